@@ -1,0 +1,18 @@
+/* The CUDA runtime's calls. */
+#ifndef __CUDA_RUNTIME_API_H__
+#define __CUDA_RUNTIME_API_H__
+
+#define CUDART_VERSION 13000
+
+#include "driver_types.h"
+
+#include "../common/libc.h"
+#include "../common/runtime_calls.h"
+
+KABICHECK_CALL(GetDeviceProperties, struct cudaDeviceProp *, int);
+
+cudaPitchedPtr make_cudaPitchedPtr(void *, size_t, size_t, size_t);
+cudaExtent make_cudaExtent(size_t, size_t, size_t);
+cudaPos make_cudaPos(size_t, size_t, size_t);
+
+#endif

@@ -1,0 +1,2 @@
+/* The stand-in for driver_types.h holds these types too. */
+#include "driver_types.h"

@@ -1,0 +1,2 @@
+/* Another name for texture_types.h. */
+#include "texture_types.h"
