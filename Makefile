@@ -1,0 +1,85 @@
+# make            build into $(BUILD); installs nothing
+# make demo       install the packages, build, and show a mismatch
+# make test       install the packages, build, and run the tests
+# make install    into $(DESTDIR)$(PREFIX)
+
+PREFIX ?= /usr/local
+BUILD ?= build
+LLVM_CONFIG ?= llvm-config-22
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
+
+sources = $(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*.cpp))
+objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+COMMON = base model
+CORE = $(COMMON) side harness compare explain report project check
+PACKAGES = glib-2.0 jansson yaml-0.1
+
+ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)
+else ifeq ($(shell pkg-config --exists $(PACKAGES) && $(LLVM_CONFIG) --version 2>/dev/null),)
+$(error GLib, jansson, libyaml or $(LLVM_CONFIG) is missing; on Debian, scripts/install-packages build installs them)
+else
+LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
+INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version))) \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) -isystem $(shell $(LLVM_CONFIG) --includedir)
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES))
+LLVM_LIBS := -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM_CONFIG) --libs)
+endif
+C_OPTIONS = -std=gnu17 $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+CXX_OPTIONS = -std=gnu++17 -fno-exceptions $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+
+READER = $(BUILD)/libexec/kabicheck/kabicheck-reader
+PROGRAMS = $(BUILD)/kabicheck $(READER) $(BUILD)/kabicheck-probe
+DATA = $(patsubst src/%,$(BUILD)/share/kabicheck/%,$(shell find src/builtin -type f)) \
+	$(patsubst src/report/%,$(BUILD)/share/kabicheck/%,$(wildcard src/report/*.schema.json))
+MANUALS = $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.[0-9].md))
+
+.PHONY: all demo test clean
+all: $(PROGRAMS) $(DATA)
+
+$(BUILD)/kabicheck: $(call objects,cli $(CORE))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(READER): $(call objects,reader scan read $(COMMON))
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LLVM_LIBS)
+
+$(BUILD)/kabicheck-probe: $(call objects,runner $(COMMON))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/obj/%.c.o: src/%.c
+	@mkdir -p $(@D)
+	$(CC) $(C_OPTIONS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.cpp.o: src/%.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(CXX_OPTIONS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/share/kabicheck/builtin/%: src/builtin/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/share/kabicheck/%.json: src/report/%.json
+	@install -D -m 644 $< $@
+
+$(BUILD)/man/%: man/%.md
+	@mkdir -p $(@D)
+	lowdown -s -t man -o $@ $<
+
+# The packages come first, so the build is a second run of make, which can then find them.
+demo:
+	@scripts/install-packages build
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all
+	$(BUILD)/kabicheck fixtures/demo/params.h; test $$? -eq 1
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) --no-print-directory -s -j$$(nproc) test-programs
+	@scripts/run-tests $(BUILD)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard scripts/make/*.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d)

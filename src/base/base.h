@@ -1,0 +1,45 @@
+/* What every file uses: GLib, the error domain, and loops over GLib's arrays. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define KABICHECK_VERSION "0.1.0"
+
+/* No caller tells errors apart: each carries a message for the user. */
+#define KABICHECK_ERROR g_quark_from_static_string("kabicheck")
+
+/* Sets *error and is false, for `return FAIL(error, ...)`. */
+#define FAIL(error, ...) (g_set_error(error, KABICHECK_ERROR, 0, __VA_ARGS__), false)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name to declare. */
+
+/* Visits the pointers of a GPtrArray, none of which is NULL. The array may be NULL, and may grow meanwhile. */
+#define FOR_EACH(Type, item, array) \
+    for (Type *item = NULL, **item##_at = NULL; (item = (Type *)array_next(array, (void *)&item##_at));)
+
+/* Visits the elements of a GArray by address. The array may be NULL, and must not grow meanwhile. */
+#define FOR_EACH_VALUE(Type, item, array) \
+    for (Type *item = (array) ? (Type *)(void *)(array)->data : NULL; \
+         item && item < (Type *)(void *)(array)->data + (array)->len; item++)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A `for` can declare variables of one base type only, so FOR_EACH keeps its index in a pointer's storage. */
+static inline void *array_next(const GPtrArray *array, void *storage)
+{
+    uintptr_t index;
+    memcpy(&index, storage, sizeof index);
+    if (!array || index >= array->len)
+        return NULL;
+    void *item = array->pdata[index++];
+    memcpy(storage, &index, sizeof index);
+    return item;
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple)
+{
+    return multiple ? (value + multiple - 1) / multiple * multiple : value;
+}

@@ -1,0 +1,88 @@
+#include "base/path.h"
+
+#include <stdlib.h>
+
+static const char *intern_taken(char *text)
+{
+    const char *interned = intern(text);
+    g_free(text);
+    return interned;
+}
+
+const char *path_join(const char *folder, const char *name)
+{
+    return intern_taken(g_build_filename(folder, name, NULL));
+}
+
+const char *path_folder(const char *path)
+{
+    return intern_taken(g_path_get_dirname(path));
+}
+
+const char *path_name(const char *path)
+{
+    return intern_taken(g_path_get_basename(path));
+}
+
+const char *path_real(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return intern_taken(real ? real : g_canonicalize_filename(path, NULL));
+}
+
+const char *path_relative(const char *absolute)
+{
+    if (!g_path_is_absolute(absolute))
+        return intern(absolute);
+    g_autoptr(GString) relative = g_string_new("");
+    const char *base = path_real(".");
+    for (; !path_is_within(absolute, base); base = path_folder(base))
+        g_string_append(relative, "../");
+    const char *rest = absolute + strlen(base);
+    g_string_append(relative, rest + (*rest == '/'));
+    return intern(relative->len ? relative->str : ".");
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return length && strncmp(path, folder, length) == 0 &&
+           (path[length] == '/' || path[length] == '\0' || folder[length - 1] == '/');
+}
+
+bool path_is_within_any(const char *path, const GPtrArray *folders)
+{
+    FOR_EACH (const char, folder, folders)
+        if (path_is_within(path, folder))
+            return true;
+    return false;
+}
+
+bool path_exists(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool path_has_extension(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    g_auto(GStrv) list = g_strsplit(extensions, "|", -1);
+    return dot && g_strv_contains((const char *const *)list, dot + 1);
+}
+
+bool path_is_source(const char *path)
+{
+    return path_has_extension(path, "c|cc|cpp|cxx|c++|C|cu|hip|cl");
+}
+
+const char *path_find_program(const char *name)
+{
+    return intern_taken(g_find_program_in_path(name));
+}
+
+const char *path_installed(const char *relative)
+{
+    const char *folder = path_folder(path_real("/proc/self/exe"));
+    const char *beside = path_join(folder, relative);
+    return path_exists(beside) ? beside : path_join(path_folder(folder), relative);
+}

@@ -1,0 +1,24 @@
+/* Paths. Every result is interned. */
+#pragma once
+
+#include "base/text.h"
+
+const char *path_join(const char *folder, const char *name);
+const char *path_folder(const char *path);
+const char *path_name(const char *path);
+/* Absolute, with links followed as far as the file exists. */
+const char *path_real(const char *path);
+/* Relative to the current folder, as reports give a project's files. */
+const char *path_relative(const char *absolute);
+bool path_is_within(const char *path, const char *folder);
+bool path_is_within_any(const char *path, const GPtrArray *folders);
+bool path_exists(const char *path);
+/* Extensions are given as "cu|cuh". */
+bool path_has_extension(const char *path, const char *extensions);
+/* Whether the file is a translation unit of its own, not a header. */
+bool path_is_source(const char *path);
+/* The program's place on PATH, or NULL. */
+const char *path_find_program(const char *name);
+
+/* One of kabicheck's own files, such as "share/kabicheck/builtin", in the build tree or under any prefix. */
+const char *path_installed(const char *relative);

@@ -1,0 +1,16 @@
+/* The run's temporary folder. It is private to the user, and is made on first use. */
+#pragma once
+
+#include "base/base.h"
+
+/* A new empty folder, or NULL. */
+const char *scratch_folder(GError **error);
+/* Writes a file in a scratch folder and gives its path, or NULL. */
+const char *scratch_write(const char *folder, const char *name, const char *text, GError **error);
+/* Removes one folder early, so that a long run does not fill the disk. */
+void scratch_release(const char *folder);
+
+/* Works in this folder instead, and leaves the files there. */
+void scratch_keep_in(const char *folder);
+/* Removes everything. No folder can be made afterwards. */
+void scratch_remove(void);

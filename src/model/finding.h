@@ -1,0 +1,96 @@
+/* Rules, and what they find. */
+#pragma once
+
+#include "model/layout.h"
+
+typedef struct Subject Subject;
+typedef struct FileResult FileResult;
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
+
+/* Of several findings with one cause, the earliest rule leads in the text report. */
+typedef enum {
+    RULE_OFFSET,
+    RULE_MEMBER_SIZE,
+    RULE_SIZE,
+    RULE_ALIGNMENT,
+    RULE_KERNEL_PARAMETER,
+    RULE_KERNEL_NAME,
+    RULE_GLOBAL,
+    RULE_LAUNCH_ARGUMENT,
+    RULE_GENERATED_CODE,
+    RULE_PROBE,
+    RULE_STALE_BINARY,
+    RULE_UNCHECKED,
+    RULE_MEMBER_MISSING,
+    RULE_REPRESENTATION,
+    RULE_PARAMETER_LIMIT,
+    RULE_NOT_COPYABLE,
+    RULE_PARTLY_CHECKED,
+    RULE_NOTHING_CHECKED,
+    RULE_ONE_SIDED,
+    RULE_COUNT
+} Rule;
+
+typedef struct {
+    const char *name;
+    Severity severity;
+} RuleInfo;
+
+extern const RuleInfo rules[RULE_COUNT];
+extern const char *const severity_names[3];
+
+/* Replaces `length` bytes at `offset` of a file. */
+typedef struct {
+    const char *file;
+    size_t offset;
+    size_t length;
+    const char *text;
+} Edit;
+
+/* Why sides differ. Findings with the same key have the same cause. */
+typedef struct {
+    const char *key;
+    const char *kind; /* "branch", "macro", "flag", ...; NULL if the cause is not known */
+    const char *message;
+    Location location;
+    const char *help; /* what to change, or NULL */
+    Location help_location;
+    GArray *edits; /* Edit: the help as a change that loses nothing, or NULL if it is only a suggestion */
+} Cause;
+
+typedef struct {
+    const char *side;
+    uint64_t value;
+} SideValue;
+
+typedef struct {
+    Rule rule;
+    Severity severity;
+    const char *message;
+    const char *name;   /* of the type, kernel or variable; NULL for a whole file */
+    const char *member; /* a path such as "hit.uv", or NULL */
+    Location location;
+    GArray *values; /* SideValue */
+    bool in_bits;
+    /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none. */
+    const char *digest;
+    GPtrArray *files;   /* the checked files that reach it */
+    GPtrArray *holders; /* names of the types that hold this one, and differ only through it */
+    Cause *cause;       /* or NULL */
+
+    const FileResult *file;
+    const Subject *subject; /* or NULL */
+    /* Two sides that show it, and what was compared on each. The types are NULL if it is not about two layouts. */
+    unsigned host, device;
+    const Type *host_type, *device_type;
+} Finding;
+
+Finding *finding_new(Rule rule, const char *message);
+void finding_free(Finding *finding);
+/* Does nothing if the side has a value already. */
+void finding_add_value(Finding *finding, const char *side, uint64_t value);
+/* Stays the same when lines move or the numbers change. */
+const char *finding_fingerprint(const Finding *finding);
+/* For g_ptr_array_sort(): by place, then by rule. */
+int finding_order(const void *a, const void *b);

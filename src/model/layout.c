@@ -1,0 +1,240 @@
+#include "model/layout.h"
+
+#include "base/path.h"
+
+#include <inttypes.h>
+
+static void type_free(void *data)
+{
+    Type *type = data;
+    if (type->members)
+        g_array_unref(type->members);
+    g_free(type);
+}
+
+static void entity_free(void *data)
+{
+    Entity *entity = data;
+    if (entity->kernels)
+        g_ptr_array_unref(entity->kernels);
+    g_free(entity);
+}
+
+Model *model_new(void)
+{
+    Model *model = g_new(Model, 1);
+    *model = (Model){g_ptr_array_new_with_free_func(type_free), g_ptr_array_new_with_free_func(entity_free)};
+    return model;
+}
+
+void model_free(Model *model)
+{
+    if (!model)
+        return;
+    g_ptr_array_unref(model->types);
+    g_ptr_array_unref(model->entities);
+    g_free(model);
+}
+
+Type *model_add_type(Model *model, TypeKind kind)
+{
+    Type *type = g_new(Type, 1);
+    *type = (Type){.kind = kind, .index = model->types->len};
+    g_ptr_array_add(model->types, type);
+    return type;
+}
+
+Entity *model_add_entity(Model *model, EntityKind kind, const char *name)
+{
+    Entity *entity = g_new(Entity, 1);
+    *entity = (Entity){.kind = kind, .name = intern(name)};
+    g_ptr_array_add(model->entities, entity);
+    return entity;
+}
+
+void model_take_types(Model *model, Model *other)
+{
+    size_t count = 0;
+    g_autofree void **types = g_ptr_array_steal(other->types, &count);
+    for (size_t i = 0; i < count; i++) {
+        ((Type *)types[i])->index = model->types->len;
+        g_ptr_array_add(model->types, types[i]);
+    }
+}
+
+int location_order(Location a, Location b)
+{
+    if (a.file != b.file)
+        return g_strcmp0(a.file, b.file);
+    return a.line != b.line ? (a.line < b.line ? -1 : 1) : (a.column > b.column) - (a.column < b.column);
+}
+
+const char *location_path(Location location)
+{
+    return !location.file || location.system ? location.file : path_relative(location.file);
+}
+
+const Type *type_resolve(const Type *type)
+{
+    while (type->kind == TYPE_TYPEDEF)
+        type = type->target;
+    return type;
+}
+
+const Type *type_element(const Type *type)
+{
+    while (type->kind == TYPE_TYPEDEF || type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type;
+}
+
+bool type_is_record(const Type *type)
+{
+    TypeKind kind = type_resolve(type)->kind;
+    return kind == TYPE_STRUCT || kind == TYPE_UNION;
+}
+
+bool type_is_empty(const Type *type)
+{
+    if (!type_is_record(type))
+        return false;
+    FOR_EACH_VALUE (const Member, member, type_resolve(type)->members)
+        if (!type_is_empty(member->type))
+            return false;
+    return true;
+}
+
+const char *type_spelling(const Type *type)
+{
+    if (type->closure && !type->name)
+        return intern_format("(lambda at %s:%u)", type->location.file ? path_name(type->location.file) : "?",
+                             type->location.line);
+    if (type->name)
+        return type->name;
+    switch (type->kind) {
+    case TYPE_POINTER:
+    case TYPE_REFERENCE:
+        return intern_format("%s %c", type_spelling(type->target), type->kind == TYPE_POINTER ? '*' : '&');
+    case TYPE_VECTOR:
+        return intern_format("vector of %" PRIu64 " %s", type->count, type_spelling(type->target));
+    case TYPE_ARRAY: {
+        g_autoptr(GString) bounds = g_string_new("");
+        for (; type->kind == TYPE_ARRAY; type = type->target)
+            g_string_append_printf(bounds, "[%.0" PRIu64 "]", type->count);
+        return intern_format("%s%s", type_spelling(type), bounds->str);
+    }
+    case TYPE_STRUCT:
+        return intern("(unnamed struct)");
+    case TYPE_UNION:
+        return intern("(unnamed union)");
+    case TYPE_ENUM:
+        return intern("(unnamed enum)");
+    default:
+        return intern("void");
+    }
+}
+
+void type_add_member(Type *record, Member member)
+{
+    if (!record->members)
+        record->members = g_array_new(false, false, sizeof(Member));
+    g_array_append_val(record->members, member);
+}
+
+void type_pack_in_order(Type *record)
+{
+    record->size = 0;
+    record->align = 1;
+    FOR_EACH_VALUE (Member, member, record->members) {
+        uint64_t align = type_likely_align(member->type);
+        member->bit_offset = 8 * round_up(record->size, align);
+        record->size = member->bit_offset / 8 + member->type->size;
+        record->align = MAX(record->align, align);
+    }
+}
+
+static uint64_t likely_align(const Type *type, GHashTable *known)
+{
+    if (type->align || type->declared_align)
+        return type->align ? type->align : type->declared_align;
+    if (type->kind == TYPE_TYPEDEF || type->kind == TYPE_ARRAY)
+        return likely_align(type->target, known);
+    if (!type_is_record(type))
+        return type->size ? type->size & -type->size : 1;
+    uint64_t align = GPOINTER_TO_SIZE(g_hash_table_lookup(known, type));
+    if (align)
+        return align;
+    align = 1;
+    FOR_EACH_VALUE (const Member, member, type->members) {
+        uint64_t own = member->declared_align ? member->declared_align : likely_align(member->type, known);
+        while (own > 1 && (type->size % own || (!member->bit_size && member->bit_offset != OFFSET_UNKNOWN &&
+                                                member->bit_offset / 8 % own)))
+            own /= 2; /* it is packed */
+        align = MAX(align, own);
+    }
+    g_hash_table_insert(known, (void *)type, GSIZE_TO_POINTER(align));
+    return align;
+}
+
+uint64_t type_likely_align(const Type *type)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    return likely_align(type, known);
+}
+
+/* `place` describes where the record lies in the whole type. Virtual bases belong to the whole type alone. */
+static void add_fields(GArray *fields, const Type *record, Field place)
+{
+    if (record->kind == TYPE_UNION)
+        place.view_of = record;
+    FOR_EACH_VALUE (const Member, member, record->members) {
+        if (member->kind == MEMBER_VIRTUAL_BASE)
+            continue;
+        Field field = place;
+        field.bit_offset += member->bit_offset;
+        field.inherited |= member->kind == MEMBER_BASE;
+        if (!member->name && type_is_record(member->type)) {
+            add_fields(fields, type_resolve(member->type), field);
+            continue;
+        }
+        field.name = member->name;
+        field.member = member;
+        field.owner = record;
+        field.bit_size = member->bit_size ? member->bit_size : 8 * member->type->size;
+        g_array_append_val(fields, field);
+    }
+}
+
+void type_virtual_bases(const Type *type, GPtrArray *bases)
+{
+    FOR_EACH_VALUE (const Member, member, type_resolve(type)->members) {
+        if (member->kind != MEMBER_BASE && member->kind != MEMBER_VIRTUAL_BASE)
+            continue;
+        const Type *base = type_resolve(member->type);
+        if (g_ptr_array_find(bases, base, NULL))
+            continue;
+        type_virtual_bases(base, bases);
+        if (member->kind == MEMBER_VIRTUAL_BASE)
+            g_ptr_array_add(bases, (void *)base);
+    }
+}
+
+GArray *type_fields(const Type *type, bool *complete)
+{
+    GArray *fields = g_array_new(false, false, sizeof(Field));
+    const Type *record = type_resolve(type);
+    add_fields(fields, record, (Field){0});
+    g_autoptr(GPtrArray) bases = g_ptr_array_new();
+    type_virtual_bases(record, bases);
+    FOR_EACH (const Type, base, bases) {
+        uint64_t offset = OFFSET_UNKNOWN;
+        FOR_EACH_VALUE (const Member, member, record->members)
+            if (member->kind == MEMBER_VIRTUAL_BASE && type_resolve(member->type) == base)
+                offset = member->bit_offset;
+        if (offset != OFFSET_UNKNOWN)
+            add_fields(fields, base, (Field){.bit_offset = offset, .inherited = true});
+        else if (complete)
+            *complete = false;
+    }
+    return fields;
+}

@@ -1,0 +1,157 @@
+/* How one side lays out its types: a graph of plain data that knows nothing of compilers. Strings are interned. */
+#pragma once
+
+#include "base/json.h"
+
+/* Types may nest this deep by value, typedefs included. Readers refuse more, so other code may recurse freely. */
+enum { NESTING_LIMIT = 1024 };
+
+typedef struct {
+    const char *file; /* absolute, or NULL if unknown */
+    unsigned line;
+    unsigned column; /* 0 if unknown */
+    bool system;     /* in a header of the compiler, of an SDK, or under -isystem */
+} Location;
+
+typedef enum {
+    TYPE_OPAQUE, /* void, a function, or a record that was only declared */
+    TYPE_SCALAR,
+    TYPE_ENUM,
+    TYPE_POINTER,
+    TYPE_REFERENCE,
+    TYPE_ARRAY,
+    TYPE_VECTOR,
+    TYPE_STRUCT,
+    TYPE_UNION,
+    TYPE_TYPEDEF,
+} TypeKind;
+
+typedef enum {
+    ENCODING_RAW, /* bytes whose meaning is not compared */
+    ENCODING_SIGNED,
+    ENCODING_UNSIGNED,
+    ENCODING_FLOAT,
+} Encoding;
+
+typedef struct Type Type;
+
+typedef enum { MEMBER_FIELD, MEMBER_BASE, MEMBER_VIRTUAL_BASE, MEMBER_VTABLE } MemberKind;
+
+#define OFFSET_UNKNOWN UINT64_MAX
+
+typedef struct {
+    MemberKind kind;
+    const char *name; /* NULL for a base, an anonymous struct or union, or an unnamed parameter */
+    Type *type;
+    uint64_t bit_offset;     /* from the start of its record; OFFSET_UNKNOWN for a virtual base not yet measured */
+    uint64_t bit_size;       /* 0 unless it is a bit-field */
+    uint64_t declared_align; /* an explicit alignment, or 0 */
+    uint64_t slot_size;      /* of a kernel's parameter: its size in the code's own table, or 0 */
+    Location location;
+} Member;
+
+struct Type {
+    TypeKind kind;
+    Encoding encoding;
+    const char *name; /* qualified, as this side's compiler spells it; NULL if it has none */
+    uint64_t size;
+    uint64_t align;          /* as measured, or 0. It is never estimated. */
+    uint64_t declared_align; /* an explicit alignment, or 0 */
+    uint64_t count;          /* of an array's or vector's elements; 0 for a flexible array */
+    Type *target;            /* the element, the pointee, or what a typedef names */
+    GArray *members;         /* Member. A record lists its indirect virtual bases too, once they are measured. */
+    bool closure;
+    bool rebuilt; /* a closure that the host pass builds with other captures than its kernel was compiled for */
+    Location location;
+    unsigned index; /* in its model */
+};
+
+typedef enum {
+    ENTITY_RECORD,
+    ENTITY_ENUM,
+    ENTITY_ALIAS,     /* a typedef's name */
+    ENTITY_INSTANCE,  /* a template's instance, or a type that only a kernel leads to */
+    ENTITY_GLOBAL,    /* a device variable */
+    ENTITY_KERNEL,    /* its type is a struct of its parameters: the argument buffer */
+    ENTITY_FUNCTOR,   /* a type that may be a SYCL kernel, as the host pass sees it */
+    ENTITY_ARGUMENTS, /* a `void *args[]`; its type is a struct of what the elements point to */
+    ENTITY_BUFFER,    /* a struct that is passed as a kernel's argument buffer */
+} EntityKind;
+
+/* Something of a source file that has a layout. */
+typedef struct {
+    EntityKind kind;
+    const char *name;
+    const char *spelling; /* how generated source names its type, or NULL if it cannot */
+    const char *symbol;   /* of a kernel or device variable, on the device */
+    Location location;
+    Type *type;          /* NULL if it was not laid out */
+    uint64_t align;      /* of `type` under this name, or 0 */
+    const char *problem; /* why it was not laid out, although this side defines it */
+    GPtrArray *kernels;  /* of a launch: the names that may be its kernel's; else NULL */
+    bool marked;         /* of a launch: the user named the kernel */
+} Entity;
+
+/* Owns its types and entities. */
+typedef struct {
+    GPtrArray *types;
+    GPtrArray *entities;
+} Model;
+
+Model *model_new(void);
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+Type *model_add_type(Model *model, TypeKind kind);
+Entity *model_add_entity(Model *model, EntityKind kind, const char *name);
+/* Moves the other model's types into this one. Its entities stay behind, and still point to them. */
+void model_take_types(Model *model, Model *other);
+
+json_t *model_to_json(const Model *model);
+/* NULL if the value is not a model. */
+Model *model_from_json(const json_t *json);
+
+static inline bool entity_is_type(const Entity *entity)
+{
+    return entity->kind <= ENTITY_INSTANCE;
+}
+
+static inline bool location_same_line(Location a, Location b)
+{
+    return a.file && a.file == b.file && a.line == b.line;
+}
+
+int location_order(Location a, Location b);
+/* The path as reports give it: relative to the current folder, or absolute for a system header. */
+const char *location_path(Location location);
+
+/* What a type is once its typedefs are looked through. */
+const Type *type_resolve(const Type *type);
+/* The same, through arrays too. */
+const Type *type_element(const Type *type);
+bool type_is_record(const Type *type);
+/* A record with no data. */
+bool type_is_empty(const Type *type);
+/* For people: "const" is left out. */
+const char *type_spelling(const Type *type);
+void type_add_member(Type *record, Member member);
+/* Gives a list of parameters the offsets, size and alignment that a struct of them would have. */
+void type_pack_in_order(Type *record);
+/* The measured alignment or, failing that, the one that its members imply. Never the ground for a finding. */
+uint64_t type_likely_align(const Type *type);
+
+/* A member that `offsetof` reaches without a dot. */
+typedef struct {
+    const char *name; /* NULL for a virtual table's pointer or an unnamed parameter */
+    const Member *member;
+    const Type *owner;      /* the record that declares it */
+    const Type *view_of;    /* the innermost union that it is part of, or NULL */
+    bool inherited;
+    uint64_t bit_offset; /* from the start of the whole type */
+    uint64_t bit_size;   /* of the bit-field, or of the member's type */
+} Field;
+
+/* Own and inherited members, and those of anonymous structs and unions, in order of declaration.
+ * `*complete`, if given, is cleared when a virtual base's members had to be left out. */
+GArray *type_fields(const Type *type, bool *complete);
+/* Adds the virtual bases of a record, direct or not, each once. */
+void type_virtual_bases(const Type *type, GPtrArray *bases);

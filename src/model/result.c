@@ -1,0 +1,218 @@
+#include "model/result.h"
+
+#include <inttypes.h>
+
+static void side_result_free(void *data)
+{
+    SideResult *side = data;
+    g_ptr_array_unref(side->flags);
+    model_free(side->model);
+    g_free(side);
+}
+
+static void subject_free(void *data)
+{
+    Subject *subject = data;
+    g_ptr_array_unref(subject->aliases);
+    g_ptr_array_unref(subject->kernels);
+    g_free(subject);
+}
+
+FileResult *file_result_new(const char *path)
+{
+    FileResult *file = g_new(FileResult, 1);
+    *file = (FileResult){
+        .path = intern(path),
+        .sides = g_ptr_array_new_with_free_func(side_result_free),
+        .pairs = g_array_new(false, false, sizeof(SidePair)),
+        .subjects = g_ptr_array_new_with_free_func(subject_free),
+        .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
+        .sources = g_ptr_array_new(),
+    };
+    return file;
+}
+
+void file_result_free(FileResult *file)
+{
+    g_ptr_array_unref(file->findings);
+    g_ptr_array_unref(file->subjects);
+    g_ptr_array_unref(file->sides);
+    g_ptr_array_unref(file->sources);
+    g_array_unref(file->pairs);
+    g_free(file);
+}
+
+SideResult *file_add_side(FileResult *file, const char *name, Role role)
+{
+    SideResult *side = g_new(SideResult, 1);
+    *side = (SideResult){.name = intern(name), .role = role, .flags = g_ptr_array_new()};
+    g_ptr_array_add(file->sides, side);
+    return side;
+}
+
+Subject *file_add_subject(FileResult *file, SubjectKind kind, const char *name)
+{
+    Subject *subject = g_malloc0(sizeof(Subject) + file->sides->len * sizeof(Layout));
+    subject->kind = kind;
+    subject->name = intern(name);
+    subject->aliases = g_ptr_array_new();
+    subject->kernels = g_ptr_array_new();
+    g_ptr_array_add(file->subjects, subject);
+    return subject;
+}
+
+Finding *file_add_finding(FileResult *file, Rule rule, const Subject *subject, const char *message)
+{
+    Finding *finding = finding_new(rule, message);
+    finding->file = file;
+    finding->subject = subject;
+    finding->name = subject ? subject->name : NULL;
+    if (subject)
+        finding->location = subject->location;
+    else if (file->sides->len)
+        finding->location = (Location){.file = file_side(file, 0)->file, .line = 1, .column = 1};
+    strings_add(finding->files, file->path, NULL);
+    g_ptr_array_add(file->findings, finding);
+    return finding;
+}
+
+const char *file_describe_sides(const FileResult *file, const GPtrArray *names)
+{
+    bool all_devices = true, all_gpu_compilers = true, all_hosts = true;
+    unsigned found = 0;
+    FOR_EACH (const SideResult, side, file->sides) {
+        if (side->status != SIDE_OK)
+            continue;
+        bool named = strings_contain(names, side->name);
+        found += named;
+        all_devices &= named == (side->role == ROLE_DEVICE);
+        all_hosts &= named == (side->role == ROLE_HOST);
+        all_gpu_compilers &= named == (side->family != NULL);
+    }
+    if (names->len > 2 && found == names->len && (all_devices || all_hosts || all_gpu_compilers))
+        return all_devices ? "the devices" : all_hosts ? "the hosts" : "the GPU compilers";
+    g_autoptr(GString) text = g_string_new("");
+    for (unsigned i = 0; i < names->len; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? "" : i + 1 < names->len ? ", " : " and ",
+                               (const char *)names->pdata[i]);
+    return intern(text->str);
+}
+
+const char *file_describe_values(const FileResult *file, const GArray *values)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    FOR_EACH_VALUE (const SideValue, value, values) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        FOR_EACH_VALUE (const SideValue, other, values)
+            if (other->value == value->value)
+                strings_add(names, other->side, NULL);
+        strings_add_once(parts, intern_format("%" PRIu64 " on %s", value->value, file_describe_sides(file, names)));
+    }
+    return strings_join(parts, ", ");
+}
+
+bool subject_is_listed(const Subject *subject)
+{
+    return !subject->excluded && (!subject->minor || subject->status == STATUS_MISMATCH);
+}
+
+Run *run_new(void)
+{
+    Run *run = g_new(Run, 1);
+    *run = (Run){
+        .files = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free),
+        .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
+        .errors = g_ptr_array_new(),
+    };
+    return run;
+}
+
+void run_free(Run *run)
+{
+    g_ptr_array_unref(run->findings);
+    g_ptr_array_unref(run->files);
+    g_ptr_array_unref(run->errors);
+    g_free(run);
+}
+
+/* Two files may show one difference on different sides, but not with different numbers. */
+static char *finding_identity(const Finding *finding)
+{
+    const char *numbers = finding->digest ? finding->digest : finding->message;
+    return g_strdup_printf("%d %p %u %p %p %p", finding->rule, (const void *)finding->location.file,
+                           finding->location.line, (const void *)finding->name, (const void *)finding->member,
+                           finding->rule == RULE_ONE_SIDED ? NULL : (const void *)numbers);
+}
+
+void run_add_file(Run *run, FileResult *file)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Finding, finding, run->findings)
+        g_hash_table_insert(known, finding_identity(finding), finding);
+    size_t count = 0;
+    g_autofree void **findings = g_ptr_array_steal(file->findings, &count);
+    for (size_t i = 0; i < count; i++) {
+        Finding *finding = findings[i];
+        g_autofree char *identity = finding_identity(finding);
+        Finding *earlier = g_hash_table_lookup(known, identity);
+        if (!earlier) {
+            g_ptr_array_add(run->findings, finding);
+            continue;
+        }
+        FOR_EACH (const char, path, finding->files)
+            strings_add_once(earlier->files, path);
+        FOR_EACH (const char, holder, finding->holders)
+            strings_add_once(earlier->holders, holder);
+        strings_sort(earlier->files);
+        earlier->severity = MIN(earlier->severity, finding->severity);
+        finding_free(finding);
+    }
+    g_ptr_array_add(run->files, file);
+    g_ptr_array_sort(run->findings, finding_order);
+}
+
+/* A subject that several files reach counts once. */
+static void count_subjects(const Run *run, Summary *summary)
+{
+    unsigned *totals[] = {&summary->types, &summary->kernels, &summary->globals};
+    g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const FileResult, file, run->files) {
+        FOR_EACH (const Subject, subject, file->subjects) {
+            if (!subject_is_listed(subject))
+                continue;
+            g_autofree char *identity =
+                g_strdup_printf("%d %p %p %p %u", subject->kind, (const void *)subject->name,
+                                (const void *)subject->symbol, (const void *)subject->location.file,
+                                subject->location.line);
+            *totals[subject->kind] += g_hash_table_add(counted, g_strdup(identity));
+            if (subject->status == STATUS_MISMATCH)
+                summary->differing[subject->kind] += g_hash_table_add(counted, g_strconcat("differs ", identity, NULL));
+            if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_TYPE)
+                summary->one_sided += g_hash_table_add(counted, g_strconcat("alone ", identity, NULL));
+        }
+    }
+}
+
+Summary run_summarize(const Run *run)
+{
+    Summary summary = {.files = run->files->len};
+    count_subjects(run, &summary);
+    bool failed = run->errors->len > 0;
+    FOR_EACH (const FileResult, file, run->files) {
+        failed |= file->error != NULL;
+        summary.launches += file->launches;
+        summary.unpaired_launches += file->unpaired_launches;
+        FOR_EACH (const SideResult, side, file->sides)
+            failed |= side->status == SIDE_FAILED;
+    }
+    FOR_EACH (const Finding, finding, run->findings) {
+        summary.unchecked += finding->rule == RULE_UNCHECKED;
+        summary.errors += finding->severity == SEVERITY_ERROR && finding->rule != RULE_UNCHECKED;
+        summary.warnings += finding->severity == SEVERITY_WARNING;
+    }
+    if (failed || summary.unchecked)
+        summary.verdict = VERDICT_ERROR;
+    else if (summary.errors || (run->strict && summary.warnings))
+        summary.verdict = VERDICT_MISMATCH;
+    return summary;
+}

@@ -1,0 +1,119 @@
+/* What a run found: each file's sides, the things that were paired across them, and the findings. */
+#pragma once
+
+#include "model/finding.h"
+
+typedef enum { ROLE_HOST, ROLE_DEVICE } Role;
+/* A set: a plain host may have read the headers of none, one or both. */
+typedef enum { VENDOR_NONE = 0, VENDOR_AMD = 1, VENDOR_NVIDIA = 2 } Vendor;
+typedef enum { SIDE_OK, SIDE_SKIPPED, SIDE_FAILED } SideStatus;
+
+typedef struct {
+    const char *name;
+    Role role;
+    SideStatus status;
+    const char *reason;      /* why it was skipped or failed */
+    const char *diagnostics; /* the compiler's first errors */
+    const char *advice;      /* what to try */
+    const char *compiler;
+    const char *target;
+    const char *family; /* shared by the passes of one compiler; NULL for a plain host */
+    const char *file;   /* the file that it read */
+    Vendor vendor;
+    bool builtin_headers; /* it read kabicheck's stand-ins */
+    bool c_language;
+    bool vague; /* its debug information leaves out alignments and the lines of members */
+    GPtrArray *flags;
+    Model *model; /* NULL unless its status is ok */
+} SideResult;
+
+/* Indexes of a host and a device side that must agree. */
+typedef struct {
+    unsigned host;
+    unsigned device;
+} SidePair;
+
+/* One side's view of a subject. */
+typedef struct {
+    const Type *type; /* NULL if the side lacks it */
+    uint64_t align;   /* 0 if it was not measured */
+    const char *spelling;
+    const char *symbol;
+    const char *problem; /* why the side's definition could not be read */
+} Layout;
+
+typedef enum { SUBJECT_TYPE, SUBJECT_KERNEL, SUBJECT_GLOBAL } SubjectKind;
+typedef enum { STATUS_MATCH, STATUS_MISMATCH, STATUS_ONE_SIDED, STATUS_UNCHECKED } SubjectStatus;
+
+/* A type, kernel or device variable, paired across the sides. */
+struct Subject {
+    SubjectKind kind;
+    const char *name;
+    const char *symbol;
+    GPtrArray *aliases;
+    GPtrArray *kernels; /* names of the kernels that carry it */
+    Location location;
+    SubjectStatus status;
+    bool minor;    /* listed only if it differs: an enum, or a name that is a scalar on some side */
+    bool carried;  /* a system or local type, which counts only because a kernel carries it */
+    bool excluded; /* by --type or --ignore-type */
+    Layout layouts[]; /* one for each side of its file */
+};
+
+struct FileResult {
+    const char *path;  /* as reports give it */
+    const char *error; /* why it could not be checked at all, or NULL */
+    GPtrArray *sides;  /* SideResult */
+    GArray *pairs;     /* SidePair */
+    GPtrArray *subjects;
+    GPtrArray *findings; /* until the run takes them */
+    GPtrArray *sources;  /* the project's files that any side read */
+    unsigned launches;   /* untyped launches that were compared */
+    unsigned unpaired_launches;
+};
+
+typedef struct {
+    GPtrArray *files;    /* FileResult */
+    GPtrArray *findings; /* sorted; each stands once */
+    GPtrArray *errors;   /* messages: what went wrong apart from any one file */
+    unsigned suppressed;
+    bool strict;
+} Run;
+
+typedef enum { VERDICT_MATCH, VERDICT_MISMATCH, VERDICT_ERROR } Verdict; /* the exit status */
+
+typedef struct {
+    unsigned files, types, kernels, globals, launches, unpaired_launches;
+    unsigned differing[3]; /* by SubjectKind */
+    unsigned one_sided, errors, warnings, unchecked;
+    Verdict verdict;
+} Summary;
+
+FileResult *file_result_new(const char *path);
+void file_result_free(FileResult *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileResult, file_result_free)
+SideResult *file_add_side(FileResult *file, const char *name, Role role);
+/* The file's sides must all have been added. */
+Subject *file_add_subject(FileResult *file, SubjectKind kind, const char *name);
+/* `subject` is NULL for a finding about the whole file. */
+Finding *file_add_finding(FileResult *file, Rule rule, const Subject *subject, const char *message);
+
+static inline SideResult *file_side(const FileResult *file, unsigned index)
+{
+    return file->sides->pdata[index];
+}
+
+/* Names some of a file's sides for a message: "host", "amdgcn and nvptx", "the GPU compilers". */
+const char *file_describe_sides(const FileResult *file, const GPtrArray *names);
+/* "8 on host, 16 on the GPU compilers" */
+const char *file_describe_values(const FileResult *file, const GArray *values);
+
+/* Whether reports list it. */
+bool subject_is_listed(const Subject *subject);
+
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+/* Takes the file and its findings. A finding that another file has already made gains this file's name. */
+void run_add_file(Run *run, FileResult *file);
+Summary run_summarize(const Run *run);

@@ -1,0 +1,86 @@
+/* kabicheck-reader: the only program that loads LLVM. It prints its answer as JSON, or an error and exit status 1.
+ *
+ *     kabicheck-reader scan [OPTIONS] SOURCE -- COMPILER ARGUMENTS...
+ *     kabicheck-reader read [OPTIONS] FILE */
+#include "base/path.h"
+#include "read/artifact.h"
+#include "scan/scan.h"
+
+#include <stdio.h>
+
+typedef struct {
+    char **system, **own, **wanted;
+    char *stubs;
+    gboolean bodies, discover, functors;
+    char **words;
+} Request;
+
+static void add_all(GPtrArray *list, char **words)
+{
+    for (; words && *words; words++)
+        strings_add(list, *words, NULL);
+}
+
+static json_t *scan(const Request *request, Origins *origins, GError **error)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    add_all(arguments, request->words + 2);
+    add_all(wanted, request->wanted);
+    ScanOptions options = {request->words[1], arguments, origins, wanted, request->bodies};
+    g_autoptr(Inventory) inventory = scan_file(&options, error);
+    return inventory ? inventory_to_json(inventory) : NULL;
+}
+
+static json_t *read_file(const Request *request, Origins *origins, GError **error)
+{
+    g_autofree char *stubs = NULL;
+    if (request->stubs && !g_file_get_contents(request->stubs, &stubs, NULL, error))
+        return NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(request->words[1], false, error);
+    if (!file)
+        return NULL;
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    ReadOptions options = {origins, stubs, request->discover, request->functors};
+    g_autoptr(Model) model = artifact_read(bytes, &options, error);
+    return model ? model_to_json(model) : NULL;
+}
+
+static json_t *answer(const Request *request, GError **error)
+{
+    g_autoptr(Origins) origins = origins_new();
+    add_all(origins->system, request->system);
+    add_all(origins->own, request->own);
+    unsigned count = request->words ? g_strv_length(request->words) : 0;
+    if (count > 2 && g_str_equal(request->words[0], "scan"))
+        return scan(request, origins, error);
+    if (count == 2 && g_str_equal(request->words[0], "read"))
+        return read_file(request, origins, error);
+    (void)FAIL(error, "this is a helper of kabicheck, which runs it as needed");
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    static Request request;
+    const GOptionEntry entries[] = {
+        {"system", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.system, "A folder of system headers", "DIR"},
+        {"own", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.own, "The project's, even inside those", "PATH"},
+        {"type", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.wanted, "scan: system types to list", "GLOB"},
+        {"bodies", 0, 0, G_OPTION_ARG_NONE, &request.bodies, "scan: read function bodies", NULL},
+        {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
+        {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},
+        {"functors", 0, 0, G_OPTION_ARG_NONE, &request.functors, "read: list possible SYCL kernels", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.words, NULL, "scan|read FILE"},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) reply = g_option_context_parse(context, &argc, &argv, &error) ? answer(&request, &error) : NULL;
+    if (!reply) {
+        (void)fprintf(stderr, "%s\n", error->message);
+        return 1;
+    }
+    return json_dumpf(reply, stdout, JSON_COMPACT) != 0 || fflush(stdout) != 0;
+}

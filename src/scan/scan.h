@@ -1,0 +1,16 @@
+/* Lists what a source file defines, with libclang. Errors in the file do not stop it. */
+#pragma once
+
+#include "model/inventory.h"
+#include "model/origin.h"
+
+typedef struct {
+    const char *source;
+    GPtrArray *arguments; /* for clang; the first is the compiler's path, by which it finds its own headers */
+    Origins *origins;
+    GPtrArray *wanted; /* globs: system types to list as well */
+    bool bodies;       /* read function bodies, where launches and instances of kernels are */
+} ScanOptions;
+
+/* Bodies are read unasked if the project's text looks as if it fills an array of arguments. */
+Inventory *scan_file(const ScanOptions *options, GError **error);
