@@ -22,7 +22,10 @@ else ifeq ($(shell pkg-config --exists $(PACKAGES) && $(LLVM_CONFIG) --version 2
 $(error GLib, jansson, libyaml or $(LLVM_CONFIG) is missing; on Debian, scripts/install-packages build installs them)
 else
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
-INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version))) \
+LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))
+INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(LLVM_MAJOR) \
+	-DKABICHECK_CLANG='"$(shell $(LLVM_CONFIG) --bindir)/clang"' \
+	-DKABICHECK_CLANG_RESOURCES='"$(LLVM_LIBDIR)/clang/$(LLVM_MAJOR)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) -isystem $(shell $(LLVM_CONFIG) --includedir)
 LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES))
 LLVM_LIBS := -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM_CONFIG) --libs)

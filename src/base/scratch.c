@@ -1,10 +1,12 @@
 #include "base/scratch.h"
 
 #include "base/path.h"
+#include "base/store.h"
 
 #include <errno.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 static GMutex lock;
 static const char *root;
@@ -62,6 +64,17 @@ void scratch_release(const char *folder)
 void scratch_keep_in(const char *folder)
 {
     kept = intern(folder);
+}
+
+void scratch_keep_for_a_while(const char *folder)
+{
+    if (g_mkdir_with_parents(folder, 0700) != 0 || g_access(folder, W_OK) != 0)
+        return;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (!file_changed_since(path_join(folder, name), g_get_real_time() - G_TIME_SPAN_HOUR))
+            scratch_release(path_join(folder, name));
+    scratch_keep_in(folder);
 }
 
 void scratch_remove(void)

@@ -12,5 +12,7 @@ void scratch_release(const char *folder);
 
 /* Works in this folder instead, and leaves the files there. */
 void scratch_keep_in(const char *folder);
+/* The same if the folder can be written. What earlier runs left there an hour ago is removed. */
+void scratch_keep_for_a_while(const char *folder);
 /* Removes everything. No folder can be made afterwards. */
 void scratch_remove(void);

@@ -238,3 +238,29 @@ GArray *type_fields(const Type *type, bool *complete)
     }
     return fields;
 }
+
+bool type_find_field(const Type *type, const char *path, Field *found)
+{
+    uint64_t offset = 0;
+    *found = (Field){0};
+    while (path && *path) {
+        size_t length = *path == '[' ? strcspn(path, "]") + 1 : strcspn(path, ".[");
+        if (*path == '[' && type_resolve(type)->kind == TYPE_ARRAY) {
+            type = type_resolve(type)->target;
+            found->bit_size = 8 * type->size;
+        } else {
+            g_autoptr(GArray) fields = type_is_record(type) ? type_fields(type, NULL) : NULL;
+            const Field *match = NULL;
+            FOR_EACH_VALUE (const Field, field, fields)
+                if (!match && field->name && strncmp(field->name, path, length) == 0 && !field->name[length])
+                    match = field;
+            if (!match)
+                return false;
+            *found = *match;
+            found->bit_offset = offset += match->bit_offset;
+            type = match->member->type;
+        }
+        path += length + (path[length] == '.');
+    }
+    return found->member != NULL;
+}

@@ -89,7 +89,7 @@ typedef struct {
     uint64_t align;      /* of `type` under this name, or 0 */
     const char *problem; /* why it was not laid out, although this side defines it */
     GPtrArray *kernels;  /* of a launch: the names that may be its kernel's; else NULL */
-    bool marked;         /* of a launch: the user named the kernel */
+    bool marked;         /* of a launch: the user named the kernel. Of a kernel: the side has code for it. */
 } Entity;
 
 /* Owns its types and entities. */
@@ -155,3 +155,5 @@ typedef struct {
 GArray *type_fields(const Type *type, bool *complete);
 /* Adds the virtual bases of a record, direct or not, each once. */
 void type_virtual_bases(const Type *type, GPtrArray *bases);
+/* The field at a path such as "hit.uv" or "items[0].id", with its offset from the start of `type`. */
+bool type_find_field(const Type *type, const char *path, Field *found);

@@ -6,6 +6,7 @@ static void side_result_free(void *data)
 {
     SideResult *side = data;
     g_ptr_array_unref(side->flags);
+    g_ptr_array_unref(side->sources);
     model_free(side->model);
     g_free(side);
 }
@@ -27,7 +28,6 @@ FileResult *file_result_new(const char *path)
         .pairs = g_array_new(false, false, sizeof(SidePair)),
         .subjects = g_ptr_array_new_with_free_func(subject_free),
         .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
-        .sources = g_ptr_array_new(),
     };
     return file;
 }
@@ -37,7 +37,6 @@ void file_result_free(FileResult *file)
     g_ptr_array_unref(file->findings);
     g_ptr_array_unref(file->subjects);
     g_ptr_array_unref(file->sides);
-    g_ptr_array_unref(file->sources);
     g_array_unref(file->pairs);
     g_free(file);
 }
@@ -45,7 +44,7 @@ void file_result_free(FileResult *file)
 SideResult *file_add_side(FileResult *file, const char *name, Role role)
 {
     SideResult *side = g_new(SideResult, 1);
-    *side = (SideResult){.name = intern(name), .role = role, .flags = g_ptr_array_new()};
+    *side = (SideResult){.name = intern(name), .role = role, .flags = g_ptr_array_new(), .sources = g_ptr_array_new()};
     g_ptr_array_add(file->sides, side);
     return side;
 }
@@ -123,6 +122,7 @@ Run *run_new(void)
         .files = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free),
         .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
         .errors = g_ptr_array_new(),
+        .notes = g_ptr_array_new(),
     };
     return run;
 }
@@ -132,6 +132,7 @@ void run_free(Run *run)
     g_ptr_array_unref(run->findings);
     g_ptr_array_unref(run->files);
     g_ptr_array_unref(run->errors);
+    g_ptr_array_unref(run->notes);
     g_free(run);
 }
 
@@ -185,6 +186,8 @@ static void count_subjects(const Run *run, Summary *summary)
                                 (const void *)subject->symbol, (const void *)subject->location.file,
                                 subject->location.line);
             *totals[subject->kind] += g_hash_table_add(counted, g_strdup(identity));
+            if (subject->status == STATUS_MATCH)
+                summary->matching[subject->kind] += g_hash_table_add(counted, g_strconcat("same ", identity, NULL));
             if (subject->status == STATUS_MISMATCH)
                 summary->differing[subject->kind] += g_hash_table_add(counted, g_strconcat("differs ", identity, NULL));
             if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_TYPE)

@@ -23,7 +23,13 @@ typedef struct {
     bool builtin_headers; /* it read kabicheck's stand-ins */
     bool c_language;
     bool vague; /* its debug information leaves out alignments and the lines of members */
+    const char *body_error; /* the error for which function bodies were skipped, or NULL */
+    struct {
+        const char *name, *driver, *architecture;
+    } device;               /* on which it was probed; NULL strings if it was not */
+    const char *not_probed; /* why --probe left it out, or NULL */
     GPtrArray *flags;
+    GPtrArray *sources; /* the project's files that it read */
     Model *model; /* NULL unless its status is ok */
 } SideResult;
 
@@ -40,6 +46,10 @@ typedef struct {
     const char *spelling;
     const char *symbol;
     const char *problem; /* why the side's definition could not be read */
+    bool emitted;        /* of a kernel: the device has its code, or the host a stub that launches it */
+    /* As the compiler's code and the device have it: a struct of the same fields in the side's model, or NULL. A field
+     * that could not be measured is at OFFSET_UNKNOWN. */
+    const Type *generated, *probed;
 } Layout;
 
 typedef enum { SUBJECT_TYPE, SUBJECT_KERNEL, SUBJECT_GLOBAL } SubjectKind;
@@ -67,7 +77,6 @@ struct FileResult {
     GArray *pairs;     /* SidePair */
     GPtrArray *subjects;
     GPtrArray *findings; /* until the run takes them */
-    GPtrArray *sources;  /* the project's files that any side read */
     unsigned launches;   /* untyped launches that were compared */
     unsigned unpaired_launches;
 };
@@ -76,7 +85,9 @@ typedef struct {
     GPtrArray *files;    /* FileResult */
     GPtrArray *findings; /* sorted; each stands once */
     GPtrArray *errors;   /* messages: what went wrong apart from any one file */
+    GPtrArray *notes;    /* messages: what the user should know of the run as a whole */
     unsigned suppressed;
+    unsigned other_files; /* of a project: those that are not GPU code */
     bool strict;
 } Run;
 
@@ -84,7 +95,7 @@ typedef enum { VERDICT_MATCH, VERDICT_MISMATCH, VERDICT_ERROR } Verdict; /* the 
 
 typedef struct {
     unsigned files, types, kernels, globals, launches, unpaired_launches;
-    unsigned differing[3]; /* by SubjectKind */
+    unsigned matching[3], differing[3]; /* by SubjectKind */
     unsigned one_sided, errors, warnings, unchecked;
     Verdict verdict;
 } Summary;

@@ -10,6 +10,8 @@ static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool b
     strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", options->source, NULL);
     unsigned flags = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
                      (bodies ? 0 : CXTranslationUnit_SkipFunctionBodies);
+    if (options->save)
+        flags |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     CXTranslationUnit unit = NULL;
     enum CXErrorCode status = clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments->pdata,
                                                                   (int)arguments->len, NULL, 0, flags, &unit);
@@ -88,8 +90,12 @@ Inventory *scan_file(const ScanOptions *options, GError **error)
     /* The reader ends after one scan, so the index and the unit are left to the system, which is quicker. */
     static CXIndex index;
     static CXTranslationUnit unit;
-    index = clang_createIndex(false, false);
+    index = clang_createIndex(true, false);
     unit = parse(index, options, options->bodies, error);
+    if (unit && options->save && clang_saveTranslationUnit(unit, options->save, 0) != CXSaveError_None) {
+        (void)FAIL(error, "cannot write %s", options->save);
+        return NULL;
+    }
     Inventory *inventory = unit ? take_inventory(unit, options, options->bodies) : NULL;
     if (inventory || !unit)
         return inventory;

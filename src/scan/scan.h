@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *arguments; /* for clang; the first is the compiler's path, by which it finds its own headers */
     Origins *origins;
     GPtrArray *wanted; /* globs: system types to list as well */
+    const char *save;  /* where to write the parsed source as a precompiled header, or NULL */
     bool bodies;       /* read function bodies, where launches and instances of kernels are */
 } ScanOptions;
 

@@ -1,0 +1,183 @@
+/* A side's model has the compiler's numbers wherever it gave any. The scan adds what debug information lacks: a host
+ * pass's kernels, launches, columns, and the alignments of what no entry can name. */
+#include "check/pass.h"
+
+static GHashTable *scanned_kernels(const Pass *pass)
+{
+    GHashTable *kernels = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Entity, entity, pass->inventory->model->entities)
+        if (entity->kind == ENTITY_KERNEL)
+            g_hash_table_insert(kernels, (void *)entity->symbol, entity);
+    return kernels;
+}
+
+/* A host pass's scan knows a kernel by its stub. */
+static const char *scanned_symbol(const Entity *kernel)
+{
+    return kernel->spelling ? kernel->spelling : kernel->symbol;
+}
+
+bool pass_has_unscanned_kernels(const Pass *pass)
+{
+    g_autoptr(GHashTable) scanned = scanned_kernels(pass);
+    FOR_EACH (const Entity, entity, pass->side->can.exact_scan && !pass->inventory->bodies ? pass->artifact->entities : NULL)
+        if (entity->kind == ENTITY_KERNEL && entity->symbol && !g_hash_table_contains(scanned, scanned_symbol(entity)))
+            return true;
+    return false;
+}
+
+static Entity *copy_entity(Model *model, const Entity *from)
+{
+    Entity *entity = model_add_entity(model, from->kind, from->name);
+    *entity = *from;
+    if (from->kernels)
+        g_ptr_array_ref(from->kernels);
+    return entity;
+}
+
+static void adopt(Type *compiled, const Type *scanned, GHashTable *seen)
+{
+    compiled = (Type *)type_resolve(compiled);
+    scanned = type_resolve(scanned);
+    if (compiled->kind != scanned->kind || compiled->size != scanned->size || !g_hash_table_add(seen, compiled))
+        return;
+    if (!compiled->align)
+        compiled->align = scanned->align;
+    if (scanned->closure) {
+        compiled->closure = true;
+        compiled->location = scanned->location;
+    }
+    if (compiled->target && scanned->target)
+        adopt(compiled->target, scanned->target, seen);
+    if (!compiled->members || !scanned->members || compiled->members->len != scanned->members->len)
+        return;
+    for (unsigned i = 0; i < compiled->members->len; i++)
+        adopt(g_array_index(compiled->members, Member, i).type, g_array_index(scanned->members, Member, i).type, seen);
+}
+
+static void add_kernels(const Pass *pass, Model *model)
+{
+    g_autoptr(GHashTable) scanned = scanned_kernels(pass);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Entity, compiled, pass->artifact->entities) {
+        if (compiled->kind != ENTITY_KERNEL && compiled->kind != ENTITY_FUNCTOR)
+            continue;
+        Entity *kernel = copy_entity(model, compiled);
+        const Entity *known = g_hash_table_lookup(scanned, scanned_symbol(compiled));
+        g_hash_table_remove(scanned, scanned_symbol(compiled));
+        kernel->marked = true;
+        if (!known && !kernel->type && !kernel->problem)
+            kernel->problem = intern("libclang does not show its parameters");
+        if (!known)
+            continue;
+        kernel->location = known->location;
+        if (!pass->side->can.exact_scan && kernel->type)
+            continue;
+        if (!kernel->type) {
+            kernel->type = known->type;
+            kernel->problem = NULL;
+        }
+        for (unsigned i = 0; kernel->type->members && known->type->members && i < MIN(kernel->type->members->len, known->type->members->len); i++) {
+            Member *parameter = &g_array_index(kernel->type->members, Member, i);
+            parameter->location = g_array_index(known->type->members, Member, i).location;
+            adopt(parameter->type, g_array_index(known->type->members, Member, i).type, seen);
+        }
+    }
+    /* Those that are only declared, or whose bodies were skipped. */
+    FOR_EACH (const Entity, entity, pass->side->can.exact_scan ? pass->inventory->model->entities : NULL)
+        if (entity->kind == ENTITY_KERNEL && g_hash_table_contains(scanned, entity->symbol))
+            copy_entity(model, entity);
+}
+
+static void set_base_offset(Type *whole, Type *base, uint64_t offset)
+{
+    whole = (Type *)type_resolve(whole);
+    FOR_EACH_VALUE (Member, member, whole->members) {
+        if (member->kind == MEMBER_VIRTUAL_BASE && type_resolve(member->type) == type_resolve(base)) {
+            member->bit_offset = 8 * offset;
+            return;
+        }
+    }
+    type_add_member(whole, (Member){.kind = MEMBER_VIRTUAL_BASE, .type = base, .bit_offset = 8 * offset, .location = whole->location});
+}
+
+static void add_entry(Model *model, const Entry *entry, const Entity *measured)
+{
+    const char *problem = entry->problem ? entry->problem : intern("the compiler left it out of the debug information");
+    bool read = measured && type_resolve(measured->type)->kind != TYPE_OPAQUE;
+    if (entry->unlisted || (!read && !entry->own && entry->problem))
+        return;
+    Entity *entity = model_add_entity(model, entry->kind, entry->name);
+    entity->spelling = entry->spelling;
+    entity->symbol = entry->symbol;
+    entity->location = entry->location;
+    entity->problem = read ? NULL : problem;
+    if (!read)
+        return;
+    entity->type = measured->type;
+    entity->align = measured->align;
+    if (entity->type->kind != TYPE_TYPEDEF && entry->kind != ENTITY_GLOBAL)
+        entity->type->align = entity->align;
+    /* Another side's name, or the user's, is defined wherever this side says. */
+    if (!entry->own && entity->type->location.file && !location_same_line(entity->type->location, entity->location) && entry->kind != ENTITY_GLOBAL)
+        entity->location = entity->type->location;
+}
+
+/* Gives the types by name. */
+static GHashTable *add_entries(const Pass *pass, Model *model)
+{
+    g_autoptr(GHashTable) measured = g_hash_table_new(NULL, NULL);
+    GHashTable *named = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Entity, entity, pass->artifact->entities)
+        g_hash_table_insert(measured, harness_entry_of(pass->entries, entity), entity);
+    FOR_EACH_VALUE (const Entry, entry, pass->entries) {
+        const Entity *entity = g_hash_table_lookup(measured, entry);
+        if (!entry->base)
+            add_entry(model, entry, entity);
+        if (!entry->base && entity && entry->kind != ENTITY_GLOBAL)
+            g_hash_table_insert(named, (void *)entry->name, entity->type);
+        if (entry->base && entity && g_hash_table_contains(named, entry->name))
+            set_base_offset(g_hash_table_lookup(named, entry->name), entity->type, entity->align - 1);
+    }
+    return named;
+}
+
+static Type *compiled_type(GHashTable *named, Type *scanned)
+{
+    for (Type *type = scanned;; type = type->target) {
+        Type *compiled = type->name ? g_hash_table_lookup(named, type->name) : NULL;
+        if (compiled && type_is_record(compiled) && type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
+            type_resolve(compiled)->location.line == type_resolve(type)->location.line)
+            return compiled;
+        if (type->kind != TYPE_TYPEDEF)
+            return scanned;
+    }
+}
+
+static void add_scanned(const Pass *pass, Model *model, GHashTable *named)
+{
+    FOR_EACH (const Entity, scanned, pass->inventory->model->entities) {
+        bool launch = scanned->kernels && pass->result->role == ROLE_HOST;
+        if (!launch && !(scanned->kind == ENTITY_GLOBAL && scanned->type && pass->side->can.exact_scan))
+            continue;
+        Entity *entity = copy_entity(model, scanned);
+        if (entity->kind == ENTITY_BUFFER)
+            entity->type = compiled_type(named, entity->type);
+        FOR_EACH_VALUE (Member, argument, entity->kind == ENTITY_ARGUMENTS && entity->type ? entity->type->members : NULL)
+            argument->type = compiled_type(named, argument->type);
+    }
+}
+
+void pass_assemble(Pass *pass, G_GNUC_UNUSED const Check *check)
+{
+    Model *model = model_new();
+    g_autoptr(GHashTable) named = add_entries(pass, model);
+    if (pass->result->family)
+        add_kernels(pass, model);
+    add_scanned(pass, model, named);
+    model_take_types(model, pass->artifact);
+    model_take_types(model, pass->inventory->model);
+    g_clear_pointer(&pass->artifact, model_free);
+    pass->result->model = model;
+    strings_extend(pass->result->sources, pass->inventory->own);
+}

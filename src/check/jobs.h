@@ -1,0 +1,35 @@
+/* The two things that cost time: a scan, and a run of a side's compiler. Both are cached. A false or NULL result
+ * with an error means that a program could not run, crashed or hung. */
+#pragma once
+
+#include "model/inventory.h"
+#include "side/side.h"
+
+typedef struct {
+    const char *text;         /* the source */
+    const GPtrArray *wanted;  /* globs: system types to list as well; or NULL */
+    bool bodies;
+    const char *precompiled;  /* libclang's precompiled header to start from, or NULL */
+} ScanJob;
+
+Inventory *job_scan(const Side *side, const ScanJob *job, GError **error);
+
+typedef struct {
+    GBytes *product;    /* for GOAL_LAYOUTS the reader's model as JSON, else what the compiler wrote; or NULL */
+    const char *errors; /* all that the compiler said, if it refused the source; else NULL */
+} Built;
+
+void built_clear(Built *built);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Built, built_clear)
+
+/* Takes the goal, text and options of `request`. `inventory` is the scan of the same includes. */
+bool job_compile(const Side *side, const Inventory *inventory, Invocation request, Built *built, GError **error);
+
+/* Precompiles a source that only includes system headers, with libclang. Gives the inventory, and the header's path
+ * in the cache; or NULL. */
+Inventory *job_precompile_scan(const Side *side, const char *text, const char **path);
+/* The same with the side's own compiler. */
+const char *job_precompile(const Side *side, const Inventory *inventory, const char *text);
+
+/* The reader's command for this side, up to its last option. */
+GPtrArray *reader_command(const Side *side, const char *verb);

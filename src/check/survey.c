@@ -1,0 +1,100 @@
+#include "check/pass.h"
+
+#include "base/path.h"
+#include "side/flags.h"
+#include "side/sdk.h"
+
+bool pass_set_help(Pass *pass, const char *help, GError **error)
+{
+    g_autoptr(GPtrArray) includes = g_ptr_array_new();
+    strings_add(includes, help, NULL);
+    FOR_EACH (const char, flag, pass->side->flags)
+        strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
+    strings_extend(includes, pass->side->preludes);
+    strings_add(includes, pass->side->file, NULL);
+    pass->help = intern(help);
+    pass->precompiled = NULL;
+    pass->includes = harness_includes(includes, error);
+    return pass->includes != NULL;
+}
+
+const char *pass_help_for(const Pass *pass, const char *errors)
+{
+    const Side *side = pass->side;
+    Vendor vendor = extension_vendor(side->file);
+    if (text_matches(errors, "file not found|No such file"))
+        return NULL;
+    /* A file with the other vendor's extension is not made to compile: that it does not is what skips the side. */
+    if (side->runtime_header && (side->named || !vendor || vendor == side->kind->vendor) && pass->help != intern(side->runtime_header))
+        return intern(side->runtime_header);
+    bool has_library = side->kind->language != LANGUAGE_OPENCL && !side->kind->run_time;
+    if (has_library && !pass->help && text_matches(errors, "error.*['\"]u?int(\\d+|ptr|max)_t['\"]"))
+        return intern("<stdint.h>");
+    return NULL;
+}
+
+static Inventory *scan(Pass *pass, const Check *check, bool bodies, GError **error)
+{
+    ScanJob job = {.text = pass->includes, .wanted = check->unit->selection->types, .bodies = bodies};
+    Inventory *inventory = pass_scan_precompiled(pass, &job);
+    return inventory ? inventory : job_scan(pass->side, &job, error);
+}
+
+/* The help stays if it mends the file's first error. */
+static void try_help(Pass *pass, const Check *check)
+{
+    const char *errors = pass->inventory->errors, *help = errors ? pass_help_for(pass, errors) : NULL;
+    if (!help || !pass_set_help(pass, help, NULL))
+        return;
+    g_autoptr(Inventory) helped = scan(pass, check, pass->inventory->bodies, NULL);
+    const char *place = text_capture(helped ? helped->errors : NULL, "\\A(.*)");
+    if (helped && (!place || (!strstr(helped->errors, text_capture(errors, "\\A(.*)")) && !strstr(place, "redefinition")))) {
+        inventory_free(pass->inventory);
+        pass->inventory = g_steal_pointer(&helped);
+    } else {
+        pass_set_help(pass, NULL, NULL);
+    }
+}
+
+static void describe(const Pass *pass)
+{
+    SideResult *result = pass->result;
+    result->compiler = pass->side->description;
+    result->target = pass->side->target;
+    result->vague = pass->side->can.vague;
+    result->builtin_headers = pass->side->builtin_headers && pass->side->kind->vendor;
+    if (result->family || !pass->inventory)
+        return;
+    /* A plain host that read one vendor's headers says nothing about the other's devices. */
+    FOR_EACH (const char, path, pass->inventory->system) {
+        result->vendor |= header_vendor(path);
+        result->builtin_headers |= path_is_within(path, sdk_builtin_folder());
+    }
+}
+
+void pass_survey(Pass *pass, const Check *check)
+{
+    g_autoptr(GError) error = NULL;
+    /* A header's kernels and launches rarely need bodies, and a source's usually do. */
+    if (side_locate(pass->side, &error) && pass_set_help(pass, NULL, &error))
+        pass->inventory = scan(pass, check, path_is_source(pass->side->file), &error);
+    if (pass->inventory)
+        try_help(pass, check);
+    else
+        pass_fail(pass, error->message);
+    describe(pass);
+}
+
+void pass_scan_bodies(Pass *pass, const Check *check)
+{
+    if (pass->inventory->bodies || !pass->result->family)
+        return;
+    g_autoptr(GError) error = NULL;
+    Inventory *inventory = scan(pass, check, true, &error);
+    if (!inventory) {
+        pass_fail(pass, error->message);
+        return;
+    }
+    inventory_free(pass->inventory);
+    pass->inventory = inventory;
+}

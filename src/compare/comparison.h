@@ -1,0 +1,43 @@
+/* What the parts of a comparison share. */
+#pragma once
+
+#include "compare/compare.h"
+#include "compare/difference.h"
+
+typedef struct {
+    FileResult *file;
+    const Selection *selection;
+    GHashTable *by_name;  /* a type's name or alias -> Subject */
+    GHashTable *by_type;  /* a record on any side -> Subject */
+    GHashTable *reported; /* the same, for those that make findings of their own */
+    Differ *differ;
+} Comparison;
+
+/* pair_types.c */
+void pair_types(Comparison *comparison);
+/* pair_kernels.c */
+void pair_kernels_and_globals(Comparison *comparison);
+/* carried.c: makes subjects of the system and local types that kernels lead to, and notes who carries what */
+void follow_kernels(Comparison *comparison);
+
+/* types.c */
+void compare_type(Comparison *comparison, Subject *subject);
+/* kernels.c */
+void compare_kernel(Comparison *comparison, Subject *kernel);
+void compare_global(Comparison *comparison, Subject *global);
+/* launches.c */
+void compare_launches(Comparison *comparison);
+
+/* verdicts.c */
+/* The subject's finding for this rule and member, which is made on first use. `*made` tells which. */
+Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair, bool *made);
+/* Adds a pair's numbers to a finding. */
+void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest);
+/* Where a member's name stands on its line. */
+Location locate_member(Location location, const char *path);
+/* Sets the status of a subject that no pair compared, or says which sides were left out. False if none compared it. */
+bool settle_coverage(Comparison *comparison, Subject *subject);
+/* Whether the pair can compare the subject: only a compiler's own passes share kernels and device variables. */
+bool pair_has(const FileResult *file, SidePair pair, const Subject *subject);
+/* Reports the warnings among the differences. `name` is what their paths start from. */
+void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences, const char *member, Location location);

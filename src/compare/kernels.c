@@ -1,0 +1,252 @@
+/* The findings of kernels and device variables: a host pass against its own device. */
+#include "compare/comparison.h"
+
+#include <inttypes.h>
+
+/* The limit before CUDA 12.1 and Volta, and the limit since. */
+enum { OLD_PARAMETER_LIMIT = 4096, PARAMETER_LIMIT = 32764 };
+
+typedef struct {
+    Comparison *comparison;
+    Subject *subject;
+    SidePair pair;
+    const char *host, *device; /* the sides' names */
+} Context;
+
+static Context context_of(Comparison *comparison, Subject *subject, SidePair pair)
+{
+    return (Context){comparison, subject, pair, file_side(comparison->file, pair.host)->name, file_side(comparison->file, pair.device)->name};
+}
+
+static Finding *report(const Context *context, Rule rule, const Member *parameter, const char *member, const char *message)
+{
+    bool made = false;
+    Finding *finding = subject_finding(context->comparison, context->subject, rule, member, context->pair, &made);
+    if (made) {
+        finding->message = intern(message);
+        if (parameter && parameter->location.file && (!parameter->location.system || context->subject->location.system))
+            finding->location = locate_member(parameter->location, member);
+    }
+    if (rules[rule].severity == SEVERITY_ERROR)
+        context->subject->status = STATUS_MISMATCH;
+    return finding;
+}
+
+static const char *capture_list(const Type *closure)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH_VALUE (const Member, capture, closure->members)
+        strings_add(names, capture->name ? capture->name : type_spelling(capture->type), NULL);
+    return intern_format("[%s]", strings_join(names, ", "));
+}
+
+static bool has_other_captures(const Type *host, const Type *device)
+{
+    bool named = host->closure && device->closure;
+    for (int side = 0; side < 2; side++)
+        FOR_EACH_VALUE (const Member, capture, (side ? device : host)->members)
+            named &= capture->name != NULL;
+    return host->rebuilt || (named && capture_list(host) != capture_list(device));
+}
+
+typedef struct {
+    const char *text;
+    uint64_t host, device, digest;
+    bool in_bits;
+} Fault;
+
+/* The first thing that makes the device read other bytes than the host wrote. */
+static Fault find_fault(const Context *context, const Type *host, const Type *device, uint64_t host_align, uint64_t device_align)
+{
+    g_autoptr(Differ) thorough = differ_new(NULL);
+    const Differences *shallow = differ_compare(context->comparison->differ, host, device);
+    const Differences *differences = shallow->broken ? differ_compare(thorough, host, device) : shallow;
+    const Type *ours = type_resolve(host), *theirs = type_resolve(device);
+    Rule rule = RULE_SIZE;
+    const Difference *difference = differences->first[RULE_SIZE].found ? &differences->first[RULE_SIZE] : differences_first_error(differences, &rule);
+    Fault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
+    if (has_other_captures(ours, theirs)) {
+        fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host, capture_list(theirs), context->device);
+    } else if (difference) {
+        fault = (Fault){difference_describe(difference, rule, context->host, context->device), difference->host, difference->device, fault.digest, difference->in_bits};
+    } else if (host_align && device_align && host_align != device_align) {
+        fault = (Fault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align, context->host, device_align, context->device),
+                        .host = host_align, .device = device_align};
+    } else if (ours->kind == TYPE_POINTER && differences->first[RULE_REPRESENTATION].found) {
+        difference = &differences->first[RULE_REPRESENTATION];
+        fault = (Fault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device), .host = difference->host, .device = difference->device};
+    }
+    return fault;
+}
+
+static bool is_ignored(const Context *context, const Type *type)
+{
+    const Subject *subject = g_hash_table_lookup(context->comparison->reported, type_element(type));
+    return subject && subject->excluded;
+}
+
+static void compare_value(const Context *context, Rule rule, const Member *host, const Member *device, const char *what)
+{
+    if (is_ignored(context, device->type))
+        return;
+    Fault fault = find_fault(context, host->type, device->type, host->declared_align, device->declared_align);
+    if (!fault.text) {
+        if (!g_hash_table_contains(context->comparison->reported, type_element(device->type)))
+            report_warnings(context->comparison, context->subject, context->pair, differ_compare(context->comparison->differ, host->type, device->type),
+                            device->name, device->location.file ? device->location : context->subject->location);
+        return;
+    }
+    Finding *finding = report(context, rule, device, device->name, intern_format("%s differs: %s", what, fault.text));
+    if (!finding->values->len) {
+        finding->host_type = host->type;
+        finding->device_type = device->type;
+        finding->in_bits = fault.in_bits;
+    }
+    finding_add_pair(finding, context->pair, fault.host, fault.device, fault.digest);
+}
+
+static const char *parameter_label(const Member *parameter, unsigned index)
+{
+    return parameter->name ? intern_format("'%s'", parameter->name) : intern_format("%u", index + 1);
+}
+
+static unsigned parameter_count(const Type *buffer)
+{
+    return buffer->members ? buffer->members->len : 0;
+}
+
+/* The closures that a parameter holds by value, in order. */
+static void add_closures(const Type *type, GPtrArray *closures, GHashTable *seen)
+{
+    type = type_element(type);
+    if (!g_hash_table_add(seen, (void *)type))
+        return;
+    if (type->closure)
+        g_ptr_array_add(closures, (void *)type);
+    FOR_EACH_VALUE (const Member, member, type->members)
+        add_closures(member->type, closures, seen);
+}
+
+static GPtrArray *closures_of(const Type *type)
+{
+    GPtrArray *closures = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_closures(type, closures, seen);
+    return closures;
+}
+
+/* Lambdas are numbered in their function, so one that only a host pass sees gives the rest the names of others. */
+static bool means_another_lambda(const Context *context, const Type *host, const Type *device)
+{
+    g_autoptr(GPtrArray) ours = closures_of(host);
+    g_autoptr(GPtrArray) theirs = closures_of(device);
+    if (!ours->len || ours->len != theirs->len)
+        return false;
+    Location first = ((const Type *)ours->pdata[0])->location, second = ((const Type *)theirs->pdata[0])->location;
+    if (!first.column || !second.column || first.system || second.system || location_order(first, second) == 0)
+        return false;
+    Finding *finding = report(context, RULE_KERNEL_NAME, &(Member){.location = first}, NULL,
+                              intern_format("%s launches '%s' for the lambda on line %u, but on %s that name means the lambda on line %u",
+                                            context->host, name_last_word(context->subject->name), first.line, context->device, second.line));
+    finding->digest = intern("lambda");
+    return true;
+}
+
+static void compare_parameters(const Context *context, const Type *host, const Type *device)
+{
+    const char *name = context->subject->name;
+    if (parameter_count(host) != parameter_count(device)) {
+        Finding *finding = report(context, RULE_KERNEL_PARAMETER, NULL, NULL,
+                                  intern_format("kernel '%s' has %u parameter%s on %s, %u on %s", name, parameter_count(host),
+                                                plural(parameter_count(host)), context->host, parameter_count(device), context->device));
+        finding_add_pair(finding, context->pair, parameter_count(host), parameter_count(device), 0);
+        return;
+    }
+    for (unsigned i = 0; i < parameter_count(host); i++) {
+        Member ours = g_array_index(host->members, Member, i), theirs = g_array_index(device->members, Member, i);
+        const char *what = intern_format("parameter %s of kernel '%s'", parameter_label(&theirs, i), name);
+        ours.declared_align = type_resolve(ours.type)->align;
+        theirs.declared_align = type_resolve(theirs.type)->align;
+        theirs.name = theirs.name ? theirs.name : intern_format("%u", i + 1);
+        compare_value(context, RULE_KERNEL_PARAMETER, &ours, &theirs, what);
+    }
+}
+
+static void compare_passes(const Context *context)
+{
+    const FileResult *file = context->comparison->file;
+    const Layout *host = &context->subject->layouts[context->pair.host], *device = &context->subject->layouts[context->pair.device];
+    const SideResult *host_side = file_side(file, context->pair.host), *device_side = file_side(file, context->pair.device);
+    bool must_exist = host->emitted && host->symbol && host_side->file == device_side->file && !device_side->body_error;
+    if (pair_has(file, context->pair, context->subject) && !means_another_lambda(context, host->type, device->type))
+        compare_parameters(context, host->type, device->type);
+    if (!must_exist || (device->emitted && host->symbol == device->symbol) || device->problem)
+        return;
+    const char *message = device->emitted
+        ? intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host, context->subject->name, host->symbol, context->device, device->symbol)
+        : intern_format("%s launches kernel '%s', which %s does not compile", context->host, context->subject->name, context->device);
+    report(context, RULE_KERNEL_NAME, NULL, NULL, message)->digest = intern("symbol");
+}
+
+/* What a byte copy breaks. A copy constructor is no such thing: libraries pass those on purpose. */
+static const char *uncopyable_part(const Type *type, GHashTable *seen)
+{
+    type = type_element(type);
+    FOR_EACH_VALUE (const Member, member, g_hash_table_add(seen, (void *)type) ? type->members : NULL) {
+        if (member->kind == MEMBER_VTABLE || member->kind == MEMBER_VIRTUAL_BASE)
+            return intern_format("'%s' holds a pointer to the host's virtual table", type_spelling(type));
+        if (type->closure && member->name && type_resolve(member->type)->kind == TYPE_REFERENCE)
+            return intern_format("its lambda captures '%s' by reference, which is an address on the host", member->name);
+        const char *inner = uncopyable_part(member->type, seen);
+        if (inner)
+            return inner;
+    }
+    return NULL;
+}
+
+static void check_device(const Context *context)
+{
+    const Type *buffer = context->subject->layouts[context->pair.device].type;
+    if (!buffer)
+        return;
+    if (file_side(context->comparison->file, context->pair.device)->vendor == VENDOR_NVIDIA && buffer->size > OLD_PARAMETER_LIMIT) {
+        bool fatal = buffer->size > PARAMETER_LIMIT;
+        Finding *finding = report(context, RULE_PARAMETER_LIMIT, NULL, NULL,
+                                  intern_format("kernel '%s' takes %" PRIu64 " bytes of parameters; %s", context->subject->name, buffer->size,
+                                                fatal ? "NVIDIA's GPUs take at most 32764" : "over 4096 needs CUDA 12.1 and a Volta GPU or later"));
+        finding->severity = fatal ? SEVERITY_ERROR : finding->severity;
+        finding->host_type = finding->device_type = buffer;
+        finding_add_value(finding, context->device, buffer->size);
+    }
+    for (unsigned i = 0; i < parameter_count(buffer); i++) {
+        const Member *parameter = &g_array_index(buffer->members, Member, i);
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        const char *part = is_ignored(context, parameter->type) ? NULL : uncopyable_part(parameter->type, seen);
+        if (part)
+            report(context, RULE_NOT_COPYABLE, parameter, parameter->name ? parameter->name : intern_format("%u", i + 1),
+                   intern_format("parameter %s of kernel '%s' does not survive a byte copy: %s", parameter_label(parameter, i), context->subject->name, part))
+                ->host_type = parameter->type;
+    }
+}
+
+void compare_kernel(Comparison *comparison, Subject *kernel)
+{
+    FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs) {
+        Context context = context_of(comparison, kernel, *pair);
+        if (file_side(comparison->file, pair->host)->family == file_side(comparison->file, pair->device)->family)
+            compare_passes(&context);
+        check_device(&context);
+    }
+}
+
+void compare_global(Comparison *comparison, Subject *global)
+{
+    FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs) {
+        if (!pair_has(comparison->file, *pair, global))
+            continue;
+        Context context = context_of(comparison, global, *pair);
+        const Layout *host = &global->layouts[pair->host], *device = &global->layouts[pair->device];
+        compare_value(&context, RULE_GLOBAL, &(Member){.type = (Type *)host->type, .declared_align = host->align},
+                      &(Member){.type = (Type *)device->type, .declared_align = device->align}, intern_format("device variable '%s'", global->name));
+    }
+}

@@ -1,0 +1,119 @@
+/* What types, kernels and device variables share when their differences become findings. */
+#include "compare/comparison.h"
+
+#include "base/source.h"
+
+#include <inttypes.h>
+
+static bool pair_applies(const FileResult *file, SidePair pair, const Subject *subject)
+{
+    return subject->kind == SUBJECT_TYPE || file_side(file, pair.host)->family == file_side(file, pair.device)->family;
+}
+
+bool pair_has(const FileResult *file, SidePair pair, const Subject *subject)
+{
+    return pair_applies(file, pair, subject) && subject->layouts[pair.host].type && subject->layouts[pair.device].type;
+}
+
+Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair, bool *made)
+{
+    GPtrArray *findings = comparison->file->findings;
+    for (unsigned i = findings->len; i-- > 0 && ((Finding *)findings->pdata[i])->subject == subject;) {
+        Finding *finding = findings->pdata[i];
+        *made = false;
+        if (finding->rule == rule && finding->member == intern(member) && finding->host_type)
+            return finding;
+    }
+    Finding *finding = file_add_finding(comparison->file, rule, subject, "");
+    finding->member = intern(member);
+    finding->host = pair.host;
+    finding->device = pair.device;
+    finding->host_type = subject->layouts[pair.host].type;
+    finding->device_type = subject->layouts[pair.device].type;
+    *made = true;
+    return finding;
+}
+
+void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest)
+{
+    finding_add_value(finding, file_side(finding->file, pair.host)->name, host);
+    finding_add_value(finding, file_side(finding->file, pair.device)->name, device);
+    /* A set, so that one more side with the same numbers changes nothing. */
+    g_autoptr(GPtrArray) digests = g_ptr_array_new();
+    text_capture_all(finding->digest, "(\\w+)", digests);
+    strings_add_once(digests, intern_format("%08" PRIx64, (digest ^ digest >> 32 ^ host * 0x9e3779b1 ^ device * 0x85ebca6b) & UINT32_MAX));
+    strings_sort(digests);
+    finding->digest = strings_join(digests, "-");
+}
+
+Location locate_member(Location location, const char *path)
+{
+    const Source *source = source_get(location.file);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    text_capture_all(path, "([A-Za-z_$\\x80-\\xff][\\w$\\x80-\\xff]*)", words);
+    for (unsigned i = words->len; source && !location.column && i-- > 0;)
+        location.column = source_find_word(source, location.line, words->pdata[i]);
+    return location;
+}
+
+static bool defines(const Layout *layout)
+{
+    return layout->type || layout->problem;
+}
+
+static void report_one_sided(FileResult *file, Subject *subject)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < file->sides->len; i++)
+        if (defines(&subject->layouts[i]))
+            strings_add(names, file_side(file, i)->name, NULL);
+    subject->status = STATUS_ONE_SIDED;
+    if (!subject->minor && subject->kind == SUBJECT_TYPE)
+        file_add_finding(file, RULE_ONE_SIDED, subject, intern_format("'%s' exists only on %s", subject->name, file_describe_sides(file, names)));
+}
+
+bool settle_coverage(Comparison *comparison, Subject *subject)
+{
+    FileResult *file = comparison->file;
+    g_autoptr(GPtrArray) unread = g_ptr_array_new();
+    const char *problem = NULL;
+    bool compared = false, launched = false;
+    FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
+        const Layout *host = &subject->layouts[pair->host], *device = &subject->layouts[pair->device];
+        compared |= pair_has(file, *pair, subject);
+        launched |= pair_applies(file, *pair, subject) && host->emitted && !defines(device);
+        if (!pair_applies(file, *pair, subject) || !defines(host) || !defines(device) || (host->type && device->type))
+            continue;
+        problem = host->problem ? host->problem : device->problem;
+        strings_add_once(unread, file_side(file, host->problem ? pair->host : pair->device)->name);
+    }
+    if (problem && !subject->minor)
+        file_add_finding(file, compared ? RULE_PARTLY_CHECKED : RULE_UNCHECKED, subject,
+                         intern_format("'%s' could not be laid out on %s: %s", subject->name, file_describe_sides(file, unread), problem));
+    if (!compared && problem)
+        subject->status = STATUS_UNCHECKED;
+    else if (!compared)
+        report_one_sided(file, subject);
+    return compared || launched;
+}
+
+void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences, const char *member, Location location)
+{
+    static const Rule warnings[] = {RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_PARTLY_CHECKED};
+    const FileResult *file = comparison->file;
+    for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++) {
+        Difference difference = differences->first[warnings[i]];
+        if (!difference.found)
+            continue;
+        const char *path = !member ? difference.path : !difference.path ? member
+                           : intern_format("%s%s%s", member, *difference.path == '[' ? "" : ".", difference.path);
+        bool made = false;
+        Finding *finding = subject_finding(comparison, subject, warnings[i], path, pair, &made);
+        if (!made)
+            continue;
+        difference.path = path ? intern_format("%s%s%s", subject->name, *path == '[' ? "" : "::", path) : subject->name;
+        finding->message = difference_describe(&difference, warnings[i], file_side(file, pair.host)->name, file_side(file, pair.device)->name);
+        finding->location = locate_member(difference.location.file && !difference.location.system ? difference.location : location, path);
+        finding->digest = intern_format("%08" PRIx64, differences->digest & UINT32_MAX);
+    }
+}

@@ -1,0 +1,30 @@
+/* Generated sources. A harness includes the user's file and makes the compiler lay out a list of names. */
+#pragma once
+
+#include "model/layout.h"
+
+/* A name that a side is asked to lay out. */
+typedef struct {
+    EntityKind kind;
+    const char *name;
+    const char *spelling;
+    const char *alternative; /* another spelling to try if that one fails, or NULL */
+    const char *symbol;
+    Location location;
+    bool own;         /* this side's scan found it; otherwise only another side's did */
+    bool unlisted;    /* it only completes the debug information, and is no entity */
+    const char *base; /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
+    const char *problem; /* the compiler's error, once the entry is dropped */
+} Entry;
+
+/* The includes that start every generated source. Each is "<name>" or a path. NULL if a path cannot be written. */
+const char *harness_includes(const GPtrArray *includes, GError **error);
+
+/* `entries` holds Entry; the Nth is numbered N, from 1. `keep` stands before each variable. */
+char *harness_write(const char *includes, const GArray *entries, const char *keep);
+
+/* Drops the entries that a compiler's errors blame, or respells them. False if the errors blame none. */
+bool harness_drop_blamed(GArray *entries, const char *errors);
+
+/* The entry that the reader's entity stands for, or NULL. */
+Entry *harness_entry_of(const GArray *entries, const Entity *entity);

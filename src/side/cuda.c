@@ -1,0 +1,55 @@
+/* clang's CUDA mode. */
+#include "side/toolchain.h"
+
+bool cuda_check_architecture(const Side *side, GError **error)
+{
+    return side_check_architecture(side,
+                                   "sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 "
+                                   "sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 sm_101a sm_103 sm_103a sm_103f sm_110 "
+                                   "sm_110a sm_110f sm_120 sm_120a sm_120f sm_121 sm_121a sm_121f",
+                                   error);
+}
+
+void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
+{
+    const char *root = builtin ? NULL : sdk_root(VENDOR_NVIDIA);
+    strings_add(arguments, "-x", "cuda", intern_format("--offload-arch=%s", side->architecture), NULL);
+    if (side->kind->role == ROLE_DEVICE)
+        strings_add(arguments, "--offload-device-only", NULL);
+    else /* Kernels are registered only if there is a binary to register. */
+        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", NULL);
+    if (side->host_target)
+        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    sdk_add_folders(folders, VENDOR_NVIDIA, !root);
+    strings_extend(side->system_folders, folders);
+    FOR_EACH (const char, folder, folders)
+        strings_add(arguments, "-isystem", folder, NULL);
+    if (root) {
+        strings_add(arguments, intern_format("--cuda-path=%s", root), "--no-cuda-version-check", NULL);
+        return;
+    }
+    /* Without the SDK's headers __CUDACC__ is not defined, and a header would silently take its host branch. */
+    strings_add(arguments, "-nogpuinc", "-nogpulib", "--cuda-path=/nonexistent",
+                text_matches(side->architecture, "sm_\\d{3}|sm_88") ? "--cuda-feature=+ptx90" : "--cuda-feature=+ptx80",
+                "-D__CUDACC__", "-include", "cuda_runtime.h", NULL);
+}
+
+static bool locate(Side *side, GError **error)
+{
+    /* The real headers need the C++ library of the host that they are compiled for. */
+    side->builtin_headers |= !sdk_root(VENDOR_NVIDIA) || (side->host_target && !strstr(side->host_target, "x86_64-linux"));
+    if (!cuda_check_architecture(side, error) || !driver_adopt_clang(side, NULL, error))
+        return false;
+    cuda_add_arguments(side, side->arguments, side->builtin_headers);
+    strings_extend(side->scan_arguments, side->arguments);
+    if (side->kind->role == ROLE_DEVICE) {
+        side->target = intern_format("nvptx64-nvidia-cuda--%s", side->architecture);
+        side->keep = "__attribute__((device))";
+    } else if (side->host_target) {
+        side->target = side->host_target;
+    }
+    return true;
+}
+
+const Toolchain cuda_toolchain = {locate, driver_invoke};

@@ -1,0 +1,253 @@
+#include "side/toolchain.h"
+
+#include "base/source.h"
+#include "base/store.h"
+
+enum { MOST_PARENTS = 4 };
+
+/* clang-format off */
+const SideKind side_kinds[] = {
+    {"host",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     NULL,     &host_toolchain,   false, false},
+    {"host-c",      ROLE_HOST,   LANGUAGE_C,      VENDOR_NONE,   NULL,     NULL,     &host_toolchain,   false, false},
+    {"msvc",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "x86_64-pc-windows-msvc", &cross_toolchain, false, false},
+    {"aarch64",     ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "aarch64-linux-gnu",      &cross_toolchain, false, false},
+    {"hip-host",    ROLE_HOST,   LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &hip_toolchain,    false, false},
+    {"amdgcn",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &hip_toolchain,    false, false},
+    {"cuda-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &cuda_toolchain,   false, false},
+    {"nvptx",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &cuda_toolchain,   false, false},
+    {"nvcc-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &nvcc_toolchain,   true,  false},
+    {"nvcc",        ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &nvcc_toolchain,   true,  false},
+    {"sycl-host",   ROLE_HOST,   LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &sycl_toolchain,   false, false},
+    {"sycl-device", ROLE_DEVICE, LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &sycl_toolchain,   false, false},
+    {"nvrtc",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvrtc",  "sm_90",  &nvrtc_toolchain,  false, true},
+    {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &hiprtc_toolchain, false, true},
+    {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &opencl_toolchain, false, false},
+};
+/* clang-format on */
+const unsigned side_kind_count = G_N_ELEMENTS(side_kinds);
+
+/* host:TRIPLE */
+static const SideKind any_host = {"host:", ROLE_HOST, LANGUAGE_CXX, .architecture = "", .toolchain = &cross_toolchain};
+
+static const SideKind *find_kind(const char *name, GError **error)
+{
+    if (g_str_has_prefix(name, any_host.name))
+        return &any_host;
+    const char *base = intern_span(name, strcspn(name, ":@"));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < side_kind_count; i++) {
+        if (g_str_equal(base, side_kinds[i].name))
+            return &side_kinds[i];
+        strings_add(names, side_kinds[i].name, NULL);
+    }
+    (void)FAIL(error, "unknown side '%s'%s; --list-sides shows them all", base, text_suggestion(base, names));
+    return NULL;
+}
+
+bool side_check_architecture(const Side *side, const char *known, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    text_capture_all(known, "(\\S+)", names);
+    const char *processor = intern_span(side->architecture, strcspn(side->architecture, ":"));
+    /* The user's own compiler may be newer than this list. */
+    return side->program || strings_contain(names, processor) ||
+           FAIL(error, "unknown architecture '%s' for %s%s", processor, side->kind->name, text_suggestion(processor, names));
+}
+
+static Side *side_of_kind(const SideKind *kind)
+{
+    Side *side = g_new(Side, 1);
+    *side = (Side){.kind = kind, .flags = g_ptr_array_new(), .preludes = g_ptr_array_new(),
+                   .arguments = g_ptr_array_new(), .scan_arguments = g_ptr_array_new(),
+                   .system_folders = g_ptr_array_new(), .last_folders = g_ptr_array_new()};
+    return side;
+}
+
+Side *side_new(const char *name, GError **error)
+{
+    const SideKind *kind = find_kind(name, error);
+    if (!kind)
+        return NULL;
+    const char *architecture = text_capture(name, "\\A[^:@]*:([^@]*)");
+    if (architecture && (!kind->architecture || !text_matches(architecture, "\\A\\w[-+\\w.:]*\\z"))) {
+        (void)FAIL(error, "'%s' is no architecture of the side '%s'", architecture, intern_span(name, strcspn(name, ":")));
+        return NULL;
+    }
+    Side *side = side_of_kind(kind);
+    side->name = intern(name);
+    side->architecture = architecture ? architecture : intern(kind->architecture);
+    return side;
+}
+
+Side *side_copy(const Side *side)
+{
+    Side *copy = side_of_kind(side->kind);
+    copy->name = side->name;
+    copy->architecture = side->architecture;
+    copy->program = side->program;
+    copy->host_program = side->host_program;
+    copy->host_target = side->host_target;
+    copy->file = side->file;
+    copy->named = side->named;
+    copy->builtin_headers = side->builtin_headers;
+    strings_extend(copy->flags, side->flags);
+    strings_extend(copy->preludes, side->preludes);
+    return copy;
+}
+
+void side_free(Side *side)
+{
+    GPtrArray *lists[] = {side->flags, side->preludes, side->arguments, side->scan_arguments, side->system_folders, side->last_folders};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_free(side);
+}
+
+bool side_answers_to(const Side *side, const char *name)
+{
+    return g_str_equal(name, side->name) || g_str_equal(name, side->kind->name) ||
+           intern(name) == intern_span(side->name, strcspn(side->name, "@"));
+}
+
+static bool includes_sycl(const char *path, GHashTable *seen)
+{
+    const Source *source = g_hash_table_add(seen, (void *)path) ? source_get(path) : NULL;
+    FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+        if (!g_str_equal(directive->name, "include"))
+            continue;
+        const char *local = text_capture(directive->rest, "^\"(.+)\"");
+        if (text_matches(directive->rest, "^[<\"](sycl|CL)/sycl\\.hpp") ||
+            (local && includes_sycl(path_real(path_join(path_folder(path), local)), seen)))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *side_default_names(const char *device_file, bool builtin_headers)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (path_has_extension(device_file, "cl")) {
+        strings_add(names, "host", "opencl", NULL);
+    } else if (includes_sycl(device_file, seen)) {
+        strings_add(names, "sycl-host", "sycl-device", NULL);
+    } else {
+        strings_add(names, "host", "hip-host", "amdgcn", "cuda-host", "nvptx", NULL);
+        if (!builtin_headers && nvcc_find())
+            strings_add(names, "nvcc-host", "nvcc", NULL);
+    }
+    return names;
+}
+
+/* Headers often include their siblings by a path from some folder above: <tracer/api.h>. */
+static void add_parent_folders(Side *side)
+{
+    g_autoptr(GPtrArray) parents = g_ptr_array_new();
+    bool in_repository = false;
+    for (const char *folder = path_folder(side->file); strlen(folder) > 1 && !in_repository; folder = path_folder(folder)) {
+        strings_add(parents, folder, NULL);
+        in_repository = path_exists(path_join(folder, ".git"));
+    }
+    if (!in_repository)
+        g_ptr_array_set_size(parents, (int)MIN(parents->len, MOST_PARENTS));
+    g_autoptr(GPtrArray) searched = side_search_folders(side);
+    /* Naming a folder again would move it to the end of the search. */
+    FOR_EACH (const char, folder, parents)
+        if (!strings_contain(searched, folder))
+            strings_add(side->last_folders, folder, NULL);
+}
+
+bool side_locate(Side *side, GError **error)
+{
+    side->keep = "";
+    if (!side->kind->toolchain->locate(side, error))
+        return false;
+    strings_add(side->system_folders, path_real(KABICHECK_CLANG_RESOURCES "/include"), sdk_builtin_folder(),
+                "/usr/include", "/usr/lib/gcc", NULL);
+    g_autoptr(GPtrArray) last = g_ptr_array_copy(side->last_folders, NULL, NULL);
+    FOR_EACH (const char, flag, side->flags) {
+        if (flag_value(flag, "-isystem") || flag_value(flag, "-idirafter"))
+            strings_add(side->system_folders, flag_folder(flag), NULL);
+        g_ptr_array_remove(side->last_folders, (void *)flag_folder(flag));
+    }
+    strings_extend(side->system_folders, last);
+    if (side->file)
+        add_parent_folders(side);
+    return true;
+}
+
+bool side_invoke(const Side *side, Invocation *call, GError **error)
+{
+    call->command = (Command){.arguments = g_ptr_array_new(), .temporary = call->folder};
+    call->product = path_join(call->folder, "product");
+    return side->kind->toolchain->invoke(side, call, error);
+}
+
+static bool is_for_language(const Side *side, const char *flag)
+{
+    if (!text_matches(flag, "\\A-(cl-)?std="))
+        return true;
+    if (text_matches(flag, "(?i)=cl"))
+        return side->kind->language == LANGUAGE_OPENCL;
+    return strstr(flag, "++") ? side_is_cxx(side) : side->kind->language == LANGUAGE_C;
+}
+
+void side_add_flags(const Side *side, GPtrArray *arguments)
+{
+    FOR_EACH (const char, flag, side->flags)
+        if (is_for_language(side, flag) && !text_matches(flag, "\\A-include(?!-pch)."))
+            strings_add(arguments, flag, NULL);
+}
+
+GPtrArray *side_scan_command(const Side *side)
+{
+    GPtrArray *command = g_ptr_array_new();
+    strings_add(command, KABICHECK_CLANG, "-resource-dir=" KABICHECK_CLANG_RESOURCES, "-w", NULL);
+    strings_extend(command, side->scan_arguments);
+    if (side_is_cxx(side))
+        strings_add(command, "-fno-access-control", NULL);
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    side_add_flags(side, flags);
+    /* Another compiler's own flags mean nothing to libclang, or something else. */
+    FOR_EACH (const char, flag, flags)
+        if (side->can.exact_scan || text_matches(flag, "\\A-([IDUO]|i(system|quote|dirafter|macros).|std=|m(?!axrreg)|f(?!plugin|mad|tz)|-sysroot=)"))
+            strings_add(command, flag, NULL);
+    FOR_EACH (const char, folder, side->last_folders)
+        strings_add(command, "-idirafter", folder, NULL);
+    return command;
+}
+
+GPtrArray *side_search_folders(const Side *side)
+{
+    GPtrArray *folders = g_ptr_array_new();
+    FOR_EACH (const char, flag, side->flags)
+        if (flag_folder(flag))
+            strings_add_once(folders, flag_folder(flag));
+    g_auto(GStrv) from_environment = g_strsplit(g_getenv("CPATH") ? g_getenv("CPATH") : "", ":", -1);
+    for (char **folder = from_environment; *folder; folder++)
+        strings_add_once(folders, path_real(**folder ? *folder : "."));
+    FOR_EACH (const char, folder, side->system_folders)
+        strings_add_once(folders, folder);
+    FOR_EACH (const char, folder, side->last_folders)
+        strings_add_once(folders, folder);
+    return folders;
+}
+
+const char *side_fingerprint(const Side *side)
+{
+    g_autoptr(GPtrArray) parts = side_search_folders(side);
+    strings_add(parts, side->kind->name, side->tool, file_stamp(side->tool), side->compiler ? side->compiler->stamp : "",
+                compiler_environment(), NULL);
+    strings_extend(parts, side->arguments);
+    strings_extend(parts, side->flags);
+    return store_key(parts);
+}
+
+const char *side_source_name(const Side *side)
+{
+    static const char *const names[] = {
+        [LANGUAGE_C] = "kabicheck-unit.c",    [LANGUAGE_CXX] = "kabicheck-unit.cpp",   [LANGUAGE_HIP] = "kabicheck-unit.hip",
+        [LANGUAGE_CUDA] = "kabicheck-unit.cu", [LANGUAGE_OPENCL] = "kabicheck-unit.cl", [LANGUAGE_SYCL] = "kabicheck-unit.cpp",
+    };
+    return names[side->kind->language];
+}

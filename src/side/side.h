@@ -1,0 +1,122 @@
+/* A side is one compiler, language and target. This folder alone knows how to find and call each. */
+#pragma once
+
+#include "base/process.h"
+#include "model/result.h"
+#include "side/compiler.h"
+
+typedef struct Side Side;
+
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_HIP, LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_SYCL } Language;
+
+typedef enum {
+    GOAL_LAYOUTS,    /* something with debug information, for the reader */
+    GOAL_PREPROCESS, /* the text that the side compiles, with line markers and #defines */
+    GOAL_PRECOMPILE, /* a precompiled header for GOAL_LAYOUTS */
+    GOAL_CODE,       /* optimised device code: PTX from NVIDIA's compilers; from clang, what `extra` asks for */
+} Goal;
+
+/* One run of a side's compiler. */
+typedef struct {
+    Goal goal;
+    const char *text;        /* the source */
+    bool skip_bodies;        /* only if the side `skips_bodies` */
+    const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
+    const char *precompiled; /* the path of a precompiled header to use, or to write; or NULL */
+    const char *folder;      /* an empty scratch folder to work in */
+
+    /* Set by side_invoke(): */
+    Command command;
+    const char *product;
+    const char *dependencies; /* a make rule that lists the files read, or NULL */
+    const char *stubs;        /* nvcc's stub source, or NULL */
+} Invocation;
+
+typedef struct {
+    bool (*locate)(Side *side, GError **error);
+    bool (*invoke)(const Side *side, Invocation *call, GError **error);
+} Toolchain;
+
+typedef struct {
+    const char *name;
+    Role role;
+    Language language;
+    Vendor vendor;
+    const char *family;       /* shared by the passes of one compiler; NULL for a plain host */
+    const char *architecture; /* the default, or NULL if NAME:ARCH is not for this kind */
+    const Toolchain *toolchain;
+    bool vendors_own; /* the vendor's own offline compiler, which carries the check where clang's mode fails */
+    bool run_time;    /* compiles while the program runs: no host pass, and no C library */
+} SideKind;
+
+/* What a located side can do. */
+typedef struct {
+    bool exact_scan;   /* libclang sees what the compiler sees */
+    bool lists_types;  /* its debug information holds types that nothing uses */
+    bool skips_bodies; /* it can compile without function bodies */
+    bool vague;        /* its debug information has no alignments, and no members of what is only pointed to */
+    bool functors;     /* its kernels are function objects, which a host pass does not mark */
+    bool gnu_precompiled;  /* it can precompile a header itself */
+    bool scan_precompiled; /* it reads a header that libclang precompiled */
+} Capabilities;
+
+/* Strings are interned. */
+struct Side {
+    const SideKind *kind;
+    const char *name;         /* as the user typed it */
+    const char *architecture; /* or NULL */
+    const char *program;      /* the compiler that the user chose, or NULL */
+    const char *host_program; /* the host compiler that nvcc is to call, or NULL */
+    const char *host_target;  /* or NULL */
+    GPtrArray *flags;         /* as flags_add() leaves them */
+    const char *file;         /* absolute: what it reads */
+    GPtrArray *preludes;      /* includes that come before the file: "<stdint.h>", or an absolute path */
+    bool named;               /* by the user, so it is never skipped */
+    bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
+
+    /* Set by side_locate(): */
+    const Compiler *compiler; /* for nvcc, its host compiler; for a run-time compiler, clang if there is one */
+    const char *tool;         /* the program or library that compiles */
+    const char *description;  /* "nvcc 13.0.88" */
+    const char *target;
+    const char *keep;          /* what a variable needs before it, to be emitted on this side */
+    const char *runtime_header; /* the vendor's, if the language does not include it unasked; else NULL */
+    GPtrArray *arguments;      /* that choose the language, the target and the SDK */
+    GPtrArray *scan_arguments; /* the same for libclang */
+    GPtrArray *system_folders;
+    GPtrArray *last_folders; /* searched after all others */
+    Capabilities can;
+};
+
+extern const SideKind side_kinds[];
+extern const unsigned side_kind_count;
+
+/* From a name such as "amdgcn:gfx1100" or "host@debug". NULL if there is no such side or architecture. */
+Side *side_new(const char *name, GError **error);
+/* The copy is not located. */
+Side *side_copy(const Side *side);
+void side_free(Side *side);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
+
+/* Whether `name`, as in --side-flag, means this side. */
+bool side_answers_to(const Side *side, const char *name);
+/* The names of the sides for this device file, when the user names none. */
+GPtrArray *side_default_names(const char *device_file, bool builtin_headers);
+
+/* Finds the compiler and the SDK. The error says what to install. */
+bool side_locate(Side *side, GError **error);
+/* Writes the source into the call's folder, and sets the command that compiles it. */
+bool side_invoke(const Side *side, Invocation *call, GError **error);
+/* The whole command line for libclang, without the source. */
+GPtrArray *side_scan_command(const Side *side);
+/* Every folder in which an include may be looked for. */
+GPtrArray *side_search_folders(const Side *side);
+/* Differs whenever the same source might be compiled differently, the files that it includes aside. */
+const char *side_fingerprint(const Side *side);
+/* The name for a source of the side's language. */
+const char *side_source_name(const Side *side);
+
+static inline bool side_is_cxx(const Side *side)
+{
+    return side->kind->language != LANGUAGE_C && side->kind->language != LANGUAGE_OPENCL;
+}
