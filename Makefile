@@ -14,7 +14,7 @@ sources = $(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*.cpp
 objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 COMMON = base model
-CORE = $(COMMON) side harness compare explain report project check
+CORE = $(COMMON) side harness compare explain report project probe gate check
 PACKAGES = glib-2.0 jansson yaml-0.1
 
 ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)

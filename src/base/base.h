@@ -17,13 +17,15 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name to declare. */
 
 /* Visits the pointers of a GPtrArray, none of which is NULL. The array may be NULL, and may grow meanwhile. */
-#define FOR_EACH(Type, item, array) \
-    for (Type *item = NULL, **item##_at = NULL; (item = (Type *)array_next(array, (void *)&item##_at));)
+#define FOR_EACH(Type, item, array)                                             \
+    for (Type *item = NULL, **item##_of = (Type **)(array), **item##_at = NULL; \
+         (item = (Type *)array_next((const void *)item##_of, (void *)&item##_at));)
 
 /* Visits the elements of a GArray by address. The array may be NULL, and must not grow meanwhile. */
-#define FOR_EACH_VALUE(Type, item, array) \
-    for (Type *item = (array) ? (Type *)(void *)(array)->data : NULL; \
-         item && item < (Type *)(void *)(array)->data + (array)->len; item++)
+#define FOR_EACH_VALUE(Type, item, array)                                                                       \
+    for (Type *item##_of = (Type *)(const void *)(array), *item = array_element((const void *)item##_of, 0, 0), \
+              *item##_end = array_element((const void *)item##_of, sizeof(Type), 1);                            \
+         item != item##_end; item++)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -37,6 +39,12 @@ static inline void *array_next(const GPtrArray *array, void *storage)
     void *item = array->pdata[index++];
     memcpy(storage, &index, sizeof index);
     return item;
+}
+
+/* The start of a GArray's elements, or with `past` set their end. */
+static inline void *array_element(const GArray *array, size_t size, bool past)
+{
+    return array && array->len ? array->data + (past ? size * array->len : 0) : NULL;
 }
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)

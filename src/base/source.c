@@ -65,9 +65,8 @@ static bool has_include_guard(const GArray *directives, unsigned first)
     if (directives->len < first + 3)
         return false;
     const Directive *all = (const Directive *)(void *)directives->data;
-    const char *name = text_capture(all[first].rest, all[first].name == intern("ifndef")
-                                                         ? "^(\\w+)$"
-                                                         : "^!\\s*defined\\W*(\\w+)[ )]*$");
+    const char *name = text_capture(all[first].rest,
+                                    all[first].name == intern("ifndef") ? "^(\\w+)$" : "^!\\s*defined\\W*(\\w+)[ )]*$");
     if (!name || all[first + 1].name != intern("define") || name != text_capture(all[first + 1].rest, "^(\\w+)"))
         return false;
     int depth = 0;
@@ -123,8 +122,13 @@ static Source *source_read(const char *path)
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &length, NULL))
         return NULL;
     Source *source = g_new(Source, 1);
-    *source = (Source){path, text, blank_comments(text, length), length, g_array_new(false, false, sizeof(size_t)),
-                       g_array_new(false, false, sizeof(Directive)), g_ptr_array_new()};
+    *source = (Source){path,
+                       text,
+                       blank_comments(text, length),
+                       length,
+                       g_array_new(false, false, sizeof(size_t)),
+                       g_array_new(false, false, sizeof(Directive)),
+                       g_ptr_array_new()};
     for (size_t at = 0; at < length; at++)
         if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
             g_array_append_val(source->line_starts, at);

@@ -11,16 +11,17 @@ static GHashTable *scanned_kernels(const Pass *pass)
     return kernels;
 }
 
-/* A host pass's scan knows a kernel by its stub. */
+/* A host pass's scan knows a kernel by its stub, unless it is extern "C". */
 static const char *scanned_symbol(const Entity *kernel)
 {
-    return kernel->spelling ? kernel->spelling : kernel->symbol;
+    return kernel->spelling && g_str_has_prefix(kernel->spelling, "_Z") ? kernel->spelling : kernel->symbol;
 }
 
 bool pass_has_unscanned_kernels(const Pass *pass)
 {
     g_autoptr(GHashTable) scanned = scanned_kernels(pass);
-    FOR_EACH (const Entity, entity, pass->side->can.exact_scan && !pass->inventory->bodies ? pass->artifact->entities : NULL)
+    FOR_EACH (const Entity, entity,
+              pass->side->can.exact_scan && !pass->inventory->bodies ? pass->artifact->entities : NULL)
         if (entity->kind == ENTITY_KERNEL && entity->symbol && !g_hash_table_contains(scanned, scanned_symbol(entity)))
             return true;
     return false;
@@ -77,7 +78,9 @@ static void add_kernels(const Pass *pass, Model *model)
             kernel->type = known->type;
             kernel->problem = NULL;
         }
-        for (unsigned i = 0; kernel->type->members && known->type->members && i < MIN(kernel->type->members->len, known->type->members->len); i++) {
+        for (unsigned i = 0; kernel->type->members && known->type->members &&
+                             i < MIN(kernel->type->members->len, known->type->members->len);
+             i++) {
             Member *parameter = &g_array_index(kernel->type->members, Member, i);
             parameter->location = g_array_index(known->type->members, Member, i).location;
             adopt(parameter->type, g_array_index(known->type->members, Member, i).type, seen);
@@ -98,7 +101,9 @@ static void set_base_offset(Type *whole, Type *base, uint64_t offset)
             return;
         }
     }
-    type_add_member(whole, (Member){.kind = MEMBER_VIRTUAL_BASE, .type = base, .bit_offset = 8 * offset, .location = whole->location});
+    type_add_member(
+        whole,
+        (Member){.kind = MEMBER_VIRTUAL_BASE, .type = base, .bit_offset = 8 * offset, .location = whole->location});
 }
 
 static void add_entry(Model *model, const Entry *entry, const Entity *measured)
@@ -119,7 +124,8 @@ static void add_entry(Model *model, const Entry *entry, const Entity *measured)
     if (entity->type->kind != TYPE_TYPEDEF && entry->kind != ENTITY_GLOBAL)
         entity->type->align = entity->align;
     /* Another side's name, or the user's, is defined wherever this side says. */
-    if (!entry->own && entity->type->location.file && !location_same_line(entity->type->location, entity->location) && entry->kind != ENTITY_GLOBAL)
+    if (!entry->own && entity->type->location.file && !location_same_line(entity->type->location, entity->location) &&
+        entry->kind != ENTITY_GLOBAL)
         entity->location = entity->type->location;
 }
 
@@ -146,7 +152,8 @@ static Type *compiled_type(GHashTable *named, Type *scanned)
 {
     for (Type *type = scanned;; type = type->target) {
         Type *compiled = type->name ? g_hash_table_lookup(named, type->name) : NULL;
-        if (compiled && type_is_record(compiled) && type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
+        if (compiled && type_is_record(compiled) &&
+            type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
             type_resolve(compiled)->location.line == type_resolve(type)->location.line)
             return compiled;
         if (type->kind != TYPE_TYPEDEF)
@@ -163,7 +170,8 @@ static void add_scanned(const Pass *pass, Model *model, GHashTable *named)
         Entity *entity = copy_entity(model, scanned);
         if (entity->kind == ENTITY_BUFFER)
             entity->type = compiled_type(named, entity->type);
-        FOR_EACH_VALUE (Member, argument, entity->kind == ENTITY_ARGUMENTS && entity->type ? entity->type->members : NULL)
+        FOR_EACH_VALUE (Member, argument,
+                        entity->kind == ENTITY_ARGUMENTS && entity->type ? entity->type->members : NULL)
             argument->type = compiled_type(named, argument->type);
     }
 }

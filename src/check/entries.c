@@ -20,7 +20,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Asked, asked_clear)
 static const char *entry_key(const Entry *entry)
 {
     if (entry->base || entry->unlisted || entry->kind == ENTITY_GLOBAL)
-        return intern_format("%d %d %s %s", entry->kind == ENTITY_GLOBAL, entry->unlisted, entry->name, entry->base ? entry->base : "");
+        return intern_format("%d %d %s %s", entry->kind == ENTITY_GLOBAL, entry->unlisted, entry->name,
+                             entry->base ? entry->base : "");
     return entry->name;
 }
 
@@ -52,7 +53,11 @@ static void ask(Asked *asked, Entry entry)
 
 static Entry entry_for(const Entity *entity)
 {
-    return (Entry){.kind = entity->kind, .name = entity->name, .spelling = entity->spelling, .symbol = entity->symbol, .location = entity->location};
+    return (Entry){.kind = entity->kind,
+                   .name = entity->name,
+                   .spelling = entity->spelling,
+                   .symbol = entity->symbol,
+                   .location = entity->location};
 }
 
 static void ask_own(Asked *asked, const Entity *entity)
@@ -75,7 +80,8 @@ static void ask_foreign(Asked *asked, const Entity *entity, bool discovered)
     const Pass *pass = asked->pass;
     if (g_hash_table_contains(asked->names, entity->name) || (!side_is_cxx(pass->side) && strpbrk(entity->name, ":<")))
         return;
-    bool may_be_hidden = !pass->side->can.exact_scan && !pass->side->can.lists_types && (discovered || pass->inventory->compiler_tests) &&
+    bool may_be_hidden = !pass->side->can.exact_scan && !pass->side->can.lists_types &&
+                         (discovered || pass->inventory->compiler_tests) &&
                          strings_contain(pass->inventory->own, entity->location.file);
     if (!may_be_hidden && !knows_word(asked, name_last_word(entity->name)))
         return;
@@ -92,7 +98,8 @@ static void ask_pointees(Asked *asked, const Type *type, bool pointed_to, GHashT
     type = type_element(type);
     if (!g_hash_table_add(seen, (void *)type))
         return;
-    if (pointed_to && type_is_record(type) && type->location.system && text_matches(type->name, "^[^(]+$") && !strstr(type->name, "__"))
+    if (pointed_to && type_is_record(type) && type->location.system && text_matches(type->name, "^[^(]+$") &&
+        !strstr(type->name, "__"))
         ask(asked, (Entry){.kind = ENTITY_INSTANCE, .name = type->name, .spelling = type->name, .unlisted = true});
     if (!pointed_to && (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE))
         ask_pointees(asked, type->target, true, seen);
@@ -135,7 +142,8 @@ static void add_base_entries(const Entry *whole, const Type *type, GArray *found
     FOR_EACH (const Type, base, bases) {
         bool known = false;
         FOR_EACH_VALUE (const Member, member, type_resolve(type)->members)
-            known |= member->kind == MEMBER_VIRTUAL_BASE && type_resolve(member->type) == base && member->bit_offset != OFFSET_UNKNOWN;
+            known |= member->kind == MEMBER_VIRTUAL_BASE && type_resolve(member->type) == base &&
+                     member->bit_offset != OFFSET_UNKNOWN;
         Entry entry = {.kind = whole->kind, .name = whole->name, .spelling = whole->spelling, .own = whole->own};
         entry.base = base->name ? name_last_word(base->name) : NULL;
         if (!known && entry.base)
@@ -173,7 +181,11 @@ static void ask_for_found(Asked *asked, const Pass *finder, const Entry *entry, 
         if (!g_hash_table_contains(scanned, entry->name) || !knows_word(asked, name_last_word(entry->name)))
             ask(asked, *entry);
     } else if (!g_hash_table_contains(scanned, entry->name)) {
-        ask_foreign(asked, &(Entity){.kind = entry->kind, .name = entry->name, .spelling = entry->spelling, .location = entry->location}, true);
+        ask_foreign(
+            asked,
+            &(Entity){
+                .kind = entry->kind, .name = entry->name, .spelling = entry->spelling, .location = entry->location},
+            true);
     }
 }
 

@@ -56,7 +56,10 @@ static const char *listing_sum(const char *folder, GHashTable *names, GPtrArray 
         if (!g_hash_table_contains(names, entry->d_name))
             continue;
         const char *path = path_join(folder, entry->d_name);
-        strings_add(found, entry->d_type == DT_REG || entry->d_type == DT_DIR ? path : intern_format("%s>%s", path, path_real(path)), NULL);
+        strings_add(found,
+                    entry->d_type == DT_REG || entry->d_type == DT_DIR ? path
+                                                                       : intern_format("%s>%s", path, path_real(path)),
+                    NULL);
         if (paths)
             strings_add(paths, path, NULL);
     }
@@ -148,7 +151,8 @@ bool evidence_holds(const json_t *evidence)
     for (size_t i = 0; i < json_array_size(folders); i++) {
         const json_t *row = json_array_get(folders, i);
         const char *path = json_bytes_value(json_array_get(row, 0));
-        if (!has_stamp(row, path) && g_strcmp0(json_string_value(json_array_get(row, 2)), listing_sum(path, names, NULL)) != 0)
+        if (!has_stamp(row, path) &&
+            g_strcmp0(json_string_value(json_array_get(row, 2)), listing_sum(path, names, NULL)) != 0)
             return false;
     }
     return true;

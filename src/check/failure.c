@@ -19,7 +19,8 @@ static const char *at_users_line(const Pass *pass, const char *line)
     const char *rest = text_capture(line, "^.*kabicheck-(?:unit\\.\\w+|entries)(?::\\d+:\\d+|:\\d+|\\(\\d+\\))(: .*)");
     const Source *source = source_get(pass->side->file);
     if (rest)
-        return intern_format("%s:%u:1%s", path_relative(pass->side->file), source ? MAX(source_line_count(source), 1) : 1, rest);
+        return intern_format("%s:%u:1%s", path_relative(pass->side->file),
+                             source ? MAX(source_line_count(source), 1) : 1, rest);
     const char *path = text_capture(line, "^(/.+?)(?::\\d+:|\\(\\d+\\):)");
     if (!path || (path_is_within_any(path_real(path), pass->side->system_folders) && path != pass->side->file))
         return line;
@@ -35,7 +36,8 @@ static const char *first_errors(const Pass *pass, const char *output)
     for (char **line = lines; *line && kept->len < MOST_LINES; line++) {
         bool excerpt = g_ascii_isspace(**line);
         errors += !excerpt && text_matches(*line, "\\berror\\b");
-        if (errors > MOST_ERRORS || text_matches(*line, "^(\\d+ (\\w+ )?errors? (generated|detected)|compilation terminated)"))
+        if (errors > MOST_ERRORS ||
+            text_matches(*line, "^(\\d+ (\\w+ )?errors? (generated|detected)|compilation terminated)"))
             break;
         if (!excerpt)
             in_harness = strstr(*line, "kabicheck-unit") || strstr(*line, "kabicheck-entries");
@@ -47,11 +49,16 @@ static const char *first_errors(const Pass *pass, const char *output)
 
 static const char *advice_for(const Pass *pass, const char *errors)
 {
-    const char *missing = text_capture(errors, "(?|error: '(.+)' file not found|error: (.+): No such file|open source file \"(.+?)\")");
-    if (missing && header_vendor(missing) && pass->side->kind->vendor && header_vendor(missing) != pass->side->kind->vendor)
-        return intern_format("'%s' is a %s header: leave this side out of --sides", missing, vendor_language(header_vendor(missing)));
+    const char *missing =
+        text_capture(errors, "(?|error: '(.+)' file not found|error: (.+): No such file|open source file \"(.+?)\")");
+    if (missing && header_vendor(missing) && pass->side->kind->vendor &&
+        header_vendor(missing) != pass->side->kind->vendor)
+        return intern_format("'%s' is a %s header: leave this side out of --sides", missing,
+                             vendor_language(header_vendor(missing)));
     if (missing && pass->side->kind->run_time && !strchr(missing, '/'))
-        return intern_format("a run-time compiler has no standard library: guard the #include, or give the folder of your own '%s' with -I", missing);
+        return intern_format("a run-time compiler has no standard library: guard the #include, or give the folder of "
+                             "your own '%s' with -I",
+                             missing);
     if (missing)
         return intern_format("give the folder that holds '%s' with -I, or the build's flags with -p", missing);
     if (text_matches(errors, "unknown (type name|argument)|does not name a type|is undefined|undeclared|not declared"))

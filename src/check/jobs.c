@@ -92,7 +92,8 @@ static json_t *collect_evidence(const Job *job, const Inventory *inventory, cons
     FOR_EACH (const char, path, inventory->own)
         g_hash_table_add(seen, (void *)path);
     FOR_EACH (const char, path, read)
-        if (!path_is_within(path, path_folder(job->folder)) && (path == job->saves || !path_is_within(path, path_folder(store_path("", "")))) &&
+        if (!path_is_within(path, path_folder(job->folder)) &&
+            (path == job->saves || !path_is_within(path, path_folder(store_path("", "")))) &&
             g_hash_table_add(seen, (void *)path))
             strings_add(system, path, NULL);
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
@@ -101,7 +102,8 @@ static json_t *collect_evidence(const Job *job, const Inventory *inventory, cons
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
 {
-    g_autoptr(json_t) json = json_loadb(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply), JSON_DISABLE_EOF_CHECK, NULL);
+    g_autoptr(json_t) json =
+        json_loadb(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply), JSON_DISABLE_EOF_CHECK, NULL);
     Inventory *inventory = inventory_from_json(json);
     if (!inventory)
         (void)FAIL(error, "kabicheck-reader gave no answer");
@@ -134,8 +136,10 @@ static const char *precompiled_path(const char *extension)
 static GBytes *scan(Job *job, json_t **evidence, GError **error)
 {
     /* A precompiled header needs its source for as long as it is used. */
-    const char *source = job->saves ? scratch_write(path_folder(job->saves), intern_format("%s.h", path_name(job->saves)), job->scan->text, error)
-                                    : scratch_write(job->folder, side_source_name(job->side), job->scan->text, error);
+    const char *source = job->saves
+                             ? scratch_write(path_folder(job->saves), intern_format("%s.h", path_name(job->saves)),
+                                             job->scan->text, error)
+                             : scratch_write(job->folder, side_source_name(job->side), job->scan->text, error);
     g_autoptr(GPtrArray) command = source ? scan_command(job, source) : NULL;
     if (command && job->saves)
         g_ptr_array_insert(command, 2, (void *)intern_format("--system=%s", source));
@@ -210,9 +214,11 @@ static GBytes *compile(Job *job, json_t **evidence, GError **error)
     if (output.status || call.goal == GOAL_PREPROCESS)
         resolve_links(job, result);
     /* A failure is kept only if it is the source's fault, and all that the compiler read is known. */
-    bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan || !job->inventory->compiler_tests;
-    bool source_fault = text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
-                        !text_matches(result->str, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
+    bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan ||
+                       !job->inventory->compiler_tests;
+    bool source_fault =
+        text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
+        !text_matches(result->str, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
     if (files_known && (!output.status || source_fault))
         *evidence = collect_evidence(job, job->inventory, call.dependencies);
     return take_text(&result);
@@ -284,6 +290,7 @@ bool job_compile(const Side *side, const Inventory *inventory, Invocation reques
 const char *job_precompile(const Side *side, const Inventory *inventory, const char *text)
 {
     g_auto(Built) built = {0};
-    Job job = {.side = side, .inventory = inventory, .request = {GOAL_PRECOMPILE, text}, .saves = precompiled_path("h.gch")};
+    Job job = {
+        .side = side, .inventory = inventory, .request = {GOAL_PRECOMPILE, text}, .saves = precompiled_path("h.gch")};
     return run_compile(&job, &built, NULL) && built.product ? intern(g_bytes_get_data(built.product, NULL)) : NULL;
 }

@@ -6,10 +6,10 @@
 #include "side/side.h"
 
 typedef struct {
-    const char *text;         /* the source */
-    const GPtrArray *wanted;  /* globs: system types to list as well; or NULL */
+    const char *text;        /* the source */
+    const GPtrArray *wanted; /* globs: system types to list as well; or NULL */
     bool bodies;
-    const char *precompiled;  /* libclang's precompiled header to start from, or NULL */
+    const char *precompiled; /* libclang's precompiled header to start from, or NULL */
 } ScanJob;
 
 Inventory *job_scan(const Side *side, const ScanJob *job, GError **error);

@@ -6,10 +6,12 @@ enum { MOST_ROUNDS = 40 };
 
 static bool compile(Pass *pass, const char *text, Built *built, GError **error)
 {
-    Invocation request = {.goal = GOAL_LAYOUTS, .text = text, .skip_bodies = pass->skip_bodies, .precompiled = pass->precompiled};
+    Invocation request = {
+        .goal = GOAL_LAYOUTS, .text = text, .skip_bodies = pass->skip_bodies, .precompiled = pass->precompiled};
     if (!pass->precompiled)
         return job_compile(pass->side, pass->inventory, request, built, error);
-    if (job_compile(pass->side, pass->inventory, request, built, NULL) && (built->product || strstr(built->errors, "kabicheck-entries")))
+    if (job_compile(pass->side, pass->inventory, request, built, NULL) &&
+        (built->product || strstr(built->errors, "kabicheck-entries")))
         return true;
     pass->precompiled = NULL;
     return compile(pass, text, built, error);
@@ -82,12 +84,14 @@ void pass_measure(Pass *pass, G_GNUC_UNUSED const Check *check)
     } else if (!built.product) {
         pass_refused(pass, built.errors);
     } else {
-        g_autoptr(json_t) reply = json_loadb(g_bytes_get_data(built.product, NULL), g_bytes_get_size(built.product), 0, NULL);
+        g_autoptr(json_t) reply =
+            json_loadb(g_bytes_get_data(built.product, NULL), g_bytes_get_size(built.product), 0, NULL);
         pass->artifact = model_from_json(reply);
         if (!pass->artifact)
             pass_fail(pass, "kabicheck-reader gave no answer");
         if (pass->help)
-            process_remark("%s: %s is included first, as the file does not compile without it", pass->side->name, pass->help);
+            process_remark("%s: %s is included first, as the file does not compile without it", pass->side->name,
+                           pass->help);
         if (pass->skip_bodies)
             process_remark("%s: function bodies are skipped, as one does not compile", pass->side->name);
     }

@@ -5,11 +5,12 @@
 #include "base/source.h"
 #include "side/sdk.h"
 
-#define GPU_WORDS \
-    "\\b(__(global|device|host|constant|shared|managed|forceinline|noinline|align|launch_bounds|grid_constant)__|" \
+#define GPU_WORDS                                                                                                      \
+    "\\b(__(global|device|host|constant|shared|managed|forceinline|noinline|align|launch_bounds|grid_constant)__|"     \
     "(thread|block)Idx|(block|grid)Dim|warpSize|dim3|(make_)?u?(char|short|int|long|longlong|float|double|half)[1-4]|" \
-    "__half\\w*|__nv_\\w+|__hip\\w+|__(sync|shfl|ldg|popc|clz|ballot|threadfence|fmul|fadd|fma|float|int|uint|sin|cos|exp|log)\\w*|" \
-    "atomic[A-Z]\\w+|(cuda|hip|CU|optix)[A-Za-z]\\w+|rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|" \
+    "__half\\w*|__nv_\\w+|__hip\\w+|__(sync|shfl|ldg|popc|clz|ballot|threadfence|fmul|fadd|fma|float|int|uint|sin|"    \
+    "cos|exp|log)\\w*|"                                                                                                \
+    "atomic[A-Z]\\w+|(cuda|hip|CU|optix)[A-Za-z]\\w+|rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|"      \
     "(?i:#\\s*error.*(cuda|hip|nvcc|gpu|device))"
 
 static void skip(Pass *pass, const char *reason)
@@ -37,7 +38,8 @@ static void skip_vendor(Check *check, Vendor vendor, const char *why)
 
 static void skip_for_header(Check *check, Vendor vendor, const char *header)
 {
-    skip_vendor(check, vendor, intern_format("it includes %s", g_path_is_absolute(header) ? path_name(header) : header));
+    skip_vendor(check, vendor,
+                intern_format("it includes %s", g_path_is_absolute(header) ? path_name(header) : header));
 }
 
 /* HIP's headers also serve nvcc, if the user says so. */
@@ -135,8 +137,9 @@ static void skip_clang_for_nvcc(Check *check)
     FOR_EACH (const Pass, failed, check->passes) {
         if (!may_skip(failed, VENDOR_NVIDIA) || !was_refused(failed))
             continue;
-        const char *reason = intern_format("clang's CUDA mode cannot compile the file, so the nvcc pair carries the check (%s)",
-                                           text_capture(failed->result->diagnostics, "\\A(.*)"));
+        const char *reason =
+            intern_format("clang's CUDA mode cannot compile the file, so the nvcc pair carries the check (%s)",
+                          text_capture(failed->result->diagnostics, "\\A(.*)"));
         FOR_EACH (Pass, pass, check->passes)
             if (may_skip(pass, VENDOR_NVIDIA) && pass->result->family == failed->result->family)
                 skip(pass, reason);
@@ -155,13 +158,15 @@ static void skip_plain_host(Check *check, Pass *pass)
     if (!any_pass(check, gpu_host_works, VENDOR_NONE) || (!gpu_source && !text_matches(errors, GPU_WORDS)))
         return;
     const char *error = text_capture(errors, "\\A(.*)");
-    skip(pass, gpu_source ? "the file is in a GPU language" : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
+    skip(pass, gpu_source ? "the file is in a GPU language"
+                          : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
     if (path_is_source(file))
         return;
-    file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
-                     intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host sources "
-                                   "include it, give what they include first with --side-flag %s=-include<FILE>",
-                                   pass->side->name, error, pass->side->name));
+    file_add_finding(
+        check->file, RULE_PARTLY_CHECKED, NULL,
+        intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host sources "
+                      "include it, give what they include first with --side-flag %s=-include<FILE>",
+                      pass->side->name, error, pass->side->name));
 }
 
 void skip_by_failures(Check *check)
@@ -170,7 +175,8 @@ void skip_by_failures(Check *check)
         Vendor vendor = extension_vendor(pass->side->file);
         if (vendor && any_pass(check, vendor_refused, other_vendor(vendor)))
             skip_vendor(check, other_vendor(vendor),
-                        intern_format("it ends in %s, and does not compile as %s", strrchr(pass->side->file, '.'), vendor_language(other_vendor(vendor))));
+                        intern_format("it ends in %s, and does not compile as %s", strrchr(pass->side->file, '.'),
+                                      vendor_language(other_vendor(vendor))));
     }
     skip_clang_for_nvcc(check);
     if (any_pass(check, gpu_compiler_failed, VENDOR_NONE))

@@ -25,7 +25,8 @@ const char *pass_help_for(const Pass *pass, const char *errors)
     if (text_matches(errors, "file not found|No such file"))
         return NULL;
     /* A file with the other vendor's extension is not made to compile: that it does not is what skips the side. */
-    if (side->runtime_header && (side->named || !vendor || vendor == side->kind->vendor) && pass->help != intern(side->runtime_header))
+    if (side->runtime_header && (side->named || !vendor || vendor == side->kind->vendor) &&
+        pass->help != intern(side->runtime_header))
         return intern(side->runtime_header);
     bool has_library = side->kind->language != LANGUAGE_OPENCL && !side->kind->run_time;
     if (has_library && !pass->help && text_matches(errors, "error.*['\"]u?int(\\d+|ptr|max)_t['\"]"))
@@ -48,7 +49,8 @@ static void try_help(Pass *pass, const Check *check)
         return;
     g_autoptr(Inventory) helped = scan(pass, check, pass->inventory->bodies, NULL);
     const char *place = text_capture(helped ? helped->errors : NULL, "\\A(.*)");
-    if (helped && (!place || (!strstr(helped->errors, text_capture(errors, "\\A(.*)")) && !strstr(place, "redefinition")))) {
+    if (helped &&
+        (!place || (!strstr(helped->errors, text_capture(errors, "\\A(.*)")) && !strstr(place, "redefinition")))) {
         inventory_free(pass->inventory);
         pass->inventory = g_steal_pointer(&helped);
     } else {

@@ -38,7 +38,8 @@ static const char usage[] = "Usage: kabicheck [OPTIONS] [FILE...] [-- COMPILER-F
                             "With no FILE, checks the project that it is run in.\n"
                             "-I, -D, -U, -isystem, -include and -std= are as for a compiler, and go to every side.\n";
 
-static const char epilogue[] = "\nExit status: 0 checked and equal, 1 a mismatch, 2 could not check. See kabicheck(1).\n";
+static const char epilogue[] =
+    "\nExit status: 0 checked and equal, 1 a mismatch, 2 could not check. See kabicheck(1).\n";
 
 static void print_line(const char *line)
 {
@@ -98,8 +99,11 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     /* The plan lives until the program ends, which frees a large run quicker than we could. */
     static Plan plan;
-    plan = (Plan){.files = g_ptr_array_new(), .flags = g_ptr_array_new(), .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
-                  .steps = g_array_new(false, false, sizeof(Step)), .run = run_new()};
+    plan = (Plan){.files = g_ptr_array_new(),
+                  .flags = g_ptr_array_new(),
+                  .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
+                  .steps = g_array_new(false, false, sizeof(Step)),
+                  .run = run_new()};
     g_autoptr(GError) error = NULL;
     bool done = carry_out(argv + 1, &plan, &error);
     scratch_remove();

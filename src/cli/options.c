@@ -15,7 +15,8 @@ static const Option *find_option(const GPtrArray *tables, const char *name, GErr
         }
     }
     bool compilers = text_matches(name, "\\A-[fmWOg]");
-    (void)FAIL(error, "unknown option '%s'%s", name, compilers ? "; a compiler's flags go after '--', or in --side-flag" : text_suggestion(name, names));
+    (void)FAIL(error, "unknown option '%s'%s", name,
+               compilers ? "; a compiler's flags go after '--', or in --side-flag" : text_suggestion(name, names));
     return NULL;
 }
 
@@ -79,7 +80,9 @@ void options_describe(GString *help, const char *title, const Option *table)
         g_string_append_printf(help, "\n%s:\n", title);
     for (const Option *option = table; option->name; option++)
         if (option->help)
-            g_string_append_printf(help, "  %-*s%s\n", HELP_COLUMN - 2, intern_format("%s %s", option->name, option->value ? option->value : ""), option->help);
+            g_string_append_printf(help, "  %-*s%s\n", HELP_COLUMN - 2,
+                                   intern_format("%s %s", option->name, option->value ? option->value : ""),
+                                   option->help);
 }
 
 bool option_number(const char *name, const char *text, unsigned *number, GError **error)
@@ -91,7 +94,8 @@ bool option_number(const char *name, const char *text, unsigned *number, GError 
     return true;
 }
 
-bool option_pair(const char *name, const char *form, const char *text, const char **left, const char **right, GError **error)
+bool option_pair(const char *name, const char *form, const char *text, const char **left, const char **right,
+                 GError **error)
 {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text || !equals[1])

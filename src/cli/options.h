@@ -24,4 +24,5 @@ void options_describe(GString *help, const char *title, const Option *table);
 /* Leaves `*number` alone if `text` is NULL. */
 bool option_number(const char *name, const char *text, unsigned *number, GError **error);
 /* Splits "SIDE=FLAG" at its first '='. `form` is for the error. */
-bool option_pair(const char *name, const char *form, const char *text, const char **left, const char **right, GError **error);
+bool option_pair(const char *name, const char *form, const char *text, const char **left, const char **right,
+                 GError **error);

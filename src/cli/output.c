@@ -35,7 +35,8 @@ static bool prepare(Plan *plan, GError **error)
         format = g_str_equal(name, formats[i].name) ? &formats[i] : format;
     }
     if (!format)
-        return FAIL(error, "unknown format '%s'%s; the formats are %s", name, text_suggestion(name, names), strings_join(names, ", "));
+        return FAIL(error, "unknown format '%s'%s; the formats are %s", name, text_suggestion(name, names),
+                    strings_join(names, ", "));
     if (given.json && format->write != report_json)
         return FAIL(error, "--json and --format %s ask for different reports", name);
     if (given.color && !text_matches(given.color, "\\A(auto|always|never)\\z"))
@@ -59,7 +60,8 @@ static ReportStyle style_for(int descriptor)
 {
     const char *refused = g_getenv("NO_COLOR");
     bool automatic = !given.color || g_str_equal(given.color, "auto");
-    return (ReportStyle){automatic ? is_terminal(descriptor) && !(refused && *refused) : g_str_equal(given.color, "always"), given.show};
+    return (ReportStyle){
+        automatic ? is_terminal(descriptor) && !(refused && *refused) : g_str_equal(given.color, "always"), given.show};
 }
 
 void output_progress(unsigned done, unsigned total, const char *activity)

@@ -63,8 +63,10 @@ static Side *make_side(const Plan *plan, const char *name, GError **error)
 
 Unit *sides_make_unit(const Plan *plan, const char *file, GError **error)
 {
-    const char *host_file = path_real(file), *device_file = given.device_file ? path_real(given.device_file) : host_file;
-    g_autoptr(GPtrArray) names = given.sides ? named_sides() : side_default_names(device_file, given.builtin_headers || given.host_target);
+    const char *host_file = path_real(file),
+               *device_file = given.device_file ? path_real(given.device_file) : host_file;
+    g_autoptr(GPtrArray) names =
+        given.sides ? named_sides() : side_default_names(device_file, given.builtin_headers || given.host_target);
     g_autoptr(Unit) unit = unit_new(path_relative(host_file), &selection);
     FOR_EACH (const char, name, names) {
         Side *side = make_side(plan, name, error);
@@ -107,7 +109,8 @@ static bool check_sides(GError **error)
         roles[side->kind->role] = true;
     }
     if (given.sides && !given.list && !(roles[ROLE_HOST] && roles[ROLE_DEVICE]))
-        return FAIL(error, "--sides needs a host and a device to compare, such as 'host,amdgcn'; it has no %s", roles[ROLE_HOST] ? "device" : "host");
+        return FAIL(error, "--sides needs a host and a device to compare, such as 'host,amdgcn'; it has no %s",
+                    roles[ROLE_HOST] ? "device" : "host");
     return check_settings("--side-flag", "SIDE=FLAG", given.side_flags, error) &&
            check_settings("--side-compiler", "SIDE=PROGRAM", given.side_compilers, error);
 }
@@ -125,14 +128,16 @@ static bool list_sides(Plan *plan, GError **error)
         g_autoptr(GError) missing = NULL;
         if (!side)
             return false;
-        g_string_append_printf(plan->product, "%c %-12s %-7s", strings_contain(defaults, name) ? '*' : ' ', name, side->kind->role == ROLE_HOST ? "host" : "device");
+        g_string_append_printf(plan->product, "%c %-12s %-7s", strings_contain(defaults, name) ? '*' : ' ', name,
+                               side->kind->role == ROLE_HOST ? "host" : "device");
         if (side_locate(side, &missing))
             g_string_append_printf(plan->product, "%s for %s (%s)%s\n", side->description, side->target, side->tool,
                                    side->builtin_headers && side->kind->vendor ? ", with stand-in headers" : "");
         else
             g_string_append_printf(plan->product, "not available: %s\n", missing->message);
     }
-    g_string_append(plan->product, "\n* runs by default. NAME:ARCH picks an architecture, and host:TRIPLE any target of clang.\n");
+    g_string_append(plan->product,
+                    "\n* runs by default. NAME:ARCH picks an architecture, and host:TRIPLE any target of clang.\n");
     return true;
 }
 
@@ -164,7 +169,8 @@ static void finish(Plan *plan)
         FOR_EACH (const char, name, names)
             found |= name_matches(name, glob);
         if (compared && !found)
-            strings_add(plan->run->errors, intern_format("--type '%s' matches no type%s", glob, text_suggestion(glob, names)), NULL);
+            strings_add(plan->run->errors,
+                        intern_format("--type '%s' matches no type%s", glob, text_suggestion(glob, names)), NULL);
     }
 }
 

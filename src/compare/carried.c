@@ -27,7 +27,8 @@ static Subject *subject_of(const Comparison *comparison, const Type *type)
 
 static Subject *carry(Walk *walk, SidePair pair, const Type *host, const Type *device, const char *name)
 {
-    const char *key = intern_format("%s %s:%u", name, device->location.file ? device->location.file : "", device->location.line);
+    const char *key =
+        intern_format("%s %s:%u", name, device->location.file ? device->location.file : "", device->location.line);
     Subject *subject = g_hash_table_lookup(walk->carried, key);
     if (!subject || subject->layouts[pair.device].type) {
         subject = file_add_subject(walk->comparison->file, SUBJECT_TYPE, name);
@@ -78,7 +79,8 @@ static void visit(Walk *walk, SidePair pair, const Subject *kernel, Reached reac
     Subject *subject = subject_of(walk->comparison, device);
     /* What a parameter holds by value is compared with the parameter. Only the user's own types are listed as well. */
     if (!subject && host && (reached.pointed_to || (!device->location.system && !device->closure && device->name)))
-        subject = carry(walk, pair, host, device, type_spelling(host->name || !reached.host->name ? host : reached.host));
+        subject =
+            carry(walk, pair, host, device, type_spelling(host->name || !reached.host->name ? host : reached.host));
     if (subject)
         strings_add_once(subject->kernels, kernel->name);
     if (g_hash_table_add(walk->seen, (void *)device))
@@ -95,7 +97,8 @@ static void follow(Walk *walk, SidePair pair, const Subject *kernel)
         reach(walk, host, device, false);
     for (unsigned i = 0; kernel->kind == SUBJECT_KERNEL && device->members && i < device->members->len; i++) {
         bool paired = host && host->members && host->members->len == device->members->len;
-        reach(walk, paired ? g_array_index(host->members, Member, i).type : NULL, g_array_index(device->members, Member, i).type, false);
+        reach(walk, paired ? g_array_index(host->members, Member, i).type : NULL,
+              g_array_index(device->members, Member, i).type, false);
     }
     for (unsigned i = 0; i < walk->pending->len; i++)
         visit(walk, pair, kernel, g_array_index(walk->pending, Reached, i));

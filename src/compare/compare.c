@@ -51,7 +51,9 @@ static void select_subjects(Comparison *comparison)
         subject->excluded = ignored || (narrowed && !matches_any(subject, selection->types));
         subject->minor &= !narrowed;
         /* What is ignored is not reported through the types that hold it, either. */
-        for (unsigned i = 0; subject->kind == SUBJECT_TYPE && (ignored || !subject->excluded) && i < comparison->file->sides->len; i++) {
+        for (unsigned i = 0;
+             subject->kind == SUBJECT_TYPE && (ignored || !subject->excluded) && i < comparison->file->sides->len;
+             i++) {
             const Type *type = subject->layouts[i].type;
             if (type && type_is_record(type) && !g_hash_table_contains(comparison->reported, type_resolve(type)))
                 g_hash_table_insert(comparison->reported, (void *)type_resolve(type), subject);
@@ -67,7 +69,8 @@ static void list_holders(const Comparison *comparison)
         if (finding->severity == SEVERITY_ERROR && !g_hash_table_contains(findings, finding->subject))
             g_hash_table_insert(findings, (void *)finding->subject, finding);
     FOR_EACH (Subject, holder, comparison->file->subjects) {
-        if (holder->kind != SUBJECT_TYPE || holder->status != STATUS_MISMATCH || g_hash_table_contains(findings, holder))
+        if (holder->kind != SUBJECT_TYPE || holder->status != STATUS_MISMATCH ||
+            g_hash_table_contains(findings, holder))
             continue;
         bool explained = false;
         FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs) {
@@ -82,7 +85,10 @@ static void list_holders(const Comparison *comparison)
                 explained |= finding != NULL;
                 if (finding || subject->excluded || !pair_has(comparison->file, *pair, subject))
                     continue;
-                FOR_EACH (const Type, type, differ_compare(comparison->differ, subject->layouts[pair->host].type, subject->layouts[pair->device].type)->through)
+                FOR_EACH (const Type, type,
+                          differ_compare(comparison->differ, subject->layouts[pair->host].type,
+                                         subject->layouts[pair->device].type)
+                              ->through)
                     if (!g_ptr_array_find(inner, g_hash_table_lookup(comparison->reported, type), NULL))
                         g_ptr_array_add(inner, g_hash_table_lookup(comparison->reported, type));
             }
@@ -111,10 +117,12 @@ static void report_unpaired_sides(FileResult *file)
             strings_add(alone, file_side(file, i)->name, NULL);
     }
     if (!file->pairs->len)
-        file->error = intern("nothing was compared: no host side and device side of one vendor are left; --list-sides shows the sides");
+        file->error = intern(
+            "nothing was compared: no host side and device side of one vendor are left; --list-sides shows the sides");
     else if (alone->len)
         file_add_finding(file, RULE_PARTLY_CHECKED, NULL,
-                         intern_format("%s had no host to be compared with; add its own host pass to --sides", file_describe_sides(file, alone)));
+                         intern_format("%s had no host to be compared with; add its own host pass to --sides",
+                                       file_describe_sides(file, alone)));
 }
 
 static void report_empty_check(FileResult *file, const Selection *selection)
@@ -122,18 +130,25 @@ static void report_empty_check(FileResult *file, const Selection *selection)
     bool compared = file->launches > 0, defined[2] = {false, false}, any = false;
     FOR_EACH (const Subject, subject, file->subjects) {
         any |= !subject->minor;
-        compared |= subject->excluded || (subject->status != STATUS_ONE_SIDED && (!subject->minor || subject->status == STATUS_MISMATCH));
+        compared |= subject->excluded ||
+                    (subject->status != STATUS_ONE_SIDED && (!subject->minor || subject->status == STATUS_MISMATCH));
         for (unsigned i = 0; i < file->sides->len; i++)
-            defined[file_side(file, i)->role] |= !subject->minor && subject->kind == SUBJECT_TYPE && subject->layouts[i].type;
+            defined[file_side(file, i)->role] |=
+                !subject->minor && subject->kind == SUBJECT_TYPE && subject->layouts[i].type;
     }
     if (compared || (selection->types && selection->types->len && !any))
         return;
     if (defined[ROLE_HOST] && defined[ROLE_DEVICE])
-        file_add_finding(file, RULE_UNCHECKED, NULL, "the hosts and the devices both define types, but none of the same name, so nothing was compared");
+        file_add_finding(
+            file, RULE_UNCHECKED, NULL,
+            "the hosts and the devices both define types, but none of the same name, so nothing was compared");
     else if (any)
-        file_add_finding(file, RULE_NOTHING_CHECKED, NULL, "nothing was compared: all that the file defines exists on one side only");
+        file_add_finding(file, RULE_NOTHING_CHECKED, NULL,
+                         "nothing was compared: all that the file defines exists on one side only");
     else
-        file_add_finding(file, RULE_NOTHING_CHECKED, NULL, "nothing was compared: the file defines no types, kernels or device variables; does it need a -D?");
+        file_add_finding(
+            file, RULE_NOTHING_CHECKED, NULL,
+            "nothing was compared: the file defines no types, kernels or device variables; does it need a -D?");
 }
 
 static int order_subjects(const void *a, const void *b)

@@ -30,7 +30,8 @@ void compare_launches(Comparison *comparison);
 
 /* verdicts.c */
 /* The subject's finding for this rule and member, which is made on first use. `*made` tells which. */
-Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair, bool *made);
+Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair,
+                         bool *made);
 /* Adds a pair's numbers to a finding. */
 void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest);
 /* Where a member's name stands on its line. */
@@ -40,4 +41,5 @@ bool settle_coverage(Comparison *comparison, Subject *subject);
 /* Whether the pair can compare the subject: only a compiler's own passes share kernels and device variables. */
 bool pair_has(const FileResult *file, SidePair pair, const Subject *subject);
 /* Reports the warnings among the differences. `name` is what their paths start from. */
-void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences, const char *member, Location location);
+void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
+                     const char *member, Location location);

@@ -35,7 +35,8 @@ static void add_span(Coverage *coverage, uint64_t start, uint64_t bits, Meaning 
 /* Hosts commonly keep half-precision values in integers. */
 static Meaning scalar_meaning(const Type *type)
 {
-    if (type->kind == TYPE_SCALAR && (type->encoding == ENCODING_RAW || (type->encoding == ENCODING_FLOAT && type->size <= 2)))
+    if (type->kind == TYPE_SCALAR &&
+        (type->encoding == ENCODING_RAW || (type->encoding == ENCODING_FLOAT && type->size <= 2)))
         return HOLDS_ANY;
     return type->encoding == ENCODING_FLOAT ? HOLDS_FLOAT : HOLDS_INTEGER;
 }
@@ -66,7 +67,8 @@ static void add_type(Coverage *coverage, const Type *type, uint64_t start, unsig
         else
             for (uint64_t i = 0; i < count * one.spans->len; i++) {
                 const Span *span = &g_array_index(one.spans, Span, i % one.spans->len);
-                add_span(coverage, start + 8 * (i / one.spans->len) * element->size + span->start, span->end - span->start, span->meaning);
+                add_span(coverage, start + 8 * (i / one.spans->len) * element->size + span->start,
+                         span->end - span->start, span->meaning);
             }
         g_array_unref(one.spans);
     } else {
@@ -149,7 +151,8 @@ static Cover test_field(const Coverage *other, const Field *field)
             continue;
         bool is_float = span->meaning == HOLDS_FLOAT;
         cover = is_covered(other, span, HOLDS_ANY, &from, &touched)
-                    ? (Cover){RULE_REPRESENTATION, is_float ? "floating-point" : "an integer", is_float ? "an integer" : "floating-point"}
+                    ? (Cover){RULE_REPRESENTATION, is_float ? "floating-point" : "an integer",
+                              is_float ? "an integer" : "floating-point"}
                     : (Cover){.rule = RULE_MEMBER_MISSING};
     }
     if (has_views && any_view)
@@ -164,7 +167,8 @@ Cover coverage_test(const Coverage *other, const GArray *fields, const Field *fi
 {
     Cover cover = test_field(other, field);
     FOR_EACH_VALUE (const Field, view, cover.rule != RULE_COUNT && field->view_of ? fields : NULL) {
-        bool overlaps = view->bit_offset < field->bit_offset + field->bit_size && field->bit_offset < view->bit_offset + view->bit_size;
+        bool overlaps = view->bit_offset < field->bit_offset + field->bit_size &&
+                        field->bit_offset < view->bit_offset + view->bit_size;
         if (view != field && view->view_of == field->view_of && overlaps && test_field(other, view).rule == RULE_COUNT)
             return (Cover){.rule = RULE_COUNT};
     }

@@ -65,7 +65,8 @@ static void descend(Differ *differ, Differences *into, const Field *host, const 
     const Differences *inner = differ_compare(differ, host->member->type, device_type);
     into->broken |= inner->broken;
     if (differ->reported && g_hash_table_contains(differ->reported, device_type) &&
-        g_hash_table_lookup(differ->reported, device_type) == g_hash_table_lookup(differ->reported, type_resolve(host->member->type))) {
+        g_hash_table_lookup(differ->reported, device_type) ==
+            g_hash_table_lookup(differ->reported, type_resolve(host->member->type))) {
         if (inner->broken)
             note_through(into, device_type);
         return;
@@ -108,7 +109,8 @@ static const char *short_name(const Type *type)
 /* A library may reach one value through other views of a union on each side, as HIP's vectors do under g++. */
 static bool are_alternative_views(const Type *host, const Type *device, const Field *a, const Field *b)
 {
-    bool defined_twice = a->owner->location.system || b->owner->location.system || short_name(host) != short_name(device) ||
+    bool defined_twice = a->owner->location.system || b->owner->location.system ||
+                         short_name(host) != short_name(device) ||
                          (a->inherited && short_name(a->owner) != short_name(b->owner));
     return defined_twice && (a->view_of || b->view_of) && !(is_scalar(a) && is_scalar(b)) &&
            (a->bit_offset != b->bit_offset || a->bit_size != b->bit_size || is_scalar(a) != is_scalar(b));
@@ -118,7 +120,8 @@ static void compare_partners(Differ *differ, Differences *into, const Field *hos
 {
     bool in_bits = host->member->bit_size || device->member->bit_size;
     uint64_t unit = in_bits ? 1 : 8;
-    Difference place = {.path = intern(field_label(host->name ? host : device)), .in_bits = in_bits,
+    Difference place = {.path = intern(field_label(host->name ? host : device)),
+                        .in_bits = in_bits,
                         .location = host->member->location.system ? device->member->location : host->member->location};
     if (type_is_empty(host->member->type) && type_is_empty(device->member->type))
         return;
@@ -165,7 +168,8 @@ static unsigned *find_partners(const GArray *host, const GArray *device)
     return partners;
 }
 
-static void compare_by_bytes(Differences *into, const GArray *host, const GArray *device, const bool *host_paired, const bool *device_paired)
+static void compare_by_bytes(Differences *into, const GArray *host, const GArray *device, const bool *host_paired,
+                             const bool *device_paired)
 {
     for (int on_host = 1; on_host >= 0; on_host--) {
         const GArray *own = on_host ? host : device;
@@ -178,13 +182,17 @@ static void compare_by_bytes(Differences *into, const GArray *host, const GArray
                 other = coverage_new(on_host ? device : host);
             Cover cover = coverage_test(other, own, field);
             Difference difference = {
-                .path = field->name, .location = field->member->location, .on_host = on_host,
-                .host = field->bit_offset / 8, .device = field->bit_offset / 8,
+                .path = field->name,
+                .location = field->member->location,
+                .on_host = on_host,
+                .host = field->bit_offset / 8,
+                .device = field->bit_offset / 8,
                 .host_meaning = on_host ? cover.meaning : cover.other_meaning,
                 .device_meaning = on_host ? cover.other_meaning : cover.meaning,
             };
             if (cover.rule == RULE_PARTLY_CHECKED)
-                difference.host_meaning = "its members have other names on each side, and are too many to compare by their bytes";
+                difference.host_meaning =
+                    "its members have other names on each side, and are too many to compare by their bytes";
             if (cover.rule != RULE_COUNT)
                 note(into, cover.rule, difference);
         }
@@ -200,14 +208,16 @@ static void compare_records(Differ *differ, Differences *into, const Type *host,
     g_autofree bool *host_paired = g_new0(bool, ours->len + 1);
     g_autofree bool *device_paired = g_new0(bool, theirs->len + 1);
     for (unsigned i = 0; i < ours->len; i++) {
-        const Field *a = &g_array_index(ours, Field, i), *b = partners[i] ? &g_array_index(theirs, Field, partners[i] - 1) : NULL;
+        const Field *a = &g_array_index(ours, Field, i),
+                    *b = partners[i] ? &g_array_index(theirs, Field, partners[i] - 1) : NULL;
         if (!b || are_alternative_views(host, device, a, b))
             continue;
         host_paired[i] = device_paired[partners[i] - 1] = true;
         compare_partners(differ, into, a, b);
     }
     if (!complete)
-        note(into, RULE_PARTLY_CHECKED, (Difference){.host_meaning = "the offset of a virtual base could not be measured"});
+        note(into, RULE_PARTLY_CHECKED,
+             (Difference){.host_meaning = "the offset of a virtual base could not be measured"});
     else if (!into->first[RULE_OFFSET].found && !into->first[RULE_MEMBER_SIZE].found && host->size == device->size)
         compare_by_bytes(into, ours, theirs, host_paired, device_paired);
 }
@@ -239,16 +249,19 @@ static void compare_arrays(Differ *differ, Differences *into, const Type *host, 
 {
     const Type *ours = type_element(host), *theirs = type_element(device);
     bool same_record = type_is_record(ours) && type_is_record(theirs) && short_name(ours) == short_name(theirs);
-    if (ours->size == 1 && theirs->size == 1 && !type_is_record(ours) && !type_is_record(theirs) && host->target->size == device->target->size)
+    if (ours->size == 1 && theirs->size == 1 && !type_is_record(ours) && !type_is_record(theirs) &&
+        host->target->size == device->target->size)
         return; /* text or storage */
     if (host->target->size == device->target->size || same_record || host->size == 0) {
-        Member host_element = {.type = host->target, .location.system = true}, device_element = {.type = device->target, .location.system = true};
+        Member host_element = {.type = host->target, .location.system = true},
+               device_element = {.type = device->target, .location.system = true};
         descend(differ, into, &(Field){.member = &host_element}, &(Field){.member = &device_element}, "[0]");
     } else if (ours->kind == TYPE_SCALAR && theirs->kind == TYPE_SCALAR && ours->size == theirs->size &&
                type_resolve(host->target)->kind == TYPE_ARRAY && type_resolve(device->target)->kind == TYPE_ARRAY) {
         note_meanings(into, intern_format("'%s'", type_spelling(host)), intern_format("'%s'", type_spelling(device)));
     } else if (ours->encoding == ENCODING_FLOAT && theirs->encoding == ENCODING_FLOAT && ours->size != theirs->size) {
-        note_meanings(into, intern_format("an array of '%s'", type_spelling(ours)), intern_format("an array of '%s'", type_spelling(theirs)));
+        note_meanings(into, intern_format("an array of '%s'", type_spelling(ours)),
+                      intern_format("an array of '%s'", type_spelling(theirs)));
     } else {
         compare_unlike(into, host, device);
     }
@@ -257,11 +270,15 @@ static void compare_arrays(Differ *differ, Differences *into, const Type *host, 
 static void compare_pointers(Differences *into, const Type *host, const Type *device)
 {
     const Type *ours = type_element(host->target), *theirs = type_element(device->target);
-    if (ours->kind == TYPE_SCALAR && theirs->kind == TYPE_SCALAR && ours->size != theirs->size && MIN(ours->size, theirs->size) > 1)
+    if (ours->kind == TYPE_SCALAR && theirs->kind == TYPE_SCALAR && ours->size != theirs->size &&
+        MIN(ours->size, theirs->size) > 1)
         note(into, RULE_REPRESENTATION,
-             (Difference){.host = ours->size, .device = theirs->size,
-                          .host_meaning = intern_format("a pointer to %" PRIu64 "-byte '%s'", ours->size, type_spelling(ours)),
-                          .device_meaning = intern_format("a pointer to %" PRIu64 "-byte '%s'", theirs->size, type_spelling(theirs))});
+             (Difference){
+                 .host = ours->size,
+                 .device = theirs->size,
+                 .host_meaning = intern_format("a pointer to %" PRIu64 "-byte '%s'", ours->size, type_spelling(ours)),
+                 .device_meaning =
+                     intern_format("a pointer to %" PRIu64 "-byte '%s'", theirs->size, type_spelling(theirs))});
 }
 
 static const char *char_meaning(const Type *type)
@@ -295,7 +312,8 @@ const Differences *differ_compare(Differ *differ, const Type *host, const Type *
 {
     host = type_resolve(host);
     device = type_resolve(device);
-    if (host->kind == TYPE_SCALAR && device->kind == TYPE_SCALAR && host->size == device->size && host->encoding == device->encoding)
+    if (host->kind == TYPE_SCALAR && device->kind == TYPE_SCALAR && host->size == device->size &&
+        host->encoding == device->encoding)
         return &none;
     g_autofree char *key = g_strdup_printf("%p %p", (const void *)host, (const void *)device);
     const Differences *known = g_hash_table_lookup(differ->known, key);
@@ -326,17 +344,20 @@ const char *difference_describe(const Difference *difference, Rule rule, const c
     const char *unit = difference->in_bits ? "bit" : "byte";
     switch (rule) {
     case RULE_OFFSET:
-        return intern_format("%s is at %s %" PRIu64 " on %s, %" PRIu64 " on %s", what, difference->in_bits ? "bit" : "offset",
-                             difference->host, host, difference->device, device);
+        return intern_format("%s is at %s %" PRIu64 " on %s, %" PRIu64 " on %s", what,
+                             difference->in_bits ? "bit" : "offset", difference->host, host, difference->device,
+                             device);
     case RULE_MEMBER_MISSING:
         return intern_format("%s holds data on %s, where %s has padding", what, difference->on_host ? host : device,
                              difference->on_host ? device : host);
     case RULE_REPRESENTATION:
-        return intern_format("%s is %s on %s, %s on %s", what, difference->host_meaning, host, difference->device_meaning, device);
+        return intern_format("%s is %s on %s, %s on %s", what, difference->host_meaning, host,
+                             difference->device_meaning, device);
     case RULE_PARTLY_CHECKED:
-        return intern_format("%s was not compared in full between %s and %s: %s", what, host, device, difference->host_meaning);
+        return intern_format("%s was not compared in full between %s and %s: %s", what, host, device,
+                             difference->host_meaning);
     default:
-        return intern_format("%s is %" PRIu64 " %s%s on %s, %" PRIu64 " on %s", what, difference->host, unit, plural(difference->host),
-                             host, difference->device, device);
+        return intern_format("%s is %" PRIu64 " %s%s on %s, %" PRIu64 " on %s", what, difference->host, unit,
+                             plural(difference->host), host, difference->device, device);
     }
 }

@@ -6,11 +6,11 @@
 /* The first place where one rule is broken. */
 typedef struct {
     bool found;
-    const char *path;   /* "hit.uv", or NULL for the type as a whole */
-    Location location;  /* of the innermost member that the user declared */
+    const char *path;  /* "hit.uv", or NULL for the type as a whole */
+    Location location; /* of the innermost member that the user declared */
     uint64_t host, device;
     bool in_bits;
-    bool on_host;       /* member-missing: the host has the member */
+    bool on_host;                              /* member-missing: the host has the member */
     const char *host_meaning, *device_meaning; /* representation: "an integer" */
 } Difference;
 

@@ -15,10 +15,12 @@ typedef struct {
 
 static Context context_of(Comparison *comparison, Subject *subject, SidePair pair)
 {
-    return (Context){comparison, subject, pair, file_side(comparison->file, pair.host)->name, file_side(comparison->file, pair.device)->name};
+    return (Context){comparison, subject, pair, file_side(comparison->file, pair.host)->name,
+                     file_side(comparison->file, pair.device)->name};
 }
 
-static Finding *report(const Context *context, Rule rule, const Member *parameter, const char *member, const char *message)
+static Finding *report(const Context *context, Rule rule, const Member *parameter, const char *member,
+                       const char *message)
 {
     bool made = false;
     Finding *finding = subject_finding(context->comparison, context->subject, rule, member, context->pair, &made);
@@ -56,25 +58,31 @@ typedef struct {
 } Fault;
 
 /* The first thing that makes the device read other bytes than the host wrote. */
-static Fault find_fault(const Context *context, const Type *host, const Type *device, uint64_t host_align, uint64_t device_align)
+static Fault find_fault(const Context *context, const Type *host, const Type *device, uint64_t host_align,
+                        uint64_t device_align)
 {
     g_autoptr(Differ) thorough = differ_new(NULL);
     const Differences *shallow = differ_compare(context->comparison->differ, host, device);
     const Differences *differences = shallow->broken ? differ_compare(thorough, host, device) : shallow;
     const Type *ours = type_resolve(host), *theirs = type_resolve(device);
     Rule rule = RULE_SIZE;
-    const Difference *difference = differences->first[RULE_SIZE].found ? &differences->first[RULE_SIZE] : differences_first_error(differences, &rule);
+    const Difference *difference = differences->first[RULE_SIZE].found ? &differences->first[RULE_SIZE]
+                                                                       : differences_first_error(differences, &rule);
     Fault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
     if (has_other_captures(ours, theirs)) {
-        fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host, capture_list(theirs), context->device);
+        fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host,
+                                   capture_list(theirs), context->device);
     } else if (difference) {
-        fault = (Fault){difference_describe(difference, rule, context->host, context->device), difference->host, difference->device, fault.digest, difference->in_bits};
+        fault = (Fault){difference_describe(difference, rule, context->host, context->device), difference->host,
+                        difference->device, fault.digest, difference->in_bits};
     } else if (host_align && device_align && host_align != device_align) {
-        fault = (Fault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align, context->host, device_align, context->device),
+        fault = (Fault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align,
+                                      context->host, device_align, context->device),
                         .host = host_align, .device = device_align};
     } else if (ours->kind == TYPE_POINTER && differences->first[RULE_REPRESENTATION].found) {
         difference = &differences->first[RULE_REPRESENTATION];
-        fault = (Fault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device), .host = difference->host, .device = difference->device};
+        fault = (Fault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device),
+                        .host = difference->host, .device = difference->device};
     }
     return fault;
 }
@@ -92,8 +100,9 @@ static void compare_value(const Context *context, Rule rule, const Member *host,
     Fault fault = find_fault(context, host->type, device->type, host->declared_align, device->declared_align);
     if (!fault.text) {
         if (!g_hash_table_contains(context->comparison->reported, type_element(device->type)))
-            report_warnings(context->comparison, context->subject, context->pair, differ_compare(context->comparison->differ, host->type, device->type),
-                            device->name, device->location.file ? device->location : context->subject->location);
+            report_warnings(context->comparison, context->subject, context->pair,
+                            differ_compare(context->comparison->differ, host->type, device->type), device->name,
+                            device->location.file ? device->location : context->subject->location);
         return;
     }
     Finding *finding = report(context, rule, device, device->name, intern_format("%s differs: %s", what, fault.text));
@@ -145,9 +154,10 @@ static bool means_another_lambda(const Context *context, const Type *host, const
     Location first = ((const Type *)ours->pdata[0])->location, second = ((const Type *)theirs->pdata[0])->location;
     if (!first.column || !second.column || first.system || second.system || location_order(first, second) == 0)
         return false;
-    Finding *finding = report(context, RULE_KERNEL_NAME, &(Member){.location = first}, NULL,
-                              intern_format("%s launches '%s' for the lambda on line %u, but on %s that name means the lambda on line %u",
-                                            context->host, name_last_word(context->subject->name), first.line, context->device, second.line));
+    Finding *finding = report(
+        context, RULE_KERNEL_NAME, &(Member){.location = first}, NULL,
+        intern_format("%s launches '%s' for the lambda on line %u, but on %s that name means the lambda on line %u",
+                      context->host, name_last_word(context->subject->name), first.line, context->device, second.line));
     finding->digest = intern("lambda");
     return true;
 }
@@ -157,8 +167,9 @@ static void compare_parameters(const Context *context, const Type *host, const T
     const char *name = context->subject->name;
     if (parameter_count(host) != parameter_count(device)) {
         Finding *finding = report(context, RULE_KERNEL_PARAMETER, NULL, NULL,
-                                  intern_format("kernel '%s' has %u parameter%s on %s, %u on %s", name, parameter_count(host),
-                                                plural(parameter_count(host)), context->host, parameter_count(device), context->device));
+                                  intern_format("kernel '%s' has %u parameter%s on %s, %u on %s", name,
+                                                parameter_count(host), plural(parameter_count(host)), context->host,
+                                                parameter_count(device), context->device));
         finding_add_pair(finding, context->pair, parameter_count(host), parameter_count(device), 0);
         return;
     }
@@ -175,16 +186,20 @@ static void compare_parameters(const Context *context, const Type *host, const T
 static void compare_passes(const Context *context)
 {
     const FileResult *file = context->comparison->file;
-    const Layout *host = &context->subject->layouts[context->pair.host], *device = &context->subject->layouts[context->pair.device];
-    const SideResult *host_side = file_side(file, context->pair.host), *device_side = file_side(file, context->pair.device);
+    const Layout *host = &context->subject->layouts[context->pair.host],
+                 *device = &context->subject->layouts[context->pair.device];
+    const SideResult *host_side = file_side(file, context->pair.host),
+                     *device_side = file_side(file, context->pair.device);
     bool must_exist = host->emitted && host->symbol && host_side->file == device_side->file && !device_side->body_error;
     if (pair_has(file, context->pair, context->subject) && !means_another_lambda(context, host->type, device->type))
         compare_parameters(context, host->type, device->type);
     if (!must_exist || (device->emitted && host->symbol == device->symbol) || device->problem)
         return;
     const char *message = device->emitted
-        ? intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host, context->subject->name, host->symbol, context->device, device->symbol)
-        : intern_format("%s launches kernel '%s', which %s does not compile", context->host, context->subject->name, context->device);
+                              ? intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host,
+                                              context->subject->name, host->symbol, context->device, device->symbol)
+                              : intern_format("%s launches kernel '%s', which %s does not compile", context->host,
+                                              context->subject->name, context->device);
     report(context, RULE_KERNEL_NAME, NULL, NULL, message)->digest = intern("symbol");
 }
 
@@ -196,7 +211,8 @@ static const char *uncopyable_part(const Type *type, GHashTable *seen)
         if (member->kind == MEMBER_VTABLE || member->kind == MEMBER_VIRTUAL_BASE)
             return intern_format("'%s' holds a pointer to the host's virtual table", type_spelling(type));
         if (type->closure && member->name && type_resolve(member->type)->kind == TYPE_REFERENCE)
-            return intern_format("its lambda captures '%s' by reference, which is an address on the host", member->name);
+            return intern_format("its lambda captures '%s' by reference, which is an address on the host",
+                                 member->name);
         const char *inner = uncopyable_part(member->type, seen);
         if (inner)
             return inner;
@@ -209,11 +225,14 @@ static void check_device(const Context *context)
     const Type *buffer = context->subject->layouts[context->pair.device].type;
     if (!buffer)
         return;
-    if (file_side(context->comparison->file, context->pair.device)->vendor == VENDOR_NVIDIA && buffer->size > OLD_PARAMETER_LIMIT) {
+    if (file_side(context->comparison->file, context->pair.device)->vendor == VENDOR_NVIDIA &&
+        buffer->size > OLD_PARAMETER_LIMIT) {
         bool fatal = buffer->size > PARAMETER_LIMIT;
         Finding *finding = report(context, RULE_PARAMETER_LIMIT, NULL, NULL,
-                                  intern_format("kernel '%s' takes %" PRIu64 " bytes of parameters; %s", context->subject->name, buffer->size,
-                                                fatal ? "NVIDIA's GPUs take at most 32764" : "over 4096 needs CUDA 12.1 and a Volta GPU or later"));
+                                  intern_format("kernel '%s' takes %" PRIu64 " bytes of parameters; %s",
+                                                context->subject->name, buffer->size,
+                                                fatal ? "NVIDIA's GPUs take at most 32764"
+                                                      : "over 4096 needs CUDA 12.1 and a Volta GPU or later"));
         finding->severity = fatal ? SEVERITY_ERROR : finding->severity;
         finding->host_type = finding->device_type = buffer;
         finding_add_value(finding, context->device, buffer->size);
@@ -223,8 +242,10 @@ static void check_device(const Context *context)
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         const char *part = is_ignored(context, parameter->type) ? NULL : uncopyable_part(parameter->type, seen);
         if (part)
-            report(context, RULE_NOT_COPYABLE, parameter, parameter->name ? parameter->name : intern_format("%u", i + 1),
-                   intern_format("parameter %s of kernel '%s' does not survive a byte copy: %s", parameter_label(parameter, i), context->subject->name, part))
+            report(context, RULE_NOT_COPYABLE, parameter,
+                   parameter->name ? parameter->name : intern_format("%u", i + 1),
+                   intern_format("parameter %s of kernel '%s' does not survive a byte copy: %s",
+                                 parameter_label(parameter, i), context->subject->name, part))
                 ->host_type = parameter->type;
     }
 }
@@ -247,6 +268,7 @@ void compare_global(Comparison *comparison, Subject *global)
         Context context = context_of(comparison, global, *pair);
         const Layout *host = &global->layouts[pair->host], *device = &global->layouts[pair->device];
         compare_value(&context, RULE_GLOBAL, &(Member){.type = (Type *)host->type, .declared_align = host->align},
-                      &(Member){.type = (Type *)device->type, .declared_align = device->align}, intern_format("device variable '%s'", global->name));
+                      &(Member){.type = (Type *)device->type, .declared_align = device->align},
+                      intern_format("device variable '%s'", global->name));
     }
 }

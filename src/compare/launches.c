@@ -15,7 +15,8 @@ static bool names_kernel(const char *name, const Subject *kernel, unsigned devic
 {
     const Layout *layout = &kernel->layouts[device];
     return kernel->kind == SUBJECT_KERNEL && layout->type &&
-           (name == layout->symbol || name_matches(kernel->name, name) || (!strchr(kernel->name, '<') && name == name_last_word(kernel->name)));
+           (name == layout->symbol || name_matches(kernel->name, name) ||
+            (!strchr(kernel->name, '<') && name == name_last_word(kernel->name)));
 }
 
 static GPtrArray *kernels_named(const FileResult *file, const GPtrArray *names, unsigned device)
@@ -28,13 +29,17 @@ static GPtrArray *kernels_named(const FileResult *file, const GPtrArray *names, 
     return kernels;
 }
 
-static Finding *report(const Launch *launch, const Member *argument, const char *member, const char *message, uint64_t host, uint64_t device)
+static Finding *report(const Launch *launch, const Member *argument, const char *member, const char *message,
+                       uint64_t host, uint64_t device)
 {
     FileResult *file = launch->comparison->file;
-    Location location = argument && argument->location.file && !argument->location.system ? locate_member(argument->location, argument->name) : launch->launch->location;
+    Location location = argument && argument->location.file && !argument->location.system
+                            ? locate_member(argument->location, argument->name)
+                            : launch->launch->location;
     Finding *finding = NULL;
     FOR_EACH (Finding, known, file->findings)
-        if (known->rule == RULE_LAUNCH_ARGUMENT && known->subject == launch->kernel && known->member == member && location_same_line(known->location, location))
+        if (known->rule == RULE_LAUNCH_ARGUMENT && known->subject == launch->kernel && known->member == member &&
+            location_same_line(known->location, location))
             finding = known;
     if (!finding) {
         finding = file_add_finding(file, RULE_LAUNCH_ARGUMENT, launch->kernel, message);
@@ -62,35 +67,40 @@ static const char *find_fault(const Launch *launch, const Type *host, const Type
     values[0] = ours->size;
     values[1] = theirs->size;
     if (ours->size != theirs->size && !(type_is_empty(ours) && type_is_empty(theirs)))
-        return intern_format("'%s' (%" PRIu64 " bytes) for '%s' (%" PRIu64 " bytes)", type_spelling(host), ours->size, type_spelling(device), theirs->size);
-    if (!type_is_record(ours) && !type_is_record(theirs) && ours->kind != TYPE_ARRAY && ours->kind != TYPE_VECTOR && theirs->kind != TYPE_VECTOR &&
-        is_floating(ours) != is_floating(theirs))
+        return intern_format("'%s' (%" PRIu64 " bytes) for '%s' (%" PRIu64 " bytes)", type_spelling(host), ours->size,
+                             type_spelling(device), theirs->size);
+    if (!type_is_record(ours) && !type_is_record(theirs) && ours->kind != TYPE_ARRAY && ours->kind != TYPE_VECTOR &&
+        theirs->kind != TYPE_VECTOR && is_floating(ours) != is_floating(theirs))
         return intern_format("'%s' for '%s'", type_spelling(host), type_spelling(device));
     const Differences *differences = differ_compare(launch->differ, ours, theirs);
     Rule rule = RULE_OFFSET;
     const Difference *difference = differences_first_error(differences, &rule);
-    if (!difference && differences->first[RULE_REPRESENTATION].found && !strstr(differences->first[RULE_REPRESENTATION].host_meaning, "char"))
+    if (!difference && differences->first[RULE_REPRESENTATION].found &&
+        !strstr(differences->first[RULE_REPRESENTATION].host_meaning, "char"))
         difference = &differences->first[rule = RULE_REPRESENTATION];
     if (!difference)
         return NULL;
     values[0] = difference->host;
     values[1] = difference->device;
-    return intern_format("'%s' for '%s', and %s", type_spelling(host), type_spelling(device), difference_describe(difference, rule, host_name, device_name));
+    return intern_format("'%s' for '%s', and %s", type_spelling(host), type_spelling(device),
+                         difference_describe(difference, rule, host_name, device_name));
 }
 
 static void compare_argument(const Launch *launch, const Field *argument, const Member *parameter, unsigned index)
 {
     const char *member = parameter->name ? parameter->name : intern_format("%u", index + 1);
-    const char *lead = intern_format("argument %u of kernel '%s'%s", index + 1, launch->kernel->name, parameter->name ? intern_format(", '%s',", parameter->name) : "");
+    const char *lead = intern_format("argument %u of kernel '%s'%s", index + 1, launch->kernel->name,
+                                     parameter->name ? intern_format(", '%s',", parameter->name) : "");
     uint64_t values[2];
     const char *fault = find_fault(launch, argument->member->type, parameter->type, values);
     Finding *finding = NULL;
     if (fault)
-        finding = report(launch, argument->member, member, intern_format("%s is given %s", lead, fault), values[0], values[1]);
+        finding = report(launch, argument->member, member, intern_format("%s is given %s", lead, fault), values[0],
+                         values[1]);
     else if (launch->launch->kind == ENTITY_BUFFER && argument->bit_offset != parameter->bit_offset)
         finding = report(launch, argument->member, member,
-                         intern_format("%s is at offset %" PRIu64 " in '%s', but the kernel reads it from %" PRIu64, lead, argument->bit_offset / 8,
-                                       launch->launch->name, parameter->bit_offset / 8),
+                         intern_format("%s is at offset %" PRIu64 " in '%s', but the kernel reads it from %" PRIu64,
+                                       lead, argument->bit_offset / 8, launch->launch->name, parameter->bit_offset / 8),
                          argument->bit_offset / 8, parameter->bit_offset / 8);
     if (finding && !finding->host_type) {
         finding->host_type = argument->member->type;
@@ -101,7 +111,8 @@ static void compare_argument(const Launch *launch, const Field *argument, const 
 /* A struct that mirrors a buffer may spell out its padding. */
 static GArray *arguments_of(const Entity *launch, const Type *parameters)
 {
-    GArray *arguments = launch->kind == ENTITY_BUFFER ? type_fields(launch->type, NULL) : g_array_new(false, false, sizeof(Field));
+    GArray *arguments =
+        launch->kind == ENTITY_BUFFER ? type_fields(launch->type, NULL) : g_array_new(false, false, sizeof(Field));
     FOR_EACH_VALUE (const Member, member, launch->kind == ENTITY_BUFFER ? NULL : launch->type->members) {
         Field field = {.name = member->name, .member = member};
         g_array_append_val(arguments, field);
@@ -121,18 +132,22 @@ static void compare_launch(const Launch *launch)
     if (launch->kernel->status == STATUS_ONE_SIDED)
         launch->kernel->status = STATUS_MATCH;
     /* The buffer may be the kernel's one parameter itself. */
-    if (launch->launch->kind == ENTITY_BUFFER && count == 1 && type_is_record(g_array_index(parameters->members, Member, 0).type) && arguments->len != 1) {
+    if (launch->launch->kind == ENTITY_BUFFER && count == 1 &&
+        type_is_record(g_array_index(parameters->members, Member, 0).type) && arguments->len != 1) {
         Member whole = {.type = launch->launch->type};
         compare_argument(launch, &(Field){.member = &whole}, &g_array_index(parameters->members, Member, 0), 0);
         return;
     }
     if (arguments->len != count) {
-        report(launch, NULL, NULL, intern_format("kernel '%s' takes %u argument%s, but '%s' holds %u", launch->kernel->name, count, plural(count), launch->launch->name, arguments->len),
+        report(launch, NULL, NULL,
+               intern_format("kernel '%s' takes %u argument%s, but '%s' holds %u", launch->kernel->name, count,
+                             plural(count), launch->launch->name, arguments->len),
                arguments->len, count);
         return;
     }
     for (unsigned i = 0; i < count; i++)
-        compare_argument(launch, &g_array_index(arguments, Field, i), &g_array_index(parameters->members, Member, i), i);
+        compare_argument(launch, &g_array_index(arguments, Field, i), &g_array_index(parameters->members, Member, i),
+                         i);
 }
 
 static const char *unknown_kernel(const FileResult *file, const char *name)
@@ -150,7 +165,8 @@ static const char *follow(Comparison *comparison, const Entity *entity, unsigned
 {
     const FileResult *file = comparison->file;
     g_autoptr(Differ) differ = differ_new(NULL);
-    const char *problem = entity->problem ? entity->problem : unknown_kernel(file, entity->kernels->len ? entity->kernels->pdata[0] : "");
+    const char *problem =
+        entity->problem ? entity->problem : unknown_kernel(file, entity->kernels->len ? entity->kernels->pdata[0] : "");
     FOR_EACH_VALUE (const SidePair, pair, entity->problem ? NULL : file->pairs) {
         g_autoptr(GPtrArray) kernels = pair->host == host ? kernels_named(file, entity->kernels, pair->device) : NULL;
         if (kernels && kernels->len > 1 && problem)
@@ -190,7 +206,8 @@ static void add_named_launches(Comparison *comparison, unsigned host, Model *nam
         entity->kernels = g_ptr_array_new();
         strings_add(entity->kernels, pair->kernel, NULL);
         entity->marked = true;
-        entity->location = buffer ? buffer->location : (Location){.file = file_side(comparison->file, host)->file, .line = 1, .column = 1};
+        entity->location = buffer ? buffer->location
+                                  : (Location){.file = file_side(comparison->file, host)->file, .line = 1, .column = 1};
         entity->type = buffer ? (Type *)buffer->layouts[host].type : NULL;
         if (entity->type && type_is_record(entity->type))
             continue;
@@ -198,7 +215,8 @@ static void add_named_launches(Comparison *comparison, unsigned host, Model *nam
         FOR_EACH (const Subject, subject, comparison->file->subjects)
             if (subject->kind == SUBJECT_TYPE)
                 strings_add(names, subject->name, NULL);
-        entity->problem = intern_format("the host has no struct named '%s'%s", pair->buffer, text_suggestion(pair->buffer, names));
+        entity->problem =
+            intern_format("the host has no struct named '%s'%s", pair->buffer, text_suggestion(pair->buffer, names));
     }
 }
 
@@ -224,7 +242,9 @@ void compare_launches(Comparison *comparison)
         if (!outcome->problem || !outcome->entity->marked)
             continue;
         const char *kernel = outcome->entity->kernels->len ? outcome->entity->kernels->pdata[0] : "";
-        Finding *finding = file_add_finding(file, RULE_UNCHECKED, NULL, intern_format("the launch of '%s' was not checked: %s", kernel, outcome->problem));
+        Finding *finding =
+            file_add_finding(file, RULE_UNCHECKED, NULL,
+                             intern_format("the launch of '%s' was not checked: %s", kernel, outcome->problem));
         finding->location = outcome->entity->location;
         finding->name = intern(kernel);
     }

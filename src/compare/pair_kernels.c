@@ -9,7 +9,12 @@ static bool defines(const Layout *layout)
 
 static void add_layout(Subject *subject, unsigned side, const Entity *entity)
 {
-    subject->layouts[side] = (Layout){.type = entity->type, .align = entity->align, .spelling = entity->spelling, .symbol = entity->symbol, .problem = entity->problem, .emitted = entity->marked};
+    subject->layouts[side] = (Layout){.type = entity->type,
+                                      .align = entity->align,
+                                      .spelling = entity->spelling,
+                                      .symbol = entity->symbol,
+                                      .problem = entity->problem,
+                                      .emitted = entity->marked};
     if (!subject->symbol && (entity->marked || entity->kind == ENTITY_GLOBAL))
         subject->symbol = entity->symbol;
     if (entity->location.file && (!subject->location.file || (entity->location.column && !subject->location.column)))
@@ -31,7 +36,8 @@ static const char *symbol_key(const Entity *entity)
 {
     if (entity->kind == ENTITY_GLOBAL)
         return intern_format("global %s %s", entity->name, entity->spelling ? "" : entity->symbol);
-    return intern_format("kernel %s %s", entity->symbol ? entity->symbol : entity->name, entity->symbol || !entity->location.file ? "" : entity->location.file);
+    return intern_format("kernel %s %s", entity->symbol ? entity->symbol : entity->name,
+                         entity->symbol || !entity->location.file ? "" : entity->location.file);
 }
 
 static void index_under(Index *index, const char *key, Subject *subject)
@@ -61,7 +67,8 @@ static Subject *find_by_name(const Index *index, unsigned side, const Entity *en
     int best_score = 0;
     FOR_EACH (Subject, subject, entity->symbol ? g_hash_table_lookup(index->by_key, name_key(entity)) : NULL) {
         int score = defines(&subject->layouts[side]) ? 0 : 1;
-        bool elsewhere = entity->location.file && entity->location.file == subject->location.file && entity->location.line != subject->location.line;
+        bool elsewhere = entity->location.file && entity->location.file == subject->location.file &&
+                         entity->location.line != subject->location.line;
         for (unsigned i = 0; score && i < index->file->sides->len; i++) {
             const Type *known = subject->layouts[i].type;
             if (known && entity->type && parameter_count(known) == parameter_count(entity->type))
@@ -97,7 +104,8 @@ static void add_side(Index *index, unsigned side)
     FOR_EACH (const Entity, entity, unclaimed) {
         Subject *subject = entity->kind == ENTITY_KERNEL ? find_by_name(index, side, entity) : NULL;
         if (!subject) {
-            subject = file_add_subject(index->file, entity->kind == ENTITY_GLOBAL ? SUBJECT_GLOBAL : SUBJECT_KERNEL, entity->name);
+            subject = file_add_subject(index->file, entity->kind == ENTITY_GLOBAL ? SUBJECT_GLOBAL : SUBJECT_KERNEL,
+                                       entity->name);
             index_under(index, name_key(entity), subject);
         }
         index_under(index, symbol_key(entity), subject);

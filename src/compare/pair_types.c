@@ -18,7 +18,8 @@ static bool is_aggregate(const Type *type)
 static void add_layout(Candidate *candidate, unsigned side, const Entity *entity)
 {
     Subject *subject = candidate->subject;
-    subject->layouts[side] = (Layout){.type = entity->type, .align = entity->align, .spelling = entity->spelling, .problem = entity->problem};
+    subject->layouts[side] = (Layout){
+        .type = entity->type, .align = entity->align, .spelling = entity->spelling, .problem = entity->problem};
     candidate->sides += entity->type != NULL;
     candidate->kind = MIN(candidate->kind, entity->kind);
     subject->minor |= entity->kind == ENTITY_ENUM || (entity->type && !is_aggregate(entity->type));
@@ -40,7 +41,8 @@ static GPtrArray *candidates_by_name(FileResult *file)
             Candidate *candidate = g_hash_table_lookup(known, entity->name);
             if (!candidate) {
                 candidate = g_new(Candidate, 1);
-                *candidate = (Candidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind, 0, candidates->len};
+                *candidate =
+                    (Candidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind, 0, candidates->len};
                 g_hash_table_insert(known, (void *)entity->name, candidate);
                 g_ptr_array_add(candidates, candidate);
             }
@@ -65,7 +67,8 @@ static bool can_merge(const FileResult *file, const Subject *a, const Subject *b
 {
     for (unsigned i = 0; i < file->sides->len; i++) {
         const Layout *first = &a->layouts[i], *second = &b->layouts[i];
-        if (first->type && second->type && (type_resolve(first->type) != type_resolve(second->type) || first->align != second->align))
+        if (first->type && second->type &&
+            (type_resolve(first->type) != type_resolve(second->type) || first->align != second->align))
             return false;
     }
     return true;
@@ -100,7 +103,9 @@ static void merge(Comparison *comparison, Subject *into, Subject *from)
 static Subject *same_type_as(const Comparison *comparison, const Subject *subject)
 {
     for (unsigned i = 0; i < comparison->file->sides->len; i++) {
-        Subject *known = subject->layouts[i].type ? g_hash_table_lookup(comparison->by_type, type_resolve(subject->layouts[i].type)) : NULL;
+        Subject *known = subject->layouts[i].type
+                             ? g_hash_table_lookup(comparison->by_type, type_resolve(subject->layouts[i].type))
+                             : NULL;
         if (known && can_merge(comparison->file, known, subject))
             return known;
     }
@@ -129,11 +134,14 @@ static void pair_as_members(Comparison *comparison, const Type *host, const Type
     FOR_EACH_VALUE (const Field, field, fields) {
         Subject *ours = g_hash_table_lookup(comparison->by_type, type_element(field->member->type));
         Field partner;
-        if (!ours || !field->name || is_compared(comparison->file, ours) || !type_find_field(device, field->name, &partner))
+        if (!ours || !field->name || is_compared(comparison->file, ours) ||
+            !type_find_field(device, field->name, &partner))
             continue;
         Subject *theirs = g_hash_table_lookup(comparison->by_type, type_element(partner.member->type));
-        if (theirs && theirs != ours && !is_compared(comparison->file, theirs) && can_merge(comparison->file, ours, theirs) &&
-            type_element(field->member->type)->size * (uint64_t)partner.bit_size == type_element(partner.member->type)->size * field->bit_size)
+        if (theirs && theirs != ours && !is_compared(comparison->file, theirs) &&
+            can_merge(comparison->file, ours, theirs) &&
+            type_element(field->member->type)->size * (uint64_t)partner.bit_size ==
+                type_element(partner.member->type)->size * field->bit_size)
             merge(comparison, ours, theirs);
     }
 }

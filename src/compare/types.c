@@ -34,7 +34,9 @@ static void describe(Finding *finding)
 {
     complete_values(finding);
     const char *values = file_describe_values(finding->file, finding->values);
-    const char *name = finding->member ? intern_format("%s%s%s", finding->name, *finding->member == '[' ? "" : "::", finding->member) : finding->name;
+    const char *name =
+        finding->member ? intern_format("%s%s%s", finding->name, *finding->member == '[' ? "" : "::", finding->member)
+                        : finding->name;
     if (finding->rule == RULE_OFFSET)
         finding->message = intern_format("'%s' is at %s %s", name, finding->in_bits ? "bit" : "offset", values);
     else if (finding->rule == RULE_ALIGNMENT)
@@ -43,7 +45,8 @@ static void describe(Finding *finding)
         finding->message = intern_format("'%s' has %s %s", name, finding->in_bits ? "width" : "size", values);
 }
 
-static void report(Comparison *comparison, Subject *subject, SidePair pair, Rule rule, const Difference *difference, uint64_t digest)
+static void report(Comparison *comparison, Subject *subject, SidePair pair, Rule rule, const Difference *difference,
+                   uint64_t digest)
 {
     bool made = false;
     Finding *finding = subject_finding(comparison, subject, rule, difference->path, pair, &made);
@@ -67,7 +70,8 @@ void compare_type(Comparison *comparison, Subject *subject)
             if (differences->first[rule].found)
                 report(comparison, subject, *pair, rule, &differences->first[rule], differences->digest);
         if (host->align && device->align && host->align != device->align)
-            report(comparison, subject, *pair, RULE_ALIGNMENT, &(Difference){.host = host->align, .device = device->align}, 0);
+            report(comparison, subject, *pair, RULE_ALIGNMENT,
+                   &(Difference){.host = host->align, .device = device->align}, 0);
         if (differences->broken)
             subject->status = STATUS_MISMATCH;
         /* A scalar's name has no members whose meaning could be lost; those that use it speak for it. */

@@ -15,7 +15,8 @@ bool pair_has(const FileResult *file, SidePair pair, const Subject *subject)
     return pair_applies(file, pair, subject) && subject->layouts[pair.host].type && subject->layouts[pair.device].type;
 }
 
-Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair, bool *made)
+Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair,
+                         bool *made)
 {
     GPtrArray *findings = comparison->file->findings;
     for (unsigned i = findings->len; i-- > 0 && ((Finding *)findings->pdata[i])->subject == subject;) {
@@ -41,7 +42,9 @@ void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t d
     /* A set, so that one more side with the same numbers changes nothing. */
     g_autoptr(GPtrArray) digests = g_ptr_array_new();
     text_capture_all(finding->digest, "(\\w+)", digests);
-    strings_add_once(digests, intern_format("%08" PRIx64, (digest ^ digest >> 32 ^ host * 0x9e3779b1 ^ device * 0x85ebca6b) & UINT32_MAX));
+    strings_add_once(
+        digests,
+        intern_format("%08" PRIx64, (digest ^ digest >> 32 ^ host * 0x9e3779b1 ^ device * 0x85ebca6b) & UINT32_MAX));
     strings_sort(digests);
     finding->digest = strings_join(digests, "-");
 }
@@ -69,7 +72,8 @@ static void report_one_sided(FileResult *file, Subject *subject)
             strings_add(names, file_side(file, i)->name, NULL);
     subject->status = STATUS_ONE_SIDED;
     if (!subject->minor && subject->kind == SUBJECT_TYPE)
-        file_add_finding(file, RULE_ONE_SIDED, subject, intern_format("'%s' exists only on %s", subject->name, file_describe_sides(file, names)));
+        file_add_finding(file, RULE_ONE_SIDED, subject,
+                         intern_format("'%s' exists only on %s", subject->name, file_describe_sides(file, names)));
 }
 
 bool settle_coverage(Comparison *comparison, Subject *subject)
@@ -89,7 +93,8 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
     }
     if (problem && !subject->minor)
         file_add_finding(file, compared ? RULE_PARTLY_CHECKED : RULE_UNCHECKED, subject,
-                         intern_format("'%s' could not be laid out on %s: %s", subject->name, file_describe_sides(file, unread), problem));
+                         intern_format("'%s' could not be laid out on %s: %s", subject->name,
+                                       file_describe_sides(file, unread), problem));
     if (!compared && problem)
         subject->status = STATUS_UNCHECKED;
     else if (!compared)
@@ -97,7 +102,8 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
     return compared || launched;
 }
 
-void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences, const char *member, Location location)
+void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
+                     const char *member, Location location)
 {
     static const Rule warnings[] = {RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_PARTLY_CHECKED};
     const FileResult *file = comparison->file;
@@ -105,15 +111,19 @@ void report_warnings(Comparison *comparison, const Subject *subject, SidePair pa
         Difference difference = differences->first[warnings[i]];
         if (!difference.found)
             continue;
-        const char *path = !member ? difference.path : !difference.path ? member
-                           : intern_format("%s%s%s", member, *difference.path == '[' ? "" : ".", difference.path);
+        const char *path = !member ? difference.path
+                           : !difference.path
+                               ? member
+                               : intern_format("%s%s%s", member, *difference.path == '[' ? "" : ".", difference.path);
         bool made = false;
         Finding *finding = subject_finding(comparison, subject, warnings[i], path, pair, &made);
         if (!made)
             continue;
         difference.path = path ? intern_format("%s%s%s", subject->name, *path == '[' ? "" : "::", path) : subject->name;
-        finding->message = difference_describe(&difference, warnings[i], file_side(file, pair.host)->name, file_side(file, pair.device)->name);
-        finding->location = locate_member(difference.location.file && !difference.location.system ? difference.location : location, path);
+        finding->message = difference_describe(&difference, warnings[i], file_side(file, pair.host)->name,
+                                               file_side(file, pair.device)->name);
+        finding->location = locate_member(
+            difference.location.file && !difference.location.system ? difference.location : location, path);
         finding->digest = intern_format("%08" PRIx64, differences->digest & UINT32_MAX);
     }
 }

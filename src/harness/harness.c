@@ -12,26 +12,31 @@ const char *harness_includes(const GPtrArray *includes, GError **error)
             (void)FAIL(error, "no #include can name a path with a line break, or with both '\"' and '>'");
             return NULL;
         }
-        g_string_append_printf(text, *include == '<' ? "#include %s\n" : quote ? "#include <%s>\n" : "#include \"%s\"\n", include);
+        g_string_append_printf(text,
+                               *include == '<' ? "#include %s\n"
+                               : quote         ? "#include <%s>\n"
+                                               : "#include \"%s\"\n",
+                               include);
     }
     return intern(text->str);
 }
 
 /* A constant alignof is the one measure that holds for abstract classes, flexible arrays and an open #pragma pack.
  * An error that an unfinished file causes falls on the first declaration, which belongs to no entry. */
-static const char prologue[] = "typedef int kabicheck_start;\n"
-                               "#if !defined __cplusplus\n"
-                               "#define KABICHECK_ALIGN _Alignof\n"
-                               "#elif __cplusplus < 201103L\n"
-                               "#define KABICHECK_ALIGN __alignof__\n"
-                               "#else\n"
-                               "#define KABICHECK_ALIGN alignof\n"
-                               "#endif\n"
-                               "#define KABICHECK_ENTRY(n, keep, count, ...) \\\n"
-                               "    struct " HARNESS_ENTRY "##n { __VA_ARGS__ *kabicheck_type; char kabicheck_number[count]; }; \\\n"
-                               "    keep struct " HARNESS_ENTRY "##n kabicheck_variable_##n = {0};\n"
-                               "#define KABICHECK_ADDRESS(pointer) ((char *)(void *)(pointer))\n"
-                               "#define KABICHECK_FOLD(value) (__builtin_constant_p(value) ? (value) : (value))\n";
+static const char prologue[] =
+    "typedef int kabicheck_start;\n"
+    "#if !defined __cplusplus\n"
+    "#define KABICHECK_ALIGN _Alignof\n"
+    "#elif __cplusplus < 201103L\n"
+    "#define KABICHECK_ALIGN __alignof__\n"
+    "#else\n"
+    "#define KABICHECK_ALIGN alignof\n"
+    "#endif\n"
+    "#define KABICHECK_ENTRY(n, keep, count, ...) \\\n"
+    "    struct " HARNESS_ENTRY "##n { __VA_ARGS__ *kabicheck_type; char kabicheck_number[count]; }; \\\n"
+    "    keep struct " HARNESS_ENTRY "##n kabicheck_variable_##n = {0};\n"
+    "#define KABICHECK_ADDRESS(pointer) ((char *)(void *)(pointer))\n"
+    "#define KABICHECK_FOLD(value) (__builtin_constant_p(value) ? (value) : (value))\n";
 
 static void write_entry(GString *text, const Entry *entry, unsigned number, const char *keep)
 {
@@ -41,7 +46,8 @@ static void write_entry(GString *text, const Entry *entry, unsigned number, cons
         g_string_append_printf(text, "#undef %s\n", word);
     g_string_append_printf(text, "#line %u \"" HARNESS_FILE "\"\n", number);
     if (!entry->base) {
-        g_string_append_printf(text, "KABICHECK_ENTRY(%1$u, %2$s, (KABICHECK_ALIGN(%3$s)), %3$s)\n", number, keep, entry->spelling);
+        g_string_append_printf(text, "KABICHECK_ENTRY(%1$u, %2$s, (KABICHECK_ALIGN(%3$s)), %3$s)\n", number, keep,
+                               entry->spelling);
         return;
     }
     /* A virtual base's offset is a constant only in a whole object. One is added, since no array is empty. */
@@ -94,7 +100,8 @@ bool harness_drop_blamed(GArray *entries, const char *errors)
     for (unsigned i = 0; lines[i]; i++) {
         if (!strstr(lines[i], HARNESS_FILE))
             continue;
-        Entry *entry = numbered(entries, text_capture(lines[i], "(?|" HARNESS_FILE "[:(](\\d+)|line (\\d+) of " HARNESS_FILE ")"));
+        Entry *entry =
+            numbered(entries, text_capture(lines[i], "(?|" HARNESS_FILE "[:(](\\d+)|line (\\d+) of " HARNESS_FILE ")"));
         if (!entry || entry->problem || !g_hash_table_add(blamed, entry))
             continue;
         if (entry->alternative)

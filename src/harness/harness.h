@@ -11,9 +11,9 @@ typedef struct {
     const char *alternative; /* another spelling to try if that one fails, or NULL */
     const char *symbol;
     Location location;
-    bool own;         /* this side's scan found it; otherwise only another side's did */
-    bool unlisted;    /* it only completes the debug information, and is no entity */
-    const char *base; /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
+    bool own;            /* this side's scan found it; otherwise only another side's did */
+    bool unlisted;       /* it only completes the debug information, and is no entity */
+    const char *base;    /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
     const char *problem; /* the compiler's error, once the entry is dropped */
 } Entry;
 

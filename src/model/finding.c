@@ -61,8 +61,8 @@ void finding_add_value(Finding *finding, const char *side, uint64_t value)
 const char *finding_fingerprint(const Finding *finding)
 {
     /* A closure's name holds its line. */
-    g_autofree char *name = g_regex_replace_literal(pattern(":\\d+\\)"), finding->name ? finding->name : "", -1, 0,
-                                                    ")", 0, NULL);
+    g_autofree char *name =
+        g_regex_replace_literal(pattern(":\\d+\\)"), finding->name ? finding->name : "", -1, 0, ")", 0, NULL);
     const char *path = location_path(finding->location);
     g_autofree char *identity = g_strjoin("\n", rules[finding->rule].name, name, finding->member ? finding->member : "",
                                           path && !finding->location.system ? path : "", NULL);

@@ -167,8 +167,8 @@ static uint64_t likely_align(const Type *type, GHashTable *known)
     align = 1;
     FOR_EACH_VALUE (const Member, member, type->members) {
         uint64_t own = member->declared_align ? member->declared_align : likely_align(member->type, known);
-        while (own > 1 && (type->size % own || (!member->bit_size && member->bit_offset != OFFSET_UNKNOWN &&
-                                                member->bit_offset / 8 % own)))
+        while (own > 1 && (type->size % own ||
+                           (!member->bit_size && member->bit_offset != OFFSET_UNKNOWN && member->bit_offset / 8 % own)))
             own /= 2; /* it is packed */
         align = MAX(align, own);
     }

@@ -143,8 +143,8 @@ uint64_t type_likely_align(const Type *type);
 typedef struct {
     const char *name; /* NULL for a virtual table's pointer or an unnamed parameter */
     const Member *member;
-    const Type *owner;      /* the record that declares it */
-    const Type *view_of;    /* the innermost union that it is part of, or NULL */
+    const Type *owner;   /* the record that declares it */
+    const Type *view_of; /* the innermost union that it is part of, or NULL */
     bool inherited;
     uint64_t bit_offset; /* from the start of the whole type */
     uint64_t bit_size;   /* of the bit-field, or of the member's type */

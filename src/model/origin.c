@@ -5,8 +5,8 @@
 Origins *origins_new(void)
 {
     Origins *origins = g_new(Origins, 1);
-    *origins = (Origins){g_ptr_array_new(), g_ptr_array_new(),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *origins =
+        (Origins){g_ptr_array_new(), g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return origins;
 }
 

@@ -92,7 +92,10 @@ const char *file_describe_sides(const FileResult *file, const GPtrArray *names)
         return all_devices ? "the devices" : all_hosts ? "the hosts" : "the GPU compilers";
     g_autoptr(GString) text = g_string_new("");
     for (unsigned i = 0; i < names->len; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? "" : i + 1 < names->len ? ", " : " and ",
+        g_string_append_printf(text, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < names->len ? ", "
+                                                    : " and ",
                                (const char *)names->pdata[i]);
     return intern(text->str);
 }
@@ -181,10 +184,9 @@ static void count_subjects(const Run *run, Summary *summary)
         FOR_EACH (const Subject, subject, file->subjects) {
             if (!subject_is_listed(subject))
                 continue;
-            g_autofree char *identity =
-                g_strdup_printf("%d %p %p %p %u", subject->kind, (const void *)subject->name,
-                                (const void *)subject->symbol, (const void *)subject->location.file,
-                                subject->location.line);
+            g_autofree char *identity = g_strdup_printf("%d %p %p %p %u", subject->kind, (const void *)subject->name,
+                                                        (const void *)subject->symbol,
+                                                        (const void *)subject->location.file, subject->location.line);
             *totals[subject->kind] += g_hash_table_add(counted, g_strdup(identity));
             if (subject->status == STATUS_MATCH)
                 summary->matching[subject->kind] += g_hash_table_add(counted, g_strconcat("same ", identity, NULL));

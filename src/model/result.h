@@ -22,7 +22,7 @@ typedef struct {
     Vendor vendor;
     bool builtin_headers; /* it read kabicheck's stand-ins */
     bool c_language;
-    bool vague; /* its debug information leaves out alignments and the lines of members */
+    bool vague;             /* its debug information leaves out alignments and the lines of members */
     const char *body_error; /* the error for which function bodies were skipped, or NULL */
     struct {
         const char *name, *driver, *architecture;
@@ -30,7 +30,7 @@ typedef struct {
     const char *not_probed; /* why --probe left it out, or NULL */
     GPtrArray *flags;
     GPtrArray *sources; /* the project's files that it read */
-    Model *model; /* NULL unless its status is ok */
+    Model *model;       /* NULL unless its status is ok */
 } SideResult;
 
 /* Indexes of a host and a device side that must agree. */
@@ -64,9 +64,9 @@ struct Subject {
     GPtrArray *kernels; /* names of the kernels that carry it */
     Location location;
     SubjectStatus status;
-    bool minor;    /* listed only if it differs: an enum, or a name that is a scalar on some side */
-    bool carried;  /* a system or local type, which counts only because a kernel carries it */
-    bool excluded; /* by --type or --ignore-type */
+    bool minor;       /* listed only if it differs: an enum, or a name that is a scalar on some side */
+    bool carried;     /* a system or local type, which counts only because a kernel carries it */
+    bool excluded;    /* by --type or --ignore-type */
     Layout layouts[]; /* one for each side of its file */
 };
 

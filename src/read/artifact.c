@@ -44,8 +44,9 @@ static void discover(Reader *reader, Die die, EntityKind kind)
         return;
     Entity *entity = model_add_entity(reader->model, kind, name);
     entity->location = location;
-    entity->spelling = kind == ENTITY_ALIAS ? name
-                                            : intern_format("%s %s", die_tag(die) == DW_TAG_union_type ? "union" : "struct", name);
+    entity->spelling = kind == ENTITY_ALIAS
+                           ? name
+                           : intern_format("%s %s", die_tag(die) == DW_TAG_union_type ? "union" : "struct", name);
 }
 
 static void read_variable(Reader *reader, Die die)

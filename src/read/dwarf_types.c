@@ -26,8 +26,14 @@ static Type *convert(DwarfTypes *types, Die die);
 DwarfTypes *dwarf_types_new(Dwarf *dwarf, GHashTable *files, Origins *origins, Model *model)
 {
     DwarfTypes *types = g_new(DwarfTypes, 1);
-    *types = (DwarfTypes){dwarf, files, origins, model, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                          g_array_new(false, false, sizeof(Pointee)), .nothing = model_add_type(model, TYPE_OPAQUE)};
+    *types = (DwarfTypes){dwarf,
+                          files,
+                          origins,
+                          model,
+                          g_hash_table_new(NULL, NULL),
+                          g_hash_table_new(NULL, NULL),
+                          g_array_new(false, false, sizeof(Pointee)),
+                          .nothing = model_add_type(model, TYPE_OPAQUE)};
     return types;
 }
 
@@ -62,7 +68,8 @@ const char *dwarf_qualified_name(Die die)
         return NULL;
     g_autoptr(GString) qualified = g_string_new(name);
     Die scope = die_parent(die);
-    for (int depth = 0; depth < NESTING_LIMIT && (die_is_record(scope) || die_tag(scope) == DW_TAG_namespace); depth++) {
+    for (int depth = 0; depth < NESTING_LIMIT && (die_is_record(scope) || die_tag(scope) == DW_TAG_namespace);
+         depth++) {
         scope = declaration_of(scope);
         const char *part = die_string(scope, DW_AT_name);
         if (part && !g_str_has_prefix(part, "_GLOBAL__N"))

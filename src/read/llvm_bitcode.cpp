@@ -23,9 +23,9 @@ namespace
 bool is_kernel(const Function &function)
 {
     CallingConv::ID convention = function.getCallingConv();
-    return !function.isDeclaration() && (convention == CallingConv::AMDGPU_KERNEL ||
-                                         convention == CallingConv::PTX_Kernel ||
-                                         convention == CallingConv::SPIR_KERNEL);
+    return !function.isDeclaration() &&
+           (convention == CallingConv::AMDGPU_KERNEL || convention == CallingConv::PTX_Kernel ||
+            convention == CallingConv::SPIR_KERNEL);
 }
 
 // Before LLVM 20, nvptx kernels were listed in an annotation, which the bitcode reader turns into a convention.
@@ -91,9 +91,9 @@ void name_pointers_by_size(Module &module)
     std::vector<TrackingMDNodeRef> pointers;
     for (DIType *type : finder.types()) {
         dwarf::Tag tag = type->getTag();
-        if (type->getSizeInBits() && (tag == dwarf::DW_TAG_pointer_type || tag == dwarf::DW_TAG_ptr_to_member_type ||
-                                      tag == dwarf::DW_TAG_reference_type ||
-                                      tag == dwarf::DW_TAG_rvalue_reference_type))
+        if (type->getSizeInBits() &&
+            (tag == dwarf::DW_TAG_pointer_type || tag == dwarf::DW_TAG_ptr_to_member_type ||
+             tag == dwarf::DW_TAG_reference_type || tag == dwarf::DW_TAG_rvalue_reference_type))
             pointers.emplace_back(type);
     }
     const unsigned name_operand = 2;

@@ -44,8 +44,8 @@ std::optional<DWARFFormValue> find(Die die, unsigned attribute)
         return std::nullopt;
     auto name = static_cast<dwarf::Attribute>(attribute);
     dwarf::Tag tag = unwrap(die).getTag();
-    bool refers = tag == dwarf::DW_TAG_subprogram || tag == dwarf::DW_TAG_variable ||
-                  tag == dwarf::DW_TAG_formal_parameter;
+    bool refers =
+        tag == dwarf::DW_TAG_subprogram || tag == dwarf::DW_TAG_variable || tag == dwarf::DW_TAG_formal_parameter;
     return refers ? unwrap(die).findRecursively(name) : unwrap(die).find(name);
 }
 

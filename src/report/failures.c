@@ -40,11 +40,14 @@ static void write_failure(Writer *writer, const Failure *failure)
 {
     const char *sides = strings_join(failure->sides, ", ");
     unsigned more = failure->files->len - 1;
-    const char *files = more ? intern_format("'%s' and %u other file%s", failure->file->path, more, plural(more)) : intern_format("'%s'", failure->file->path);
+    const char *files = more ? intern_format("'%s' and %u other file%s", failure->file->path, more, plural(more))
+                             : intern_format("'%s'", failure->file->path);
     if (!failure->side->diagnostics) {
-        write_headline(writer, (Location){0}, "error", intern_format("cannot check %s on %s: %s", files, sides, failure->side->reason), NULL);
+        write_headline(writer, (Location){0}, "error",
+                       intern_format("cannot check %s on %s: %s", files, sides, failure->side->reason), NULL);
     } else {
-        write_headline(writer, (Location){0}, "error", intern_format("%s %s not compile on %s", files, more ? "do" : "does", sides), NULL);
+        write_headline(writer, (Location){0}, "error",
+                       intern_format("%s %s not compile on %s", files, more ? "do" : "does", sides), NULL);
         g_auto(GStrv) lines = g_strsplit(failure->side->diagnostics, "\n", -1);
         for (char **line = lines; *line; line++)
             write_text(writer, PAINT_NONE, "%s\n", *line);
@@ -62,7 +65,8 @@ void report_failures(GString *out, const Run *run, ReportStyle style)
         write_headline(&writer, (Location){0}, "error", message, NULL);
     FOR_EACH (const FileResult, file, run->files) {
         if (file->error)
-            write_headline(&writer, (Location){0}, "error", file->sides->len ? intern_format("'%s': %s", file->path, file->error) : file->error, NULL);
+            write_headline(&writer, (Location){0}, "error",
+                           file->sides->len ? intern_format("'%s': %s", file->path, file->error) : file->error, NULL);
         FOR_EACH (const SideResult, side, file->sides)
             if (side->status == SIDE_FAILED)
                 add_failure(failures, file, side);

@@ -19,14 +19,15 @@ static void set_location(json_t *object, Location location)
 {
     if (location.file)
         json_object_set_new(object, "location",
-                            json_pack("{so si si}", "file", json_text(location_path(location)), "line", MAX(location.line, 1), "column", MAX(location.column, 1)));
+                            json_pack("{so si si}", "file", json_text(location_path(location)), "line",
+                                      MAX(location.line, 1), "column", MAX(location.column, 1)));
 }
 
 static json_t *field_to_json(const char *name, const Member *member, uint64_t bit_offset)
 {
     uint64_t size = member->bit_size ? round_up(bit_offset % 8 + member->bit_size, 8) / 8 : member->type->size;
-    json_t *field = json_pack("{so so so so}", "name", json_text(name), "type", json_text(type_spelling(member->type)), "offset",
-                              json_number(bit_offset / 8), "size", json_number(size));
+    json_t *field = json_pack("{so so so so}", "name", json_text(name), "type", json_text(type_spelling(member->type)),
+                              "offset", json_number(bit_offset / 8), "size", json_number(size));
     if (member->bit_size) {
         json_object_set_new(field, "bit_offset", json_number(bit_offset));
         json_object_set_new(field, "bit_size", json_number(member->bit_size));
@@ -57,7 +58,8 @@ static json_t *layout_to_json(const Type *type, uint64_t align, bool parameters)
 static json_t *subject_to_json(const FileResult *file, const Subject *subject)
 {
     static const char *const statuses[] = {"match", "mismatch", "one-sided", "unchecked"};
-    json_t *object = json_pack("{so so ss}", "name", json_text(subject->name), "aliases", json_texts(subject->aliases), "status", statuses[subject->status]);
+    json_t *object = json_pack("{so so ss}", "name", json_text(subject->name), "aliases", json_texts(subject->aliases),
+                               "status", statuses[subject->status]);
     if (subject->kind != SUBJECT_TYPE)
         set_text(object, "symbol", subject->symbol ? subject->symbol : subject->name);
     set_location(object, subject->location);
@@ -67,9 +69,12 @@ static json_t *subject_to_json(const FileResult *file, const Subject *subject)
         const Layout *layout = &subject->layouts[i];
         if (!layout->type)
             continue;
-        json_t *declared = layout_to_json(layout->type, subject->kind == SUBJECT_KERNEL ? layout->type->align : layout->align, subject->kind == SUBJECT_KERNEL);
+        json_t *declared =
+            layout_to_json(layout->type, subject->kind == SUBJECT_KERNEL ? layout->type->align : layout->align,
+                           subject->kind == SUBJECT_KERNEL);
         if (layout->generated)
-            json_object_set_new(declared, "generated", layout_to_json(layout->generated, layout->generated->align, false));
+            json_object_set_new(declared, "generated",
+                                layout_to_json(layout->generated, layout->generated->align, false));
         if (layout->probed)
             json_object_set_new(declared, "probed", layout_to_json(layout->probed, layout->probed->align, false));
         g_autofree char *side = g_utf8_make_valid(file_side(file, i)->name, -1);
@@ -82,7 +87,8 @@ static json_t *subject_to_json(const FileResult *file, const Subject *subject)
 static json_t *side_to_json(const SideResult *side)
 {
     static const char *const statuses[] = {"ok", "skipped", "failed"};
-    json_t *object = json_pack("{so ss ss}", "name", json_text(side->name), "role", side->role == ROLE_HOST ? "host" : "device", "status", statuses[side->status]);
+    json_t *object = json_pack("{so ss ss}", "name", json_text(side->name), "role",
+                               side->role == ROLE_HOST ? "host" : "device", "status", statuses[side->status]);
     set_text(object, "reason", side->reason);
     set_text(object, "compiler", side->compiler);
     set_text(object, "target", side->target);
@@ -95,8 +101,10 @@ static json_t *side_to_json(const SideResult *side)
     if (side->status == SIDE_OK && side->body_error)
         json_object_set_new(object, "bodies_skipped", json_true());
     if (side->device.name)
-        json_object_set_new(object, "device", json_pack("{so so so}", "name", json_text(side->device.name), "driver",
-                                                        json_text(side->device.driver), "architecture", json_text(side->device.architecture)));
+        json_object_set_new(object, "device",
+                            json_pack("{so so so}", "name", json_text(side->device.name), "driver",
+                                      json_text(side->device.driver), "architecture",
+                                      json_text(side->device.architecture)));
     set_text(object, "not_probed", side->not_probed);
     return object;
 }
@@ -109,15 +117,16 @@ static json_t *file_to_json(const FileResult *file)
     FOR_EACH (const Subject, subject, file->subjects)
         if (subject_is_listed(subject))
             json_array_append_new(lists[subject->kind], subject_to_json(file, subject));
-    json_t *object = json_pack("{so so so so so}", "path", json_text(file->path), "sides", sides, "types", lists[SUBJECT_TYPE], "kernels",
-                               lists[SUBJECT_KERNEL], "globals", lists[SUBJECT_GLOBAL]);
+    json_t *object = json_pack("{so so so so so}", "path", json_text(file->path), "sides", sides, "types",
+                               lists[SUBJECT_TYPE], "kernels", lists[SUBJECT_KERNEL], "globals", lists[SUBJECT_GLOBAL]);
     set_text(object, "error", file->error);
     return object;
 }
 
 static json_t *cause_to_json(const Cause *cause)
 {
-    json_t *object = json_pack("{so ss}", "message", json_text(cause->message), "kind", cause->kind ? cause->kind : "unknown");
+    json_t *object =
+        json_pack("{so ss}", "message", json_text(cause->message), "kind", cause->kind ? cause->kind : "unknown");
     set_location(object, cause->location);
     if (cause->help) {
         json_t *help = json_pack("{so sb}", "message", json_text(cause->help), "fixable", cause->edits != NULL);
@@ -129,7 +138,8 @@ static json_t *cause_to_json(const Cause *cause)
 
 static json_t *finding_to_json(const Finding *finding)
 {
-    json_t *object = json_pack("{ss ss}", "rule", rules[finding->rule].name, "severity", severity_names[finding->severity]);
+    json_t *object =
+        json_pack("{ss ss}", "rule", rules[finding->rule].name, "severity", severity_names[finding->severity]);
     set_text(object, "type", finding->name);
     set_text(object, "member", finding->member);
     if (finding->values->len) {
@@ -179,10 +189,11 @@ void report_json(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style)
     Summary summary = run_summarize(run);
     g_string_append_printf(out, "{\n \"schema\": %d,\n \"verdict\": \"%s\"", SCHEMA_VERSION, verdicts[summary.verdict]);
     append_value(out, ",\n \"summary\": ",
-                 json_pack("{si si si si si si si si si si si}", "files", summary.files, "types", summary.types, "kernels", summary.kernels,
-                           "globals", summary.globals, "launches", summary.launches, "unpaired_launches", summary.unpaired_launches,
-                           "other_files", run->other_files, "errors", summary.errors, "warnings", summary.warnings, "unchecked",
-                           summary.unchecked, "suppressed", run->suppressed),
+                 json_pack("{si si si si si si si si si si si}", "files", summary.files, "types", summary.types,
+                           "kernels", summary.kernels, "globals", summary.globals, "launches", summary.launches,
+                           "unpaired_launches", summary.unpaired_launches, "other_files", run->other_files, "errors",
+                           summary.errors, "warnings", summary.warnings, "unchecked", summary.unchecked, "suppressed",
+                           run->suppressed),
                  " ");
     g_string_append(out, ",\n \"files\": [");
     for (unsigned i = 0; i < run->files->len; i++)

@@ -14,13 +14,15 @@ static const char *some_names(const GPtrArray *names)
 static void write_tables(Writer *writer, const Finding *finding)
 {
     const Subject *subject = finding->subject;
-    if (subject && subject->kind == SUBJECT_TYPE && finding->rule != RULE_ONE_SIDED && finding->rule != RULE_PARTLY_CHECKED && finding->rule != RULE_UNCHECKED) {
+    if (subject && subject->kind == SUBJECT_TYPE && finding->rule != RULE_ONE_SIDED &&
+        finding->rule != RULE_PARTLY_CHECKED && finding->rule != RULE_UNCHECKED) {
         write_subject_table(writer, finding->file, subject, NULL);
         const char *holder = text_capture(finding->member, "^(.+)\\.");
         if (holder && finding->severity == SEVERITY_ERROR)
             write_subject_table(writer, finding->file, subject, holder);
-    } else if (subject && finding->severity == SEVERITY_ERROR && finding->host_type && finding->device_type && finding->member &&
-               type_is_record(type_element(finding->host_type)) && type_is_record(type_element(finding->device_type))) {
+    } else if (subject && finding->severity == SEVERITY_ERROR && finding->host_type && finding->device_type &&
+               finding->member && type_is_record(type_element(finding->host_type)) &&
+               type_is_record(type_element(finding->device_type))) {
         write_pair_table(writer, finding);
     } else if (subject && (finding->rule == RULE_KERNEL_PARAMETER || finding->rule == RULE_LAUNCH_ARGUMENT)) {
         write_subject_table(writer, finding->file, subject, NULL);
@@ -40,18 +42,23 @@ static void write_followers(Writer *writer, const GPtrArray *group, const Findin
             FOR_EACH (const char, holder, finding->holders)
                 strings_add_once(holders, holder);
             bool own_entry = finding != lead && finding->rule == RULE_LAUNCH_ARGUMENT;
-            if ((!g_hash_table_add(listed, (void *)finding->name) && !own_entry) || g_hash_table_size(listed) > MOST_LISTED)
+            if ((!g_hash_table_add(listed, (void *)finding->name) && !own_entry) ||
+                g_hash_table_size(listed) > MOST_LISTED)
                 continue;
-            write_text(writer, PAINT_NONE, "    also %s:%u: %s [%s]\n", finding->location.file ? location_path(finding->location) : "?",
-                       finding->location.line, finding->message, rules[finding->rule].name);
+            write_text(writer, PAINT_NONE, "    also %s:%u: %s [%s]\n",
+                       finding->location.file ? location_path(finding->location) : "?", finding->location.line,
+                       finding->message, rules[finding->rule].name);
         }
     }
     if (g_hash_table_size(listed) > MOST_LISTED)
-        write_text(writer, PAINT_NONE, "    also %u more, which --json lists\n", g_hash_table_size(listed) - MOST_LISTED);
+        write_text(writer, PAINT_NONE, "    also %u more, which --json lists\n",
+                   g_hash_table_size(listed) - MOST_LISTED);
     if (holders->len)
-        write_text(writer, PAINT_NONE, "    also in %s, which hold%s it\n", some_names(holders), holders->len == 1 ? "s" : "");
+        write_text(writer, PAINT_NONE, "    also in %s, which hold%s it\n", some_names(holders),
+                   holders->len == 1 ? "s" : "");
     if (lead->subject && lead->subject->kernels->len)
-        write_text(writer, PAINT_NONE, "    '%s' reaches the device through %s\n", lead->name, some_names(lead->subject->kernels));
+        write_text(writer, PAINT_NONE, "    '%s' reaches the device through %s\n", lead->name,
+                   some_names(lead->subject->kernels));
 }
 
 static void write_cause(Writer *writer, const Cause *cause, Location lead)
@@ -60,8 +67,9 @@ static void write_cause(Writer *writer, const Cause *cause, Location lead)
     if (!location_same_line(cause->location, lead))
         write_source(writer, cause->location, false);
     if (cause->help)
-        write_headline(writer, cause->help_location.file ? cause->help_location : lead, "help",
-                       intern_format("%s%s", cause->help, cause->edits ? "; --diff checks this and prints the patch" : ""), NULL);
+        write_headline(
+            writer, cause->help_location.file ? cause->help_location : lead, "help",
+            intern_format("%s%s", cause->help, cause->edits ? "; --diff checks this and prints the patch" : ""), NULL);
 }
 
 /* The first member that moves is the error; failing that, the first finding of the gravest kind. */
@@ -123,10 +131,14 @@ static void write_layouts(Writer *writer, const Run *run)
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const Subject, subject, file->subjects) {
-            const char *aliases = subject->aliases->len ? intern_format(" (also %s)", some_names(subject->aliases)) : "";
-            const char *message = intern_format("%s '%s'%s %s", kinds[subject->kind], subject->name, aliases, statuses[subject->status]);
+            const char *aliases =
+                subject->aliases->len ? intern_format(" (also %s)", some_names(subject->aliases)) : "";
+            const char *message =
+                intern_format("%s '%s'%s %s", kinds[subject->kind], subject->name, aliases, statuses[subject->status]);
             if (!subject_is_listed(subject) ||
-                !g_hash_table_add(shown, (void *)intern_format("%s %p %p %u", message, (const void *)subject->symbol, (const void *)subject->location.file, subject->location.line)))
+                !g_hash_table_add(shown,
+                                  (void *)intern_format("%s %p %p %u", message, (const void *)subject->symbol,
+                                                        (const void *)subject->location.file, subject->location.line)))
                 continue;
             write_headline(writer, subject->location, "note", message, NULL);
             write_subject_table(writer, file, subject, NULL);
@@ -150,7 +162,9 @@ void report_text(GString *out, const Run *run, ReportStyle style)
             write_group(&writer, group);
     }
     if (notes > MOST_NOTES && !style.show)
-        write_headline(&writer, (Location){0}, "note", intern_format("%u more note%s, which --show lists", notes - MOST_NOTES, plural(notes - MOST_NOTES)), NULL);
+        write_headline(
+            &writer, (Location){0}, "note",
+            intern_format("%u more note%s, which --show lists", notes - MOST_NOTES, plural(notes - MOST_NOTES)), NULL);
     write_side_notes(&writer, run);
     write_summary(&writer, run, causes);
 }

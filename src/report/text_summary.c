@@ -12,7 +12,9 @@ static const char *remark_on(const SideResult *side, unsigned which)
     case 2:
         return ok && side->body_error ? intern_format("compiled without function bodies (%s)", side->body_error) : NULL;
     case 3:
-        return side->device.name ? intern_format("probed on %s (%s, driver %s)", side->device.name, side->device.architecture, side->device.driver) : NULL;
+        return side->device.name ? intern_format("probed on %s (%s, driver %s)", side->device.name,
+                                                 side->device.architecture, side->device.driver)
+                                 : NULL;
     default:
         return side->not_probed ? intern_format("not probed: %s", side->not_probed) : NULL;
     }
@@ -56,8 +58,12 @@ static void write_remarks(Writer *writer, const Run *run, unsigned which)
         }
     }
     FOR_EACH (const Remark, remark, remarks) {
-        const char *where = run->files->len == 1 ? "" : remark->files->len == 1 ? intern_format("in '%s', ", (const char *)remark->files->pdata[0]) : intern_format("in %u files, ", remark->files->len);
-        write_headline(writer, (Location){0}, "note", intern_format("%s%s %s", where, strings_join(remark->sides, ", "), remark->example), NULL);
+        const char *where = run->files->len == 1 ? ""
+                            : remark->files->len == 1
+                                ? intern_format("in '%s', ", (const char *)remark->files->pdata[0])
+                                : intern_format("in %u files, ", remark->files->len);
+        write_headline(writer, (Location){0}, "note",
+                       intern_format("%s%s %s", where, strings_join(remark->sides, ", "), remark->example), NULL);
     }
 }
 
@@ -86,7 +92,9 @@ static const char *outcome(const Summary *summary, unsigned causes)
         differ += summary->differing[i];
         match += summary->matching[i];
         if (summary->differing[i])
-            strings_add(differing, intern_format("%u of %u %s%s", summary->differing[i], totals[i], nouns[i], plural(totals[i])), NULL);
+            strings_add(differing,
+                        intern_format("%u of %u %s%s", summary->differing[i], totals[i], nouns[i], plural(totals[i])),
+                        NULL);
         add_count(matching, summary->matching[i], nouns[i], intern_format("%ss", nouns[i]));
     }
     if (differ)
@@ -95,7 +103,8 @@ static const char *outcome(const Summary *summary, unsigned causes)
     add_count(matching, summary->launches, "launch", "launches");
     if (summary->errors)
         return intern_format("%u error%s", summary->errors, plural(summary->errors));
-    return match ? intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "") : "nothing was compared";
+    return match ? intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "")
+                 : "nothing was compared";
 }
 
 void write_summary(Writer *writer, const Run *run, unsigned causes)
@@ -119,6 +128,7 @@ void write_summary(Writer *writer, const Run *run, unsigned causes)
     add_count(scope, sides->len, "side", "sides");
     add_count(scope, failed->len, "side failed", "sides failed");
     add_count(scope, run->other_files, "other file is not GPU code", "other files are not GPU code");
-    write_text(writer, summary.verdict == VERDICT_MATCH ? PAINT_GOOD : PAINT_ERROR, "%s%s", summary.verdict == VERDICT_ERROR ? "the check is incomplete: " : "", strings_join(parts, "; "));
+    write_text(writer, summary.verdict == VERDICT_MATCH ? PAINT_GOOD : PAINT_ERROR, "%s%s",
+               summary.verdict == VERDICT_ERROR ? "the check is incomplete: " : "", strings_join(parts, "; "));
     write_text(writer, PAINT_NONE, "%s\n", scope->len ? intern_format(" (%s)", strings_join(scope, ", ")) : "");
 }

@@ -58,7 +58,10 @@ static GArray *fields_of(const Type *type, bool parameters)
         return type_is_record(type) ? type_fields(type, NULL) : g_array_new(false, false, sizeof(Field));
     GArray *fields = g_array_new(false, false, sizeof(Field));
     FOR_EACH_VALUE (const Member, member, type->members) {
-        Field field = {.name = member->name, .member = member, .bit_offset = member->bit_offset, .bit_size = 8 * member->type->size};
+        Field field = {.name = member->name,
+                       .member = member,
+                       .bit_offset = member->bit_offset,
+                       .bit_size = 8 * member->type->size};
         g_array_append_val(fields, field);
     }
     return fields;
@@ -71,19 +74,28 @@ static GArray *cells_of(const Type *type, uint64_t align, bool parameters)
     g_autoptr(GArray) fields = fields_of(type, parameters);
     uint64_t end = 0;
     FOR_EACH_VALUE (const Field, field, fields) {
-        const char *label = field->name ? field->name : field->member->kind == MEMBER_VTABLE ? "(virtual table)" : intern_format("(%s)", type_spelling(field->member->type));
+        const char *label = field->name ? field->name
+                            : field->member->kind == MEMBER_VTABLE
+                                ? "(virtual table)"
+                                : intern_format("(%s)", type_spelling(field->member->type));
         if (field->member->bit_offset == OFFSET_UNKNOWN) {
             add_cell(cells, keys, label, (Cell){.label = label, .value = "not measured", .padding = true});
             continue;
         }
         if (field->bit_offset > end)
-            add_cell(cells, keys, intern_format("before %s", label), (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .padding = true});
-        add_cell(cells, keys, label, (Cell){.label = label, .value = span(field->bit_offset, field->bit_offset + field->bit_size, field->member->bit_size)});
+            add_cell(cells, keys, intern_format("before %s", label),
+                     (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .padding = true});
+        add_cell(
+            cells, keys, label,
+            (Cell){.label = label,
+                   .value = span(field->bit_offset, field->bit_offset + field->bit_size, field->member->bit_size)});
         end = MAX(end, field->bit_offset + field->bit_size);
     }
     if (fields->len && 8 * type->size > end)
-        add_cell(cells, keys, " tail", (Cell){.label = "(padding)", .value = span(end, 8 * type->size, false), .padding = true});
-    const char *total = align ? intern_format("%" PRIu64 ", %" PRIu64, type->size, align) : intern_format("%" PRIu64, type->size);
+        add_cell(cells, keys, " tail",
+                 (Cell){.label = "(padding)", .value = span(end, 8 * type->size, false), .padding = true});
+    const char *total =
+        align ? intern_format("%" PRIu64 ", %" PRIu64, type->size, align) : intern_format("%" PRIu64, type->size);
     add_cell(cells, keys, " total", (Cell){.label = align ? "size, align" : "size", .value = total, .padding = true});
     return cells;
 }
@@ -145,7 +157,8 @@ static int width_of(const char *text)
     return (int)g_utf8_strlen(text, -1);
 }
 
-static void write_line(Writer *writer, Paint paint, const char *first, const char *const *values, const int *widths, unsigned count)
+static void write_line(Writer *writer, Paint paint, const char *first, const char *const *values, const int *widths,
+                       unsigned count)
 {
     g_autoptr(GString) line = g_string_new("");
     g_string_append_printf(line, "    %s%*s", first, widths[count] - width_of(first), "");
@@ -163,7 +176,8 @@ static void write_table(Writer *writer, const Table *table)
     g_autoptr(GPtrArray) rows = merge_rows(table);
     g_autofree const char **headings = g_new0(const char *, count + 1);
     g_autofree int *widths = g_new0(int, count + 1);
-    const char *title = strlen(table->title) > LONGEST_TITLE ? intern_format("%s<...>", name_last_word(table->title)) : table->title;
+    const char *title =
+        strlen(table->title) > LONGEST_TITLE ? intern_format("%s<...>", name_last_word(table->title)) : table->title;
     widths[count] = width_of(title);
     for (unsigned i = 0; i < count; i++) {
         headings[i] = strings_join(((const Column *)table->columns->pdata[i])->sides, ", ");
@@ -186,7 +200,10 @@ static void write_table(Writer *writer, const Table *table)
     for (unsigned j = 0; j < rows->len; j++) {
         const Row *row = rows->pdata[j];
         if ((j >= start && j < end) || j + 1 == rows->len)
-            write_line(writer, row->differs ? PAINT_ERROR : g_str_equal(row->cell.label, "(padding)") ? PAINT_FAINT : PAINT_NONE,
+            write_line(writer,
+                       row->differs                                ? PAINT_ERROR
+                       : g_str_equal(row->cell.label, "(padding)") ? PAINT_FAINT
+                                                                   : PAINT_NONE,
                        intern_format("%c %s", row->differs ? '>' : ' ', row->cell.label), row->values, widths, count);
         else if (j == 0 || j == end)
             write_text(writer, PAINT_NONE, "      ...\n");
@@ -196,7 +213,8 @@ static void write_table(Writer *writer, const Table *table)
 void write_subject_table(Writer *writer, const FileResult *file, const Subject *subject, const char *path)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
-    Table table = {path ? intern_format("%s::%s", subject->name, path) : subject->name, columns, subject->status != STATUS_MISMATCH};
+    Table table = {path ? intern_format("%s::%s", subject->name, path) : subject->name, columns,
+                   subject->status != STATUS_MISMATCH};
     for (unsigned i = 0; i < file->sides->len; i++) {
         const Layout *layout = &subject->layouts[i];
         const char *side = file_side(file, i)->name;
@@ -210,9 +228,12 @@ void write_subject_table(Writer *writer, const FileResult *file, const Subject *
             const Type *measured = level ? layout->probed : layout->generated;
             bool differs = measured && measured->size != layout->type->size;
             FOR_EACH_VALUE (const Member, member, measured ? measured->members : NULL)
-                differs |= member->bit_offset != OFFSET_UNKNOWN && type_find_field(layout->type, member->name, &field) && field.bit_offset != member->bit_offset;
+                differs |= member->bit_offset != OFFSET_UNKNOWN &&
+                           type_find_field(layout->type, member->name, &field) &&
+                           field.bit_offset != member->bit_offset;
             if (differs)
-                add_column(&table, intern_format(level ? "%s on the GPU" : "%s's code", side), measured, layout->align, false);
+                add_column(&table, intern_format(level ? "%s on the GPU" : "%s's code", side), measured, layout->align,
+                           false);
         }
     }
     if (columns->len)

@@ -18,7 +18,8 @@ void write_text(Writer *writer, Paint paint, const char *format, ...)
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         bool own_break = character == '\n' && !at[1] && g_str_has_suffix(format, "\n");
-        g_string_append_unichar(writer->out, g_unichar_iscntrl(character) && character != '\t' && !own_break ? 0xFFFD : character);
+        g_string_append_unichar(writer->out,
+                                g_unichar_iscntrl(character) && character != '\t' && !own_break ? 0xFFFD : character);
     }
     if (writer->color && paint)
         g_string_append(writer->out, "\033[0m");
@@ -26,7 +27,10 @@ void write_text(Writer *writer, Paint paint, const char *format, ...)
 
 void write_headline(Writer *writer, Location location, const char *label, const char *message, const char *rule)
 {
-    Paint paint = g_str_equal(label, "error") ? PAINT_ERROR : g_str_equal(label, "warning") ? PAINT_WARNING : g_str_equal(label, "help") ? PAINT_GOOD : PAINT_NOTE;
+    Paint paint = g_str_equal(label, "error")     ? PAINT_ERROR
+                  : g_str_equal(label, "warning") ? PAINT_WARNING
+                  : g_str_equal(label, "help")    ? PAINT_GOOD
+                                                  : PAINT_NOTE;
     if (!location.file)
         write_text(writer, PAINT_BOLD, "kabicheck: ");
     else if (!location.line)

@@ -5,7 +5,8 @@
 #include <dlfcn.h>
 
 typedef struct {
-    int (*create)(void **program, const char *source, const char *name, int headers, const char **texts, const char **names);
+    int (*create)(void **program, const char *source, const char *name, int headers, const char **texts,
+                  const char **names);
     int (*compile)(void *program, int count, const char *const *options);
     int (*log_size)(void *program, size_t *size);
     int (*log)(void *program, char *text);
@@ -20,9 +21,12 @@ static bool load(Calls *calls, const char *api, const char *library, GError **er
         const char *name;
         void *slot;
     } symbols[] = {
-        {"CreateProgram", &calls->create}, {"CompileProgram", &calls->compile},
-        {"GetProgramLogSize", &calls->log_size}, {"GetProgramLog", &calls->log},
-        {intern_format("%sSize", code), &calls->code_size}, {code, &calls->code},
+        {"CreateProgram", &calls->create},
+        {"CompileProgram", &calls->compile},
+        {"GetProgramLogSize", &calls->log_size},
+        {"GetProgramLog", &calls->log},
+        {intern_format("%sSize", code), &calls->code_size},
+        {code, &calls->code},
     };
     void *handle = dlopen(library, RTLD_NOW);
     for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {

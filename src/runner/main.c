@@ -11,7 +11,8 @@ static bool compile(char **words, GError **error)
     g_autofree char *source = NULL;
     if (!g_file_get_contents(words[2], &source, NULL, error))
         return false;
-    g_autoptr(GBytes) code = run_time_compile(words[0], words[1], path_name(words[2]), source, (const char *const *)words + 4, error);
+    g_autoptr(GBytes) code =
+        run_time_compile(words[0], words[1], path_name(words[2]), source, (const char *const *)words + 4, error);
     return code && g_file_set_contents_full(words[3], g_bytes_get_data(code, NULL), (gssize)g_bytes_get_size(code),
                                             G_FILE_SET_CONTENTS_NONE, 0600, error);
 }

@@ -59,7 +59,8 @@ Location cursor_location(Scanner *scanner, CXCursor cursor)
     clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, &line, &column, NULL);
     Location *known = g_hash_table_lookup(scanner->files, file);
     if (!known) {
-        Location place = origins_locate(scanner->options->origins, file ? take_string(clang_getFileName(file)) : NULL, 0, 0);
+        Location place =
+            origins_locate(scanner->options->origins, file ? take_string(clang_getFileName(file)) : NULL, 0, 0);
         known = g_memdup2(&place, sizeof place);
         g_hash_table_insert(scanner->files, file, known);
     }

@@ -56,6 +56,8 @@ static void scan_field_instances(Scanner *scanner, CXType record);
 
 void scan_instances(Scanner *scanner, CXType type)
 {
+    if (type.kind == CXType_Invalid) /* a template's argument that is a value */
+        return;
     type = innermost(type);
     CXCursor declaration = clang_getTypeDeclaration(type);
     if (!is_instance(type) || !cursor_set_add(scanner->visited, declaration))

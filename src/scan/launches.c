@@ -82,7 +82,8 @@ static long long constant_of(CXCursor expression)
     if (expression.kind == CXCursor_CXXNullPtrLiteralExpr || expression.kind == CXCursor_GNUNullExpr)
         return 0;
     CXEvalResult result = clang_Cursor_Evaluate(expression);
-    long long value = result && clang_EvalResult_getKind(result) == CXEval_Int ? clang_EvalResult_getAsLongLong(result) : -1;
+    long long value =
+        result && clang_EvalResult_getKind(result) == CXEval_Int ? clang_EvalResult_getAsLongLong(result) : -1;
     if (result)
         clang_EvalResult_dispose(result);
     return value;
@@ -121,7 +122,9 @@ static void add_array(Search *search, CXCursor variable)
 {
     CXCursor list = clang_getNullCursor();
     clang_visitChildren(variable, find_list, &list);
-    Array array = {variable, clang_Cursor_isNull(list) ? g_array_new(false, false, sizeof(CXCursor)) : cursor_children(list), NULL};
+    Array array = {variable,
+                   clang_Cursor_isNull(list) ? g_array_new(false, false, sizeof(CXCursor)) : cursor_children(list),
+                   NULL};
     g_array_append_val(search->arrays, array);
 }
 
@@ -189,13 +192,15 @@ static CXType argument_type(CXCursor element)
     if (clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid)
         return type;
     CXType pointee = clang_getPointeeType(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
-    return clang_Type_getSizeOf(pointee) < 0 || clang_getCanonicalType(pointee).kind == CXType_Void ? (CXType){0} : pointee;
+    return clang_Type_getSizeOf(pointee) < 0 || clang_getCanonicalType(pointee).kind == CXType_Void ? (CXType){0}
+                                                                                                    : pointee;
 }
 
 static const char *argument_name(CXCursor element)
 {
     element = without_casts(element);
-    const char *name = cursor_name(element.kind == CXCursor_UnaryOperator ? without_casts(last_child(element)) : element);
+    const char *name =
+        cursor_name(element.kind == CXCursor_UnaryOperator ? without_casts(last_child(element)) : element);
     return *name ? name : NULL;
 }
 

@@ -35,7 +35,8 @@ static const char *first_errors(CXTranslationUnit unit)
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit) && errors->len < MOST_ERRORS; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            strings_add(errors, take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)), NULL);
+            strings_add(errors, take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)),
+                        NULL);
         clang_disposeDiagnostic(diagnostic);
     }
     return errors->len ? strings_join(errors, "\n") : NULL;

@@ -84,11 +84,16 @@ static const char *macro_value(const char *answer, const char *name)
 static void describe(Compiler *compiler, const char *answer, bool cxx)
 {
     const char *major = macro_value(answer, "__clang_major__");
-    const char *version = text_capture(answer, major ? "^#define __clang_version__ \"([\\d.]+)" : "^gcc version (\\S+)");
+    const char *version =
+        text_capture(answer, major ? "^#define __clang_version__ \"([\\d.]+)" : "^gcc version (\\S+)");
     const char *intel = text_capture(answer, "^Intel.* Compiler (\\S+)");
     compiler->clang_major = major ? (unsigned)g_ascii_strtoull(major, NULL, 10) : 0;
     compiler->description = intel ? intern_format("icpx %s", intel)
-                                  : intern_format("%s %s", major ? "clang" : cxx ? "g++" : "gcc", version ? version : "?");
+                                  : intern_format("%s %s",
+                                                  major ? "clang"
+                                                  : cxx ? "g++"
+                                                        : "gcc",
+                                                  version ? version : "?");
     compiler->target = text_capture(answer, "^Target: (\\S+)");
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     text_capture_all(text_capture(answer, "(?s)#include <\\.\\.\\.> search starts here:(.*)^End of search"), "^ (.+)$",
@@ -120,7 +125,8 @@ static Compiler *ask(const char *program, bool cxx, GError **error)
     const char *back_end = text_capture(answer, "^ (/\\S+/cc1\\w*) ");
     strings_add(arguments, file_stamp(command->pdata[0]), back_end ? file_stamp(back_end) : "", NULL);
     /* clang names the current folder, which has no bearing. */
-    g_autofree char *said = g_regex_replace_literal(pattern("\"?-f\\w+-compilation-dir=.*?(?= \"?-)"), answer, -1, 0, "", 0, NULL);
+    g_autofree char *said =
+        g_regex_replace_literal(pattern("\"?-f\\w+-compilation-dir=.*?(?= \"?-)"), answer, -1, 0, "", 0, NULL);
     strings_add(arguments, said, NULL);
     compiler->stamp = store_key(arguments);
     compiler->command = g_steal_pointer(&command);

@@ -3,11 +3,12 @@
 
 bool cuda_check_architecture(const Side *side, GError **error)
 {
-    return side_check_architecture(side,
-                                   "sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 "
-                                   "sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 sm_101a sm_103 sm_103a sm_103f sm_110 "
-                                   "sm_110a sm_110f sm_120 sm_120a sm_120f sm_121 sm_121a sm_121f",
-                                   error);
+    return side_check_architecture(
+        side,
+        "sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 "
+        "sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 sm_101a sm_103 sm_103a sm_103f sm_110 "
+        "sm_110a sm_110f sm_120 sm_120a sm_120f sm_121 sm_121a sm_121f",
+        error);
 }
 
 void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
@@ -17,7 +18,8 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
     if (side->kind->role == ROLE_DEVICE)
         strings_add(arguments, "--offload-device-only", NULL);
     else /* Kernels are registered only if there is a binary to register. */
-        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", NULL);
+        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
+                    NULL);
     if (side->host_target)
         strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
@@ -38,7 +40,8 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
 static bool locate(Side *side, GError **error)
 {
     /* The real headers need the C++ library of the host that they are compiled for. */
-    side->builtin_headers |= !sdk_root(VENDOR_NVIDIA) || (side->host_target && !strstr(side->host_target, "x86_64-linux"));
+    side->builtin_headers |=
+        !sdk_root(VENDOR_NVIDIA) || (side->host_target && !strstr(side->host_target, "x86_64-linux"));
     if (!cuda_check_architecture(side, error) || !driver_adopt_clang(side, NULL, error))
         return false;
     cuda_add_arguments(side, side->arguments, side->builtin_headers);

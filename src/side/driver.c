@@ -35,7 +35,8 @@ bool driver_adopt_clang(Side *side, const char *preferred, GError **error)
         return FAIL(error, "clang was not found on PATH; install clang-%d, or name one with --side-compiler",
                     KABICHECK_LLVM_MAJOR);
     return driver_adopt(side, program, error) &&
-           (side->compiler->clang_major || FAIL(error, "this side needs clang, and %s is %s", program, side->description));
+           (side->compiler->clang_major ||
+            FAIL(error, "this side needs clang, and %s is %s", program, side->description));
 }
 
 static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray *arguments)
@@ -49,7 +50,8 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
         if (side_is_cxx(side))
             strings_add(arguments, "-femit-class-debug-always", NULL);
         if (call->goal == GOAL_LAYOUTS && call->precompiled)
-            strings_add(arguments, "-include", intern_span(call->precompiled, strlen(call->precompiled) - strlen(".gch")), NULL);
+            strings_add(arguments, "-include",
+                        intern_span(call->precompiled, strlen(call->precompiled) - strlen(".gch")), NULL);
         return;
     }
     /* The driver's own flags for these are ignored for nvptx, or cancel one another. */

@@ -6,7 +6,8 @@
 
 bool flag_takes_next_word(const char *flag)
 {
-    return text_matches(flag, "\\A(" JOINABLE "|-o|-x|-M[FTQ]|-X\\w+|-mllvm|-target|-isysroot|--sysroot|-include-pch)\\z");
+    return text_matches(flag,
+                        "\\A(" JOINABLE "|-o|-x|-M[FTQ]|-X\\w+|-mllvm|-target|-isysroot|--sysroot|-include-pch)\\z");
 }
 
 static bool changes_output_only(const char *flag)

@@ -7,7 +7,8 @@ bool hip_check_architecture(const Side *side, GError **error)
 {
     return side_check_architecture(
         side,
-        "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705 gfx801 gfx802 gfx803 gfx805 gfx810 gfx900 gfx902 "
+        "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705 gfx801 gfx802 gfx803 gfx805 gfx810 gfx900 "
+        "gfx902 "
         "gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx940 gfx941 gfx942 gfx950 gfx1010 gfx1011 gfx1012 gfx1013 gfx1030 "
         "gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 "
         "gfx1153 gfx1200 gfx1201 gfx1250 gfx1251 gfx9-generic gfx9-4-generic gfx10-1-generic gfx10-3-generic "
@@ -32,7 +33,8 @@ void hip_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
     if (side->kind->role == ROLE_DEVICE)
         strings_add(arguments, "--offload-device-only", "--no-gpu-bundle-output", NULL);
     else /* Kernels are registered only if there is a binary to register. */
-        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", NULL);
+        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
+                    NULL);
     if (side->host_target)
         strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();

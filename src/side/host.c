@@ -51,7 +51,8 @@ static bool locate_host(Side *side, GError **error)
     if (!program && g_getenv(variable) && *g_getenv(variable))
         program = g_getenv(variable);
     if (!program && !(program = path_find_program(side_is_cxx(side) ? "c++" : "cc")))
-        return FAIL(error, "%s was not found on PATH; install g++, or set %s", side_is_cxx(side) ? "c++" : "cc", variable);
+        return FAIL(error, "%s was not found on PATH; install g++, or set %s", side_is_cxx(side) ? "c++" : "cc",
+                    variable);
     if (!driver_adopt(side, program, error))
         return false;
     if (!side->can.exact_scan)

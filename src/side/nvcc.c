@@ -14,12 +14,14 @@ const char *nvcc_find(void)
     const char *program = root && *root ? path_find_program(path_join(root, "bin/nvcc")) : NULL;
     if (!program)
         program = path_find_program("nvcc");
-    return program || !sdk_root(VENDOR_NVIDIA) ? program : path_find_program(path_join(sdk_root(VENDOR_NVIDIA), "bin/nvcc"));
+    return program || !sdk_root(VENDOR_NVIDIA) ? program
+                                               : path_find_program(path_join(sdk_root(VENDOR_NVIDIA), "bin/nvcc"));
 }
 
 const char *nvcc_standard(const char *flag)
 {
-    static const char *const drafts[][2] = {{"98", "03"}, {"0x", "11"}, {"1y", "14"}, {"1z", "17"}, {"2a", "20"}, {"2b", "23"}};
+    static const char *const drafts[][2] = {{"98", "03"}, {"0x", "11"}, {"1y", "14"},
+                                            {"1z", "17"}, {"2a", "20"}, {"2b", "23"}};
     const char *year = text_capture(flag, "\\A--?std=(?:c|gnu)\\+\\+(\\w\\w)\\z");
     for (size_t i = 0; year && i < G_N_ELEMENTS(drafts); i++)
         if (g_str_equal(year, drafts[i][0]))
@@ -54,7 +56,8 @@ static bool locate(Side *side, GError **error)
     side->keep = device ? "__device__" : "";
     side->builtin_headers = false;
     side->can = (Capabilities){.lists_types = !device, .vague = device};
-    strings_add(side->arguments, intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
+    strings_add(side->arguments,
+                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
                 "--extended-lambda", "--expt-relaxed-constexpr", NULL);
     cuda_add_arguments(side, side->scan_arguments, false);
     strings_extend(side->system_folders, side->compiler->folders);
@@ -126,7 +129,8 @@ static bool add_flags(const Side *side, Invocation *call, GError **error)
     if (side->host_program) {
         const char *folder = link_to(call, path_folder(side->compiler->command->pdata[0]), "host-compiler", error);
         const char *name = path_name(side->compiler->command->pdata[0]);
-        if (!folder || !(text_matches(name, "\\A[-+\\w.]+\\z") || FAIL(error, "nvcc cannot call a compiler named '%s'", name)))
+        if (!folder ||
+            !(text_matches(name, "\\A[-+\\w.]+\\z") || FAIL(error, "nvcc cannot call a compiler named '%s'", name)))
             return false;
         strings_add(call->command.arguments, "-ccbin", path_join(folder, name), NULL);
     }

@@ -6,7 +6,10 @@ static bool locate(Side *side, GError **error)
     if (!side_check_architecture(side, "amdgcn spir spir64 nvptx64", error) || !driver_adopt_clang(side, NULL, error))
         return false;
     bool amd = g_str_equal(side->architecture, "amdgcn"), nvidia = g_str_equal(side->architecture, "nvptx64");
-    side->target = intern_format("%s-%s", side->architecture, amd ? "amd-amdhsa" : nvidia ? "nvidia-nvcl" : "unknown-unknown");
+    side->target = intern_format("%s-%s", side->architecture,
+                                 amd      ? "amd-amdhsa"
+                                 : nvidia ? "nvidia-nvcl"
+                                          : "unknown-unknown");
     strings_add(side->arguments, "-x", "cl", intern_format("--target=%s", side->target), "-nogpulib", NULL);
     if (!text_matches(strings_join(side->flags, " "), "(?i)-std=cl"))
         strings_add(side->arguments, "-cl-std=CL2.0", NULL);

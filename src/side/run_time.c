@@ -21,7 +21,8 @@ static bool locate_nvrtc(Side *side, GError **error)
     side->keep = "__device__";
     side->builtin_headers = false;
     side->can.vague = true;
-    strings_add(side->arguments, intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
+    strings_add(side->arguments,
+                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
                 "--diag-suppress=265", "-w", NULL);
     cuda_add_arguments(side, side->scan_arguments, true);
     /* It has no host, and defines none of a host's macros. */
@@ -44,8 +45,8 @@ static bool locate_hiprtc(Side *side, GError **error)
     side->target = intern_format("amdgcn-amd-amdhsa--%s", side->architecture);
     side->keep = "__attribute__((device, used))";
     side->builtin_headers = false;
-    strings_add(side->arguments, intern_format("--gpu-architecture=%s", side->architecture), "-fno-access-control", "-w",
-                "-ferror-limit=0", NULL);
+    strings_add(side->arguments, intern_format("--gpu-architecture=%s", side->architecture), "-fno-access-control",
+                "-w", "-ferror-limit=0", NULL);
     hip_add_arguments(side, side->scan_arguments, true);
     strings_add(side->scan_arguments, "-ffreestanding", "-include", "hip/hip_runtime.h", "-D__HIPCC_RTC__", NULL);
     return true;
@@ -60,7 +61,8 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
     const char *source = scratch_write(call->folder, side_source_name(side), call->text, error);
     if (!source)
         return false;
-    strings_add(arguments, path_installed("kabicheck-probe"), "--compile", side->kind->name, side->tool, source, call->product, NULL);
+    strings_add(arguments, path_installed("kabicheck-probe"), "--compile", side->kind->name, side->tool, source,
+                call->product, NULL);
     strings_extend(arguments, side->arguments);
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     side_add_flags(side, flags);

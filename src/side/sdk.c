@@ -77,7 +77,9 @@ Vendor header_vendor(const char *header)
 
 Vendor extension_vendor(const char *path)
 {
-    return path_has_extension(path, "cu|cuh") ? VENDOR_NVIDIA : path_has_extension(path, "hip") ? VENDOR_AMD : VENDOR_NONE;
+    return path_has_extension(path, "cu|cuh") ? VENDOR_NVIDIA
+           : path_has_extension(path, "hip")  ? VENDOR_AMD
+                                              : VENDOR_NONE;
 }
 
 const char *vendor_language(Vendor vendor)

@@ -51,15 +51,20 @@ bool side_check_architecture(const Side *side, const char *known, GError **error
     const char *processor = intern_span(side->architecture, strcspn(side->architecture, ":"));
     /* The user's own compiler may be newer than this list. */
     return side->program || strings_contain(names, processor) ||
-           FAIL(error, "unknown architecture '%s' for %s%s", processor, side->kind->name, text_suggestion(processor, names));
+           FAIL(error, "unknown architecture '%s' for %s%s", processor, side->kind->name,
+                text_suggestion(processor, names));
 }
 
 static Side *side_of_kind(const SideKind *kind)
 {
     Side *side = g_new(Side, 1);
-    *side = (Side){.kind = kind, .flags = g_ptr_array_new(), .preludes = g_ptr_array_new(),
-                   .arguments = g_ptr_array_new(), .scan_arguments = g_ptr_array_new(),
-                   .system_folders = g_ptr_array_new(), .last_folders = g_ptr_array_new()};
+    *side = (Side){.kind = kind,
+                   .flags = g_ptr_array_new(),
+                   .preludes = g_ptr_array_new(),
+                   .arguments = g_ptr_array_new(),
+                   .scan_arguments = g_ptr_array_new(),
+                   .system_folders = g_ptr_array_new(),
+                   .last_folders = g_ptr_array_new()};
     return side;
 }
 
@@ -70,7 +75,8 @@ Side *side_new(const char *name, GError **error)
         return NULL;
     const char *architecture = text_capture(name, "\\A[^:@]*:([^@]*)");
     if (architecture && (!kind->architecture || !text_matches(architecture, "\\A\\w[-+\\w.:]*\\z"))) {
-        (void)FAIL(error, "'%s' is no architecture of the side '%s'", architecture, intern_span(name, strcspn(name, ":")));
+        (void)FAIL(error, "'%s' is no architecture of the side '%s'", architecture,
+                   intern_span(name, strcspn(name, ":")));
         return NULL;
     }
     Side *side = side_of_kind(kind);
@@ -97,7 +103,8 @@ Side *side_copy(const Side *side)
 
 void side_free(Side *side)
 {
-    GPtrArray *lists[] = {side->flags, side->preludes, side->arguments, side->scan_arguments, side->system_folders, side->last_folders};
+    GPtrArray *lists[] = {side->flags,          side->preludes,       side->arguments,
+                          side->scan_arguments, side->system_folders, side->last_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(side);
@@ -144,7 +151,8 @@ static void add_parent_folders(Side *side)
 {
     g_autoptr(GPtrArray) parents = g_ptr_array_new();
     bool in_repository = false;
-    for (const char *folder = path_folder(side->file); strlen(folder) > 1 && !in_repository; folder = path_folder(folder)) {
+    for (const char *folder = path_folder(side->file); strlen(folder) > 1 && !in_repository;
+         folder = path_folder(folder)) {
         strings_add(parents, folder, NULL);
         in_repository = path_exists(path_join(folder, ".git"));
     }
@@ -210,7 +218,9 @@ GPtrArray *side_scan_command(const Side *side)
     side_add_flags(side, flags);
     /* Another compiler's own flags mean nothing to libclang, or something else. */
     FOR_EACH (const char, flag, flags)
-        if (side->can.exact_scan || text_matches(flag, "\\A-([IDUO]|i(system|quote|dirafter|macros).|std=|m(?!axrreg)|f(?!plugin|mad|tz)|-sysroot=)"))
+        if (side->can.exact_scan ||
+            text_matches(flag,
+                         "\\A-([IDUO]|i(system|quote|dirafter|macros).|std=|m(?!axrreg)|f(?!plugin|mad|tz)|-sysroot=)"))
             strings_add(command, flag, NULL);
     FOR_EACH (const char, folder, side->last_folders)
         strings_add(command, "-idirafter", folder, NULL);
@@ -236,8 +246,8 @@ GPtrArray *side_search_folders(const Side *side)
 const char *side_fingerprint(const Side *side)
 {
     g_autoptr(GPtrArray) parts = side_search_folders(side);
-    strings_add(parts, side->kind->name, side->tool, file_stamp(side->tool), side->compiler ? side->compiler->stamp : "",
-                compiler_environment(), NULL);
+    strings_add(parts, side->kind->name, side->tool, file_stamp(side->tool),
+                side->compiler ? side->compiler->stamp : "", compiler_environment(), NULL);
     strings_extend(parts, side->arguments);
     strings_extend(parts, side->flags);
     return store_key(parts);
@@ -246,8 +256,9 @@ const char *side_fingerprint(const Side *side)
 const char *side_source_name(const Side *side)
 {
     static const char *const names[] = {
-        [LANGUAGE_C] = "kabicheck-unit.c",    [LANGUAGE_CXX] = "kabicheck-unit.cpp",   [LANGUAGE_HIP] = "kabicheck-unit.hip",
-        [LANGUAGE_CUDA] = "kabicheck-unit.cu", [LANGUAGE_OPENCL] = "kabicheck-unit.cl", [LANGUAGE_SYCL] = "kabicheck-unit.cpp",
+        [LANGUAGE_C] = "kabicheck-unit.c",       [LANGUAGE_CXX] = "kabicheck-unit.cpp",
+        [LANGUAGE_HIP] = "kabicheck-unit.hip",   [LANGUAGE_CUDA] = "kabicheck-unit.cu",
+        [LANGUAGE_OPENCL] = "kabicheck-unit.cl", [LANGUAGE_SYCL] = "kabicheck-unit.cpp",
     };
     return names[side->kind->language];
 }

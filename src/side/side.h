@@ -51,11 +51,11 @@ typedef struct {
 
 /* What a located side can do. */
 typedef struct {
-    bool exact_scan;   /* libclang sees what the compiler sees */
-    bool lists_types;  /* its debug information holds types that nothing uses */
-    bool skips_bodies; /* it can compile without function bodies */
-    bool vague;        /* its debug information has no alignments, and no members of what is only pointed to */
-    bool functors;     /* its kernels are function objects, which a host pass does not mark */
+    bool exact_scan;       /* libclang sees what the compiler sees */
+    bool lists_types;      /* its debug information holds types that nothing uses */
+    bool skips_bodies;     /* it can compile without function bodies */
+    bool vague;            /* its debug information has no alignments, and no members of what is only pointed to */
+    bool functors;         /* its kernels are function objects, which a host pass does not mark */
     bool gnu_precompiled;  /* it can precompile a header itself */
     bool scan_precompiled; /* it reads a header that libclang precompiled */
 } Capabilities;
@@ -79,10 +79,10 @@ struct Side {
     const char *tool;         /* the program or library that compiles */
     const char *description;  /* "nvcc 13.0.88" */
     const char *target;
-    const char *keep;          /* what a variable needs before it, to be emitted on this side */
+    const char *keep;           /* what a variable needs before it, to be emitted on this side */
     const char *runtime_header; /* the vendor's, if the language does not include it unasked; else NULL */
-    GPtrArray *arguments;      /* that choose the language, the target and the SDK */
-    GPtrArray *scan_arguments; /* the same for libclang */
+    GPtrArray *arguments;       /* that choose the language, the target and the SDK */
+    GPtrArray *scan_arguments;  /* the same for libclang */
     GPtrArray *system_folders;
     GPtrArray *last_folders; /* searched after all others */
     Capabilities can;
