@@ -18,6 +18,9 @@ extern const unsigned format_count;
 
 void report_text(GString *out, const Run *run, ReportStyle style);
 void report_json(GString *out, const Run *run, ReportStyle style);
+void report_sarif(GString *out, const Run *run, ReportStyle style);
+void report_github(GString *out, const Run *run, ReportStyle style);
+void report_gitlab(GString *out, const Run *run, ReportStyle style);
 
 /* For standard error, whatever the format: why something could not be checked. */
 void report_failures(GString *out, const Run *run, ReportStyle style);
