@@ -15,11 +15,11 @@ objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 COMMON = base model
 CORE = $(COMMON) side harness compare explain report project probe gate check
-PACKAGES = glib-2.0 jansson yaml-0.1
+PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
 
 ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)
 else ifeq ($(shell pkg-config --exists $(PACKAGES) && $(LLVM_CONFIG) --version 2>/dev/null),)
-$(error GLib, jansson, libyaml or $(LLVM_CONFIG) is missing; on Debian, scripts/install-packages build installs them)
+$(error GLib, jansson, libyaml, LZ4 or $(LLVM_CONFIG) is missing; on Debian, scripts/install-packages build installs them)
 else
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
 LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))

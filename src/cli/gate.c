@@ -1,12 +1,14 @@
 #include "cli/gate.h"
 
 #include "base/path.h"
+#include "check/against.h"
 #include "cli/feature.h"
 #include "gate/baseline.h"
 #include "gate/ignore.h"
 
 static struct {
     const char *baseline, *write_baseline;
+    GPtrArray *against;
 } given;
 
 static const char *default_baseline;
@@ -14,6 +16,8 @@ static const char *default_baseline;
 static const Option options[] = {
     {"--baseline", OPTION_TEXT, &given.baseline, "FILE", "accept the findings that this file records"},
     {"--write-baseline", OPTION_TEXT, &given.write_baseline, "FILE", "record today's findings there"},
+    {"--against", OPTION_LIST, &given.against, "FILE",
+     "also compare with a binary, a folder of them, or a JSON report"},
     {0},
 };
 
@@ -30,6 +34,8 @@ static bool prepare(G_GNUC_UNUSED Plan *plan, GError **error)
 
 static void finish(Plan *plan)
 {
+    if (given.against)
+        check_against(plan->run, given.against);
     ignore_comments_apply(plan->run);
     const char *baseline = given.baseline ? given.baseline : default_baseline;
     g_autoptr(GError) error = NULL;

@@ -70,5 +70,37 @@ bool amdgpu_visit_kernels(GBytes *object, KernelVisitor kernel, ParameterVisitor
 
 /* A function's or variable's qualified name, without parameters; interned. A C symbol is its own name. */
 const char *symbol_name(const char *symbol);
+/* "(Params, float const*)", interned; or NULL if the symbol does not say. */
+const char *symbol_parameters(const char *symbol);
+
+/* Files that hold others: llvm_container.cpp */
+
+typedef struct {
+    const char *name; /* interned, or NULL */
+    GBytes *bytes;    /* NULL if it is in a form that cannot be read, which `name` then gives */
+} Part;
+
+/* An array of Part that owns their bytes. */
+GArray *parts_new(void);
+void parts_add(GArray *parts, const char *name, GBytes *taken);
+
+typedef enum { FILE_OTHER, FILE_ARCHIVE, FILE_OBJECT, FILE_OFFLOAD } FileKind;
+FileKind file_kind(GBytes *bytes);
+/* A thin archive's members are found from its path. */
+bool archive_members(GBytes *archive, const char *path, GArray *parts, GError **error);
+/* Of an ELF or COFF object, library or executable. */
+bool object_sections(GBytes *object, GArray *parts, GError **error);
+/* What clang's newer offloading driver packs into .llvm.offloading. */
+bool offload_images(GBytes *section, GArray *parts, GError **error);
+
+typedef void (*SymbolVisitor)(const char *symbol, bool function, uint64_t size, unsigned other, void *context);
+/* Visits the functions and variables that an ELF object defines. `other` is st_other. */
+bool object_visit_symbols(GBytes *object, SymbolVisitor visit, void *context, GError **error);
+/* Interned, or NULL. */
+const char *bitcode_triple(GBytes *bitcode, GError **error);
+
+typedef enum { COMPRESSION_ZLIB, COMPRESSION_ZSTD, COMPRESSION_LZ4 } Compression;
+/* NULL unless the result has exactly this size. */
+GBytes *decompress(GBytes *packed, Compression method, uint64_t size, GError **error);
 
 G_END_DECLS

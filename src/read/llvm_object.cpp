@@ -94,3 +94,14 @@ const char *symbol_name(const char *symbol)
     g_string_replace(plain, "(anonymous namespace)::", "", 0);
     return g_intern_string(plain->str);
 }
+
+const char *symbol_parameters(const char *symbol)
+{
+    ItaniumPartialDemangler demangler;
+    if (!StringRef(symbol).starts_with("_Z") || demangler.partialDemangle(symbol))
+        return nullptr;
+    char *list = demangler.getFunctionParameters(nullptr, nullptr);
+    const char *result = g_intern_string(list);
+    std::free(list);
+    return result;
+}

@@ -8,6 +8,8 @@ typedef struct {
     uint64_t offset;
     GByteArray *section; /* whose data is being read */
     GHashTable *labels;  /* name -> offset in its section */
+    long depth;          /* of braces */
+    bool declaring;      /* a kernel has not yet come to its body */
 } Parser;
 
 static uint64_t captured_number(const char *line, const char *expression, uint64_t fallback)
@@ -75,11 +77,32 @@ static void read_section_line(Parser *parser, char *line)
         parser->section = NULL;
 }
 
+/* .const .align 4 .b8 origin[8] = {...};    An external one has no size here. */
+static uint64_t variable_size(const char *line)
+{
+    if (strstr(line, ".extern"))
+        return 0;
+    return captured_number(line, "\\.[bsuf](\\d+)\\s", 0) / 8 * captured_number(line, "^[^=]*\\[(\\d+)\\]", 1) *
+           captured_number(line, "^[^=]*\\.v(\\d)\\s", 1);
+}
+
+/* PTX has no length or end mark, so this is all that shows a file to be cut short. */
+static void follow_statements(Parser *parser, const char *line)
+{
+    bool whole_line = g_str_has_prefix(line, ".file") || g_str_has_prefix(line, ".loc");
+    for (const char *at = line; !whole_line && *at && !g_str_has_prefix(at, "//"); at++) {
+        parser->depth += (*at == '{') - (*at == '}');
+        if (*at == ';' || *at == '}')
+            parser->declaring = false;
+    }
+}
+
 static void read_directive(Parser *parser, const char *line)
 {
     const char *name;
     if (g_str_has_prefix(line, ".target")) {
         parser->architecture = (unsigned)captured_number(line, "sm_(\\d+)", 0);
+        parser->ptx->architecture = text_capture(line, "(sm_\\d+)");
     } else if (g_str_has_prefix(line, ".file") && (name = text_capture(line, "\"((?:[^\"\\\\]|\\\\.)*)\""))) {
         g_autofree char *path = g_strcompress(name);
         g_hash_table_insert(parser->ptx->files, GSIZE_TO_POINTER(captured_number(line, "(\\d+)", 0)),
@@ -91,10 +114,11 @@ static void read_directive(Parser *parser, const char *line)
     } else if (strstr(line, ".entry") && (name = text_capture(line, "\\.entry\\s+([\\w$]+)"))) {
         parser->kernel = kernel_tables_add(parser->tables, name);
         parser->offset = 0;
+        parser->declaring = true;
         read_signature(parser, line);
     } else if ((strstr(line, ".global") || strstr(line, ".const")) &&
                (name = text_capture(line, "^[^=]*\\.[bsuf]\\d+\\s+([\\w$]+)"))) {
-        g_hash_table_add(parser->ptx->variables, (void *)name);
+        g_hash_table_insert(parser->ptx->variables, (void *)name, GSIZE_TO_POINTER(variable_size(line)));
     }
 }
 
@@ -110,6 +134,7 @@ static void read_lines(Parser *parser, const char *data, size_t size)
             read_signature(parser, line);
         else if (*line == '.')
             read_directive(parser, line);
+        follow_statements(parser, line);
     }
 }
 
@@ -126,12 +151,12 @@ bool ptx_parse(GBytes *bytes, Ptx *ptx, GPtrArray *tables, GError **error)
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     *ptx = (Ptx){g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_byte_array_unref),
-                 g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+                 g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), NULL};
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Parser parser = {.ptx = ptx, .tables = tables, .labels = labels};
     read_lines(&parser, data, size);
-    if (parser.kernel || parser.section)
-        return FAIL(error, "the PTX ends in the middle of a %s", parser.kernel ? "kernel" : "section");
+    if (parser.kernel || parser.section || parser.declaring || parser.depth > 0)
+        return FAIL(error, "the PTX ends in the middle of a %s", parser.section ? "section" : "function");
     if (g_hash_table_size(labels)) {
         /* Labels are used before they are defined, so their values are known only on a second reading. */
         g_autoptr(GPtrArray) repeated = kernel_tables_new();

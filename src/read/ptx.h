@@ -5,9 +5,10 @@
 #include "read/kernel_table.h"
 
 typedef struct {
-    GHashTable *sections;  /* "debug_info" -> GByteArray */
-    GHashTable *files;     /* number -> path */
-    GHashTable *variables; /* symbols in global and constant memory */
+    GHashTable *sections;     /* "debug_info" -> GByteArray */
+    GHashTable *files;        /* number -> path */
+    GHashTable *variables;    /* symbol in global or constant memory -> its size */
+    const char *architecture; /* "sm_90", or NULL */
 } Ptx;
 
 bool ptx_matches(GBytes *bytes);

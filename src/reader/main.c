@@ -1,16 +1,18 @@
 /* kabicheck-reader: the only program that loads LLVM. It prints its answer as JSON, or an error and exit status 1.
  *
  *     kabicheck-reader scan [OPTIONS] SOURCE -- COMPILER ARGUMENTS...
- *     kabicheck-reader read [OPTIONS] FILE */
+ *     kabicheck-reader read [OPTIONS] FILE
+ *     kabicheck-reader binary --names FILE FILE */
 #include "base/path.h"
 #include "read/artifact.h"
+#include "read/binary.h"
 #include "scan/scan.h"
 
 #include <stdio.h>
 
 typedef struct {
     char **system, **own, **wanted;
-    char *stubs, *save;
+    char *stubs, *save, *names;
     gboolean bodies, discover, functors;
     char **words;
 } Request;
@@ -32,18 +34,36 @@ static json_t *scan(const Request *request, Origins *origins, GError **error)
     return inventory ? inventory_to_json(inventory) : NULL;
 }
 
+static GBytes *map_file(const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
 static json_t *read_file(const Request *request, Origins *origins, GError **error)
 {
     g_autofree char *stubs = NULL;
     if (request->stubs && !g_file_get_contents(request->stubs, &stubs, NULL, error))
         return NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(request->words[1], false, error);
-    if (!file)
+    g_autoptr(GBytes) bytes = map_file(request->words[1], error);
+    if (!bytes)
         return NULL;
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     ReadOptions options = {origins, stubs, request->discover, request->functors};
     g_autoptr(Model) model = artifact_read(bytes, &options, error);
     return model ? model_to_json(model) : NULL;
+}
+
+static json_t *read_binary(const Request *request, Origins *origins, GError **error)
+{
+    g_autofree char *list = NULL;
+    if (!g_file_get_contents(request->names, &list, NULL, error))
+        return NULL;
+    g_auto(GStrv) lines = g_strsplit(list, "\n", -1);
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    for (char **line = lines; *line; line++)
+        g_hash_table_add(wanted, (void *)intern(*line));
+    g_autoptr(GBytes) bytes = map_file(request->words[1], error);
+    return bytes ? binary_read(bytes, request->words[1], wanted, origins, error) : NULL;
 }
 
 static json_t *answer(const Request *request, GError **error)
@@ -56,6 +76,8 @@ static json_t *answer(const Request *request, GError **error)
         return scan(request, origins, error);
     if (count == 2 && g_str_equal(request->words[0], "read"))
         return read_file(request, origins, error);
+    if (count == 2 && g_str_equal(request->words[0], "binary") && request->names)
+        return read_binary(request, origins, error);
     (void)FAIL(error, "this is a helper of kabicheck, which runs it as needed");
     return NULL;
 }
@@ -72,7 +94,8 @@ int main(int argc, char **argv)
         {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
         {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},
         {"functors", 0, 0, G_OPTION_ARG_NONE, &request.functors, "read: list possible SYCL kernels", NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.words, NULL, "scan|read FILE"},
+        {"names", 0, 0, G_OPTION_ARG_FILENAME, &request.names, "binary: the types to list, one a line", "FILE"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.words, NULL, "scan|read|binary FILE"},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);

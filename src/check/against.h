@@ -1,0 +1,7 @@
+/* --against: reads binaries, folders of them and saved reports, and holds each against the checked source. */
+#pragma once
+
+#include "model/result.h"
+
+/* What cannot be read becomes an error of the run. */
+void check_against(Run *run, const GPtrArray *paths);

@@ -1,0 +1,7 @@
+#pragma once
+struct Params {
+    int count;
+    float scale;
+    short bias;
+    double gain;
+};
