@@ -54,6 +54,29 @@ static const char *instance_name(CXType canonical)
 
 static void scan_field_instances(Scanner *scanner, CXType record);
 
+/* An instance's nested types exist only once they are used, and its bases and members once it is. */
+static void scan_pattern(Scanner *scanner, CXType instance, const char *name)
+{
+    CXCursor template = clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(instance));
+    bool implicit = clang_equalLocations(clang_getCursorLocation(clang_getTypeDeclaration(instance)),
+                                         clang_getCursorLocation(clang_getCursorDefinition(template))) ||
+                    clang_equalLocations(clang_getCursorLocation(clang_getTypeDeclaration(instance)),
+                                         clang_getCursorLocation(template));
+    g_autoptr(GArray) children = implicit ? cursor_children(clang_getCursorDefinition(template)) : NULL;
+    bool complete = clang_Type_getSizeOf(instance) >= 0, leads_on = false;
+    FOR_EACH_VALUE (const CXCursor, child, children) {
+        bool nested = cursor_is_record(*child) && clang_isCursorDefinition(*child) && !cursor_is_unnamed(*child);
+        const char *inner = nested && complete ? intern_format("%s::%s", name, cursor_name(*child)) : NULL;
+        add(scanner, ENTITY_INSTANCE, inner, inner, *child);
+        leads_on |= nested || child->kind == CXCursor_CXXBaseSpecifier ||
+                    (child->kind == CXCursor_FieldDecl &&
+                     strchr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), '<'));
+    }
+    if (leads_on && !complete)
+        g_string_append_printf(scanner->completions, "typedef char kabicheck_size_%zu[sizeof(%s)];\n",
+                               scanner->completions->len, name);
+}
+
 void scan_instances(Scanner *scanner, CXType type)
 {
     if (type.kind == CXType_Invalid) /* a template's argument that is a value */
@@ -68,6 +91,8 @@ void scan_instances(Scanner *scanner, CXType type)
         return;
     const char *name = instance_name(type);
     add(scanner, ENTITY_INSTANCE, name, name, declaration);
+    if (name)
+        scan_pattern(scanner, type, name);
     scan_field_instances(scanner, type);
 }
 

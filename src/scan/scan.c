@@ -4,7 +4,7 @@
 
 enum { MOST_ERRORS = 8 };
 
-static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, GError **error)
+static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, const char *ending, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy(options->arguments, NULL, NULL);
     strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", options->source, NULL);
@@ -12,9 +12,12 @@ static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool b
                      (bodies ? 0 : CXTranslationUnit_SkipFunctionBodies);
     if (options->save)
         flags |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
+    const Source *source = source_get(options->source);
+    const char *text = intern_format("%s\n%s", source ? source->text : "", ending);
+    struct CXUnsavedFile longer = {options->source, text, strlen(text)};
     CXTranslationUnit unit = NULL;
     enum CXErrorCode status = clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments->pdata,
-                                                                  (int)arguments->len, NULL, 0, flags, &unit);
+                                                                  (int)arguments->len, &longer, *ending != 0, flags, &unit);
     if (status != CXError_Success)
         (void)FAIL(error, "libclang %s", status == CXError_Crashed ? "crashed" : "did not accept the flags");
     return unit;
@@ -59,7 +62,7 @@ static const char *join_words(GHashTable *words)
 }
 
 /* NULL if bodies were skipped but are needed. */
-static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *options, bool bodies)
+static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *options, bool bodies, GString *completions)
 {
     g_autoptr(Inventory) inventory = inventory_new();
     g_autoptr(GHashTable) files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -68,7 +71,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     g_autoptr(GHashTable) visited = cursor_set_new();
     g_autoptr(GHashTable) layouts = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(CXCursor));
-    Scanner scanner = {options, unit, inventory, files, listed, words, visited, layouts, functions, NULL};
+    Scanner scanner = {options, unit, inventory, files, listed, words, visited, layouts, functions, NULL, completions};
     inventory->bodies = bodies;
     clang_getInclusions(unit, note_file, &scanner);
     FOR_EACH (const char, path, inventory->own) {
@@ -86,21 +89,34 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     return g_steal_pointer(&inventory);
 }
 
-Inventory *scan_file(const ScanOptions *options, GError **error)
+static Inventory *parse_and_list(const ScanOptions *options, bool bodies, const char *ending, GString *completions,
+                                 GError **error)
 {
-    /* The reader ends after one scan, so the index and the unit are left to the system, which is quicker. */
+    /* The reader ends after one scan, so the index and the last unit are left to the system, which is quicker. */
     static CXIndex index;
     static CXTranslationUnit unit;
-    index = clang_createIndex(true, false);
-    unit = parse(index, options, options->bodies, error);
-    if (unit && options->save && clang_saveTranslationUnit(unit, options->save, 0) != CXSaveError_None) {
+    index = index ? index : clang_createIndex(true, false);
+    clang_disposeTranslationUnit(unit);
+    unit = parse(index, options, bodies, ending, error);
+    if (!unit)
+        return NULL;
+    if (options->save && clang_saveTranslationUnit(unit, options->save, 0) != CXSaveError_None) {
         (void)FAIL(error, "cannot write %s", options->save);
         return NULL;
     }
-    Inventory *inventory = unit ? take_inventory(unit, options, options->bodies) : NULL;
-    if (inventory || !unit)
-        return inventory;
-    clang_disposeTranslationUnit(unit);
-    unit = parse(index, options, true, error);
-    return unit ? take_inventory(unit, options, true) : NULL;
+    Inventory *inventory = take_inventory(unit, options, bodies, completions);
+    return inventory ? inventory : parse_and_list(options, true, ending, completions, error);
+}
+
+Inventory *scan_file(const ScanOptions *options, GError **error)
+{
+    g_autoptr(GString) completions = g_string_new("");
+    g_autoptr(Inventory) first = parse_and_list(options, options->bodies, "", completions, error);
+    if (!first || !completions->len || first->errors)
+        return g_steal_pointer(&first);
+    Inventory *whole = parse_and_list(options, first->bodies, intern(completions->str), completions, error);
+    /* An instance that does not compile is no fault of the file. */
+    if (whole)
+        whole->errors = NULL;
+    return whole;
 }

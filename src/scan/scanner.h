@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *layouts; /* canonical type -> Type */
     GArray *functions;   /* CXCursor: bodies that are still to be read */
     GArray *pointees;    /* pointers whose targets are still to be laid out */
+    GString *completions; /* source that instantiates the templates that hide more types */
 } Scanner;
 
 /* cursor.c */
