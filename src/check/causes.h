@@ -1,0 +1,6 @@
+/* The step that gives findings their causes. It runs a side's preprocessor only if a cause may lie there. */
+#pragma once
+
+#include "check/check.h"
+
+void check_causes(Check *check, void *unused);

@@ -1,0 +1,11 @@
+/* Gives findings their causes, and proposes changes. It states what it can show, and otherwise that it does not know. */
+#pragma once
+
+#include "explain/preprocessed.h"
+#include "model/result.h"
+
+/* The output of a side's preprocessor, or NULL. It is asked for only when a cause may lie there. */
+typedef const Preprocessed *(*Preprocessor)(unsigned side, void *context);
+
+/* Findings that have a cause keep it. */
+void explain_file(FileResult *file, Preprocessor preprocessor, void *context);
