@@ -106,10 +106,21 @@ static void set_base_offset(Type *whole, Type *base, uint64_t offset)
         (Member){.kind = MEMBER_VIRTUAL_BASE, .type = base, .bit_offset = 8 * offset, .location = whole->location});
 }
 
+/* A typedef with no alignment of its own has that of what it names. */
+static void set_align(Type *type, uint64_t align)
+{
+    type->align = align;
+    if (type->kind == TYPE_TYPEDEF && !type->declared_align && !type->target->align &&
+        type->target->kind >= TYPE_STRUCT)
+        set_align(type->target, align);
+}
+
 static void add_entry(Model *model, const Entry *entry, const Entity *measured)
 {
     const char *problem = entry->problem ? entry->problem : intern("the compiler left it out of the debug information");
     bool read = measured && type_resolve(measured->type)->kind != TYPE_OPAQUE;
+    if (read && entry->kind != ENTITY_GLOBAL)
+        set_align(measured->type, measured->align);
     if (entry->unlisted || (!read && !entry->own && entry->problem))
         return;
     Entity *entity = model_add_entity(model, entry->kind, entry->name);
@@ -121,8 +132,6 @@ static void add_entry(Model *model, const Entry *entry, const Entity *measured)
         return;
     entity->type = measured->type;
     entity->align = measured->align;
-    if (entity->type->kind != TYPE_TYPEDEF && entry->kind != ENTITY_GLOBAL)
-        entity->type->align = entity->align;
     /* Another side's name, or the user's, is defined wherever this side says. */
     if (!entry->own && entity->type->location.file && !location_same_line(entity->type->location, entity->location) &&
         entry->kind != ENTITY_GLOBAL)

@@ -13,8 +13,11 @@ static const Preprocessed *preprocess(unsigned side, void *context)
     Pass *pass = texts->check->passes->pdata[side];
     if (!g_hash_table_contains(texts->texts, pass)) {
         g_auto(Built) built = {0};
-        job_compile(pass->side, pass->inventory, (Invocation){.goal = GOAL_PREPROCESS, .text = pass->includes}, &built, NULL);
-        g_hash_table_insert(texts->texts, pass, built.product ? preprocessed_parse(g_bytes_get_data(built.product, NULL), pass->inventory->own) : NULL);
+        job_compile(pass->side, pass->inventory, (Invocation){.goal = GOAL_PREPROCESS, .text = pass->includes}, &built,
+                    NULL);
+        g_hash_table_insert(
+            texts->texts, pass,
+            built.product ? preprocessed_parse(g_bytes_get_data(built.product, NULL), pass->inventory->own) : NULL);
     }
     return g_hash_table_lookup(texts->texts, pass);
 }

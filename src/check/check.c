@@ -1,6 +1,7 @@
 #include "check/pass.h"
 
 #include "base/path.h"
+#include "base/source.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -57,6 +58,7 @@ static void add_passes(Check *check)
         pass->result->family = intern(side->kind->family);
         pass->result->vendor = side->kind->vendor;
         pass->result->file = side->file;
+        pass->result->freestanding = side->kind->run_time || side->kind->language == LANGUAGE_OPENCL;
         pass->result->c_language = !side_is_cxx(side);
         strings_extend(pass->result->flags, side->flags);
         g_ptr_array_add(check->passes, pass);
@@ -71,6 +73,21 @@ static void each_pass(Check *check, void (*stage)(Pass *, const Check *))
         if (pass_is_ok(pass))
             g_ptr_array_insert(working, 0, pass);
     parallel_each(working, working->len, (GFunc)stage, check);
+}
+
+/* Which instances of a kernel template exist is decided in function bodies. */
+static void warn_of_skipped_bodies(Check *check)
+{
+    g_autoptr(GPtrArray) sides = g_ptr_array_new();
+    FOR_EACH (const Pass, pass, check->passes)
+        FOR_EACH (const char, path, pass->result->body_error ? pass->result->sources : NULL)
+            if (source_get(path) && text_matches(source_get(path)->code, "\\btemplate\\s*<[^;{]*\\b__global__\\b"))
+                strings_add_once(sides, pass->side->name);
+    if (sides->len)
+        file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
+                         intern_format("instances of kernel templates may be missed on %s, where a function's body "
+                                       "does not compile and all bodies were skipped",
+                                       file_describe_sides(check->file, sides)));
 }
 
 static void lay_out(Check *check)
@@ -94,6 +111,7 @@ static void lay_out(Check *check)
     }
     skip_by_failures(check);
     each_pass(check, pass_assemble);
+    warn_of_skipped_bodies(check);
 }
 
 FileResult *check_unit(const Unit *unit, const GArray *steps)

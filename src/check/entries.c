@@ -114,6 +114,9 @@ static void ask_from_scans(Pass *pass, const Check *check)
     FOR_EACH (const Entity, entity, pass->inventory->model->entities) {
         if (entity->spelling && (entity_is_type(entity) || (entity->kind == ENTITY_GLOBAL && pass->result->family)))
             ask_own(&asked, entity);
+        else if (entity->kind == ENTITY_PART && pass->side->can.vague)
+            ask(&asked,
+                (Entry){.kind = ENTITY_INSTANCE, .name = entity->name, .spelling = entity->name, .unlisted = true});
         else if (entity->kind == ENTITY_KERNEL && pass->side->can.vague)
             ask_pointees(&asked, entity->type, false, seen);
     }
@@ -197,7 +200,8 @@ void entries_from_artifacts(Check *check)
         /* A pass that lost its artifact to a second scan is looked at in the next round. */
         g_ptr_array_add(found, pass->artifact ? entries_in_artifact(pass) : g_array_new(false, false, sizeof(Entry)));
         FOR_EACH (const Entity, entity, pass_is_ok(pass) ? pass->inventory->model->entities : NULL)
-            g_hash_table_add(scanned, (void *)entity->name);
+            if (entity->kind != ENTITY_PART)
+                g_hash_table_add(scanned, (void *)entity->name);
     }
     FOR_EACH (Pass, pass, check->passes) {
         if (!pass_is_ok(pass))

@@ -53,7 +53,8 @@ static GPtrArray *collect_proposals(const Run *run, const char *root)
     FOR_EACH (Proposal, proposal, proposals)
         if (!proposal->edits->len)
             proposal->refusal = ((const Finding *)proposal->findings->pdata[0])->cause->kind
-                                    ? "no change to the source is sure to keep its meaning, range and precision" : "its cause is not known";
+                                    ? "no change to the source is sure to keep its meaning, range and precision"
+                                    : "its cause is not known";
     return proposals;
 }
 
@@ -90,12 +91,25 @@ static const char *mirrored(const char *mirror, const char *path)
     return g_path_is_absolute(path) && path_exists(path_join(mirror, path)) ? path_join(mirror, path) : path;
 }
 
+static gboolean mirror_match(const GMatchInfo *match, GString *result, void *mirror)
+{
+    g_autofree char *path = g_match_info_fetch(match, 0);
+    g_string_append(result, mirrored(mirror, path));
+    return false;
+}
+
 static Side *mirror_side(const Side *original, const char *mirror)
 {
     Side *side = side_copy(original);
     side->file = mirrored(mirror, side->file);
     for (unsigned i = 0; i < side->preludes->len; i++)
         side->preludes->pdata[i] = (void *)mirrored(mirror, side->preludes->pdata[i]);
+    for (unsigned i = side->found_folders->len; i-- > 0;)
+        g_ptr_array_insert(side->found_folders, 0, (void *)mirrored(mirror, original->found_folders->pdata[i]));
+    g_autofree char *excerpt = side->excerpt ? g_regex_replace_eval(pattern("(?<=[\"<])/[^\"\n>]+"), side->excerpt, -1,
+                                                                    0, 0, mirror_match, (void *)mirror, NULL)
+                                             : NULL;
+    side->excerpt = intern(excerpt);
     g_ptr_array_set_size(side->flags, 0);
     FOR_EACH (const char, flag, original->flags) {
         const char *option = text_capture(flag, "\\A(-(?:I|iquote|include|imacros))/");
@@ -117,6 +131,7 @@ static bool reads_any(const FileResult *file, const GPtrArray *rewrites)
 typedef struct {
     const Run *run;
     const GPtrArray *units;
+    bool *errors_left; /* after the last trial */
 } Original;
 
 /* Checks again, on the edited copy, every file that reads an edited one. */
@@ -151,8 +166,11 @@ static Run *check_edited(Original original, const GPtrArray *rewrites, GError **
 static const char *new_failure(const FileResult *before, const FileResult *after)
 {
     for (unsigned i = 0; i < MIN(before->sides->len, after->sides->len); i++)
-        if (file_side(before, i)->status == SIDE_OK && (file_side(after, i)->status != SIDE_OK || (file_side(after, i)->body_error && !file_side(before, i)->body_error)))
-            return intern_format("with the change, '%s' does not compile on %s", before->path, file_side(before, i)->name);
+        if (file_side(before, i)->status == SIDE_OK &&
+            (file_side(after, i)->status != SIDE_OK ||
+             (file_side(after, i)->body_error && !file_side(before, i)->body_error)))
+            return intern_format("with the change, '%s' does not compile on %s", before->path,
+                                 file_side(before, i)->name);
     return NULL;
 }
 
@@ -164,7 +182,8 @@ static const char *harm_done(const Run *before, const Run *after, GHashTable *di
             if (file->path == edited->path && new_failure(file, edited))
                 return new_failure(file, edited);
     FOR_EACH (const Finding, finding, after->findings) {
-        bool known = finding->severity == SEVERITY_NOTE || (finding->severity == SEVERITY_ERROR && g_hash_table_contains(differed, finding->name));
+        bool known = finding->severity == SEVERITY_NOTE ||
+                     (finding->severity == SEVERITY_ERROR && g_hash_table_contains(differed, finding->name));
         FOR_EACH (const Finding, earlier, known ? NULL : before->findings)
             known |= earlier->rule == finding->rule && earlier->name == finding->name;
         if (!known && (finding->severity == SEVERITY_ERROR || finding->rule != RULE_PARAMETER_LIMIT))
@@ -176,7 +195,9 @@ static const char *harm_done(const Run *before, const Run *after, GHashTable *di
 /* Paths and lines in a cause's words have moved in the copy. */
 static const char *gist_of(const Cause *cause)
 {
-    return intern_format("%s %s", cause->kind ? cause->kind : "", cause->location.file ? source_line(source_get(cause->location.file), cause->location.line) : "");
+    return intern_format("%s %s", cause->kind ? cause->kind : "",
+                         cause->location.file ? source_line(source_get(cause->location.file), cause->location.line)
+                                              : "");
 }
 
 static const char *remainder_of(const Proposal *proposal, const Run *after)
@@ -202,6 +223,7 @@ static const char *try_batch(Original original, const GPtrArray *proposals, bool
         FOR_EACH (const Subject, subject, file->subjects)
             if (subject->status == STATUS_MISMATCH)
                 g_hash_table_add(differed, (void *)subject->name);
+    *original.errors_left = run_summarize(after).verdict != VERDICT_MATCH;
     const char *harm = harm_done(original.run, after, differed);
     FOR_EACH (Proposal, proposal, harm ? NULL : proposals) {
         if (!proposal->refusal) {
@@ -223,14 +245,16 @@ static void try_each(Original original, const GPtrArray *proposals, const char *
         g_ptr_array_add(alone, proposal);
         if (proposal->refusal || *error)
             continue;
-        const char *own_harm = open > 1 && tried++ < MOST_SINGLE_TRIALS ? try_batch(original, alone, &settled, error) : harm;
+        const char *own_harm =
+            open > 1 && tried++ < MOST_SINGLE_TRIALS ? try_batch(original, alone, &settled, error) : harm;
         proposal->refusal = own_harm ? own_harm : proposal->refusal;
     }
 }
 
 GPtrArray *fixes_verify(Run *run, const GPtrArray *units, const char *root, GError **error)
 {
-    Original original = {run, units};
+    bool errors_left = false;
+    Original original = {run, units, &errors_left};
     g_autoptr(GPtrArray) proposals = collect_proposals(run, root);
     /* Whatever is kept has been checked together, in the last batch. */
     bool settled = false, tried_alone = false;
@@ -245,14 +269,21 @@ GPtrArray *fixes_verify(Run *run, const GPtrArray *units, const char *root, GErr
     }
     if (*error)
         return NULL;
+    unsigned kept = 0;
+    FOR_EACH (const Proposal, proposal, proposals)
+        errors_left |= proposal->refusal != NULL;
     FOR_EACH (const Proposal, proposal, proposals) {
         const Finding *first = proposal->findings->pdata[0];
         if (proposal->refusal)
-            strings_add(run->notes, intern_format("no safe fix for '%s': %s", first->name, proposal->refusal), NULL);
-        FOR_EACH (Finding, finding, proposal->findings) {
-            finding->fixed = !proposal->refusal;
+            strings_add_once(run->notes, intern_format("no safe fix for '%s': %s", first->name, proposal->refusal));
+        FOR_EACH (Finding, finding, proposal->findings)
             finding->cause->checked = true;
-        }
+        kept += !proposal->refusal;
     }
+    if (kept)
+        strings_add(run->notes,
+                    intern_format("the fix of %u cause%s was checked: with it, %s", kept, plural(kept),
+                                  errors_left ? "other mismatches remain" : "all sides agree"),
+                    NULL);
     return rewrite_for(proposals);
 }

@@ -1,6 +1,8 @@
 /* Compiles a harness until it is accepted: without the entries that fail, and with help if the file needs some. */
 #include "check/pass.h"
 
+#include "base/path.h"
+
 /* A compiler that stops at a hundred errors needs several rounds to show them all. */
 enum { MOST_ROUNDS = 40 };
 
@@ -29,6 +31,12 @@ static bool compile_entries(Pass *pass, Built *built, GError **error)
     return true;
 }
 
+static const char *first_error(const char *errors)
+{
+    const char *line = text_capture(errors, "^(.*error: .*)$"), *path = text_capture(line, "^(/.+?):\\d+:");
+    return path ? intern_format("%s%s", path_relative(path), line + strlen(path)) : line ? line : "an error";
+}
+
 /* Leaves the pass in a state in which the file alone compiles. Otherwise `built` holds the file's own errors. */
 static bool find_help(Pass *pass, Built *built, GError **error)
 {
@@ -51,7 +59,7 @@ static bool find_help(Pass *pass, Built *built, GError **error)
         if (!pass_set_help(pass, rungs[i].help, error) || !compile(pass, pass->includes, &attempt, error))
             return false;
         if (attempt.product) {
-            pass->result->body_error = pass->skip_bodies ? text_capture(built->errors, "^(.*error: .*)$") : NULL;
+            pass->result->body_error = pass->skip_bodies ? first_error(built->errors) : NULL;
             built->errors = NULL;
         }
     }

@@ -53,7 +53,8 @@ static bool was_edited(const Pass *pass, const char *preamble)
 Inventory *pass_scan_precompiled(Pass *pass, const ScanJob *job)
 {
     const Side *side = pass->side;
-    bool alone = !side->preludes->len && !text_matches(strings_join(side->flags, "\n"), "^-i(nclude|macros)");
+    bool alone =
+        !side->excerpt && !side->preludes->len && !text_matches(strings_join(side->flags, "\n"), "^-i(nclude|macros)");
     if (!alone || (job->wanted && job->wanted->len) || !source_get(side->file) || !store_path("", ""))
         return NULL;
     const char *preamble = preamble_of(pass);

@@ -24,4 +24,4 @@ typedef struct {
     void (*finish)(Plan *plan); /* after the units are checked, before the report */
 } Feature;
 
-extern const Feature sides_feature, project_feature, probe_feature, gate_feature, fix_feature;
+extern const Feature sides_feature, project_feature, probe_feature, gate_feature, fix_feature, rules_feature;

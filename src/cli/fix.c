@@ -64,7 +64,10 @@ static bool mend(Plan *plan, GError **error)
     if (!rewrites_apply(rewrites, error))
         return false;
     FOR_EACH (const Rewrite, rewrite, rewrites)
-        strings_add(plan->run->notes, intern_format("fixed '%s'; the report is of the file as it was", path_relative(rewrite->source->path)), NULL);
+        strings_add(
+            plan->run->notes,
+            intern_format("fixed '%s'; the report is of the file as it was", path_relative(rewrite->source->path)),
+            NULL);
     return true;
 }
 

@@ -29,7 +29,8 @@ static const Option options[] = {
 static const Feature run_feature = {"The run", options, NULL, NULL};
 
 static const Feature *const features[] = {
-    &output_feature, &sides_feature, &project_feature, &probe_feature, &gate_feature, &fix_feature, &run_feature,
+    &output_feature, &rules_feature, &sides_feature, &project_feature,
+    &probe_feature,  &gate_feature,  &fix_feature,   &run_feature,
 };
 
 static const char usage[] = "Usage: kabicheck [OPTIONS] [FILE...] [-- COMPILER-FLAGS]\n"

@@ -22,7 +22,8 @@ static bool prepare(Plan *plan, GError **error)
     for (Rule each = 0; each < RULE_COUNT; each++)
         strings_add(names, rules[each].name, NULL);
     if (!strings_contain(names, rule))
-        return FAIL(error, "unknown rule '%s'%s; the rules are %s", rule, text_suggestion(rule, names), strings_join(names, ", "));
+        return FAIL(error, "unknown rule '%s'%s; the rules are %s", rule, text_suggestion(rule, names),
+                    strings_join(names, ", "));
     plan->answered = true;
     plan->product = g_string_new(text_capture(rules_manual, intern_format("(?s)^## (%s\\n.*?\\n)\\n#", rule)));
     return true;

@@ -85,9 +85,48 @@ static Subject *find_by_name(const Index *index, unsigned side, const Entity *en
     return best;
 }
 
+static const Type *object_of(const Type *buffer)
+{
+    return type_resolve(g_array_index(buffer->members, Member, 0).type);
+}
+
+/* Several lambdas may share a line. A kernel's captures nothing by reference, and mostly what the device's does. */
+static int likeness(const Type *host, const Type *device)
+{
+    int score = 0;
+    Field field;
+    FOR_EACH_VALUE (const Member, capture, host->members) {
+        if (type_resolve(capture->type)->kind == TYPE_REFERENCE)
+            score -= NESTING_LIMIT;
+        score += capture->name && type_find_field(device, capture->name, &field) ? 2 : -1;
+    }
+    return score;
+}
+
+static void claim_function_objects(Index *index, unsigned host, unsigned device)
+{
+    FOR_EACH (Subject, kernel, index->file->subjects) {
+        const Type *buffer =
+            kernel->kind == SUBJECT_KERNEL && !kernel->layouts[device].symbol ? kernel->layouts[device].type : NULL;
+        const Entity *best = NULL;
+        FOR_EACH (const Entity, entity, buffer ? file_side(index->file, host)->model->entities : NULL) {
+            if (entity->kind != ENTITY_FUNCTOR || entity->name != kernel->name ||
+                entity->location.file != kernel->location.file)
+                continue;
+            if (!best || likeness(object_of(entity->type), object_of(buffer)) >
+                             likeness(object_of(best->type), object_of(buffer)))
+                best = entity;
+        }
+        if (best)
+            add_layout(kernel, host, best);
+        else if (buffer)
+            kernel->layouts[host].problem = intern("its function object is not in the debug information");
+    }
+}
+
 static bool is_candidate(const Entity *entity)
 {
-    return entity->kind == ENTITY_KERNEL || entity->kind == ENTITY_GLOBAL || entity->kind == ENTITY_FUNCTOR;
+    return entity->kind == ENTITY_KERNEL || entity->kind == ENTITY_GLOBAL;
 }
 
 static void add_side(Index *index, unsigned side)
@@ -98,7 +137,7 @@ static void add_side(Index *index, unsigned side)
         Subject *subject = is_candidate(entity) ? find_by_symbol(index, side, entity) : NULL;
         if (subject)
             add_layout(subject, side, entity);
-        else if (is_candidate(entity) && entity->kind != ENTITY_FUNCTOR)
+        else if (is_candidate(entity))
             g_ptr_array_add(unclaimed, entity);
     }
     FOR_EACH (const Entity, entity, unclaimed) {
@@ -142,6 +181,9 @@ void pair_kernels_and_globals(Comparison *comparison)
         for (unsigned side = 0; side < file->sides->len; side++)
             if (file_side(file, side)->role == (Role)role)
                 add_side(&index, side);
+    FOR_EACH_VALUE (const SidePair, pair, file->pairs)
+        if (file_side(file, pair->host)->family == file_side(file, pair->device)->family)
+            claim_function_objects(&index, pair->host, pair->device);
     FOR_EACH (Subject, subject, file->subjects) {
         for (unsigned side = 0; !subject->symbol && side < file->sides->len; side++)
             if (file_side(file, side)->role == ROLE_DEVICE)

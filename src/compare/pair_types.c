@@ -87,6 +87,23 @@ static void index_subject(Comparison *comparison, Subject *subject, const Subjec
     }
 }
 
+static bool is_everywhere(const FileResult *file, const Subject *subject)
+{
+    for (unsigned i = 0; i < file->sides->len; i++)
+        if (file_side(file, i)->model && !subject->layouts[i].type)
+            return false;
+    return true;
+}
+
+static bool is_public_alias(const FileResult *file, const Subject *subject)
+{
+    for (unsigned i = 0; i < file->sides->len; i++)
+        if (subject->layouts[i].type &&
+            (subject->layouts[i].type->hidden || subject->layouts[i].spelling != subject->name))
+            return false;
+    return !strchr(subject->name, '<') && is_everywhere(file, subject);
+}
+
 /* `from` is left without a name, and is removed at the end. */
 static void merge(Comparison *comparison, Subject *into, Subject *from)
 {
@@ -94,6 +111,8 @@ static void merge(Comparison *comparison, Subject *into, Subject *from)
         if (!into->layouts[i].type && (from->layouts[i].type || from->layouts[i].problem))
             into->layouts[i] = from->layouts[i];
     index_subject(comparison, into, from);
+    if (!into->public_alias && is_public_alias(comparison->file, from))
+        into->public_alias = from->name;
     strings_add_once(into->aliases, from->name);
     FOR_EACH (const char, alias, from->aliases)
         strings_add_once(into->aliases, alias);
@@ -118,14 +137,6 @@ static bool is_compared(const FileResult *file, const Subject *subject)
         if (pair_has(file, *pair, subject))
             return true;
     return false;
-}
-
-static bool is_everywhere(const FileResult *file, const Subject *subject)
-{
-    for (unsigned i = 0; i < file->sides->len; i++)
-        if (file_side(file, i)->model && !subject->layouts[i].type)
-            return false;
-    return true;
 }
 
 static void pair_as_members(Comparison *comparison, const Type *host, const Type *device)

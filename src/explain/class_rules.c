@@ -30,26 +30,44 @@ static int side_that_overlaps(const Type *const records[2], unsigned index)
 Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2], unsigned moved)
 {
     const Type *record = records[ROLE_HOST];
-    const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name, *name = type_spelling(record);
+    const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name,
+               *name = type_spelling(record);
     const Member *member = member_at(record, moved), *before = moved ? member_at(record, moved - 1) : NULL;
     if (!record->members && !records[ROLE_DEVICE]->members && MIN(record->size, records[ROLE_DEVICE]->size) == 0)
-        return rule(record, "empty struct", intern_format("an empty struct such as '%s' takes no space in C, and one byte in C++", name), "give it a member, such as 'char unused;'");
+        return rule(record, "empty struct", "an empty struct takes no space in C, and one byte in C++",
+                    "give it a member, such as 'char unused;'");
     g_autoptr(GPtrArray) virtual_bases = g_ptr_array_new();
     type_virtual_bases(record, virtual_bases);
     if (virtual_bases->len)
-        return rule(record, "virtual bases", intern_format("%s and %s place the virtual bases of '%s' by different rules", host, device, name), "share a struct with no virtual base");
+        return rule(record, "virtual bases",
+                    intern_format("%s and %s place the virtual bases of '%s' by different rules", host, device, name),
+                    "share a struct with no virtual base");
     if ((member && member->bit_size) || (before && before->bit_size))
-        return rule(record, "bit-field units", intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules", host, device, name),
+        return rule(record, "bit-field units",
+                    intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules", host,
+                                  device, name),
                     "declare neighbouring bit-fields with one type, and let none cross a unit of it");
     if (before && type_is_empty(before->type))
-        return is_base(before) ? rule(record, "empty bases", intern_format("%s and %s disagree on the space that the empty bases of '%s' take", host, device, name),
-                                      "derive from one empty base at most; for Microsoft's compiler, __declspec(empty_bases) does too")
-                               : rule(record, "empty members", intern_format("%s and %s disagree on the space that the empty members of '%s' take", host, device, name),
-                                      "remove [[no_unique_address]], or the empty member");
-    int reuser = before && member && (is_base(before) || type_is_record(before->type)) ? side_that_overlaps(records, moved - 1) : -1;
+        return is_base(before)
+                   ? rule(record, "empty bases",
+                          intern_format("%s and %s disagree on the space that the empty bases of '%s' take", host,
+                                        device, name),
+                          "derive from one empty base at most; for Microsoft's compiler, __declspec(empty_bases) does "
+                          "too")
+                   : rule(record, "empty members",
+                          intern_format("%s and %s disagree on the space that the empty members of '%s' take", host,
+                                        device, name),
+                          "remove [[no_unique_address]], or the empty member");
+    int reuser = before && member && (is_base(before) || type_is_record(before->type))
+                     ? side_that_overlaps(records, moved - 1)
+                     : -1;
     if (reuser >= 0)
-        return rule(record, "tail padding", intern_format("%s puts '%s' in the tail padding of '%s', and %s does not", inquiry->sides[reuser]->name,
-                                                         member->name ? member->name : type_spelling(member->type), type_spelling(before->type), inquiry->sides[!reuser]->name),
-                    intern_format("fill the end of '%s' with a padding member, or hold it as a plain member", type_spelling(before->type)));
+        return rule(record, "tail padding",
+                    intern_format("%s puts '%s' in the tail padding of '%s', and %s does not",
+                                  inquiry->sides[reuser]->name,
+                                  member->name ? member->name : type_spelling(member->type),
+                                  type_spelling(before->type), inquiry->sides[!reuser]->name),
+                    intern_format("fill the end of '%s' with a padding member, or hold it as a plain member",
+                                  type_spelling(before->type)));
     return NULL;
 }

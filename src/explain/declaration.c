@@ -52,7 +52,8 @@ Declaration declaration_at(Location location, const char *name)
     size_t start = statement_start(source, at);
     /* using Name = Type<A, B>; */
     bool alias = g_str_has_prefix(source->code + start, "using");
-    return (Declaration){source, MIN(start, at), at, end, alias ? end + strcspn(source->code + end, ";") : declarator_end(source, end)};
+    return (Declaration){source, MIN(start, at), at, end,
+                         alias ? end + strcspn(source->code + end, ";") : declarator_end(source, end)};
 }
 
 const char *declaration_text(const Declaration *declaration, size_t from, size_t to)
@@ -75,7 +76,8 @@ Declaration record_head(Location location)
     g_autoptr(GMatchInfo) match = NULL;
     int keyword = 0, after = 0;
     if (!brace || start > source_offset(source, location.line + 1) ||
-        !g_regex_match(pattern("(?:template\\s*(<(?:[^<>]++|(?1))*>)[^<]*?)?\\b(struct|class|union)\\b"), head, 0, &match))
+        !g_regex_match(pattern("(?:template\\s*(<(?:[^<>]++|(?1))*>)[^<]*?)?\\b(struct|class|union)\\b"), head, 0,
+                       &match))
         return (Declaration){0};
     g_match_info_fetch_pos(match, 2, &keyword, &after);
     return (Declaration){source, start + (size_t)keyword, start + (size_t)after, start + (size_t)after, end};

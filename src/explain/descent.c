@@ -40,8 +40,10 @@ static bool differs(const Type *const types[2], Aspect aspect)
 
 static const char *effect_on(const Inquiry *inquiry, const char *name, const Type *const types[2], Aspect aspect)
 {
-    if (aspect == ASPECT_ALIGNMENT || (types[0]->size == types[1]->size && !differs(types, aspect) && differs(types, ASPECT_ALIGNMENT)))
-        return intern_format("'%s' is aligned to %s", name, inquiry_values(inquiry, type_likely_align(types[0]), type_likely_align(types[1])));
+    if (aspect == ASPECT_ALIGNMENT ||
+        (types[0]->size == types[1]->size && !differs(types, aspect) && differs(types, ASPECT_ALIGNMENT)))
+        return intern_format("'%s' is aligned to %s", name,
+                             inquiry_values(inquiry, type_likely_align(types[0]), type_likely_align(types[1])));
     if (types[0]->size != types[1]->size)
         return intern_format("'%s' has size %s", name, inquiry_values(inquiry, types[0]->size, types[1]->size));
     return intern_format("'%s' is defined in two ways", name);
@@ -50,16 +52,20 @@ static const char *effect_on(const Inquiry *inquiry, const char *name, const Typ
 static Cause *unknown(const Type *type, const Use *use)
 {
     Location place = type->location.system || !type->location.file ? own_place(use) : type->location;
-    return cause_new(NULL, type_spelling(type), place, intern_format("the cause is not known; the first difference is in '%s'", type_spelling(type)));
+    return cause_new(NULL, type_spelling(type), place,
+                     intern_format("the cause is not known; the first difference is in '%s'", type_spelling(type)));
 }
 
-/* A macro or constant in the declarations that led here, the nearest first. A template's argument stands further out. */
+/* A macro or constant in the declarations that led here, the nearest first. A template's argument stands further out.
+ */
 static Cause *cause_in_uses(const Inquiry *inquiry, const Use *use, bool outwards, const char *effect)
 {
     for (; use; use = outwards ? use->outer : NULL) {
         Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
         const char *code = declaration_text(&declaration, declaration.start, declaration.end);
-        Cause *cause = location_same_line(use->location[0], use->location[1]) ? cause_in_code(inquiry, code, use->location[0], NULL, effect, NULL) : NULL;
+        Cause *cause = location_same_line(use->location[0], use->location[1])
+                           ? cause_in_code(inquiry, code, use->location[0], NULL, effect, NULL)
+                           : NULL;
         if (cause)
             return cause;
     }
@@ -75,11 +81,14 @@ static Cause *library_type(const Inquiry *inquiry, const Type *const types[2], A
 {
     const char *name = type_spelling(types[0]);
     const char *effect = effect_on(inquiry, name, types, aspect);
-    if (location_same_line(types[0]->location, types[1]->location) || !types[0]->location.file || !types[1]->location.file)
-        return cause_new("library", name_last_word(name), own_place(use), intern_format("the library does not give each side the same '%s': %s", name, effect));
+    if (location_same_line(types[0]->location, types[1]->location) || !types[0]->location.file ||
+        !types[1]->location.file)
+        return cause_new("library", name_last_word(name), own_place(use),
+                         intern_format("the library does not give each side the same '%s': %s", name, effect));
     return cause_new("library", name_last_word(name), own_place(use),
-                     intern_format("'%s' is defined twice, for %s at %s:%u and for %s at %s:%u; so %s", name, side_name(inquiry, ROLE_HOST),
-                                   location_path(types[0]->location), types[0]->location.line, side_name(inquiry, ROLE_DEVICE),
+                     intern_format("'%s' is defined twice, for %s at %s:%u and for %s at %s:%u; so %s", name,
+                                   side_name(inquiry, ROLE_HOST), location_path(types[0]->location),
+                                   types[0]->location.line, side_name(inquiry, ROLE_DEVICE),
                                    location_path(types[1]->location), types[1]->location.line, effect));
 }
 
@@ -88,11 +97,14 @@ static Cause *explain_two_types(const Inquiry *inquiry, const Type *const types[
 {
     const Location places[2] = {types[0]->location, types[1]->location};
     bool one_name = bare_name(types[0]) == bare_name(types[1]);
-    const char *effect = effect_on(inquiry, types[0]->name || !use->name ? type_spelling(types[0]) : use->name, types, aspect);
+    const char *effect =
+        effect_on(inquiry, types[0]->name || !use->name ? type_spelling(types[0]) : use->name, types, aspect);
     if (!one_name && use->name != bare_name(types[0]))
-        effect = intern_format("'%s' is '%s' on %s, '%s' on %s", use->name ? use->name : "it", type_spelling(types[0]), side_name(inquiry, ROLE_HOST),
-                               type_spelling(types[1]), side_name(inquiry, ROLE_DEVICE));
-    Cause *cause = location_same_line(use->location[0], use->location[1]) ? NULL : cause_of_two_places(inquiry, use->location, effect);
+        effect = intern_format("'%s' is '%s' on %s, '%s' on %s", use->name ? use->name : "it", type_spelling(types[0]),
+                               side_name(inquiry, ROLE_HOST), type_spelling(types[1]), side_name(inquiry, ROLE_DEVICE));
+    Cause *cause = location_same_line(use->location[0], use->location[1])
+                       ? NULL
+                       : cause_of_two_places(inquiry, use->location, effect);
     if (!cause && !one_name)
         cause = cause_in_uses(inquiry, use, false, effect);
     if (!cause)
@@ -105,10 +117,13 @@ static Cause *explain_two_types(const Inquiry *inquiry, const Type *const types[
         const Location *both = one_name ? places : use->location;
         Role own = both[ROLE_HOST].system ? ROLE_DEVICE : ROLE_HOST;
         if (both[!own].file)
-            cause = cause_new("definition", NULL, both[own], intern_format("%s reads this definition, and %s the one at %s:%u; so %s", side_name(inquiry, own),
-                                                                           side_name(inquiry, !own), location_path(both[!own]), both[!own].line, effect));
+            cause = cause_new("definition", NULL, both[own],
+                              intern_format("%s reads this definition, and %s the one at %s:%u; so %s",
+                                            side_name(inquiry, own), side_name(inquiry, !own),
+                                            location_path(both[!own]), both[!own].line, effect));
     }
-    if (cause && differs(types, ASPECT_ALIGNMENT) && (aspect == ASPECT_ALIGNMENT || type_is_record(types[0]) || type_is_record(types[1])))
+    if (cause && differs(types, ASPECT_ALIGNMENT) &&
+        (aspect == ASPECT_ALIGNMENT || type_is_record(types[0]) || type_is_record(types[1])))
         return propose_alignment(cause, inquiry, types, own_use(use), NULL);
     return cause ? propose(cause, cause->location, "let every side use one definition") : NULL;
 }
@@ -118,12 +133,17 @@ static Cause *explain_scalars(const Inquiry *inquiry, const Type *const written[
     const Type *types[2] = {type_resolve(written[0]), type_resolve(written[1])};
     const char *name = types[0]->kind == TYPE_POINTER ? "a pointer" : intern_format("'%s'", type_spelling(written[0]));
     bool same_size = types[0]->size == types[1]->size;
-    const char *effect = !same_size ? intern_format("%s has size %s", name, inquiry_values(inquiry, types[0]->size, types[1]->size))
-                         : aspect == ASPECT_ALIGNMENT ? intern_format("%s is aligned in two ways", name)
-                         : intern_format("%s is %ssigned on %s, and not on %s", name, types[0]->encoding == ENCODING_SIGNED ? "" : "un",
-                                         side_name(inquiry, ROLE_HOST), side_name(inquiry, ROLE_DEVICE));
-    const char *flags = types[0]->kind == TYPE_ENUM ? "short-enums" : types[0]->size == 1 && same_size ? "signed-char"
-                        : strstr(name, "wchar") ? "short-wchar" : strstr(name, "double") ? "mlong-double|align-double|^-m32|128bit-long" : "^-mx?32$";
+    const char *effect =
+        !same_size ? intern_format("%s has size %s", name, inquiry_values(inquiry, types[0]->size, types[1]->size))
+        : aspect == ASPECT_ALIGNMENT ? intern_format("%s is aligned in two ways", name)
+                                     : intern_format("%s is %ssigned on %s, and not on %s", name,
+                                                     types[0]->encoding == ENCODING_SIGNED ? "" : "un",
+                                                     side_name(inquiry, ROLE_HOST), side_name(inquiry, ROLE_DEVICE));
+    const char *flags = types[0]->kind == TYPE_ENUM        ? "short-enums"
+                        : types[0]->size == 1 && same_size ? "signed-char"
+                        : strstr(name, "wchar")            ? "short-wchar"
+                        : strstr(name, "double")           ? "mlong-double|align-double|^-m32|128bit-long"
+                                                           : "^-mx?32$";
     Cause *cause = cause_of_flag(inquiry, flags, own_place(use), effect);
     if (!cause && types[0]->kind == TYPE_ENUM)
         cause = cause_in_uses(inquiry, &(Use){.location = {types[0]->location, types[1]->location}}, false, effect);
@@ -137,10 +157,12 @@ static Cause *explain_arrays(const Inquiry *inquiry, const Type *const types[2],
 {
     if (aspect == ASPECT_ALIGNMENT || types[0]->count == types[1]->count)
         return explain_types(inquiry, types[0]->target, types[1]->target, aspect, use);
-    const char *effect = intern_format("the length of '%s' is %s", use->name ? use->name : "an array", inquiry_values(inquiry, types[0]->count, types[1]->count));
+    const char *effect = intern_format("the length of '%s' is %s", use->name ? use->name : "an array",
+                                       inquiry_values(inquiry, types[0]->count, types[1]->count));
     Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
     Cause *cause = location_same_line(use->location[0], use->location[1])
-                       ? cause_in_code(inquiry, declaration_text(&declaration, declaration.name_end, declaration.end), use->location[0], NULL, effect, NULL)
+                       ? cause_in_code(inquiry, declaration_text(&declaration, declaration.name_end, declaration.end),
+                                       use->location[0], NULL, effect, NULL)
                        : cause_of_two_places(inquiry, use->location, effect);
     if (!cause)
         cause = cause_in_uses(inquiry, use->outer, true, effect);
@@ -164,8 +186,11 @@ static const Member *member_like(const Type *record, const Member *wanted)
     unsigned skipped = 0;
     FOR_EACH_VALUE (const Member, member, record->members) {
         bool same = wanted->name ? member->name == wanted->name
-                                 : !member->name && member->kind == wanted->kind && (wanted->kind == MEMBER_VTABLE || bare_name(type_resolve(member->type)) == bare_name(type_resolve(wanted->type)));
-        if (same && !wanted->name && wanted->kind == MEMBER_FIELD && !location_same_line(type_resolve(member->type)->location, type_resolve(wanted->type)->location))
+                                 : !member->name && member->kind == wanted->kind &&
+                                       (wanted->kind == MEMBER_VTABLE ||
+                                        bare_name(type_resolve(member->type)) == bare_name(type_resolve(wanted->type)));
+        if (same && !wanted->name && wanted->kind == MEMBER_FIELD &&
+            !location_same_line(type_resolve(member->type)->location, type_resolve(wanted->type)->location))
             skipped++;
         else if (same)
             return member;
@@ -178,14 +203,17 @@ static const Member *member_like(const Type *record, const Member *wanted)
 
 static const char *member_label(const Member *member)
 {
-    return member->name ? member->name : member->kind == MEMBER_VTABLE ? "the virtual table" : type_spelling(member->type);
+    return member->name                    ? member->name
+           : member->kind == MEMBER_VTABLE ? "the virtual table"
+                                           : type_spelling(member->type);
 }
 
 /* nvcc's debug information does not give members their own lines. */
 static Location member_place(const Inquiry *inquiry, const Type *record, const Member *member, Role role)
 {
     Location place = member->location.file && member->location.line ? member->location : record->location;
-    const Source *source = inquiry->sides[role]->vague && member->name && !place.system ? source_get(record->location.file) : NULL;
+    const Source *source =
+        inquiry->sides[role]->vague && member->name && !place.system ? source_get(record->location.file) : NULL;
     const Preprocessed *text = source ? inquiry_text(inquiry, role) : NULL;
     for (unsigned line = record->location.line; text && line <= source_line_count(source); line++)
         if (source_find_word(source, line, member->name) && preprocessed_kept(text, source->path, line, line))
@@ -193,20 +221,26 @@ static Location member_place(const Inquiry *inquiry, const Type *record, const M
     return place;
 }
 
-static Cause *explain_extra_member(const Inquiry *inquiry, const Type *const records[2], Role role, const Member *member)
+static Cause *explain_extra_member(const Inquiry *inquiry, const Type *const records[2], Role role,
+                                   const Member *member)
 {
-    const char *effect = intern_format(records[role]->closure ? "only %2$s captures '%1$s'" : "'%s' exists on %s only", member_label(member), side_name(inquiry, role));
+    const char *effect = intern_format(records[role]->closure ? "only %2$s captures '%1$s'" : "'%s' exists on %s only",
+                                       member_label(member), side_name(inquiry, role));
     Location place = member_place(inquiry, records[role], member, role);
     const Branch *branch = NULL;
     Cause *cause = cause_of_presence(inquiry, role, place, effect, &branch);
     if (records[role]->closure) {
-        cause = cause ? cause : cause_new("captures", NULL, place, intern_format("the compilers disagree on what the lambda captures: %s", effect));
+        cause = cause ? cause
+                      : cause_new("captures", NULL, place,
+                                  intern_format("the compilers disagree on what the lambda captures: %s", effect));
         return propose(cause, records[role]->location, "name each capture in the lambda's brackets");
     }
     if (cause)
         return propose_unguarded_member(cause, branch, place, member_label(member));
     const Source *source = source_get(place.file);
-    return source && member->kind != MEMBER_VTABLE ? cause_in_code(inquiry, source_code_line(source, place.line), place, NULL, effect, NULL) : NULL;
+    return source && member->kind != MEMBER_VTABLE
+               ? cause_in_code(inquiry, source_code_line(source, place.line), place, NULL, effect, NULL)
+               : NULL;
 }
 
 static Cause *explain_packing(const Inquiry *inquiry, const Type *const records[2])
@@ -220,16 +254,21 @@ static Cause *explain_packing(const Inquiry *inquiry, const Type *const records[
         values[role] = preprocessed_packing(inquiry_text(inquiry, role), records[role]->location, &pragmas[role]);
     }
     if (values[0] == values[1])
-        return cause_of_flag(inquiry, RECORD_FLAGS, records[0]->location, intern_format("'%s' is laid out by other rules", name));
-    Role packer = values[ROLE_HOST] && (!values[ROLE_DEVICE] || values[ROLE_HOST] < values[ROLE_DEVICE]) ? ROLE_HOST : ROLE_DEVICE;
-    const char *effect = intern_format("'%s' is packed to %u on %s only", name, values[packer], side_name(inquiry, packer));
+        return cause_of_flag(inquiry, RECORD_FLAGS, records[0]->location,
+                             intern_format("'%s' is laid out by other rules", name));
+    Role packer = values[ROLE_HOST] && (!values[ROLE_DEVICE] || values[ROLE_HOST] < values[ROLE_DEVICE]) ? ROLE_HOST
+                                                                                                         : ROLE_DEVICE;
+    const char *effect =
+        intern_format("'%s' is packed to %u on %s only", name, values[packer], side_name(inquiry, packer));
     const Branch *branch = NULL;
     Cause *cause = cause_of_presence(inquiry, packer, pragmas[packer], effect, &branch);
     const Source *source = source_get(pragmas[packer].file);
     if (!cause && source)
-        cause = cause_in_code(inquiry, source_code_line(source, pragmas[packer].line), pragmas[packer], NULL, effect, NULL);
+        cause =
+            cause_in_code(inquiry, source_code_line(source, pragmas[packer].line), pragmas[packer], NULL, effect, NULL);
     if (!cause)
-        cause = cause_new("packing", NULL, pragmas[packer], intern_format("this #pragma pack is in force for one side: %s", effect));
+        cause = cause_new("packing", NULL, pragmas[packer],
+                          intern_format("this #pragma pack is in force for one side: %s", effect));
     cause->kind = g_str_equal(cause->kind, "flag") ? cause->kind : "packing";
     return propose_unguarded_packing(cause, branch, pragmas[packer]);
 }
@@ -238,15 +277,19 @@ static Cause *explain_packing(const Inquiry *inquiry, const Type *const records[
 static Cause *explain_attributes(const Inquiry *inquiry, const Type *const records[2], const Use *use)
 {
     Declaration head = record_head(records[0]->location);
-    const char *effect = effect_on(inquiry, type_spelling(records[0]), records, differs(records, ASPECT_ALIGNMENT) ? ASPECT_ALIGNMENT : ASPECT_LAYOUT), *macro = NULL;
+    const char *effect = effect_on(inquiry, type_spelling(records[0]), records,
+                                   differs(records, ASPECT_ALIGNMENT) ? ASPECT_ALIGNMENT : ASPECT_LAYOUT),
+               *macro = NULL;
     const char *code = intern_format("%s %s", declaration_text(&head, head.start, head.end), record_tail(&head));
     Cause *cause = cause_in_code(inquiry, code, records[0]->location, ALIGNMENT_WORDS, effect, &macro);
     if (cause && records[0]->declared_align != records[1]->declared_align)
         return propose_alignment(cause, inquiry, records, own_use(use), macro);
-    return cause ? propose(cause, records[0]->location, "give every side the same attribute") : explain_packing(inquiry, records);
+    return cause ? propose(cause, records[0]->location, "give every side the same attribute")
+                 : explain_packing(inquiry, records);
 }
 
-static Use use_of(const Inquiry *inquiry, const Type *const records[2], const Member *const members[2], const Use *outer)
+static Use use_of(const Inquiry *inquiry, const Type *const records[2], const Member *const members[2],
+                  const Use *outer)
 {
     Use use = {.name = members[0]->name, .member = members[0], .outer = outer};
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++)
@@ -263,8 +306,11 @@ static Cause *explain_member_size(const Inquiry *inquiry, const Member *const me
 {
     if (!members[0]->bit_size && !members[1]->bit_size)
         return explain_types(inquiry, members[0]->type, members[1]->type, ASPECT_LAYOUT, use);
-    const char *effect = intern_format("the width of '%s' is %s", use->name, inquiry_values(inquiry, bits_of(members[0]), bits_of(members[1])));
-    Cause *cause = location_same_line(use->location[0], use->location[1]) ? cause_in_uses(inquiry, use, true, effect) : cause_of_two_places(inquiry, use->location, effect);
+    const char *effect = intern_format("the width of '%s' is %s", use->name,
+                                       inquiry_values(inquiry, bits_of(members[0]), bits_of(members[1])));
+    Cause *cause = location_same_line(use->location[0], use->location[1])
+                       ? cause_in_uses(inquiry, use, true, effect)
+                       : cause_of_two_places(inquiry, use->location, effect);
     return propose_bound(cause, use, MAX(bits_of(members[0]), bits_of(members[1])), true);
 }
 
@@ -276,22 +322,28 @@ static uint64_t align_of(const Member *member)
 static Cause *explain_member_alignment(const Inquiry *inquiry, const Member *const members[2], const Use *use)
 {
     const Type *types[2] = {members[0]->type, members[1]->type};
-    if (differs(types, ASPECT_ALIGNMENT) && MAX(type_likely_align(types[0]), type_likely_align(types[1])) >= MAX(members[0]->declared_align, members[1]->declared_align))
+    if (differs(types, ASPECT_ALIGNMENT) && MAX(type_likely_align(types[0]), type_likely_align(types[1])) >=
+                                                MAX(members[0]->declared_align, members[1]->declared_align))
         return explain_types(inquiry, types[0], types[1], ASPECT_ALIGNMENT, use);
     Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
     const char *effect = intern_format("'%s' is aligned in two ways", member_label(members[0]));
     Cause *cause = location_same_line(use->location[0], use->location[1])
-                       ? cause_in_code(inquiry, declaration_text(&declaration, declaration.start, declaration.end), use->location[0], ALIGNMENT_WORDS, effect, NULL)
+                       ? cause_in_code(inquiry, declaration_text(&declaration, declaration.start, declaration.end),
+                                       use->location[0], ALIGNMENT_WORDS, effect, NULL)
                        : cause_of_two_places(inquiry, use->location, effect);
-    Type aligned[2] = {{.align = align_of(members[0]), .location.system = true}, {.align = align_of(members[1]), .location.system = true}};
-    return aligned[0].align == aligned[1].align ? cause : propose_alignment(cause, inquiry, (const Type *[]){&aligned[0], &aligned[1]}, use, NULL);
+    Type aligned[2] = {{.align = align_of(members[0]), .location.system = true},
+                       {.align = align_of(members[1]), .location.system = true}};
+    return aligned[0].align == aligned[1].align
+               ? cause
+               : propose_alignment(cause, inquiry, (const Type *[]){&aligned[0], &aligned[1]}, use, NULL);
 }
 
 /* The member that sets the larger of the two alignments. */
 static Cause *explain_record_alignment(const Inquiry *inquiry, const Type *const records[2], const Use *outer)
 {
     Cause *cause = explain_attributes(inquiry, records, outer);
-    Role larger = type_likely_align(records[ROLE_HOST]) > type_likely_align(records[ROLE_DEVICE]) ? ROLE_HOST : ROLE_DEVICE;
+    Role larger =
+        type_likely_align(records[ROLE_HOST]) > type_likely_align(records[ROLE_DEVICE]) ? ROLE_HOST : ROLE_DEVICE;
     FOR_EACH_VALUE (const Member, member, records[larger]->members) {
         if (cause || align_of(member) < type_likely_align(records[larger]))
             continue;
@@ -312,12 +364,14 @@ static bool takes_room(const Member *member)
 }
 
 /* Whatever stands just before the host's member `moved` on either side, or last if there is no such member. */
-static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const records[2], unsigned moved, const Use *outer)
+static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const records[2], unsigned moved,
+                                  const Use *outer)
 {
     const Member *limit = member_at(records[ROLE_HOST], moved);
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
         const Member *end = limit && role == ROLE_DEVICE ? member_like(records[role], limit) : limit;
-        for (const Member *member = member_at(records[role], 0); member && member != end && member < member_at(records[role], 0) + member_count(records[role]); member++) {
+        for (const Member *member = member_at(records[role], 0);
+             member && member != end && member < member_at(records[role], 0) + member_count(records[role]); member++) {
             const Member *partner = member_like(records[!role], member);
             if (!partner && takes_room(member))
                 return explain_extra_member(inquiry, records, role, member);
@@ -325,16 +379,22 @@ static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const reco
             if (partner && role == ROLE_DEVICE && limit && partner > limit) {
                 places[role] = member_place(inquiry, records[role], member, role);
                 places[!role] = member_place(inquiry, records[!role], partner, !role);
-                const char *effect = intern_format("'%s' and '%s' change places", member_label(limit), member_label(member));
+                const char *effect =
+                    intern_format("'%s' and '%s' change places", member_label(limit), member_label(member));
                 Cause *cause = cause_of_two_places(inquiry, places, effect);
                 if (!cause && records[role]->closure)
-                    cause = cause_new("captures", NULL, records[role]->location, intern_format("captures are laid out in the order of their first use, in which %s", effect));
-                return propose(cause, cause ? cause->location : places[0], records[role]->closure ? "name each capture in the lambda's brackets" : "declare the members once, outside the #if");
+                    cause = cause_new(
+                        "captures", NULL, records[role]->location,
+                        intern_format("captures are laid out in the order of their first use, in which %s", effect));
+                return propose(cause, cause ? cause->location : places[0],
+                               records[role]->closure ? "name each capture in the lambda's brackets"
+                                                      : "declare the members once, outside the #if");
             }
         }
     }
     for (unsigned i = MIN(moved, member_count(records[ROLE_HOST])); i-- > 0;) {
-        const Member *members[2] = {member_at(records[ROLE_HOST], i), member_like(records[ROLE_DEVICE], member_at(records[ROLE_HOST], i))};
+        const Member *members[2] = {member_at(records[ROLE_HOST], i),
+                                    member_like(records[ROLE_DEVICE], member_at(records[ROLE_HOST], i))};
         Use use = members[1] ? use_of(inquiry, records, members, outer) : (Use){0};
         if (members[1] && bits_of(members[0]) != bits_of(members[1]))
             return explain_member_size(inquiry, members, &use);
@@ -355,7 +415,9 @@ static Cause *explain_record_layout(const Inquiry *inquiry, const Type *const re
     }
     Cause *cause = explain_predecessor(inquiry, records, moved, outer);
     if (!cause && (members[0] || records[0]->size != records[1]->size))
-        cause = members[0] && records[0]->declared_align != records[1]->declared_align ? explain_packing(inquiry, records) : explain_attributes(inquiry, records, outer);
+        cause = members[0] && records[0]->declared_align != records[1]->declared_align
+                    ? explain_packing(inquiry, records)
+                    : explain_attributes(inquiry, records, outer);
     if (!cause && members[0]) {
         Use use = use_of(inquiry, records, members, outer);
         cause = explain_member_alignment(inquiry, members, &use);
@@ -365,7 +427,9 @@ static Cause *explain_record_layout(const Inquiry *inquiry, const Type *const re
     /* Nothing moves here: the difference lies inside a member, or in the padding after one. */
     for (unsigned i = 0; !cause && i < moved; i++) {
         const Member *inner[2] = {member_at(records[0], i), member_like(records[1], member_at(records[0], i))};
-        bool decides = inner[1] && (bits_of(inner[0]) != bits_of(inner[1]) || (!members[0] && records[0]->size == records[1]->size && differs((const Type *[]){inner[0]->type, inner[1]->type}, ASPECT_LAYOUT)));
+        bool decides = inner[1] && (bits_of(inner[0]) != bits_of(inner[1]) ||
+                                    (!members[0] && records[0]->size == records[1]->size &&
+                                     differs((const Type *[]){inner[0]->type, inner[1]->type}, ASPECT_LAYOUT)));
         Use use = decides ? use_of(inquiry, records, inner, outer) : (Use){0};
         if (decides && !members[0])
             cause = explain_member_size(inquiry, inner, &use);
@@ -376,8 +440,10 @@ static Cause *explain_record_layout(const Inquiry *inquiry, const Type *const re
 static Cause *explain_library_record(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *use)
 {
     /* A container differs because what it holds does. */
-    Cause *cause = aspect == ASPECT_ALIGNMENT ? explain_record_alignment(inquiry, types, use) : explain_record_layout(inquiry, types, use);
-    if (cause && cause->kind && !g_str_equal(cause->kind, "constant") && !g_str_equal(cause->kind, "library"))
+    Cause *cause = aspect == ASPECT_ALIGNMENT ? explain_record_alignment(inquiry, types, use)
+                                              : explain_record_layout(inquiry, types, use);
+    if (cause && cause->kind && !g_str_equal(cause->kind, "constant") && !g_str_equal(cause->kind, "library") &&
+        !g_str_has_prefix(cause->key, "flag -m"))
         return cause;
     cause_free(cause);
     const char *effect = effect_on(inquiry, type_spelling(types[0]), types, aspect);
@@ -397,17 +463,23 @@ static bool is_one_definition(const Type *const types[2])
     if (types[0]->closure && types[1]->closure)
         return true;
     /* Compilers give a record the line of its name, of its keyword or of its brace. */
-    bool near = a->file == b->file && (a->line == b->line || (type_is_record(types[0]) && types[0]->kind != TYPE_TYPEDEF && a->file &&
-                                                               record_head(*a).source && record_head(*a).end == record_head(*b).end));
+    bool near = a->file == b->file &&
+                (a->line == b->line || (type_is_record(types[0]) && types[0]->kind != TYPE_TYPEDEF && a->file &&
+                                        record_head(*a).source && record_head(*a).end == record_head(*b).end));
     return near && (bare_name(types[0]) == bare_name(types[1]) || !types[0]->name || !types[1]->name || !a->file);
 }
 
 static Cause *explain_typedefs(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *outer)
 {
     Use use = {.location = {types[0]->location, types[1]->location}, .name = bare_name(types[0]), .outer = outer};
-    if (aspect == ASPECT_ALIGNMENT && types[0]->declared_align != types[1]->declared_align && !differs((const Type *[]){types[0]->target, types[1]->target}, aspect))
-        return explain_member_alignment(inquiry, (const Member *[]){&(Member){.name = use.name, .type = types[0]->target, .declared_align = types[0]->declared_align},
-                                                                    &(Member){.name = use.name, .type = types[1]->target, .declared_align = types[1]->declared_align}}, &use);
+    if (aspect == ASPECT_ALIGNMENT && types[0]->declared_align != types[1]->declared_align &&
+        !differs((const Type *[]){types[0]->target, types[1]->target}, aspect))
+        return explain_member_alignment(
+            inquiry,
+            (const Member *[]){
+                &(Member){.name = use.name, .type = types[0]->target, .declared_align = types[0]->declared_align},
+                &(Member){.name = use.name, .type = types[1]->target, .declared_align = types[1]->declared_align}},
+            &use);
     return explain_types(inquiry, types[0]->target, types[1]->target, aspect, &use);
 }
 
@@ -440,11 +512,14 @@ static Cause *find_cause(const Inquiry *inquiry, const Type *const types[2], Asp
     if (type_is_record(types[0]) && is_one_definition(types)) {
         if (types[0]->location.system && !types[0]->closure)
             return explain_library_record(inquiry, types, aspect, use);
-        return aspect == ASPECT_ALIGNMENT ? explain_record_alignment(inquiry, types, use) : explain_record_layout(inquiry, types, use);
+        return aspect == ASPECT_ALIGNMENT ? explain_record_alignment(inquiry, types, use)
+                                          : explain_record_layout(inquiry, types, use);
     }
     /* One compiler may keep a typedef that another looks through. */
     const Type *resolved[2] = {type_resolve(types[0]), type_resolve(types[1])};
-    if ((resolved[0] != types[0] || resolved[1] != types[1]) && (is_one_scalar(resolved) || (type_is_record(resolved[0]) && is_one_definition(resolved) && resolved[0]->name == resolved[1]->name)))
+    if ((resolved[0] != types[0] || resolved[1] != types[1]) &&
+        (is_one_scalar(resolved) ||
+         (type_is_record(resolved[0]) && is_one_definition(resolved) && resolved[0]->name == resolved[1]->name)))
         return find_cause(inquiry, resolved, aspect, use);
     return explain_two_types(inquiry, types, aspect, use);
 }
@@ -460,11 +535,13 @@ Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *devi
     const char *first = intern_span(path, strcspn(path, ".[")), *rest = text_capture(path, "^[^.]*\\.(.+)");
     const Type *whole[2] = {type_element(host), type_element(device)};
     Field fields[2];
-    if (!is_one_definition(whole) || !type_find_field(whole[0], first, &fields[0]) || !type_find_field(whole[1], first, &fields[1]))
+    if (!is_one_definition(whole) || !type_find_field(whole[0], first, &fields[0]) ||
+        !type_find_field(whole[1], first, &fields[1]))
         return explain_types(inquiry, host, device, ASPECT_LAYOUT, outer);
     const Member *members[2] = {fields[0].member, fields[1].member};
     const Type *owners[2] = {fields[0].owner, fields[1].owner};
     Use use = use_of(inquiry, owners, members, outer);
-    Cause *cause = rest ? explain_member(inquiry, members[0]->type, members[1]->type, rest, &use) : explain_member_size(inquiry, members, &use);
+    Cause *cause = rest ? explain_member(inquiry, members[0]->type, members[1]->type, rest, &use)
+                        : explain_member_size(inquiry, members, &use);
     return cause ? cause : unknown(host, outer);
 }

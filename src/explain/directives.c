@@ -74,16 +74,20 @@ static const char *describe_origin(const Inquiry *inquiry, const Divergence *div
 {
     const Macro *macro = divergence->macros[role];
     const char *side = inquiry->sides[role]->name, *flag = flag_that_sets(inquiry->sides[role], divergence->name);
-    const char *value = divergence->macros[!role] ? intern_format(" as %s", *macro->body ? shortened(macro->body) : "nothing") : "";
+    const char *value =
+        divergence->macros[!role] ? intern_format(" as %s", *macro->body ? shortened(macro->body) : "nothing") : "";
     if (macro->location.file && !(macro->location.system && text_matches(macro->location.file, "/__clang_\\w+\\.h$")))
-        return intern_format("%s:%u defines %s%s for %s", location_path(macro->location), macro->location.line, macro->name, value, side);
-    return flag ? intern_format("%s has the flag %s", side, flag) : intern_format("the compiler defines %s%s for %s", macro->name, value, side);
+        return intern_format("%s:%u defines %s%s for %s", location_path(macro->location), macro->location.line,
+                             macro->name, value, side);
+    return flag ? intern_format("%s has the flag %s", side, flag)
+                : intern_format("the compiler defines %s%s for %s", macro->name, value, side);
 }
 
 static const char *describe_divergence(const Inquiry *inquiry, const Divergence *divergence)
 {
     if (divergence->macros[ROLE_HOST] && divergence->macros[ROLE_DEVICE])
-        return intern_format("%s, and %s", describe_origin(inquiry, divergence, ROLE_HOST), describe_origin(inquiry, divergence, ROLE_DEVICE));
+        return intern_format("%s, and %s", describe_origin(inquiry, divergence, ROLE_HOST),
+                             describe_origin(inquiry, divergence, ROLE_DEVICE));
     return describe_origin(inquiry, divergence, divergence->macros[ROLE_DEVICE] ? ROLE_DEVICE : ROLE_HOST);
 }
 
@@ -103,7 +107,8 @@ static Cause *note_flag(Cause *cause, const Inquiry *inquiry, const char *name)
 
 static Location place_of(const Source *source, const Branch *branch)
 {
-    return (Location){source->path, branch->line, (unsigned)strspn(source_line(source, branch->line), " \t") + 1, false};
+    return (Location){source->path, branch->line, (unsigned)strspn(source_line(source, branch->line), " \t") + 1,
+                      false};
 }
 
 static bool is_taken(const Inquiry *inquiry, Role role, const Source *source, const Branch *branch)
@@ -111,7 +116,8 @@ static bool is_taken(const Inquiry *inquiry, Role role, const Source *source, co
     return preprocessed_kept(inquiry_text(inquiry, role), source->path, branch->last_line + 1, branch->end - 1);
 }
 
-static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *source, const Branch *branch, const char *effect, bool certain)
+static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *source, const Branch *branch,
+                              const char *effect, bool certain)
 {
     /* The sides part at the first arm that either takes. */
     const Branch *arm = branch->first;
@@ -123,7 +129,8 @@ static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *s
         taker = !role;
     }
     g_autoptr(GArray) deciding = g_array_new(false, false, sizeof(Divergence));
-    for (const Branch *tested = *arm->condition ? arm : branch->first; tested && !deciding->len; tested = tested == branch ? NULL : tested->next)
+    for (const Branch *tested = *arm->condition ? arm : branch->first; tested && !deciding->len;
+         tested = tested == branch ? NULL : tested->next)
         find_divergences(inquiry, tested->condition, place_of(source, branch->first), 0, deciding);
     if (!deciding->len && !certain)
         return NULL;
@@ -131,9 +138,11 @@ static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *s
     FOR_EACH_VALUE (const Divergence, divergence, deciding)
         if (reasons->len < 2)
             strings_add_once(reasons, describe_divergence(inquiry, divergence));
-    const char *message = intern_format("%s takes this branch and %s does not%s%s; so %s", inquiry->sides[taker]->name, inquiry->sides[!taker]->name,
-                                        reasons->len ? ", as " : "", strings_join(reasons, " and "), effect);
-    Cause *cause = cause_new("branch", intern_format("%s:%u", source->path, branch->first->line), place_of(source, arm), message);
+    const char *message = intern_format("%s takes this branch and %s does not%s%s; so %s", inquiry->sides[taker]->name,
+                                        inquiry->sides[!taker]->name, reasons->len ? ", as " : "",
+                                        strings_join(reasons, " and "), effect);
+    Cause *cause =
+        cause_new("branch", intern_format("%s:%u", source->path, branch->first->line), place_of(source, arm), message);
     return deciding->len == 1 ? note_flag(cause, inquiry, g_array_index(deciding, Divergence, 0).name) : cause;
 }
 
@@ -142,13 +151,16 @@ Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, c
     if (!has_texts(inquiry))
         return NULL;
     /* A file that the other side never read came in through some #include. */
-    for (int depth = 0; location.file && !preprocessed_read(inquiry_text(inquiry, !role), location.file) && depth < NESTING_LIMIT; depth++) {
+    for (int depth = 0;
+         location.file && !preprocessed_read(inquiry_text(inquiry, !role), location.file) && depth < NESTING_LIMIT;
+         depth++) {
         location = preprocessed_includer(inquiry_text(inquiry, role), location.file);
         found = NULL;
     }
     const Source *source = location.system ? NULL : source_get(location.file);
     g_autoptr(GPtrArray) untaken = g_ptr_array_new();
-    for (const Branch *branch = source ? source_branch_at(source, location.line) : NULL; branch && !is_taken(inquiry, !role, source, branch); branch = branch->parent)
+    for (const Branch *branch = source ? source_branch_at(source, location.line) : NULL;
+         branch && !is_taken(inquiry, !role, source, branch); branch = branch->parent)
         g_ptr_array_insert(untaken, 0, (void *)branch);
     FOR_EACH (const Branch, branch, untaken) {
         Cause *cause = cause_of_branch(inquiry, role, source, branch, effect, untaken->len == 1);
@@ -177,16 +189,21 @@ static Cause *cause_of_macro(const Inquiry *inquiry, const Divergence *divergenc
     Cause *cause = cause_of_two_places(inquiry, places, effect);
     if (cause)
         return cause;
-    Location own = !places[ROLE_HOST].system ? places[ROLE_HOST] : !places[ROLE_DEVICE].system ? places[ROLE_DEVICE] : at;
-    cause = cause_new("macro", divergence->name, own, intern_format("%s; so %s", describe_divergence(inquiry, divergence), effect));
+    Location own = !places[ROLE_HOST].system     ? places[ROLE_HOST]
+                   : !places[ROLE_DEVICE].system ? places[ROLE_DEVICE]
+                                                 : at;
+    cause = cause_new("macro", divergence->name, own,
+                      intern_format("%s; so %s", describe_divergence(inquiry, divergence), effect));
     return note_flag(cause, inquiry, divergence->name);
 }
 
-static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect, unsigned depth);
+static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant,
+                          const char *effect, unsigned depth);
 
 static Cause *cause_of_constant(const Inquiry *inquiry, const char *name, const char *effect, unsigned depth)
 {
-    Location places[2] = {preprocessed_constant(inquiry_text(inquiry, ROLE_HOST), name), preprocessed_constant(inquiry_text(inquiry, ROLE_DEVICE), name)};
+    Location places[2] = {preprocessed_constant(inquiry_text(inquiry, ROLE_HOST), name),
+                          preprocessed_constant(inquiry_text(inquiry, ROLE_DEVICE), name)};
     if (!places[ROLE_HOST].file || !places[ROLE_DEVICE].file || depth >= DEEPEST_MACRO)
         return NULL;
     const char *values[2];
@@ -199,27 +216,33 @@ static Cause *cause_of_constant(const Inquiry *inquiry, const char *name, const 
     return search_code(inquiry, values[ROLE_HOST], places[ROLE_HOST], NULL, effect, depth + 1);
 }
 
-static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect, unsigned depth)
+static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant,
+                          const char *effect, unsigned depth)
 {
     g_autoptr(GArray) divergences = g_array_new(false, false, sizeof(Divergence));
     find_divergences(inquiry, code, at, 0, divergences);
     FOR_EACH_VALUE (const Divergence, divergence, divergences) {
         /* These differ on every side, and change no layout. */
-        bool qualifier = !is_relevant(inquiry, divergence, at, "\\b(?!(_*(attribute|host|device|location|annotate|global|constant|restrict|inline|"
-                                                              "forceinline|always_inline|declspec|volatile|const|maybe_unused|unused)_*|a)\\b)\\w");
+        bool qualifier =
+            !is_relevant(inquiry, divergence, at,
+                         "\\b(?!(_*(attribute|host|device|location|annotate|global|constant|restrict|inline|"
+                         "forceinline|always_inline|declspec|volatile|const|maybe_unused|unused)_*|a)\\b)\\w");
         if (!qualifier && is_relevant(inquiry, divergence, at, relevant))
             return cause_of_macro(inquiry, divergence, at, effect);
     }
     g_autoptr(GPtrArray) words = words_of(code);
     FOR_EACH (const char, word, words) {
-        Cause *cause = preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), word, at) ? NULL : cause_of_constant(inquiry, word, effect, depth);
+        Cause *cause = preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), word, at)
+                           ? NULL
+                           : cause_of_constant(inquiry, word, effect, depth);
         if (cause)
             return cause;
     }
     return NULL;
 }
 
-Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect, const char **word)
+Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect,
+                     const char **word)
 {
     if (!text_matches(code, "[A-Za-z_]") || !has_texts(inquiry))
         return NULL;
@@ -229,8 +252,10 @@ Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, cons
     g_autoptr(GPtrArray) words = words_of(code);
     FOR_EACH (const char, each, words) {
         bool is_argument = text_matches(strings_join(arguments, " "), intern_format("\\b%s\\b", each));
-        Cause *cause = relevant && !is_argument && !preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), each, at) && !preprocessed_macro(inquiry_text(inquiry, ROLE_DEVICE), each, at)
-                           ? NULL : search_code(inquiry, each, at, is_argument ? NULL : relevant, effect, 0);
+        Cause *cause = relevant && !is_argument && !preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), each, at) &&
+                               !preprocessed_macro(inquiry_text(inquiry, ROLE_DEVICE), each, at)
+                           ? NULL
+                           : search_code(inquiry, each, at, is_argument ? NULL : relevant, effect, 0);
         if (cause && word)
             *word = is_argument ? NULL : each;
         if (cause)
@@ -245,7 +270,9 @@ Cause *cause_of_flag(const Inquiry *inquiry, const char *expression, Location at
         FOR_EACH (const char, flag, inquiry->sides[role]->flags) {
             if (!text_matches(flag, expression) || strings_contain(inquiry->sides[!role]->flags, flag))
                 continue;
-            Cause *cause = cause_new("flag", flag, at, intern_format("only %s has the flag %s; so %s", inquiry->sides[role]->name, flag, effect));
+            Cause *cause =
+                cause_new("flag", flag, at,
+                          intern_format("only %s has the flag %s; so %s", inquiry->sides[role]->name, flag, effect));
             return propose(cause, at, intern_format("build both with %s, or neither", flag));
         }
     }

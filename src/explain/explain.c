@@ -6,18 +6,21 @@ Cause *cause_new(const char *kind, const char *key, Location location, const cha
 {
     Cause *cause = g_new(Cause, 1);
     *cause = (Cause){.kind = kind, .location = location, .message = intern(message)};
-    cause->key = key ? intern_format("%s %s", kind ? kind : "unknown", key) : intern_format("at %s:%u", location.file ? location.file : "", location.line);
+    cause->key = key ? intern_format("%s %s", kind ? kind : "unknown", key)
+                     : intern_format("at %s:%u", location.file ? location.file : "", location.line);
     return cause;
 }
 
 const char *inquiry_values(const Inquiry *inquiry, uint64_t host, uint64_t device)
 {
-    return intern_format("%" PRIu64 " on %s, %" PRIu64 " on %s", host, inquiry->sides[ROLE_HOST]->name, device, inquiry->sides[ROLE_DEVICE]->name);
+    return intern_format("%" PRIu64 " on %s, %" PRIu64 " on %s", host, inquiry->sides[ROLE_HOST]->name, device,
+                         inquiry->sides[ROLE_DEVICE]->name);
 }
 
 static Aspect aspect_of(const Finding *finding)
 {
-    bool only_alignment = finding->rule != RULE_ALIGNMENT && finding->rule > RULE_SIZE && strstr(finding->message, "it is aligned to");
+    bool only_alignment =
+        finding->rule != RULE_ALIGNMENT && finding->rule > RULE_SIZE && strstr(finding->message, "it is aligned to");
     return finding->rule == RULE_ALIGNMENT || only_alignment ? ASPECT_ALIGNMENT : ASPECT_LAYOUT;
 }
 
@@ -37,28 +40,36 @@ static Cause *explain_launch(const Inquiry *inquiry, const Finding *finding)
     const Type *host = finding->host_type, *device = finding->device_type;
     const Member *parameter = parameter_named(finding);
     Location declared = parameter && parameter->location.file ? parameter->location : finding->subject->location;
-    if (host && device && host->name && device->name && name_last_word(host->name) == name_last_word(device->name) && type_is_record(host) &&
-        !strstr(finding->message, "but the kernel reads it from"))
-        return explain_types(inquiry, host, device, ASPECT_LAYOUT, &(Use){.location = {finding->location, declared}, .name = finding->member});
+    if (host && device && host->name && device->name && name_last_word(host->name) == name_last_word(device->name) &&
+        type_is_record(host) && !strstr(finding->message, "but the kernel reads it from"))
+        return explain_types(inquiry, host, device, ASPECT_LAYOUT,
+                             &(Use){.location = {finding->location, declared}, .name = finding->member});
     const char *key = intern_format("%s:%u %s", finding->location.file, finding->location.line, finding->message);
-    return cause_new("launch", key, declared, parameter ? intern_format("the kernel declares '%s' here, and no compiler holds a launch to that", finding->member)
-                                                         : "the kernel is declared here, and no compiler holds a launch to that");
+    return cause_new("launch", key, declared,
+                     parameter ? intern_format("the kernel declares '%s' here, and no compiler holds a launch to that",
+                                               finding->member)
+                               : "the kernel is declared here, and no compiler holds a launch to that");
 }
 
 static Cause *explain_finding(const Inquiry *inquiry, const Finding *finding)
 {
     const Type *host = finding->host_type, *device = finding->device_type;
-    Use use = {.location = {finding->location, finding->location}, .name = finding->member ? finding->member : name_last_word(finding->name)};
+    Use use = {.location = {finding->location, finding->location},
+               .name = finding->member ? finding->member : name_last_word(finding->name)};
     if (finding->rule == RULE_LAUNCH_ARGUMENT)
         return explain_launch(inquiry, finding);
     if (!host || !device)
         return NULL;
     if (finding->subject->kind != SUBJECT_TYPE)
         return explain_types(inquiry, host, device, aspect_of(finding), &use);
-    use = (Use){.location = {finding->subject->location, finding->subject->location}, .name = name_last_word(finding->name)};
+    use = (Use){.location = {finding->subject->location, finding->subject->location},
+                .name = name_last_word(finding->name)};
     bool of_member = finding->member && finding->rule != RULE_OFFSET;
-    const char *holder = finding->rule == RULE_OFFSET ? text_capture(finding->member, "^(.+)\\.") : of_member ? finding->member : NULL;
-    return holder ? explain_member(inquiry, host, device, holder, &use) : explain_types(inquiry, host, device, aspect_of(finding), &use);
+    const char *holder = finding->rule == RULE_OFFSET ? text_capture(finding->member, "^(.+)\\.")
+                         : of_member                  ? finding->member
+                                                      : NULL;
+    return holder ? explain_member(inquiry, host, device, holder, &use)
+                  : explain_types(inquiry, host, device, aspect_of(finding), &use);
 }
 
 static Cause *cause_copy(const Cause *cause)
@@ -73,8 +84,11 @@ static Cause *cause_copy(const Cause *cause)
 static Cause *explain_kernel_name(const Inquiry *inquiry, const Finding *finding)
 {
     if (finding->digest == intern("lambda"))
-        return propose(cause_new("captures", NULL, finding->location, "a lambda's name is its number in its function, and the passes do not see the same lambdas there"),
-                       finding->location, "move the lambdas that only one pass sees into a function of their own");
+        return propose(
+            cause_new(
+                "captures", NULL, finding->location,
+                "a lambda's name is its number in its function, and the passes do not see the same lambdas there"),
+            finding->location, "move the lambdas that only one pass sees into a function of their own");
     FOR_EACH (const Finding, other, inquiry->file->findings)
         if (other->subject == finding->subject && other->rule == RULE_KERNEL_PARAMETER && other->cause)
             return cause_copy(other->cause);
@@ -86,7 +100,9 @@ static Cause *explain_kernel_name(const Inquiry *inquiry, const Finding *finding
 static bool has_a_cause(const Finding *finding)
 {
     return finding->subject && !finding->cause &&
-           (finding->rule <= RULE_LAUNCH_ARGUMENT || (finding->subject->kind == SUBJECT_TYPE && (finding->rule == RULE_MEMBER_MISSING || finding->rule == RULE_REPRESENTATION)));
+           (finding->rule <= RULE_LAUNCH_ARGUMENT ||
+            (finding->subject->kind == SUBJECT_TYPE &&
+             (finding->rule == RULE_MEMBER_MISSING || finding->rule == RULE_REPRESENTATION)));
 }
 
 void explain_file(FileResult *file, Preprocessor preprocessor, void *context)
@@ -94,7 +110,12 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *context)
     FOR_EACH (Finding, finding, file->findings) {
         if (!has_a_cause(finding))
             continue;
-        Inquiry inquiry = {file, {finding->host, finding->device}, {file_side(file, finding->host), file_side(file, finding->device)}, preprocessor, context};
-        finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&inquiry, finding) : explain_finding(&inquiry, finding);
+        Inquiry inquiry = {file,
+                           {finding->host, finding->device},
+                           {file_side(file, finding->host), file_side(file, finding->device)},
+                           preprocessor,
+                           context};
+        finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&inquiry, finding)
+                                                           : explain_finding(&inquiry, finding);
     }
 }

@@ -1,4 +1,5 @@
-/* Gives findings their causes, and proposes changes. It states what it can show, and otherwise that it does not know. */
+/* Gives findings their causes, and proposes changes. It states what it can show, and otherwise that it does not know.
+ */
 #pragma once
 
 #include "explain/preprocessed.h"

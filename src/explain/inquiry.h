@@ -43,12 +43,14 @@ Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *devi
 
 /* directives.c */
 /* The branch for which only the side of this role has the line. `*branch`, if given, is set to it. */
-Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, const char *effect, const Branch **branch);
+Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, const char *effect,
+                         const Branch **branch);
 /* Why the sides took their definitions from two places. */
 Cause *cause_of_two_places(const Inquiry *inquiry, const Location places[2], const char *effect);
 /* The macro or constant in a piece of code, at a line of both sides, that has two meanings. `relevant` is a pattern
  * that one of the meanings must match, or NULL. `*word`, if given, is set to the name as the code has it. */
-Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect, const char **word);
+Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect,
+                     const char **word);
 /* A flag that matches the pattern, and that only one side has. */
 Cause *cause_of_flag(const Inquiry *inquiry, const char *expression, Location at, const char *effect);
 
@@ -71,7 +73,8 @@ const char *record_tail(const Declaration *head);
 
 /* proposals.c: each does nothing to a NULL cause, and gives the cause back */
 Cause *propose(Cause *cause, Location at, const char *help);
-Cause *propose_alignment(Cause *cause, const Inquiry *inquiry, const Type *const types[2], const Use *use, const char *macro);
+Cause *propose_alignment(Cause *cause, const Inquiry *inquiry, const Type *const types[2], const Use *use,
+                         const char *macro);
 Cause *propose_fixed_width(Cause *cause, const Inquiry *inquiry, const Type *const scalars[2], const Use *use);
 Cause *propose_bound(Cause *cause, const Use *use, uint64_t value, bool is_width);
 Cause *propose_unguarded_member(Cause *cause, const Branch *branch, Location member, const char *name);

@@ -51,7 +51,8 @@ static File *find_file(Parser *parser, const char *quoted)
     file = g_hash_table_lookup(parser->result->files, path);
     if (!file) {
         file = g_new(File, 1);
-        *file = (File){{.file = path, .system = !path || !strings_contain(parser->own, path)}, .marks = g_array_new(false, false, sizeof(Mark))};
+        *file = (File){{.file = path, .system = !path || !strings_contain(parser->own, path)},
+                       .marks = g_array_new(false, false, sizeof(Mark))};
         g_hash_table_insert(parser->result->files, (void *)path, file);
     }
     g_hash_table_insert(parser->spellings, (void *)quoted, file);
@@ -90,6 +91,9 @@ static void read_macro(Parser *parser, const char *text, bool defines)
 {
     size_t length = strcspn(text, " (");
     Macro macro = {intern_span(text, length), NULL, here(parser), parser->position};
+    /* clang's CUDA wrapper changes this for a while, and restores it by a pragma that the output does not show. */
+    if (macro.name == intern("__CUDA_ARCH__") && macro.location.file && macro.location.system)
+        return;
     if (defines)
         macro.body = intern(text + length + (text[length] == ' '));
     if (!g_hash_table_contains(parser->result->macros, macro.name))
@@ -137,7 +141,8 @@ Preprocessed *preprocessed_parse(const char *text, const GPtrArray *own)
 {
     Preprocessed *result = g_new(Preprocessed, 1);
     *result = (Preprocessed){g_hash_table_new_full(NULL, NULL, NULL, file_free),
-                             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref), g_array_new(false, false, sizeof(Packing))};
+                             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                             g_array_new(false, false, sizeof(Packing))};
     g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pushed = g_array_new(false, false, sizeof(Packing));
     Parser parser = {.result = result, .own = own, .spellings = spellings, .pushed = pushed};

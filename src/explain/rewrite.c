@@ -21,7 +21,8 @@ static int order_edits(const void *a, const void *b)
         return strcmp(first->file, second->file);
     if (first->offset != second->offset)
         return first->offset < second->offset ? -1 : 1;
-    return first->length != second->length ? (first->length < second->length ? -1 : 1) : strcmp(first->text, second->text);
+    return first->length != second->length ? (first->length < second->length ? -1 : 1)
+                                           : strcmp(first->text, second->text);
 }
 
 GPtrArray *rewrites_from_edits(GArray *edits)
@@ -44,7 +45,8 @@ GPtrArray *rewrites_from_edits(GArray *edits)
     FOR_EACH (Rewrite, each, rewrites) {
         size_t done = 0;
         FOR_EACH_VALUE (const Edit, edit, each->edits) {
-            g_string_append(g_string_append_len(each->text, each->source->text + done, (gssize)(edit->offset - done)), edit->text);
+            g_string_append(g_string_append_len(each->text, each->source->text + done, (gssize)(edit->offset - done)),
+                            edit->text);
             done = edit->offset + edit->length;
         }
         g_string_append_len(each->text, each->source->text + done, (gssize)(each->source->length - done));
@@ -61,16 +63,19 @@ static const char *stage(const Rewrite *rewrite, GError **error)
     GStatBuf status;
     if (!g_file_get_contents(path, &now, &length, error))
         return NULL;
-    if (g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || length != rewrite->source->length || memcmp(now, rewrite->source->text, length) != 0) {
+    if (g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || length != rewrite->source->length ||
+        memcmp(now, rewrite->source->text, length) != 0) {
         (void)FAIL(error, "'%s' has changed during the run", path_relative(path));
         return NULL;
     }
     g_autofree char *unique = g_uuid_string_random();
     const char *copy = intern_format("%s/.kabicheck-%s", path_folder(path), unique);
-    if (!g_file_set_contents_full(copy, rewrite->text->str, (gssize)rewrite->text->len, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error))
+    if (!g_file_set_contents_full(copy, rewrite->text->str, (gssize)rewrite->text->len,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error))
         return NULL;
     /* Only root may give a file away, and only root needs to. */
-    if ((geteuid() != 0 || chown(copy, status.st_uid, status.st_gid) == 0) && g_chmod(copy, (int)(status.st_mode & 07777)) == 0)
+    if ((geteuid() != 0 || chown(copy, status.st_uid, status.st_gid) == 0) &&
+        g_chmod(copy, (int)(status.st_mode & 07777)) == 0)
         return copy;
     (void)FAIL(error, "cannot keep the mode of '%s': %s", path_relative(path), g_strerror(errno));
     g_unlink(copy);

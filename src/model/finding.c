@@ -38,11 +38,16 @@ Finding *finding_new(Rule rule, const char *message)
     return finding;
 }
 
+void cause_free(Cause *cause)
+{
+    if (cause && cause->edits)
+        g_array_unref(cause->edits);
+    g_free(cause);
+}
+
 void finding_free(Finding *finding)
 {
-    if (finding->cause && finding->cause->edits)
-        g_array_unref(finding->cause->edits);
-    g_free(finding->cause);
+    cause_free(finding->cause);
     g_array_unref(finding->values);
     g_ptr_array_unref(finding->files);
     g_ptr_array_unref(finding->holders);

@@ -57,7 +57,11 @@ typedef struct {
     const char *help; /* what to change, or NULL */
     Location help_location;
     GArray *edits; /* Edit: the help as a change that loses nothing, or NULL if it is only a suggestion */
+    bool checked;  /* the change has been tried */
 } Cause;
+
+/* NULL is accepted. */
+void cause_free(Cause *cause);
 
 typedef struct {
     const char *side;

@@ -192,6 +192,7 @@ static void add_fields(GArray *fields, const Type *record, Field place)
             continue;
         Field field = place;
         field.bit_offset += member->bit_offset;
+        field.hidden |= member->hidden;
         field.inherited |= member->kind == MEMBER_BASE;
         if (!member->name && type_is_record(member->type)) {
             add_fields(fields, type_resolve(member->type), field);

@@ -47,6 +47,7 @@ typedef struct {
     uint64_t bit_size;       /* 0 unless it is a bit-field */
     uint64_t declared_align; /* an explicit alignment, or 0 */
     uint64_t slot_size;      /* of a kernel's parameter: its size in the code's own table, or 0 */
+    bool hidden;             /* private or protected */
     Location location;
 } Member;
 
@@ -60,6 +61,7 @@ struct Type {
     uint64_t count;          /* of an array's or vector's elements; 0 for a flexible array */
     Type *target;            /* the element, the pointee, or what a typedef names */
     GArray *members;         /* Member. A record lists its indirect virtual bases too, once they are measured. */
+    bool hidden;             /* its name is private or protected */
     bool closure;
     bool rebuilt; /* a closure that the host pass builds with other captures than its kernel was compiled for */
     Location location;
@@ -76,6 +78,7 @@ typedef enum {
     ENTITY_FUNCTOR,   /* a type that may be a SYCL kernel, as the host pass sees it */
     ENTITY_ARGUMENTS, /* a `void *args[]`; its type is a struct of what the elements point to */
     ENTITY_BUFFER,    /* a struct that is passed as a kernel's argument buffer */
+    ENTITY_PART,      /* a system type that one of the project's holds */
 } EntityKind;
 
 /* Something of a source file that has a layout. */
@@ -146,6 +149,7 @@ typedef struct {
     const Type *owner;   /* the record that declares it */
     const Type *view_of; /* the innermost union that it is part of, or NULL */
     bool inherited;
+    bool hidden;         /* it, or a base or struct around it, is private or protected */
     uint64_t bit_offset; /* from the start of the whole type */
     uint64_t bit_size;   /* of the bit-field, or of the member's type */
 } Field;

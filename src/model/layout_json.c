@@ -46,6 +46,7 @@ static json_t *type_to_json(const Type *type, FileTable *table)
     put_number(row, type->declared_align);
     put_number(row, type->count);
     put_type(row, type->target);
+    put_number(row, type->hidden);
     put_number(row, type->closure);
     put_number(row, type->rebuilt);
     put_location(row, type->location, table);
@@ -57,6 +58,7 @@ static json_t *type_to_json(const Type *type, FileTable *table)
         put_number(row, member->bit_size);
         put_number(row, member->declared_align);
         put_number(row, member->slot_size);
+        put_number(row, member->hidden);
         put_location(row, member->location, table);
     }
     return row;
@@ -116,7 +118,7 @@ static Type *take_type(Cursor *cursor)
 static Location take_location(Cursor *cursor)
 {
     uint64_t index = take_number(cursor);
-    Location location = {0};
+    Location location = {.system = true};
     if (index && index <= cursor->files->len)
         location = g_array_index(cursor->files, Location, index - 1);
     location.line = (unsigned)take_number(cursor);
@@ -134,6 +136,7 @@ static void type_from_json(Type *type, Cursor *cursor)
     type->declared_align = take_number(cursor);
     type->count = take_number(cursor);
     type->target = take_type(cursor);
+    type->hidden = take_number(cursor);
     type->closure = take_number(cursor);
     type->rebuilt = take_number(cursor);
     type->location = take_location(cursor);
@@ -145,6 +148,7 @@ static void type_from_json(Type *type, Cursor *cursor)
         member.bit_size = take_number(cursor);
         member.declared_align = take_number(cursor);
         member.slot_size = take_number(cursor);
+        member.hidden = take_number(cursor);
         member.location = take_location(cursor);
         type_add_member(type, member);
     }

@@ -22,6 +22,7 @@ typedef struct {
     Vendor vendor;
     bool builtin_headers; /* it read kabicheck's stand-ins */
     bool c_language;
+    bool freestanding;      /* it has no standard headers */
     bool vague;             /* its debug information leaves out alignments and the lines of members */
     const char *body_error; /* the error for which function bodies were skipped, or NULL */
     struct {
@@ -61,7 +62,8 @@ struct Subject {
     const char *name;
     const char *symbol;
     GPtrArray *aliases;
-    GPtrArray *kernels; /* names of the kernels that carry it */
+    const char *public_alias; /* one that any code may use on every side, or NULL */
+    GPtrArray *kernels;       /* names of the kernels that carry it */
     Location location;
     SubjectStatus status;
     bool minor;       /* listed only if it differs: an enum, or a name that is a scalar on some side */

@@ -50,6 +50,7 @@ enum {
     DW_AT_external = 0x3f,
     DW_AT_specification = 0x47,
     DW_AT_type = 0x49,
+    DW_AT_accessibility = 0x32,
     DW_AT_virtuality = 0x4c,
     DW_AT_data_bit_offset = 0x6b,
     DW_AT_linkage_name = 0x6e,

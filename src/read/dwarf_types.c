@@ -102,6 +102,25 @@ bool dwarf_is_closure(Die die)
     return die_tag(die) == DW_TAG_class_type && (scope == DW_TAG_subprogram || scope == DW_TAG_lexical_block);
 }
 
+/* Without the attribute, what a class declares is private. */
+static bool is_hidden(Die die)
+{
+    enum { PUBLIC = 1, PRIVATE = 3 };
+    Die scope = die_parent(die);
+    return die_is_record(scope) &&
+           die_number_or(die, DW_AT_accessibility, die_tag(scope) == DW_TAG_class_type ? PRIVATE : PUBLIC) != PUBLIC;
+}
+
+static bool has_hidden_name(Die die)
+{
+    for (int depth = 0; depth < NESTING_LIMIT && die_is_record(die_parent(declaration_of(die))); depth++) {
+        if (is_hidden(declaration_of(die)))
+            return true;
+        die = die_parent(declaration_of(die));
+    }
+    return false;
+}
+
 static void note_height(DwarfTypes *types, const Type *outer, const Type *inner)
 {
     size_t height = GPOINTER_TO_SIZE(g_hash_table_lookup(types->heights, inner)) + 1;
@@ -177,6 +196,7 @@ static void read_members(DwarfTypes *types, Type *record, Die die)
             .type = convert_part(types, record, child),
             .bit_size = die_number_or(child, DW_AT_bit_size, 0),
             .declared_align = die_number_or(child, DW_AT_alignment, 0),
+            .hidden = is_hidden(child),
             .location = dwarf_location(types, child),
         };
         if (member.kind == MEMBER_FIELD && name && *name)
@@ -289,7 +309,7 @@ static void read_scalar(DwarfTypes *types, Type *type, Die die)
         type->count = 2;
         type->target = model_add_type(types->model, TYPE_SCALAR);
         type->target->encoding = ENCODING_FLOAT;
-        type->target->size = type->size / 2;
+        type->align = type->target->size = type->size / 2;
     } else if (encoding == DW_ATE_float) {
         type->encoding = ENCODING_FLOAT;
     } else {
@@ -359,6 +379,7 @@ static Type *convert(DwarfTypes *types, Die die)
         return types->nothing;
     type = model_add_type(types->model, TYPE_OPAQUE);
     type->name = dwarf_qualified_name(die);
+    type->hidden = has_hidden_name(die);
     type->size = die_number_or(die, DW_AT_byte_size, 0);
     type->declared_align = die_number_or(die, DW_AT_alignment, 0);
     type->location = dwarf_location(types, die);

@@ -20,6 +20,9 @@ using namespace llvm;
 namespace
 {
 
+// Where a type's metadata keeps its name.
+const unsigned name_operand = 2;
+
 bool is_kernel(const Function &function)
 {
     CallingConv::ID convention = function.getCallingConv();
@@ -96,11 +99,19 @@ void name_pointers_by_size(Module &module)
              tag == dwarf::DW_TAG_reference_type || tag == dwarf::DW_TAG_rvalue_reference_type))
             pointers.emplace_back(type);
     }
-    const unsigned name_operand = 2;
     for (TrackingMDNodeRef &pointer : pointers) {
         std::string name = POINTER_SIZE_PREFIX + std::to_string(cast<DIType>(pointer.get())->getSizeInBits() / 8);
         pointer->replaceOperandWith(name_operand, MDString::get(module.getContext(), name));
     }
+}
+
+// DPC++ builds the object in a variable that has the name of its class or, for a lambda, a fixed one.
+bool is_function_object(const Function &kernel, const DILocalVariable *variable)
+{
+    if (kernel.getCallingConv() != CallingConv::SPIR_KERNEL || variable->isParameter() || !variable->getType())
+        return false;
+    return variable->getName() == "__SYCLKernel" ||
+           variable->getName() == variable->getType()->getName().split('<').first;
 }
 
 // A kernel's parameters, and the function object of a SYCL kernel.
@@ -111,10 +122,12 @@ std::vector<Metadata *> variables_of(Function &kernel, DISubprogram *subprogram)
         for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
             found.insert(record.getVariable());
     std::vector<Metadata *> variables;
+    bool has_object = false;
     for (DILocalVariable *variable : found) {
-        bool object = variable->getName() == "__SYCLKernel";
+        bool object = !has_object && is_function_object(kernel, variable);
+        has_object |= object;
         if (object)
-            variable = DILocalVariable::get(kernel.getContext(), subprogram, variable->getName(), nullptr, 0,
+            variable = DILocalVariable::get(kernel.getContext(), subprogram, "__SYCLKernel", nullptr, 0,
                                             variable->getType(), 0, DINode::FlagZero, 0, nullptr);
         if (object || (variable->isParameter() && variable->getScope() == subprogram))
             variables.push_back(variable);
@@ -152,8 +165,12 @@ void retain_closures(Module &module)
     for (DICompileUnit *unit : module.debug_compile_units()) {
         std::vector<Metadata *> types(unit->getRetainedTypes().begin(), unit->getRetainedTypes().end());
         for (DIType *type : finder.types())
-            if (isa<DICompositeType>(type) && isa_and_present<DILocalScope>(type->getScope()))
+            if (isa<DICompositeType>(type) && isa_and_present<DILocalScope>(type->getScope())) {
+                // Out of its function, nothing else would tell a closure from an unnamed class.
+                if (type->getName().empty() && type->getTag() == dwarf::DW_TAG_class_type && type->isDistinct())
+                    type->replaceOperandWith(name_operand, MDString::get(module.getContext(), "<lambda>"));
                 types.push_back(type);
+            }
         unit->replaceRetainedTypes(MDTuple::get(module.getContext(), types));
     }
 }

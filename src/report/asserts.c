@@ -44,7 +44,7 @@ static const char *common_spelling(const FileResult *file, const Subject *subjec
         if (file_side(file, i)->status != SIDE_OK)
             continue;
         const char *bare = text_capture(spelling, "^(?:(?:struct|union|enum) )?(.*)");
-        if (!subject->layouts[i].type || bare != subject->name || subject->layouts[i].type->hidden || type_resolve(subject->layouts[i].type)->hidden)
+        if (!subject->layouts[i].type || bare != subject->name || subject->layouts[i].type->hidden)
             return NULL;
         any_c |= file_side(file, i)->c_language && bare != spelling;
         all_tagged &= bare != spelling;
@@ -67,7 +67,9 @@ static bool agreed(const FileResult *file, const Subject *subject, Measure measu
             continue;
         if (member && (!type_find_field(layout->type, member, &field) || field.member->bit_size || field.hidden))
             return false;
-        uint64_t own = measure == MEASURE_SIZE ? layout->type->size : measure == MEASURE_ALIGN ? layout->align : field.bit_offset / 8;
+        uint64_t own = measure == MEASURE_SIZE    ? layout->type->size
+                       : measure == MEASURE_ALIGN ? layout->align
+                                                  : field.bit_offset / 8;
         if (!first && own != *value)
             return false;
         *value = own;
@@ -90,37 +92,31 @@ static void put_type(GString *out, const FileResult *file, const Subject *subjec
     for (unsigned i = 0; !type; i++)
         type = subject->layouts[i].type;
     g_autofree char *quoted = g_strescape(subject->name, NULL);
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, spelling, -1);
     g_string_append_c(out, '\n');
-    /* A comma would split a macro's argument. */
-    if (strchr(spelling, ',')) {
-        g_string_append_printf(out, "typedef %s kabicheck_type_%.8s;\n", spelling, sum);
-        spelling = intern_format("kabicheck_type_%.8s", sum);
-    }
     uint64_t value = 0;
     if (agreed(file, subject, MEASURE_SIZE, NULL, &value))
-        g_string_append_printf(out, "KABICHECK_ASSERT(sizeof(%s) == %" PRIu64 ", \"size of %s\");\n", spelling, value, quoted);
+        g_string_append_printf(out, "KABICHECK_ASSERT(sizeof(%s) == %" PRIu64 ", \"size of %s\");\n", spelling, value,
+                               quoted);
     if (agreed(file, subject, MEASURE_ALIGN, NULL, &value) && value)
-        g_string_append_printf(out, "KABICHECK_ASSERT(KABICHECK_ALIGNOF(%s) == %" PRIu64 ", \"alignment of %s\");\n", spelling, value, quoted);
+        g_string_append_printf(out, "KABICHECK_ASSERT(KABICHECK_ALIGNOF(%s) == %" PRIu64 ", \"alignment of %s\");\n",
+                               spelling, value, quoted);
     g_autoptr(GPtrArray) virtual_bases = g_ptr_array_new();
     type_virtual_bases(type, virtual_bases);
-    g_autoptr(GArray) fields = type_is_record(type) && !virtual_bases->len && !type_resolve(type)->closure ? type_fields(type, NULL) : NULL;
+    g_autoptr(GArray) fields =
+        type_is_record(type) && !virtual_bases->len && !type_resolve(type)->closure ? type_fields(type, NULL) : NULL;
     FOR_EACH_VALUE (const Field, field, fields)
-        if (field->name && !is_ambiguous(fields, field) && type_resolve(field->member->type)->kind != TYPE_REFERENCE && !field->owner->location.system &&
-            agreed(file, subject, MEASURE_OFFSET, field->name, &value))
-            g_string_append_printf(out, "KABICHECK_ASSERT(KABICHECK_OFFSETOF(%s, %s) == %" PRIu64 ", \"offset of %s::%s\");\n", spelling, field->name, value, quoted, field->name);
+        if (field->name && !is_ambiguous(fields, field) && type_resolve(field->member->type)->kind != TYPE_REFERENCE &&
+            !field->owner->location.system && agreed(file, subject, MEASURE_OFFSET, field->name, &value))
+            g_string_append_printf(
+                out, "KABICHECK_ASSERT(KABICHECK_OFFSETOF(%s, %s) == %" PRIu64 ", \"offset of %s::%s\");\n", spelling,
+                field->name, value, quoted, field->name);
 }
 
 /* An instance may have private arguments, and an alias says all that a user relies on. */
 static const char *spelling_for(const FileResult *file, const Subject *subject)
 {
     const char *spelling = common_spelling(file, subject);
-    if (!spelling || !strchr(spelling, '<'))
-        return spelling;
-    FOR_EACH (const char, alias, subject->aliases)
-        if (text_matches(alias, "\\A[\\w:]+\\z") && !strings_contain(subject->hidden_aliases, alias))
-            return alias;
-    return NULL;
+    return spelling && !strchr(spelling, '<') ? spelling : subject->public_alias;
 }
 
 void report_asserts(GString *out, const Run *run)
@@ -129,7 +125,8 @@ void report_asserts(GString *out, const Run *run)
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const Subject, subject, file->subjects) {
-            bool wanted = subject->kind == SUBJECT_TYPE && subject_is_listed(subject) && subject->status == STATUS_MATCH;
+            bool wanted =
+                subject->kind == SUBJECT_TYPE && subject_is_listed(subject) && subject->status == STATUS_MATCH;
             const char *spelling = wanted ? spelling_for(file, subject) : NULL;
             if (spelling && g_hash_table_add(done, (void *)spelling))
                 put_type(body, file, subject, spelling);

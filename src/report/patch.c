@@ -36,9 +36,11 @@ static GArray *changes_of(const Rewrite *rewrite)
         Change change = {line_start(source, edit->offset), 0, g_string_new("")};
         size_t done = change.start;
         do {
-            g_string_append(g_string_append_len(change.text, source->text + done, (gssize)(edit->offset - done)), edit->text);
+            g_string_append(g_string_append_len(change.text, source->text + done, (gssize)(edit->offset - done)),
+                            edit->text);
             done = edit->offset + edit->length;
-            bool whole_lines = done == line_start(source, done) && (!change.text->len || change.text->str[change.text->len - 1] == '\n');
+            bool whole_lines = done == line_start(source, done) &&
+                               (!change.text->len || change.text->str[change.text->len - 1] == '\n');
             change.end = whole_lines ? done : line_end(source, done);
         } while (++edit < end && edit->offset < change.end);
         g_string_append_len(change.text, source->text + done, (gssize)(change.end - done));
@@ -54,7 +56,8 @@ static unsigned put_lines(GString *out, char sign, const char *text, size_t leng
     for (const char *end = text + length; text < end; count++) {
         const char *newline = memchr(text, '\n', (size_t)(end - text)), *next = newline ? newline + 1 : end;
         if (out)
-            g_string_append(g_string_append_len(g_string_append_c(out, sign), text, next - text), newline ? "" : "\n\\ No newline at end of file\n");
+            g_string_append(g_string_append_len(g_string_append_c(out, sign), text, next - text),
+                            newline ? "" : "\n\\ No newline at end of file\n");
         text = next;
     }
     return count;
@@ -99,7 +102,8 @@ static void put_hunks(GString *out, const Source *source, const GArray *changes)
 static void put_name(GString *out, const char *lead, const char *name)
 {
     g_autofree char *escaped = g_strescape(name, NULL);
-    g_string_append_printf(out, g_str_equal(escaped, name) ? "%s %s%s\n" : "%s \"%s\"%s\n", lead, escaped, strchr(name, ' ') ? "\t" : "");
+    g_string_append_printf(out, g_str_equal(escaped, name) ? "%s %s%s\n" : "%s \"%s\"%s\n", lead, escaped,
+                           strchr(name, ' ') ? "\t" : "");
 }
 
 void report_patch(GString *out, const GPtrArray *rewrites, const char *root)

@@ -69,7 +69,9 @@ static void write_cause(Writer *writer, const Cause *cause, Location lead)
     if (cause->help)
         write_headline(
             writer, cause->help_location.file ? cause->help_location : lead, "help",
-            intern_format("%s%s", cause->help, cause->edits ? "; --diff checks this and prints the patch" : ""), NULL);
+            intern_format("%s%s", cause->help,
+                          cause->edits && !cause->checked ? "; --diff checks this and prints the patch" : ""),
+            NULL);
 }
 
 /* The first member that moves is the error; failing that, the first finding of the gravest kind. */

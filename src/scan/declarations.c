@@ -150,6 +150,19 @@ static void scan_alias(Scanner *scanner, CXCursor cursor)
         add(scanner, unnamed_enum ? ENTITY_ENUM : ENTITY_ALIAS, name, name, cursor);
 }
 
+static void scan_part(Scanner *scanner, CXType type)
+{
+    scan_instances(scanner, type);
+    for (type = clang_getCanonicalType(type); type.kind == CXType_ConstantArray;)
+        type = clang_getArrayElementType(type);
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    const char *name = type.kind == CXType_Record && cursor_location(scanner, declaration).system
+                           ? instance_name(clang_getUnqualifiedType(type))
+                           : NULL;
+    if (name && g_hash_table_add(scanner->listed, (void *)intern_format("part %s", name)))
+        model_add_entity(scanner->inventory->model, ENTITY_PART, name);
+}
+
 static bool declares_type_name(CXCursor cursor)
 {
     return cursor_is_record(cursor) || cursor.kind == CXCursor_EnumDecl || cursor.kind == CXCursor_TypedefDecl ||
@@ -179,7 +192,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
     if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl)
         scan_alias(scanner, cursor);
     else if (cursor.kind == CXCursor_FieldDecl || cursor.kind == CXCursor_CXXBaseSpecifier)
-        scan_instances(scanner, clang_getCursorType(cursor));
+        scan_part(scanner, clang_getCursorType(cursor));
     else if (cursor.kind == CXCursor_VarDecl)
         scan_variable(scanner, cursor);
     else if (cursor_is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate)

@@ -4,7 +4,8 @@
 
 enum { MOST_ERRORS = 8 };
 
-static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, const char *ending, GError **error)
+static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, const char *ending,
+                               GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy(options->arguments, NULL, NULL);
     strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", options->source, NULL);
@@ -16,8 +17,8 @@ static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool b
     const char *text = intern_format("%s\n%s", source ? source->text : "", ending);
     struct CXUnsavedFile longer = {options->source, text, strlen(text)};
     CXTranslationUnit unit = NULL;
-    enum CXErrorCode status = clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments->pdata,
-                                                                  (int)arguments->len, &longer, *ending != 0, flags, &unit);
+    enum CXErrorCode status = clang_parseTranslationUnit2FullArgv(
+        index, NULL, (const char *const *)arguments->pdata, (int)arguments->len, &longer, *ending != 0, flags, &unit);
     if (status != CXError_Success)
         (void)FAIL(error, "libclang %s", status == CXError_Crashed ? "crashed" : "did not accept the flags");
     return unit;

@@ -9,13 +9,13 @@ typedef struct {
     const ScanOptions *options;
     CXTranslationUnit unit;
     Inventory *inventory;
-    GHashTable *files;   /* CXFile -> Location */
-    GHashTable *listed;  /* names of the entities so far */
-    GHashTable *words;   /* see Inventory */
-    GHashTable *visited; /* cursors: functions and variables that were looked at */
-    GHashTable *layouts; /* canonical type -> Type */
-    GArray *functions;   /* CXCursor: bodies that are still to be read */
-    GArray *pointees;    /* pointers whose targets are still to be laid out */
+    GHashTable *files;    /* CXFile -> Location */
+    GHashTable *listed;   /* names of the entities so far */
+    GHashTable *words;    /* see Inventory */
+    GHashTable *visited;  /* cursors: functions and variables that were looked at */
+    GHashTable *layouts;  /* canonical type -> Type */
+    GArray *functions;    /* CXCursor: bodies that are still to be read */
+    GArray *pointees;     /* pointers whose targets are still to be laid out */
     GString *completions; /* source that instantiates the templates that hide more types */
 } Scanner;
 

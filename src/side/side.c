@@ -61,6 +61,7 @@ static Side *side_of_kind(const SideKind *kind)
     *side = (Side){.kind = kind,
                    .flags = g_ptr_array_new(),
                    .preludes = g_ptr_array_new(),
+                   .found_folders = g_ptr_array_new(),
                    .arguments = g_ptr_array_new(),
                    .scan_arguments = g_ptr_array_new(),
                    .system_folders = g_ptr_array_new(),
@@ -96,6 +97,8 @@ Side *side_copy(const Side *side)
     copy->file = side->file;
     copy->named = side->named;
     copy->builtin_headers = side->builtin_headers;
+    copy->excerpt = side->excerpt;
+    strings_extend(copy->found_folders, side->found_folders);
     strings_extend(copy->flags, side->flags);
     strings_extend(copy->preludes, side->preludes);
     return copy;
@@ -103,7 +106,7 @@ Side *side_copy(const Side *side)
 
 void side_free(Side *side)
 {
-    GPtrArray *lists[] = {side->flags,          side->preludes,       side->arguments,
+    GPtrArray *lists[] = {side->found_folders,  side->flags,          side->preludes,    side->arguments,
                           side->scan_arguments, side->system_folders, side->last_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
@@ -158,6 +161,8 @@ static void add_parent_folders(Side *side)
     }
     if (!in_repository)
         g_ptr_array_set_size(parents, (int)MIN(parents->len, MOST_PARENTS));
+    FOR_EACH (const char, folder, side->found_folders)
+        strings_add_once(parents, folder);
     g_autoptr(GPtrArray) searched = side_search_folders(side);
     /* Naming a folder again would move it to the end of the search. */
     FOR_EACH (const char, folder, parents)

@@ -71,6 +71,8 @@ struct Side {
     GPtrArray *flags;         /* as flags_add() leaves them */
     const char *file;         /* absolute: what it reads */
     GPtrArray *preludes;      /* includes that come before the file: "<stdint.h>", or an absolute path */
+    const char *excerpt;      /* if not NULL, text that stands for the file: its directives up to the checked headers */
+    GPtrArray *found_folders; /* of the project, found by their files' names: searched last, and not the system's */
     bool named;               /* by the user, so it is never skipped */
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
 
