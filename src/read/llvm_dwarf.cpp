@@ -163,7 +163,12 @@ const char *die_file(Dwarf *dwarf, Die die)
         return nullptr;
     auto [known, added] = dwarf->files.try_emplace({die.unit, index}, nullptr);
     if (added) {
-        std::string path = unwrap(die).getDeclFile(DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+        // getDeclFile() has no answer for an implicit constant, which g++ uses.
+        DWARFUnit *unit = unwrap(die).getDwarfUnit();
+        std::string path;
+        if (const auto *lines = unit->getContext().getLineTableForUnit(unit))
+            lines->getFileNameByIndex(index, unit->getCompilationDir(),
+                                      DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path);
         known->second = path.empty() ? nullptr : interned(path);
     }
     return known->second;
