@@ -1,6 +1,6 @@
 #include "runner/compile.h"
 
-#include "base/text.h"
+#include "runner/library.h"
 
 #include <dlfcn.h>
 
@@ -17,25 +17,18 @@ typedef struct {
 static bool load(Calls *calls, const char *api, const char *library, GError **error)
 {
     const char *code = g_str_equal(api, "nvrtc") ? "GetPTX" : "GetCode";
-    const struct {
-        const char *name;
-        void *slot;
-    } symbols[] = {
-        {"CreateProgram", &calls->create},
-        {"CompileProgram", &calls->compile},
-        {"GetProgramLogSize", &calls->log_size},
-        {"GetProgramLog", &calls->log},
-        {intern_format("%sSize", code), &calls->code_size},
-        {code, &calls->code},
+    const Symbol symbols[] = {
+        {intern_format("%sCreateProgram", api), &calls->create},
+        {intern_format("%sCompileProgram", api), &calls->compile},
+        {intern_format("%sGetProgramLogSize", api), &calls->log_size},
+        {intern_format("%sGetProgramLog", api), &calls->log},
+        {intern_format("%s%sSize", api, code), &calls->code_size},
+        {intern_format("%s%s", api, code), &calls->code},
     };
-    void *handle = dlopen(library, RTLD_NOW);
-    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
-        void *address = handle ? dlsym(handle, intern_format("%s%s", api, symbols[i].name)) : NULL;
-        if (!address)
-            return FAIL(error, "error: cannot load %s: %s", api, dlerror());
-        memcpy(symbols[i].slot, (void *)&address, sizeof address);
-    }
-    return true;
+    if (library_bind(dlopen(library, RTLD_NOW), symbols, G_N_ELEMENTS(symbols), error))
+        return true;
+    g_prefix_error(error, "error: cannot load %s: ", api);
+    return false;
 }
 
 GBytes *run_time_compile(const char *api, const char *library, const char *name, const char *source,

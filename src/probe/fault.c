@@ -1,0 +1,136 @@
+#include "probe/fault.h"
+
+#include "probe/protocol.h"
+
+static void add_number(GArray *numbers, Number number)
+{
+    g_array_append_val(numbers, number);
+}
+
+GArray *specimen_numbers(const Specimen *specimen)
+{
+    GArray *numbers = g_array_new(false, false, sizeof(Number));
+    if (specimen->problem)
+        return numbers;
+    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+        bool bits = part->field.member->bit_size;
+        if (!part->problem && !type_is_empty(part->field.member->type))
+            add_number(numbers,
+                       (Number){part->slot, bits ? "bit" : "offset", part, part->field.bit_offset / (bits ? 1 : 8)});
+    }
+    add_number(numbers, (Number){specimen->slot, "size", NULL, specimen->type->size});
+    FOR_EACH_VALUE (const Part, part, specimen->parts)
+        if (!part->problem && part->size_slot)
+            add_number(numbers, (Number){part->size_slot, "size", part, part->field.member->type->size});
+    return numbers;
+}
+
+typedef struct {
+    const Collection *collection;
+    const uint64_t *values;
+    GHashTable *faults;
+    GHashTable *seen;
+} Search;
+
+static const Fault *fault_of(Search *search, const Specimen *specimen);
+
+static Fault own_fault(const Specimen *specimen, const uint64_t *values)
+{
+    g_autoptr(GArray) numbers = specimen_numbers(specimen);
+    FOR_EACH_VALUE (const Number, number, numbers) {
+        uint64_t value = values[number->slot];
+        if (value == VALUE_UNKNOWN || value == number->declared)
+            continue;
+        const Field *field = number->part ? &number->part->field : NULL;
+        return (Fault){*number, value, field ? number->part->name : NULL,
+                       field ? field->member->location : (Location){0}, specimen};
+    }
+    return (Fault){0};
+}
+
+static Fault held_fault(Search *search, const Specimen *specimen)
+{
+    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+        const Fault *inner = part->problem ? NULL : fault_of(search, part->inner);
+        if (!inner)
+            continue;
+        Fault fault = *inner;
+        fault.path = inner->path ? intern_format("%s.%s", part->name, inner->path) : part->name;
+        fault.location = part->field.member->location;
+        return fault;
+    }
+    return (Fault){0};
+}
+
+static const Fault *base_fault(Search *search, const Specimen *specimen)
+{
+    const Fault *fault = NULL;
+    FOR_EACH_VALUE (const Member, member, specimen->type->members)
+        if (!fault && member->kind == MEMBER_BASE)
+            fault = fault_of(search, g_hash_table_lookup(search->collection->by_type, type_resolve(member->type)));
+    return fault;
+}
+
+static const Fault *fault_of(Search *search, const Specimen *specimen)
+{
+    if (!specimen || specimen->problem || !g_hash_table_add(search->seen, (void *)specimen))
+        return g_hash_table_lookup(search->faults, specimen);
+    Fault own = own_fault(specimen, search->values), held = held_fault(search, specimen);
+    Fault fault = own.innermost ? own : held;
+    if (!fault.innermost)
+        return NULL;
+    const Fault *base = base_fault(search, specimen);
+    fault.innermost = base ? base->innermost : held.innermost ? held.innermost : specimen;
+    Fault *kept = g_memdup2(&fault, sizeof fault);
+    g_hash_table_insert(search->faults, (void *)specimen, kept);
+    return kept;
+}
+
+GHashTable *faults_find(const Collection *collection, const uint64_t *values)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Search search = {collection, values, g_hash_table_new_full(NULL, NULL, NULL, g_free), seen};
+    FOR_EACH (const Specimen, specimen, collection->specimens)
+        fault_of(&search, specimen);
+    return search.faults;
+}
+
+const char *fault_help(const Fault *fault)
+{
+    const char *empty = NULL;
+    FOR_EACH_VALUE (const Part, part, fault->innermost->parts) {
+        const Type *type = type_element(part->field.member->type);
+        if (type->kind == TYPE_SCALAR && type->encoding == ENCODING_FLOAT && type->size > sizeof(double))
+            return intern_format("make '%s' a double: device code has no long double", part->name);
+        empty = type_is_empty(type) ? part->name : empty;
+    }
+    return empty ? intern_format("if the empty member '%s' has [[no_unique_address]], take that off", empty)
+                 : "reorder or pad the members until this check passes, or use another version of the compiler";
+}
+
+static Type *resized(Type *type, uint64_t size, Model *model)
+{
+    if (size == VALUE_UNKNOWN || size == type->size)
+        return type;
+    Type *bytes = model_add_type(model, TYPE_SCALAR);
+    bytes->name = type_spelling(type);
+    bytes->size = size;
+    return bytes;
+}
+
+const Type *specimen_as_measured(const Specimen *specimen, const uint64_t *values, Model *model)
+{
+    if (specimen->problem || values[specimen->slot] == VALUE_UNKNOWN)
+        return NULL;
+    Type *type = model_add_type(model, TYPE_STRUCT);
+    type->name = specimen->type->name;
+    type->size = values[specimen->slot];
+    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+        Member member = *part->field.member;
+        uint64_t value = part->problem ? VALUE_UNKNOWN : values[part->slot];
+        member.bit_offset = value == VALUE_UNKNOWN ? OFFSET_UNKNOWN : member.bit_size ? value : 8 * value;
+        member.type = resized(member.type, values[part->size_slot], model);
+        type_add_member(type, member);
+    }
+    return type;
+}

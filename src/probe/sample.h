@@ -1,0 +1,22 @@
+/* The members that a launch reads back, and the bytes that they should hold. */
+#pragma once
+
+#include "probe/specimen.h"
+
+/* A scalar or vector somewhere inside a specimen. */
+typedef struct {
+    const char *name;   /* "hit.uv[1]" */
+    const char *access; /* the same, as generated source reaches it */
+    Location location;
+    unsigned size;                   /* in bytes, as it is read back */
+    unsigned bits;                   /* of a bit-field's value; else 0 */
+    const char *by_value, *in_array; /* what was sent, in hexadecimal */
+} Sample;
+
+typedef struct {
+    uint64_t largest_value; /* in bytes */
+    bool plain_values;      /* a value may hold no pointer, bool or half */
+} LaunchLimits;
+
+/* `sender` is the host's layout of the specimen: where the bytes are put. It may be the specimen's own. */
+void specimen_choose_samples(Specimen *specimen, const Type *sender, LaunchLimits limits);

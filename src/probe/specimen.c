@@ -1,0 +1,253 @@
+#include "probe/specimen.h"
+
+#include "probe/protocol.h"
+
+static void specimen_free(void *data)
+{
+    Specimen *specimen = data;
+    g_array_unref(specimen->parts);
+    if (specimen->samples)
+        g_array_unref(specimen->samples);
+    g_free(specimen);
+}
+
+void collection_free(Collection *collection)
+{
+    g_ptr_array_unref(collection->specimens);
+    g_array_unref(collection->roots);
+    g_hash_table_unref(collection->by_type);
+    g_free(collection);
+}
+
+/* type_fields() lists those of virtual bases last. */
+static unsigned count_fixed_fields(const Type *record)
+{
+    unsigned count = 0;
+    FOR_EACH_VALUE (const Member, member, record->members)
+        if (member->kind != MEMBER_VIRTUAL_BASE)
+            count += !member->name && type_is_record(member->type) ? count_fixed_fields(type_resolve(member->type)) : 1;
+    return count;
+}
+
+static unsigned count_classes_named(const Type *record, const char *word)
+{
+    unsigned count = record->name && name_last_word(record->name) == word;
+    FOR_EACH_VALUE (const Member, member, record->members)
+        if (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL_BASE)
+            count += count_classes_named(type_resolve(member->type), word);
+    return count;
+}
+
+/* Inside a class, a base is known by its bare name. Two instances of one template share theirs. */
+static const char *qualified_access(const Type *record, const Field *field)
+{
+    const char *word = field->owner->name ? name_last_word(field->owner->name) : NULL;
+    return word && count_classes_named(record, word) == 1 ? intern_format("%s::%s", word, field->name) : NULL;
+}
+
+static void choose_access(Part *part, const Type *record, bool repeated)
+{
+    const char *qualified = part->field.inherited ? qualified_access(record, &part->field) : NULL;
+    bool hidden = part->field.inherited && repeated;
+    /* Debug information does not show the static members and methods that may hide it too. */
+    part->access = hidden || qualified ? qualified : part->field.name;
+    part->alternative = hidden || !qualified ? NULL : part->field.name;
+    if (hidden && qualified)
+        part->name = qualified;
+    if (type_resolve(part->field.member->type)->kind == TYPE_REFERENCE)
+        part->problem = "a reference has no address of its own";
+    else if (!part->access)
+        part->problem = "another member has its name";
+}
+
+/* A small scalar has one size everywhere. A union's scalar may be there only for its alignment, as in max_align_t. */
+static bool size_is_in_doubt(const Field *field)
+{
+    const Type *type = type_resolve(field->member->type);
+    if (field->member->bit_size || type->size == 0 || type_is_empty(type))
+        return false;
+    return type->kind == TYPE_ARRAY || type_is_record(type) || (type->size > sizeof(uint64_t) && !field->view_of);
+}
+
+static void add_parts(Collection *collection, Specimen *specimen)
+{
+    g_autoptr(GArray) fields = type_fields(specimen->type, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Field, field, fields)
+        if (!g_hash_table_add(names, (void *)field->name))
+            g_hash_table_add(repeated, (void *)field->name);
+    unsigned fixed = count_fixed_fields(specimen->type);
+    for (unsigned i = 0; i < fields->len; i++) {
+        Part part = {.field = g_array_index(fields, Field, i)};
+        if (!part.field.name)
+            continue;
+        part.name = part.field.name;
+        part.slot = collection->slots++;
+        part.size_slot = size_is_in_doubt(&part.field) ? collection->slots++ : 0;
+        if (i < fixed)
+            choose_access(&part, specimen->type, g_hash_table_contains(repeated, part.field.name));
+        else
+            part.problem = "a virtual base has no fixed place";
+        g_array_append_val(specimen->parts, part);
+    }
+}
+
+static Specimen *add_specimen(Collection *collection, const Type *record, const char *name)
+{
+    Specimen *specimen = g_new(Specimen, 1);
+    *specimen = (Specimen){
+        .type = record, .name = name, .slot = collection->slots++, .parts = g_array_new(false, false, sizeof(Part))};
+    add_parts(collection, specimen);
+    if (record->closure)
+        specimen->problem = "a lambda's captures cannot be named";
+    else if (record->size >= VALUE_UNKNOWN / 16 || collection->slots > MOST_SLOTS)
+        specimen->problem = "it is too large";
+    g_ptr_array_add(collection->specimens, specimen);
+    g_hash_table_insert(collection->by_type, (void *)record, specimen);
+    return specimen;
+}
+
+static void add_held(Collection *collection, const Specimen *holder)
+{
+    FOR_EACH_VALUE (Part, part, holder->problem ? NULL : holder->parts) {
+        const Type *record = type_element(part->field.member->type);
+        if (part->problem || !type_is_record(record) || type_is_empty(record))
+            continue;
+        part->inner = g_hash_table_lookup(collection->by_type, record);
+        if (part->inner)
+            continue;
+        part->inner = add_specimen(collection, record, type_spelling(record));
+        part->inner->holder = holder;
+        part->inner->held_as = part;
+    }
+}
+
+/* What only a kernel leads to has no spelling, but its name may serve as one. */
+typedef struct {
+    Root root;
+    const Type *type;
+    const char *name;
+    const char *spelling; /* or NULL */
+} Wanted;
+
+static void want(GArray *list, Wanted wanted)
+{
+    if (type_is_record(type_element(wanted.type)))
+        g_array_append_val(list, wanted);
+}
+
+/* nvcc leaves the namespace out of a template's instance. Its host pass does not. */
+static const char *parameter_type_name(const FileResult *file, unsigned side, const Subject *kernel, unsigned index)
+{
+    const GArray *parameters = kernel->layouts[side].type->members;
+    FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
+        const Type *host = pair->device == side ? kernel->layouts[pair->host].type : NULL;
+        if (host && host->members && host->members->len == parameters->len &&
+            file_side(file, pair->host)->family == file_side(file, side)->family)
+            parameters = host->members;
+    }
+    const Type *type = g_array_index(parameters, Member, index).type;
+    return type_spelling(type_resolve(type)->name ? type_resolve(type) : type);
+}
+
+static GArray *list_wanted(const FileResult *file, unsigned side)
+{
+    GArray *list = g_array_new(false, false, sizeof(Wanted));
+    for (SubjectKind kind = SUBJECT_TYPE; kind <= SUBJECT_GLOBAL; kind++) {
+        FOR_EACH (Subject, subject, file->subjects) {
+            const Layout *layout = &subject->layouts[side];
+            bool compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
+            if (subject->kind != kind || subject->excluded || !compared || !layout->type)
+                continue;
+            if (kind != SUBJECT_KERNEL)
+                want(list, (Wanted){{subject, NULL, NULL},
+                                    layout->type,
+                                    kind == SUBJECT_TYPE ? subject->name : type_spelling(type_element(layout->type)),
+                                    layout->spelling});
+            const GArray *parameters = kind == SUBJECT_KERNEL ? layout->type->members : NULL;
+            for (unsigned i = 0; parameters && i < parameters->len; i++) {
+                const Member *parameter = &g_array_index(parameters, Member, i);
+                want(list, (Wanted){{subject, parameter->name, NULL},
+                                    parameter->type,
+                                    parameter_type_name(file, side, subject, i),
+                                    NULL});
+            }
+        }
+    }
+    return list;
+}
+
+static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable *taken_names)
+{
+    const Type *record = type_element(wanted->type);
+    if (g_hash_table_contains(collection->by_type, record))
+        return;
+    Specimen *specimen = add_specimen(collection, record, wanted->name);
+    specimen->guessed = !wanted->spelling;
+    specimen->spelling = wanted->spelling ? wanted->spelling : wanted->name;
+    specimen->spelled = wanted->spelling ? wanted->type : record;
+    /* A function's own type may have the name of another. */
+    if (specimen->guessed && !specimen->problem &&
+        (g_hash_table_contains(taken_names, wanted->name) || !text_matches(wanted->name, "\\A[-\\w:<>,*& ]+\\z")))
+        specimen->problem = "it cannot be named outside its function";
+}
+
+static bool is_ignored(const FileResult *file, unsigned side, const Wanted *wanted)
+{
+    FOR_EACH (const Subject, subject, wanted->root.subject->kind == SUBJECT_TYPE ? NULL : file->subjects)
+        if (subject->excluded && subject->layouts[side].type &&
+            type_resolve(subject->layouts[side].type) == type_element(wanted->type))
+            return true;
+    return false;
+}
+
+Collection *collection_new(const FileResult *file, unsigned side)
+{
+    Collection *collection = g_new(Collection, 1);
+    *collection = (Collection){side, g_ptr_array_new_with_free_func(specimen_free),
+                               g_array_new(false, false, sizeof(Root)), g_hash_table_new(NULL, NULL), 1};
+    g_autoptr(GArray) list = list_wanted(file, side);
+    g_autoptr(GHashTable) taken_names = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Entity, entity, file_side(file, side)->model->entities)
+        if (entity_is_type(entity) && entity->spelling)
+            g_hash_table_add(taken_names, (void *)entity->name);
+    /* A spelling is surest, then a way through a holder, and a guess comes last. */
+    unsigned opened = 0;
+    for (int guessing = 0; guessing <= 1; guessing++) {
+        FOR_EACH_VALUE (const Wanted, wanted, list)
+            if (guessing == !wanted->spelling && !is_ignored(file, side, wanted))
+                add_wanted(collection, wanted, taken_names);
+        while (opened < collection->specimens->len)
+            add_held(collection, collection->specimens->pdata[opened++]);
+    }
+    FOR_EACH_VALUE (Wanted, wanted, list) {
+        wanted->root.specimen = g_hash_table_lookup(collection->by_type, type_element(wanted->type));
+        if (wanted->root.specimen && !is_ignored(file, side, wanted))
+            g_array_append_val(collection->roots, wanted->root);
+    }
+    return collection;
+}
+
+bool collection_has_work(const Collection *collection)
+{
+    FOR_EACH (const Specimen, specimen, collection->specimens)
+        if (!specimen->problem)
+            return true;
+    return false;
+}
+
+void part_retreat(Part *part, const char *problem)
+{
+    if (part->alternative)
+        part->access = g_steal_pointer(&part->alternative);
+    else
+        part->problem = problem;
+}
+
+void collection_spread_problems(Collection *collection)
+{
+    FOR_EACH (Specimen, specimen, collection->specimens)
+        if (specimen->holder && !specimen->problem)
+            specimen->problem = specimen->holder->problem ? specimen->holder->problem : specimen->held_as->problem;
+}

@@ -1,0 +1,64 @@
+/* What the probe measures on one side: each record that a checked subject is, or holds by value. */
+#pragma once
+
+#include "model/result.h"
+
+typedef struct Specimen Specimen;
+
+/* A field of a specimen. */
+typedef struct {
+    Field field;
+    const char *name;        /* the field's, with its class if another field hides it */
+    const char *access;      /* what follows "->": "x" or "Base::x" */
+    const char *alternative; /* another to try if that one fails, or NULL */
+    const char *problem;     /* why it is not measured, or NULL */
+    Specimen *inner;         /* the record that it is, or is an array of; or NULL */
+    unsigned slot;           /* of its offset, which for a bit-field is in bits */
+    unsigned size_slot;      /* of its size, or 0 if that is not measured */
+} Part;
+
+struct Specimen {
+    const Type *type; /* the record, as declared */
+    const char *name; /* for people */
+    unsigned slot;    /* of its size. It is also its number in generated source. */
+    GArray *parts;    /* Part */
+    const char *problem;
+
+    /* Generated source names it by a spelling, or else as a part of a holder that comes before it. */
+    const char *spelling;
+    const Type *spelled; /* what the spelling names, which may be an array of the record */
+    bool guessed;        /* no compiler has accepted the spelling yet */
+    const Specimen *holder;
+    const Part *held_as;
+
+    /* For a launch: */
+    GArray *samples;          /* Sample, or NULL if it is not sent */
+    const char *not_sent;     /* why not, or NULL */
+    const char *not_by_value; /* why it is only sent in an array, or NULL */
+};
+
+/* Where a subject meets a specimen: it is one, or is a kernel or variable that takes one. */
+typedef struct {
+    Subject *subject;
+    const char *parameter; /* or NULL */
+    Specimen *specimen;
+} Root;
+
+typedef struct {
+    unsigned side;
+    GPtrArray *specimens;
+    GArray *roots;       /* Root */
+    GHashTable *by_type; /* record -> Specimen */
+    unsigned slots;      /* one more than the last; slot 0 is not used */
+} Collection;
+
+Collection *collection_new(const FileResult *file, unsigned side);
+void collection_free(Collection *collection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Collection, collection_free)
+
+/* Whether any specimen is left to measure. */
+bool collection_has_work(const Collection *collection);
+/* Gives a part its other access or, if it has none, this problem. */
+void part_retreat(Part *part, const char *problem);
+/* A specimen that is named through its holder is lost with it. */
+void collection_spread_problems(Collection *collection);
