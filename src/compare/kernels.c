@@ -38,7 +38,8 @@ static const char *capture_list(const Type *closure)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH_VALUE (const Member, capture, closure->members)
-        strings_add(names, capture->name ? capture->name : type_spelling(capture->type), NULL);
+        if (capture->name || type_spelling(capture->type) != intern("void *")) /* nvcc's own, after the captures */
+            strings_add(names, capture->name ? capture->name : type_spelling(capture->type), NULL);
     return intern_format("[%s]", strings_join(names, ", "));
 }
 

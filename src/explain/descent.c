@@ -503,6 +503,11 @@ static Cause *find_cause(const Inquiry *inquiry, const Type *const types[2], Asp
 {
     if (types[0]->kind == TYPE_POINTER && types[1]->kind == TYPE_POINTER && types[0]->size == types[1]->size)
         return explain_types(inquiry, types[0]->target, types[1]->target, aspect, use);
+    if (types[ROLE_HOST]->rebuilt)
+        return propose(cause_new("captures", NULL, types[ROLE_DEVICE]->location,
+                                 "captures are laid out in the order of their first use, and the passes do not use the "
+                                 "same variables in the same order"),
+                       types[ROLE_DEVICE]->location, "name each capture in the lambda's brackets");
     if (is_one_scalar(types))
         return explain_scalars(inquiry, types, aspect, use);
     if (types[0]->kind == TYPE_ARRAY && types[1]->kind == TYPE_ARRAY)

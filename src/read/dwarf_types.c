@@ -85,8 +85,8 @@ static bool is_lambda_wrapper(const char *name)
     return name && (g_str_has_prefix(name, "__nv_dl_wrapper_t<") || g_str_has_prefix(name, "__nv_hdl_wrapper_t<"));
 }
 
-/* g++ gives a closure "<lambda>" constructors, nvcc gives it a mangled name, and clang puts it, unnamed, in a
- * function. */
+/* g++ gives a closure "<lambda>" constructors, nvcc gives it a mangled name, and clang makes it an unnamed
+ * class, which people hardly write. */
 bool dwarf_is_closure(Die die)
 {
     const char *name = die_string(die, DW_AT_name);
@@ -98,8 +98,7 @@ bool dwarf_is_closure(Die die)
         if (method && (strstr(method, "<lambda>") || g_str_has_prefix(method, "operator()")))
             return true;
     }
-    unsigned scope = die_tag(die_parent(die));
-    return die_tag(die) == DW_TAG_class_type && (scope == DW_TAG_subprogram || scope == DW_TAG_lexical_block);
+    return die_tag(die) == DW_TAG_class_type && !die_is_record(die_parent(die));
 }
 
 /* Without the attribute, what a class declares is private. */
@@ -202,6 +201,10 @@ static void read_members(DwarfTypes *types, Type *record, Die die)
         if (member.kind == MEMBER_FIELD && name && *name)
             member.name = intern(record->closure ? capture_name(die, name, prefixed) : name);
         member.bit_offset = member_bit_offset(child, &member);
+        /* nvcc's wrapper has each capture's type through a trait. */
+        if (record->closure && member.type->kind == TYPE_TYPEDEF &&
+            text_matches(member.type->name, "^__nv_lambda_field"))
+            member.type = member.type->target;
         if (!member.name && die_has(child, DW_AT_bit_size))
             continue; /* an unnamed bit-field is padding */
         type_add_member(record, member);

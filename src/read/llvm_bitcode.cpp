@@ -165,12 +165,8 @@ void retain_closures(Module &module)
     for (DICompileUnit *unit : module.debug_compile_units()) {
         std::vector<Metadata *> types(unit->getRetainedTypes().begin(), unit->getRetainedTypes().end());
         for (DIType *type : finder.types())
-            if (isa<DICompositeType>(type) && isa_and_present<DILocalScope>(type->getScope())) {
-                // Out of its function, nothing else would tell a closure from an unnamed class.
-                if (type->getName().empty() && type->getTag() == dwarf::DW_TAG_class_type && type->isDistinct())
-                    type->replaceOperandWith(name_operand, MDString::get(module.getContext(), "<lambda>"));
+            if (isa<DICompositeType>(type) && isa_and_present<DILocalScope>(type->getScope()))
                 types.push_back(type);
-            }
         unit->replaceRetainedTypes(MDTuple::get(module.getContext(), types));
     }
 }

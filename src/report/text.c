@@ -41,7 +41,7 @@ static void write_followers(Writer *writer, const GPtrArray *group, const Findin
                 continue;
             FOR_EACH (const char, holder, finding->holders)
                 strings_add_once(holders, holder);
-            bool own_entry = finding != lead && finding->rule == RULE_LAUNCH_ARGUMENT;
+            bool own_entry = finding != lead && (finding->rule == RULE_LAUNCH_ARGUMENT || finding->rule == RULE_PROBE);
             if ((!g_hash_table_add(listed, (void *)finding->name) && !own_entry) ||
                 g_hash_table_size(listed) > MOST_LISTED)
                 continue;

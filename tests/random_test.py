@@ -1,0 +1,129 @@
+#!/usr/bin/python3
+"""Holds kabicheck's numbers for random types against each side's compiler, and its verdicts against those numbers.
+
+With no arguments it is a quick test. A long run: tests/random_test.py --types 100000 --batch 2500 --all-sides
+"""
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "random"))
+import oracle
+from generator import generate
+
+BUILD = Path(os.environ.get("KABICHECK_BUILD", Path(__file__).resolve().parent.parent / "build"))
+FAMILIES = {"amdgcn": "hip-host", "nvptx": "cuda-host", "nvcc": "nvcc-host", "sycl-device": "sycl-host"}
+SAME_VENDOR = {"nvrtc": {"cuda-host", "nvcc-host", "sycl-host"}, "hiprtc": {"hip-host", "sycl-host"}}
+PLAIN_HOSTS = {"host", "host-c", "msvc", "aarch64"}
+NVIDIA = ["nvcc-host", "nvcc", "nvrtc"] if shutil.which("nvcc") else []
+
+
+def groups(all_sides):
+    """(C++, with bit-fields, sides). OpenCL has no bit-fields."""
+    if not all_sides:
+        return [(True, True, ["host", "amdgcn", "nvptx", *NVIDIA[1:2]]), (True, True, ["msvc", "aarch64", "amdgcn"]),
+                (False, True, ["host-c", "amdgcn"]), (False, False, ["host-c", "opencl"])]
+    everything = ["host", "msvc", "aarch64", "hip-host", "amdgcn", "cuda-host", "nvptx", "sycl-host", "sycl-device", "hiprtc"]
+    return [(True, True, everything + NVIDIA)] * 3 + [(False, True, ["host-c", "host", "amdgcn", "nvptx", *NVIDIA[1:]]),
+                                                      (False, False, ["host-c", "opencl"])]
+
+
+def pairs(roles):
+    for device in (side for side in roles if roles[side] == "device"):
+        for host in roles:
+            if host in PLAIN_HOSTS or host == FAMILIES.get(device) or host in SAME_VENDOR.get(device, ()):
+                yield host, device
+
+
+def differs_in_bytes(record, types, pair, known):
+    if (record.name, pair) not in known:
+        ours, theirs = (types[record.name]["layouts"][side] for side in pair)
+        places = [{field["name"]: (field.get("bit_offset", 8 * field["offset"]), field.get("bit_size", 8 * field["size"]))
+                   for field in layout["fields"] if field["name"] not in record.no_data} for layout in (ours, theirs)]
+        known[record.name, pair] = (ours["size"] != theirs["size"]
+                                    or any(places[1].get(name, place) != place for name, place in places[0].items())
+                                    or any(differs_in_bytes(inner, types, pair, known) for inner in record.holds))
+    return known[record.name, pair]
+
+
+def verdict_faults(report, records, types, roles, counts):
+    known = {}
+    miscompiled = {finding["type"] for finding in report["findings"] if finding["rule"] == "generated-code"}
+    counts["generated-code"] += len(miscompiled)
+    for record in records:
+        layouts = types[record.name]["layouts"]
+        differs = any(differs_in_bytes(record, types, pair, known) or layouts[pair[0]]["align"] != layouts[pair[1]]["align"]
+                      for pair in pairs(roles))
+        counts["mismatch" if differs else "match"] += 1
+        if types[record.name]["status"] != ("mismatch" if differs or record.name in miscompiled else "match"):
+            yield f"{record.name} is reported as {types[record.name]['status']}"
+
+
+def listing_faults(records, types, roles):
+    for record in records:
+        for side, role in roles.items():
+            layout = types.get(record.name, {}).get("layouts", {}).get(side)
+            listed = {field["name"] for field in layout["fields"]} if layout else None
+            declared = {name for name, where in record.fields.items() if role in where}
+            if listed is None or listed != declared:
+                yield f"{record.name} on {side} lists {listed}"
+
+
+def run_time_helpers():
+    listing = subprocess.run([BUILD / "kabicheck", "--list-sides"], capture_output=True, text=True).stdout
+    return {side: [BUILD / "kabicheck-probe", "--compile", side, library]
+            for side, library in re.findall(r"(\w+rtc) .*\((.*)\)", listing)}
+
+
+def check_batch(seed, count, group, folder, counts):
+    cxx, bit_fields, sides = group
+    text, records = generate(seed, count, cxx, bit_fields)
+    header = Path(folder) / "random.h"
+    header.write_text(text)
+    done = subprocess.run([BUILD / "kabicheck", "--json", "--no-cache", "--builtin-headers", "-std=c++20", "--sides",
+                           ",".join(sides), header], capture_output=True, text=True)
+    if done.returncode not in (0, 1):
+        return [f"exit status {done.returncode}: {done.stderr[:1000]}"]
+    report = json.loads(done.stdout)
+    roles = {side["name"]: side["role"] for side in report["files"][0]["sides"]}
+    types = {subject["name"]: subject for subject in report["files"][0]["types"]}
+    faults = list(listing_faults(records, types, roles))
+    if faults:
+        return faults
+    helpers = run_time_helpers() if any(side.endswith("rtc") for side in sides) else {}
+    for side in sides:
+        layouts = {name: subject["layouts"].get(side) for name, subject in types.items()}
+        errors, numbers = oracle.faults(side, header, records, layouts, folder, helpers)
+        faults += [f"{side}: {error}" for error in errors]
+        counts["numbers"] += numbers
+    return faults + list(verdict_faults(report, records, types, roles, counts))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--types", type=int, default=600)
+    parser.add_argument("--batch", type=int, default=150)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--all-sides", action="store_true")
+    parser.add_argument("--keep", help="work in this folder")
+    options = parser.parse_args()
+    counts, failed, kinds = Counter(), False, groups(options.all_sides)
+    for number, seed in enumerate(range(options.seed, options.seed + options.types // options.batch), 1):
+        group = kinds[seed % len(kinds)]
+        with tempfile.TemporaryDirectory() as folder:
+            faults = check_batch(seed, options.batch, group, options.keep or folder, counts)
+        failed |= bool(faults)
+        print(f"{'not ok' if faults else 'ok'} {number} random types of seed {seed} on {' '.join(group[2])}")
+        print("".join(f"# {fault}\n" for fault in faults[:12] + [f"{len(faults)} faults"] * bool(faults)), end="", flush=True)
+    print(f"# {dict(counts)}\n1..{number}")
+    return failed
+
+
+sys.exit(main())
