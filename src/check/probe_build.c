@@ -8,7 +8,8 @@
 #include "probe/protocol.h"
 #include "side/portable.h"
 
-enum { MOST_ROUNDS = 12 };
+/* NVRTC stops at a hundred errors. */
+enum { MOST_ROUNDS = 40 };
 
 void build_free(Build *build)
 {
@@ -71,8 +72,7 @@ static bool drop_hidden(Build *build)
     bool dropped = false;
     FOR_EACH (Specimen, specimen, build->collection->specimens) {
         FOR_EACH_VALUE (Part, part, build->values[specimen->slot] == VALUE_UNKNOWN ? NULL : specimen->parts) {
-            if (part->problem || !part->field.inherited || part->field.member->bit_size ||
-                build->values[part->slot] != VALUE_UNKNOWN)
+            if (part->problem || !part->field.inherited || part->bits || build->values[part->slot] != VALUE_UNKNOWN)
                 continue;
             part_retreat(part, "another member has its name");
             dropped = true;

@@ -189,7 +189,7 @@ static void write_part(GString *text, const Specimen *specimen, const Part *part
 {
     write_line(text, MEASURE_FILE, part->slot);
     uint64_t boundary = part->field.bit_offset / 8 / WINDOW_MARGIN * WINDOW_MARGIN;
-    if (part->field.member->bit_size)
+    if (part->bits)
         g_string_append_printf(text, "    KABICHECK_BIT(%u, %u, %s, %" PRIu64 ")", part->slot, specimen->slot,
                                part->access, boundary - MIN(boundary, WINDOW_MARGIN));
     else

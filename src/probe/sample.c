@@ -83,11 +83,11 @@ static bool enter_part(Place *place, const Part *part)
         place->sample.location = part->field.member->location;
     place->sample.name = joined(place->sample.name, part->name);
     place->sample.access = joined(place->sample.access, part->access);
-    place->sample.bits = (unsigned)part->field.member->bit_size;
+    place->sample.bits = part->bits;
     place->type = type_resolve(part->field.member->type);
     place->sender = type_resolve(sent.member->type);
     place->sender_bit += sent.bit_offset;
-    place->sender_width = sent.member->bit_size;
+    place->sender_width = sent.member == part->field.member ? part->bits : sent.member->bit_size;
     return enter_arrays(place);
 }
 

@@ -83,6 +83,7 @@ static void add_parts(Collection *collection, Specimen *specimen)
         if (!part.field.name)
             continue;
         part.name = part.field.name;
+        part.bits = (unsigned)part.field.member->bit_size;
         part.slot = collection->slots++;
         part.size_slot = size_is_in_doubt(&part.field) ? collection->slots++ : 0;
         if (i < fixed)
@@ -239,7 +240,10 @@ bool collection_has_work(const Collection *collection)
 
 void part_retreat(Part *part, const char *problem)
 {
-    if (part->alternative)
+    /* nvcc's debug information shows a bit-field of its type's full width as a plain member. */
+    if (!part->bits && !part->size_slot && text_matches(problem, "bit[- ]field"))
+        part->bits = (unsigned)part->field.bit_size;
+    else if (part->alternative)
         part->access = g_steal_pointer(&part->alternative);
     else
         part->problem = problem;

@@ -66,7 +66,7 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
     GPtrArray *arguments = g_ptr_array_new();
     const Toolchain *toolchain = side->kind->toolchain;
     if (toolchain == &nvcc_toolchain)
-        strings_add(arguments, "-Xcudafe", "--error_limit=100000", NULL);
+        strings_add(arguments, "-Xcicc", "--error_limit=100000", NULL);
     else if (toolchain == &hiprtc_toolchain)
         strings_add(arguments, "-O2", NULL);
     else if (toolchain != &nvrtc_toolchain)

@@ -1,10 +1,4 @@
 // Members that are hard to reach. Every compiler's code has them where the host does.
-#ifdef __CUDACC_RTC__
-#define DEVICE __device__
-#else
-#define DEVICE
-#endif
-
 struct Base {
     int id;
     char shadowed;
@@ -14,7 +8,7 @@ struct Base {
 
 struct Derived : private Base {
     static const int hidden_by_static = 1;
-    DEVICE void hidden_by_method();
+    void hidden_by_method();
     double shadowed;
 };
 
@@ -40,16 +34,18 @@ struct __attribute__((packed)) Bits {
     Colour colour : 2;
     bool flag : 1;
     long long wide : 41;
+    unsigned char : 0;
+    unsigned char whole : 8;
     int after;
 };
 
 struct NoAddress {
-    DEVICE void operator&() const = delete;
+    void operator&() const = delete;
     int value;
 };
 
 struct Abstract {
-    DEVICE virtual void run() = 0;
+    virtual void run() = 0;
     const NoAddress member;
 };
 
@@ -61,13 +57,10 @@ template <class T> struct Box {
 struct Holder {
     Box<Box<double>> boxes[2][2];
     int length;
-#ifndef __CUDACC_RTC__
-    char flexible[];
-#endif
 };
 
 struct Copied {
-    DEVICE Copied(const Copied &other);
+    Copied(const Copied &other);
     int value;
 };
 
