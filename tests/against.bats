@@ -114,6 +114,15 @@ both_vendors() {
     says "parameter 'last' is number 2 there, 1 in the source"
 }
 
+@test "nothing that clang describes in its own way is taken for a change" {
+    cp "$ROOT/tests/against/varied.cu" .
+    code_object --no-offload-arch=gfx90a --offload-arch=gfx1100 -gline-tables-only varied.cu -o lines.hsaco
+    code_object -g -fgpu-rdc varied.cu -o relocatable.bc
+    check_json 0 "${AMD[@]}" varied.cu --against lines.hsaco --against relocatable.bc
+    reports '[.findings[] | select(.message | contains("relocatable.bc")) | .type]' '["Pointed"]'
+    reports '[.notes[] | select(test("10 kernels"))] | length' 2
+}
+
 @test "a folder is searched, and only its stale files are named" {
     copy_sources
     mkdir -p "the cache/a" "the cache/b"

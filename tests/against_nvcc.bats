@@ -52,6 +52,19 @@ setup_file() {
     stale_in Params "${DESCRIBED[@]}"
 }
 
+@test "nothing that nvcc describes in its own way is taken for a change, and a type in a namespace is still compared" {
+    need_nvcc
+    cp "$ROOT/tests/against/varied.cu" .
+    nvcc -arch=sm_80 -G -rdc=true -cubin varied.cu -o debug.cubin
+    nvcc -arch=sm_100 -lineinfo -cubin varied.cu -o lines.cubin
+    check_json 0 "${NVIDIA[@]}" varied.cu --against debug.cubin --against lines.cubin
+    reports '[.findings[] | select(.message | contains("debug.cubin")) | .type]' '["Pointed"]'
+    reports '[.notes[] | select(test("10 kernels, 2 device variables"))] | length' 2
+    sed -i 's/long value, next;/long next, value;/' varied.cu
+    check_json 1 "${NVIDIA[@]}" varied.cu --against debug.cubin
+    reports '[.findings[] | select(.rule == "stale-binary") | .type]' '["b::Node","nodes"]'
+}
+
 @test "a cubin or fat binary that is cut short cannot be checked" {
     need_nvcc
     copy_sources

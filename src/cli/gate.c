@@ -34,13 +34,14 @@ static bool prepare(G_GNUC_UNUSED Plan *plan, GError **error)
 
 static void finish(Plan *plan)
 {
-    if (given.against)
+    bool binaries = given.against != NULL;
+    if (binaries)
         check_against(plan->run, given.against);
     ignore_comments_apply(plan->run);
     const char *baseline = given.baseline ? given.baseline : default_baseline;
     g_autoptr(GError) error = NULL;
-    if (given.write_baseline ? !baseline_record(plan->run, given.write_baseline, &error)
-                             : baseline && !baseline_apply(plan->run, baseline, &error))
+    if (given.write_baseline ? !baseline_record(plan->run, given.write_baseline, binaries, &error)
+                             : baseline && !baseline_apply(plan->run, baseline, binaries, &error))
         strings_add(plan->run->errors, error->message, NULL);
 }
 

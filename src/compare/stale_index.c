@@ -4,6 +4,7 @@
 
 struct SourceIndex {
     GHashTable *by_key;  /* -> GArray of Counterpart */
+    GHashTable *by_type; /* a record of the source -> Subject */
     GHashTable *nearest; /* Subject -> the greatest kinship of any entity of its name */
     GHashTable *built;   /* the keys of each binary's kernels, after the binary's name */
     bool anchored;       /* some entity comes from a file of the source */
@@ -14,6 +15,12 @@ static const char *name_key(SubjectKind kind, const char *name)
 {
     g_autofree char *tight = g_regex_replace_literal(pattern("\\s"), name, -1, 0, "", 0, NULL);
     return intern_format("%d %s", kind, tight);
+}
+
+static const char *unscoped_key(const char *name)
+{
+    const char *last = text_capture(name, "(\\w+(<(?:[^<>]++|(?2))*>)?)\\z");
+    return intern_format("unscoped %s", name_key(SUBJECT_TYPE, last ? last : name));
 }
 
 static const char *kernel_key(const char *name, const char *symbol)
@@ -62,11 +69,18 @@ static void index_subject(SourceIndex *index, Counterpart counterpart)
 {
     const Subject *subject = counterpart.subject;
     g_autoptr(GPtrArray) names = names_of(counterpart.file, subject);
-    FOR_EACH (const char, name, names)
+    FOR_EACH (const char, name, names) {
         index_under(index, name_key(subject->kind, name), counterpart);
-    for (unsigned i = 0; subject->kind == SUBJECT_KERNEL && i < counterpart.file->sides->len; i++)
-        if (subject->layouts[i].type)
-            index_under(index, kernel_key(subject->name, subject->layouts[i].symbol), counterpart);
+        if (subject->kind == SUBJECT_TYPE)
+            index_under(index, unscoped_key(name), counterpart);
+    }
+    for (unsigned i = 0; i < counterpart.file->sides->len; i++) {
+        const Layout *layout = &subject->layouts[i];
+        if (layout->type && subject->kind == SUBJECT_KERNEL)
+            index_under(index, kernel_key(subject->name, layout->symbol), counterpart);
+        if (layout->type && subject->kind == SUBJECT_TYPE)
+            g_hash_table_insert(index->by_type, (void *)type_resolve(layout->type), counterpart.subject);
+    }
 }
 
 static const GArray *namesakes(const SourceIndex *index, const Entity *entity)
@@ -74,7 +88,8 @@ static const GArray *namesakes(const SourceIndex *index, const Entity *entity)
     SubjectKind kind = entity_is_type(entity)          ? SUBJECT_TYPE
                        : entity->kind == ENTITY_KERNEL ? SUBJECT_KERNEL
                                                        : SUBJECT_GLOBAL;
-    return g_hash_table_lookup(index->by_key, name_key(kind, entity->name));
+    return g_hash_table_lookup(index->by_key,
+                               entity->marked ? unscoped_key(entity->name) : name_key(kind, entity->name));
 }
 
 /* How many parts two paths share at their ends. A binary may come from another checkout. */
@@ -115,8 +130,9 @@ static void index_entity(SourceIndex *index, const Snapshot *snapshot, const Ent
 SourceIndex *source_index_new(const Run *run, const GPtrArray *snapshots)
 {
     SourceIndex *index = g_new(SourceIndex, 1);
-    *index = (SourceIndex){g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), false};
+    *index =
+        (SourceIndex){g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                      g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), false};
     FOR_EACH (FileResult, file, run->files)
         FOR_EACH (Subject, subject, file->subjects)
             if (!subject->excluded)
@@ -130,6 +146,7 @@ SourceIndex *source_index_new(const Run *run, const GPtrArray *snapshots)
 void source_index_free(SourceIndex *index)
 {
     g_hash_table_unref(index->by_key);
+    g_hash_table_unref(index->by_type);
     g_hash_table_unref(index->nearest);
     g_hash_table_unref(index->built);
     g_free(index);
@@ -152,26 +169,59 @@ static GArray *candidates(const SourceIndex *index, const Snapshot *snapshot, co
     return found;
 }
 
+static unsigned shared_members(const Entity *entity, Counterpart counterpart)
+{
+    g_autoptr(GArray) fields = type_fields(entity->type, NULL);
+    unsigned most = 0;
+    for (unsigned i = 0; i < counterpart.file->sides->len; i++) {
+        const Type *type = counterpart.subject->layouts[i].type;
+        unsigned count = 0;
+        FOR_EACH_VALUE (const Field, field, type ? fields : NULL)
+            count += type_find_field(type, field->name, &(Field){0});
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+/* How likely the entity is to be this one of its namesakes: first by its file, then by its members. */
+static uint64_t likeness(const Entity *entity, Counterpart counterpart)
+{
+    return (uint64_t)kinship(entity, counterpart) << 32 | (entity->marked ? shared_members(entity, counterpart) : 0);
+}
+
+static bool is_doubtful(const SourceIndex *index, const Entity *entity, Counterpart counterpart)
+{
+    unsigned near = kinship(entity, counterpart);
+    if (!entity->location.file)
+        return false;
+    /* With no scope, a member of a template may be that of any of its instances. */
+    if (entity->marked && (!shared_members(entity, counterpart) || strstr(counterpart.subject->name, ">::")))
+        return true;
+    return near ? near < GPOINTER_TO_UINT(g_hash_table_lookup(index->nearest, counterpart.subject)) : index->anchored;
+}
+
 GArray *source_index_find(const SourceIndex *index, const Snapshot *snapshot, const Entity *entity, bool *doubtful)
 {
     g_autoptr(GArray) all = candidates(index, snapshot, entity);
-    unsigned best = 0;
+    uint64_t best = 0;
     FOR_EACH_VALUE (const Counterpart, counterpart, all)
-        best = MAX(best, kinship(entity, *counterpart));
+        best = MAX(best, likeness(entity, *counterpart));
     GArray *found = g_array_new(false, false, sizeof(Counterpart));
-    *doubtful = entity->location.file != NULL;
+    *doubtful = true;
     FOR_EACH_VALUE (const Counterpart, counterpart, all) {
-        if (kinship(entity, *counterpart) < best)
+        if (likeness(entity, *counterpart) < best)
             continue;
         g_array_append_val(found, *counterpart);
-        *doubtful &=
-            best ? best < GPOINTER_TO_UINT(g_hash_table_lookup(index->nearest, counterpart->subject)) : index->anchored;
+        *doubtful &= is_doubtful(index, entity, *counterpart);
     }
     return found;
 }
 
 Subject *source_index_type(const SourceIndex *index, const FileResult *file, const Type *type)
 {
+    if (g_hash_table_contains(index->by_type, type_resolve(type)))
+        return g_hash_table_lookup(index->by_type, type_resolve(type));
+    /* A kernel that is only declared has types of its own. */
     const char *name = type_resolve(type)->name ? type_resolve(type)->name : type->name;
     FOR_EACH_VALUE (const Counterpart, counterpart,
                     name ? g_hash_table_lookup(index->by_key, name_key(SUBJECT_TYPE, name)) : NULL)

@@ -115,6 +115,7 @@ static bool accepts(const Finding *finding, void *context)
 typedef struct {
     GHashTable *files;
     GHashTable *types, *excluded;
+    bool binaries, probed;
 } Scope;
 
 static void scope_clear(Scope *scope)
@@ -125,13 +126,16 @@ static void scope_clear(Scope *scope)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
 
-static Scope scope_of(const Baseline *baseline)
+static Scope scope_of(const Baseline *baseline, bool binaries)
 {
-    Scope scope = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    Scope scope = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), binaries,
+                   false};
     FOR_EACH (const FileResult, file, baseline->run->files) {
-        FOR_EACH (const SideResult, side, file->sides)
+        FOR_EACH (const SideResult, side, file->sides) {
+            scope.probed |= side->device.name != NULL;
             FOR_EACH (const char, source, side->sources)
                 g_hash_table_add(scope.files, (void *)stored_path(baseline, source));
+        }
         FOR_EACH (const Subject, subject, file->subjects)
             g_hash_table_add(subject->excluded ? scope.excluded : scope.types, (void *)stored_name(subject->name));
     }
@@ -141,6 +145,9 @@ static Scope scope_of(const Baseline *baseline)
 /* Whether the run would have made this finding, if it still occurred. */
 static bool was_looked_for(const Baseline *baseline, const Scope *scope, const Known *known)
 {
+    if ((!scope->binaries && g_str_equal(known->rule, rules[RULE_STALE_BINARY].name)) ||
+        (!scope->probed && g_str_equal(known->rule, rules[RULE_PROBE].name)))
+        return false;
     if (!*known->file)
         return g_hash_table_contains(scope->types, known->type);
     if (g_hash_table_contains(scope->files, known->file))
@@ -148,9 +155,9 @@ static bool was_looked_for(const Baseline *baseline, const Scope *scope, const K
     return !path_exists(path_join(baseline->folder, known->file));
 }
 
-static void note_leftovers(const Baseline *baseline)
+static void note_leftovers(const Baseline *baseline, bool binaries)
 {
-    g_auto(Scope) scope = scope_of(baseline);
+    g_auto(Scope) scope = scope_of(baseline, binaries);
     unsigned count = 0;
     FOR_EACH_VALUE (const Known, known, baseline->entries)
         if (was_looked_for(baseline, &scope, known) && g_hash_table_add(baseline->met, (void *)identity_of(known)) &&
@@ -179,18 +186,18 @@ static bool load(Baseline *baseline, const char *path, bool may_be_new, GError *
     return false;
 }
 
-bool baseline_apply(Run *run, const char *path, GError **error)
+bool baseline_apply(Run *run, const char *path, bool binaries, GError **error)
 {
     g_auto(Baseline) baseline = baseline_start(run, path);
     if (!load(&baseline, path, false, error))
         return false;
     run_suppress(run, accepts, &baseline);
     if (run->files->len && run_summarize(run).verdict != VERDICT_ERROR)
-        note_leftovers(&baseline);
+        note_leftovers(&baseline, binaries);
     return true;
 }
 
-bool baseline_record(Run *run, const char *path, GError **error)
+bool baseline_record(Run *run, const char *path, bool binaries, GError **error)
 {
     g_auto(Baseline) earlier = baseline_start(run, path);
     g_auto(Baseline) baseline = baseline_start(run, path);
@@ -204,7 +211,7 @@ bool baseline_record(Run *run, const char *path, GError **error)
             g_array_append_val(baseline.entries, known);
     }
     unsigned today = baseline.entries->len;
-    g_auto(Scope) scope = scope_of(&earlier);
+    g_auto(Scope) scope = scope_of(&earlier, binaries);
     FOR_EACH_VALUE (const Known, known, earlier.entries)
         if (!was_looked_for(&earlier, &scope, known))
             g_array_append_val(baseline.entries, *known);

@@ -3,6 +3,8 @@
 #include "read/dwarf_codes.h"
 #include "read/dwarf_types.h"
 
+enum { AT_PRODUCER = 0x25 };
+
 typedef struct {
     const Image *image;
     GHashTable *wanted;
@@ -10,6 +12,7 @@ typedef struct {
     DwarfTypes *types;
     GHashTable *entries; /* symbol -> Die of a function or variable */
     GHashTable *listed;  /* the names of the types that have an entity */
+    bool unscoped;       /* the unit gives 'a::Node' and 'b::Tree::Node' both as 'Node', as nvcc's do */
 } Reader;
 
 /* nvcc writes size 0 and no members for a record that its code only points to. */
@@ -23,6 +26,7 @@ static void add_type(Reader *reader, const char *name, Type *type)
     Entity *entity = model_add_entity(reader->model, ENTITY_RECORD, name);
     entity->type = type;
     entity->location = type->location;
+    entity->marked = reader->unscoped;
     g_hash_table_add(reader->listed, (void *)name);
 }
 
@@ -48,7 +52,7 @@ static void walk(Reader *reader, Die scope, unsigned depth)
 {
     FOR_EACH_CHILD (die, scope) {
         unsigned tag = die_tag(die);
-        if (die_is_record(die) || tag == DW_TAG_typedef)
+        if (die_is_record(die) || (tag == DW_TAG_typedef && !reader->unscoped))
             read_named_type(reader, die);
         else if (tag == DW_TAG_subprogram || tag == DW_TAG_variable)
             note_entry(reader, die);
@@ -149,9 +153,11 @@ Model *image_read(const Image *image, GHashTable *wanted, Origins *origins, GErr
     g_autoptr(DwarfTypes) types = dwarf_types_new(image->dwarf, image->ptx.files, origins, model);
     g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    Reader reader = {image, wanted, model, types, entries, listed};
-    for (unsigned i = 0; dwarf_unit(image->dwarf, i).entry; i++)
+    Reader reader = {image, wanted, model, types, entries, listed, false};
+    for (unsigned i = 0; dwarf_unit(image->dwarf, i).entry; i++) {
+        reader.unscoped = text_matches(die_string(dwarf_unit(image->dwarf, i), AT_PRODUCER), "\\bEDG\\b");
         walk(&reader, dwarf_unit(image->dwarf, i), 0);
+    }
     FOR_EACH (const KernelTable, table, image->tables)
         add_kernel(&reader, table);
     if (image->variables)
