@@ -1,7 +1,9 @@
 # make            build into $(BUILD); installs nothing
 # make demo       install the packages, build, and show a mismatch
 # make test       install the packages, build, and run the tests
-# make install    into $(DESTDIR)$(PREFIX)
+# make install    into $(DESTDIR)$(PREFIX); make uninstall removes it
+# make deb        a Debian package, in $(BUILD)
+# make fuzz       see scripts/make/fuzz.mk
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -13,6 +15,7 @@ WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 sources = $(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*.cpp))
 objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
+VERSION := $(shell sed -n 's/.*KABICHECK_VERSION "\(.*\)"/\1/p' src/base/base.h)
 COMMON = base model
 CORE = $(COMMON) side harness compare explain report project probe gate check
 PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
@@ -39,6 +42,7 @@ DATA = $(patsubst src/%,$(BUILD)/share/kabicheck/%,$(shell find src/builtin -typ
 	$(patsubst src/report/%,$(BUILD)/share/kabicheck/%,$(wildcard src/report/*.schema.json))
 MANUALS = $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.[0-9].md))
 
+.DELETE_ON_ERROR:
 .PHONY: all demo test clean
 all: $(PROGRAMS) $(DATA)
 

@@ -48,6 +48,14 @@ static const char *detail_line(const char *label, Location location, const char 
                         : intern_format("\n%s: %s", label, message);
 }
 
+/* The same from whichever folder the check is run. */
+static const char *fingerprint_in_repository(const Finding *finding)
+{
+    Finding moved = *finding;
+    moved.location.file = place_of(finding->location).path;
+    return finding_fingerprint(&moved);
+}
+
 static void add_finding(GArray *annotations, const Finding *finding)
 {
     const Cause *cause = finding->cause ? finding->cause : &(Cause){0};
@@ -61,7 +69,7 @@ static void add_finding(GArray *annotations, const Finding *finding)
         .details = intern_format("%s%s%s", finding->message, detail_line("note", cause->location, cause->message),
                                  detail_line("help", cause->help_location, cause->help)),
         .place = own ? place_of(finding->location) : top_of_file(finding->files->len ? finding->files->pdata[0] : NULL),
-        .fingerprint = finding_fingerprint(finding),
+        .fingerprint = fingerprint_in_repository(finding),
     };
     g_array_append_val(annotations, annotation);
 }
