@@ -186,6 +186,13 @@ EOF
     says "cannot read 'absent': No such file"
 }
 
+@test "headers that lie are refused, with no crash and no hang" {
+    copy_sources
+    damaged=("$ROOT"/tests/fuzz/damaged/*)
+    check_json 2 "${QUICK[@]}" params.h --against "$ROOT/tests/fuzz/damaged"
+    reports '[.failures[] | select(test("damaged or cut short: [^=\\n]*$"))] | length' "${#damaged[@]}"
+}
+
 @test "a binary that shares nothing with the source, or is for a vendor with no side, is no pass" {
     copy_sources
     check 2 "${QUICK[@]}" params.h --against "$BUILT/other.o" --against "$BUILT/bare.ptx"
