@@ -1,6 +1,7 @@
-#include "check/pass.h"
+#include "check/survey.h"
 
 #include "base/path.h"
+#include "check/pass.h"
 #include "side/flags.h"
 #include "side/sdk.h"
 
@@ -11,10 +12,12 @@ bool pass_set_help(Pass *pass, const char *help, GError **error)
     FOR_EACH (const char, flag, pass->side->flags)
         strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
     strings_extend(includes, pass->side->preludes);
-    strings_add(includes, pass->side->file, NULL);
+    strings_add(includes, pass->side->excerpt ? NULL : pass->side->file, NULL);
     pass->help = intern(help);
     pass->precompiled = NULL;
     pass->includes = harness_includes(includes, error);
+    if (pass->includes && pass->side->excerpt)
+        pass->includes = intern_format("%s%s", pass->includes, pass->side->excerpt);
     return pass->includes != NULL;
 }
 
@@ -37,7 +40,7 @@ const char *pass_help_for(const Pass *pass, const char *errors)
 static Inventory *scan(Pass *pass, const Check *check, bool bodies, GError **error)
 {
     ScanJob job = {.text = pass->includes, .wanted = check->unit->selection->types, .bodies = bodies};
-    Inventory *inventory = pass_scan_precompiled(pass, &job);
+    Inventory *inventory = pass->side->excerpt ? NULL : pass_scan_precompiled(pass, &job);
     return inventory ? inventory : job_scan(pass->side, &job, error);
 }
 
@@ -79,7 +82,7 @@ void pass_survey(Pass *pass, const Check *check)
     g_autoptr(GError) error = NULL;
     /* A header's kernels and launches rarely need bodies, and a source's usually do. */
     if (side_locate(pass->side, &error) && pass_set_help(pass, NULL, &error))
-        pass->inventory = scan(pass, check, path_is_source(pass->side->file), &error);
+        pass->inventory = scan(pass, check, pass->side->excerpt || path_is_source(pass->side->file), &error);
     if (pass->inventory)
         try_help(pass, check);
     else
@@ -99,4 +102,16 @@ void pass_scan_bodies(Pass *pass, const Check *check)
     }
     inventory_free(pass->inventory);
     pass->inventory = inventory;
+}
+
+const char *side_survey(const Side *side, const Selection *selection, GHashTable *read)
+{
+    g_autoptr(Side) copy = side_copy(side);
+    g_autoptr(FileResult) file = file_result_new(side->file);
+    Pass pass = {.side = copy, .result = file_add_side(file, side->name, side->kind->role)};
+    pass_survey(&pass, &(Check){.unit = &(Unit){.selection = selection}, .file = file});
+    g_autoptr(Inventory) inventory = pass.inventory;
+    FOR_EACH (char, path, inventory ? inventory->own : NULL)
+        g_hash_table_add(read, path);
+    return inventory ? inventory->errors : pass.result->reason;
 }

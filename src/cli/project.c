@@ -1,23 +1,235 @@
-/* Decides which files are checked. */
+/* Decides which files are checked, and with what. */
+#include "cli/gate.h"
+#include "cli/init.h"
+#include "cli/review.h"
 #include "cli/sides.h"
+#include "cli/targets.h"
 
 #include "base/path.h"
+#include "project/database.h"
+#include "project/words.h"
 
-static const Option options[] = {{0}};
+static struct {
+    const char *database, *config, *shard;
+    GPtrArray *compilers;
+    bool changed, init;
+} given;
+
+static Setup setup;
+static Trust trust;
+static GPtrArray *listed;
+static unsigned shard = 1, shards = 1;
+
+static const Option options[] = {
+    {"-p", OPTION_TEXT, &given.database, "DIR", "take compilers and flags from its compile_commands.json"},
+    {"--config", OPTION_TEXT, &given.config, "FILE", "the configuration; by default the nearest " CONFIG_NAME},
+    {"--init", OPTION_FLAG, &given.init, NULL, "write a commented " CONFIG_NAME " from what is found"},
+    {"--changed", OPTION_FLAG, &given.changed, NULL, "the FILEs were edited: check what they affect"},
+    {"--shard", OPTION_TEXT, &given.shard, "I/N", "check only the Ith of N parts of the files"},
+    {"--trust-compiler", OPTION_LIST, &given.compilers, "GLOB", "let the compile database name this compiler"},
+    {0},
+};
+
+static bool check_options(const Plan *plan, GError **error)
+{
+    const char *part = text_capture(given.shard, "\\A(\\d+)/\\d+\\z");
+    if (given.shard && !(part && option_number("", part, &shard, NULL) &&
+                         option_number("", strchr(given.shard, '/') + 1, &shards, NULL) && shard <= shards))
+        return FAIL(error, "--shard needs I/N with I from 1 to N, such as 2/4, not '%s'", given.shard);
+    if (given.init && (plan->files->len || given.changed))
+        return FAIL(error, "--init takes no files; run it in the project");
+    if (sides_device_file() && (!plan->files->len || given.changed))
+        return FAIL(error,
+                    "--device-file needs the host's file; for a whole project, use 'device-files' in " CONFIG_NAME);
+    return true;
+}
+
+static const char *find_config(const Plan *plan)
+{
+    if (given.config)
+        return path_join(path_real(path_folder(given.config)), path_name(given.config));
+    const char *folder = tree_find_above(path_real("."), CONFIG_NAME);
+    if (!folder && plan->files->len && !given.changed)
+        folder = tree_find_above(path_folder(path_real(plan->files->pdata[0])), CONFIG_NAME);
+    return folder ? path_join(folder, CONFIG_NAME) : NULL;
+}
+
+static bool read_config(Plan *plan, GError **error)
+{
+    const char *here = path_real("."), *path = find_config(plan), *top = tree_find_above(here, ".git");
+    setup = (Setup){.plan = plan, .config = config_new(path ? path_folder(path) : top ? top : here)};
+    /* A configuration that is kept elsewhere still speaks of the project in which kabicheck runs. */
+    if (given.config && !path_is_within(here, setup.config->root) &&
+        !path_is_within(setup.config->root, top ? top : here))
+        setup.config->root = top ? top : here;
+    trust = (Trust){tree_checkout(setup.config->root), given.compilers};
+    if (given.init && path && (path_exists(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
+        return FAIL(error, "%s exists already, and is left as it is", path_relative(path));
+    if (path && !given.init && !config_read(setup.config, path, &trust, error))
+        return false;
+    plan->run->strict |= setup.config->strict;
+    if (setup.config->baseline)
+        gate_default_baseline(setup.config->baseline);
+    return true;
+}
+
+static bool open_project(GError **error)
+{
+    const Config *config = setup.config;
+    const char *database = given.database ? given.database : config->database;
+    if (!database && !config->no_database)
+        database = database_find(config->root);
+    listed = g_ptr_array_new();
+    if (database && !(setup.database = database_read(database, &trust, listed, error)))
+        return false;
+    setup.project = project_open(&(Blueprint){config->root, listed, config->excluded, setup_add_flags, &setup});
+    bool any_here = !listed->len;
+    FOR_EACH (const Compilation, source, listed)
+        any_here |= path_is_within(source->file, config->root);
+    strings_add(setup.plan->run->notes, setup.project->tree->complaint, NULL);
+    if (setup.database && !given.database && !config->database)
+        strings_add(setup.plan->run->notes, intern_format("the flags are those of %s", path_relative(setup.database)),
+                    NULL);
+    return any_here || FAIL(error, "%s names no source under '%s'; run kabicheck in the project that it was made for",
+                            path_relative(setup.database), config->root);
+}
+
+static void note(const char *message)
+{
+    strings_add(setup.plan->run->notes, message, NULL);
+}
+
+static bool in_shard(unsigned index)
+{
+    return index % shards == shard - 1;
+}
+
+static void add_targets(GArray *targets)
+{
+    for (unsigned i = targets->len; i-- > 0;)
+        if (!in_shard(i))
+            g_array_remove_index(targets, i);
+    units_add(&setup, targets);
+}
+
+static void add_lone_files(const GPtrArray *files)
+{
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *file = files->pdata[i];
+        unsigned before = setup.plan->units->len;
+        FOR_EACH_VALUE (const FilePair, pair, in_shard(i) && !sides_device_file() ? setup.config->pairs : NULL)
+            if (pair->host == file || pair->device == file)
+                units_add_file(&setup, pair->host, pair->device);
+        if (in_shard(i) && setup.plan->units->len == before)
+            units_add_file(&setup, file, sides_device_file() ? sides_device_file() : file);
+    }
+}
+
+static bool check_files(const GPtrArray *files, GError **error)
+{
+    if (!given.database && !setup.config->database) {
+        add_lone_files(files);
+        return true;
+    }
+    FOR_EACH (const char, file, files)
+        if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
+            return FAIL(error, "there is no file '%s'", path_relative(file));
+    if (!open_project(error))
+        return false;
+    g_autoptr(GArray) targets = targets_of_files(&setup, files);
+    add_targets(targets);
+    return true;
+}
+
+/* Whether the file says how all others are checked. A database is made anew when the build's own files change. */
+static bool is_setting(const char *file)
+{
+    const Config *config = setup.config;
+    const char *name = path_name(file);
+    return (config->path && file == path_real(config->path)) || file == config->baseline ||
+           text_matches(name, "\\A(\\.kabicheck.*|\\.gitmodules|compile_commands\\.json|.*\\.rsp)\\z") ||
+           strings_contain(config->responses, file) ||
+           (text_matches(name, "\\A(CMakeLists\\.txt|.*\\.cmake|meson\\.build)\\z") &&
+            (given.database || config->database || (!config->no_database && database_find(config->root))));
+}
+
+static bool may_matter(const char *file)
+{
+    return !text_matches(path_name(file),
+                         "(?i)\\.(md|rst|txt|py|sh|json|ya?ml|toml|cmake|html|css|js|png|jpe?g|svg|pdf)\\z");
+}
+
+/* With no configuration to say what the project is, the current folder narrows it. A folder with no device source, such
+ * as the build's, does not. */
+static const char *folder_to_check(void)
+{
+    FOR_EACH (const Compilation, source, setup.config->path || given.changed ? NULL : setup.project->devices)
+        if (path_is_within(source->file, path_real(".")))
+            return path_real(".");
+    return setup.config->root;
+}
+
+static bool check_project(const GPtrArray *changed, GError **error)
+{
+    bool everything = !given.changed, anything = everything;
+    FOR_EACH (const char, file, changed) {
+        everything |= is_setting(file);
+        anything |= everything || may_matter(file);
+    }
+    if (anything && !open_project(error))
+        return false;
+    const char *folder = anything ? folder_to_check() : NULL;
+    g_autoptr(GArray) targets =
+        anything ? targets_of_project(&setup, folder, error) : g_array_new(false, false, sizeof(Target));
+    if (!targets)
+        return false;
+    if (!everything)
+        targets_keep_affected(&setup, targets, changed);
+    if (!targets->len && given.changed) {
+        g_ptr_array_set_size(setup.plan->run->notes, 0);
+        note("the edited files affect no GPU code");
+    } else if (!targets->len) {
+        strings_add(setup.plan->run->errors,
+                    intern_format(
+                        "no device source was found under '%s': no .cu, .hip or .cl file, and none that defines "
+                        "a kernel; name a header, as in 'kabicheck params.h', or list it under 'files' in " CONFIG_NAME,
+                        setup.config->root),
+                    NULL);
+    } else if (everything && !setup.config->files->len) {
+        setup.plan->run->other_files = project_other_files(setup.project, folder);
+    }
+    add_targets(targets);
+    return true;
+}
+
+static bool initialize(Plan *plan, GError **error)
+{
+    const char *path = given.config ? given.config : path_join(setup.config->root, CONFIG_NAME);
+    plan->answered = true;
+    return open_project(error) && (plan->product = init_write(&setup, path, error));
+}
 
 static bool prepare(Plan *plan, GError **error)
 {
-    g_autoptr(GPtrArray) seen = g_ptr_array_new();
-    FOR_EACH (const char, file, plan->files) {
-        if (strings_contain(seen, path_real(file)))
-            continue;
-        strings_add(seen, path_real(file), NULL);
-        Unit *unit = sides_make_unit(plan, file, error);
-        if (!unit)
-            return false;
-        g_ptr_array_add(plan->units, unit);
-    }
-    return plan->files->len || FAIL(error, "name a file to check");
+    if (!check_options(plan, error) || !read_config(plan, error))
+        return false;
+    if (given.init)
+        return initialize(plan, error);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    FOR_EACH (const char, file, plan->files)
+        strings_add_once(files, path_real(file));
+    Step review = {review_unit, &setup};
+    g_array_append_val(plan->steps, review);
+    if (!(files->len && !given.changed ? check_files(files, error) : check_project(files, error)))
+        return false;
+    if (given.shard)
+        note(intern_format("this is shard %u of %u; the other files were not checked", shard, shards));
+    return true;
 }
 
-const Feature project_feature = {"Projects", options, prepare, NULL};
+static void finish(Plan *plan)
+{
+    review_finish(plan->run);
+}
+
+const Feature project_feature = {"Projects", options, prepare, finish};

@@ -25,7 +25,7 @@ static const Option options[] = {
     {0},
 };
 
-static GPtrArray *named_sides(void)
+GPtrArray *sides_named(void)
 {
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GPtrArray) words = g_ptr_array_new();
@@ -40,52 +40,58 @@ static GPtrArray *values_for(const Side *side, const GPtrArray *settings)
 {
     GPtrArray *values = g_ptr_array_new();
     FOR_EACH (const char, setting, settings)
-        if (side_answers_to(side, intern_span(setting, strcspn(setting, "="))))
+        if (strchr(setting, '=') && side_answers_to(side, intern_span(setting, strcspn(setting, "="))))
             strings_add(values, strchr(setting, '=') + 1, NULL);
     return values;
 }
 
-static Side *make_side(const Plan *plan, const char *name, GError **error)
+Side *sides_make(const Plan *plan, const char *name)
 {
-    g_autoptr(Side) side = side_new(name, error);
-    if (!side)
-        return NULL;
+    Side *side = side_new(name, NULL);
     g_autoptr(GPtrArray) flags = values_for(side, given.side_flags);
     g_autoptr(GPtrArray) programs = values_for(side, given.side_compilers);
-    side->named = given.sides != NULL;
     side->builtin_headers = given.builtin_headers;
     side->host_target = given.host_target;
     FOR_EACH (const char, program, programs)
         side->program = program;
     strings_extend(side->flags, plan->flags);
-    return flags_add(side->flags, flags, ".", error) ? g_steal_pointer(&side) : NULL;
+    flags_add(side->flags, flags, ".", NULL);
+    return side;
 }
 
-Unit *sides_make_unit(const Plan *plan, const char *file, GError **error)
+bool sides_mention(const char *family)
 {
-    const char *host_file = path_real(file),
-               *device_file = given.device_file ? path_real(given.device_file) : host_file;
-    g_autoptr(GPtrArray) names =
-        given.sides ? named_sides() : side_default_names(device_file, given.builtin_headers || given.host_target);
-    g_autoptr(Unit) unit = unit_new(path_relative(host_file), &selection);
-    FOR_EACH (const char, name, names) {
-        Side *side = make_side(plan, name, error);
-        if (!side)
-            return NULL;
-        side->file = side->kind->role == ROLE_DEVICE ? device_file : host_file;
-        g_ptr_array_add(unit->sides, side);
+    const GPtrArray *const lists[] = {given.side_flags, given.side_compilers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        FOR_EACH (const char, setting, lists[i]) {
+            g_autoptr(Side) side = side_new(intern_span(setting, strcspn(setting, "=")), NULL);
+            if (intern(side->kind->family) == intern(family))
+                return true;
+        }
     }
-    return g_steal_pointer(&unit);
+    return false;
+}
+
+const char *sides_device_file(void)
+{
+    return given.device_file ? path_real(given.device_file) : NULL;
+}
+
+const Selection *sides_selection(void)
+{
+    return &selection;
 }
 
 /* A setting for a side that does not run would silently do nothing. */
 static bool check_settings(const char *option, const char *form, const GPtrArray *settings, GError **error)
 {
-    g_autoptr(GPtrArray) names = named_sides();
+    g_autoptr(GPtrArray) names = sides_named();
     FOR_EACH (const char, setting, settings) {
         const char *name = NULL, *value = NULL;
         g_autoptr(Side) meant = option_pair(option, form, setting, &name, &value, error) ? side_new(name, error) : NULL;
-        if (!meant)
+        g_autoptr(GPtrArray) words = meant ? values_for(meant, given.side_flags) : NULL;
+        g_autoptr(GPtrArray) flags = g_ptr_array_new();
+        if (!meant || !flags_add(flags, words, ".", error))
             return false;
         bool runs = !given.sides;
         FOR_EACH (const char, candidate, names) {
@@ -100,7 +106,7 @@ static bool check_settings(const char *option, const char *form, const GPtrArray
 
 static bool check_sides(GError **error)
 {
-    g_autoptr(GPtrArray) names = named_sides();
+    g_autoptr(GPtrArray) names = sides_named();
     bool roles[2] = {false, false};
     FOR_EACH (const char, name, names) {
         g_autoptr(Side) side = side_new(name, error);
@@ -115,19 +121,17 @@ static bool check_sides(GError **error)
            check_settings("--side-compiler", "SIDE=PROGRAM", given.side_compilers, error);
 }
 
-static bool list_sides(Plan *plan, GError **error)
+static void list_sides(Plan *plan)
 {
-    g_autoptr(GPtrArray) names = named_sides();
+    g_autoptr(GPtrArray) names = sides_named();
     g_autoptr(GPtrArray) defaults = side_default_names("", given.builtin_headers);
     for (unsigned i = 0; !given.sides && i < side_kind_count; i++)
         strings_add(names, side_kinds[i].name, NULL);
     plan->answered = true;
     plan->product = g_string_new("");
     FOR_EACH (const char, name, names) {
-        g_autoptr(Side) side = make_side(plan, name, error);
+        g_autoptr(Side) side = sides_make(plan, name);
         g_autoptr(GError) missing = NULL;
-        if (!side)
-            return false;
         g_string_append_printf(plan->product, "%c %-12s %-7s", strings_contain(defaults, name) ? '*' : ' ', name,
                                side->kind->role == ROLE_HOST ? "host" : "device");
         if (side_locate(side, &missing))
@@ -138,7 +142,6 @@ static bool list_sides(Plan *plan, GError **error)
     }
     g_string_append(plan->product,
                     "\n* runs by default. NAME:ARCH picks an architecture, and host:TRIPLE any target of clang.\n");
-    return true;
 }
 
 static bool prepare(Plan *plan, GError **error)
@@ -150,7 +153,11 @@ static bool prepare(Plan *plan, GError **error)
             return false;
         g_array_append_val(selection.launches, pair);
     }
-    return check_sides(error) && (!given.list || list_sides(plan, error));
+    if (!check_sides(error))
+        return false;
+    if (given.list)
+        list_sides(plan);
+    return true;
 }
 
 /* A --type that matches nothing would be a pass with nothing checked. */

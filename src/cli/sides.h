@@ -3,5 +3,12 @@
 
 #include "cli/feature.h"
 
-/* The unit for one file, as the command line alone describes it. */
-Unit *sides_make_unit(const Plan *plan, const char *file, GError **error);
+/* Those of --sides; none if it was not given. */
+GPtrArray *sides_named(void);
+/* A side as the command line alone describes it. The name must be a side's. */
+Side *sides_make(const Plan *plan, const char *name);
+/* Whether --side-flag or --side-compiler is for a pass of this compiler. */
+bool sides_mention(const char *family);
+/* Absolute, or NULL. */
+const char *sides_device_file(void);
+const Selection *sides_selection(void);

@@ -1,0 +1,7 @@
+/* The first stage of a check, for one side alone. The check itself then finds the scan in the cache. */
+#pragma once
+
+#include "check/check.h"
+
+/* Adds the project's files that the side reads to the set. Gives the scan's errors, or NULL. */
+const char *side_survey(const Side *side, const Selection *selection, GHashTable *read);

@@ -1,0 +1,61 @@
+#include "project/changes.h"
+
+#include "base/path.h"
+#include "project/context.h"
+#include "project/encounter.h"
+
+/* The file may be what the include meant before it was deleted, or what a macro names. */
+static bool may_mean(const Include *include, const char *file)
+{
+    if (!include->name)
+        return !path_is_source(file);
+    return path_name(include->name) == path_name(file) && (!include->path || !path_exists(file));
+}
+
+static bool touches(const Compilation *source, const char *file, const GPtrArray *changed)
+{
+    FOR_EACH (const char, edited, changed) {
+        if (edited == file)
+            return true;
+        FOR_EACH_VALUE (const Include, include, tree_is_code(edited) ? search_includes(source->search, file) : NULL)
+            if (may_mean(include, edited))
+                return true;
+    }
+    return false;
+}
+
+static bool touches_any(const Compilation *source, const GPtrArray *changed)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (touches(source, file, changed))
+            return true;
+    return false;
+}
+
+bool changes_affect_context(const Compilation *source, const Reach *shared, const GPtrArray *changed)
+{
+    bool touched = false, shares = false;
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        shares |= reach_has(shared, file);
+    FOR_EACH_VALUE (const Encounter, encounter, shares ? encounters_of(source) : NULL) {
+        touched |= touches(source, encounter->file, changed);
+        /* A shared header may itself include a file for this side alone. */
+        if (reach_has(shared, encounter->file) && touched)
+            return true;
+        FOR_EACH (const char, edited, reach_has(shared, encounter->file) ? changed : NULL)
+            if (reach_has(search_reach(source->search, encounter->file), edited))
+                return true;
+    }
+    return false;
+}
+
+bool changes_affect(const Project *project, const Compilation *device, const GPtrArray *changed)
+{
+    if (touches_any(device, changed))
+        return true;
+    FOR_EACH (const Compilation, host, project->hosts)
+        if (touches_any(host, changed) &&
+            (changes_affect_context(host, compilation_reach(device), changed) || host_is_tied(host, device)))
+            return true;
+    return false;
+}

@@ -1,0 +1,287 @@
+#include "project/context.h"
+
+#include "base/path.h"
+#include "project/encounter.h"
+#include "project/kernels.h"
+#include "project/outline.h"
+
+/* A try costs a scan, and a context a compile. */
+enum { MOST_CONTEXTS = 16, MOST_FAILURES = 4, SAME_TARGET = 1000 };
+
+typedef struct {
+    const Compilation *source;
+    unsigned nearness;
+    GHashTable *headers; /* the shared ones in which it has a say */
+    bool tied;
+    bool tried;
+} Candidate;
+
+typedef struct {
+    const Inquiry *inquiry;
+    GArray *candidates;
+    GHashTable *covered; /* the keys of encounters, and the files that have been read */
+    GArray *contexts;
+} Choice;
+
+static void candidate_clear(void *data)
+{
+    g_hash_table_unref(((Candidate *)data)->headers);
+}
+
+static unsigned nearness(const Compilation *a, const Compilation *b)
+{
+    unsigned folders = 0;
+    for (size_t i = 0; a->file[i] && a->file[i] == b->file[i]; i++)
+        folders += a->file[i] == '/';
+    return a->target && b->target ? (a->target == b->target) * SAME_TARGET : folders;
+}
+
+static GPtrArray *nearer_than(const Compilation *source, const Compilation *other, const GPtrArray *sources)
+{
+    GPtrArray *nearer = g_ptr_array_new();
+    unsigned bar = nearness(source, other);
+    FOR_EACH (const Compilation, rival, sources)
+        if (nearness(source, rival) > bar)
+            g_ptr_array_add(nearer, (void *)compilation_reach(rival));
+    return nearer;
+}
+
+static bool any_reaches(const GPtrArray *reaches, const char *file)
+{
+    FOR_EACH (const Reach, reach, reaches)
+        if (reach_has(reach, file))
+            return true;
+    return false;
+}
+
+/* Two programs may build one header in two ways. A host and a device source are taken for parts of different programs
+ * if each has a nearer partner that includes the header: in its own target, or else in a nearer folder. */
+static GHashTable *headers_of(const Inquiry *inquiry, const Compilation *source)
+{
+    const Compilation *device = inquiry->device;
+    g_autoptr(GPtrArray) devices = device ? nearer_than(source, device, inquiry->project->devices) : NULL;
+    g_autoptr(GPtrArray) hosts = device && devices->len ? nearer_than(device, source, inquiry->project->hosts) : NULL;
+    GHashTable *headers = g_hash_table_new(NULL, NULL);
+    const Reach *reach = compilation_reach(source);
+    const char *goal = inquiry->shared.goal;
+    if (goal && (!reach_has(reach, goal) || (any_reaches(devices, goal) && any_reaches(hosts, goal))))
+        return headers;
+    FOR_EACH (char, file, reach->files)
+        if (g_hash_table_contains(inquiry->shared.files, file) &&
+            (goal || !any_reaches(devices, file) || !any_reaches(hosts, file)))
+            g_hash_table_add(headers, file);
+    return headers;
+}
+
+static bool declares_twin(const Compilation *host, const Compilation *device)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    const Reach *hosts = compilation_reach(host), *devices = compilation_reach(device);
+    FOR_EACH (const char, file, devices->files)
+        FOR_EACH_VALUE (const Declaration, declaration, reach_has(hosts, file) ? NULL : outline_get(file)->declarations)
+            if (!declaration->is_function)
+                g_hash_table_add(names, (void *)declaration->name);
+    FOR_EACH (const char, file, hosts->files)
+        FOR_EACH_VALUE (const Declaration, declaration,
+                        reach_has(devices, file) ? NULL : outline_get(file)->declarations)
+            if (!declaration->is_function && g_hash_table_contains(names, declaration->name))
+                return true;
+    return false;
+}
+
+bool host_is_tied(const Compilation *host, const Compilation *device)
+{
+    return source_names_kernel(host->file, device->file) &&
+           (source_launches(host->file) || declares_twin(host, device));
+}
+
+static bool is_tied(const Inquiry *inquiry, const Compilation *host)
+{
+    const Compilation *device = inquiry->device;
+    if (!device || inquiry->shared.goal || !host_is_tied(host, device))
+        return false;
+    /* Samples often give their kernels one name. */
+    FOR_EACH (const Compilation, rival, inquiry->project->devices)
+        if (nearness(host, rival) > nearness(host, device) && source_names_kernel(host->file, rival->file))
+            return false;
+    return true;
+}
+
+static void note_ambiguities(const Inquiry *inquiry, const Compilation *source)
+{
+    FOR_EACH (const Include, include, compilation_reach(source)->includes)
+        FOR_EACH (const char, candidate, include->candidates)
+            if (g_hash_table_contains(inquiry->shared.files, candidate) &&
+                !g_hash_table_contains(inquiry->shared.files, include->includer) &&
+                !reach_has(compilation_reach(source), candidate))
+                caveats_add(inquiry->caveats, include->includer, include->directive->line,
+                            intern_format("the header was not checked as this file includes it: %s",
+                                          include_ambiguity(include, inquiry->project->tree->root)));
+}
+
+static void add_candidate(Choice *choice, const Compilation *source)
+{
+    const Inquiry *inquiry = choice->inquiry;
+    Candidate candidate = {source, inquiry->device ? nearness(source, inquiry->device) : 0, headers_of(inquiry, source),
+                           .tied = is_tied(inquiry, source)};
+    note_ambiguities(inquiry, source);
+    if (candidate.tied || g_hash_table_size(candidate.headers))
+        g_array_append_val(choice->candidates, candidate);
+    else
+        candidate_clear(&candidate);
+}
+
+/* How many of its headers it would show in a new state. */
+static unsigned gain_of(const Choice *choice, const Candidate *candidate)
+{
+    unsigned gain = 0;
+    FOR_EACH_VALUE (const Encounter, encounter, encounters_of(candidate->source))
+        gain += g_hash_table_contains(candidate->headers, encounter->file) &&
+                !g_hash_table_contains(choice->covered, encounter->key) &&
+                !g_hash_table_contains(choice->covered, encounter->typed);
+    return gain;
+}
+
+static Candidate *best_candidate(const Choice *choice)
+{
+    Candidate *best = NULL;
+    unsigned best_gain = 0;
+    FOR_EACH_VALUE (Candidate, candidate, choice->candidates) {
+        unsigned gain = candidate->tried ? 0 : candidate->tied ? UINT_MAX : gain_of(choice, candidate);
+        if (gain > best_gain || (best && gain == best_gain && candidate->nearness > best->nearness)) {
+            best = candidate;
+            best_gain = gain;
+        }
+    }
+    return best;
+}
+
+/* If a shared header was read, what it includes is settled too: a branch that it left out is left out for all. */
+static void cover(Choice *choice, const Candidate *candidate, GHashTable *read, bool with_types)
+{
+    const GArray *encounters = encounters_of(candidate->source);
+    g_autofree bool *settled = g_new0(bool, encounters->len);
+    for (unsigned i = 0; i < encounters->len; i++) {
+        const Encounter *encounter = &g_array_index(encounters, Encounter, i);
+        bool was_read = g_hash_table_contains(read, encounter->file);
+        settled[i] =
+            settled[encounter->parent] || (was_read && g_hash_table_contains(candidate->headers, encounter->file));
+        if (settled[i])
+            g_hash_table_add(choice->covered, (void *)(with_types ? encounter->typed : encounter->key));
+        if (was_read)
+            g_hash_table_add(choice->covered, (void *)encounter->file);
+    }
+}
+
+/* Tries ever more of the source until it compiles. `*context` is left as the try that best shows why it does not. */
+static const char *try_source(Choice *choice, const Candidate *candidate, Context *context, GHashTable *read)
+{
+    enum { WHOLE = -1 };
+    const Inquiry *inquiry = choice->inquiry;
+    const Compilation *source = candidate->source;
+    const int tries[] = {candidate->tied ? WHOLE : EXCERPT_BARE, EXCERPT_BARE, EXCERPT_HEADERS, WHOLE,
+                         EXCERPT_DECLARATIONS};
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    const char *errors = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(tries); i++) {
+        Shared shared = {candidate->headers, inquiry->shared.goal};
+        Context attempt = {source, tries[i] == WHOLE ? NULL : excerpt_write(source, shared, (ExcerptKind)tries[i])};
+        if ((!attempt.excerpt && !reach_is_complete(compilation_reach(source))) ||
+            !g_hash_table_add(tried, (void *)attempt.excerpt))
+            continue;
+        g_hash_table_remove_all(read);
+        const char *found = inquiry->trial(attempt, read, inquiry->data);
+        if (!found || tries[i] == EXCERPT_BARE ||
+            (tries[i] != EXCERPT_DECLARATIONS && !strstr(found, "file not found"))) {
+            *context = attempt;
+            errors = found;
+        }
+        if (!found || (tries[i] == EXCERPT_BARE && strstr(found, "file not found")))
+            break;
+    }
+    return errors;
+}
+
+static bool reads_any(GHashTable *read, GHashTable *headers, GHashTable *except)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, headers);
+    for (void *file; g_hash_table_iter_next(&each, &file, NULL);)
+        if (g_hash_table_contains(read, file) && !(except && g_hash_table_contains(except, file)))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Context context;
+    const char *errors;
+    GHashTable *read;
+    const Candidate *candidate;
+} Failure;
+
+static void failure_clear(void *data)
+{
+    g_hash_table_unref(((Failure *)data)->read);
+}
+
+static void try_candidate(Choice *choice, Candidate *candidate, GArray *failures)
+{
+    const Inquiry *inquiry = choice->inquiry;
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    Context context = {0};
+    const char *errors = try_source(choice, candidate, &context, read), *goal = inquiry->shared.goal;
+    candidate->tried = true;
+    if (candidate->tied && context.excerpt)
+        caveats_add(inquiry->caveats, candidate->source->file, 1,
+                    "this source names a kernel but does not compile, so its own types and launches "
+                    "were not checked; give its flags with -p or in .kabicheck.yaml");
+    unsigned gain = gain_of(choice, candidate);
+    if (errors) {
+        Failure failure = {context, errors, g_steal_pointer(&read), candidate};
+        g_array_append_val(failures, failure);
+    } else if (!goal || g_hash_table_contains(read, goal)) {
+        Shared shared = {candidate->headers, goal};
+        bool bare = context.excerpt == excerpt_write(candidate->source, shared, EXCERPT_BARE);
+        cover(choice, candidate, read, !bare);
+        if (gain_of(choice, candidate) < gain || (candidate->tied && !context.excerpt))
+            g_array_append_val(choice->contexts, context);
+    }
+}
+
+static void settle_failure(Choice *choice, const Failure *failure)
+{
+    const Candidate *candidate = failure->candidate;
+    if (reads_any(failure->read, candidate->headers, choice->covered)) {
+        g_array_append_val(choice->contexts, failure->context);
+        cover(choice, candidate, failure->read, false);
+    } else if (gain_of(choice, candidate)) {
+        caveats_add(
+            choice->inquiry->caveats, candidate->source->file, 1,
+            intern_format("the headers were not checked as this source includes them, where they do not compile: %s",
+                          text_capture(failure->errors, "\\A(.*)")));
+    }
+}
+
+GArray *contexts_choose(const Inquiry *inquiry, const GPtrArray *candidates)
+{
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Candidate));
+    g_autoptr(GArray) failures = g_array_new(false, false, sizeof(Failure));
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    g_array_set_clear_func(all, candidate_clear);
+    g_array_set_clear_func(failures, failure_clear);
+    Choice choice = {inquiry, all, covered, g_array_new(false, false, sizeof(Context))};
+    FOR_EACH (const Compilation, source, candidates)
+        add_candidate(&choice, source);
+    Candidate *next = NULL;
+    while ((next = best_candidate(&choice)) && choice.contexts->len < MOST_CONTEXTS && failures->len < MOST_FAILURES)
+        try_candidate(&choice, next, failures);
+    FOR_EACH_VALUE (const Failure, failure, failures)
+        settle_failure(&choice, failure);
+    if ((next = best_candidate(&choice)))
+        caveats_add(inquiry->caveats, next->source->file, 1,
+                    intern_format(
+                        "the headers were not checked as this source includes them: the limit of %d contexts, or of %d "
+                        "that do not compile, was reached",
+                        MOST_CONTEXTS, MOST_FAILURES));
+    return choice.contexts;
+}

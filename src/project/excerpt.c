@@ -1,0 +1,179 @@
+#include "project/excerpt.h"
+
+#include "base/path.h"
+#include "project/outline.h"
+
+/* A header that was copied in a branch may be needed again, as that branch may not be taken. */
+enum { MOST_COPIES = 3, DEEPEST = 200 };
+
+typedef struct {
+    Search *search;
+    Shared shared;
+    ExcerptKind kind;
+    GHashTable *wanted; /* the words that the shared headers use and do not declare */
+    GHashTable *copies; /* file -> how often it was copied; MOST_COPIES once it is certain to have been read */
+    GPtrArray *open;    /* the files that are being copied */
+    GString *text;
+    unsigned depth;      /* of open conditionals */
+    size_t kept_length;  /* the excerpt ends here, */
+    unsigned kept_depth; /* with this many to close */
+} Writer;
+
+static unsigned copies_of(const Writer *writer, const char *path)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(writer->copies, path));
+}
+
+static void set_copies(Writer *writer, const char *path, unsigned count)
+{
+    g_hash_table_insert(writer->copies, (void *)path, GUINT_TO_POINTER(count));
+}
+
+static void find_wanted(Writer *writer, const Reach *reach)
+{
+    FOR_EACH (const char, file, reach->files)
+        if (g_hash_table_contains(writer->shared.files, file) && source_get(file))
+            words_add(writer->wanted, source_get(file)->code);
+    FOR_EACH (const char, file, reach->files)
+        FOR_EACH_VALUE (const Declaration, declaration,
+                        g_hash_table_contains(writer->shared.files, file) ? outline_get(file)->declarations : NULL)
+            if (!source_branch_at(source_get(file), declaration->line))
+                g_hash_table_remove(writer->wanted, declaration->name);
+}
+
+static bool provides(const Writer *writer, const char *path)
+{
+    FOR_EACH_VALUE (const Declaration, declaration,
+                    writer->kind == EXCERPT_HEADERS ? outline_get(path)->declarations : NULL)
+        if (g_hash_table_contains(writer->wanted, declaration->name))
+            return reach_is_complete(search_reach(writer->search, path));
+    return false;
+}
+
+/* Messages and causes then point to the real file. */
+static void write_place(Writer *writer, const char *path, unsigned line)
+{
+    if (!strpbrk(path, "\"\\\r\n"))
+        g_string_append_printf(writer->text, "#line %u \"%s\"\n", line, path);
+}
+
+static bool brings_shared(const Writer *writer, const Reach *reach)
+{
+    FOR_EACH (const char, file, reach->files)
+        if (copies_of(writer, file) < MOST_COPIES &&
+            (writer->shared.goal ? file == writer->shared.goal : g_hash_table_contains(writer->shared.files, file)))
+            return true;
+    return false;
+}
+
+static void write_whole(Writer *writer, const char *path, bool certain)
+{
+    const Reach *reach = search_reach(writer->search, path);
+    g_string_append_printf(writer->text, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
+    if (brings_shared(writer, reach)) {
+        writer->kept_length = writer->text->len;
+        writer->kept_depth = writer->depth;
+    }
+    if (!certain)
+        return;
+    set_copies(writer, path, MOST_COPIES);
+    FOR_EACH (const Include, include, reach->certain)
+        set_copies(writer, include->path, MOST_COPIES);
+}
+
+static void copy_file(Writer *writer, const char *path, bool certain);
+
+static void copy_once(Writer *writer, const char *path, bool certain)
+{
+    set_copies(writer, path, certain ? MOST_COPIES : copies_of(writer, path) + 1);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, path, -1);
+    g_string_append_printf(writer->text, "#ifndef KABICHECK_%1$s\n#define KABICHECK_%1$s\n", sum);
+    writer->depth++;
+    copy_file(writer, path, certain);
+    writer->depth--;
+    g_string_append(writer->text, "#endif\n");
+}
+
+static void write_include(Writer *writer, const Include *include, bool certain)
+{
+    const char *path = include->path, *operand = include->directive->rest;
+    /* What is included inside a class or a function means nothing without it. */
+    if (g_hash_table_contains(outline_get(include->includer)->nested, GUINT_TO_POINTER(include->directive->line)) ||
+        include->candidates || (path && (copies_of(writer, path) >= MOST_COPIES || strpbrk(path, "\r\n"))))
+        return;
+    if (!path)
+        g_string_append_printf(writer->text, "#if __has_include(%1$s)\n#include %1$s\n#endif\n", operand);
+    else if (g_hash_table_contains(writer->shared.files, path) || provides(writer, path))
+        write_whole(writer, path, certain);
+    else if (writer->open->len < DEEPEST && !g_ptr_array_find(writer->open, path, NULL))
+        copy_once(writer, path, certain);
+}
+
+static void write_declarations(Writer *writer, const Source *source, unsigned after, unsigned before)
+{
+    FOR_EACH_VALUE (const Declaration, declaration,
+                    writer->kind == EXCERPT_DECLARATIONS ? outline_get(source->path)->declarations : NULL) {
+        if (declaration->line <= after || declaration->last_line >= before ||
+            !g_hash_table_contains(writer->wanted, declaration->name))
+            continue;
+        write_place(writer, source->path, MAX(declaration->line, after + 1));
+        for (after = declaration->line - 1; after < declaration->last_line;)
+            g_string_append_printf(writer->text, "%s\n", source_code_line(source, ++after));
+    }
+}
+
+/* `outer` is the depth at which its file began. */
+static void write_directive(Writer *writer, const Source *source, const Directive *directive, unsigned outer)
+{
+    const char *name = directive->name;
+    /* A shared header may yet include the real file, which its own guard would then hide. */
+    bool defines = directive_macro(directive) && !directive_guards(source, directive);
+    if (defines || directive_packs(directive) || text_matches(directive->rest, "\\A(push|pop)_macro\\b"))
+        write_place(writer, source->path, directive->line);
+    else if (g_str_has_prefix(name, "if"))
+        writer->depth++;
+    else if (writer->depth > outer && text_matches(name, "\\A(endif|else|elif\\w*)\\z"))
+        writer->depth -= g_str_equal(name, "endif");
+    else
+        return;
+    g_string_append_printf(writer->text, "#%s %s\n", name, directive->rest);
+}
+
+static void copy_file(Writer *writer, const char *path, bool certain)
+{
+    const Source *source = source_get(path);
+    const GArray *includes = search_includes(writer->search, path);
+    unsigned outer = writer->depth, line = 0, next = 0;
+    strings_add(writer->open, path, NULL);
+    FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+        write_declarations(writer, source, line, directive->line);
+        line = directive->line;
+        if (next < includes->len && g_array_index(includes, Include, next).directive == directive)
+            write_include(writer, &g_array_index(includes, Include, next++), certain && !directive->branch);
+        else
+            write_directive(writer, source, directive, outer);
+    }
+    if (source)
+        write_declarations(writer, source, line, UINT_MAX);
+    for (; writer->depth > outer; writer->depth--)
+        g_string_append(writer->text, "#endif\n");
+    g_ptr_array_set_size(writer->open, (int)writer->open->len - 1);
+}
+
+const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind)
+{
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new("");
+    Writer writer = {source->search, shared, kind, wanted, copies, open, .text = text};
+    if (kind != EXCERPT_BARE)
+        find_wanted(&writer, compilation_reach(source));
+    copy_file(&writer, source->file, true);
+    g_string_truncate(text, writer.kept_length);
+    for (unsigned i = 0; i < writer.kept_depth; i++)
+        g_string_append(text, "#endif\n");
+    if (strstr(text->str, "#line "))
+        g_string_append(text, "#line 1 __BASE_FILE__\n");
+    return intern(text->str);
+}

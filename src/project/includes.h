@@ -1,0 +1,54 @@
+/* The include graph, from the files' text: an #include counts in whatever branch it stands. For one thread at a time;
+ * everything stays for the run. */
+#pragma once
+
+#include "base/source.h"
+#include "project/tree.h"
+
+typedef struct {
+    const char *includer;
+    const Directive *directive;
+    const char *name;      /* as written; NULL if a macro gives it */
+    const char *path;      /* the project's file, or NULL */
+    const char *folder;    /* where it was found although no flag names that folder, or NULL */
+    const char *option;    /* "-I" or "-iquote" if that folder must come before the system's, or NULL */
+    GPtrArray *candidates; /* the files that it might mean, if there are several; else NULL */
+    bool missing;
+} Include;
+
+/* Says which files an include with candidates may mean, and the line of configuration that chooses one. */
+const char *include_ambiguity(const Include *include, const char *root);
+
+/* Where includes are looked for under one set of flags. */
+typedef struct Search Search;
+
+typedef struct {
+    const Tree *tree;
+    GPtrArray *system; /* the folders of the compilers and SDKs; NULL until they are needed */
+    GPtrArray *build;  /* every include folder that the compile database names */
+    GHashTable *searches;
+} Graph;
+
+Graph *graph_new(const Tree *tree);
+/* If `infers`, a file that the flags do not lead to is looked for by its name. */
+Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers);
+/* The file's includes (Include), in order. */
+const GArray *search_includes(Search *search, const char *path);
+
+/* All that a file leads to. */
+typedef struct {
+    GPtrArray *files; /* itself first, then in the order of inclusion */
+    GHashTable *set;
+    GPtrArray *includes; /* Include: those of all the files */
+    GPtrArray *certain;  /* Include: those to which no conditional leads */
+} Reach;
+
+const Reach *search_reach(Search *search, const char *path);
+
+/* Whether no file is missing that it includes in any case. */
+bool reach_is_complete(const Reach *reach);
+
+static inline bool reach_has(const Reach *reach, const char *path)
+{
+    return g_hash_table_contains(reach->set, path);
+}

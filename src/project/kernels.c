@@ -1,0 +1,142 @@
+#include "project/kernels.h"
+
+#include "base/path.h"
+#include "project/outline.h"
+#include "side/sdk.h"
+
+#define HIP_WORDS "\\b(__HIP(CC|CC_RTC|_DEVICE_COMPILE)?__|hipLaunchKernelGGL)\\b"
+#define CUDA_WORDS "\\b__(CUDA(CC|CC_RTC|_ARCH)?|NVCC)__\\b"
+#define SYCL_HEADER "\\A(sycl|CL)/sycl\\.hpp\\z"
+
+static const char *find_word(const char *text, const char *from, const char *word)
+{
+    for (const char *at = from; (at = strstr(at, word)); at++) {
+        char before = (char)(at > text ? at[-1] : ' '), after = at[strlen(word)];
+        if (!g_ascii_isalnum(before) && before != '_' && !g_ascii_isalnum(after) && after != '_')
+            return at;
+    }
+    return NULL;
+}
+
+/* False if there is nothing new. */
+static bool learn_macro(GHashTable *words, const Directive *definition)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, words);
+    for (void *word, *whole; g_hash_table_iter_next(&each, &word, &whole);) {
+        const char *at = *definition->rest ? find_word(definition->rest, definition->rest + 1, word) : NULL;
+        if (!at || text_matches(definition->rest, "\"[^\"]*__global__[^\"]*\"[^\"]*$") ||
+            g_hash_table_contains(words, directive_macro(definition)))
+            continue;
+        return g_hash_table_insert(words, (void *)directive_macro(definition),
+                                   GINT_TO_POINTER(whole || strchr(at, '{')));
+    }
+    return false;
+}
+
+GHashTable *kernel_words_find(const Tree *tree)
+{
+    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tree->by_name);
+    for (void *namesakes; g_hash_table_iter_next(&each, NULL, &namesakes);) {
+        FOR_EACH (const char, path, namesakes) {
+            const Source *source = source_get(path);
+            FOR_EACH_VALUE (Directive, directive, source ? source->directives : NULL)
+                if (g_str_equal(directive->name, "define"))
+                    g_ptr_array_add(definitions, directive);
+        }
+    }
+    GHashTable *words = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(words, (void *)intern("__global__"), NULL);
+    for (bool grown = true; grown;) {
+        grown = false;
+        FOR_EACH (const Directive, definition, definitions)
+            grown |= learn_macro(words, definition);
+    }
+    return words;
+}
+
+static bool defines_kernel(const Source *source, const char *word, bool whole)
+{
+    if (!strstr(source->code, word))
+        return false;
+    g_autofree char *code = source_bare_code(source);
+    for (const char *at = code; (at = find_word(code, at, word)); at++)
+        if (whole || at[strcspn(at, "{;")] == '{')
+            return true;
+    return false;
+}
+
+static bool is_sycl(const Source *source)
+{
+    return strstr(source->code, "sycl") && text_matches(source->code, "[.>]\\s*(parallel_for|single_task)\\b");
+}
+
+bool file_has_kernels(const char *path, GHashTable *kernel_words)
+{
+    const Source *source = source_get(path);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, kernel_words);
+    for (void *word, *whole; source && g_hash_table_iter_next(&each, &word, &whole);)
+        if (defines_kernel(source, word, whole))
+            return true;
+    if (!source || !path_is_source(path))
+        return false;
+    g_autofree char *code =
+        strstr(source->code, "<<<") || strstr(source->code, "hipLaunchKernelGGL") ? source_bare_code(source) : NULL;
+    return is_sycl(source) || text_matches(code, "(?<!operator)<<<[^;]*>>>\\s*\\(|\\bhipLaunchKernelGGL\\s*\\(");
+}
+
+bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files)
+{
+    FOR_EACH_VALUE (const Include, include, search_includes(source->search, source->file)) {
+        const Branch *branch = include->directive->branch;
+        if (branch && branch == branch->first && g_hash_table_contains(kernel_files, include->path) &&
+            text_matches(source_code_line(source_get(source->file), branch->line),
+                         "#\\s*if(def)?\\b[^!]*(" HIP_WORDS "|" CUDA_WORDS ")"))
+            return true;
+    }
+    return false;
+}
+
+unsigned languages_shown(const Compilation *source)
+{
+    if (path_has_extension(source->file, "cl"))
+        return LANGUAGE_BIT(LANGUAGE_OPENCL);
+    Vendor included = VENDOR_NONE, extension = extension_vendor(source->file);
+    FOR_EACH (const Include, include, compilation_reach(source)->includes)
+        if (!extension && text_matches(include->name, SYCL_HEADER) && is_sycl(source_get(source->file)))
+            return LANGUAGE_BIT(LANGUAGE_SYCL);
+    FOR_EACH (const Include, include, compilation_reach(source)->certain)
+        included |= header_vendor(include->name);
+    /* A project that has moved to HIP often keeps its .cu files. */
+    Vendor vendor = (included & VENDOR_AMD) ? VENDOR_AMD : extension ? extension : included;
+    return !vendor ? 0 : LANGUAGE_BIT(vendor == VENDOR_AMD ? LANGUAGE_HIP : LANGUAGE_CUDA);
+}
+
+unsigned languages_mentioned(const char *path)
+{
+    const char *code = source_get(path) ? source_get(path)->code : "";
+    return (text_matches(code, HIP_WORDS) ? LANGUAGE_BIT(LANGUAGE_HIP) : 0) |
+           (text_matches(code, CUDA_WORDS) ? LANGUAGE_BIT(LANGUAGE_CUDA) : 0);
+}
+
+bool source_names_kernel(const char *host, const char *device)
+{
+    const char *code = source_get(host) ? source_get(host)->code : "";
+    if (strstr(code, intern_format("\"%s\"", path_name(device))) ||
+        strstr(code, intern_format("/%s\"", path_name(device))))
+        return true;
+    FOR_EACH_VALUE (const Declaration, declaration, outline_get(device)->declarations)
+        if (declaration->is_function && strstr(code, intern_format("\"%s\"", declaration->name)))
+            return true;
+    return false;
+}
+
+bool source_launches(const char *host)
+{
+    const Source *source = source_get(host);
+    return source && (strstr(source->code, "Launch") || strstr(source->text, "kabicheck:")) &&
+           text_matches(source->text, "\\b(cu|cuda|hip|oro)\\w*Launch\\w*Kernel|kabicheck:\\s*launch");
+}

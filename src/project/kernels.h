@@ -1,0 +1,21 @@
+/* Tells GPU code by its text. */
+#pragma once
+
+#include "project/compilation.h"
+
+/* __global__ and the macros that lead to it, each with whether it gives a whole kernel, with its body. */
+GHashTable *kernel_words_find(const Tree *tree);
+/* Whether the file defines a kernel or, if it is no header, launches one in a GPU language. */
+bool file_has_kernels(const char *path, GHashTable *kernel_words);
+/* Whether the source includes one of these files only for a GPU compiler. */
+bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files);
+
+/* The languages that a device source's extension or includes show, as LANGUAGE_BIT; or 0. */
+unsigned languages_shown(const Compilation *source);
+/* The languages whose macros the file mentions. */
+unsigned languages_mentioned(const char *path);
+
+/* Whether a host source spells the name of the device source, or of one of its functions, in a string. */
+bool source_names_kernel(const char *host, const char *device);
+/* Whether it launches kernels with untyped arguments. */
+bool source_launches(const char *host);

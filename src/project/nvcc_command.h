@@ -1,0 +1,14 @@
+/* nvcc's command line, in GCC's terms. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    GPtrArray *words; /* for GCC, with clang's --offload-arch; not yet vetted */
+    GPtrArray *own;   /* what only nvcc takes, and is safe to give it */
+    const char *host; /* the value of -ccbin, or NULL; not yet vetted */
+    unsigned opened_files;
+} NvccCommand;
+
+/* Response files are taken from `base`. */
+bool nvcc_translate(NvccCommand *command, const GPtrArray *words, const char *base, GError **error);

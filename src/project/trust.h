@@ -1,0 +1,19 @@
+/* What a repository may ask for. Its configuration and its compile database can come from anyone's pull request, so
+ * nothing in them may choose a program to run, code to load or a file to write. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    const char *checkout;       /* the folder whose files are not the user's word */
+    const GPtrArray *compilers; /* globs from --trust-compiler, or NULL */
+} Trust;
+
+/* Adds the allowed flags of GCC or clang to `flags`, as flags_add() does, and to `refused` those that are left out and
+ * may bear on layout. */
+bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, GPtrArray *flags, GPtrArray *refused,
+                 GError **error);
+/* What the user is told of a refused flag. */
+const char *trust_refusal(const char *flag);
+/* The compiler's absolute path if it may run. If not, NULL, and `*why` says why. */
+const char *trust_compiler(const Trust *trust, const char *program, const char *base, const char **why);
