@@ -123,6 +123,20 @@ both_vendors() {
     reports '[.notes[] | select(test("10 kernels"))] | length' 2
 }
 
+@test "an OpenCL kernel's pointers to local memory are no change" {
+    echo 'typedef struct { int a, b; } Pair;' >pair.h
+    cat >k.cl <<'EOF'
+#include "pair.h"
+typedef struct { __local int *at; int n; } Tile;
+__kernel void k(Pair p, __global Tile *out, __local int *scratch) { out->at = scratch + p.b; }
+EOF
+    "$LLVM/clang" -x cl -cl-std=CL2.0 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1 -g -c k.cl -o k.o
+    check 0 --strict pair.h --device-file k.cl --against k.o
+    says "compared with 'k.o': 2 types, 1 kernel"
+    sed -i 's/a, b/b, a/' pair.h
+    check 1 pair.h --device-file k.cl --against k.o
+}
+
 @test "a folder is searched, and only its stale files are named" {
     copy_sources
     mkdir -p "the cache/a" "the cache/b"

@@ -29,6 +29,14 @@ static Change describe(const Difference *difference, Rule rule, const char *what
     return numbers_change(NULL, intern_format("%s %s", what, verb), difference->device, difference->host);
 }
 
+/* In a code object's debug information every pointer has 8 bytes, even one to local memory, which has 4. */
+static bool is_short_pointer(const Type *source, const Difference *difference)
+{
+    Field field;
+    const Type *type = type_find_field(source, difference->path, &field) ? type_element(field.member->type) : NULL;
+    return type && type->kind == TYPE_POINTER && type->size == 4 && difference->device == 2 * difference->host;
+}
+
 /* What is only a warning between two sides is a change of the source here, and the old code knows nothing of it. */
 static Change type_change(Differ *differ, const Type *built, const Type *source, const char *parameter)
 {
@@ -38,6 +46,8 @@ static Change type_change(Differ *differ, const Type *built, const Type *source,
         const Difference *difference = &differences->first[order[i]];
         /* A saved report lists no member that has no name, such as the pointer to a virtual table. */
         if (!difference->found || (order[i] == RULE_MEMBER_MISSING && !difference->path))
+            continue;
+        if (order[i] == RULE_MEMBER_SIZE && is_short_pointer(source, difference))
             continue;
         const char *what = !difference->path ? (parameter ? parameter : "it")
                            : parameter       ? intern_format("'%s' of %s", difference->path, parameter)

@@ -123,8 +123,9 @@ static void add_kernel(Reader *reader, const KernelTable *table)
         Slot slot = g_array_index(table->slots, Slot, i);
         Die die = parameters->len == table->slots->len ? g_array_index(parameters, Die, i) : (Die){0};
         Type *type = dwarf_type(reader->types, die_reference(die, DW_AT_type));
+        bool known = type_resolve(type)->kind == TYPE_POINTER ? type->size == slot.size : type->size > 0;
         type_add_member(kernel->type, (Member){.name = intern(die_string(die, DW_AT_name)),
-                                               .type = type->size ? type : opaque_type(reader, NULL, slot.size),
+                                               .type = known ? type : opaque_type(reader, NULL, slot.size),
                                                .bit_offset = 8 * slot.offset,
                                                .slot_size = slot.size});
     }
