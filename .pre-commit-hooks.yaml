@@ -4,5 +4,7 @@
   # A user's args replace those given here, so --changed is part of the entry.
   entry: scripts/pre-commit-hook --changed
   language: script
-  files: '\.(h|hh|hpp|hxx|h\+\+|H|inl|inc|ipp|tpp|tcc|def|cuh|cu|hip|cl|c|cc|cpp|cxx|c\+\+|C)$|(^|/)\.kabicheck\.yaml$'
+  # Any text may be included, or be a baseline, so kabicheck decides which files matter.
+  types: [text]
+  exclude_types: [markdown, rst]
   require_serial: true
