@@ -54,9 +54,12 @@ EOF
 }
 
 @test "an interface library's headers are checked with the flags that it hands on" {
+    mkdir -p "my project/vendor"
     project CXX <<'EOF'
 foreach(name narrow wide)
   add_library(${name} INTERFACE)
+  target_include_directories(${name} SYSTEM INTERFACE vendor)
+  target_compile_options(${name} INTERFACE -fno-rtti)
   kabicheck_add_test(${name} NAME ${name} FILES include/params.h ARGS --builtin-headers --sides host,amdgcn)
 endforeach()
 target_compile_definitions(wide INTERFACE WIDE)

@@ -19,10 +19,8 @@ unset(_kabicheck_prefix)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # An interface library has no command of its own, so a source that is never built uses it.
-function(_kabicheck_add_user user library headers)
-  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
-  list(JOIN headers "" text)
-  file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${user}.cpp" CONTENT "${text}")
+function(_kabicheck_add_user user library)
+  file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${user}.cpp" CONTENT "")
   add_library(${user} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${user}.cpp")
   target_link_libraries(${user} PRIVATE ${library})
 endfunction()
@@ -55,7 +53,7 @@ function(kabicheck_add_test target)
     if(NOT files)
       message(FATAL_ERROR "kabicheck_add_test: '${target}' is an interface library; name its headers after FILES")
     endif()
-    _kabicheck_add_user(${stem}_user ${target} "${files}")
+    _kabicheck_add_user(${stem}_user ${target})
     set(target ${stem}_user)
   endif()
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
@@ -63,6 +61,6 @@ function(kabicheck_add_test target)
   add_test(NAME ${given_NAME} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
            COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${KABICHECK_EXECUTABLE}" "-DTARGET=${target}" "-DFILES=${files}"
                    "-DARGS=${given_ARGS}" "-DDATABASE=${CMAKE_BINARY_DIR}/compile_commands.json"
-                   "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${stem}"
+                   "-DTYPE=${type}" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${stem}"
                    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kabicheck-test.cmake")
 endfunction()

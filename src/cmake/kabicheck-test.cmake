@@ -1,6 +1,24 @@
 # The test that kabicheck_add_test adds: runs PROGRAM with ARGS on FILES, or else on the sources of TARGET.
 cmake_minimum_required(VERSION 3.20)
 
+function(check)
+  execute_process(COMMAND "${PROGRAM}" ${ARGS} ${ARGN} RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "kabicheck ended with status ${status}")
+  endif()
+endfunction()
+
+# No source of the project reads these headers, so they get the flags of the one that stands for their users.
+function(check_headers database)
+  string(REGEX MATCH "\"command\": [^\n]*\n *\"own\":" entry "${database}")
+  string(JSON command GET "{${entry} 0}" command)
+  separate_arguments(words UNIX_COMMAND "${command}")
+  string(REGEX REPLACE ";(-isystem|-include);" ";\\1" words "${words}")
+  list(FILTER words INCLUDE REGEX "^-([IDUfm]|isystem|include|std=)")
+  list(TRANSFORM words PREPEND "--side-flag=host=" REGEX "^-[fm]")
+  check(${FILES} ${words})
+endfunction()
+
 # string(JSON) parses the whole text for each value, which takes minutes for a large project. CMake writes a key a
 # line, and only an entry's command, which comes just before its file, tells which target it is for.
 file(READ "${DATABASE}" database)
@@ -10,6 +28,10 @@ string(REGEX MATCHALL "\n *\"own\": \"[^\n]*\"" sources "${database}")
 list(TRANSFORM sources REPLACE "^\n *\"own\": \"(.*)\"$" "\\1")
 if(NOT sources)
   message(FATAL_ERROR "${DATABASE} has no command for the target '${TARGET}'")
+endif()
+if(TYPE STREQUAL "INTERFACE_LIBRARY")
+  check_headers("${database}")
+  return()
 endif()
 
 # Another target may compile the same source with other flags. kabicheck passes over an entry whose file is absent.
@@ -31,8 +53,4 @@ endif()
 if(NOT FILES)
   message(FATAL_ERROR "the target '${TARGET}' has no C, C++, CUDA or HIP source")
 endif()
-
-execute_process(COMMAND "${PROGRAM}" -p "${FOLDER}" ${FILES} ${ARGS} RESULT_VARIABLE status)
-if(NOT status EQUAL 0)
-  message(FATAL_ERROR "kabicheck ended with status ${status}")
-endif()
+check(-p "${FOLDER}" ${FILES})
