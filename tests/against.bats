@@ -228,6 +228,14 @@ EOF
     reports '[.findings[] | [.rule, .type, .member]]' '[["stale-binary","Params","scale"],["stale-binary","Shape","kind"]]'
 }
 
+@test "a struct that a saved report does not describe is said to be partly checked" {
+    echo 'struct Outer { struct { int a, b; } inner; };' >outer.h
+    check 0 "${QUICK[@]}" outer.h --json -o release.json
+    sed -i 's/a, b/b, a/' outer.h
+    check_json 1 --strict "${QUICK[@]}" outer.h --against release.json
+    finds partly-checked
+}
+
 @test "a Windows job's report is held against a Linux job" {
     echo 'struct Fixed { int a; long long b; }; struct Loose { long n; };' >sizes.h
     check 0 --builtin-headers --sides msvc,amdgcn --host-target x86_64-pc-windows-msvc sizes.h --json -o windows.json

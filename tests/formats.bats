@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The reports for CI services.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2016,SC2034
 load common
 
 ODD='a b,c:d%é.h'
@@ -54,7 +54,7 @@ demo() {
     in_format 1 gitlab ../src/params.h
     reports '.[] | select(.check_name == "offset") | [.severity, .location]' '["major",{"path":"src/params.h","lines":{"begin":13}}]'
     before=$report
-    cd ..
+    cd "$BATS_TEST_TMPDIR/work"
     in_format 1 gitlab src/params.h
     reports '[.[].fingerprint]' "$(jq -c '[.[].fingerprint]' <<<"$before")"
 }

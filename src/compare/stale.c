@@ -85,6 +85,7 @@ static Finding *report(Audit *audit, Counterpart place, Rule rule, const char *k
 
 /* What came of holding an entity against one side. */
 typedef struct {
+    const Entity *entity;
     Counterpart source;
     unsigned side;
     Fit fit;
@@ -113,11 +114,12 @@ static void report_stale(Audit *audit, const Snapshot *snapshot, const Outcome *
 
 /* Why a difference may be no fault, or NULL. Where hosts and devices agree on a type, the binary must agree with them,
  * whatever it was built for. */
-static const char *excuse(const Snapshot *snapshot, const Entity *entity, const Outcome *outcome, bool doubtful)
+static const char *excuse(const Snapshot *snapshot, const Outcome *outcome, bool doubtful)
 {
     const Subject *subject = outcome->source.subject;
     if (doubtful)
-        return intern_format("that one is defined in '%s', and may be another of the same name", entity->location.file);
+        return intern_format("that one is defined in '%s', and may be another of the same name",
+                             outcome->entity->location.file);
     bool shared =
         subject->status == STATUS_MATCH || (subject->kind != SUBJECT_TYPE && subject->status != STATUS_MISMATCH);
     if (outcome->fit == FIT_EXACT || shared)
@@ -138,7 +140,7 @@ static Outcome hold_against(Audit *audit, const Snapshot *snapshot, const Entity
             const Layout *layout = &source->subject->layouts[i];
             if (!layout->type || side_fit(file_side(source->file, i), snapshot) != fit)
                 continue;
-            Outcome outcome = {*source, i, fit,
+            Outcome outcome = {entity, *source, i, fit,
                                entity->kind == ENTITY_KERNEL
                                    ? kernel_change(audit->differ, entity, layout, fit == FIT_EXACT)
                                    : value_change(audit->differ, entity, layout)};
@@ -170,17 +172,24 @@ static void report_unseen(Audit *audit, const Snapshot *snapshot, Counterpart ho
             snapshot->side ? "" : "; -g -fstandalone-debug, or nvcc's -G, describes the structs that its code uses"));
 }
 
-static void report_agreement(Audit *audit, const Snapshot *snapshot, const Entity *entity, const Outcome *outcome)
+static void report_agreement(Audit *audit, const Snapshot *snapshot, const Outcome *outcome)
 {
+    const Entity *entity = outcome->entity;
     const Type *source = outcome->source.subject->layouts[outcome->side].type;
     if (entity->kind != ENTITY_KERNEL)
         report_unseen(audit, snapshot, outcome->source, entity->type, source);
+    /* A saved report describes a member's struct only if that has an entry of its own. */
+    FOR_EACH_VALUE (const Member, member, snapshot->side && entity_is_type(entity) ? entity->type->members : NULL) {
+        Field field;
+        if (type_find_field(source, member->name, &field) && type_is_record(type_element(field.member->type)))
+            report_unseen(audit, snapshot, outcome->source, member->type, field.member->type);
+    }
     for (unsigned i = 0; entity->kind == ENTITY_KERNEL && source->members && i < source->members->len; i++)
         report_unseen(audit, snapshot, outcome->source, g_array_index(entity->type->members, Member, i).type,
                       g_array_index(source->members, Member, i).type);
 }
 
-static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *entity)
+static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *entity, GArray *agreements)
 {
     bool doubtful = false;
     g_autoptr(GArray) counterparts = source_index_find(audit->index, snapshot, entity, &doubtful);
@@ -188,7 +197,7 @@ static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *e
     if (!outcome.fit)
         return;
     const Subject *subject = outcome.source.subject;
-    const char *why = outcome.change.text ? excuse(snapshot, entity, &outcome, doubtful) : NULL;
+    const char *why = outcome.change.text ? excuse(snapshot, &outcome, doubtful) : NULL;
     if (entity->type->size || entity->kind == ENTITY_KERNEL)
         g_hash_table_add(audit->compared[subject->kind], (void *)identity_of(subject));
     if (entity_is_type(entity) && (type_is_record(entity->type) || outcome.change.text))
@@ -200,7 +209,7 @@ static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *e
     else if (outcome.change.text)
         report_stale(audit, snapshot, &outcome);
     else
-        report_agreement(audit, snapshot, entity, &outcome);
+        g_array_append_val(agreements, outcome);
 }
 
 /* Why none of the snapshot can be compared, or NULL. */
@@ -223,10 +232,11 @@ static void audit_snapshot(Audit *audit, const Snapshot *snapshot)
         return;
     }
     g_hash_table_remove_all(audit->described);
-    for (int types = 1; types >= 0; types--)
-        FOR_EACH (const Entity, entity, snapshot->model->entities)
-            if (entity_is_type(entity) == types)
-                audit_entity(audit, snapshot, entity);
+    g_autoptr(GArray) agreements = g_array_new(false, false, sizeof(Outcome));
+    FOR_EACH (const Entity, entity, snapshot->model->entities)
+        audit_entity(audit, snapshot, entity, agreements);
+    FOR_EACH_VALUE (const Outcome, outcome, agreements)
+        report_agreement(audit, snapshot, outcome);
 }
 
 static Cause *stale_cause(const Audit *audit, bool saved)

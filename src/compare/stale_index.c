@@ -98,7 +98,7 @@ static unsigned shared_parts(const char *first, const char *second)
     g_auto(GStrv) ours = g_strsplit(first ? first : "", "/", -1);
     g_auto(GStrv) theirs = g_strsplit(second ? second : "", "/", -1);
     unsigned i = g_strv_length(ours), j = g_strv_length(theirs), count = 0;
-    while (i && j && g_str_equal(ours[--i], theirs[--j]))
+    while (count < MIN(i, j) && g_str_equal(ours[i - count - 1], theirs[j - count - 1]))
         count++;
     return count;
 }

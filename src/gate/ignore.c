@@ -57,8 +57,8 @@ static bool declaration_accepts(Run *run, Location place, Rule rule)
     const Source *source = place.line ? source_get(place.file) : NULL;
     if (!source || !strstr(source->text, MARKER))
         return false;
-    while (!line_accepts(run, source, place, rule))
-        if (--place.line == 0 || !leads_into_next_line(source, place.line))
+    for (; !line_accepts(run, source, place, rule); place.line--)
+        if (place.line == 1 || !leads_into_next_line(source, place.line - 1))
             return false;
     return true;
 }

@@ -65,7 +65,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bitcode, bitcode_clear)
 typedef void (*KernelVisitor)(const char *symbol, void *context);
 typedef void (*ParameterVisitor)(uint64_t offset, uint64_t size, void *context);
 /* Visits each kernel of an AMD code object, then its parameters. Any other object has none. */
-bool amdgpu_visit_kernels(GBytes *object, KernelVisitor kernel, ParameterVisitor parameter, void *context,
+bool amdgpu_visit_kernels(GBytes *bytes, KernelVisitor kernel, ParameterVisitor parameter, void *context,
                           GError **error);
 
 /* A function's or variable's qualified name, without parameters; interned. A C symbol is its own name. */
@@ -87,15 +87,15 @@ void parts_add(GArray *parts, const char *name, GBytes *taken);
 typedef enum { FILE_OTHER, FILE_ARCHIVE, FILE_OBJECT, FILE_OFFLOAD } FileKind;
 FileKind file_kind(GBytes *bytes);
 /* A thin archive's members are found from its path. */
-bool archive_members(GBytes *archive, const char *path, GArray *parts, GError **error);
+bool archive_members(GBytes *bytes, const char *path, GArray *parts, GError **error);
 /* Of an ELF or COFF object, library or executable. */
-bool object_sections(GBytes *object, GArray *parts, GError **error);
+bool object_sections(GBytes *bytes, GArray *parts, GError **error);
 /* What clang's newer offloading driver packs into .llvm.offloading. */
 bool offload_images(GBytes *section, GArray *parts, GError **error);
 
 typedef void (*SymbolVisitor)(const char *symbol, bool function, uint64_t size, unsigned other, void *context);
 /* Visits the functions and variables that an ELF object defines. `other` is st_other. */
-bool object_visit_symbols(GBytes *object, SymbolVisitor visit, void *context, GError **error);
+bool object_visit_symbols(GBytes *bytes, SymbolVisitor visit, void *context, GError **error);
 /* Interned, or NULL. */
 const char *bitcode_triple(GBytes *bitcode, GError **error);
 
