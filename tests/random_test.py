@@ -101,7 +101,7 @@ def check_batch(seed, count, group, folder, counts):
     for side in sides:
         layouts = {name: subject["layouts"].get(side) for name, subject in types.items()}
         errors, numbers = oracle.faults(side, header, records, layouts, folder, helpers)
-        faults += [f"{side}: {error}" for error in errors]
+        faults += [f"{side}: {error}" for error in errors[:4]]
         counts["numbers"] += numbers
     return faults + list(verdict_faults(report, records, types, roles, counts))
 
@@ -121,7 +121,7 @@ def main():
             faults = check_batch(seed, options.batch, group, options.keep or folder, counts)
         failed |= bool(faults)
         print(f"{'not ok' if faults else 'ok'} {number} random types of seed {seed} on {' '.join(group[2])}")
-        print("".join(f"# {fault}\n" for fault in faults[:12] + [f"{len(faults)} faults"] * bool(faults)), end="", flush=True)
+        print("".join(f"# {fault}\n" for fault in faults[:20] + [f"{len(faults)} faults"] * bool(faults)), end="", flush=True)
     print(f"# {dict(counts)}\n1..{number}")
     return failed
 

@@ -158,6 +158,19 @@ size_t source_offset(const Source *source, unsigned line)
                                                           : source->length;
 }
 
+unsigned source_line_of(const Source *source, size_t offset)
+{
+    unsigned low = 1, high = source_line_count(source);
+    while (low < high) {
+        unsigned middle = (low + high + 1) / 2;
+        if (source_offset(source, middle) <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
 static const char *line_of(const char *start)
 {
     return intern_span(start, strcspn(start, "\r\n"));

@@ -41,6 +41,7 @@ static inline unsigned source_line_count(const Source *source)
 
 /* Lines count from 1. Past the last line, the offset is the file's length. */
 size_t source_offset(const Source *source, unsigned line);
+unsigned source_line_of(const Source *source, size_t offset);
 /* A line without its ending, as written or without comments. "" if there is none. */
 const char *source_line(const Source *source, unsigned line);
 const char *source_code_line(const Source *source, unsigned line);

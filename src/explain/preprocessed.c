@@ -3,16 +3,19 @@
 #include "base/path.h"
 #include "base/source.h"
 
-/* A position is a line of the output. */
+/* A #line directive may name any line. */
+enum { LAST_LINE = 1 << 22 };
+
+/* A position is a line of the output, from 1. */
 typedef struct {
-    unsigned line, position;
+    unsigned position; /* where the line was first reached, or 0 */
     bool kept;
 } Mark;
 
 typedef struct {
     Location location;
     Location includer;
-    GArray *marks;
+    GArray *marks; /* by line */
 } File;
 
 typedef struct {
@@ -21,9 +24,10 @@ typedef struct {
 } Packing;
 
 struct Preprocessed {
-    GHashTable *files;  /* path -> File */
-    GHashTable *macros; /* name -> GArray of Macro */
-    GArray *packings;   /* each change */
+    GHashTable *files;     /* path -> File */
+    GHashTable *macros;    /* name -> GArray of Macro */
+    GArray *packings;      /* each change */
+    GHashTable *constants; /* name -> Location */
 };
 
 typedef struct {
@@ -52,7 +56,7 @@ static File *find_file(Parser *parser, const char *quoted)
     if (!file) {
         file = g_new(File, 1);
         *file = (File){{.file = path, .system = !path || !strings_contain(parser->own, path)},
-                       .marks = g_array_new(false, false, sizeof(Mark))};
+                       .marks = g_array_new(false, true, sizeof(Mark))};
         g_hash_table_insert(parser->result->files, (void *)path, file);
     }
     g_hash_table_insert(parser->spellings, (void *)quoted, file);
@@ -66,8 +70,12 @@ static Location here(const Parser *parser)
 
 static void mark(const Parser *parser, unsigned line, bool kept)
 {
-    Mark entry = {line, parser->position, kept};
-    g_array_append_val(parser->file->marks, entry);
+    GArray *marks = parser->file->marks;
+    if (line > LAST_LINE)
+        return;
+    Mark *entry = &g_array_index(g_array_set_size(marks, MAX(marks->len, line + 1)), Mark, line);
+    entry->position = entry->position ? entry->position : parser->position;
+    entry->kept |= kept;
 }
 
 /* # 12 "file.h" 2, where 2 means that an included file has ended. */
@@ -137,12 +145,31 @@ static void read_line(Parser *parser, char *text)
         read_packing(parser, text);
 }
 
+static void find_constants(const File *file, GHashTable *constants)
+{
+    const Source *source = file->location.system ? NULL : source_get(file->location.file);
+    for (unsigned line = 1; source && line < file->marks->len; line++) {
+        const char *code = g_array_index(file->marks, Mark, line).kept ? source_code_line(source, line) : "";
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        if (strchr(code, '=') && text_matches(code, "\\b(const|constexpr|enum)\\b|^\\s*\\w+\\s*=[^;]*$"))
+            text_capture_all(code, "\\b([A-Za-z_]\\w*)\\s*=(?!=)", names);
+        FOR_EACH (const char, name, names) {
+            Location place = {source->path, line, source_find_word(source, line, name), false};
+            /* A name that is given a value twice may be two things. */
+            if (g_hash_table_contains(constants, name))
+                place = (Location){0};
+            g_hash_table_insert(constants, (void *)name, g_memdup2(&place, sizeof place));
+        }
+    }
+}
+
 Preprocessed *preprocessed_parse(const char *text, const GPtrArray *own)
 {
     Preprocessed *result = g_new(Preprocessed, 1);
-    *result = (Preprocessed){g_hash_table_new_full(NULL, NULL, NULL, file_free),
-                             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                             g_array_new(false, false, sizeof(Packing))};
+    *result =
+        (Preprocessed){g_hash_table_new_full(NULL, NULL, NULL, file_free),
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                       g_array_new(false, false, sizeof(Packing)), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pushed = g_array_new(false, false, sizeof(Packing));
     Parser parser = {.result = result, .own = own, .spellings = spellings, .pushed = pushed};
@@ -150,6 +177,9 @@ Preprocessed *preprocessed_parse(const char *text, const GPtrArray *own)
     g_autofree char *copy = g_strdup(text);
     for (char *rest = copy, *line; (line = strsep(&rest, "\n"));)
         read_line(&parser, line);
+    g_autoptr(GList) files = g_hash_table_get_values(result->files);
+    for (const GList *file = files; file; file = file->next)
+        find_constants(file->data, result->constants);
     return result;
 }
 
@@ -160,6 +190,7 @@ void preprocessed_free(Preprocessed *preprocessed)
     g_hash_table_unref(preprocessed->files);
     g_hash_table_unref(preprocessed->macros);
     g_array_unref(preprocessed->packings);
+    g_hash_table_unref(preprocessed->constants);
     g_free(preprocessed);
 }
 
@@ -172,13 +203,10 @@ static const File *file_at(const Preprocessed *preprocessed, const char *path)
 static unsigned position_of(const Preprocessed *preprocessed, Location at)
 {
     const File *file = file_at(preprocessed, at.file);
-    unsigned position = UINT_MAX;
-    FOR_EACH_VALUE (const Mark, entry, file ? file->marks : NULL) {
-        if (entry->line > at.line)
-            break;
-        position = entry->position;
-    }
-    return position;
+    for (unsigned line = file ? MIN(at.line + 1, file->marks->len) : 0; line-- > 0;)
+        if (g_array_index(file->marks, Mark, line).position)
+            return g_array_index(file->marks, Mark, line).position;
+    return UINT_MAX;
 }
 
 const Macro *preprocessed_macro(const Preprocessed *preprocessed, const char *name, Location at)
@@ -195,8 +223,8 @@ const Macro *preprocessed_macro(const Preprocessed *preprocessed, const char *na
 bool preprocessed_kept(const Preprocessed *preprocessed, const char *path, unsigned first, unsigned last)
 {
     const File *file = file_at(preprocessed, path);
-    FOR_EACH_VALUE (const Mark, entry, file ? file->marks : NULL)
-        if (entry->kept && first <= entry->line && entry->line <= last)
+    for (unsigned line = first; file && line <= last && line < file->marks->len; line++)
+        if (g_array_index(file->marks, Mark, line).kept)
             return true;
     return false;
 }
@@ -224,20 +252,6 @@ unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Loc
 
 Location preprocessed_constant(const Preprocessed *preprocessed, const char *name)
 {
-    const char *definition = intern_format("(\\b(const|constexpr|enum)\\b[^;()]*|^\\s*)\\b%s\\s*(=(?!=)|\\{)", name);
-    Location found = {0};
-    g_autoptr(GList) files = g_hash_table_get_values(preprocessed->files);
-    for (const GList *each = files; each; each = each->next) {
-        const File *file = each->data;
-        const Source *source = file->location.system ? NULL : source_get(file->location.file);
-        FOR_EACH_VALUE (const Mark, entry, source && strstr(source->code, name) ? file->marks : NULL) {
-            Location place = {source->path, entry->line, source_find_word(source, entry->line, name), false};
-            if (!entry->kept || !place.column || !text_matches(source_code_line(source, entry->line), definition))
-                continue;
-            if (found.file && !location_same_line(found, place))
-                return (Location){0};
-            found = place;
-        }
-    }
-    return found;
+    const Location *place = g_hash_table_lookup(preprocessed->constants, intern(name));
+    return place ? *place : (Location){0};
 }

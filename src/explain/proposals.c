@@ -14,9 +14,7 @@ Cause *propose(Cause *cause, Location at, const char *help)
 
 static Location location_at(const Source *source, size_t offset)
 {
-    unsigned line = 1;
-    while (line < source_line_count(source) && source_offset(source, line + 1) <= offset)
-        line++;
+    unsigned line = source_line_of(source, offset);
     return (Location){source->path, line, (unsigned)(offset - source_offset(source, line)) + 1, false};
 }
 

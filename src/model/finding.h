@@ -77,7 +77,8 @@ typedef struct {
     Location location;
     GArray *values; /* SideValue */
     bool in_bits;
-    /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none. */
+    /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none.
+     * Baselines store it, so how it is made must not change. */
     const char *digest;
     GPtrArray *files;   /* the checked files that reach it */
     GPtrArray *holders; /* names of the types that hold this one, and differ only through it */

@@ -17,6 +17,11 @@ typedef struct ALIGNED(16) { int x, y, z, w; } quad;
 typedef float pair __attribute__((vector_size(8)));
 typedef int quad __attribute__((vector_size(16)));
 #endif
+#if defined(__CUDACC_RTC__) && !defined(__clang__)
+#define FLEXIBLE 1
+#else
+#define FLEXIBLE
+#endif
 enum Colour { RED, GREEN };
 """
 CXX_PROLOGUE = """\
@@ -49,6 +54,7 @@ class Record:
     unaddressable: set = field(default_factory=set)  # offsetof refuses bit-fields and a virtual base's members
     holds: list = field(default_factory=list)  # records whose differences are its own
     ancestors: set = field(default_factory=set)
+    traits: set = field(default_factory=set)  # what some compilers cannot initialise, here or further in
     weight: int = 1
     plain: bool = True  # trivially constructed, so that a union or an initialiser can have it
     final: bool = False
@@ -75,8 +81,10 @@ class Generator:
         if inner:
             record.weight += inner.weight
             record.plain &= inner.plain
+            record.traits |= inner.traits
             return inner.spelling, inner
         if self.chance(0.03):
+            record.traits.add("rare scalar")
             return self.random.choice(RARE_SCALARS + RARE_CXX_SCALARS * self.cxx), None
         return self.random.choice(SCALARS + CXX_SCALARS * self.cxx), None
 
@@ -102,6 +110,7 @@ class Generator:
             return f"{keyword} {{\n{first}\n{inner}\n}};"
         record.fields[name] = {"host", "device"}
         if self.with_bit_fields and self.chance(0.2):
+            record.traits |= {"bit-field in a union"} if in_union else set()
             return self.bit_field(record, name, depth == 0)
         if self.cxx and not in_union and self.chance(0.05):
             record.no_data.add(name)
@@ -141,6 +150,7 @@ class Generator:
             record.no_data |= base.no_data
             record.unaddressable |= set(base.fields) if virtual else base.unaddressable
             record.holds += base.holds
+            record.traits |= base.traits
             record.weight += base.weight
             record.plain &= base.plain and not virtual
         return " : " + ", ".join(names) if names else ""
@@ -159,7 +169,7 @@ class Generator:
             lines.insert(0, self.random.choice([f"{name}();", f"{name}() = default;", "virtual void act();", "private:"]))
             record.plain = False
         if keyword == "struct" and not bases and record.plain and self.chance(0.02):
-            lines.append(self.plain_member(record)[:-1] + "[];")
+            lines.append(self.plain_member(record)[:-1] + "[FLEXIBLE];")
             record.final = True
         attribute = self.random.choice([""] * 12 + ["__attribute__((packed)) ", f"ALIGNED({2 ** self.random.randint(1, 6)}) "])
         attribute += "ALIGNED(8 << ON_DEVICE) " * self.chance(0.01)

@@ -23,12 +23,13 @@ COMPILERS = {
     # nvcc's front end would judge the assertions before the host compiler, whose layouts these are, does.
     "nvcc-host": (["g++", "-w", *CXX, "-D__NVCC__", "-c"], ""),
     "nvcc": (["nvcc", "-w", "-std=c++20", "--diag-suppress=265", "-x", "cu", "-arch=compute_90", "-ptx"], "__device__"),
-    "nvrtc": (["nvrtc", "-w", "-std=c++20", "--diag-suppress=265", "-arch=compute_90"], "__device__"),
+    "nvrtc": (["nvrtc", "-w", "-default-device", "-std=c++20", "--diag-suppress=265", "-arch=compute_90"], "__device__"),
     "hiprtc": (["hiprtc", "-w", *CXX, "--gpu-architecture=gfx90a"], "__attribute__((device, used))"),
     "sycl-host": ([*CLANG, *CXX, "-Xclang", "-fsycl-is-host", "-c"], ""),
     "sycl-device": ([*CLANG, *CXX, "-fsycl", "-fsycl-device-only", "-fsyntax-only"], None),
     "opencl": ([*CLANG, "-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-fsyntax-only"], None),
 }
+CANNOT_INITIALISE = {"nvcc": "bit-field in a union", "nvrtc": "bit-field in a union", "hiprtc": "rare scalar"}
 MACROS = """
 #ifdef __cplusplus
 #define IS(value, number) static_assert((value) == number, #value " is not " #number);
@@ -79,7 +80,8 @@ def faults(side, header, records, layouts, folder, helper):
     for record in records:
         layout = layouts[record.name]
         lines += assertions(record, layout)
-        fields = [field for field in layout["fields"] if field["name"] in record.bit_fields and keep is not None]
+        possible = keep is not None and CANNOT_INITIALISE.get(side) not in record.traits
+        fields = [field for field in layout["fields"] if field["name"] in record.bit_fields and possible]
         for field in [None] * bool(fields) + fields:
             probes.append((record, layout, field))
             value = f".{field['name']} = {all_ones(field)}" if field else ""

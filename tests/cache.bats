@@ -1,0 +1,102 @@
+#!/usr/bin/env bats
+# The cache is never stale, and a broken one costs time only.
+
+load common
+
+# A header that matches for as long as Value is an int.
+start() {
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    mkdir -p first second/sub
+    echo 'typedef int         Value;' >second/sub/value.h
+    printf '#include <sub/value.h>\nstruct A { Value v; };\n' >a.h
+    check 0 "${QUICK[@]}" a.h "$@"
+}
+
+runs_nothing() {
+    check "$@" -v
+    never_says kabicheck-reader
+}
+
+@test "an unchanged run starts no compiler, and changed content of the same size and time is seen" {
+    start -I second
+    runs_nothing 0 "${QUICK[@]}" a.h -I second
+    touch second/sub/value.h unrelated.txt
+    runs_nothing 0 "${QUICK[@]}" a.h -I second
+    touch -r second/sub/value.h stamp
+    echo 'typedef long double Value;' >second/sub/value.h
+    touch -r stamp second/sub/value.h
+    check 1 "${QUICK[@]}" a.h -I second
+}
+
+@test "a new header that shadows an old one is seen, also among system headers" {
+    start -isystem first -isystem second
+    mkdir first/sub
+    check 0 "${QUICK[@]}" a.h -isystem first -isystem second
+    echo 'typedef long double Value;' >first/sub/value.h
+    check 1 "${QUICK[@]}" a.h -isystem first -isystem second
+    echo 'typedef int Value;' >first/sub/value.h
+    check 0 "${QUICK[@]}" a.h -isystem first -isystem second
+}
+
+@test "a header that __has_include missed, and a link that moved, are seen" {
+    start -I second
+    printf '#if __has_include("extra.h")\n#include "extra.h"\n#endif\n#include "link.h"\n' >>a.h
+    echo 'struct B { int b; };' >one.h
+    echo 'struct B { long double b; };' >two.h
+    ln -s one.h link.h
+    check 0 "${QUICK[@]}" a.h -I second
+    ln -sf two.h link.h
+    check 1 "${QUICK[@]}" a.h -I second
+    ln -sf one.h link.h
+    check 0 "${QUICK[@]}" a.h -I second
+    echo 'struct C { long double c; };' >extra.h
+    check 1 "${QUICK[@]}" a.h -I second
+}
+
+@test "the environment and a compiler behind a script are seen" {
+    CPATH=second start
+    mkdir first/sub
+    echo 'typedef long double Value;' >first/sub/value.h
+    CPATH=first check 1 "${QUICK[@]}" a.h
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nexec g++ $(cat "%s/flags") "$@"\n' "$PWD" >cxx
+    chmod +x cxx
+    : >flags
+    CXX=./cxx check 0 "${QUICK[@]}" a.h -I second
+    echo -fpack-struct >flags
+    CXX=./cxx check 1 "${QUICK[@]}" a.h -I second
+}
+
+@test "edits go through precompiled headers, with the same results, also when those are damaged" {
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    edit() {
+        printf '#pragma once\n#include <string>\nstruct A { size_t n; %s x; };\n' "$1" >a.h
+        check "$2" "${QUICK[@]}" a.h -v
+    }
+    edit int 0
+    never_says include-pch
+    edit float 0
+    edit 'long double' 1
+    says include-pch
+    for file in "$XDG_CACHE_HOME"/kabicheck/*.[pg]ch; do truncate -s 5000 "$file"; done
+    edit double 0
+}
+
+@test "a damaged or unusable cache, and runs at the same time, give the right answer" {
+    start -I second
+    for file in "$XDG_CACHE_HOME"/kabicheck/*; do printf X | dd of="$file" bs=1 seek=90 conv=notrunc status=none; done
+    kabicheck "${QUICK[@]}" a.h -I second 3>&- &
+    check 0 "${QUICK[@]}" a.h -I second
+    wait $!
+    XDG_CACHE_HOME=/dev/null check 0 "${QUICK[@]}" a.h -I second
+}
+
+@test "the cache is private and bounded" {
+    start -I second
+    [[ $(stat -c %a "$XDG_CACHE_HOME/kabicheck") == 700 ]]
+    head -c 2000000 /dev/zero >"$XDG_CACHE_HOME/kabicheck/old"
+    touch -d yesterday "$XDG_CACHE_HOME/kabicheck/old"
+    KABICHECK_CACHE_MIB=1 check 0 "${QUICK[@]}" a.h -I second -DOTHER
+    [[ ! -e $XDG_CACHE_HOME/kabicheck/old ]]
+    runs_nothing 0 "${QUICK[@]}" a.h -I second -DOTHER
+}

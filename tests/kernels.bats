@@ -1,0 +1,145 @@
+#!/usr/bin/env bats
+# Kernels, lambdas, device variables and untyped launches.
+
+load common
+
+HIP=(--sides "hip-host,amdgcn" --builtin-headers)
+
+@test "instances of a variadic kernel template are found, also in a header" {
+    cat >a.h <<'H'
+#include <hip/hip_runtime.h>
+template <class... T> __global__ void take(T... values) {}
+void go() { take<<<1, 1>>>(1, 2.0); take<<<1, 1>>>('c', 2.0L); }
+H
+    check_json 1 "${HIP[@]}" a.h
+    reports '[.files[0].kernels[] | [.name, .status]]' '[["take<char, long double>","mismatch"],["take<int, double>","match"]]'
+}
+
+@test "a parameter's offset is the code object's, not that of C's rules" {
+    printf '#include <hip/hip_runtime.h>\nextern "C" __global__ void wide(char c, __int128 x) {}\n' >a.hip
+    clang-22 -x hip --offload-device-only --offload-arch=gfx90a -nogpulib -nogpuinc -S -o a.s - \
+        <<<'extern "C" __attribute__((global)) void wide(char c, __int128 x) {}'
+    check_json 0 "${HIP[@]}" a.hip
+    reports '.files[0].kernels[0].layouts.amdgcn.fields[1].offset' "$(awk '/\.offset:/ && ++n == 2 { print $NF }' a.s)"
+}
+
+@test "a system type that a parameter points to is checked, and the finding names the kernel" {
+    mkdir library
+    echo 'struct Sample { char c; long double x; };' >library/sample.h
+    printf '#include <hip/hip_runtime.h>\n#include <sample.h>\n__global__ void sum(const Sample *s) {}\n' >a.hip
+    check_json 1 "${HIP[@]}" -isystem library a.hip
+    reports '[.findings[] | select(.rule == "offset") | [.type, .kernels]]' '[["Sample",["sum"]]]'
+}
+
+@test "a lambda that one pass alone sees gives the next one another's name" {
+    cat >a.hip <<'H'
+#include <hip/hip_runtime.h>
+template <class F> __global__ void run(F f) { f(); }
+void go(int *p) {
+#ifndef __HIP_DEVICE_COMPILE__
+    auto log = [=] __device__ { *p = 0; };
+#endif
+    run<<<1, 1>>>([=] __device__ { *p = 1; });
+    run<<<1, 1>>>([=] __device__ { *p = 2; });
+}
+H
+    check_json 1 "${HIP[@]}" a.hip
+    finds kernel-name
+}
+
+@test "only what a byte copy breaks is not copyable" {
+    cat >a.hip <<'H'
+#include <hip/hip_runtime.h>
+struct Shape { __host__ __device__ virtual float area() { return 0; } };
+struct Counted { __host__ __device__ Counted(const Counted &) {} int n; };
+__global__ void draw(Shape shape) {}
+__global__ void count(Counted counted, Shape *shape) {}
+H
+    check_json 0 "${HIP[@]}" a.hip
+    reports '[.findings[] | [.rule, .type]]' '[["not-copyable","draw"]]'
+}
+
+@test "parameters past NVIDIA's last limit are an error" {
+    printf 'struct Big { char bytes[40000]; };\n__global__ void take(Big big) {}\n' >a.cu
+    check_json 1 --sides cuda-host,nvptx --builtin-headers a.cu
+    finds parameter-limit
+}
+
+launcher() {
+    cat >kernel.hip <<'H'
+#include <hip/hip_runtime.h>
+struct View { int id; int2 size; };
+extern "C" __global__ void shade(float *pixels, long count) {}
+extern "C" __global__ void view(View view) {}
+H
+    printf 'void launch(const char *, void **);\n%s\n' "$1" >host.cpp
+    shift
+    check_json "$@" "${QUICK[@]}" host.cpp --device-file kernel.hip
+}
+
+@test "an array of arguments is paired by the kernel's name in its function" {
+    launcher 'void go(float *pixels, int count) { void *args[] = {&pixels, &count}; launch("shade", args); }' 1
+    reports '[.findings[] | select(.severity == "error") | [.rule, .member, .values]]' \
+        '[["launch-argument","count",{"host":4,"amdgcn":8}]]'
+    launcher 'void go(float *pixels, long count) { void *args[] = {&pixels, &count}; launch("shade", args); }' 0
+    finds
+    reports .summary.launches 1
+}
+
+@test "a launch is compared in number, kind and layout" {
+    launcher 'void go(float *pixels) { void *args[] = {&pixels}; launch("shade", args); }' 1
+    says "takes 2 arguments"
+    launcher 'void go(float *p, double n) { void *args[2]; args[0] = &p; args[1] = (void *)&n; launch("shade", args); }' 1
+    finds launch-argument
+    launcher 'struct int2 { int x, y; }; struct HostView { int id; int2 size; int tail; };
+              void go(HostView v) { void *args[] = {&v}; launch("view", args); }' 1
+    says "'size' is at offset 4 on host, 8 on amdgcn"
+}
+
+@test "a marked launch that cannot be followed is unchecked, and an unmarked one is counted" {
+    launcher $'void go(void **from) {\n// kabicheck: launch shade\nvoid *args[2];\nfor (int i = 0; i < 2; i++) args[i] = from[i]; }' 2
+    says "not a constant"
+    launcher $'// kabicheck: launch shed\nstruct Args { float *pixels; long count; };' 2
+    says "did you mean 'shade'"
+    launcher 'struct View { int id; alignas(8) int size[2]; };
+              void go(const char *name, int n) { void *args[] = {&n}; launch(name, args); }' 0
+    reports .summary.unpaired_launches 1
+}
+
+@test "a correct program that uses rocPRIM is quiet" {
+    [[ -d /usr/include/rocprim ]] || skip "rocPRIM is not installed"
+    [[ -z ${KABICHECK_SANITIZED-} ]] || skip "the time goes to the compiler, which is not sanitized"
+    cat >a.hip <<'H'
+#include <rocprim/device/device_transform.hpp>
+struct Item { int key; double weight; };
+void go(Item *a, float scale) { rocprim::transform(a, a, 8, [=] __device__ (Item i) { i.weight *= scale; return i; }); }
+H
+    check_json 0 a.hip
+    finds
+    reports '[.files[0].kernels[].status]' '["match"]'
+}
+
+@test "nvcc's passes are compared: captures in another order, a parameter and a variable" {
+    need_nvcc
+    cat >a.cu <<'H'
+#ifdef __CUDA_ARCH__
+#define LANES 32
+#else
+#define LANES 64
+#endif
+struct Votes { char lane[LANES]; };
+__constant__ Votes votes;
+__global__ void count(Votes votes) {}
+template <class F> __global__ void run(F f) { f(); }
+void go(float *out, double bias, int k) {
+    run<<<1, 1>>>([=] __host__ __device__ {
+#ifndef __CUDA_ARCH__
+        out[0] = bias;
+#endif
+        out[1] = k + bias;
+    });
+}
+H
+    check_json 1 --sides nvcc-host,nvcc a.cu
+    reports '[.files[0] | .kernels[], .globals[] | .status]' '["mismatch","mismatch","mismatch"]'
+}

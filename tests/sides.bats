@@ -1,0 +1,75 @@
+#!/usr/bin/env bats
+# Which sides run, and what each one is.
+
+load common
+
+statuses() {
+    reports '[.files[0].sides[] | select(.status != "ok") | .name + " " + .status] | join(", ")' "\"$1\""
+}
+
+@test "with no SDK, the five default sides run on stand-ins, and the report says so" {
+    printf '#ifdef __CUDACC__\n#include <cuda_fp16.h>\n#endif\nstruct A { int a; };\n' >a.h
+    check_json 0 --builtin-headers a.h
+    reports '[.files[0].sides[] | [.name, .builtin_headers]]' \
+        '[["host",null],["hip-host",true],["amdgcn",true],["cuda-host",true],["nvptx",true]]'
+}
+
+@test "a file for one vendor skips the other's sides, unless they are named" {
+    echo '#include <cuda_runtime.h>' >inner.h
+    printf '#include "inner.h"\nstruct A { float4 a; };\n' >a.h
+    check_json 0 --builtin-headers a.h
+    statuses "hip-host skipped, amdgcn skipped"
+    check_json 2 "${QUICK[@]}" a.h
+    statuses "amdgcn failed"
+}
+
+@test "the nvcc pair carries what clang's CUDA mode cannot compile" {
+    need_nvcc
+    printf '#include <cuda_runtime.h>\n#ifdef __CUDA__\n#error only nvcc\n#endif\nstruct A { int a; };\n' >a.h
+    check_json 0 a.h
+    statuses "hip-host skipped, amdgcn skipped, cuda-host skipped, nvptx skipped"
+}
+
+@test "a flag for a side covers its architectures, and wavefronts have their own widths" {
+    echo 'struct A { char lanes[__AMDGCN_WAVEFRONT_SIZE]; char more[MORE]; };' >a.h
+    check_json 1 --builtin-headers --sides hip-host,amdgcn:gfx90a,amdgcn:gfx1100 a.h \
+        --side-flag amdgcn=-DMORE=2 --side-flag hip-host=-DMORE=2
+    reports '.findings[] | select(.rule == "size") | .values' '{"hip-host":66,"amdgcn:gfx90a":66,"amdgcn:gfx1100":34}'
+}
+
+@test "a Windows host differs from kernels built on Linux, but not from its own" {
+    echo 'struct A { long a; };' >a.h
+    check 1 --builtin-headers --sides msvc,amdgcn,host:i686-linux-gnu a.h
+    says "4 on msvc and host:i686-linux-gnu, 8 on amdgcn"
+    check 0 --host-target x86_64-pc-windows-msvc a.h
+}
+
+@test "hipRTC is the real library, with its own macros" {
+    kabicheck --list-sides --sides hiprtc | grep -q "hipRTC [0-9]" || skip "hipRTC is not installed"
+    printf 'struct A {\n#ifdef __HIPCC_RTC__\nint extra;\n#endif\nint a; };\n' >a.h
+    check_json 1 --sides host,hiprtc a.h
+    reports '.findings[] | select(.rule == "offset") | [.values, .cause.location.line]' '[{"host":0,"hiprtc":4},2]'
+}
+
+@test "an OpenCL kernel's file has host and opencl as its sides" {
+    printf '#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl_platform.h>\nstruct Args { void *out; cl_float3 v; cl_int n; };\n' >a.h
+    echo 'kernel void fill(global float *out, float3 v, long n) {}' >a.cl
+    check_json 1 a.h --device-file a.cl --launch fill=Args
+    reports '[.files[0].sides[].name]' '["host","opencl"]'
+    reports '[.findings[] | select(.severity == "error") | .member]' '["n"]'
+}
+
+@test "--list-sides says what is missing" {
+    check 0 --list-sides --side-compiler nvptx=no-such-clang
+    says "* amdgcn"
+    says "the compiler 'no-such-clang' was not found"
+}
+
+@test "under DPC++, function objects and lambdas pass, and a capture of one pass is caught" {
+    command -v icpx >/dev/null || skip "icpx is not on PATH: make test-sycl"
+    check_json 0 "$ROOT/fixtures/sycl/fill.cpp"
+    finds
+    reports '[.files[0].kernels[].status]' '["match","match"]'
+    check_json 1 "$ROOT/fixtures/sycl/fill.cpp" -DCAPTURE_ON_DEVICE
+    finds kernel-parameter
+}
