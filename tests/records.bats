@@ -124,10 +124,11 @@ H
 
 @test "shared members and huge arrays cost what their declarations do" {
     {
-        echo 'struct L0 { char c[1 << 20]; long double x; };'
-        for i in {1..36}; do echo "struct L$i { L$((i - 1)) a, b; };"; done
+        echo 'struct L0 { char c[1 << 20]; void *x; };'
+        for i in {1..36}; do echo "union L$i { $( ((i > 1)) && echo union || echo struct) L$((i - 1)) a, b; };"; done
     } >a.h
-    check_json 1 "${QUICK[@]}" a.h --timeout 60
+    # g++ itself takes a time that doubles with each level; gcc does not.
+    check_json 1 --sides host-c,opencl:spir a.h --timeout 60
     reports .summary.types 37
 }
 

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum { DEFAULT_MEBIBYTES = 1024, CHECKSUM_LENGTH = 32 };
 

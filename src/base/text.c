@@ -2,7 +2,11 @@
 
 const char *intern(const char *text)
 {
-    return g_intern_string(text);
+    static GMutex lock;
+    static GStringChunk *strings;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    strings = strings ? strings : g_string_chunk_new(1 << 16);
+    return text ? g_string_chunk_insert_const(strings, text) : NULL;
 }
 
 const char *intern_format(const char *format, ...)

@@ -41,7 +41,8 @@ static unsigned group_languages(const char *name)
 
 bool side_flags_apply(const SideFlags *flags, const Side *side)
 {
-    return !flags->sides || (group_languages(flags->sides) & 1U << side->kind->language) || side_answers_to(side, flags->sides);
+    return !flags->sides || (group_languages(flags->sides) & 1U << side->kind->language) ||
+           side_answers_to(side, flags->sides);
 }
 
 static Settings *add_settings(Config *config)
@@ -95,7 +96,8 @@ static bool read_version(G_GNUC_UNUSED Reader *reader, Value value, GError **err
     if (!text_matches(text, "\\A[1-9]\\d*(\\.0)?\\z"))
         return text && value_fail(value, error, "'version' needs a number, such as %d, not '%s'", CONFIG_VERSION, text);
     return g_ascii_strtoull(text, NULL, 10) <= CONFIG_VERSION ||
-           value_fail(value, error, "version %s needs a newer kabicheck; this one reads up to version %d", text, CONFIG_VERSION);
+           value_fail(value, error, "version %s needs a newer kabicheck; this one reads up to version %d", text,
+                      CONFIG_VERSION);
 }
 
 static bool read_files(Reader *reader, Value value, GError **error)
@@ -243,7 +245,8 @@ static bool read_severity(Settings *settings, Value pair, GError **error)
     unsigned rule = 0, level = 0;
     for (Rule each = 0; each < RULE_COUNT; each++)
         strings_add(names, rules[each].name, NULL);
-    strings_add(levels, severity_names[SEVERITY_ERROR], severity_names[SEVERITY_WARNING], severity_names[SEVERITY_NOTE], "off", NULL);
+    strings_add(levels, severity_names[SEVERITY_ERROR], severity_names[SEVERITY_WARNING], severity_names[SEVERITY_NOTE],
+                "off", NULL);
     if (!g_ptr_array_find(names, pair.key, &rule))
         return value_fail(pair, error, "unknown rule '%s'%s", pair.key, text_suggestion(pair.key, names));
     if (rule == RULE_UNCHECKED)

@@ -36,7 +36,7 @@ typedef struct {
     GArray *pairs; /* FilePair */
     const char *database, *baseline, *host_target;
     bool no_database, builtin_headers, strict;
-    GPtrArray *settings; /* Settings: those of the whole project, then the overrides */
+    GPtrArray *settings;  /* Settings: those of the whole project, then the overrides */
     GPtrArray *responses; /* the files that its flags name with '@' */
     GArray *caveats;
 } Config;

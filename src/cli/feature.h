@@ -12,6 +12,7 @@ typedef struct {
     Run *run;
     /* If a feature sets this, it is all that standard output gets, and the text report goes to standard error. */
     GString *product;
+    bool partial;  /* --changed or --shard: only a part of the project is checked */
     bool answered; /* the product is the whole answer, as for --list-sides: nothing is checked or reported */
 } Plan;
 

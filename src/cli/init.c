@@ -71,7 +71,9 @@ static void look_at(const Setup *setup, const Compilation *source, const Found *
         strings_add_once(found->sides, name);
     FOR_EACH (const Include, include, compilation_reach(source)->includes)
         if (include->folder)
-            strings_add_once(found->flags, intern_format("-I%s", include->folder == root ? "." : tree_relative(root, include->folder)));
+            strings_add_once(
+                found->flags,
+                intern_format("-I%s", include->folder == root ? "." : tree_relative(root, include->folder)));
     FOR_EACH (const Include, include, compilation_reach(source)->certain)
         if (include->missing)
             strings_add_once(found->missing, include->name);
@@ -94,6 +96,7 @@ GString *init_write(const Setup *setup, const char *path, GError **error)
         listed(flags, "#   - "), listed(missing, "#   # Add -I with the folder of "));
     if (!g_file_set_contents(path, text, -1, error))
         return NULL;
-    return g_string_new(intern_format("wrote %s: %u device source%s%s\n", path_relative(path), files->len, plural(files->len),
-                                      missing->len ? intern_format("; it still needs the folder of '%s'", (const char *)missing->pdata[0]) : ""));
+    return g_string_new(intern_format(
+        "wrote %s: %u device source%s%s\n", path_relative(path), files->len, plural(files->len),
+        missing->len ? intern_format("; it still needs the folder of '%s'", (const char *)missing->pdata[0]) : ""));
 }

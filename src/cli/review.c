@@ -32,9 +32,10 @@ static void advise(const Setup *setup, const Dossier *dossier, SideResult *side)
     const char *missing = text_capture(side->advice, "\\Agive the folder that holds '(.+)' with -I");
     const char *key = side->family ? "gpu" : "cpu";
     if (missing)
-        side->advice = intern_format("give the folder that holds '%s' in " CONFIG_NAME ", as 'flags: [-IFOLDER]', or the "
-                                     "build's flags with -p",
-                                     missing);
+        side->advice =
+            intern_format("give the folder that holds '%s' in " CONFIG_NAME ", as 'flags: [-IFOLDER]', or the "
+                          "build's flags with -p",
+                          missing);
     else if (side->diagnostics)
         side->advice = intern_format("if the build defines or includes something first, say so in " CONFIG_NAME
                                      ", as 'side-flags: {%s: [-DNAME, -include FILE]}'; if '%s' is not built here, "

@@ -108,8 +108,8 @@ static void add_build(Side *side, const Compilation *source, GPtrArray *flags)
                          (kind->family || !kind->architecture);
     for (unsigned i = 0; i < source->flags->len; i++) {
         const char *flag = source->flags->pdata[i];
-        bool portable = text_matches(flag, "\\A-([IDU]|i|std=)") ||
-                        (same_language && kind->family && !kind->run_time && text_matches(flag, "\\A-[mf](?!gpu|cuda)"));
+        bool portable = text_matches(flag, "\\A-([IDU]|i|std=)") || (same_language && kind->family && !kind->run_time &&
+                                                                     text_matches(flag, "\\A-[mf](?!gpu|cuda)"));
         const char *value = flag_takes_next_word(flag) ? source->flags->pdata[++i] : NULL;
         strings_add(flags, same_compiler || portable ? flag : NULL, value, NULL);
     }

@@ -8,7 +8,8 @@
 static void add_target(GArray *targets, const char *file, const Compilation *device)
 {
     FOR_EACH_VALUE (const Target, known, targets)
-        if (known->file == file && (known->device == device || (device && known->device && !device->listed && known->device->file == device->file)))
+        if (known->file == file && (known->device == device || (device && known->device && !device->listed &&
+                                                                known->device->file == device->file)))
             return;
     Target target = {.file = file, .device = device};
     g_array_append_val(targets, target);
@@ -76,7 +77,8 @@ GArray *targets_of_files(const Setup *setup, const GPtrArray *files)
 static bool add_matches(const Setup *setup, GArray *targets, const char *glob, GError **error)
 {
     const Project *project = setup->project;
-    const char *root = setup->config->root, *literal = path_real(g_path_is_absolute(glob) && path_exists(glob) ? glob : path_join(root, glob));
+    const char *root = setup->config->root,
+               *literal = path_real(g_path_is_absolute(glob) && path_exists(glob) ? glob : path_join(root, glob));
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     bool names_files = text_matches(glob, "\\.[^/*]+\\z") && !g_file_test(literal, G_FILE_TEST_IS_DIR);
     if (g_file_test(literal, G_FILE_TEST_IS_REGULAR))
@@ -104,7 +106,9 @@ static void add_sources(const Setup *setup, GArray *targets, const char *folder)
     }
     if (elsewhere)
         strings_add(setup->plan->run->notes,
-                    intern_format("%u device source%s outside this folder %s not checked", elsewhere, plural(elsewhere), elsewhere == 1 ? "was" : "were"), NULL);
+                    intern_format("%u device source%s outside this folder %s not checked", elsewhere, plural(elsewhere),
+                                  elsewhere == 1 ? "was" : "were"),
+                    NULL);
 }
 
 static void note_left_out(const Setup *setup, const GPtrArray *files, const char *why)
@@ -154,7 +158,8 @@ static bool is_affected(Project *project, const Target *target, const GPtrArray 
         return false;
     const Compilation *alone = project_as_device(project, target->file);
     FOR_EACH (const Compilation, source, target->device ? NULL : project->devices)
-        if (reach_has(compilation_reach(source), target->file) && changes_affect_context(source, search_reach(source->search, target->file), changed))
+        if (reach_has(compilation_reach(source), target->file) &&
+            changes_affect_context(source, search_reach(source->search, target->file), changed))
             return true;
     return changes_affect(project, alone, changed);
 }

@@ -69,7 +69,8 @@ static bool has_side(const Unit *unit, const char *name)
 
 static const char *free_name(const Unit *unit, const char *name, const Compilation *source)
 {
-    g_autofree char *label = g_strcanon(g_strdup(path_name(source->file)), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-", '_');
+    g_autofree char *label =
+        g_strcanon(g_strdup(path_name(source->file)), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-", '_');
     const char *labelled = has_side(unit, name) ? intern_format("%s@%s", name, label) : name;
     for (unsigned number = 2; has_side(unit, labelled); number++)
         labelled = intern_format("%s@%s-%u", name, label, number);
@@ -170,8 +171,10 @@ static void add_hosts(Draft *draft, const Compilation *device, bool whole_source
 {
     Project *project = draft->setup->project;
     const Compilation *alone = whole_source ? NULL : as_host(project, draft->file);
-    g_autoptr(GHashTable) shared = whole_source ? read_by_devices(draft) : g_hash_table_ref(search_reach(device->search, draft->file)->set);
-    Inquiry inquiry = {project, device, {shared, whole_source ? NULL : draft->file}, try_context, draft, draft->dossier->caveats};
+    g_autoptr(GHashTable) shared =
+        whole_source ? read_by_devices(draft) : g_hash_table_ref(search_reach(device->search, draft->file)->set);
+    Inquiry inquiry = {project,     device, {shared, whole_source ? NULL : draft->file},
+                       try_context, draft,  draft->dossier->caveats};
     bool seeks = whole_source || !path_is_source(draft->file);
     if (whole_source)
         add_buffers(draft, device, shared);
@@ -224,7 +227,8 @@ static void plan_target(void *data, void *context)
     FOR_EACH_VALUE (const Context, found, contexts)
         add_unit(batch->setup, target, *found, caveats);
     if (!target->units->len) {
-        const Compilation *device = target->device ? target->device : project_as_shared(batch->setup->project, target->file);
+        const Compilation *device =
+            target->device ? target->device : project_as_shared(batch->setup->project, target->file);
         add_unit(batch->setup, target, (Context){device, NULL}, caveats);
     }
     output_progress(++batch->done, batch->total, intern_format("scanning %s", path_name(target->file)));

@@ -29,7 +29,8 @@ static const char *scalar_of(const yaml_node_t *node)
 static Value value_at(Value parent, int index)
 {
     const yaml_node_t *node = yaml_document_get_node(&parent.file->document, index);
-    bool empty = !node || (text_matches(scalar_of(node), "\\A(|~|null)\\z") && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE);
+    bool empty = !node || (text_matches(scalar_of(node), "\\A(|~|null)\\z") &&
+                           node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE);
     return (Value){parent.file, empty ? NULL : node, parent.key, node ? (unsigned)node->start_mark.line + 1 : 1};
 }
 
@@ -79,7 +80,8 @@ static bool mistyped(Value value, const char *expected, GError **error)
                         : value.node->type == YAML_SEQUENCE_NODE ? "a list"
                         : value.node->type == YAML_MAPPING_NODE  ? "'key: value' pairs"
                                                                  : intern_format("'%s'", scalar_of(value.node));
-    return value_fail(value, error, "%s needs %s, not %s", value.key ? intern_format("'%s'", value.key) : "the file", expected, found);
+    return value_fail(value, error, "%s needs %s, not %s", value.key ? intern_format("'%s'", value.key) : "the file",
+                      expected, found);
 }
 
 const char *value_text(Value value, const char *expected, GError **error)
@@ -91,7 +93,8 @@ const char *value_text(Value value, const char *expected, GError **error)
 bool value_flag(Value value, bool *flag, GError **error)
 {
     *flag = text_matches(scalar_of(value.node), "(?i)\\A(true|yes|on)\\z");
-    return *flag || text_matches(scalar_of(value.node), "(?i)\\A(false|no|off)\\z") || mistyped(value, "true or false", error);
+    return *flag || text_matches(scalar_of(value.node), "(?i)\\A(false|no|off)\\z") ||
+           mistyped(value, "true or false", error);
 }
 
 GArray *value_items(Value value)
@@ -135,7 +138,8 @@ GArray *value_pairs(Value value, const char *expected, GError **error)
         return g_steal_pointer(&pairs);
     if (value.node->type != YAML_MAPPING_NODE && !mistyped(value, expected, error))
         return NULL;
-    for (const yaml_node_pair_t *at = value.node->data.mapping.pairs.start; at < value.node->data.mapping.pairs.top; at++)
+    for (const yaml_node_pair_t *at = value.node->data.mapping.pairs.start; at < value.node->data.mapping.pairs.top;
+         at++)
         if (!add_pair(pairs, value_at(value, at->key), value_at(value, at->value), error))
             return NULL;
     return g_steal_pointer(&pairs);

@@ -184,6 +184,7 @@ static bool captures_are_prefixed(Die closure)
 
 static void read_members(DwarfTypes *types, Type *record, Die die)
 {
+    uint64_t bits_end = 0; /* of the member before, if it is a bit-field */
     bool prefixed = record->closure && captures_are_prefixed(die);
     FOR_EACH_CHILD (child, die) {
         bool is_static = die_has(child, DW_AT_declaration) || die_has(child, DW_AT_external);
@@ -205,6 +206,13 @@ static void read_members(DwarfTypes *types, Type *record, Die die)
         if (record->closure && member.type->kind == TYPE_TYPEDEF &&
             text_matches(member.type->name, "^__nv_lambda_field"))
             member.type = member.type->target;
+        /* nvcc writes a bit-field as wide as its type as a plain member, at the byte in which it starts. */
+        if (!member.bit_size && member.bit_offset < bits_end && bits_end - member.bit_offset < 8 &&
+            record->kind == TYPE_STRUCT && !type_is_record(type_element(member.type))) {
+            member.bit_offset = bits_end;
+            member.bit_size = 8 * member.type->size;
+        }
+        bits_end = member.bit_size ? member.bit_offset + member.bit_size : type_is_empty(member.type) ? bits_end : 0;
         if (!member.name && die_has(child, DW_AT_bit_size))
             continue; /* an unnamed bit-field is padding */
         type_add_member(record, member);

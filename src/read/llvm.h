@@ -7,6 +7,9 @@
 
 G_BEGIN_DECLS
 
+/* base/text.c */
+const char *intern(const char *text);
+
 /* Debug information: llvm_dwarf.cpp */
 
 typedef struct Dwarf Dwarf;

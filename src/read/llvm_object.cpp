@@ -86,13 +86,13 @@ const char *symbol_name(const char *symbol)
 {
     ItaniumPartialDemangler demangler;
     if (!StringRef(symbol).starts_with("_Z") || demangler.partialDemangle(symbol))
-        return g_intern_string(symbol);
+        return intern(symbol);
     char *name = demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                         : demangler.finishDemangle(nullptr, nullptr);
     g_autoptr(GString) plain = g_string_new(name ? name : symbol);
     std::free(name);
     g_string_replace(plain, "(anonymous namespace)::", "", 0);
-    return g_intern_string(plain->str);
+    return intern(plain->str);
 }
 
 const char *symbol_parameters(const char *symbol)
@@ -101,7 +101,7 @@ const char *symbol_parameters(const char *symbol)
     if (!StringRef(symbol).starts_with("_Z") || demangler.partialDemangle(symbol))
         return nullptr;
     char *list = demangler.getFunctionParameters(nullptr, nullptr);
-    const char *result = g_intern_string(list);
+    const char *result = intern(list);
     std::free(list);
     return result;
 }

@@ -15,7 +15,7 @@ inline llvm::MemoryBufferRef buffer_of(GBytes *bytes)
 
 inline const char *interned(llvm::StringRef text)
 {
-    return g_intern_string(text.str().c_str());
+    return intern(text.str().c_str());
 }
 
 inline bool fail(GError **error, const std::string &message)

@@ -34,6 +34,7 @@ static void write_followers(Writer *writer, const GPtrArray *group, const Findin
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) holders = g_ptr_array_new();
+    unsigned members = 0;
     g_hash_table_add(listed, (void *)lead->name);
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         FOR_EACH (const Finding, finding, group) {
@@ -41,7 +42,9 @@ static void write_followers(Writer *writer, const GPtrArray *group, const Findin
                 continue;
             FOR_EACH (const char, holder, finding->holders)
                 strings_add_once(holders, holder);
-            bool own_entry = finding != lead && (finding->rule == RULE_LAUNCH_ARGUMENT || finding->rule == RULE_PROBE);
+            bool own_entry = finding != lead && finding->name == lead->name &&
+                             (finding->rule == RULE_LAUNCH_ARGUMENT || finding->rule == RULE_PROBE) &&
+                             members++ < MOST_NOTES;
             if ((!g_hash_table_add(listed, (void *)finding->name) && !own_entry) ||
                 g_hash_table_size(listed) > MOST_LISTED)
                 continue;

@@ -28,7 +28,8 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
     FOR_EACH (const char, folder, folders)
         strings_add(arguments, "-isystem", folder, NULL);
     if (root) {
-        strings_add(arguments, intern_format("--cuda-path=%s", root), "--no-cuda-version-check", NULL);
+        strings_add(arguments, intern_format("--cuda-path=%s", root), "--no-cuda-version-check", "-include",
+                    path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);
         return;
     }
     /* Without the SDK's headers __CUDACC__ is not defined, and a header would silently take its host branch. */

@@ -154,17 +154,17 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         /* nvcc -E is the device pass. */
         strings_add(arguments, "-E", "-Xcompiler", device ? "-dD" : "-dD,-U__CUDA_ARCH__", NULL);
     } else if (device) {
-        /* ptxas is left out: it rejects OptiX programs. */
         strings_add(arguments, "-ptx", call->goal == GOAL_LAYOUTS ? "-G" : NULL, NULL);
     } else {
-        /* Asked for its version, ptxas assembles nothing. */
-        strings_add(arguments, "-c", "-g", "-Xptxas", "--version", "--keep", "-Xcompiler",
+        strings_add(arguments, "-c", "-g", "--keep", "-Xcompiler",
                     "-fno-eliminate-unused-debug-types,-femit-class-debug-always", NULL);
         call->stubs = path_join(call->folder, "kabicheck-unit.cudafe1.stub.c");
     }
     if (call->goal != GOAL_PREPROCESS) {
         call->dependencies = path_join(call->folder, "dependencies");
         strings_add(arguments, "-MD", "-MF", "dependencies", NULL);
+        /* ptxas rejects OptiX programs. Asked for its version, it assembles nothing. */
+        strings_add(arguments, "-Xptxas", "--version", NULL);
     }
     strings_extend(arguments, call->extra);
     strings_add(arguments, "-o", path_name(call->product), side_source_name(side), NULL);

@@ -1,0 +1,4 @@
+.PHONY: bench
+bench: all
+	@scripts/install-packages bench
+	scripts/bench $(BUILD)
