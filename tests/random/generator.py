@@ -84,7 +84,6 @@ class Generator:
             record.traits |= inner.traits
             return inner.spelling, inner
         if self.chance(0.03):
-            record.traits.add("rare scalar")
             return self.random.choice(RARE_SCALARS + RARE_CXX_SCALARS * self.cxx), None
         return self.random.choice(SCALARS + CXX_SCALARS * self.cxx), None
 
@@ -176,6 +175,7 @@ class Generator:
         text = f"{keyword} {attribute}{name}{bases} {{\n" + "\n".join(lines) + "\n};\n"
         if self.chance(0.1):
             text = f"#pragma pack(push, {2 ** self.random.randint(0, 3)})\n{text}#pragma pack(pop)\n"
+        record.traits |= {"packed"} if "pack" in text else set()
         if not record.plain or record.final:
             record.bit_fields.clear()
         self.records.append(record)

@@ -29,7 +29,8 @@ COMPILERS = {
     "sycl-device": ([*CLANG, *CXX, "-fsycl", "-fsycl-device-only", "-fsyntax-only"], None),
     "opencl": ([*CLANG, "-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-fsyntax-only"], None),
 }
-CANNOT_INITIALISE = {"nvcc": "bit-field in a union", "nvrtc": "bit-field in a union", "hiprtc": "rare scalar"}
+# These compilers refuse, or crash on, an initialiser for such a type.
+CANNOT_INITIALISE = {"nvcc": {"bit-field in a union", "packed"}, "nvrtc": {"bit-field in a union", "packed"}}
 MACROS = """
 #ifdef __cplusplus
 #define IS(value, number) static_assert((value) == number, #value " is not " #number);
@@ -73,14 +74,14 @@ def compile_for(side, source, helper):
     return data, [line for line in done.stderr.splitlines() if "error" in line] if done.returncode else []
 
 
-def faults(side, header, records, layouts, folder, helper):
+def faults(side, header, records, layouts, folder, helper, refused=frozenset()):
     """A bit-field is found in the bytes of an object in which it alone is set. A mark follows each such object."""
     keep = COMPILERS[side][1]
     lines, probes = [f'#include "{header}"', MACROS], []
     for record in records:
         layout = layouts[record.name]
         lines += assertions(record, layout)
-        possible = keep is not None and CANNOT_INITIALISE.get(side) not in record.traits
+        possible = keep is not None and record.name not in refused and not CANNOT_INITIALISE.get(side, set()) & record.traits
         fields = [field for field in layout["fields"] if field["name"] in record.bit_fields and possible]
         for field in [None] * bool(fields) + fields:
             probes.append((record, layout, field))
@@ -90,6 +91,11 @@ def faults(side, header, records, layouts, folder, helper):
     source = Path(folder) / f"oracle-{side}.cpp"
     source.write_text("\n".join(lines) + "\n")
     data, errors = compile_for(side, source, helper)
+    text = source.read_text().splitlines()
+    blamed = [text[int(line) - 1] for line in re.findall(r"[:(](\d+)[:)].*(?:dynamic initialization|Internal Compiler)", "\n".join(errors))]
+    more = {name for line in blamed for name in re.findall(r"(T\d+) value;", line)} - refused
+    if more:
+        return faults(side, header, records, layouts, folder, helper, refused | more)
     if errors:
         return errors, 0
     marks = {struct.unpack_from("<Q", data, found.end())[0]: found.start()
