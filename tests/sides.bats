@@ -73,3 +73,22 @@ statuses() {
     check_json 1 "$ROOT/fixtures/sycl/fill.cpp" -DCAPTURE_ON_DEVICE
     finds kernel-parameter
 }
+
+@test "how NVIDIA's compilers describe a type raises no alarm" {
+    need_nvcc
+    cat >a.h <<'H'
+#ifndef __CUDACC_RTC__
+#include <memory>
+struct Owner { std::unique_ptr<int> p; std::tuple<char, int, double> t; };
+#endif
+struct __attribute__((packed)) Bits { unsigned a : 2; int full : 32; };
+struct Debug {
+#ifdef __CUDACC_DEBUG__
+    int extra;
+#endif
+    int x;
+};
+H
+    check_json 0 --sides host,nvcc,nvrtc --generated never a.h
+    finds
+}

@@ -29,6 +29,12 @@ const char *nvcc_standard(const char *flag)
     return year ? intern_format("c++%s", year) : NULL;
 }
 
+const char *nvcc_debug_undefinition(const Side *side)
+{
+    bool users_own = strings_contain(side->flags, "-G") || strings_contain(side->flags, "--device-debug");
+    return users_own ? "" : "#undef __CUDACC_DEBUG__\n";
+}
+
 static bool locate(Side *side, GError **error)
 {
     side->tool = side->program ? path_find_program(side->program) : nvcc_find();
@@ -118,7 +124,7 @@ static bool add_flag(Invocation *call, const char *flag, bool is_value, GString 
 static bool add_flags(const Side *side, Invocation *call, GError **error)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    g_autoptr(GString) definitions = g_string_new("");
+    g_autoptr(GString) definitions = g_string_new(nvcc_debug_undefinition(side));
     side_add_flags(side, flags);
     for (unsigned i = 0; i < flags->len; i++)
         if (!add_flag(call, flags->pdata[i], i > 0 && flag_takes_next_word(flags->pdata[i - 1]), definitions, error))

@@ -58,7 +58,8 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         return driver_imitate(side, call, error);
     GPtrArray *arguments = call->command.arguments;
     bool nvidia = side->kind->vendor == VENDOR_NVIDIA;
-    const char *source = scratch_write(call->folder, side_source_name(side), call->text, error);
+    g_autofree char *text = g_strconcat(nvidia ? nvcc_debug_undefinition(side) : "", call->text, NULL);
+    const char *source = scratch_write(call->folder, side_source_name(side), text, error);
     if (!source)
         return false;
     strings_add(arguments, path_installed("kabicheck-probe"), "--compile", side->kind->name, side->tool, source,

@@ -35,3 +35,5 @@ bool hip_check_architecture(const Side *side, GError **error);
 const char *nvcc_find(void);
 /* "c++17" for "-std=gnu++1z": as NVIDIA's compilers take it. NULL for another flag. */
 const char *nvcc_standard(const char *flag);
+/* Source that takes back the macro which -G defines, if only we asked for that. */
+const char *nvcc_debug_undefinition(const Side *side);
