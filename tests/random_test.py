@@ -30,7 +30,8 @@ def groups(all_sides):
     if not all_sides:
         return [(True, True, ["host", "amdgcn", "nvptx", *NVIDIA[1:2]]), (True, True, ["msvc", "aarch64", "amdgcn"]),
                 (False, True, ["host-c", "amdgcn"]), (False, False, ["host-c", "opencl"])]
-    everything = ["host", "msvc", "aarch64", "hip-host", "amdgcn", "cuda-host", "nvptx", "sycl-host", "sycl-device", "hiprtc"]
+    everything = ["host", "msvc", "aarch64", "hip-host", "amdgcn", "cuda-host", "nvptx", "sycl-host", "sycl-device"]
+    everything += ["hiprtc"] * ("hiprtc" in run_time_helpers())
     return [(True, True, everything + NVIDIA)] * 3 + [(False, True, ["host-c", "host", "amdgcn", "nvptx", *NVIDIA[1:]]),
                                                       (False, False, ["host-c", "opencl"])]
 
@@ -79,7 +80,7 @@ def listing_faults(records, types, roles):
 def run_time_helpers():
     listing = subprocess.run([BUILD / "kabicheck", "--list-sides"], capture_output=True, text=True).stdout
     return {side: [BUILD / "kabicheck-probe", "--compile", side, library]
-            for side, library in re.findall(r"(\w+rtc) .*\((.*)\)", listing)}
+            for side, library in re.findall(r"(\w+rtc) .* for .* \((.*)\)", listing)}
 
 
 def check_batch(seed, count, group, folder, counts):

@@ -23,14 +23,15 @@ COMPILERS = {
     # nvcc's front end would judge the assertions before the host compiler, whose layouts these are, does.
     "nvcc-host": (["g++", "-w", *CXX, "-D__NVCC__", "-c"], ""),
     "nvcc": (["nvcc", "-w", "-std=c++20", "--diag-suppress=265", "-x", "cu", "-arch=compute_90", "-ptx"], "__device__"),
-    "nvrtc": (["nvrtc", "-w", "-default-device", "-std=c++20", "--diag-suppress=265", "-arch=compute_90"], "__device__"),
+    # NVRTC crashes on initialisers of bit-fields.
+    "nvrtc": (["nvrtc", "-w", "-default-device", "-std=c++20", "--diag-suppress=265", "-arch=compute_90"], None),
     "hiprtc": (["hiprtc", "-w", *CXX, "--gpu-architecture=gfx90a"], "__attribute__((device, used))"),
     "sycl-host": ([*CLANG, *CXX, "-Xclang", "-fsycl-is-host", "-c"], ""),
     "sycl-device": ([*CLANG, *CXX, "-fsycl", "-fsycl-device-only", "-fsyntax-only"], None),
     "opencl": ([*CLANG, "-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-fsyntax-only"], None),
 }
-# These compilers refuse, or crash on, an initialiser for such a type.
-CANNOT_INITIALISE = {"nvcc": {"bit-field in a union", "packed"}, "nvrtc": {"bit-field in a union", "packed"}}
+# nvcc crashes on an initialiser for such a type.
+CANNOT_INITIALISE = {"nvcc": {"bit-field in a union", "packed"}}
 MACROS = """
 #ifdef __cplusplus
 #define IS(value, number) static_assert((value) == number, #value " is not " #number);
@@ -71,7 +72,8 @@ def compile_for(side, source, helper):
     if b".address_size" in data[:1000]:
         data = b"".join(bytes(map(int, numbers.split(b","))).ljust(int(size), b"\0")
                         for size, numbers in re.findall(rb"\.b8 \w+\[(\d+)\] = \{([\d, ]+)\}", data))
-    return data, [line for line in done.stderr.splitlines() if "error" in line] if done.returncode else []
+    errors = [line for line in done.stderr.splitlines() if "error" in line] or [f"exit status {done.returncode}"]
+    return data, errors if done.returncode else []
 
 
 def faults(side, header, records, layouts, folder, helper, refused=frozenset()):
