@@ -1,5 +1,6 @@
 #include "check/probe.h"
 
+#include "check/causes.h"
 #include "check/probe_build.h"
 #include "probe/bundle.h"
 #include "probe/program.h"
@@ -200,6 +201,9 @@ void prober_step(Check *check, void *context)
             g_ptr_array_add(builds, build);
     }
     parallel_each(builds, builds->len, build_one, NULL);
+    /* What a launch shows of a known mismatch is listed under that one's cause. */
+    if (prober->options.launch)
+        check_causes(check, NULL);
     g_autoptr(Verdicts) verdicts = verdicts_new(check->file);
     FOR_EACH (const Build, build, builds) {
         judge_code(prober, build, verdicts);

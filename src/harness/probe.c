@@ -86,19 +86,20 @@ static const char measuring_bits[] =
     "#define KABICHECK_CLEAR(at) kabicheck_window[at] = 0;\n"
     "#define KABICHECK_SUM(at) kabicheck_bit |= kabicheck_window[at]; kabicheck_byte += (at) * !!kabicheck_window[at];\n"
     "KABICHECK_INLINE(void) kabicheck_clear(unsigned char *kabicheck_window) { KABICHECK_WINDOW(KABICHECK_CLEAR) }\n"
-    "KABICHECK_INLINE(kabicheck_word) kabicheck_find(unsigned char *kabicheck_window, kabicheck_word kabicheck_byte)\n"
+    "KABICHECK_INLINE(kabicheck_word) kabicheck_find(\n"
+    "    unsigned char *kabicheck_window, kabicheck_word kabicheck_byte, unsigned kabicheck_unit)\n"
     "{\n"
     "    unsigned kabicheck_bit = 0;\n"
     "    KABICHECK_WINDOW(KABICHECK_SUM)\n"
-    "    return !kabicheck_bit ? KABICHECK_UNKNOWN : 8 * kabicheck_byte + \\\n"
-    "        4 * !!(kabicheck_bit & 0xf0) + 2 * !!(kabicheck_bit & 0xcc) + !!(kabicheck_bit & 0xaa);\n"
+    "    return !kabicheck_bit ? KABICHECK_UNKNOWN : (8 * kabicheck_byte +\n"
+    "        4 * !!(kabicheck_bit & 0xf0) + 2 * !!(kabicheck_bit & 0xcc) + !!(kabicheck_bit & 0xaa)) / kabicheck_unit;\n"
     "}\n"
-    "#define KABICHECK_BIT(slot, n, member, start) { \\\n"
+    "#define KABICHECK_BIT(slot, n, member, start, unit) { \\\n"
     "    __attribute__((aligned(16))) unsigned char kabicheck_window[48]; \\\n"
     "    kabicheck_type_##n *kabicheck_object = (kabicheck_type_##n *)(kabicheck_window - start); \\\n"
     "    kabicheck_clear(kabicheck_window); \\\n"
     "    kabicheck_object->member = KABICHECK_ONE(kabicheck_object->member); \\\n"
-    "    KABICHECK_PUT(slot, kabicheck_find(kabicheck_window, start)) }\n";
+    "    KABICHECK_PUT(slot, kabicheck_find(kabicheck_window, start, unit)) }\n";
 
 static const char sending[] =
     "#define KABICHECK_SEND(n, wanted, total) KABICHECK_KERNEL " SEND_KERNEL "##n( \\\n"
@@ -190,8 +191,8 @@ static void write_part(GString *text, const Specimen *specimen, const Part *part
     write_line(text, MEASURE_FILE, part->slot);
     uint64_t boundary = part->field.bit_offset / 8 / WINDOW_MARGIN * WINDOW_MARGIN;
     if (part->bits)
-        g_string_append_printf(text, "    KABICHECK_BIT(%u, %u, %s, %" PRIu64 ")", part->slot, specimen->slot,
-                               part->access, boundary - MIN(boundary, WINDOW_MARGIN));
+        g_string_append_printf(text, "    KABICHECK_BIT(%u, %u, %s, %" PRIu64 ", %d)", part->slot, specimen->slot,
+                               part->access, boundary - MIN(boundary, WINDOW_MARGIN), part->field.member->bit_size ? 1 : 8);
     else
         g_string_append_printf(text, "    KABICHECK_OFFSET(%u, %u, %s)", part->slot, specimen->slot, part->access);
     if (part->size_slot)

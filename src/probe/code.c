@@ -57,7 +57,8 @@ static void read_stores(const char *function, uint64_t *values, unsigned slots)
 
 void code_read_values(const char *code, uint64_t *values, unsigned slots)
 {
-    g_autoptr(GPtrArray) functions = functions_named(code, MEASURE_KERNEL);
+    /* clang moves an OpenCL kernel's body to a function whose name ends in the kernel's. */
+    g_autoptr(GPtrArray) functions = functions_named(code, "\\w*" MEASURE_KERNEL);
     FOR_EACH (const char, function, functions)
         read_stores(function, values, slots);
 }

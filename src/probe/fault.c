@@ -13,7 +13,7 @@ GArray *specimen_numbers(const Specimen *specimen)
     if (specimen->problem)
         return numbers;
     FOR_EACH_VALUE (const Part, part, specimen->parts) {
-        bool bits = part->bits;
+        bool bits = part->field.member->bit_size;
         if (!part->problem && !type_is_empty(part->field.member->type))
             add_number(numbers,
                        (Number){part->slot, bits ? "bit" : "offset", part, part->field.bit_offset / (bits ? 1 : 8)});
@@ -128,7 +128,7 @@ const Type *specimen_as_measured(const Specimen *specimen, const uint64_t *value
     FOR_EACH_VALUE (const Part, part, specimen->parts) {
         Member member = *part->field.member;
         uint64_t value = part->problem ? VALUE_UNKNOWN : values[part->slot];
-        member.bit_offset = value == VALUE_UNKNOWN ? OFFSET_UNKNOWN : part->bits ? value : 8 * value;
+        member.bit_offset = value == VALUE_UNKNOWN ? OFFSET_UNKNOWN : member.bit_size ? value : 8 * value;
         member.type = resized(member.type, values[part->size_slot], model);
         type_add_member(type, member);
     }

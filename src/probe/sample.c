@@ -79,6 +79,9 @@ static bool enter_part(Place *place, const Part *part)
     if (part->problem || (place->sender != place->type &&
                           (part->name != sent.name || !type_find_field(place->sender, part->field.name, &sent))))
         return false;
+    /* Nothing says at which bit an undeclared bit-field starts. */
+    if (part->bits && !part->field.member->bit_size && !sent.member->bit_size)
+        return false;
     if (!place->sample.name && part->field.member->location.file)
         place->sample.location = part->field.member->location;
     place->sample.name = joined(place->sample.name, part->name);
@@ -87,7 +90,7 @@ static bool enter_part(Place *place, const Part *part)
     place->type = type_resolve(part->field.member->type);
     place->sender = type_resolve(sent.member->type);
     place->sender_bit += sent.bit_offset;
-    place->sender_width = sent.member == part->field.member ? part->bits : sent.member->bit_size;
+    place->sender_width = sent.member->bit_size;
     return enter_arrays(place);
 }
 

@@ -240,7 +240,8 @@ bool collection_has_work(const Collection *collection)
 
 void part_retreat(Part *part, const char *problem)
 {
-    /* nvcc's debug information shows a bit-field of its type's full width as a plain member. */
+    /* nvcc's debug information shows a bit-field of its type's full width as a plain member, at the byte in which
+     * it starts. */
     if (!part->bits && !part->size_slot && text_matches(problem, "bit[- ]field"))
         part->bits = (unsigned)part->field.bit_size;
     else if (part->alternative)

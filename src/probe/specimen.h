@@ -13,8 +13,8 @@ typedef struct {
     const char *alternative; /* another to try if that one fails, or NULL */
     const char *problem;     /* why it is not measured, or NULL */
     Specimen *inner;         /* the record that it is, or is an array of; or NULL */
-    unsigned bits;           /* its width, if it is a bit-field */
-    unsigned slot;           /* of its offset, which for a bit-field is in bits */
+    unsigned bits;           /* its width, if it is a bit-field, even one that is not declared as such */
+    unsigned slot;           /* of its offset, which for a declared bit-field is in bits */
     unsigned size_slot;      /* of its size, or 0 if that is not measured */
 } Part;
 

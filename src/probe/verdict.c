@@ -18,7 +18,7 @@ typedef struct {
 struct Verdicts {
     FileResult *file;
     GHashTable *drafts; /* by all that is said apart from the sides */
-    GHashTable *causes; /* Subject -> the Cause of its first error between a host and a device */
+    GHashTable *causes; /* by a type's name: why a host and a device differ in it */
 };
 
 /* What one side shows of one subject. */
@@ -42,9 +42,14 @@ Verdicts *verdicts_new(FileResult *file)
 {
     Verdicts *verdicts = g_new(Verdicts, 1);
     *verdicts = (Verdicts){file, g_hash_table_new_full(NULL, NULL, NULL, draft_close), g_hash_table_new(NULL, NULL)};
-    FOR_EACH (const Finding, finding, file->findings)
-        if (finding->rule <= RULE_SIZE && finding->cause && !g_hash_table_contains(verdicts->causes, finding->subject))
-            g_hash_table_insert(verdicts->causes, (void *)finding->subject, finding->cause);
+    FOR_EACH (const Finding, finding, file->findings) {
+        if (finding->rule > RULE_ALIGNMENT || !finding->cause)
+            continue;
+        FOR_EACH (const char, holder, finding->holders)
+            if (!g_hash_table_contains(verdicts->causes, holder))
+                g_hash_table_insert(verdicts->causes, (void *)holder, finding->cause);
+        g_hash_table_insert(verdicts->causes, (void *)finding->name, finding->cause);
+    }
     return verdicts;
 }
 
@@ -172,7 +177,7 @@ static void report_change(const Case *found, const Change *change)
         intern_format("'%s' arrives changed on the device, %sfor ", full_name(found->root, change->sample->name),
                       change->sender ? intern_format("from %s, ", change->sender) : "");
     Finding *finding = report(found, change->sample->name, change->sample->location, before, describe_change(change));
-    const Cause *known = g_hash_table_lookup(found->verdicts->causes, found->root->subject);
+    const Cause *known = g_hash_table_lookup(found->verdicts->causes, found->root->subject->name);
     if (!change->sender)
         give_cause(finding, compiler_cause(found));
     else if (known)

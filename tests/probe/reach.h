@@ -34,9 +34,12 @@ struct __attribute__((packed)) Bits {
     Colour colour : 2;
     bool flag : 1;
     long long wide : 41;
-    unsigned char : 0;
-    unsigned char whole : 8;
     int after;
+};
+
+struct Whole {
+    char first;
+    unsigned short whole : 16;
 };
 
 struct NoAddress {
