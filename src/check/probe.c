@@ -1,5 +1,6 @@
 #include "check/probe.h"
 
+#include "base/path.h"
 #include "check/causes.h"
 #include "check/probe_build.h"
 #include "probe/bundle.h"
@@ -223,7 +224,7 @@ static bool write_bundle(const Prober *prober, GError **error)
     FOR_EACH (const char, program, prober->saved)
         json_array_append_new(programs, json_loads(program, 0, NULL));
     g_autofree char *text = bundle_write(programs);
-    return g_file_set_contents_full(prober->options.bundle, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return g_file_set_contents(path_real(prober->options.bundle), text, -1, error);
 }
 
 void prober_finish(Prober *prober, Run *run)

@@ -82,6 +82,15 @@ static bool drop_hidden(Build *build)
     return dropped;
 }
 
+/* Where the code cannot be read, that must be ruled out beforehand. */
+static void qualify_inherited(const Collection *collection)
+{
+    FOR_EACH (Specimen, specimen, collection->specimens)
+        FOR_EACH_VALUE (Part, part, specimen->parts)
+            if (part->alternative)
+                part_retreat(part, NULL);
+}
+
 /* False if it is worth another round. */
 static bool read_code(Build *build, GBytes *product)
 {
@@ -176,6 +185,8 @@ void probe_build(Build *build)
     build->senders = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     if (build->sends)
         find_senders(build);
+    if (build->kind->loading == LOAD_OBJECT)
+        qualify_inherited(build->collection);
     if (!build_in_rounds(build, &error))
         build->failure = intern(error->message);
     else if (!collection_has_work(build->collection) && !build->values)

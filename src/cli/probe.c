@@ -1,5 +1,6 @@
 #include "cli/feature.h"
 
+#include "base/path.h"
 #include "check/probe.h"
 
 static struct {
@@ -48,6 +49,8 @@ static bool prepare(Plan *plan, GError **error)
     GeneratedWhen when = GENERATED_AUTO;
     if (!read_when(&when, error) || (given.via && !read_via(error)))
         return false;
+    if (given.bundle && path_exists(given.bundle) && !g_file_test(given.bundle, G_FILE_TEST_IS_REGULAR))
+        return FAIL(error, "--probe-bundle needs a regular file, and '%s' is not one", given.bundle);
     prober = prober_new((ProbeOptions){when, given.probe || given.via, via, given.bundle}, plan->units);
     Step step = {prober_step, prober};
     g_array_append_val(plan->steps, step);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* Every record is also sent by itself, so a holder need not show all of it. */
-enum { MOST_SAMPLES_OF_A_PART = 16, LARGEST_SAMPLE = 64, LARGEST_SENT = 1 << 20 };
+enum { MOST_SAMPLES_OF_A_PART = 4, LARGEST_SAMPLE = 64, LARGEST_SENT = 1 << 20 };
 
 /* A member on the way to a sample, as the device and the sender have it. */
 typedef struct {

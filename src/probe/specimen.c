@@ -38,22 +38,26 @@ static unsigned count_classes_named(const Type *record, const char *word)
     return count;
 }
 
-/* Inside a class, a base is known by its bare name. Two instances of one template share theirs. */
-static const char *qualified_access(const Type *record, const Field *field)
+/* Inside a class, a base is known by its bare name. Two instances of one template share theirs, and nvcc gives some
+ * bases names of its own. */
+static const char *qualified_name(const Type *record, const Field *field)
 {
-    const char *word = field->owner->name ? name_last_word(field->owner->name) : NULL;
-    return word && count_classes_named(record, word) == 1 ? intern_format("%s::%s", word, field->name) : NULL;
+    const char *word = field->inherited && field->owner->name ? name_last_word(field->owner->name) : NULL;
+    return word && !g_str_has_prefix(word, "__SO__") && count_classes_named(record, word) == 1
+               ? intern_format("%s::%s", word, field->name)
+               : NULL;
 }
 
-static void choose_access(Part *part, const Type *record, bool repeated)
+static void choose_access(Part *part, const Specimen *specimen, bool repeated)
 {
-    const char *qualified = part->field.inherited ? qualified_access(record, &part->field) : NULL;
+    const char *name = qualified_name(specimen->type, &part->field);
+    const char *qualified = name ? intern_format(SPECIMEN_TYPE "%u::%s", specimen->slot, name) : NULL;
     bool hidden = part->field.inherited && repeated;
+    part->access = hidden ? qualified : part->field.name;
     /* Debug information does not show the static members and methods that may hide it too. */
-    part->access = hidden || qualified ? qualified : part->field.name;
-    part->alternative = hidden || !qualified ? NULL : part->field.name;
-    if (hidden && qualified)
-        part->name = qualified;
+    part->alternative = hidden ? NULL : qualified;
+    if (hidden && name)
+        part->name = name;
     if (type_resolve(part->field.member->type)->kind == TYPE_REFERENCE)
         part->problem = "a reference has no address of its own";
     else if (!part->access)
@@ -87,7 +91,7 @@ static void add_parts(Collection *collection, Specimen *specimen)
         part.slot = collection->slots++;
         part.size_slot = size_is_in_doubt(&part.field) ? collection->slots++ : 0;
         if (i < fixed)
-            choose_access(&part, specimen->type, g_hash_table_contains(repeated, part.field.name));
+            choose_access(&part, specimen, g_hash_table_contains(repeated, part.field.name));
         else
             part.problem = "a virtual base has no fixed place";
         g_array_append_val(specimen->parts, part);

@@ -3,13 +3,16 @@
 
 #include "model/result.h"
 
+/* In generated source, specimen N has this name followed by N. */
+#define SPECIMEN_TYPE "kabicheck_type_"
+
 typedef struct Specimen Specimen;
 
 /* A field of a specimen. */
 typedef struct {
     Field field;
     const char *name;        /* the field's, with its class if another field hides it */
-    const char *access;      /* what follows "->": "x" or "Base::x" */
+    const char *access;      /* what follows "->": "x", or a qualified name */
     const char *alternative; /* another to try if that one fails, or NULL */
     const char *problem;     /* why it is not measured, or NULL */
     Specimen *inner;         /* the record that it is, or is an array of; or NULL */

@@ -203,7 +203,9 @@ static void judge(const Case *found, const GPtrArray *changes)
 
 static void add_gap(GPtrArray *gaps, const char *name, const char *member, const char *reason)
 {
-    strings_add(gaps, intern_format("'%s%s%s' (%s)", name, member ? "::" : "", member ? member : "", reason), NULL);
+    const char *gap = intern_format("'%s%s%s' (%s)", name, member ? "::" : "", member ? member : "", reason);
+    if (!gaps->len || gaps->pdata[gaps->len - 1] != gap)
+        strings_add(gaps, gap, NULL);
 }
 
 static void list_unmeasured(const Measured *measured, const Specimen *specimen, GPtrArray *gaps)

@@ -1,12 +1,14 @@
 // Members that are hard to reach. Every compiler's code has them where the host does.
+namespace detail {
 struct Base {
     int id;
     char shadowed;
     short hidden_by_static;
     short hidden_by_method;
 };
+}
 
-struct Derived : private Base {
+struct Derived : private detail::Base {
     static const int hidden_by_static = 1;
     void hidden_by_method();
     double shadowed;
