@@ -192,7 +192,8 @@ static void write_part(GString *text, const Specimen *specimen, const Part *part
     uint64_t boundary = part->field.bit_offset / 8 / WINDOW_MARGIN * WINDOW_MARGIN;
     if (part->bits)
         g_string_append_printf(text, "    KABICHECK_BIT(%u, %u, %s, %" PRIu64 ", %d)", part->slot, specimen->slot,
-                               part->access, boundary - MIN(boundary, WINDOW_MARGIN), part->field.member->bit_size ? 1 : 8);
+                               part->access, boundary - MIN(boundary, WINDOW_MARGIN),
+                               part->field.member->bit_size ? 1 : 8);
     else
         g_string_append_printf(text, "    KABICHECK_OFFSET(%u, %u, %s)", part->slot, specimen->slot, part->access);
     if (part->size_slot)

@@ -113,16 +113,31 @@ static Specimen *add_specimen(Collection *collection, const Type *record, const 
     return specimen;
 }
 
+/* nvcc describes a pointer to a method as a struct of its own making. */
+static bool is_method_pointer(const Type *record)
+{
+    const Member *members =
+        record->members && record->members->len == 2 ? (Member *)(void *)record->members->data : NULL;
+    return members && !record->name && members[0].name == intern("f") && members[1].name == intern("d") &&
+           type_resolve(members[0].type)->kind == TYPE_POINTER;
+}
+
+/* nvcc gives an unnamed type its mangled name. */
+static const char *name_for_people(const Type *record)
+{
+    return text_matches(record->name, "(\\A|::)_Z") ? intern("(unnamed struct)") : type_spelling(record);
+}
+
 static void add_held(Collection *collection, const Specimen *holder)
 {
     FOR_EACH_VALUE (Part, part, holder->problem ? NULL : holder->parts) {
         const Type *record = type_element(part->field.member->type);
-        if (part->problem || !type_is_record(record) || type_is_empty(record))
+        if (part->problem || !type_is_record(record) || type_is_empty(record) || is_method_pointer(record))
             continue;
         part->inner = g_hash_table_lookup(collection->by_type, record);
         if (part->inner)
             continue;
-        part->inner = add_specimen(collection, record, type_spelling(record));
+        part->inner = add_specimen(collection, record, name_for_people(record));
         part->inner->holder = holder;
         part->inner->held_as = part;
     }
@@ -168,7 +183,7 @@ static GArray *list_wanted(const FileResult *file, unsigned side)
             if (kind != SUBJECT_KERNEL)
                 want(list, (Wanted){{subject, NULL, NULL},
                                     layout->type,
-                                    kind == SUBJECT_TYPE ? subject->name : type_spelling(type_element(layout->type)),
+                                    kind == SUBJECT_TYPE ? subject->name : name_for_people(type_element(layout->type)),
                                     layout->spelling});
             const GArray *parameters = kind == SUBJECT_KERNEL ? layout->type->members : NULL;
             for (unsigned i = 0; parameters && i < parameters->len; i++) {

@@ -43,7 +43,7 @@ Verdicts *verdicts_new(FileResult *file)
     Verdicts *verdicts = g_new(Verdicts, 1);
     *verdicts = (Verdicts){file, g_hash_table_new_full(NULL, NULL, NULL, draft_close), g_hash_table_new(NULL, NULL)};
     FOR_EACH (const Finding, finding, file->findings) {
-        if (finding->rule > RULE_ALIGNMENT || !finding->cause)
+        if (finding->rule > RULE_SIZE || !finding->cause)
             continue;
         FOR_EACH (const char, holder, finding->holders)
             if (!g_hash_table_contains(verdicts->causes, holder))

@@ -71,6 +71,10 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
         strings_add(arguments, "-O2", NULL);
     else if (toolchain != &nvrtc_toolchain)
         strings_add(arguments, "-S", toolchain == &cuda_toolchain ? NULL : "-emit-llvm", NULL);
+    /* The source must be the one whose layouts were read. */
+    if ((toolchain == &hip_toolchain || toolchain == &cuda_toolchain) &&
+        !text_matches(strings_join(side->flags, "\n"), "^-O(?!0)"))
+        strings_add(arguments, "-U__OPTIMIZE__", NULL);
     if (toolchain == &hip_toolchain)
         strings_add(arguments, code_object_version(device), NULL);
     return arguments;

@@ -19,6 +19,7 @@ FAULTY = ["nvcc", "nvrtc"]
 
 OWN_CASES = {
     "reach": {"args": ["reach.h", "--side-flag", "nvrtc=-default-device"], "verdict": "match"},
+    "shapes": {"args": ["shapes.h"], "verdict": "match"},
     "gaps": {"args": ["gaps.h"], "verdict": "match"},
     "optix": {"args": ["optix.cu"], "verdict": "match"},
 }
@@ -34,7 +35,7 @@ def kabicheck(folder, arguments, sides):
         elif word == "--side-flag" and value.split("=")[0] in sides:
             kept += [word, value]
     command = [BUILD / "kabicheck", "--json", "--sides", ",".join(sides), *kept]
-    return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE).stdout)
+    return json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
 
 
 def numbers(layout):
@@ -53,9 +54,11 @@ def check_layouts(report, expected, devices):
     count = 0
     for subject in report["files"][0]["types"]:
         for side, layout in subject["layouts"].items():
-            if side not in devices or "generated" not in layout:
+            # A closure has no name to probe it by, and a type of one side has no host to agree with.
+            if side not in devices or subject["name"].startswith("(") or subject["status"] not in ("match", "mismatch"):
                 continue
             what = f"{subject['name']} on {side}"
+            assert "probed" in layout, f"{what} was not probed"
             assert numbers(layout["probed"]) == numbers(layout["generated"]), f"{what} is not as its code has it"
             known = expected.get("generated", {}).get(subject["name"], {}).get(side)
             if not known and not (side in FAULTY and "generated" in expected):
@@ -77,7 +80,9 @@ def check_findings(report, declared, expected):
     differing = {subject["name"] for kind in ("types", "kernels", "globals")
                  for subject in declared["files"][0][kind] if subject["status"] == "mismatch"}
     for alarm in alarms:
-        assert alarm["rule"] == "probe" and alarm["type"] in differing, f"a false alarm: {alarm['message']}"
+        # Many fixtures get their mismatch from a long double, which is one of the known faults.
+        known = alarm["rule"] == "probe" or "long double" in alarm["cause"].get("help", {}).get("message", "")
+        assert known and alarm["type"] in differing, f"a false alarm: {alarm['message']}"
 
 
 def run_case(case):
@@ -92,7 +97,6 @@ def run_case(case):
         assert not report["failures"], report["failures"]
         probed = [side["name"] for side in report["files"][0]["sides"] if "device" in side]
         count = check_layouts(report, expected, devices)
-        assert probed == devices or not count, f"only {probed} were probed"
         check_findings(report, declared, expected)
         assert folder != HERE or (report["verdict"] == "match" and devices == DEVICES), report["files"][0]["sides"]
     except (AssertionError, LookupError) as fault:

@@ -62,6 +62,7 @@ template <class T> struct Box {
 struct Holder {
     Box<Box<double>> boxes[2][2];
     int length;
+    void (Abstract::*method)();
 };
 
 struct Copied {
