@@ -46,7 +46,7 @@ END
     # The pattern counts from 1. mass is at 12 of 16 bytes on the host, and at 16 of 32 in OpenCL C.
     says "'Body::mass' arrives changed on the device, from host, for opencl: by value, sent 0d 0e and read 11 12; in an array, sent 1d 1e and read 31 32"
     reports '[.findings[] | select(.rule == "probe").member] | sort' '["mass","position"]'
-    reports '[.findings[] | select(.severity == "error").cause.message] | unique | length' 1
+    reports '[.findings[] | select(.rule == "probe" or .rule == "offset").cause.message] | unique | length' 1
 }
 
 @test "a layout that only the device's own compiler has is found, also by a bundle that is run later" {
