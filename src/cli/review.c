@@ -12,7 +12,7 @@ Dossier *dossier_new(const Setup *setup, const char *file)
 {
     const Selection *users = sides_selection();
     Dossier *dossier = g_new(Dossier, 1);
-    *dossier = (Dossier){*users, file, g_array_copy(setup->config->caveats), g_ptr_array_new()};
+    *dossier = (Dossier){*users, file, g_array_copy(setup->config->caveats), g_ptr_array_new(), false};
     dossier->selection.ignored_types = g_ptr_array_new();
     dossier->selection.launches = g_array_copy(users->launches);
     strings_extend(dossier->selection.ignored_types, users->ignored_types);
@@ -94,7 +94,7 @@ void review_unit(Check *check, void *context)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (setup->project) {
         review_sides(setup, dossier, check->file);
-        ownership_weigh(check->file, setup->project->tree->borrowed);
+        ownership_weigh(check->file, setup->project->tree->borrowed, dossier->paired);
     }
     FOR_EACH_VALUE (const Caveat, caveat, dossier->caveats)
         file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL, caveat->message)->location =

@@ -9,6 +9,7 @@ typedef struct {
     const char *file;
     GArray *caveats;
     GPtrArray *sources; /* Compilation: those that its sides read */
+    bool paired;        /* its devices read another file, which the user has named */
 } Dossier;
 
 Dossier *dossier_new(const Setup *setup, const char *file);

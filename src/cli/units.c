@@ -193,6 +193,7 @@ static void add_unit(Setup *setup, const Target *target, Context device, const G
     draft.unit = unit_new(path_relative(target->file), &draft.dossier->selection);
     g_ptr_array_add(target->units, draft.unit);
     g_array_append_vals(draft.dossier->caveats, caveats->data, caveats->len);
+    draft.dossier->paired = target->device && target->device->file != target->file;
     add_context(&draft, device);
     add_hosts(&draft, device.source, target->device && target->device->file == target->file);
 }

@@ -68,7 +68,7 @@ static bool is_carried(const FileResult *file, const Subject *subject, GHashTabl
     return false;
 }
 
-void ownership_weigh(FileResult *file, const GPtrArray *borrowed)
+void ownership_weigh(FileResult *file, const GPtrArray *borrowed, bool paired)
 {
     g_autoptr(GHashTable) carried = NULL;
     for (unsigned i = file->findings->len; i-- > 0;) {
@@ -77,7 +77,8 @@ void ownership_weigh(FileResult *file, const GPtrArray *borrowed)
         if (finding->rule == RULE_ONE_SIDED && is_hosts_own(file, subject)) {
             g_ptr_array_remove_index(file->findings, i);
         } else if (finding->severity == SEVERITY_ERROR && subject && subject->kind == SUBJECT_TYPE &&
-                   finding->rule <= RULE_ALIGNMENT && (is_borrowed(subject, borrowed) || is_namesake(file, subject))) {
+                   finding->rule <= RULE_ALIGNMENT &&
+                   (is_borrowed(subject, borrowed) || (!paired && is_namesake(file, subject)))) {
             carried = carried ? carried : carried_types(file, borrowed);
             if (!is_carried(file, subject, carried))
                 finding->severity = SEVERITY_WARNING;

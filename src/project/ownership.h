@@ -4,5 +4,6 @@
 #include "model/result.h"
 
 /* Leaves out the types of files that only a host reads. Makes a warning of a difference in a type that nothing of the
- * project carries, if it lies in one of the `borrowed` folders or the sides only share its name. */
-void ownership_weigh(FileResult *file, const GPtrArray *borrowed);
+ * project carries, if it lies in one of the `borrowed` folders or the sides only share its name. A name
+ * is enough if the user has `paired` a host file with a device file. */
+void ownership_weigh(FileResult *file, const GPtrArray *borrowed, bool paired);

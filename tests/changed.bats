@@ -1,0 +1,91 @@
+#!/usr/bin/env bats
+# --changed: the part of a project that edited files can affect.
+load project
+
+# Two programs. The one in 'bad' has a mismatch.
+two_programs() {
+    params bad/params.h
+    write bad/types.h '#include "params.h"'
+    kernel bad/run.hip types.h
+    write bad/options.h '#define WIDE'
+    write bad/window.h 'struct Window;'
+    write bad/main.cpp '#include "options.h"' '#include "types.h"' '#include "window.h"'
+    params good/state.h State
+    kernel good/run.hip state.h State
+    write tool.cpp 'int main() {}'
+}
+
+@test "an edit checks the device sources that include the file, however deeply, and no others" {
+    two_programs
+    check_json 1 "${QUICK[@]}" --changed bad/params.h
+    checks bad/run.hip
+    check_json 0 "${QUICK[@]}" --changed good/state.h README.md
+    checks good/run.hip
+}
+
+@test "an edit of what a host source includes before a shared header counts" {
+    two_programs
+    for file in bad/options.h bad/main.cpp; do
+        check_json 1 "${QUICK[@]}" --changed $file
+        checks bad/run.hip
+    done
+}
+
+@test "a commit that touches no GPU code passes without compiling" {
+    two_programs
+    check 0 "${QUICK[@]}" -v --changed tool.cpp bad/window.h README.md gone.cpp
+    says "the edited files affect no GPU code"
+    never_says kabicheck-reader
+    check 0 --changed
+}
+
+@test "a repository with no GPU code passes, even when its configuration is edited" {
+    write main.cpp 'int main() {}'
+    write .kabicheck.yaml 'version: 1'
+    check_json 0 --changed main.cpp .kabicheck.yaml
+    checks
+}
+
+@test "an edited configuration checks everything" {
+    two_programs
+    write .kabicheck.yaml 'flags: ["@flags.txt"]'
+    write flags.txt -DUNUSED
+    for file in .kabicheck.yaml flags.txt; do
+        check_json 1 "${QUICK[@]}" --changed $file
+        checks bad/run.hip good/run.hip
+    done
+}
+
+@test "a deleted header fails the sources that still include it" {
+    two_programs
+    rm good/state.h
+    check 2 "${QUICK[@]}" --changed good/state.h
+    says "'state.h' file not found"
+}
+
+@test "a header that a macro or a flag includes counts" {
+    params params.h
+    write run.hip '#define HEADER "params.h"' '#include HEADER' 'Params params;'
+    check_json 0 "${QUICK[@]}" --changed params.h
+    checks run.hip
+    write run.hip 'Params params;'
+    check_json 0 "${QUICK[@]}" -include params.h --changed params.h
+    checks run.hip
+}
+
+@test "a header that the configuration lists is checked when its includer is edited" {
+    two_programs
+    write .kabicheck.yaml 'files: [bad/params.h, good/state.h]'
+    for file in bad/options.h bad/run.hip; do
+        check_json 1 "${QUICK[@]}" --changed $file
+        checks bad/params.h
+    done
+}
+
+@test "paths are taken from the current folder, and the project is still the whole repository" {
+    two_programs
+    git init -q
+    cd good
+    check_json 1 "${QUICK[@]}" --changed ../bad/params.h
+    checks ../bad/run.hip
+}

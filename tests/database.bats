@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# Compilers and flags from compile_commands.json.
+load project
+
+HIP="clang-22 -x hip -nogpulib -c"
+
+configure() {
+    command -v cmake >/dev/null || skip "cmake is not installed"
+    use_project two-languages
+    # The compilers are known to work, and testing them takes longer than the check.
+    cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_COMPILER_FORCED=ON -DCMAKE_CUDA_COMPILER_FORCED=ON \
+        -DHOST_DEFINITIONS=USE_DOUBLE "$@" >/dev/null
+}
+
+@test "CMake with C++ and CUDA: a definition for one language is caught" {
+    need_nvcc
+    configure -DGPU=CUDA -DCMAKE_CUDA_ARCHITECTURES=80
+    check_json 1 -p build
+    reports '.findings[] | select(.rule == "offset") | [.member, .values]' '["id",{"host":8,"nvcc-host":4,"nvcc":4}]'
+    reports '.files[0].sides[2].target' '"nvptx64-nvidia-cuda--sm_80"'
+}
+
+@test "CMake with C++ and HIP: a definition for one language is caught, and only sides with sources run" {
+    configure -DGPU=HIP -DCMAKE_CXX_COMPILER=clang++-22
+    check_json 1 -p build
+    checks src/step.hip
+    reports '.findings[] | select(.rule == "offset") | [.member, .values]' '["id",{"host":8,"hip-host":4,"amdgcn":4}]'
+    reports '[.files[0].sides[0].compiler[:5], .files[0].sides[2].target]' '["clang","amdgcn-amd-amdhsa--gfx1030"]'
+}
+
+@test "a database in a usual place is found, and ccache is looked through" {
+    small_project
+    database main.cpp "ccache g++ -DWIDE -c main.cpp -o main.o" run.hip "/usr/bin/ccache $HIP run.hip"
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":8,"amdgcn":4}'
+    finds alignment member-size offset size
+    write .kabicheck.yaml 'database: false'
+    check 0 "${QUICK[@]}"
+}
+
+@test "host sources with different flags are both checked, and those with the same only once" {
+    small_project
+    cp main.cpp same.cpp
+    cp main.cpp wide.cpp
+    database main.cpp "g++ -c main.cpp" same.cpp "g++ -Dsame_EXPORTS -Wall -c same.cpp" wide.cpp "g++ -D WIDE -c wide.cpp" \
+        run.hip "$HIP run.hip"
+    check_json 1 "${QUICK[@]}" -p build
+    has_sides host host@wide.cpp amdgcn
+    last_is_at '{"host":4,"host@wide.cpp":8,"amdgcn":4}'
+}
+
+@test "two targets that build the same sources in two ways are each held against themselves" {
+    small_project
+    database main.cpp "g++ -c main.cpp -o CMakeFiles/a.dir/main.o" run.hip "$HIP run.hip -o CMakeFiles/a.dir/run.o" \
+        main.cpp "g++ -DWIDE -c main.cpp -o CMakeFiles/b.dir/main.o" run.hip "$HIP -DWIDE run.hip -o CMakeFiles/b.dir/run.o"
+    check_json 0 "${QUICK[@]}" -p build
+    reports '[.files[].types[] | select(.name == "Params") | .layouts.host.size]' '[8,16]'
+}
+
+@test "each architecture is a side" {
+    write params.h '#ifdef __gfx1100__' '#define WIDE' '#endif' '#include "real.h"'
+    params real.h
+    kernel run.hip params.h
+    database run.hip "hipcc --offload-arch=gfx90a:xnack+,gfx1100 -c run.hip"
+    check_json 1 --builtin-headers -p build
+    has_sides hip-host amdgcn:gfx90a:xnack+ amdgcn:gfx1100
+    reports '.findings[] | select(.rule == "offset") | .values | [."hip-host", ."amdgcn:gfx1100"]' '[4,8]'
+}
+
+@test "nvcc's options files, lists, long forms and host flags are translated" {
+    write 'one dir/a.h' '#if defined ONE && TWO == 2 && defined LONG && defined HOST && defined FIRST && !defined GONE' \
+        '#if __cplusplus == 202002L && __CUDA_ARCH__ == 860 && defined __CHAR_UNSIGNED__' '#define WIDE' '#endif' '#endif'
+    params two/params.h
+    write first.h '#define FIRST'
+    write run.cu '#include <a.h>' '#include <params.h>'
+    write inner.rsp '--include-path "one dir",two'
+    printf -- '-optf inner.rsp\r\n-DONE,TWO=2\r\n' >outer.rsp
+    database run.cu "nvcc -forward-unknown-to-host-compiler --options-file outer.rsp --define-macro=LONG,GONE -U GONE \
+        -Xcompiler=-fPIC,-funsigned-char --compiler-options '-Wall -DHOST' --pre-include first.h --std c++20 -lineinfo \
+        -gencode arch=compute_80,code=sm_80 --generate-code=arch=compute_86,code=[compute_86,sm_86] -Xptxas -v \
+        --expt-relaxed-constexpr -Xcudafe --diag_suppress=177 -maxrregcount 64 -x cu -dc run.cu -o run.o"
+    check_json 1 --builtin-headers -p build
+    has_sides cuda-host nvptx:sm_80 nvptx:sm_86
+    reports '.findings[] | select(.rule == "offset") | .values | [."cuda-host", ."nvptx:sm_86"]' '[4,8]'
+    never_says "was left out"
+}
+
+@test "a kernel with no entry is still checked, with the build's folders and none of its definitions" {
+    params one/params.h
+    params two/params.h
+    write kernels/run.h '#include "params.h"' '__global__ void run(Params p) {}'
+    write main.cpp '#include "params.h"'
+    database main.cpp "g++ -DWIDE -Itwo -c main.cpp"
+    check_json 1 "${QUICK[@]}" -p build
+    checks kernels/run.h
+    last_is_at '{"host":8,"amdgcn":4}'
+}
+
+@test "one header takes the flags and the context of its includers" {
+    use_project own-float2
+    write device/trace.hip '#include <hip/hip_runtime.h>' '#include "hit.h"' 'struct Unrelated { long double x; };'
+    database host/main.cpp "g++ -Ishared -c host/main.cpp" device/trace.hip "$HIP -Ishared device/trace.hip"
+    check_json 1 "${QUICK[@]}" shared/hit.h -p build
+    checks shared/hit.h
+    reports '[.findings[] | select(.rule == "offset") | [.type, .values]]' '[["Hit",{"host":4,"amdgcn":8}]]'
+    reports '[.files[0].types[].name | select(. == "Unrelated")]' '[]'
+}
+
+@test "arguments, relative folders, response files, a byte order mark and entries of other kinds are read" {
+    small_project
+    write build/flags.rsp '"-DWIDE"'
+    write solver.f90 ''
+    printf '\xef\xbb\xbf[\r\n%s,\r\n%s,\r\n%s]' \
+        '{"directory": ".", "file": "../main.cpp", "arguments": ["c++", "@flags.rsp", "-c", "../main.cpp"]}' \
+        '{"directory": "..", "file": "solver.f90", "command": "gfortran -c solver.f90"}' \
+        '{"directory": "..", "file": "generated.cpp", "command": "c++ -c generated.cpp"}' >build/compile_commands.json
+    check_json 1 "${QUICK[@]}" -p build/compile_commands.json
+    last_is_at '{"host":8,"amdgcn":4}'
+}
+
+@test "a database that is absent, damaged or from elsewhere is an error that names the cause" {
+    small_project
+    check 2 -p build
+    says "there is no 'build/compile_commands.json'"
+    while IFS='|' read -r content message; do
+        write build/compile_commands.json "$content"
+        check 2 -p build
+        says "$message"
+    done <<'END'
+[{"directory": ".",|compile_commands.json:2: not JSON
+{}|a list of entries
+[{"file": "main.cpp"}]|entry 1: it needs the strings "directory" and "file"
+[{"directory": "..", "file": "main.cpp", "arguments": [1]}]|must hold strings
+[{"directory": "..", "file": "main.cpp", "command": "c++ 'main.cpp"}]|a quote is not closed
+[{"directory": "..", "file": "main.cpp", "command": "c++ @gone.rsp"}]|cannot read the response file 'gone.rsp'
+[{"directory": "/elsewhere", "file": "main.cpp", "command": "c++"}]|names no source that exists
+END
+    write loop.rsp @loop.rsp
+    database main.cpp "c++ @loop.rsp"
+    check 2 -p build
+    says "does 'loop.rsp' name itself?"
+}

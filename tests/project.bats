@@ -1,0 +1,224 @@
+#!/usr/bin/env bats
+# Finding a project's GPU code with no set-up.
+load project
+
+# The device sources that are found, which --init lists without compiling any.
+device_sources() {
+    check 0 --init
+    output=$(sed -n '/^# files:/,/^# exclude/s/^#   - //p' .kabicheck.yaml | paste -sd' ')
+    rm .kabicheck.yaml
+    [[ $output == "$*" ]] || fail "expected the device sources $*"
+}
+
+@test "a project with no device source is an error that says how to name one" {
+    write main.cpp 'int main() {}'
+    check_json 2
+    says "no device source was found"
+    says "kabicheck params.h"
+    reports .verdict '"error"'
+}
+
+@test "kernels are found by extension, by keyword and behind macros, but not in strings, comments or declarations" {
+    write a.cu ''
+    write b.hip ''
+    write c.cl ''
+    write macros.h '#define ENTRY extern "C" __global__' '#define KERNEL(type) ENTRY type' \
+        '#define DEFINE(name) KERNEL(void) name() {}'
+    write d.h 'KERNEL(void) shade(int *out)' '{' '}'
+    write e.cpp 'DEFINE(clear)'
+    write f.cpp 'void start() { shade<<<1, 1>>>(0); }'
+    write declared.h '__global__ void elsewhere(int);'
+    write text.cpp '// __global__ void a() {}' 'const char *a = "__global__ void b() {}", *b = R"x(' \
+        '__global__ void c() {})x";'
+    device_sources a.cu b.hip c.cl d.h e.cpp f.cpp
+}
+
+@test "a file that a device source includes is checked through it, and a wrapper for the GPU compiler is one" {
+    write kernels.h '__global__ void run() {}'
+    write part.cu ''
+    write whole.cu '#include "part.cu"'
+    write wrapper.cpp '#ifdef __HIP_DEVICE_COMPILE__' '#include "kernels.h"' '#endif'
+    write emulator.cpp '#define __global__' '#include "kernels.h"'
+    device_sources whole.cu wrapper.cpp
+}
+
+@test ".gitignore is obeyed, and build folders and submodules hold no device sources" {
+    printf '\xef\xbb\xbf/out/\r\n*.gen.cu \r\n!keep.gen.cu\r\nold/**/legacy\r\n' >.gitignore
+    write src/.gitignore local.cu
+    write .gitmodules '[submodule "lib"]' '	path = lib'
+    for file in out/a.cu src/out/b.cu src/c.gen.cu src/keep.gen.cu old/x/y/legacy/d.cu src/local.cu local.cu lib/e.cu \
+        cmake-out/CMakeCache.txt cmake-out/f.cu; do
+        write "$file" ''
+    done
+    device_sources local.cu src/keep.gen.cu src/out/b.cu
+}
+
+@test "a committed file counts although .gitignore names it" {
+    git init -q
+    write .gitignore 'build*'
+    write builder.cu ''
+    write build/copy.cu ''
+    git add -f builder.cu
+    device_sources builder.cu
+}
+
+@test "a header gets the host's float2 from a host source, and a missing dependency beside it does no harm" {
+    use_project own-float2
+    check_json 1 --builtin-headers
+    checks device/trace.hip
+    reports '.findings[] | select(.rule == "offset") | [.type, .member, .values]' \
+        '["Hit","uv",{"host":4,"hip-host":8,"amdgcn":8}]'
+    finds alignment offset size
+}
+
+@test "the host's type may stand in the source itself, whether or not the rest of it compiles" {
+    use_project own-float2
+    for rest in 'int main() {}' '#include <not/installed.h>'; do
+        write host/main.cpp 'struct float2 { float x, y; };' '#include "hit.h"' "$rest"
+        check_json 1 "${QUICK[@]}"
+        reports '.findings[] | select(.rule == "offset") | .values' '{"host":4,"amdgcn":8}'
+    done
+}
+
+@test "other files are counted and not compiled" {
+    small_project
+    write broken.cpp '#error not for kabicheck'
+    write main.cpp '#include "params.h"' 'this is no C++'
+    check 0 "${QUICK[@]}"
+    says "2 other files are not GPU code"
+}
+
+@test "host sources that agree are compiled once, and one that sets a header up differently is checked too" {
+    small_project
+    write second.cpp '#define UNRELATED 1' '#include "params.h"'
+    write options.h '#ifdef PRECISE' '#define WIDE' '#endif'
+    write third.cpp '#define PRECISE' '#include "options.h"' '#include "params.h"'
+    check_json 1 "${QUICK[@]}"
+    has_sides host host@third.cpp amdgcn
+    last_is_at '{"host":4,"host@third.cpp":8,"amdgcn":4}'
+    reports '.findings[] | select(.rule == "offset") | .cause.location.file' '"params.h"'
+}
+
+@test "packing that an unrelated header leaves open reaches the shared one" {
+    write params.h 'struct Params { char first; int last; };'
+    kernel run.hip params.h
+    write main.cpp '#include "params.h"'
+    write wire.h '#pragma pack(push, 1)' 'struct Packet { missing::Type type; };'
+    write network.cpp '#include "wire.h"' '#include "params.h"'
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":4,"host@network.cpp":1,"amdgcn":4}'
+}
+
+@test "two programs that each build a header in their own way are no mismatch" {
+    params common/params.h
+    kernel narrow/run.hip params.h
+    write narrow/main.cpp '#include "params.h"'
+    write wide/run.hip '#define WIDE' '#include "params.h"'
+    write wide/main.cpp '#define WIDE' '#include "params.h"'
+    check_json 0 "${QUICK[@]}"
+    reports '[.files[].types[] | select(.name == "Params") | .layouts.host.size]' '[8,16]'
+}
+
+@test "a header that no host source includes is still read by a plain host, and its finding stands once" {
+    write include/params.h '#ifdef __HIP__' '#define WIDE' '#endif' '#include "detail/real.h"'
+    params include/detail/real.h
+    kernel a.hip params.h
+    kernel b.hip params.h
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":4,"amdgcn":8}'
+    reports '.findings[] | select(.rule == "offset") | .files' '["a.hip","b.hip"]'
+}
+
+@test "each source is checked for its own vendor" {
+    small_project
+    cp run.hip run.cu
+    write run.cl '#include "params.h"' '__kernel void run(struct Params p) {}'
+    check_json 0 --builtin-headers
+    reports '[.files[] | [.sides[].name] | join(" ")]' '["host opencl","host cuda-host nvptx","host hip-host amdgcn"]'
+    check_json 0 "${QUICK[@]}"
+    checks run.hip
+    check 0 "${QUICK[@]}"
+    says "'run.cl' and 1 more were not checked"
+}
+
+@test "two candidates for an include are never guessed between" {
+    params one/params.h
+    params two/params.h
+    kernel src/run.hip params.h
+    check 2 "${QUICK[@]}"
+    says "'params.h' may be 'one/params.h' or 'two/params.h'"
+    says "flags: [-Ione]"
+    # Nor through the folder that was found for another header.
+    write one/unique.h ''
+    write src/run.hip '#include "unique.h"' '#include "params.h"'
+    check 2 "${QUICK[@]}"
+    says "'params.h' may be 'one/params.h' or 'two/params.h'"
+    write .kabicheck.yaml 'flags: [-Ione]'
+    check 0 "${QUICK[@]}"
+}
+
+@test "a folder that is found hides no system header, but the project's own error.h is the one that is meant" {
+    params util/error.h
+    write util/stddef.h '#error hides the real one'
+    write src/run.hip '#include <stddef.h>' '#include "error.h"' 'Params params;'
+    check_json 0 "${QUICK[@]}"
+    reports '[.files[0].types[] | select(.status == "match") | .name]' '["Params"]'
+}
+
+@test "a missing dependency is reported once, with the line of configuration that mends it" {
+    write params.h '#include <sdk/types.h>'
+    kernel a.hip params.h
+    kernel b.hip params.h
+    check 2 "${QUICK[@]}"
+    says "'a.hip' and 1 other file do not compile"
+    says "flags: [-IFOLDER]"
+    [[ $(grep -c 'help:' <<<"$output") == 1 ]] || fail "expected one cause"
+}
+
+@test "a submodule's type is an error only if the project carries it" {
+    write .gitmodules '[submodule "lib"]' '	path = lib'
+    params lib/params.h
+    write shared.h '#include "params.h"' 'struct Own { int id; };'
+    kernel run.hip shared.h Own
+    write main.cpp '#define WIDE' '#include "shared.h"'
+    check_json 0 "${QUICK[@]}"
+    reports '[.findings[].severity] | unique' '["warning"]'
+    last_is_at '{"host":8,"amdgcn":4}'
+    write shared.h '#include "params.h"' 'struct Own { Params *all; };'
+    check_json 1 "${QUICK[@]}"
+}
+
+@test "a host source that names a run-time kernel is read whole, for the struct that it types again" {
+    write kernels/step.cl 'typedef struct { double first; int last; } Params;' '__kernel void step(__global Params *p) {}'
+    write main.c 'typedef struct { float first; int last; } Params;' 'struct Window { int id; };' \
+        'const char *source = "kernels/step.cl";'
+    check_json 1
+    last_is_at '{"host-c":4,"opencl":8}'
+    reports '[.files[0].types[].name]' '["Params"]'
+}
+
+@test "sources saved on Windows, in a folder with spaces, give the same result" {
+    mkdir 'my project [1]'
+    cd 'my project [1]'
+    params 'shared files/params.h'
+    kernel 'gpu code/run.hip' params.h
+    printf '\xef\xbb\xbf/* gr\xf6\xdfe */\r\n#define \\\r\n  WIDE\r\n#include "params.h"' >main.cpp
+    sed -i 's/$/\r/' 'shared files/params.h' 'gpu code/run.hip'
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":8,"amdgcn":4}'
+}
+
+@test "shards split the files, and together check each once" {
+    params params.h
+    for name in a b c; do kernel $name.hip params.h; done
+    check_json 0 "${QUICK[@]}" --shard 1/2
+    checks a.hip c.hip
+    check_json 0 "${QUICK[@]}" --shard 2/2
+    checks b.hip
+    check 0 "${QUICK[@]}" --shard 4/4
+    says "shard 4 of 4"
+    for bad in 0/2 3/2 2 1/0 a/b; do
+        check 2 --shard $bad
+        says "--shard needs I/N"
+    done
+}
