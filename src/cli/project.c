@@ -73,14 +73,46 @@ static bool read_config(Plan *plan, GError **error)
     return true;
 }
 
+/* Where neither a configuration nor a repository says what the project is, as in a build folder beside it. */
+static const char *root_of_sources(const char *root)
+{
+    const char *common = NULL, *build = path_folder(setup.database);
+    bool any_inside = false, any_outside = false;
+    FOR_EACH (const Compilation, source, listed) {
+        if (path_is_within(source->file, build) && path_is_within(root, build))
+            continue;
+        *(path_is_within(source->file, root) ? &any_inside : &any_outside) = true;
+        for (common = common ? common : path_folder(source->file); !path_is_within(source->file, common);)
+            common = path_folder(common);
+    }
+    if (setup.config->path || !any_outside || any_inside)
+        return root;
+    const char *top = tree_find_above(common, ".git");
+    return top ? top : common;
+}
+
+static bool read_database(const char *path, GError **error)
+{
+    g_ptr_array_set_size(listed, 0);
+    if (!(setup.database = database_read(path, &trust, listed, error)))
+        return false;
+    const char *root = root_of_sources(setup.config->root);
+    if (root == setup.config->root)
+        return true;
+    /* What may run depends on where the project is. */
+    setup.config->root = root;
+    trust.checkout = tree_checkout(root);
+    return read_database(path, error);
+}
+
 static bool open_project(GError **error)
 {
     const Config *config = setup.config;
     const char *database = given.database ? given.database : config->database;
     if (!database && !config->no_database)
         database = database_find(config->root);
-    listed = g_ptr_array_new();
-    if (database && !(setup.database = database_read(database, &trust, listed, error)))
+    listed = g_ptr_array_new_with_free_func((GDestroyNotify)compilation_free);
+    if (database && !read_database(database, error))
         return false;
     setup.project = project_open(&(Blueprint){config->root, listed, config->excluded, setup_add_flags, &setup});
     bool any_here = !listed->len;
@@ -218,6 +250,7 @@ static bool prepare(Plan *plan, GError **error)
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     FOR_EACH (const char, file, plan->files)
         strings_add_once(files, path_real(file));
+    plan->partial = given.changed || given.shard;
     Step review = {review_unit, &setup};
     g_array_append_val(plan->steps, review);
     if (!(files->len && !given.changed ? check_files(files, error) : check_project(files, error)))

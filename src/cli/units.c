@@ -10,9 +10,12 @@
 /* The project is for one thread at a time. A thread lets go of it while it waits for a scan. */
 static GMutex lock;
 
+/* A unit that is being made. */
 typedef struct {
     Setup *setup;
     const char *file;
+    const Compilation *device;
+    GHashTable *read; /* the files that its devices read; NULL unless the file is their source */
     Dossier *dossier;
     Unit *unit;
 } Draft;
@@ -167,35 +170,50 @@ static void add_buffers(Draft *draft, const Compilation *device, GHashTable *sha
     }
 }
 
-static void add_hosts(Draft *draft, const Compilation *device, bool whole_source)
+static void add_source_hosts(Draft *draft, GHashTable *others)
 {
-    Project *project = draft->setup->project;
-    const Compilation *alone = whole_source ? NULL : as_host(project, draft->file);
-    g_autoptr(GHashTable) shared =
-        whole_source ? read_by_devices(draft) : g_hash_table_ref(search_reach(device->search, draft->file)->set);
-    Inquiry inquiry = {project,     device, {shared, whole_source ? NULL : draft->file},
-                       try_context, draft,  draft->dossier->caveats};
-    bool seeks = whole_source || !path_is_source(draft->file);
-    if (whole_source)
-        add_buffers(draft, device, shared);
-    g_autoptr(GArray) contexts = contexts_choose(&inquiry, seeks ? project->hosts : NULL);
+    const Project *project = draft->setup->project;
+    Inquiry inquiry = {project,     draft->device, {draft->read, NULL},    others,
+                       try_context, draft,         draft->dossier->caveats};
+    add_buffers(draft, draft->device, draft->read);
+    g_autoptr(GArray) contexts = contexts_choose(&inquiry, project->hosts);
     FOR_EACH_VALUE (const Context, context, contexts)
         add_context(draft, *context);
-    if (!contexts->len && whole_source)
-        add_lone_host(draft, device, shared);
-    else if (!contexts->len)
-        add_context(draft, (Context){alone, NULL});
+    if (!contexts->len)
+        add_lone_host(draft, draft->device, draft->read);
 }
 
-static void add_unit(Setup *setup, const Target *target, Context device, const GArray *caveats)
+static void add_header_hosts(Draft *draft)
 {
-    Draft draft = {setup, target->file, dossier_new(setup, target->file), NULL};
-    draft.unit = unit_new(path_relative(target->file), &draft.dossier->selection);
-    g_ptr_array_add(target->units, draft.unit);
-    g_array_append_vals(draft.dossier->caveats, caveats->data, caveats->len);
-    draft.dossier->paired = target->device && target->device->file != target->file;
-    add_context(&draft, device);
-    add_hosts(&draft, device.source, target->device && target->device->file == target->file);
+    Project *project = draft->setup->project;
+    Shared shared = {search_reach(draft->device->search, draft->file)->set, draft->file};
+    Inquiry inquiry = {project, draft->device, shared, NULL, try_context, draft, draft->dossier->caveats};
+    g_autoptr(GArray) contexts = contexts_choose(&inquiry, path_is_source(draft->file) ? NULL : project->hosts);
+    FOR_EACH_VALUE (const Context, context, contexts)
+        add_context(draft, *context);
+    if (!contexts->len)
+        add_context(draft, (Context){as_host(project, draft->file), NULL});
+}
+
+static void draft_free(void *data)
+{
+    Draft *draft = data;
+    if (draft->read)
+        g_hash_table_unref(draft->read);
+    g_free(draft);
+}
+
+static Draft *draft_new(Setup *setup, const Target *target, Context device, const GArray *caveats)
+{
+    Draft *draft = g_new(Draft, 1);
+    *draft = (Draft){setup, target->file, device.source, .dossier = dossier_new(setup, target->file)};
+    draft->unit = unit_new(path_relative(target->file), &draft->dossier->selection);
+    draft->dossier->paired = target->device && target->device->file != target->file;
+    g_array_append_vals(draft->dossier->caveats, caveats->data, caveats->len);
+    add_context(draft, device);
+    if (target->device && !draft->dossier->paired)
+        draft->read = read_by_devices(draft);
+    return draft;
 }
 
 static GArray *device_contexts(Setup *setup, const char *header, GArray *caveats)
@@ -210,39 +228,65 @@ static GArray *device_contexts(Setup *setup, const char *header, GArray *caveats
             g_hash_table_add(shared, file);
     }
     Draft draft = {.setup = setup, .file = header};
-    return contexts_choose(&(Inquiry){setup->project, NULL, {shared, header}, try_context, &draft, caveats}, includers);
+    return contexts_choose(&(Inquiry){setup->project, NULL, {shared, header}, NULL, try_context, &draft, caveats},
+                           includers);
 }
 
 typedef struct {
     Setup *setup;
+    GHashTable *drafts; /* Target -> its drafts */
+    GHashTable *read;   /* by any device */
     unsigned done, total;
 } Batch;
 
-static void plan_target(void *data, void *context)
+static void plan_devices(void *data, void *context)
 {
-    Target *target = data;
+    const Target *target = data;
     Batch *batch = context;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(GArray) caveats = caveats_new();
     g_autoptr(GArray) contexts = target->device ? NULL : device_contexts(batch->setup, target->file, caveats);
+    GPtrArray *drafts = g_ptr_array_new_with_free_func(draft_free);
     FOR_EACH_VALUE (const Context, found, contexts)
-        add_unit(batch->setup, target, *found, caveats);
-    if (!target->units->len) {
-        const Compilation *device =
-            target->device ? target->device : project_as_shared(batch->setup->project, target->file);
-        add_unit(batch->setup, target, (Context){device, NULL}, caveats);
+        g_ptr_array_add(drafts, draft_new(batch->setup, target, *found, caveats));
+    if (!drafts->len) {
+        Context whole = {target->device ? target->device : project_as_shared(batch->setup->project, target->file),
+                         NULL};
+        g_ptr_array_add(drafts, draft_new(batch->setup, target, whole, caveats));
     }
+    FOR_EACH (const Draft, draft, drafts)
+        FOR_EACH (char, file, draft->read ? compilation_reach(draft->device)->files : NULL)
+            if (g_hash_table_contains(draft->read, file))
+                g_hash_table_add(batch->read, file);
+    g_hash_table_insert(batch->drafts, data, drafts);
     output_progress(++batch->done, batch->total, intern_format("scanning %s", path_name(target->file)));
 }
 
-void units_add(Setup *setup, GArray *targets)
+static void plan_hosts(void *data, void *context)
+{
+    const Target *target = data;
+    Batch *batch = context;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    FOR_EACH (Draft, draft, g_hash_table_lookup(batch->drafts, target)) {
+        if (draft->read)
+            add_source_hosts(draft, batch->read);
+        else
+            add_header_hosts(draft);
+    }
+    output_progress(++batch->done, batch->total, intern_format("scanning the hosts of %s", path_name(target->file)));
+}
+
+void units_add(Setup *setup, const GArray *targets)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    FOR_EACH_VALUE (Target, target, targets) {
-        target->units = g_ptr_array_new();
-        g_ptr_array_add(all, target);
-    }
-    parallel_each(all, process_jobs(), plan_target, &(Batch){setup, 0, all->len});
+    g_autoptr(GHashTable) drafts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
     FOR_EACH_VALUE (Target, target, targets)
-        g_ptr_array_extend_and_steal(setup->plan->units, g_steal_pointer(&target->units));
+        g_ptr_array_add(all, target);
+    Batch batch = {setup, drafts, read, 0, 2 * all->len};
+    parallel_each(all, process_jobs(), plan_devices, &batch);
+    parallel_each(all, process_jobs(), plan_hosts, &batch);
+    FOR_EACH (const Target, target, all)
+        FOR_EACH (const Draft, draft, g_hash_table_lookup(drafts, target))
+            g_ptr_array_add(setup->plan->units, draft->unit);
 }

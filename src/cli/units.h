@@ -6,10 +6,10 @@
 typedef struct {
     const char *file;          /* what the report names */
     const Compilation *device; /* what the devices read whole; NULL for a header that they reach through includers */
-    GPtrArray *units;          /* set by units_add(), until the plan takes them */
+
 } Target;
 
 /* The unit for a file by itself. */
 void units_add_file(Setup *setup, const char *file, const char *device_file);
 /* The units for a project's targets. This scans them, several at a time. */
-void units_add(Setup *setup, GArray *targets);
+void units_add(Setup *setup, const GArray *targets);

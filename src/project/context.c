@@ -73,7 +73,9 @@ static GHashTable *headers_of(const Inquiry *inquiry, const Compilation *source)
     return headers;
 }
 
-static bool declares_twin(const Compilation *host, const Compilation *device)
+/* Whether a file that only the host reads declares a name that one of the device's own does. `among` may narrow the
+ * host's files. */
+static bool declares_twin(const Compilation *host, const Compilation *device, GHashTable *among)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     const Reach *hosts = compilation_reach(host), *devices = compilation_reach(device);
@@ -83,7 +85,9 @@ static bool declares_twin(const Compilation *host, const Compilation *device)
                 g_hash_table_add(names, (void *)declaration->name);
     FOR_EACH (const char, file, hosts->files)
         FOR_EACH_VALUE (const Declaration, declaration,
-                        reach_has(devices, file) ? NULL : outline_get(file)->declarations)
+                        reach_has(devices, file) || (among && !g_hash_table_contains(among, file))
+                            ? NULL
+                            : outline_get(file)->declarations)
             if (!declaration->is_function && g_hash_table_contains(names, declaration->name))
                 return true;
     return false;
@@ -92,7 +96,7 @@ static bool declares_twin(const Compilation *host, const Compilation *device)
 bool host_is_tied(const Compilation *host, const Compilation *device)
 {
     return source_names_kernel(host->file, device->file) &&
-           (source_launches(host->file) || declares_twin(host, device));
+           (source_launches(host->file) || declares_twin(host, device, NULL));
 }
 
 static bool is_tied(const Inquiry *inquiry, const Compilation *host)
@@ -173,33 +177,66 @@ static void cover(Choice *choice, const Candidate *candidate, GHashTable *read, 
     }
 }
 
-/* Tries ever more of the source until it compiles. `*context` is left as the try that best shows why it does not. */
-static const char *try_source(Choice *choice, const Candidate *candidate, Context *context, GHashTable *read)
+typedef struct {
+    Context context;
+    const char *errors;
+    bool bare;
+    GHashTable *read;
+    const Candidate *candidate;
+} Attempt;
+
+static void attempt_clear(Attempt *attempt)
+{
+    g_clear_pointer(&attempt->read, g_hash_table_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+/* Tries ever more of the source until it compiles. If it never does, the attempt is the one that best shows why. */
+static Attempt try_source(const Inquiry *inquiry, const Candidate *candidate, GHashTable *headers)
 {
     enum { WHOLE = -1 };
-    const Inquiry *inquiry = choice->inquiry;
     const Compilation *source = candidate->source;
     const int tries[] = {candidate->tied ? WHOLE : EXCERPT_BARE, EXCERPT_BARE, EXCERPT_HEADERS, WHOLE,
                          EXCERPT_DECLARATIONS};
-    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    const char *errors = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(tries); i++) {
-        Shared shared = {candidate->headers, inquiry->shared.goal};
-        Context attempt = {source, tries[i] == WHOLE ? NULL : excerpt_write(source, shared, (ExcerptKind)tries[i])};
-        if ((!attempt.excerpt && !reach_is_complete(compilation_reach(source))) ||
-            !g_hash_table_add(tried, (void *)attempt.excerpt))
+    g_autoptr(GPtrArray) tried = g_ptr_array_new();
+    Attempt best = {0};
+    for (size_t i = candidate->tied ? 0 : 1; i < G_N_ELEMENTS(tries); i++) {
+        Shared shared = {headers, inquiry->shared.goal};
+        const char *excerpt = tries[i] == WHOLE ? NULL : excerpt_write(source, shared, (ExcerptKind)tries[i]);
+        if ((!excerpt && !reach_is_complete(compilation_reach(source))) || g_ptr_array_find(tried, excerpt, NULL))
             continue;
-        g_hash_table_remove_all(read);
-        const char *found = inquiry->trial(attempt, read, inquiry->data);
-        if (!found || tries[i] == EXCERPT_BARE ||
-            (tries[i] != EXCERPT_DECLARATIONS && !strstr(found, "file not found"))) {
-            *context = attempt;
-            errors = found;
+        g_ptr_array_add(tried, (void *)excerpt);
+        g_auto(Attempt) attempt = {
+            {source, excerpt}, NULL, tries[i] == EXCERPT_BARE, g_hash_table_new(NULL, NULL), candidate};
+        attempt.errors = inquiry->trial(attempt.context, attempt.read, inquiry->data);
+        bool lacks_file = text_matches(attempt.errors, "file not found");
+        if (!attempt.errors || attempt.bare || (tries[i] != EXCERPT_DECLARATIONS && !lacks_file)) {
+            attempt_clear(&best);
+            best = attempt;
+            attempt.read = NULL;
         }
-        if (!found || (tries[i] == EXCERPT_BARE && strstr(found, "file not found")))
+        if (!attempt.errors || (attempt.bare && lacks_file))
             break;
     }
-    return errors;
+    return best;
+}
+
+/* With the headers of the other device sources, the excerpt is the same for all of them, and is compiled once. */
+static Attempt try_widely(const Inquiry *inquiry, const Candidate *candidate)
+{
+    g_autoptr(GHashTable) wide = g_hash_table_new(NULL, NULL);
+    FOR_EACH (char, file, inquiry->others ? compilation_reach(candidate->source)->files : NULL)
+        if (g_hash_table_contains(candidate->headers, file) ||
+            (g_hash_table_contains(inquiry->others, file) && !g_hash_table_contains(inquiry->shared.files, file)))
+            g_hash_table_add(wide, file);
+    if (g_hash_table_size(wide) > g_hash_table_size(candidate->headers) &&
+        !declares_twin(candidate->source, inquiry->device, wide)) {
+        Attempt attempt = try_source(inquiry, candidate, wide);
+        if (!attempt.errors)
+            return attempt;
+        attempt_clear(&attempt);
+    }
+    return try_source(inquiry, candidate, candidate->headers);
 }
 
 static bool reads_any(GHashTable *read, GHashTable *headers, GHashTable *except)
@@ -212,43 +249,27 @@ static bool reads_any(GHashTable *read, GHashTable *headers, GHashTable *except)
     return false;
 }
 
-typedef struct {
-    Context context;
-    const char *errors;
-    GHashTable *read;
-    const Candidate *candidate;
-} Failure;
-
-static void failure_clear(void *data)
-{
-    g_hash_table_unref(((Failure *)data)->read);
-}
-
 static void try_candidate(Choice *choice, Candidate *candidate, GArray *failures)
 {
     const Inquiry *inquiry = choice->inquiry;
-    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
-    Context context = {0};
-    const char *errors = try_source(choice, candidate, &context, read), *goal = inquiry->shared.goal;
-    candidate->tried = true;
-    if (candidate->tied && context.excerpt)
-        caveats_add(inquiry->caveats, candidate->source->file, 1,
-                    "this source names a kernel but does not compile, so its own types and launches "
-                    "were not checked; give its flags with -p or in .kabicheck.yaml");
+    g_auto(Attempt) attempt = try_widely(inquiry, candidate);
     unsigned gain = gain_of(choice, candidate);
-    if (errors) {
-        Failure failure = {context, errors, g_steal_pointer(&read), candidate};
-        g_array_append_val(failures, failure);
-    } else if (!goal || g_hash_table_contains(read, goal)) {
-        Shared shared = {candidate->headers, goal};
-        bool bare = context.excerpt == excerpt_write(candidate->source, shared, EXCERPT_BARE);
-        cover(choice, candidate, read, !bare);
-        if (gain_of(choice, candidate) < gain || (candidate->tied && !context.excerpt))
-            g_array_append_val(choice->contexts, context);
+    candidate->tried = true;
+    if (candidate->tied && attempt.context.excerpt)
+        caveats_add(inquiry->caveats, candidate->source->file, 1,
+                    "this source names a kernel but does not compile, so its own types and launches were not checked; "
+                    "give its flags with -p or in .kabicheck.yaml");
+    if (attempt.errors) {
+        g_array_append_val(failures, attempt);
+        attempt.read = NULL;
+    } else if (!inquiry->shared.goal || g_hash_table_contains(attempt.read, inquiry->shared.goal)) {
+        cover(choice, candidate, attempt.read, !attempt.bare);
+        if (gain_of(choice, candidate) < gain || (candidate->tied && !attempt.context.excerpt))
+            g_array_append_val(choice->contexts, attempt.context);
     }
 }
 
-static void settle_failure(Choice *choice, const Failure *failure)
+static void settle_failure(Choice *choice, const Attempt *failure)
 {
     const Candidate *candidate = failure->candidate;
     if (reads_any(failure->read, candidate->headers, choice->covered)) {
@@ -265,17 +286,17 @@ static void settle_failure(Choice *choice, const Failure *failure)
 GArray *contexts_choose(const Inquiry *inquiry, const GPtrArray *candidates)
 {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(Candidate));
-    g_autoptr(GArray) failures = g_array_new(false, false, sizeof(Failure));
+    g_autoptr(GArray) failures = g_array_new(false, false, sizeof(Attempt));
     g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
     g_array_set_clear_func(all, candidate_clear);
-    g_array_set_clear_func(failures, failure_clear);
+    g_array_set_clear_func(failures, (GDestroyNotify)attempt_clear);
     Choice choice = {inquiry, all, covered, g_array_new(false, false, sizeof(Context))};
     FOR_EACH (const Compilation, source, candidates)
         add_candidate(&choice, source);
     Candidate *next = NULL;
     while ((next = best_candidate(&choice)) && choice.contexts->len < MOST_CONTEXTS && failures->len < MOST_FAILURES)
         try_candidate(&choice, next, failures);
-    FOR_EACH_VALUE (const Failure, failure, failures)
+    FOR_EACH_VALUE (const Attempt, failure, failures)
         settle_failure(&choice, failure);
     if ((next = best_candidate(&choice)))
         caveats_add(inquiry->caveats, next->source->file, 1,

@@ -17,6 +17,7 @@ typedef struct {
     const Project *project;
     const Compilation *device; /* whose hosts are sought; NULL if devices are */
     Shared shared;
+    GHashTable *others; /* what other device sources read, or NULL. An excerpt that has those too serves them all. */
     Trial trial;
     void *data;
     GArray *caveats; /* gains a Caveat for each context that is left out */

@@ -77,9 +77,11 @@ static GHashTable *take_listed(Project *project)
 {
     GHashTable *listed = g_hash_table_new(NULL, NULL);
     FOR_EACH (Compilation, source, project->blueprint.listed) {
+        const char *fetched = text_capture(source->file, "\\A(.*/_deps)/");
         g_hash_table_add(listed, (void *)source->file);
-        if (!path_is_within(source->file, project->tree->root) ||
-            path_is_within_any(source->file, project->tree->borrowed) || project_excludes(project, source->file))
+        if (fetched && !path_is_within(project->tree->root, fetched))
+            strings_add_once(project->tree->borrowed, fetched);
+        if (path_is_within_any(source->file, project->tree->borrowed) || project_excludes(project, source->file))
             continue;
         set_search(project, source);
         g_ptr_array_add(compilation_is_for_device(source) ? project->devices : project->hosts, source);
