@@ -104,14 +104,32 @@ void pass_scan_bodies(Pass *pass, const Check *check)
     pass->inventory = inventory;
 }
 
-const char *side_survey(const Side *side, const Selection *selection, GHashTable *read)
+/* libclang rejects some code that nvcc accepts, and an error in a function's body stops no GPU side that can skip it.
+ */
+static const char *confirmed_errors(Pass *pass, const Check *check)
+{
+    const char *errors = pass->inventory->errors;
+    g_auto(Built) built = {0};
+    if (!errors || !pass->side->kind->family || strstr(errors, "file not found"))
+        return errors;
+    if (pass->side->can.exact_scan) {
+        g_autoptr(Inventory) bare = scan(pass, check, false, NULL);
+        return bare ? bare->errors : errors;
+    }
+    Invocation request = {.goal = GOAL_LAYOUTS, .text = pass->includes};
+    return job_compile(pass->side, pass->inventory, request, &built, NULL) && built.product ? NULL : errors;
+}
+
+void side_survey(const Side *side, const Selection *selection, GHashTable *read, const char **errors)
 {
     g_autoptr(Side) copy = side_copy(side);
     g_autoptr(FileResult) file = file_result_new(side->file);
     Pass pass = {.side = copy, .result = file_add_side(file, side->name, side->kind->role)};
-    pass_survey(&pass, &(Check){.unit = &(Unit){.selection = selection}, .file = file});
+    Check check = {.unit = &(Unit){.selection = selection}, .file = file};
+    pass_survey(&pass, &check);
     g_autoptr(Inventory) inventory = pass.inventory;
     FOR_EACH (char, path, inventory ? inventory->own : NULL)
         g_hash_table_add(read, path);
-    return inventory ? inventory->errors : pass.result->reason;
+    if (errors)
+        *errors = inventory ? confirmed_errors(&pass, &check) : pass.result->reason;
 }

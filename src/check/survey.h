@@ -3,5 +3,6 @@
 
 #include "check/check.h"
 
-/* Adds the project's files that the side reads to the set. Gives the scan's errors, or NULL. */
-const char *side_survey(const Side *side, const Selection *selection, GHashTable *read);
+/* Adds the project's files that the side reads to the set. `*errors`, if given, is set to why the side cannot compile
+ * its file, or to NULL. */
+void side_survey(const Side *side, const Selection *selection, GHashTable *read, const char **errors);

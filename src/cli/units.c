@@ -39,12 +39,11 @@ static Side *side_for(const Draft *draft, const char *name, Context context)
     return side;
 }
 
-static const char *survey(const Side *side, GHashTable *read)
+static void survey(const Side *side, GHashTable *read, const char **errors)
 {
     g_mutex_unlock(&lock);
-    const char *errors = side_survey(side, sides_selection(), read);
+    side_survey(side, sides_selection(), read, errors);
     g_mutex_lock(&lock);
-    return errors;
 }
 
 static GPtrArray *names_for(const Draft *draft, const Compilation *source)
@@ -59,7 +58,10 @@ static const char *try_context(Context context, GHashTable *read, void *data)
     g_autoptr(GPtrArray) names = names_for(draft, context.source);
     unsigned which = compilation_is_for_device(context.source) ? names->len - 1 : 0;
     g_autoptr(Side) side = names->len ? side_for(draft, names->pdata[which], context) : NULL;
-    return side ? survey(side, read) : NULL;
+    const char *errors = NULL;
+    if (side)
+        survey(side, read, &errors);
+    return errors;
 }
 
 static bool has_side(const Unit *unit, const char *name)
@@ -102,7 +104,7 @@ static GHashTable *read_by_devices(const Draft *draft)
     GHashTable *read = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Side, side, draft->unit->sides)
         if (side->kind->role == ROLE_DEVICE)
-            survey(side, read);
+            survey(side, read, NULL);
     return read;
 }
 

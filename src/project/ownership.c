@@ -16,14 +16,14 @@ static bool is_hosts_own(const FileResult *file, const Subject *subject)
            !is_read(file, ROLE_DEVICE, subject->location.file);
 }
 
-/* Whether some plain host has it from a file that no device reads, while the devices have another. */
+/* Whether some plain host has it from a file that no device reads. */
 static bool is_namesake(const FileResult *file, const Subject *subject)
 {
     FOR_EACH_VALUE (const SidePair, pair, subject->kind == SUBJECT_TYPE ? file->pairs : NULL) {
         const Type *host = subject->layouts[pair->host].type, *device = subject->layouts[pair->device].type;
         const SideResult *side = file_side(file, pair->host);
-        if (host && device && !side->family && host->location.file && !host->location.system && device->location.file &&
-            !is_read(file, ROLE_DEVICE, host->location.file) && !strings_contain(side->sources, device->location.file))
+        if (host && device && !side->family && host->location.file && !host->location.system &&
+            !is_read(file, ROLE_DEVICE, host->location.file))
             return true;
     }
     return false;
@@ -63,7 +63,8 @@ static GHashTable *carried_types(const FileResult *file, const GPtrArray *borrow
 static bool is_carried(const FileResult *file, const Subject *subject, GHashTable *carried)
 {
     for (unsigned i = 0; i < file->sides->len; i++)
-        if (subject->layouts[i].type && g_hash_table_contains(carried, type_resolve(subject->layouts[i].type)))
+        if (subject->layouts[i].type && type_resolve(subject->layouts[i].type)->kind != TYPE_SCALAR &&
+            g_hash_table_contains(carried, type_resolve(subject->layouts[i].type)))
             return true;
     return false;
 }
