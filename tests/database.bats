@@ -140,3 +140,12 @@ END
     check 2 -p build
     says "does 'loop.rsp' name itself?"
 }
+
+@test "a run in a build folder beside the project checks the project" {
+    mkdir source build
+    (cd source && small_project)
+    database source/main.cpp "g++ -DWIDE -c source/main.cpp" source/run.hip "$HIP source/run.hip"
+    cd build
+    check_json 1 "${QUICK[@]}" -p .
+    checks ../source/run.hip
+}

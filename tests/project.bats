@@ -222,3 +222,23 @@ device_sources() {
         says "--shard needs I/N"
     done
 }
+
+@test "a host's type that a device replaces with a dummy is a warning" {
+    write image.h 'struct Image { long width, height; };'
+    write params.h '#ifdef __HIP__' 'using Image = int;' '#else' '#include "image.h"' '#endif' 'struct Params { int id; };'
+    kernel run.hip params.h
+    write main.cpp '#include "params.h"'
+    check_json 0 "${QUICK[@]}"
+    reports '[.findings[] | [.type, .severity]] | unique' '[["Image","warning"]]'
+}
+
+@test "device sources share one compile of their host's context" {
+    params a.h A
+    params b.h B
+    kernel a.hip a.h A
+    kernel b.hip b.h B
+    write main.cpp '#include "a.h"' '#include "b.h"'
+    check 0 "${QUICK[@]}" --no-cache -v
+    says "2 types match"
+    [[ $(grep -c -- -femit-class-debug-always <<<"$output") == 1 ]] || fail "expected one run of g++"
+}

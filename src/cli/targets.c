@@ -33,13 +33,14 @@ static void add_pair(const Setup *setup, GArray *targets, FilePair pair)
         add_target(targets, pair.host, project_as_device(setup->project, pair.device));
 }
 
-/* A source that the build gives to a plain host stands for the device sources with which it shares a header. */
+/* A source that the build gives to a plain host stands for its device sources with which that shares a header. */
 static bool add_partners(const Project *project, GArray *targets, const char *file)
 {
     bool found = false;
     FOR_EACH (const Compilation, host, project->hosts) {
         FOR_EACH (const Compilation, device, host->file == file && host->listed ? project->devices : NULL) {
-            if (changes_affect_context(host, compilation_reach(device), compilation_reach(host)->files)) {
+            if (device->listed &&
+                changes_affect_context(host, compilation_reach(device), compilation_reach(host)->files)) {
                 add_target(targets, device->file, device);
                 found = true;
             }

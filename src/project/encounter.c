@@ -1,6 +1,7 @@
 #include "project/encounter.h"
 
 #include "base/store.h"
+#include "project/kernels.h"
 #include "project/outline.h"
 #include "side/flags.h"
 #include "side/sdk.h"
@@ -119,8 +120,11 @@ static void visit(Walk *walk, const char *file, unsigned parent, unsigned depth)
     record(walk, file, parent);
     FOR_EACH_VALUE (const Directive, directive, source->directives) {
         const Include *include = included < includes->len ? &g_array_index(includes, Include, included) : NULL;
-        if (include && include->directive == directive) {
-            included++;
+        bool includes_now = include && include->directive == directive;
+        included += includes_now;
+        if (!compilation_is_for_device(walk->source) && branch_is_for_gpu(source, directive->branch))
+            continue;
+        if (includes_now) {
             declare_before(walk, file, directive->line, &declared);
             walk->vendors |= header_vendor(include->name);
             visit(walk, include->path, index, depth + 1);
@@ -159,8 +163,7 @@ const GArray *encounters_of(const Compilation *source)
     GArray *encounters = g_array_new(false, false, sizeof(Encounter));
     Walk walk = {source, command_of(source), encounters, seen, defined, library, .packing = packing};
     visit(&walk, source->file, 0, 0);
-    /* What -include names is not below the source. */
-    FOR_EACH (const char, file, compilation_reach(source)->files)
+    FOR_EACH (const char, file, search_forced(source->search))
         visit(&walk, file, 0, 0);
     g_hash_table_insert(known, (void *)source, encounters);
     return encounters;

@@ -185,6 +185,11 @@ const GArray *search_includes(Search *search, const char *path)
     return includes;
 }
 
+const GPtrArray *search_forced(const Search *search)
+{
+    return search->forced;
+}
+
 static void add_certain(Search *search, const char *path, GPtrArray *certain)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new();

@@ -35,6 +35,9 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers);
 /* The file's includes (Include), in order. */
 const GArray *search_includes(Search *search, const char *path);
 
+/* The files that -include names. */
+const GPtrArray *search_forced(const Search *search);
+
 /* All that a file leads to. */
 typedef struct {
     GPtrArray *files; /* itself first, then in the order of inclusion */

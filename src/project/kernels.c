@@ -88,15 +88,21 @@ bool file_has_kernels(const char *path, GHashTable *kernel_words)
     return is_sycl(source) || text_matches(code, "(?<!operator)<<<[^;]*>>>\\s*\\(|\\bhipLaunchKernelGGL\\s*\\(");
 }
 
+bool branch_is_for_gpu(const Source *source, const Branch *branch)
+{
+    for (; branch; branch = branch->parent)
+        if (strstr(branch->condition, "__") && !strstr(source_code_line(source, branch->line), "ifndef") &&
+            text_matches(branch->condition, "\\A(?:defined|[ \\t()]|\\|\\||&&|" HIP_WORDS "|" CUDA_WORDS ")++\\z"))
+            return true;
+    return false;
+}
+
 bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files)
 {
-    FOR_EACH_VALUE (const Include, include, search_includes(source->search, source->file)) {
-        const Branch *branch = include->directive->branch;
-        if (branch && branch == branch->first && g_hash_table_contains(kernel_files, include->path) &&
-            text_matches(source_code_line(source_get(source->file), branch->line),
-                         "#\\s*if(def)?\\b[^!]*(" HIP_WORDS "|" CUDA_WORDS ")"))
+    FOR_EACH_VALUE (const Include, include, search_includes(source->search, source->file))
+        if (g_hash_table_contains(kernel_files, include->path) &&
+            branch_is_for_gpu(source_get(source->file), include->directive->branch))
             return true;
-    }
     return false;
 }
 

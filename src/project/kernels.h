@@ -10,6 +10,9 @@ bool file_has_kernels(const char *path, GHashTable *kernel_words);
 /* Whether the source includes one of these files only for a GPU compiler. */
 bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files);
 
+/* Whether only a GPU compiler takes the branch, which may be NULL. */
+bool branch_is_for_gpu(const Source *source, const Branch *branch);
+
 /* The languages that a device source's extension or includes show, as LANGUAGE_BIT; or 0. */
 unsigned languages_shown(const Compilation *source);
 /* The languages whose macros the file mentions. */
