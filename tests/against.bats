@@ -214,6 +214,12 @@ EOF
     says "bare.ptx' could be compared: no side compiled the source for the GPUs of"
 }
 
+@test "an edit to a part of the project that a binary does not hold passes" {
+    copy_sources
+    check 0 "${AMD[@]}" --changed params.h --against "$BUILT/other.o"
+    says "note: nothing in"
+}
+
 @test "today's header is held against a saved report" {
     copy_sources
     printf '%s\n' 'struct Shape { virtual ~Shape(); Params p[2]; unsigned on : 1, kind : 3; union { int i; float f; }; };' \

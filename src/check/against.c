@@ -91,7 +91,7 @@ static bool list_files(const char *path, GHashTable *seen, GPtrArray *readings, 
     return folder != NULL;
 }
 
-static bool check_one(Run *run, const char *path, const char *names, GError **error)
+static bool check_one(Run *run, const char *path, const char *names, bool partial, GError **error)
 {
     const char *name = path_relative(path);
     struct stat status;
@@ -116,14 +116,14 @@ static bool check_one(Run *run, const char *path, const char *names, GError **er
     }
     if (!snapshots->len)
         return damaged || FAIL(error, "'%s' holds no GPU code and no JSON report of kabicheck", name);
-    compare_snapshots(run, name, snapshots);
+    compare_snapshots(run, name, snapshots, partial);
     if (foreign)
         strings_add(run->notes, intern_format("%u file%s in '%s' had no GPU code", foreign, plural(foreign), name),
                     NULL);
     return true;
 }
 
-void check_against(Run *run, const GPtrArray *paths)
+void check_against(Run *run, const GPtrArray *paths, bool partial)
 {
     /* With --changed, an edit may leave nothing to check. */
     if (!run->files->len)
@@ -136,7 +136,7 @@ void check_against(Run *run, const GPtrArray *paths)
         strings_add(run->errors, error->message, NULL);
     FOR_EACH (const char, path, names ? paths : NULL) {
         g_autoptr(GError) failure = NULL;
-        if (!check_one(run, path, names, &failure))
+        if (!check_one(run, path, names, partial, &failure))
             strings_add(run->errors, failure->message, NULL);
     }
     /* Only now, because a comparison asks whether the source's own sides agreed. */

@@ -3,5 +3,5 @@
 
 #include "model/result.h"
 
-/* What cannot be read becomes an error of the run. */
-void check_against(Run *run, const GPtrArray *paths);
+/* What cannot be read becomes an error of the run. `partial` is as for compare_snapshots(). */
+void check_against(Run *run, const GPtrArray *paths, bool partial);

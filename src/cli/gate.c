@@ -36,7 +36,7 @@ static void finish(Plan *plan)
 {
     bool binaries = given.against != NULL;
     if (binaries)
-        check_against(plan->run, given.against);
+        check_against(plan->run, given.against, plan->partial);
     ignore_comments_apply(plan->run);
     const char *baseline = given.baseline ? given.baseline : default_baseline;
     g_autoptr(GError) error = NULL;

@@ -256,7 +256,7 @@ static Cause *stale_cause(const Audit *audit, bool saved)
     return g_memdup2(&cause, sizeof cause);
 }
 
-static void conclude(Audit *audit, const Snapshot *first)
+static void conclude(Audit *audit, const Snapshot *first, bool partial)
 {
     static const char *const nouns[] = {"type", "kernel", "device variable"};
     g_autoptr(GPtrArray) counts = g_ptr_array_new();
@@ -276,7 +276,7 @@ static void conclude(Audit *audit, const Snapshot *first)
         strings_add(audit->run->notes, intern_format("compared with '%s': %s", audit->name, strings_join(counts, ", ")),
                     NULL);
     else
-        strings_add(audit->run->errors,
+        strings_add(partial ? audit->run->notes : audit->run->errors,
                     intern_format("nothing in '%s' could be compared: %s", audit->name,
                                   reason        ? reason
                                   : first->side ? "it has none of the types or kernels that were checked"
@@ -285,7 +285,7 @@ static void conclude(Audit *audit, const Snapshot *first)
                     NULL);
 }
 
-void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots)
+void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots, bool partial)
 {
     g_autoptr(SourceIndex) index = source_index_new(run, snapshots);
     g_autoptr(Differ) differ = differ_new(NULL);
@@ -298,5 +298,5 @@ void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots)
         audit.compared[i] = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Snapshot, snapshot, snapshots)
         audit_snapshot(&audit, snapshot);
-    conclude(&audit, snapshots->pdata[0]);
+    conclude(&audit, snapshots->pdata[0], partial);
 }

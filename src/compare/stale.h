@@ -22,5 +22,5 @@ Snapshot *snapshots_add(GPtrArray *snapshots, Snapshot snapshot);
 GPtrArray *stale_type_words(const Run *run);
 
 /* Adds findings to the run, and a note of how much was compared. `name` is what the user called all the snapshots.
- * If nothing was compared, that is an error of the run. */
-void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots);
+ * If nothing was compared, that is an error, unless the run is `partial`: of only a part of the project. */
+void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots, bool partial);
