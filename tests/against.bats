@@ -101,6 +101,13 @@ both_vendors() {
     says "1 of 1 type differs"
 }
 
+@test "a kernel that a header only declares is held against its definition" {
+    copy_sources
+    echo 'extern "C" __global__ void fill(int first, long last, double *out);' >>params.h
+    check_json 1 "${AMD[@]}" params.h --against "$BUILT/debug.hsaco"
+    stale_in fill debug.hsaco
+}
+
 @test "changed parameters and device variables are stale" {
     copy_sources
     sed -i 's/char tag/unsigned char tag/; s/int first, int last/int first, long last/; s/weights\[4\]/weights[5]/' kernels.cu

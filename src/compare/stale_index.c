@@ -106,10 +106,13 @@ static unsigned shared_parts(const char *first, const char *second)
 static unsigned kinship(const Entity *entity, Counterpart counterpart)
 {
     unsigned most = shared_parts(entity->location.file, counterpart.subject->location.file);
-    for (unsigned i = 0; entity_is_type(entity) && i < counterpart.file->sides->len; i++) {
+    for (unsigned i = 0; entity->location.file && i < counterpart.file->sides->len; i++) {
         const Type *type = counterpart.subject->layouts[i].type;
+        /* A kernel or variable may be declared in a header, and defined in the checked file. */
         if (type)
-            most = MAX(most, shared_parts(entity->location.file, type_resolve(type)->location.file));
+            most = MAX(most, shared_parts(entity->location.file, entity_is_type(entity)
+                                                                     ? type_resolve(type)->location.file
+                                                                     : file_side(counterpart.file, i)->file));
     }
     return most;
 }
@@ -189,10 +192,18 @@ static uint64_t likeness(const Entity *entity, Counterpart counterpart)
     return (uint64_t)kinship(entity, counterpart) << 32 | (entity->marked ? shared_members(entity, counterpart) : 0);
 }
 
+static bool is_only_declared(Counterpart counterpart)
+{
+    for (unsigned i = 0; i < counterpart.file->sides->len; i++)
+        if (counterpart.subject->layouts[i].emitted)
+            return false;
+    return counterpart.subject->kind == SUBJECT_KERNEL;
+}
+
 static bool is_doubtful(const SourceIndex *index, const Entity *entity, Counterpart counterpart)
 {
     unsigned near = kinship(entity, counterpart);
-    if (!entity->location.file)
+    if (!entity->location.file || is_only_declared(counterpart))
         return false;
     /* With no scope, a member of a template may be that of any of its instances. */
     if (entity->marked && (!shared_members(entity, counterpart) || strstr(counterpart.subject->name, ">::")))
