@@ -59,6 +59,11 @@ statuses() {
     reports '[.findings[] | select(.severity == "error") | .member]' '["n"]'
 }
 
+@test "the opencl side has the macro that a driver defines" {
+    printf '#ifdef __OPENCL_VERSION__\ntypedef long T;\n#else\ntypedef int T;\n#endif\nstruct A { T a; };\n' >a.h
+    check 1 --sides host,opencl a.h
+}
+
 @test "--list-sides says what is missing" {
     check 0 --list-sides --side-compiler nvptx=no-such-clang
     says "* amdgcn"

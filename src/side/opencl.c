@@ -13,6 +13,8 @@ static bool locate(Side *side, GError **error)
     strings_add(side->arguments, "-x", "cl", intern_format("--target=%s", side->target), "-nogpulib", NULL);
     if (!text_matches(strings_join(side->flags, " "), "(?i)-std=cl"))
         strings_add(side->arguments, "-cl-std=CL2.0", NULL);
+    /* A driver defines this and clang does not, and shared headers test for it. */
+    strings_add(side->arguments, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__", NULL);
     if (amd)
         strings_add(side->arguments, "-mcpu=gfx90a", NULL);
     strings_extend(side->scan_arguments, side->arguments);

@@ -54,7 +54,6 @@ class Record:
     unaddressable: set = field(default_factory=set)  # offsetof refuses bit-fields and a virtual base's members
     holds: list = field(default_factory=list)  # records whose differences are its own
     ancestors: set = field(default_factory=set)
-    traits: set = field(default_factory=set)  # what some compilers cannot initialise, here or further in
     weight: int = 1
     plain: bool = True  # trivially constructed, so that a union or an initialiser can have it
     final: bool = False
@@ -81,7 +80,6 @@ class Generator:
         if inner:
             record.weight += inner.weight
             record.plain &= inner.plain
-            record.traits |= inner.traits
             return inner.spelling, inner
         if self.chance(0.03):
             return self.random.choice(RARE_SCALARS + RARE_CXX_SCALARS * self.cxx), None
@@ -109,7 +107,6 @@ class Generator:
             return f"{keyword} {{\n{first}\n{inner}\n}};"
         record.fields[name] = {"host", "device"}
         if self.with_bit_fields and self.chance(0.2):
-            record.traits |= {"bit-field in a union"} if in_union else set()
             return self.bit_field(record, name, depth == 0)
         if self.cxx and not in_union and self.chance(0.05):
             record.no_data.add(name)
@@ -149,7 +146,6 @@ class Generator:
             record.no_data |= base.no_data
             record.unaddressable |= set(base.fields) if virtual else base.unaddressable
             record.holds += base.holds
-            record.traits |= base.traits
             record.weight += base.weight
             record.plain &= base.plain and not virtual
         return " : " + ", ".join(names) if names else ""
@@ -175,7 +171,6 @@ class Generator:
         text = f"{keyword} {attribute}{name}{bases} {{\n" + "\n".join(lines) + "\n};\n"
         if self.chance(0.1):
             text = f"#pragma pack(push, {2 ** self.random.randint(0, 3)})\n{text}#pragma pack(pop)\n"
-        record.traits |= {"packed"} if "pack" in text else set()
         if not record.plain or record.final:
             record.bit_fields.clear()
         self.records.append(record)

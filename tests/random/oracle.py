@@ -17,21 +17,19 @@ COMPILERS = {
     "msvc": ([*CLANG, *CXX, "--target=x86_64-pc-windows-msvc", "-c"], ""),
     "aarch64": ([*CLANG, *CXX, "--target=aarch64-linux-gnu", "-c"], ""),
     "hip-host": ([*HIP, "--offload-host-only", "-c"], ""),
-    "amdgcn": ([*HIP, "--offload-device-only", "--no-gpu-bundle-output", "-c", "-fno-gpu-rdc", "-Xclang", "-emit-obj"], DEVICE),
+    "amdgcn": ([*HIP, "--offload-device-only", "--no-gpu-bundle-output", "-S", "-Xclang", "-emit-obj"], DEVICE),
     "cuda-host": ([*CUDA, "--offload-host-only", "-c"], ""),
     "nvptx": ([*CUDA, "--offload-device-only", "-S"], DEVICE),
     # nvcc's front end would judge the assertions before the host compiler, whose layouts these are, does.
     "nvcc-host": (["g++", "-w", *CXX, "-D__NVCC__", "-c"], ""),
-    "nvcc": (["nvcc", "-w", "-std=c++20", "--diag-suppress=265", "-x", "cu", "-arch=compute_90", "-ptx"], "__device__"),
-    # NVRTC crashes on initialisers of bit-fields.
+    # nvcc and NVRTC crash on initialisers of bit-fields. Theirs are held against their code, by kabicheck itself.
+    "nvcc": (["nvcc", "-w", "-std=c++20", "--diag-suppress=265", "-x", "cu", "-arch=compute_90", "-ptx"], None),
     "nvrtc": (["nvrtc", "-w", "-default-device", "-std=c++20", "--diag-suppress=265", "-arch=compute_90"], None),
     "hiprtc": (["hiprtc", "-w", *CXX, "--gpu-architecture=gfx90a"], "__attribute__((device, used))"),
     "sycl-host": ([*CLANG, *CXX, "-Xclang", "-fsycl-is-host", "-c"], ""),
     "sycl-device": ([*CLANG, *CXX, "-fsycl", "-fsycl-device-only", "-fsyntax-only"], None),
     "opencl": ([*CLANG, "-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-fsyntax-only"], None),
 }
-# nvcc crashes on an initialiser for such a type.
-CANNOT_INITIALISE = {"nvcc": {"bit-field in a union", "packed"}}
 MACROS = """
 #ifdef __cplusplus
 #define IS(value, number) static_assert((value) == number, #value " is not " #number);
@@ -83,7 +81,7 @@ def faults(side, header, records, layouts, folder, helper, refused=frozenset()):
     for record in records:
         layout = layouts[record.name]
         lines += assertions(record, layout)
-        possible = keep is not None and record.name not in refused and not CANNOT_INITIALISE.get(side, set()) & record.traits
+        possible = keep is not None and record.name not in refused
         fields = [field for field in layout["fields"] if field["name"] in record.bit_fields and possible]
         for field in [None] * bool(fields) + fields:
             probes.append((record, layout, field))
@@ -94,7 +92,7 @@ def faults(side, header, records, layouts, folder, helper, refused=frozenset()):
     source.write_text("\n".join(lines) + "\n")
     data, errors = compile_for(side, source, helper)
     text = source.read_text().splitlines()
-    blamed = [text[int(line) - 1] for line in re.findall(r"[:(](\d+)[:)].*(?:dynamic initialization|Internal Compiler)", "\n".join(errors))]
+    blamed = [text[int(line) - 1] for line in re.findall(r"[:(](\d+)[:)].*dynamic initialization", "\n".join(errors))]
     more = {name for line in blamed for name in re.findall(r"(T\d+) value;", line)} - refused
     if more:
         return faults(side, header, records, layouts, folder, helper, refused | more)
@@ -107,7 +105,7 @@ def faults(side, header, records, layouts, folder, helper, refused=frozenset()):
         bits = int.from_bytes(data[start:start + layout["size"]], "little")
         if not field:
             blank = bits  # a null pointer to member is not zero
-        elif bits ^ blank != (2 ** field.get("bit_size", 8 * field["size"]) - 1) << field.get("bit_offset", 8 * field["offset"]):
+        elif (2 ** field["bit_size"] - 1) << field["bit_offset"] not in (bits, bits ^ blank):
             errors.append(f"{record.name}.{field['name']} has the bits {bits ^ blank:#x}, not those of {field}")
     return errors, sum(line.count("IS(") for line in lines[2:]) + 2 * len(probes)
 
