@@ -26,14 +26,15 @@ NVIDIA = ["nvcc-host", "nvcc", "nvrtc"] if shutil.which("nvcc") else []
 
 
 def groups(all_sides):
-    """(C++, with bit-fields, sides). OpenCL has no bit-fields."""
+    """(features, sides). OpenCL has no bit-fields, and nvcc breaks down on some types with several bases."""
+    c, cxx, whole = {"bit-fields"}, {"bit-fields", "C++"}, {"bit-fields", "C++", "several bases"}
     if not all_sides:
-        return [(True, True, ["host", "amdgcn", "nvptx", *NVIDIA[1:2]]), (True, True, ["msvc", "aarch64", "amdgcn"]),
-                (False, True, ["host-c", "amdgcn"]), (False, False, ["host-c", "opencl"])]
-    everything = ["host", "msvc", "aarch64", "hip-host", "amdgcn", "cuda-host", "nvptx", "sycl-host", "sycl-device"]
-    everything += ["hiprtc"] * ("hiprtc" in run_time_helpers())
-    return [(True, True, everything + NVIDIA)] * 3 + [(False, True, ["host-c", "host", "amdgcn", "nvptx", *NVIDIA[1:]]),
-                                                      (False, False, ["host-c", "opencl"])]
+        return [(cxx, ["host", "amdgcn", "nvptx", *NVIDIA[1:2]]), (whole, ["msvc", "aarch64", "amdgcn"]),
+                (c, ["host-c", "amdgcn"]), (set(), ["host-c", "opencl"])]
+    others = ["host", "msvc", "aarch64", "hip-host", "amdgcn", "cuda-host", "nvptx", "sycl-host", "sycl-device"]
+    others += ["hiprtc"] * ("hiprtc" in run_time_helpers())
+    return [(cxx, others + NVIDIA), (whole, others), (cxx, others + NVIDIA),
+            (c, ["host-c", "host", "amdgcn", "nvptx", *NVIDIA[1:]]), (set(), ["host-c", "opencl"])]
 
 
 def pairs(roles):
@@ -84,8 +85,8 @@ def run_time_helpers():
 
 
 def check_batch(seed, count, group, folder, counts):
-    cxx, bit_fields, sides = group
-    text, records = generate(seed, count, cxx, bit_fields)
+    features, sides = group
+    text, records = generate(seed, count, features)
     header = Path(folder) / "random.h"
     header.write_text(text)
     done = subprocess.run([BUILD / "kabicheck", "--json", "--no-cache", "--builtin-headers", "-std=c++20", "--sides",
@@ -95,6 +96,9 @@ def check_batch(seed, count, group, folder, counts):
     report = json.loads(done.stdout)
     roles = {side["name"]: side["role"] for side in report["files"][0]["sides"]}
     types = {subject["name"]: subject for subject in report["files"][0]["types"]}
+    fatal = {finding["type"] for finding in report["findings"] if "the compiler breaks down" in finding["message"]}
+    counts["fatal to nvcc"] += len(fatal)
+    records = [record for record in records if record.name not in fatal]
     faults = list(listing_faults(records, types, roles))
     if faults:
         return faults
@@ -121,7 +125,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             faults = check_batch(seed, options.batch, group, options.keep or folder, counts)
         failed |= bool(faults)
-        print(f"{'not ok' if faults else 'ok'} {number} random types of seed {seed} on {' '.join(group[2])}")
+        print(f"{'not ok' if faults else 'ok'} {number} random types of seed {seed} on {' '.join(group[1])}")
         print("".join(f"# {fault}\n" for fault in faults[:20] + [f"{len(faults)} faults"] * bool(faults)), end="", flush=True)
     print(f"# {dict(counts)}\n1..{number}")
     return failed

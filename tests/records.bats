@@ -98,6 +98,25 @@ H
     reports '[.files[0].types[] | [.name, .aliases]]' '[["T",["D","H"]]]'
 }
 
+@test "a type in a namespace that only the host opens is paired with the vendor's" {
+    cat >a.h <<'H'
+#ifdef __HIPCC__
+#include <hip/hip_runtime.h>
+#else
+namespace engine {
+struct int3 { int x, y, z, w; };
+#endif
+struct Shared { int a; };
+#ifndef __HIPCC__
+}
+namespace detail { struct float2 { double x, y; }; }
+#endif
+H
+    check_json 1 "${QUICK[@]}" a.h
+    reports '[.files[0].types[] | [.name, .status]]' \
+        '[["engine::int3","mismatch"],["engine::Shared","match"],["detail::float2","one-sided"]]'
+}
+
 @test "--type reaches system types and instances, and must match something" {
     printf '#include <time.h>\ntemplate <class T, int N> struct Vec { char c; T v[N]; };\nstruct Params { int n; };\n' >a.h
     check_json 1 "${QUICK[@]}" a.h --type timespec --type 'Vec<long double,3>'

@@ -97,3 +97,18 @@ H
     check_json 0 --sides host,nvcc,nvrtc --generated never a.h
     finds
 }
+
+@test "a type on which nvcc breaks down is named, and the rest is checked" {
+    need_nvcc
+    cat >a.h <<'H'
+struct Empty {};
+struct Root { double d; char c; };
+struct Middle : Root { unsigned char u; [[no_unique_address]] Empty e; };
+struct alignas(16) First { int i; long l; char c; };
+struct alignas(16) Last { int i; };
+struct Fatal : First, Middle, Last { float f; };
+struct Fine { int a; };
+H
+    check_json 0 -std=c++20 --sides host,nvcc,amdgcn --generated never a.h
+    reports '[.findings[] | select(.severity != "note") | [.rule, .type]]' '[["partly-checked","Fatal"]]'
+}

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -120,8 +121,15 @@ static void log_command(const Command *command)
     pool.log(line->str);
 }
 
-static void enter_child(G_GNUC_UNUSED void *unused)
+static void enter_child(G_GNUC_UNUSED void *command)
 {
+#ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */
+    struct rlimit memory;
+    if (((const Command *)command)->may_run_away && getrlimit(RLIMIT_DATA, &memory) == 0) {
+        memory.rlim_cur = MIN(memory.rlim_cur, (rlim_t)16 << 30);
+        setrlimit(RLIMIT_DATA, &memory);
+    }
+#endif
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)signal(SIGPIPE, SIG_DFL);
@@ -147,8 +155,8 @@ static bool spawn(const Command *command, pid_t *child, int pipes[2], GError **e
         log_command(command);
     bool started = g_spawn_async_with_pipes_and_fds(
         command->folder, (const char *const *)arguments->pdata, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, enter_child, NULL, input, -1, -1, NULL, NULL, 0, child, NULL,
-        &pipes[0], &pipes[1], error);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, enter_child, (void *)command, input, -1, -1, NULL, NULL, 0,
+        child, NULL, &pipes[0], &pipes[1], error);
     close(input);
     if (started)
         g_hash_table_add(pool.running, GINT_TO_POINTER(*child));

@@ -8,16 +8,17 @@ static bool is_word_byte(char byte)
 static size_t skip_literal(const char *code, size_t at, size_t length)
 {
     char quote = code[at];
-    for (at++; at < length && code[at] != quote && code[at] != '\n'; at++)
+    for (at++; at < length && code[at] != quote && code[at] != '\n' && code[at] != '\r'; at++)
         at += code[at] == '\\';
     return at + 1;
 }
 
 static size_t comment_end(const char *code, size_t at, size_t length)
 {
-    bool block = code[at + 1] == '*';
-    const char *end = memmem(code + at + 2, length - at - 2, block ? "*/" : "\n", block ? 2 : 1);
-    return end ? (size_t)(end - code) + (block ? 2 : 0) : length;
+    if (code[at + 1] == '/')
+        return at + strcspn(code + at, "\r\n");
+    const char *end = memmem(code + at + 2, length - at - 2, "*/", 2);
+    return end ? (size_t)(end - code) + 2 : length;
 }
 
 static char *blank_comments(const char *text, size_t length)

@@ -8,6 +8,7 @@ typedef struct {
     Pass *pass;
     GHashTable *names;
     GHashTable *words;
+    const char *dropped_scope; /* a pattern: the namespace of the side at hand that this one does not open; or NULL */
 } Asked;
 
 static void asked_clear(Asked *asked)
@@ -27,7 +28,8 @@ static const char *entry_key(const Entry *entry)
 
 static Asked asked_of(Pass *pass)
 {
-    Asked asked = {pass, g_hash_table_new(NULL, NULL), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    Asked asked = {pass, g_hash_table_new(NULL, NULL), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   NULL};
     FOR_EACH_VALUE (const Entry, entry, pass->entries)
         g_hash_table_add(asked.names, (void *)entry_key(entry));
     return asked;
@@ -86,7 +88,10 @@ static void ask_foreign(Asked *asked, const Entity *entity, bool discovered)
     if (!may_be_hidden && !knows_word(asked, name_last_word(entity->name)))
         return;
     Entry entry = entry_for(entity);
-    entry.spelling = entity->name;
+    g_autofree char *unscoped =
+        asked->dropped_scope ? g_regex_replace_literal(pattern(asked->dropped_scope), entity->name, -1, 0, "", 0, NULL)
+                             : NULL;
+    entry.spelling = unscoped ? intern(unscoped) : entity->name;
     if (!side_is_cxx(pass->side) && entity->spelling != entity->name)
         entry.alternative = entity->spelling;
     ask(asked, entry);
@@ -107,6 +112,26 @@ static void ask_pointees(Asked *asked, const Type *type, bool pointed_to, GHashT
         ask_pointees(asked, member->type, false, seen);
 }
 
+/* A host may wrap in a namespace what a device leaves at the top, which shows in a type that both define on one line.
+ */
+static const char *find_dropped_scope(const Pass *pass, const Pass *other)
+{
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Entity, entity, pass->inventory->model->entities)
+        g_hash_table_insert(own, (void *)entity->name, entity);
+    FOR_EACH (const Entity, entity, other->inventory->model->entities) {
+        const char *inner = entity_is_type(entity) ? strstr(entity->name, "::") : NULL;
+        const Entity *same =
+            inner && !g_hash_table_contains(own, entity->name) ? g_hash_table_lookup(own, intern(inner + 2)) : NULL;
+        const char *scope = same && location_order(same->location, entity->location) == 0
+                                ? text_capture(entity->name, "^(\\w+::)")
+                                : NULL;
+        if (scope)
+            return intern_format("(?<![\\w:])%s", scope);
+    }
+    return NULL;
+}
+
 static void ask_from_scans(Pass *pass, const Check *check)
 {
     g_auto(Asked) asked = asked_of(pass);
@@ -120,10 +145,14 @@ static void ask_from_scans(Pass *pass, const Check *check)
         else if (entity->kind == ENTITY_KERNEL && pass->side->can.vague)
             ask_pointees(&asked, entity->type, false, seen);
     }
-    FOR_EACH (const Pass, other, check->passes)
-        FOR_EACH (const Entity, entity, other != pass && pass_is_ok(other) ? other->inventory->model->entities : NULL)
+    FOR_EACH (const Pass, other, check->passes) {
+        if (other == pass || !pass_is_ok(other))
+            continue;
+        asked.dropped_scope = find_dropped_scope(pass, other);
+        FOR_EACH (const Entity, entity, other->inventory->model->entities)
             if (entity->spelling && entity_is_type(entity))
                 ask_foreign(&asked, entity, false);
+    }
     /* --type 'Vec<float, 3>' names an instance that the file may never mention. */
     FOR_EACH (const char, glob, check->unit->selection->types)
         if (side_is_cxx(pass->side) && text_matches(glob, "\\A[\\w:]+(<(?:[-\\w:, ]|(?1))*>)(::\\w+)*\\z"))

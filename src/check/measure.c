@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 /* A compiler that stops at a hundred errors needs several rounds to show them all. */
-enum { MOST_ROUNDS = 40 };
+enum { MOST_ROUNDS = 40, MOST_TRIALS = 64 };
 
 static bool compile(Pass *pass, const char *text, Built *built, GError **error)
 {
@@ -19,14 +19,59 @@ static bool compile(Pass *pass, const char *text, Built *built, GError **error)
     return compile(pass, text, built, error);
 }
 
+/* How a compiler broke down on the text, or NULL if it did not. Hanging is no such thing: it would take too long. */
+static const char *breakdown_of(const Built *built, const GError *error)
+{
+    if (error)
+        return strstr(error->message, "crashed") && !strstr(error->message, "kabicheck-reader") ? intern(error->message)
+                                                                                                : NULL;
+    return text_capture(built->errors, "(?i)(internal compiler error.*|out of memory|segmentation fault)");
+}
+
+/* nvcc breaks down on some types with several bases, which its users may never have let near a device. Halving finds
+ * the entries that it cannot take. */
+static void drop_fatal_entries(Pass *pass, unsigned first, unsigned count, unsigned *trials)
+{
+    if (*trials == 0 || count == 0)
+        return;
+    (*trials)--;
+    g_autoptr(GArray) some = g_array_append_vals(g_array_new(false, false, sizeof(Entry)),
+                                                 &g_array_index(pass->entries, Entry, first), count);
+    g_autofree char *text = harness_write(pass->includes, some, pass->side->keep);
+    g_auto(Built) built = {0};
+    g_autoptr(GError) error = NULL;
+    compile(pass, text, &built, &error);
+    const char *breakdown = breakdown_of(&built, error);
+    if (breakdown && count == 1) {
+        g_array_index(pass->entries, Entry, first).problem =
+            intern_format("the compiler breaks down on it: %s", breakdown);
+    } else if (breakdown) {
+        drop_fatal_entries(pass, first, count / 2, trials);
+        drop_fatal_entries(pass, first + count / 2, count - count / 2, trials);
+    }
+}
+
+static bool survives_alone(Pass *pass)
+{
+    g_auto(Built) built = {0};
+    return compile(pass, pass->includes, &built, NULL) && built.product;
+}
+
 static bool compile_entries(Pass *pass, Built *built, GError **error)
 {
+    unsigned trials = MOST_TRIALS;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         g_autofree char *text = harness_write(pass->includes, pass->entries, pass->side->keep);
-        if (!compile(pass, text, built, error))
+        g_autoptr(GError) failure = NULL;
+        compile(pass, text, built, &failure);
+        if (trials == MOST_TRIALS && breakdown_of(built, failure) && survives_alone(pass)) {
+            drop_fatal_entries(pass, 0, pass->entries->len, &trials);
+        } else if (failure) {
+            g_propagate_error(error, g_steal_pointer(&failure));
             return false;
-        if (built->product || !harness_drop_blamed(pass->entries, built->errors))
+        } else if (built->product || !harness_drop_blamed(pass->entries, built->errors)) {
             break;
+        }
     }
     return true;
 }

@@ -77,7 +77,7 @@ Finding *file_add_finding(FileResult *file, Rule rule, const Subject *subject, c
 
 const char *file_describe_sides(const FileResult *file, const GPtrArray *names)
 {
-    bool all_devices = true, all_gpu_compilers = true, all_hosts = true;
+    bool all_devices = true, all_gpu_compilers = true, all_hosts = true, all_plain_hosts = true;
     unsigned found = 0;
     FOR_EACH (const SideResult, side, file->sides) {
         if (side->status != SIDE_OK)
@@ -87,7 +87,10 @@ const char *file_describe_sides(const FileResult *file, const GPtrArray *names)
         all_devices &= named == (side->role == ROLE_DEVICE);
         all_hosts &= named == (side->role == ROLE_HOST);
         all_gpu_compilers &= named == (side->family != NULL);
+        all_plain_hosts &= named == (side->family == NULL);
     }
+    if (names->len > 2 && found == names->len && all_plain_hosts && !all_hosts)
+        return "the plain hosts";
     if (names->len > 2 && found == names->len && (all_devices || all_hosts || all_gpu_compilers))
         return all_devices ? "the devices" : all_hosts ? "the hosts" : "the GPU compilers";
     g_autoptr(GString) text = g_string_new("");

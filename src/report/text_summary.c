@@ -103,8 +103,9 @@ static const char *outcome(const Summary *summary, unsigned causes)
     add_count(matching, summary->launches, "launch", "launches");
     if (summary->errors)
         return intern_format("%u error%s", summary->errors, plural(summary->errors));
-    return match ? intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "")
-                 : "nothing was compared";
+    return match            ? intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "")
+           : summary->files ? "nothing was compared"
+                            : "nothing to check";
 }
 
 void write_summary(Writer *writer, const Run *run, unsigned causes)

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_TITLE = 40, MOST_ROWS = 24, CONTEXT_ROWS = 2 };
+enum { LONGEST_TITLE = 40, LONGEST_HEADING = 64, MOST_ROWS = 24, CONTEXT_ROWS = 2 };
 
 typedef struct {
     const char *key; /* tells apart rows with one label */
@@ -180,7 +180,10 @@ static void write_table(Writer *writer, const Table *table)
         strlen(table->title) > LONGEST_TITLE ? intern_format("%s<...>", name_last_word(table->title)) : table->title;
     widths[count] = width_of(title);
     for (unsigned i = 0; i < count; i++) {
-        headings[i] = strings_join(((const Column *)table->columns->pdata[i])->sides, ", ");
+        const GPtrArray *sides = ((const Column *)table->columns->pdata[i])->sides;
+        headings[i] = strings_join(sides, ", ");
+        if (sides->len > 2 && strlen(headings[i]) > LONGEST_HEADING)
+            headings[i] = intern_format("%s and %u more", (const char *)sides->pdata[0], sides->len - 1);
         widths[i] = MAX(width_of(headings[i]), 8);
     }
     unsigned first_difference = rows->len;

@@ -191,7 +191,8 @@ bool side_locate(Side *side, GError **error)
 
 bool side_invoke(const Side *side, Invocation *call, GError **error)
 {
-    call->command = (Command){.arguments = g_ptr_array_new(), .temporary = call->folder};
+    call->command = (Command){
+        .arguments = g_ptr_array_new(), .temporary = call->folder, .may_run_away = side->kind->vendor == VENDOR_NVIDIA};
     call->product = path_join(call->folder, "product");
     return side->kind->toolchain->invoke(side, call, error);
 }

@@ -60,10 +60,10 @@ class Record:
 
 
 class Generator:
-    def __init__(self, seed, cxx, bit_fields=True):
+    def __init__(self, seed, features):
         self.random = random.Random(seed)
-        self.cxx = cxx
-        self.with_bit_fields = bit_fields
+        self.features = features
+        self.cxx = "C++" in features
         self.records = []
         self.members = 0
 
@@ -106,7 +106,7 @@ class Generator:
             inner = "\n".join(self.member(record, True, depth + 1) for _ in range(self.random.randint(1, 3)))
             return f"{keyword} {{\n{first}\n{inner}\n}};"
         record.fields[name] = {"host", "device"}
-        if self.with_bit_fields and self.chance(0.2):
+        if "bit-fields" in self.features and self.chance(0.2):
             return self.bit_field(record, name, depth == 0)
         if self.cxx and not in_union and self.chance(0.05):
             record.no_data.add(name)
@@ -132,7 +132,8 @@ class Generator:
     def bases(self, record):
         names = []
         for _ in range(self.random.choice([0, 0, 0, 0, 1, 1, 2, 3])):
-            base = self.chance(0.7) and self.earlier(
+            may_have_data = "several bases" in self.features or not record.fields
+            base = may_have_data and self.chance(0.7) and self.earlier(
                 record, lambda other: other.spelling.startswith("struct") and not other.ancestors & record.ancestors)
             if not base:
                 empty = self.random.choice(["Empty", "Blank"])
@@ -177,8 +178,8 @@ class Generator:
         return text
 
 
-def generate(seed, count, cxx, bit_fields=True):
-    """Gives a header's text, and its records."""
-    generator = Generator(seed, cxx, bit_fields)
-    text = PROLOGUE + CXX_PROLOGUE * cxx + "".join(generator.record() for _ in range(count))
+def generate(seed, count, features):
+    """Gives a header's text, and its records. The features are "C++", "bit-fields" and "several bases"."""
+    generator = Generator(seed, features)
+    text = PROLOGUE + CXX_PROLOGUE * generator.cxx + "".join(generator.record() for _ in range(count))
     return text, generator.records
