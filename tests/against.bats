@@ -38,7 +38,7 @@ EOF
     cc main.o other.o bare.o -Wl,--unresolved-symbols=ignore-all -o program
 }
 
-BOTH=(--sides "hip-host,amdgcn,cuda-host,nvptx" --builtin-headers)
+BOTH=(--sides "host,amdgcn,nvptx" --builtin-headers)
 
 both_vendors() {
     copy_sources
@@ -75,7 +75,7 @@ both_vendors() {
     check_json 1 "${BOTH[@]}" params.h "${against[@]}"
     stale_in Params "${DESCRIBED[@]}"
     reports '.findings[0] | [.member, .location.line, ([.values[]] | unique)]' '["scale",3,[0,4]]'
-    check_json 0 "${AMD[@]}" params.h --against "$BUILT/bare.hsaco"
+    check_json 0 "${QUICK[@]}" params.h --against "$BUILT/bare.hsaco"
     finds partly-checked
 }
 
@@ -104,20 +104,20 @@ both_vendors() {
 @test "a kernel that a header only declares is held against its definition" {
     copy_sources
     echo 'extern "C" __global__ void fill(int first, long last, double *out);' >>params.h
-    check_json 1 "${AMD[@]}" params.h --against "$BUILT/debug.hsaco"
+    check_json 1 --builtin-headers --sides hip-host,amdgcn params.h --against "$BUILT/debug.hsaco"
     stale_in fill debug.hsaco
 }
 
 @test "changed parameters and device variables are stale" {
     copy_sources
     sed -i 's/char tag/unsigned char tag/; s/int first, int last/int first, long last/; s/weights\[4\]/weights[5]/' kernels.cu
-    check_json 1 "${AMD[@]}" kernels.cu --against "$BUILT/bare.hsaco"
+    check_json 1 "${QUICK[@]}" kernels.cu --against "$BUILT/bare.hsaco"
     stale_in run bare.hsaco
     stale_in fill bare.hsaco
     stale_in weights bare.hsaco
     copy_sources
     sed -i 's/int first, int last/int last, int first/' kernels.cu
-    check 1 "${AMD[@]}" kernels.cu --against "$BUILT/debug.hsaco"
+    check 1 "${QUICK[@]}" kernels.cu --against "$BUILT/debug.hsaco"
     says "parameter 'last' is number 2 there, 1 in the source"
 }
 
@@ -125,7 +125,7 @@ both_vendors() {
     cp "$ROOT/tests/against/varied.cu" .
     code_object --no-offload-arch=gfx90a --offload-arch=gfx1100 -gline-tables-only varied.cu -o lines.hsaco
     code_object -g -fgpu-rdc varied.cu -o relocatable.bc
-    check_json 0 "${AMD[@]}" varied.cu --against lines.hsaco --against relocatable.bc
+    check_json 0 "${QUICK[@]}" varied.cu --against lines.hsaco --against relocatable.bc
     reports '[.findings[] | select(.message | contains("relocatable.bc")) | .type]' '["Pointed"]'
     reports '[.notes[] | select(test("10 kernels"))] | length' 2
 }
@@ -185,10 +185,10 @@ __attribute__((global)) void k(Shared s, Wave *w) { w->lanes[1] = s.n; }
 #endif
 EOF
     code_object --no-offload-arch=gfx90a --offload-arch=gfx1100 -g wave.cu -o wave.hsaco
-    check_json 0 "${AMD[@]}" wave.cu --against wave.hsaco
+    check_json 0 "${QUICK[@]}" wave.cu --against wave.hsaco
     finds partly-checked
     says "add a side for gfx1100"
-    check 0 --strict --builtin-headers --sides hip-host,amdgcn:gfx1100 wave.cu --against wave.hsaco
+    check 0 --strict --builtin-headers --sides host,amdgcn:gfx1100 wave.cu --against wave.hsaco
 }
 
 @test "a file that is cut short, foreign or absent cannot be checked" {
@@ -223,21 +223,22 @@ EOF
 
 @test "an edit to a part of the project that a binary does not hold passes" {
     copy_sources
-    check 0 "${AMD[@]}" --changed params.h --against "$BUILT/other.o"
+    check 0 "${QUICK[@]}" --changed params.h --against "$BUILT/other.o"
     says "note: nothing in"
 }
 
 @test "today's header is held against a saved report" {
+    passes=(--builtin-headers --sides "cuda-host,nvptx")
     copy_sources
     printf '%s\n' 'struct Shape { virtual ~Shape(); Params p[2]; unsigned on : 1, kind : 3; union { int i; float f; }; };' \
         'struct None {};' >>params.h
-    check 0 "${AMD[@]}" kernels.cu --json -o release.json
+    check 0 "${passes[@]}" kernels.cu --json -o release.json
     { printf '\xef\xbb\xbf'; sed 's/$/\r/' release.json; } >"from windows.json"
-    check 0 --strict "${AMD[@]}" kernels.cu --against release.json --against "from windows.json"
+    check 0 --strict "${passes[@]}" kernels.cu --against release.json --against "from windows.json"
     says "compared with 'from windows.json': 3 types, 2 kernels, 1 device variable"
     swap_members
     sed -i 's/kind : 3/kind : 4/' params.h
-    check_json 1 "${AMD[@]}" kernels.cu --against release.json
+    check_json 1 "${passes[@]}" kernels.cu --against release.json
     reports '[.findings[] | [.rule, .type, .member]]' '[["stale-binary","Params","scale"],["stale-binary","Shape","kind"]]'
 }
 

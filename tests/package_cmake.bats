@@ -22,7 +22,8 @@ EOF
         echo "enable_testing()"
         cat
     } >"my project/CMakeLists.txt"
-    run -0 cmake -S "my project" -B out -DCMAKE_PREFIX_PATH="$BUILD" -DCMAKE_CXX_COMPILER_WORKS=1 -DCMAKE_CUDA_ARCHITECTURES=80
+    run -0 cmake -S "my project" -B out -DCMAKE_PREFIX_PATH="$BUILD" -DCMAKE_CUDA_ARCHITECTURES=80 \
+        -DCMAKE_{CXX,CUDA}_{COMPILER_WORKS,ABI_COMPILED}=1
 }
 
 passes() {
@@ -74,7 +75,7 @@ EOF
 add_library(sim kernels.cu host.cpp)
 target_include_directories(sim PRIVATE include)
 target_compile_definitions(sim PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:WIDE>)
-kabicheck_add_test(sim)
+kabicheck_add_test(sim ARGS --sides host,nvcc)
 EOF
     finds_the_mismatch kabicheck.sim
     says nvcc

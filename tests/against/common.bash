@@ -1,7 +1,7 @@
 # Shared by the tests of --against. The binaries are built once, in a folder of their own, as in another checkout.
 # shellcheck disable=SC2034
-AMD=(--sides "hip-host,amdgcn" --builtin-headers)
-NVIDIA=(--sides "cuda-host,nvptx" --builtin-headers)
+# To a plain host the kernels are functions with an unknown attribute, which is quicker than a host pass.
+NVIDIA=(--sides "host,nvptx" --builtin-headers)
 BUILT=$BATS_FILE_TMPDIR
 LLVM=$("${LLVM_CONFIG:-llvm-config-22}" --bindir)
 
