@@ -55,6 +55,15 @@ END
     reports '[.findings[] | [.rule, .member, .values, .cause.kind]]' '[["generated-code","second",{"declared":16,"nvcc":8},"compiler"]]'
 }
 
+@test "the standard library's members take one compile, and raise no alarm" {
+    need_nvcc
+    printf '#include <memory>\nstruct Owner { std::unique_ptr<int> value; float _Complex gain; int last; };\n' >types.h
+    check_json 0 --sides host,nvcc --no-cache -v types.h
+    reports '[.findings[].message]' '[]'
+    [[ $(grep -c -- --error_limit <<<"$output") == 1 ]]
+    code_is_as_on_host nvcc
+}
+
 @test "an OptiX program's probe holds none of its own kernels, and assembles" {
     need_nvcc
     check 0 --sides nvcc-host,nvcc --probe-bundle bundle "$INPUTS/optix.cu"

@@ -28,9 +28,11 @@ static Device device_of(const json_t *answer)
 /* A runner that cannot be reached has failed each program. */
 static json_t *run_programs(const Prober *prober, json_t *programs)
 {
+    if (!json_array_size(programs))
+        return json_array();
     g_autoptr(GError) error = NULL;
-    json_t *answers = json_array_size(programs) ? remote_run(prober->options.via, programs, &error) : json_array();
-    if (answers)
+    json_t *answers = remote_run(prober->options.via, programs, &error);
+    if (!error)
         return answers;
     answers = json_array();
     for (size_t i = 0; i < json_array_size(programs); i++)
@@ -76,9 +78,10 @@ Prober *prober_new(ProbeOptions options, const GPtrArray *units)
 static void leave_out(Prober *prober, const Pass *pass, const char *reason, bool is_error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&prober->lock);
+    g_autofree char *line = g_regex_replace_literal(pattern("\\s*\\n\\s*"), reason, -1, 0, " | ", 0, NULL);
     pass->result->not_probed = intern_span(reason, strcspn(reason, "\n"));
     if (is_error)
-        strings_add_once(prober->errors, intern_format("%s could not be probed: %s", pass->side->name, reason));
+        strings_add_once(prober->errors, intern_format("%s could not be probed: %s", pass->side->name, line));
     else
         strings_add_once(prober->absences, reason);
 }

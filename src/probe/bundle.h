@@ -9,10 +9,11 @@
 enum { BUNDLE_VERSION = 1 };
 
 /* Visits the elements of a JSON array. Anything else has none. */
-#define FOR_EACH_JSON(item, array)                                                          \
-    for (json_t *item##_of = (json_t *)(array), *item = NULL, *item##_at = NULL;            \
-         (item = json_array_get(item##_of, (uintptr_t)item##_at)); /* NOLINT(bugprone-*) */ \
-         item##_at = (json_t *)((uintptr_t)item##_at + 1))
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */
+#define FOR_EACH_JSON(item, array)                                               \
+    for (json_t *item##_of = (json_t *)(array), *item = NULL, *item##_at = NULL; \
+         (item = json_array_get(item##_of, (uintptr_t)item##_at)); item##_at = (json_t *)((uintptr_t)item##_at + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The text of a bundle of these programs. */
 char *bundle_write(json_t *programs);

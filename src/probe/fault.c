@@ -97,6 +97,8 @@ GHashTable *faults_find(const Collection *collection, const uint64_t *values)
 
 const char *fault_help(const Fault *fault)
 {
+    if (fault->innermost->type->location.system)
+        return intern_format("keep '%s' out of what the device reads", fault->innermost->name);
     const char *empty = NULL;
     FOR_EACH_VALUE (const Part, part, fault->innermost->parts) {
         const Type *type = type_element(part->field.member->type);

@@ -41,7 +41,11 @@ static json_t *run_in(const char *folder, const GPtrArray *via, json_t *programs
                                .temporary = via ? NULL : folder,
                                .input = scratch_write(folder, "bundle.json", bundle, error)};
     strings_extend(command.arguments, via);
-    strings_add(command.arguments, via ? "kabicheck-probe" : path_installed("kabicheck-probe"), NULL);
+    /* Here our own time limit ends the runner. Elsewhere it needs one of its own. */
+    if (via)
+        strings_add(command.arguments, "kabicheck-probe", NULL);
+    else
+        strings_add(command.arguments, path_installed("kabicheck-probe"), "--timeout", "1000000", NULL);
     g_auto(Output) output = {0};
     if (!command.input || !process_run(&command, &output, error))
         return NULL;

@@ -41,7 +41,7 @@ static void add_sample(GArray *samples, Place place, uint64_t stride)
     Sample sample = place.sample;
     uint64_t bits = data_bits(place.type, sample.bits);
     /* A host may spell a vector as a struct. */
-    bool alike = !type_is_record(place.sender) && place.sender->kind != TYPE_ARRAY;
+    bool alike = type_is_record(place.sender) == type_is_record(place.type) && place.sender->kind != TYPE_ARRAY;
     if (!bits || (!alike && place.type->kind != TYPE_VECTOR))
         return;
     uint64_t sent = alike ? data_bits(place.sender, place.sender_width) : MIN(bits, 8 * place.sender->size);
@@ -100,7 +100,7 @@ static void sample_part(GArray *samples, Place place, const Part *part, uint64_t
     unsigned before = *budget;
     if (!*budget || !enter_part(&place, part))
         return;
-    if (!type_is_record(place.type))
+    if (!part->inner && !type_is_empty(place.type))
         add_sample(samples, place, stride);
     FOR_EACH_VALUE (const Part, inner, part->inner && !part->inner->problem ? part->inner->parts : NULL)
         sample_part(samples, place, inner, stride, budget);

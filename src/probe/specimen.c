@@ -29,21 +29,27 @@ static unsigned count_fixed_fields(const Type *record)
     return count;
 }
 
+/* nvcc gives a class without its tail padding a mangled name of its own. */
+static bool is_nvcc_base(const Type *record)
+{
+    return record->name && g_str_has_prefix(name_last_word(record->name), "__SO__");
+}
+
 static unsigned count_classes_named(const Type *record, const char *word)
 {
-    unsigned count = record->name && name_last_word(record->name) == word;
+    unsigned count = is_nvcc_base(record) ? strstr(record->name, word) != NULL
+                                          : record->name && name_last_word(record->name) == word;
     FOR_EACH_VALUE (const Member, member, record->members)
         if (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL_BASE)
             count += count_classes_named(type_resolve(member->type), word);
     return count;
 }
 
-/* Inside a class, a base is known by its bare name. Two instances of one template share theirs, and nvcc gives some
- * bases names of its own. */
+/* Inside a class, a base is known by its bare name. Two instances of one template share theirs. */
 static const char *qualified_name(const Type *record, const Field *field)
 {
     const char *word = field->inherited && field->owner->name ? name_last_word(field->owner->name) : NULL;
-    return word && !g_str_has_prefix(word, "__SO__") && count_classes_named(record, word) == 1
+    return word && !is_nvcc_base(field->owner) && count_classes_named(record, word) == 1
                ? intern_format("%s::%s", word, field->name)
                : NULL;
 }
@@ -113,13 +119,21 @@ static Specimen *add_specimen(Collection *collection, const Type *record, const 
     return specimen;
 }
 
-/* nvcc describes a pointer to a method as a struct of its own making. */
-static bool is_method_pointer(const Type *record)
+/* A library's wrapper around one small scalar, or an array of them, has nothing to measure but its size, which its
+ * holder does. The scalar often cannot be named: nvcc hides std::tuple's empty members, and makes up a struct for a
+ * complex number. It also makes up {f, d} for a pointer to a method. */
+static bool is_one_value(const Type *record)
 {
-    const Member *members =
-        record->members && record->members->len == 2 ? (Member *)(void *)record->members->data : NULL;
-    return members && !record->name && members[0].name == intern("f") && members[1].name == intern("d") &&
-           type_resolve(members[0].type)->kind == TYPE_POINTER;
+    g_autoptr(GArray) fields = type_fields(record, NULL);
+    const Field *field = array_element(fields, 0, false);
+    if (!field)
+        return false;
+    const Type *first = type_element(field->member->type);
+    if (fields->len == 2)
+        return !record->name && field[0].name == intern("f") && field[1].name == intern("d") &&
+               first->kind == TYPE_POINTER;
+    return fields->len == 1 && (record->location.system || !record->location.file) && !type_is_record(first) &&
+           first->size <= sizeof(uint64_t) && field->bit_size == 8 * record->size;
 }
 
 /* nvcc gives an unnamed type its mangled name. */
@@ -132,7 +146,7 @@ static void add_held(Collection *collection, const Specimen *holder)
 {
     FOR_EACH_VALUE (Part, part, holder->problem ? NULL : holder->parts) {
         const Type *record = type_element(part->field.member->type);
-        if (part->problem || !type_is_record(record) || type_is_empty(record) || is_method_pointer(record))
+        if (part->problem || !type_is_record(record) || type_is_empty(record) || is_one_value(record))
             continue;
         part->inner = g_hash_table_lookup(collection->by_type, record);
         if (part->inner)
@@ -168,7 +182,7 @@ static const char *parameter_type_name(const FileResult *file, unsigned side, co
             parameters = host->members;
     }
     const Type *type = g_array_index(parameters, Member, index).type;
-    return type_spelling(type_resolve(type)->name ? type_resolve(type) : type);
+    return type_spelling(type_resolve(type)->name || type_resolve(type)->closure ? type_resolve(type) : type);
 }
 
 static GArray *list_wanted(const FileResult *file, unsigned side)

@@ -15,7 +15,7 @@ typedef struct {
     const char *access;      /* what follows "->": "x", or a qualified name */
     const char *alternative; /* another to try if that one fails, or NULL */
     const char *problem;     /* why it is not measured, or NULL */
-    Specimen *inner;         /* the record that it is, or is an array of; or NULL */
+    Specimen *inner;         /* the record that it is, or is an array of; NULL if it counts as one value */
     unsigned bits;           /* its width, if it is a bit-field, even one that is not declared as such */
     unsigned slot;           /* of its offset, which for a declared bit-field is in bits */
     unsigned size_slot;      /* of its size, or 0 if that is not measured */

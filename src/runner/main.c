@@ -68,8 +68,9 @@ static json_t *choose_programs(char **words, unsigned *seconds, GError **error)
         } else if (!g_str_equal(*words, "--timeout")) {
             (void)FAIL(error, "unknown argument '%s'; a bundle goes on standard input", *words);
             return NULL;
-        } else if (words[1] && g_ascii_string_to_unsigned(*++words, 10, 1, G_MAXINT, &number, NULL)) {
+        } else if (words[1] && g_ascii_string_to_unsigned(words[1], 10, 1, G_MAXINT, &number, NULL)) {
             *seconds = (unsigned)number;
+            words++;
         } else {
             (void)FAIL(error, "--timeout needs a number of seconds");
             return NULL;

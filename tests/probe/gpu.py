@@ -52,10 +52,11 @@ def expect_numbers(layout, expected, what):
 def check_layouts(report, expected, devices):
     """The device agrees with the code, and with the compilers' numbers in the fixture. Gives the count of layouts."""
     count = 0
+    notes = " ".join(finding["message"] for finding in report["findings"] if finding["severity"] == "note")
     for subject in report["files"][0]["types"]:
+        closure = f"'{subject['name']}' (a lambda's captures" in notes
         for side, layout in subject["layouts"].items():
-            # A closure has no name to probe it by, and a type of one side has no host to agree with.
-            if side not in devices or subject["name"].startswith("(") or subject["status"] not in ("match", "mismatch"):
+            if side not in devices or closure or subject["status"] not in ("match", "mismatch"):
                 continue
             what = f"{subject['name']} on {side}"
             assert "probed" in layout, f"{what} was not probed"
