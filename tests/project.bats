@@ -242,3 +242,11 @@ device_sources() {
     says "2 types match"
     [[ $(grep -c -- -femit-class-debug-always <<<"$output") == 1 ]] || fail "expected one run of g++"
 }
+
+@test "a host source that cannot compile a header is never passed over in silence" {
+    write params.h 'struct Params { float2 uv; };'
+    write run.hip '#include <hip/hip_runtime.h>' '#include "params.h"'
+    write main.cpp '#include "params.h"'
+    check_json 0 --builtin-headers
+    reports '[.findings[] | [.rule, .location.file]]' '[["partly-checked","main.cpp"]]'
+}

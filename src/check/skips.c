@@ -160,6 +160,12 @@ static void skip_plain_host(Check *check, Pass *pass)
     const char *error = text_capture(errors, "\\A(.*)");
     skip(pass, gpu_source ? "the file is in a GPU language"
                           : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
+    if (pass->side->excerpt && !gpu_source)
+        file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
+                         intern_format("not checked against plain C++, as the headers do not compile as this source "
+                                       "includes them: %s",
+                                       error))
+            ->location.file = file;
     if (path_is_source(file))
         return;
     file_add_finding(

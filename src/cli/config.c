@@ -252,7 +252,8 @@ static bool read_severity(Settings *settings, Value pair, GError **error)
     if (rule == RULE_UNCHECKED)
         return value_fail(pair, error, "'unchecked' is always an error; leave the type out with 'ignore-types'");
     const char *text = value_text(pair, "error, warning, note or off", error);
-    if (text && !g_ptr_array_find(levels, text, &level))
+    g_autofree char *lower = text ? g_ascii_strdown(text, -1) : NULL;
+    if (text && !g_ptr_array_find(levels, intern(lower), &level))
         return value_fail(pair, error, "'%s' needs error, warning, note or off, not '%s'", pair.key, text);
     settings->severities[rule] = (int)level;
     return text != NULL;

@@ -47,6 +47,7 @@ static bool parse(YamlFile *file, const char *text, size_t length, GError **erro
     if (!parsed)
         return value_fail(place, error, "not YAML: %s%s", problem,
                           text_matches(text, "^ *\\t")        ? "; indent with spaces, not tabs"
+                          : strstr(text, "\xC2\xA0")          ? "; the file has a no-break space"
                           : text_matches(text, "[-:,[] *\\*") ? "; put a pattern that starts with '*' in quotes"
                                                               : "");
     return !value_at((Value){.file = &next}, 1).node || value_fail(place, error, "a second document starts here");

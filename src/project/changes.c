@@ -15,7 +15,7 @@ static bool may_mean(const Include *include, const char *file)
 static bool touches(const Compilation *source, const char *file, const GPtrArray *changed)
 {
     FOR_EACH (const char, edited, changed) {
-        if (edited == file)
+        if (path_is_within(file, edited)) /* a submodule is named by its folder */
             return true;
         FOR_EACH_VALUE (const Include, include, tree_is_code(edited) ? search_includes(source->search, file) : NULL)
             if (may_mean(include, edited))

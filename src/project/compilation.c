@@ -1,6 +1,7 @@
 #include "project/compilation.h"
 
 #include "base/path.h"
+#include "base/store.h"
 #include "project/nvcc_command.h"
 #include "project/words.h"
 #include "side/flags.h"
@@ -113,6 +114,30 @@ static unsigned compiler_index(const GPtrArray *command)
     return at;
 }
 
+/* The sources of a target share their flags, so each list is vetted once. */
+static bool take_flags(Compilation *compilation, const GPtrArray *words, const char *folder, const Trust *trust,
+                       GError **error)
+{
+    static GHashTable *vetted;
+    if (!vetted)
+        vetted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
+    g_autoptr(GPtrArray) refused = g_ptr_array_new();
+    strings_add(parts, folder, trust->checkout, NULL);
+    const char *key = store_key(parts);
+    Compilation *first = g_hash_table_lookup(vetted, key);
+    if (!first) {
+        g_hash_table_insert(vetted, (void *)key, first = compilation_new(compilation->file));
+        if (!trust_flags(trust, words, folder, first->flags, refused, error))
+            return false;
+        FOR_EACH (const char, flag, refused)
+            strings_add(first->caveats, trust_refusal(flag), NULL);
+    }
+    g_ptr_array_extend(compilation->flags, first->flags, NULL, NULL);
+    strings_extend(compilation->caveats, first->caveats);
+    return true;
+}
+
 bool compilation_read(Compilation *compilation, const GPtrArray *command, const char *folder, const Trust *trust,
                       GError **error)
 {
@@ -120,7 +145,6 @@ bool compilation_read(Compilation *compilation, const GPtrArray *command, const 
     g_autoptr(GPtrArray) expanded = g_ptr_array_new();
     g_autoptr(GPtrArray) translated = g_ptr_array_new();
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    g_autoptr(GPtrArray) refused = g_ptr_array_new();
     const char *program = command->pdata[compiler_index(command)];
     g_ptr_array_remove_range(given, 0, compiler_index(command) + 1);
     Mode mode = {.driver = path_name(program)};
@@ -132,10 +156,8 @@ bool compilation_read(Compilation *compilation, const GPtrArray *command, const 
         return false;
     take_mode(compilation, compilation->vendors_own ? translated : expanded, &mode, flags);
     compilation->languages = language_of(compilation, mode);
-    if (!trust_flags(trust, flags, folder, compilation->flags, refused, error))
+    if (!take_flags(compilation, flags, folder, trust, error))
         return false;
-    FOR_EACH (const char, flag, refused)
-        strings_add(compilation->caveats, trust_refusal(flag), NULL);
     choose_programs(compilation, program, nvcc.host, folder, trust);
     return true;
 }

@@ -171,7 +171,7 @@ static void cover(Choice *choice, const Candidate *candidate, GHashTable *read, 
         settled[i] =
             settled[encounter->parent] || (was_read && g_hash_table_contains(candidate->headers, encounter->file));
         if (settled[i])
-            g_hash_table_add(choice->covered, (void *)(with_types ? encounter->typed : encounter->key));
+            g_hash_table_add(choice->covered, with_types ? encounter->typed : encounter->key);
         if (was_read)
             g_hash_table_add(choice->covered, (void *)encounter->file);
     }

@@ -34,7 +34,9 @@ static bool command_of(const json_t *entry, GPtrArray *command, GError **error)
     }
     if (!command->len && !words_split(command, json_get_text(entry, "command"), error))
         return false;
-    return command->len || FAIL(error, "it needs \"arguments\", a list, or \"command\", a string");
+    return command->len > 1 ||
+           FAIL(error,
+                "it needs a compiler and its arguments: as a list in \"arguments\", or as a string in \"command\"");
 }
 
 static bool read_entry(const json_t *entry, const char *base, const Trust *trust, GPtrArray *compilations,

@@ -7,9 +7,8 @@
 typedef struct {
     const char *file;
     unsigned parent; /* the index of its includer; the source is first, and its own parent */
-    const char
-        *key; /* stands for the file, the compiler, the flags, the packing, and the outside macros that it uses */
-    const char *typed; /* the same, and where the outside types that it may use are declared */
+    void *key;   /* stands for the file, the compiler, the flags, the packing, and the outside macros that it uses */
+    void *typed; /* the same, and where the outside types that it may use are declared */
 } Encounter;
 
 /* Encounter, in the order of inclusion. It stays for the run. For one thread at a time. */

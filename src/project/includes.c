@@ -1,6 +1,7 @@
 #include "project/includes.h"
 
 #include "base/path.h"
+#include "project/outline.h"
 #include "side/flags.h"
 #include "side/sdk.h"
 #include "side/side.h"
@@ -175,7 +176,7 @@ const GArray *search_includes(Search *search, const char *path)
     g_hash_table_insert(search->includes, (void *)path, includes);
     const Source *source = source_get(path);
     FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
-        if (!g_str_has_prefix(directive->name, "include") && !g_str_equal(directive->name, "import"))
+        if (!directive_includes(directive))
             continue;
         Include include = {path, directive, .name = text_capture(directive->rest, "\\A(?|\"([^\"]+)\"|<([^>]+)>)")};
         if (include.name)
