@@ -250,3 +250,11 @@ device_sources() {
     check_json 0 --builtin-headers
     reports '[.findings[] | [.rule, .location.file]]' '[["partly-checked","main.cpp"]]'
 }
+
+@test "a header that a host includes in a branch that is not taken, and again later, is still read" {
+    small_project
+    write options.h '#pragma once' '#define WIDE' '#include "params.h"'
+    write main.cpp '#ifdef _WIN32' '#include <windows.h>' '#include "options.h"' '#endif' '#include "options.h"'
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":8,"amdgcn":4}'
+}

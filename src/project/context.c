@@ -244,7 +244,7 @@ static bool reads_any(GHashTable *read, GHashTable *headers, GHashTable *except)
     GHashTableIter each;
     g_hash_table_iter_init(&each, headers);
     for (void *file; g_hash_table_iter_next(&each, &file, NULL);)
-        if (g_hash_table_contains(read, file) && !(except && g_hash_table_contains(except, file)))
+        if (g_hash_table_contains(read, file) && !g_hash_table_contains(except, file))
             return true;
     return false;
 }
@@ -272,7 +272,9 @@ static void try_candidate(Choice *choice, Candidate *candidate, GArray *failures
 static void settle_failure(Choice *choice, const Attempt *failure)
 {
     const Candidate *candidate = failure->candidate;
-    if (reads_any(failure->read, candidate->headers, choice->covered)) {
+    const char *goal = choice->inquiry->shared.goal;
+    if (goal ? !g_hash_table_contains(choice->covered, goal)
+             : reads_any(failure->read, candidate->headers, choice->covered)) {
         g_array_append_val(choice->contexts, failure->context);
         cover(choice, candidate, failure->read, false);
     } else if (gain_of(choice, candidate)) {

@@ -6,7 +6,8 @@
 #include "side/sdk.h"
 
 /* Macros that may change the types of a system header, and so count although no file of the project uses them. */
-#define LIBRARY_MACRO "\\A(_GLIBCXX_|_LIBCPP_|_FILE_OFFSET|_TIME_BITS|EIGEN_|GLM_|__HIP_|HIP_|CUDA_|THRUST_|CL_)"
+#define LIBRARY_MACRO \
+    "\\A(_GLIBCXX_|_LIBCPP_|_FILE_OFFSET|_TIME_BITS|EIGEN_|GLM_|THRUST_|__(HIP|CUDA)_|CUDA_NO_|CL_TARGET_)"
 
 enum { DEEPEST = 200 };
 

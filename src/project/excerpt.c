@@ -11,22 +11,31 @@ typedef struct {
     Shared shared;
     ExcerptKind kind;
     GHashTable *wanted; /* the words that the shared headers use and do not declare */
-    GHashTable *copies; /* file -> how often it was copied; MOST_COPIES once it is certain to have been read */
-    GPtrArray *open;    /* the files that are being copied */
+    GHashTable *copies; /* file -> how often it was copied */
+    GHashTable *done;  /* file -> 1 + the number of branches around the place where it was read, while those are open */
+    unsigned branches; /* the files' own that are open */
+
     GString *text;
     unsigned depth;      /* of open conditionals */
     size_t kept_length;  /* the excerpt ends here, */
     unsigned kept_depth; /* with this many to close */
 } Writer;
 
-static unsigned copies_of(const Writer *writer, const char *path)
+static void set_done(Writer *writer, const char *path)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(writer->copies, path));
+    if (!g_hash_table_contains(writer->done, path))
+        g_hash_table_insert(writer->done, (void *)path, GUINT_TO_POINTER(writer->branches + 1));
 }
 
-static void set_copies(Writer *writer, const char *path, unsigned count)
+static gboolean is_deeper(G_GNUC_UNUSED void *path, void *level, void *branches)
 {
-    g_hash_table_insert(writer->copies, (void *)path, GUINT_TO_POINTER(count));
+    return GPOINTER_TO_UINT(level) > GPOINTER_TO_UINT(branches);
+}
+
+/* The branch may not have been taken. */
+static void leave_branch(Writer *writer)
+{
+    g_hash_table_foreach_remove(writer->done, is_deeper, GUINT_TO_POINTER(writer->branches));
 }
 
 static void find_wanted(Writer *writer, const Reach *reach)
@@ -60,13 +69,13 @@ static void write_place(Writer *writer, const char *path, unsigned line)
 static bool brings_shared(const Writer *writer, const Reach *reach)
 {
     FOR_EACH (const char, file, reach->files)
-        if (copies_of(writer, file) < MOST_COPIES &&
+        if (!g_hash_table_contains(writer->done, file) &&
             (writer->shared.goal ? file == writer->shared.goal : g_hash_table_contains(writer->shared.files, file)))
             return true;
     return false;
 }
 
-static void write_whole(Writer *writer, const char *path, bool certain)
+static void write_whole(Writer *writer, const char *path)
 {
     const Reach *reach = search_reach(writer->search, path);
     g_string_append_printf(writer->text, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
@@ -74,39 +83,41 @@ static void write_whole(Writer *writer, const char *path, bool certain)
         writer->kept_length = writer->text->len;
         writer->kept_depth = writer->depth;
     }
-    if (!certain)
-        return;
-    set_copies(writer, path, MOST_COPIES);
+    set_done(writer, path);
     FOR_EACH (const Include, include, reach->certain)
-        set_copies(writer, include->path, MOST_COPIES);
+        set_done(writer, include->path);
 }
 
-static void copy_file(Writer *writer, const char *path, bool certain);
+static void copy_file(Writer *writer, const char *path);
 
-static void copy_once(Writer *writer, const char *path, bool certain)
+static void copy_once(Writer *writer, const char *path)
 {
-    set_copies(writer, path, certain ? MOST_COPIES : copies_of(writer, path) + 1);
+    unsigned copies = GPOINTER_TO_UINT(g_hash_table_lookup(writer->copies, path));
+    if (copies == MOST_COPIES)
+        return;
+    g_hash_table_insert(writer->copies, (void *)path, GUINT_TO_POINTER(copies + 1));
+    set_done(writer, path);
     g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, path, -1);
     g_string_append_printf(writer->text, "#ifndef KABICHECK_%1$s\n#define KABICHECK_%1$s\n", sum);
     writer->depth++;
-    copy_file(writer, path, certain);
+    copy_file(writer, path);
     writer->depth--;
     g_string_append(writer->text, "#endif\n");
 }
 
-static void write_include(Writer *writer, const Include *include, bool certain)
+static void write_include(Writer *writer, const Include *include)
 {
     const char *path = include->path, *operand = include->directive->rest;
     /* What is included inside a class or a function means nothing without it. */
     if (g_hash_table_contains(outline_get(include->includer)->nested, GUINT_TO_POINTER(include->directive->line)) ||
-        include->candidates || (path && (copies_of(writer, path) >= MOST_COPIES || strpbrk(path, "\r\n"))))
+        include->candidates || (path && (g_hash_table_contains(writer->done, path) || strpbrk(path, "\r\n"))))
         return;
     if (!path)
         g_string_append_printf(writer->text, "#if __has_include(%1$s)\n#include %1$s\n#endif\n", operand);
     else if (g_hash_table_contains(writer->shared.files, path) || provides(writer, path))
-        write_whole(writer, path, certain);
-    else if (writer->open->len < DEEPEST && !g_ptr_array_find(writer->open, path, NULL))
-        copy_once(writer, path, certain);
+        write_whole(writer, path);
+    else if (writer->depth < DEEPEST)
+        copy_once(writer, path);
 }
 
 static void write_declarations(Writer *writer, const Source *source, unsigned after, unsigned before)
@@ -128,48 +139,57 @@ static void write_directive(Writer *writer, const Source *source, const Directiv
     const char *name = directive->name;
     /* A shared header may yet include the real file, which its own guard would then hide. */
     bool defines = directive_macro(directive) && !directive_guards(source, directive);
-    if (defines || directive_packs(directive) || text_matches(directive->rest, "\\A(push|pop)_macro\\b"))
+    bool ends = g_str_equal(name, "endif");
+    if (defines || directive_packs(directive) || text_matches(directive->rest, "\\A(push|pop)_macro\\b")) {
         write_place(writer, source->path, directive->line);
-    else if (g_str_has_prefix(name, "if"))
+    } else if (g_str_has_prefix(name, "if")) {
         writer->depth++;
-    else if (writer->depth > outer && text_matches(name, "\\A(endif|else|elif\\w*)\\z"))
-        writer->depth -= g_str_equal(name, "endif");
-    else
+        writer->branches += directive->branch != NULL;
+    } else if (writer->depth > outer && (ends || text_matches(name, "\\A(else|elif\\w*)\\z"))) {
+        writer->depth -= ends;
+        /* An include guard is no branch. */
+        if (directive[-1].branch) {
+            leave_branch(writer);
+            writer->branches -= ends;
+        }
+    } else {
         return;
+    }
     g_string_append_printf(writer->text, "#%s %s\n", name, directive->rest);
 }
 
-static void copy_file(Writer *writer, const char *path, bool certain)
+static void copy_file(Writer *writer, const char *path)
 {
     const Source *source = source_get(path);
     const GArray *includes = search_includes(writer->search, path);
-    unsigned outer = writer->depth, line = 0, next = 0;
-    strings_add(writer->open, path, NULL);
+    unsigned outer = writer->depth, branches = writer->branches, line = 0, next = 0;
+
     FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
         write_declarations(writer, source, line, directive->line);
         line = directive->line;
         if (next < includes->len && g_array_index(includes, Include, next).directive == directive)
-            write_include(writer, &g_array_index(includes, Include, next++), certain && !directive->branch);
+            write_include(writer, &g_array_index(includes, Include, next++));
         else
             write_directive(writer, source, directive, outer);
     }
     if (source)
         write_declarations(writer, source, line, UINT_MAX);
+    writer->branches = branches;
     for (; writer->depth > outer; writer->depth--)
         g_string_append(writer->text, "#endif\n");
-    g_ptr_array_set_size(writer->open, (int)writer->open->len - 1);
 }
 
 const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind)
 {
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new("");
-    Writer writer = {source->search, shared, kind, wanted, copies, open, .text = text};
+    Writer writer = {source->search, shared, kind, wanted, copies, done, .text = text};
     if (kind != EXCERPT_BARE)
         find_wanted(&writer, compilation_reach(source));
-    copy_file(&writer, source->file, true);
+    set_done(&writer, source->file);
+    copy_file(&writer, source->file);
     g_string_truncate(text, writer.kept_length);
     for (unsigned i = 0; i < writer.kept_depth; i++)
         g_string_append(text, "#endif\n");
