@@ -26,8 +26,9 @@ NVIDIA = ["nvcc-host", "nvcc", "nvrtc"] if shutil.which("nvcc") else []
 
 
 def groups(all_sides):
-    """(features, sides). OpenCL has no bit-fields, and nvcc breaks down on some types with several bases."""
-    c, cxx, whole = {"bit-fields"}, {"bit-fields", "C++"}, {"bit-fields", "C++", "several bases"}
+    """(features, sides). OpenCL has no bit-fields, and nvcc runs out of memory on some types that have
+    a second base, or a base with an empty member."""
+    c, cxx, whole = {"bit-fields"}, {"bit-fields", "C++"}, {"bit-fields", "C++", "any base"}
     if not all_sides:
         return [(cxx, ["host", "amdgcn", "nvptx", *NVIDIA[1:2]]), (whole, ["msvc", "aarch64", "amdgcn"]),
                 (c, ["host-c", "amdgcn"]), (set(), ["host-c", "opencl"])]

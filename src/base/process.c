@@ -126,7 +126,7 @@ static void enter_child(G_GNUC_UNUSED void *command)
 #ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */
     struct rlimit memory;
     if (((const Command *)command)->may_run_away && getrlimit(RLIMIT_DATA, &memory) == 0) {
-        memory.rlim_cur = MIN(memory.rlim_cur, (rlim_t)16 << 30);
+        memory.rlim_cur = MIN(memory.rlim_cur, (rlim_t)8 << 30);
         setrlimit(RLIMIT_DATA, &memory);
     }
 #endif

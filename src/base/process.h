@@ -9,7 +9,7 @@ typedef struct {
     const char *temporary; /* its TMPDIR, or NULL */
     const char *input;     /* a file for its standard input, or NULL for none */
     unsigned seconds;      /* its time limit, or 0 for the run's */
-    bool may_run_away;     /* it is known to ask for all memory at times, so it gets at most 16 GiB */
+    bool may_run_away;     /* it is known to ask for all memory at times, so it gets at most 8 GiB */
 } Command;
 
 typedef struct {

@@ -115,13 +115,23 @@ static void set_align(Type *type, uint64_t align)
         set_align(type->target, align);
 }
 
+/* Whether the entry failed because the side has no such type, which is no failure. */
+static bool is_absent(const Entry *entry)
+{
+    if (!entry->problem || strstr(entry->problem, "breaks down"))
+        return false;
+    return !entry->own ||
+           (entry->doubtful && text_matches(entry->problem, "incomplete|declared|undefined|not name|not a member|has "
+                                                            "no member|unknown type|no \\w+ named|typedef|not a type"));
+}
+
 static void add_entry(Model *model, const Entry *entry, const Entity *measured)
 {
     const char *problem = entry->problem ? entry->problem : intern("the compiler left it out of the debug information");
     bool read = measured && type_resolve(measured->type)->kind != TYPE_OPAQUE;
     if (read && entry->kind != ENTITY_GLOBAL)
         set_align(measured->type, measured->align);
-    if (entry->unlisted || (!read && !entry->own && entry->problem))
+    if (entry->unlisted || is_absent(entry))
         return;
     Entity *entity = model_add_entity(model, entry->kind, entry->name);
     entity->spelling = entry->spelling;
@@ -133,8 +143,8 @@ static void add_entry(Model *model, const Entry *entry, const Entity *measured)
     entity->type = measured->type;
     entity->align = measured->align;
     /* Another side's name, or the user's, is defined wherever this side says. */
-    if (!entry->own && entity->type->location.file && !location_same_line(entity->type->location, entity->location) &&
-        entry->kind != ENTITY_GLOBAL)
+    if ((!entry->own || entry->doubtful) && entity->type->location.file &&
+        !location_same_line(entity->type->location, entity->location) && entry->kind != ENTITY_GLOBAL)
         entity->location = entity->type->location;
 }
 

@@ -71,8 +71,10 @@ static void ask_own(Asked *asked, const Entity *entity)
         entry.name = name_last_word(entry.name);
         entry.spelling = intern_format("%s %s", text_capture(entry.spelling, "^(\\w+)"), entry.name);
     }
-    /* A scan that is not the compiler's may list what the compiler never sees. */
-    entry.own = asked->pass->side->can.exact_scan || !asked->pass->inventory->compiler_tests;
+    entry.doubtful = !asked->pass->side->can.exact_scan && asked->pass->inventory->compiler_tests;
+    /* What is a struct for the scan may be a typedef or a macro for the compiler. */
+    if (entry.doubtful && entry.kind == ENTITY_RECORD)
+        entry.alternative = entry.name;
     ask(asked, entry);
 }
 

@@ -28,7 +28,7 @@ static const char *breakdown_of(const Built *built, const GError *error)
     return text_capture(built->errors, "(?i)(internal compiler error.*|out of memory|segmentation fault)");
 }
 
-/* nvcc breaks down on some types with several bases, which its users may never have let near a device. Halving finds
+/* nvcc breaks down on some derived types, which its users may never have let near a device. Halving finds
  * the entries that it cannot take. */
 static void drop_fatal_entries(Pass *pass, unsigned first, unsigned count, unsigned *trials)
 {

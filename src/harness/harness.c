@@ -42,7 +42,7 @@ static void write_entry(GString *text, const Entry *entry, unsigned number, cons
 {
     const char *word = name_last_word(entry->name);
     /* A macro that was defined after the type would hide it. */
-    if (entry->own && text_matches(word, "\\A(?!defined\\z)[A-Za-z_]\\w*\\z"))
+    if (entry->own && !entry->doubtful && text_matches(word, "\\A(?!defined\\z)[A-Za-z_]\\w*\\z"))
         g_string_append_printf(text, "#undef %s\n", word);
     g_string_append_printf(text, "#line %u \"" HARNESS_FILE "\"\n", number);
     if (!entry->base) {
@@ -66,7 +66,7 @@ char *harness_write(const char *includes, const GArray *entries, const char *kee
     for (int own = 0; own <= 1; own++) {
         for (unsigned i = 0; i < entries->len; i++) {
             const Entry *entry = &g_array_index(entries, Entry, i);
-            if (entry->own == own && !entry->problem)
+            if ((entry->own && !entry->doubtful) == own && !entry->problem)
                 write_entry(text, entry, i + 1, keep);
         }
     }

@@ -12,6 +12,7 @@ typedef struct {
     const char *symbol;
     Location location;
     bool own;            /* this side's scan found it; otherwise only another side's did */
+    bool doubtful;       /* so, but the compiler may take another branch than the scan did */
     bool unlisted;       /* it only completes the debug information, and is no entity */
     const char *base;    /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
     const char *problem; /* the compiler's error, once the entry is dropped */

@@ -132,9 +132,10 @@ class Generator:
     def bases(self, record):
         names = []
         for _ in range(self.random.choice([0, 0, 0, 0, 1, 1, 2, 3])):
-            may_have_data = "several bases" in self.features or not record.fields
+            may_have_data = "any base" in self.features or not record.fields
             base = may_have_data and self.chance(0.7) and self.earlier(
-                record, lambda other: other.spelling.startswith("struct") and not other.ancestors & record.ancestors)
+                record, lambda other: other.spelling.startswith("struct") and not other.ancestors & record.ancestors
+                and ("any base" in self.features or not other.no_data))
             if not base:
                 empty = self.random.choice(["Empty", "Blank"])
                 names += [empty] * (empty not in record.ancestors)
@@ -179,7 +180,7 @@ class Generator:
 
 
 def generate(seed, count, features):
-    """Gives a header's text, and its records. The features are "C++", "bit-fields" and "several bases"."""
+    """Gives a header's text, and its records. The features are "C++", "bit-fields" and "any base"."""
     generator = Generator(seed, features)
     text = PROLOGUE + CXX_PROLOGUE * generator.cxx + "".join(generator.record() for _ in range(count))
     return text, generator.records
