@@ -160,7 +160,8 @@ static void skip_plain_host(Check *check, Pass *pass)
     const char *error = text_capture(errors, "\\A(.*)");
     skip(pass, gpu_source ? "the file is in a GPU language"
                           : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
-    if (pass->side->excerpt && !gpu_source)
+    /* In a project, a host source stands for the headers that it shares. */
+    if (!gpu_source && path_is_source(file) && path_relative(file) != check->unit->path)
         file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
                          intern_format("not checked against plain C++, as the headers do not compile as this source "
                                        "includes them: %s",
