@@ -89,3 +89,11 @@ two_programs() {
     check_json 1 "${QUICK[@]}" --changed ../bad/params.h
     checks ../bad/run.hip
 }
+
+@test "a damaged database stops only the commits that need it" {
+    two_programs
+    write build/compile_commands.json '[{'
+    check 0 --changed tool.cpp
+    check 2 --changed good/state.h
+    says "not JSON"
+}

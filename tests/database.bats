@@ -133,7 +133,7 @@ configure() {
 [{"directory": "..", "file": "main.cpp", "arguments": [1]}]|must hold strings
 [{"directory": "..", "file": "main.cpp", "command": "c++ 'main.cpp"}]|a quote is not closed
 [{"directory": "..", "file": "main.cpp", "command": "c++ @gone.rsp"}]|cannot read the response file 'gone.rsp'
-[{"directory": "/elsewhere", "file": "main.cpp", "command": "c++"}]|names no source that exists
+[{"directory": "/elsewhere", "file": "main.cpp", "command": "c++ main.cpp"}]|names no source that exists
 END
     write loop.rsp @loop.rsp
     database main.cpp "c++ @loop.rsp"

@@ -139,3 +139,14 @@ never_reach_a_compiler() {
     XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache check 0 "${QUICK[@]}"
     [[ $(stat -c %a "$BATS_TEST_TMPDIR/cache/kabicheck") == 700 ]]
 }
+
+@test "a database cannot move the project so that the work tree's compiler counts as outside it" {
+    (mkdir ../elsewhere && cd ../elsewhere && small_project)
+    spy tools/g++
+    database ../elsewhere/main.cpp "tools/g++ -c ../elsewhere/main.cpp"
+    check 0 "${QUICK[@]}" -p build
+    says "it lies inside the work tree"
+    check 2 "${QUICK[@]}"
+    says "names no source under"
+    spy_never_ran
+}

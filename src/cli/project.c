@@ -18,6 +18,7 @@ static struct {
 static Setup setup;
 static Trust trust;
 static GPtrArray *listed;
+static GError *postponed; /* why the database cannot be used */
 static unsigned shard = 1, shards = 1;
 
 static const Option options[] = {
@@ -57,12 +58,11 @@ static const char *find_config(const Plan *plan)
 static bool read_config(Plan *plan, GError **error)
 {
     const char *here = path_real("."), *path = find_config(plan), *top = tree_find_above(here, ".git");
-    setup = (Setup){.plan = plan, .config = config_new(path ? path_folder(path) : top ? top : here)};
-    /* A configuration that is kept elsewhere still speaks of the project in which kabicheck runs. */
-    if (given.config && !path_is_within(here, setup.config->root) &&
-        !path_is_within(setup.config->root, top ? top : here))
-        setup.config->root = top ? top : here;
-    trust = (Trust){tree_checkout(setup.config->root), given.compilers};
+    /* A configuration of another name may be kept anywhere, and speaks of the project in which kabicheck runs. */
+    const char *root = path && g_str_equal(path_name(path), CONFIG_NAME) ? path_folder(path) : top ? top : here;
+    setup = (Setup){.plan = plan, .config = config_new(root)};
+    trust = (Trust){g_ptr_array_new(), given.compilers};
+    strings_add(trust.checkouts, tree_checkout(root), top ? tree_checkout(top) : NULL, NULL);
     if (given.init && path && (path_exists(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
         return FAIL(error, "%s exists already, and is left as it is", path_relative(path));
     if (path && !given.init && !config_read(setup.config, path, &trust, error))
@@ -85,10 +85,20 @@ static const char *root_of_sources(const char *root)
         for (common = common ? common : path_folder(source->file); !path_is_within(source->file, common);)
             common = path_folder(common);
     }
-    if (setup.config->path || !any_outside || any_inside)
+    if (!any_outside || any_inside)
         return root;
     const char *top = tree_find_above(common, ".git");
     return top ? top : common;
+}
+
+static bool check_place(GError **error)
+{
+    const Config *config = setup.config;
+    bool any_here = !listed->len;
+    FOR_EACH (const Compilation, source, listed)
+        any_here |= path_is_within(source->file, config->root);
+    return any_here || FAIL(error, "%s names no source under '%s'; run kabicheck in the project that it was made for",
+                            path_relative(setup.database), config->root);
 }
 
 static bool read_database(const char *path, GError **error)
@@ -96,12 +106,13 @@ static bool read_database(const char *path, GError **error)
     g_ptr_array_set_size(listed, 0);
     if (!(setup.database = database_read(path, &trust, listed, error)))
         return false;
-    const char *root = root_of_sources(setup.config->root);
+    bool unknown = given.database && !setup.config->path && !tree_find_above(setup.config->root, ".git");
+    const char *root = unknown ? root_of_sources(setup.config->root) : setup.config->root;
     if (root == setup.config->root)
-        return true;
+        return check_place(error);
     /* What may run depends on where the project is. */
     setup.config->root = root;
-    trust.checkout = tree_checkout(root);
+    strings_add(trust.checkouts, tree_checkout(root), NULL);
     return read_database(path, error);
 }
 
@@ -112,18 +123,17 @@ static bool open_project(GError **error)
     if (!database && !config->no_database)
         database = database_find(config->root);
     listed = g_ptr_array_new_with_free_func((GDestroyNotify)compilation_free);
-    if (database && !read_database(database, error))
+    /* A database that is out of date must not stop a commit that needs none. */
+    if (database && !read_database(database, given.changed ? &postponed : error) && !given.changed)
         return false;
+    if (postponed)
+        g_ptr_array_set_size(listed, 0);
     setup.project = project_open(&(Blueprint){config->root, listed, config->excluded, setup_add_flags, &setup});
-    bool any_here = !listed->len;
-    FOR_EACH (const Compilation, source, listed)
-        any_here |= path_is_within(source->file, config->root);
     strings_add(setup.plan->run->notes, setup.project->tree->complaint, NULL);
-    if (setup.database && !given.database && !config->database)
+    if (setup.database && !postponed && !given.database && !config->database)
         strings_add(setup.plan->run->notes, intern_format("the flags are those of %s", path_relative(setup.database)),
                     NULL);
-    return any_here || FAIL(error, "%s names no source under '%s'; run kabicheck in the project that it was made for",
-                            path_relative(setup.database), config->root);
+    return true;
 }
 
 static void note(const char *message)
@@ -217,8 +227,10 @@ static bool check_project(const GPtrArray *changed, GError **error)
         return false;
     if (!everything)
         targets_keep_affected(&setup, targets, changed);
+    if (targets->len && postponed)
+        return FAIL(error, "%s", postponed->message);
     if (!targets->len && given.changed) {
-        g_ptr_array_set_size(setup.plan->run->notes, 0);
+
         note("the edited files affect no GPU code");
     } else if (!targets->len) {
         strings_add(setup.plan->run->errors,

@@ -123,7 +123,7 @@ static bool take_flags(Compilation *compilation, const GPtrArray *words, const c
         vetted = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
     g_autoptr(GPtrArray) refused = g_ptr_array_new();
-    strings_add(parts, folder, trust->checkout, NULL);
+    strings_add(parts, folder, strings_join(trust->checkouts, "\n"), NULL);
     const char *key = store_key(parts);
     Compilation *first = g_hash_table_lookup(vetted, key);
     if (!first) {

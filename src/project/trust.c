@@ -42,7 +42,7 @@ static bool is_inside(const Trust *trust, const char *path)
 {
     /* A link in the checkout may lead out of it, to a program that is no compiler. */
     for (; strlen(path) > 1; path = path_folder(path))
-        if (path_is_within(path_real(path), trust->checkout))
+        if (path_is_within_any(path_real(path), trust->checkouts))
             return true;
     return false;
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 typedef struct {
-    const char *checkout;       /* the folder whose files are not the user's word */
+    GPtrArray *checkouts;       /* the folders whose files are not the user's word */
     const GPtrArray *compilers; /* globs from --trust-compiler, or NULL */
 } Trust;
 
