@@ -44,6 +44,12 @@ statuses() {
     check 0 --host-target x86_64-pc-windows-msvc a.h
 }
 
+@test "where a table pointer lies is no finding, as long as no data moves" {
+    printf 'struct Base { virtual void f(); int a; };\nstruct Whole : virtual Base { long long b; };\n' >a.h
+    check_json 0 --builtin-headers --sides msvc,amdgcn a.h
+    finds
+}
+
 @test "hipRTC is the real library, with its own macros" {
     kabicheck --list-sides --sides hiprtc | grep -q "hipRTC [0-9]" || skip "hipRTC is not installed"
     printf 'struct A {\n#ifdef __HIPCC_RTC__\nint extra;\n#endif\nint a; };\n' >a.h

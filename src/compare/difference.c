@@ -116,6 +116,12 @@ static bool are_alternative_views(const Type *host, const Type *device, const Fi
            (a->bit_offset != b->bit_offset || a->bit_size != b->bit_size || is_scalar(a) != is_scalar(b));
 }
 
+/* A virtual table is of no use on the other side, wherever its pointer lies, and Microsoft's layout hides some. */
+static bool holds_no_data(const Field *field)
+{
+    return field->member->kind == MEMBER_VTABLE || type_is_empty(field->member->type);
+}
+
 static void compare_partners(Differ *differ, Differences *into, const Field *host, const Field *device)
 {
     bool in_bits = host->member->bit_size || device->member->bit_size;
@@ -123,7 +129,7 @@ static void compare_partners(Differ *differ, Differences *into, const Field *hos
     Difference place = {.path = intern(field_label(host->name ? host : device)),
                         .in_bits = in_bits,
                         .location = host->member->location.system ? device->member->location : host->member->location};
-    if (type_is_empty(host->member->type) && type_is_empty(device->member->type))
+    if (holds_no_data(host) && holds_no_data(device))
         return;
     if (host->bit_offset != device->bit_offset) {
         place.host = host->bit_offset / unit;
@@ -199,7 +205,7 @@ static void compare_by_bytes(Differences *into, const GArray *host, const GArray
         g_autoptr(Coverage) other = NULL;
         for (unsigned i = 0; i < own->len; i++) {
             const Field *field = &g_array_index(own, Field, i);
-            if ((on_host ? host_paired : device_paired)[i])
+            if ((on_host ? host_paired : device_paired)[i] || holds_no_data(field))
                 continue;
             if (!other)
                 other = coverage_new(on_host ? device : host);
