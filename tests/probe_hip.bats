@@ -97,6 +97,23 @@ use_double() {
     says "'Ray::kind' arrives changed on the device, for amdgcn: by value, sent 01 and read 02\""
 }
 
+@test "after a launch that faults the other types are still sent, and it is a mismatch only if that type has moved" {
+    use_double 5
+    echo 'struct First { long a, b, c; }; struct Second { long a, b, c; };' >two.h
+    check 0 --builtin-headers --sides host,amdgcn:gfx1100 --probe-bundle bundle --keep-temps temps two.h
+    local source
+    source=$(grep -rl --include='*.hip' KABICHECK_SEND temps)
+    export HIP_DOUBLE_KERNELS=$PWD/kernels.so HIP_DOUBLE_FAULT=kabicheck_send_1
+    c++ -x c++ -w -shared -fPIC -o kernels.so "$source"
+    check_json 2 --probe "${QUICK[@]}" two.h
+    says "as 'First' was sent, hipDeviceSynchronize failed with hipErrorLaunchFailure"
+    reports '[.files[0].types[].layouts.amdgcn.probed.size]' '[24,24]'
+    c++ -x c++ -w -shared -fPIC -o kernels.so -D'a=padding, a' "$source"
+    run -1 kabicheck-probe <bundle
+    report=$output
+    reports '[.programs[0].types[] | [.name, has("failed"), (.changed | length)]]' '[["First",true,0],["Second",false,3]]'
+}
+
 @test "a driver's error, crash, exit, silence or hang is status 2 with the cause" {
     use_double 5
     HIP_DOUBLE_FAULT=crash check 2 --probe "${QUICK[@]}" "$TYPES"

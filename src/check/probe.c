@@ -148,18 +148,18 @@ static void judge_answer(Prober *prober, const Build *build, const json_t *answe
 {
     g_autofree uint64_t *values = values_new(build->collection->slots);
     Device device = device_of(answer);
-    g_autoptr(GArray) changes = text_matches(json_get_text(answer, "status"), "\\A(mis)?match\\z") && device.name
-                                    ? program_read_answer(answer, build->collection, values)
-                                    : NULL;
-    if (!changes) {
+    g_autoptr(GArray) changes = device.name ? program_read_answer(answer, build->collection, values) : NULL;
+    /* If only some launch failed, the other types still count. */
+    if (!changes || !text_matches(json_get_text(answer, "status"), "\\A(mis)?match\\z"))
         leave_out(prober, build->pass, intern_format("in '%s', %s", build->check->file->path, reason_in(answer)), true);
+    if (!changes)
         return;
-    }
     FOR_EACH_VALUE (Change, change, changes) {
         const Sender *sender = g_hash_table_lookup(build->senders, change->specimen);
         change->sender = sender ? sender->side : NULL;
     }
     SideResult *result = build->pass->result;
+    result->not_probed = NULL;
     result->device.name = device.name;
     result->device.driver = device.driver ? device.driver : "?";
     result->device.architecture = device.architecture ? device.architecture : "?";

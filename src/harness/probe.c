@@ -116,8 +116,10 @@ static const char sending[] =
     "        if (kabicheck_by_value) \\\n"
     "            kabicheck_out[kabicheck_total] = of_copy; \\\n"
     "    }\n"
+    /* Without volatile, the bytes are read as one word, which faults where the code has misplaced the member. */
     "#define KABICHECK_READ_BYTES(size, member) KABICHECK_READ(size, \\\n"
-    "    KABICHECK_ADDRESS(KABICHECK_GLOBAL, kabicheck_second->member)[kabicheck_i], \\\n"
+    "    ((KABICHECK_GLOBAL const volatile unsigned char *) \\\n"
+    "        KABICHECK_ADDRESS(KABICHECK_GLOBAL, kabicheck_second->member))[kabicheck_i], \\\n"
     "    KABICHECK_ADDRESS(KABICHECK_PRIVATE, kabicheck_copy->member)[kabicheck_i])\n"
     "#define KABICHECK_BYTE_OF(field, bits) \\\n"
     "    (unsigned char)(((kabicheck_word)(field) & ~(kabicheck_word)0 >> (64 - bits)) >> 8 * kabicheck_i)\n"

@@ -68,7 +68,9 @@ GArray *program_read_answer(const json_t *answer, Collection *collection, uint64
         const json_t *type = json_array_get(types, index++);
         if (!type)
             return NULL;
-        if (!specimen->not_by_value && !json_is_true(json_object_get(type, "sent_by_value")))
+        if (json_get_text(type, "failed"))
+            specimen->not_sent = json_get_text(type, "failed");
+        else if (!specimen->not_by_value && !json_is_true(json_object_get(type, "sent_by_value")))
             specimen->not_by_value = "a copy of it is more than its bytes";
         FOR_EACH_JSON (changed, json_object_get(type, "changed"))
             if (!add_change(changes, specimen, changed))

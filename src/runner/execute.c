@@ -106,10 +106,8 @@ static bool send(const Backend *backend, const json_t *type, uint64_t stride, js
     g_autofree uint8_t *out = g_malloc0(1 + 2 * total);
     Launch launch = {json_get_text(plan, "kernel"), out, 1 + 2 * total,
                      .value_size = json_is_true(json_object_get(plan, "by_value")) ? stride : 1};
-    if (!launch_with_pattern(backend, launch, stride, error)) {
-        g_prefix_error(error, "as '%s' was sent, ", json_get_text(type, "name"));
+    if (!launch_with_pattern(backend, launch, stride, error))
         return false;
-    }
     if (*out != SENT_IN_ARRAY && *out != SENT_BY_VALUE_TOO)
         return FAIL(error, "the kernel that reads '%s' did not write its result", json_get_text(type, "name"));
     json_object_set_new(result, "sent_by_value", json_boolean(*out == SENT_BY_VALUE_TOO));
@@ -129,10 +127,11 @@ static bool probe_types(const Backend *backend, const json_t *program, json_t *a
             json_pack("{sO so}", "name", json_object_get(type, "name"), "moved", compare_numbers(type, values));
         json_array_append_new(results, result);
         uint64_t stride = (uint64_t)json_integer_value(json_array_get(values, json_get_number(type, "slot")));
-        if (json_object_get(type, "send") && !send(backend, type, stride, result, error))
-            return false;
-        if (json_array_size(json_object_get(result, "moved")) || json_array_size(json_object_get(result, "changed")))
-            json_object_set_new(answer, "status", json_string("mismatch"));
+        g_autoptr(GError) fault = NULL;
+        if (json_object_get(type, "send") && !send(backend, type, stride, result, &fault)) {
+            json_object_set_new(result, "failed", json_text(fault->message));
+            break;
+        }
     }
     json_object_set(answer, "types", results);
     json_object_set(answer, "values", values);

@@ -5,7 +5,7 @@
 #include "base/scratch.h"
 #include "probe/bundle.h"
 
-enum { LONGEST_COMPLAINT = 400 };
+enum { LONGEST_COMPLAINT = 400, MOST_RESTARTS = 100 };
 
 static json_t *run_child(json_t *program, GError **error)
 {
@@ -30,14 +30,55 @@ static json_t *run_child(json_t *program, GError **error)
     return answer;
 }
 
+/* Goes on in a new process after each type whose launch failed. */
+static json_t *run_to_the_end(json_t *program, GError **error)
+{
+    g_autoptr(json_t) answer = run_child(program, error);
+    const json_t *types = json_object_get(program, "types");
+    json_t *done = json_object_get(answer, "types");
+    for (int restarts = 0; done && json_array_size(done) < json_array_size(types); restarts++) {
+        g_autoptr(json_t) rest = json_copy(program);
+        json_object_set_new(rest, "types", json_array());
+        for (size_t i = json_array_size(done); i < json_array_size(types); i++)
+            json_array_append(json_object_get(rest, "types"), json_array_get(types, i));
+        if (restarts == MOST_RESTARTS) {
+            (void)FAIL(error, "over %d launches failed, the last with: %s", MOST_RESTARTS,
+                       json_get_text(json_array_get(done, json_array_size(done) - 1), "failed"));
+            return NULL;
+        }
+        g_autoptr(json_t) more = run_child(rest, error);
+        if (json_array_extend(done, json_object_get(more, "types")) != 0)
+            return g_steal_pointer(&more);
+    }
+    return g_steal_pointer(&answer);
+}
+
+/* A launch that faults on a type whose members have moved is one more sign of that. Any other is the driver's error. */
+static void settle_status(json_t *answer)
+{
+    FOR_EACH_JSON (type, json_object_get(answer, "types")) {
+        bool moved = json_array_size(json_object_get(type, "moved")) > 0;
+        if (json_get_text(type, "failed") && !moved) {
+            json_object_set_new(answer, "status", json_string("failed"));
+            json_object_set_new(
+                answer, "reason",
+                json_sprintf("as '%s' was sent, %s", json_get_text(type, "name"), json_get_text(type, "failed")));
+            return;
+        }
+        if (moved || json_array_size(json_object_get(type, "changed")))
+            json_object_set_new(answer, "status", json_string("mismatch"));
+    }
+}
+
 static json_t *answer_for(json_t *program)
 {
     g_autoptr(GError) error = NULL;
     json_t *answer = json_pack("{sO sO* sO*}", "api", json_object_get(program, "api"), "file",
                                json_object_get(program, "file"), "side", json_object_get(program, "side"));
-    json_t *said = run_child(program, &error);
+    json_t *said = run_to_the_end(program, &error);
     json_object_update_new(answer,
                            said ? said : json_pack("{ss so}", "status", "failed", "reason", json_text(error->message)));
+    settle_status(answer);
     return answer;
 }
 

@@ -2,7 +2,8 @@
  * aborts on a call that HIP would not take. It cannot run amdgcn code: it checks the code object, and then runs the
  * same kernels as a host compiler built them, from the library that HIP_DOUBLE_KERNELS names.
  *
- * HIP_DOUBLE_FAULT makes a launch "fail", "crash", "hang", "exit", stay "silent", or "shift" the value's bytes. */
+ * HIP_DOUBLE_FAULT makes a launch "fail", "crash", "hang", "exit", stay "silent", or "shift" the value's bytes.
+ * If it names a kernel, that one fails, and so does all that follows in the process. */
 #define _GNU_SOURCE
 #include <hip/hip_runtime_api.h>
 
@@ -18,7 +19,7 @@
 enum { HANDLE = 7, MACHINE_GFX1100 = 0x41, MOST_BLOCKS = 2 };
 
 static struct {
-    int started, selected, pending;
+    int started, selected, pending, spoilt;
     const Elf64_Ehdr *image;
     struct {
         char *bytes; /* the caller is given the address of the slot, which it cannot use as memory by mistake */
@@ -133,6 +134,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
         return hipErrorNotFound;
     *function = dlsym(dlopen(getenv("HIP_DOUBLE_KERNELS"), RTLD_NOW), name);
     assert(*function);
+    state.spoilt |= faults(name);
     return hipSuccess;
 }
 
@@ -198,5 +200,5 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned int grid_x, un
 hipError_t hipDeviceSynchronize(void)
 {
     state.pending = 0;
-    return faults("fail") ? hipErrorLaunchFailure : hipSuccess;
+    return faults("fail") || state.spoilt ? hipErrorLaunchFailure : hipSuccess;
 }
