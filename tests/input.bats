@@ -109,6 +109,15 @@ compiler() {
     never_says $'\033[1'
 }
 
+@test "a slow run shows its progress on a terminal only" {
+    good
+    compiler 'sleep 1.2; exec g++ "$@"'
+    output=$(CXX=./cxx TERM=xterm script -qec "kabicheck ${QUICK[*]} --ignore-type Sum a.h" /dev/null)
+    says "[0/1] checking a.h"
+    CXX=./cxx check 0 "${QUICK[@]}" --ignore-type Sum a.h --no-cache
+    never_says "checking"
+}
+
 @test "each command of -v can be pasted into a shell" {
     good 'a b.h'
     kabicheck -v --no-cache "${QUICK[@]}" 'a b.h' 2>commands >/dev/null || true

@@ -141,11 +141,13 @@ static void check_in_batch(void *data, void *context)
 {
     const Unit *unit = data;
     Batch *batch = context;
+    g_mutex_lock(&batch->lock);
+    if (batch->progress)
+        batch->progress(g_hash_table_size(batch->results), batch->units->len, unit->path);
+    g_mutex_unlock(&batch->lock);
     FileResult *file = check_unit(unit, batch->steps);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     g_hash_table_insert(batch->results, data, file);
-    if (batch->progress)
-        batch->progress(g_hash_table_size(batch->results), batch->units->len, unit->path);
 }
 
 void check_units(Run *run, const GPtrArray *units, const GArray *steps, Progress progress)

@@ -3,6 +3,7 @@
 #include "base/scratch.h"
 #include "base/store.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "side/flags.h"
 
 #include <stdio.h>
@@ -77,6 +78,8 @@ static bool start(GError **error)
         scratch_keep_for_a_while(path_join(g_get_user_cache_dir(), "kabicheck/verbose"));
     if (!given.no_cache && !given.keep)
         store_open();
+    if (!given.verbose)
+        progress_start();
     return true;
 }
 
@@ -87,12 +90,15 @@ static bool carry_out(char **words, Plan *plan, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(features) && !plan->answered; i++)
         if (features[i]->prepare && !features[i]->prepare(plan, error))
             return false;
-    if (plan->answered)
+    if (plan->answered) {
+        progress_stop();
         return output_print(plan->product, error);
-    check_units(plan->run, plan->units, plan->steps, given.verbose ? NULL : output_progress);
+    }
+    check_units(plan->run, plan->units, plan->steps, progress_update);
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         if (features[i]->finish)
             features[i]->finish(plan);
+    progress_stop();
     return output_write(plan, error);
 }
 
@@ -107,6 +113,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
                   .run = run_new()};
     g_autoptr(GError) error = NULL;
     bool done = carry_out(argv + 1, &plan, &error);
+    progress_stop();
     scratch_remove();
     store_trim();
     if (!done)

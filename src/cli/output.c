@@ -13,8 +13,6 @@ static struct {
 } given;
 
 static const Format *format;
-static int64_t started;
-static bool progress_shown;
 
 static const Option options[] = {
     {"--format", OPTION_TEXT, &given.format, "FORMAT", "text, json, sarif, github or gitlab"},
@@ -45,13 +43,12 @@ static bool prepare(Plan *plan, GError **error)
         if (path_real(file) == path_real(given.file))
             return FAIL(error, "-o would overwrite '%s', which is a file to check", file);
     plan->run->strict |= given.strict;
-    started = g_get_monotonic_time();
     return true;
 }
 
 const Feature output_feature = {"The report", options, prepare, NULL};
 
-static bool is_terminal(int descriptor)
+bool is_terminal(int descriptor)
 {
     return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
@@ -62,15 +59,6 @@ static ReportStyle style_for(int descriptor)
     bool automatic = !given.color || g_str_equal(given.color, "auto");
     return (ReportStyle){
         automatic ? is_terminal(descriptor) && !(refused && *refused) : g_str_equal(given.color, "always"), given.show};
-}
-
-void output_progress(unsigned done, unsigned total, const char *activity)
-{
-    if (!is_terminal(STDERR_FILENO) || g_get_monotonic_time() - started < G_USEC_PER_SEC)
-        return;
-    g_autofree char *name = g_strescape(path_name(activity), NULL);
-    (void)fprintf(stderr, "\r\033[K[%u/%u] %.60s", done, total, name);
-    progress_shown = true;
 }
 
 static bool write_stream(FILE *stream, const char *name, const GString *text, GError **error)
@@ -104,7 +92,7 @@ static bool write_file(const Run *run, GError **error)
 
 bool output_write(const Plan *plan, GError **error)
 {
-    g_autoptr(GString) errors = g_string_new(progress_shown ? "\r\033[K" : "");
+    g_autoptr(GString) errors = g_string_new("");
     g_autoptr(GString) report = g_string_new("");
     report_failures(errors, plan->run, style_for(STDERR_FILENO));
     if (plan->product)

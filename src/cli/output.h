@@ -5,8 +5,8 @@
 
 extern const Feature output_feature;
 
-/* Shows progress on a terminal, once the run has taken a second. */
-void output_progress(unsigned done, unsigned total, const char *path);
+/* One that takes colours and cursor movements. */
+bool is_terminal(int descriptor);
 /* Writes the report, or the plan's product. */
 bool output_write(const Plan *plan, GError **error);
 /* Writes all of the text to standard output. */

@@ -180,7 +180,7 @@ void compare_file(FileResult *file, const Selection *selection)
     void (*const comparers[])(Comparison *, Subject *) = {
         [SUBJECT_TYPE] = compare_type, [SUBJECT_KERNEL] = compare_kernel, [SUBJECT_GLOBAL] = compare_global};
     FOR_EACH (Subject, subject, file->subjects)
-        if (!subject->excluded && settle_coverage(&comparison, subject))
+        if (!subject->excluded && (settle_coverage(&comparison, subject) || subject->kind == SUBJECT_KERNEL))
             comparers[subject->kind](&comparison, subject);
     compare_launches(&comparison);
     list_holders(&comparison);

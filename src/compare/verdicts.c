@@ -81,11 +81,10 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
     FileResult *file = comparison->file;
     g_autoptr(GPtrArray) unread = g_ptr_array_new();
     const char *problem = NULL;
-    bool compared = false, launched = false;
+    bool compared = false;
     FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
         const Layout *host = &subject->layouts[pair->host], *device = &subject->layouts[pair->device];
         compared |= pair_has(file, *pair, subject);
-        launched |= pair_applies(file, *pair, subject) && host->emitted && !defines(device);
         if (!pair_applies(file, *pair, subject) || !defines(host) || !defines(device) || (host->type && device->type))
             continue;
         problem = host->problem ? host->problem : device->problem;
@@ -99,7 +98,7 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
         subject->status = STATUS_UNCHECKED;
     else if (!compared)
         report_one_sided(file, subject);
-    return compared || launched;
+    return compared;
 }
 
 void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,

@@ -98,10 +98,11 @@ bool type_is_empty(const Type *type)
 {
     if (!type_is_record(type))
         return false;
-    FOR_EACH_VALUE (const Member, member, type_resolve(type)->members)
+    Type *record = (Type *)type_resolve(type);
+    FOR_EACH_VALUE (const Member, member, record->known_empty ? NULL : record->members)
         if (!type_is_empty(member->type))
             return false;
-    return true;
+    return record->known_empty = true;
 }
 
 const char *type_spelling(const Type *type)

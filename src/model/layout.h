@@ -62,6 +62,7 @@ struct Type {
     Type *target;            /* the element, the pointee, or what a typedef names */
     GArray *members;         /* Member. A record lists its indirect virtual bases too, once they are measured. */
     bool hidden;             /* its name is private or protected */
+    bool known_empty;        /* type_is_empty() has said so, and need not look again */
     bool closure;
     bool rebuilt; /* a closure that the host pass builds with other captures than its kernel was compiled for */
     Location location;

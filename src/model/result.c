@@ -195,6 +195,8 @@ static void count_subjects(const Run *run, Summary *summary)
                 summary->matching[subject->kind] += g_hash_table_add(counted, g_strconcat("same ", identity, NULL));
             if (subject->status == STATUS_MISMATCH)
                 summary->differing[subject->kind] += g_hash_table_add(counted, g_strconcat("differs ", identity, NULL));
+            if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_KERNEL)
+                summary->lone_kernels += g_hash_table_add(counted, g_strconcat("alone ", identity, NULL));
             if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_TYPE)
                 summary->one_sided += g_hash_table_add(counted, g_strconcat("alone ", identity, NULL));
         }

@@ -98,7 +98,7 @@ typedef enum { VERDICT_MATCH, VERDICT_MISMATCH, VERDICT_ERROR } Verdict; /* the 
 typedef struct {
     unsigned files, types, kernels, globals, launches, unpaired_launches;
     unsigned matching[3], differing[3]; /* by SubjectKind */
-    unsigned one_sided, errors, warnings, unchecked;
+    unsigned one_sided, lone_kernels, errors, warnings, unchecked;
     Verdict verdict;
 } Summary;
 

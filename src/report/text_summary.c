@@ -123,6 +123,7 @@ void write_summary(Writer *writer, const Run *run, unsigned causes)
     add_count(parts, summary.warnings, "warning", "warnings");
     add_count(parts, run->suppressed, "finding suppressed", "findings suppressed");
     add_count(parts, summary.one_sided, "type on one side only", "types on one side only");
+    add_count(parts, summary.lone_kernels, "kernel with no host pass or launch", "kernels with no host pass or launch");
     add_count(parts, summary.unpaired_launches, "launch not paired with a kernel", "launches not paired with a kernel");
     g_autoptr(GPtrArray) scope = g_ptr_array_new();
     add_count(scope, summary.files > 1 || run->other_files ? summary.files : 0, "file", "files");

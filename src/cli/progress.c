@@ -1,0 +1,53 @@
+#include "cli/progress.h"
+
+#include "base/path.h"
+#include "cli/output.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static struct {
+    GMutex lock;
+    GCond stopped;
+    GThread *thread;
+    const char *activity; /* NULL once it is stopped */
+} progress;
+
+static void *tick(G_GNUC_UNUSED void *unused)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress.lock);
+    int64_t started = g_get_monotonic_time();
+    int seconds = 0;
+    while (progress.activity) {
+        bool due = !g_cond_wait_until(&progress.stopped, &progress.lock, started + (seconds + 1) * G_TIME_SPAN_SECOND);
+        if (due && progress.activity)
+            (void)fprintf(stderr, "\r\033[K%s (%d s)", progress.activity, ++seconds);
+    }
+    if (seconds)
+        (void)fputs("\r\033[K", stderr);
+    return NULL;
+}
+
+void progress_start(void)
+{
+    progress.activity = "looking for what to check";
+    if (is_terminal(STDERR_FILENO))
+        progress.thread = g_thread_new("progress", tick, NULL);
+}
+
+void progress_update(unsigned done, unsigned total, const char *path)
+{
+    g_autofree char *name = g_strescape(path_name(path), NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress.lock);
+    progress.activity = intern_format("[%u/%u] checking %.50s", done, total, name);
+}
+
+void progress_stop(void)
+{
+    g_mutex_lock(&progress.lock);
+    progress.activity = NULL;
+    g_cond_signal(&progress.stopped);
+    g_mutex_unlock(&progress.lock);
+    if (progress.thread)
+        g_thread_join(g_steal_pointer(&progress.thread));
+}
