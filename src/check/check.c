@@ -143,7 +143,8 @@ static void check_in_batch(void *data, void *context)
     Batch *batch = context;
     g_mutex_lock(&batch->lock);
     if (batch->progress)
-        batch->progress(g_hash_table_size(batch->results), batch->units->len, unit->path);
+        batch->progress(g_hash_table_size(batch->results), batch->units->len,
+                        intern_format("checking %s", path_name(unit->path)));
     g_mutex_unlock(&batch->lock);
     FileResult *file = check_unit(unit, batch->steps);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);

@@ -43,7 +43,7 @@ typedef struct {
 /* `steps` holds Step, and may be NULL. */
 FileResult *check_unit(const Unit *unit, const GArray *steps);
 
-typedef void (*Progress)(unsigned done, unsigned total, const char *path);
+typedef void (*Progress)(unsigned done, unsigned total, const char *activity);
 /* Checks the units in parallel, and adds them to the run in their order. `progress` may be NULL. */
 void check_units(Run *run, const GPtrArray *units, const GArray *steps, Progress progress);
 

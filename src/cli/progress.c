@@ -1,6 +1,5 @@
 #include "cli/progress.h"
 
-#include "base/path.h"
 #include "cli/output.h"
 
 #include <stdio.h>
@@ -35,11 +34,11 @@ void progress_start(void)
         progress.thread = g_thread_new("progress", tick, NULL);
 }
 
-void progress_update(unsigned done, unsigned total, const char *path)
+void progress_update(unsigned done, unsigned total, const char *activity)
 {
-    g_autofree char *name = g_strescape(path_name(path), NULL);
+    g_autofree char *name = g_strescape(activity, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress.lock);
-    progress.activity = intern_format("[%u/%u] checking %.50s", done, total, name);
+    progress.activity = intern_format("[%u/%u] %.60s", done, total, name);
 }
 
 void progress_stop(void)

@@ -4,6 +4,6 @@
 #include "base/base.h"
 
 void progress_start(void);
-void progress_update(unsigned done, unsigned total, const char *path);
+void progress_update(unsigned done, unsigned total, const char *activity);
 /* Clears the line. */
 void progress_stop(void);

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "check/survey.h"
-#include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/review.h"
 #include "cli/sides.h"
 #include "project/launches.h"
@@ -261,7 +261,7 @@ static void plan_devices(void *data, void *context)
             if (g_hash_table_contains(draft->read, file))
                 g_hash_table_add(batch->read, file);
     g_hash_table_insert(batch->drafts, data, drafts);
-    output_progress(++batch->done, batch->total, intern_format("scanning %s", path_name(target->file)));
+    progress_update(++batch->done, batch->total, intern_format("scanning %s", path_name(target->file)));
 }
 
 static void plan_hosts(void *data, void *context)
@@ -275,7 +275,7 @@ static void plan_hosts(void *data, void *context)
         else
             add_header_hosts(draft);
     }
-    output_progress(++batch->done, batch->total, intern_format("scanning the hosts of %s", path_name(target->file)));
+    progress_update(++batch->done, batch->total, intern_format("scanning the hosts of %s", path_name(target->file)));
 }
 
 void units_add(Setup *setup, const GArray *targets)

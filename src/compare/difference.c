@@ -1,6 +1,7 @@
 #include "compare/difference.h"
 
 #include "compare/coverage.h"
+#include "compare/partners.h"
 
 #include <inttypes.h>
 
@@ -90,28 +91,18 @@ static void descend(Differ *differ, Differences *into, const Field *host, const 
     }
 }
 
-static const char *field_label(const Field *field)
-{
-    return field->name ? field->name : field->member->kind == MEMBER_VTABLE ? "(virtual table)" : "(unnamed)";
-}
-
 static bool is_scalar(const Field *field)
 {
     TypeKind kind = type_resolve(field->member->type)->kind;
     return kind == TYPE_SCALAR || kind == TYPE_ENUM || kind == TYPE_POINTER;
 }
 
-static const char *short_name(const Type *type)
-{
-    return type->name ? name_last_word(type->name) : NULL;
-}
-
 /* A library may reach one value through other views of a union on each side, as HIP's vectors do under g++. */
 static bool are_alternative_views(const Type *host, const Type *device, const Field *a, const Field *b)
 {
     bool defined_twice = a->owner->location.system || b->owner->location.system ||
-                         short_name(host) != short_name(device) ||
-                         (a->inherited && short_name(a->owner) != short_name(b->owner));
+                         type_bare_name(host) != type_bare_name(device) ||
+                         (a->inherited && type_bare_name(a->owner) != type_bare_name(b->owner));
     return defined_twice && (a->view_of || b->view_of) && !(is_scalar(a) && is_scalar(b)) &&
            (a->bit_offset != b->bit_offset || a->bit_size != b->bit_size || is_scalar(a) != is_scalar(b));
 }
@@ -143,58 +134,6 @@ static void compare_partners(Differ *differ, Differences *into, const Field *hos
     } else if (!in_bits) {
         descend(differ, into, host, device, place.path);
     }
-}
-
-static bool has_names(const GArray *fields)
-{
-    FOR_EACH_VALUE (const Field, field, fields)
-        if (field->name)
-            return true;
-    return false;
-}
-
-static const char *partner_key(const Field *field, bool strict)
-{
-    if (!strict || !field->inherited)
-        return intern(field_label(field));
-    const char *owner = short_name(field->owner);
-    return intern_format("%s %s %d", field_label(field), owner ? owner : "", type_is_empty(field->member->type));
-}
-
-/* Pairs the fields that are still free and have equal keys, in order. */
-static void pair_by_key(const GArray *host, const GArray *device, bool strict, unsigned *partners, bool *taken)
-{
-    g_autoptr(GHashTable) first = g_hash_table_new(NULL, NULL);
-    g_autofree unsigned *next = g_new0(unsigned, device->len + 1);
-    for (unsigned i = device->len; i > 0; i--) {
-        if (taken[i])
-            continue;
-        const char *key = partner_key(&g_array_index(device, Field, i - 1), strict);
-        next[i] = GPOINTER_TO_UINT(g_hash_table_lookup(first, key));
-        g_hash_table_insert(first, (void *)key, GUINT_TO_POINTER(i));
-    }
-    for (unsigned i = 0; i < host->len; i++) {
-        if (partners[i])
-            continue;
-        const char *key = partner_key(&g_array_index(host, Field, i), strict);
-        partners[i] = GPOINTER_TO_UINT(g_hash_table_lookup(first, key));
-        taken[partners[i]] = true;
-        g_hash_table_insert(first, (void *)key, GUINT_TO_POINTER(next[partners[i]]));
-    }
-}
-
-/* For each of the host's fields, the index of the device's with the same name, plus one; or 0. Several bases may have
- * one name, as in std::tuple, and nvcc lists bases in another order. If one side has no names, the order decides. */
-static unsigned *find_partners(const GArray *host, const GArray *device)
-{
-    unsigned *partners = g_new0(unsigned, host->len + 1);
-    g_autofree bool *taken = g_new0(bool, device->len + 1);
-    bool by_position = host->len == device->len && (!has_names(host) || !has_names(device));
-    for (unsigned i = 0; by_position && i < host->len; i++)
-        partners[i] = i + 1;
-    pair_by_key(host, device, true, partners, taken);
-    pair_by_key(host, device, false, partners, taken);
-    return partners;
 }
 
 static void compare_by_bytes(Differences *into, const GArray *host, const GArray *device, const bool *host_paired,
@@ -277,7 +216,7 @@ static void note_meanings(Differences *into, const char *host, const char *devic
 static void compare_arrays(Differ *differ, Differences *into, const Type *host, const Type *device)
 {
     const Type *ours = type_element(host), *theirs = type_element(device);
-    bool same_record = type_is_record(ours) && type_is_record(theirs) && short_name(ours) == short_name(theirs);
+    bool same_record = type_is_record(ours) && type_is_record(theirs) && type_bare_name(ours) == type_bare_name(theirs);
     if (ours->size == 1 && theirs->size == 1 && !type_is_record(ours) && !type_is_record(theirs) &&
         host->target->size == device->target->size)
         return; /* text or storage */

@@ -1,26 +1,22 @@
-/* Follows a difference down through typedefs, arrays, members and bases, to the first thing that differs. */
-#include "explain/inquiry.h"
+/* Follows a difference down through typedefs, arrays and libraries, to the first thing that differs. */
+#include "explain/descent.h"
 
 #include "base/path.h"
 #include "compare/difference.h"
 
-#define ALIGNMENT_WORDS "(?i)align|pack"
-#define RECORD_FLAGS "^-(fpack-struct|m(no-)?ms-bitfields|malign-double|fms-layout|fclang-abi-compat|fabi-version)"
-
-static const char *side_name(const Inquiry *inquiry, Role role)
+const char *inquiry_side(const Inquiry *inquiry, Role role)
 {
     return inquiry->sides[role]->name;
 }
 
-/* The innermost declaration that is the user's. */
-static const Use *own_use(const Use *use)
+const Use *own_use(const Use *use)
 {
     while (use->outer && use->location[ROLE_HOST].system && use->location[ROLE_DEVICE].system)
         use = use->outer;
     return use;
 }
 
-static Location own_place(const Use *use)
+Location own_place(const Use *use)
 {
     use = own_use(use);
     Location place = use->location[use->location[ROLE_HOST].system ? ROLE_DEVICE : ROLE_HOST];
@@ -30,7 +26,7 @@ static Location own_place(const Use *use)
     return place;
 }
 
-static bool differs(const Type *const types[2], Aspect aspect)
+bool types_differ(const Type *const types[2], Aspect aspect)
 {
     if (aspect == ASPECT_ALIGNMENT)
         return type_likely_align(types[0]) != type_likely_align(types[1]);
@@ -38,10 +34,10 @@ static bool differs(const Type *const types[2], Aspect aspect)
     return differ_compare(differ, types[0], types[1])->broken;
 }
 
-static const char *effect_on(const Inquiry *inquiry, const char *name, const Type *const types[2], Aspect aspect)
+const char *effect_on(const Inquiry *inquiry, const char *name, const Type *const types[2], Aspect aspect)
 {
     if (aspect == ASPECT_ALIGNMENT ||
-        (types[0]->size == types[1]->size && !differs(types, aspect) && differs(types, ASPECT_ALIGNMENT)))
+        (types[0]->size == types[1]->size && !types_differ(types, aspect) && types_differ(types, ASPECT_ALIGNMENT)))
         return intern_format("'%s' is aligned to %s", name,
                              inquiry_values(inquiry, type_likely_align(types[0]), type_likely_align(types[1])));
     if (types[0]->size != types[1]->size)
@@ -49,16 +45,14 @@ static const char *effect_on(const Inquiry *inquiry, const char *name, const Typ
     return intern_format("'%s' is defined in two ways", name);
 }
 
-static Cause *unknown(const Type *type, const Use *use)
+Cause *unknown_cause(const Type *type, const Use *use)
 {
     Location place = type->location.system || !type->location.file ? own_place(use) : type->location;
     return cause_new(NULL, type_spelling(type), place,
                      intern_format("the cause is not known; the first difference is in '%s'", type_spelling(type)));
 }
 
-/* A macro or constant in the declarations that led here, the nearest first. A template's argument stands further out.
- */
-static Cause *cause_in_uses(const Inquiry *inquiry, const Use *use, bool outwards, const char *effect)
+Cause *cause_in_uses(const Inquiry *inquiry, const Use *use, bool outwards, const char *effect)
 {
     for (; use; use = outwards ? use->outer : NULL) {
         Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
@@ -72,11 +66,6 @@ static Cause *cause_in_uses(const Inquiry *inquiry, const Use *use, bool outward
     return NULL;
 }
 
-static const char *bare_name(const Type *type)
-{
-    return type->name ? name_last_word(type->name) : NULL;
-}
-
 static Cause *library_type(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *use)
 {
     const char *name = type_spelling(types[0]);
@@ -87,8 +76,8 @@ static Cause *library_type(const Inquiry *inquiry, const Type *const types[2], A
                          intern_format("the library does not give each side the same '%s': %s", name, effect));
     return cause_new("library", name_last_word(name), own_place(use),
                      intern_format("'%s' is defined twice, for %s at %s:%u and for %s at %s:%u; so %s", name,
-                                   side_name(inquiry, ROLE_HOST), location_path(types[0]->location),
-                                   types[0]->location.line, side_name(inquiry, ROLE_DEVICE),
+                                   inquiry_side(inquiry, ROLE_HOST), location_path(types[0]->location),
+                                   types[0]->location.line, inquiry_side(inquiry, ROLE_DEVICE),
                                    location_path(types[1]->location), types[1]->location.line, effect));
 }
 
@@ -96,12 +85,13 @@ static Cause *library_type(const Inquiry *inquiry, const Type *const types[2], A
 static Cause *explain_two_types(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *use)
 {
     const Location places[2] = {types[0]->location, types[1]->location};
-    bool one_name = bare_name(types[0]) == bare_name(types[1]);
+    bool one_name = type_bare_name(types[0]) == type_bare_name(types[1]);
     const char *effect =
         effect_on(inquiry, types[0]->name || !use->name ? type_spelling(types[0]) : use->name, types, aspect);
-    if (!one_name && use->name != bare_name(types[0]))
+    if (!one_name && use->name != type_bare_name(types[0]))
         effect = intern_format("'%s' is '%s' on %s, '%s' on %s", use->name ? use->name : "it", type_spelling(types[0]),
-                               side_name(inquiry, ROLE_HOST), type_spelling(types[1]), side_name(inquiry, ROLE_DEVICE));
+                               inquiry_side(inquiry, ROLE_HOST), type_spelling(types[1]),
+                               inquiry_side(inquiry, ROLE_DEVICE));
     Cause *cause = location_same_line(use->location[0], use->location[1])
                        ? NULL
                        : cause_of_two_places(inquiry, use->location, effect);
@@ -119,10 +109,10 @@ static Cause *explain_two_types(const Inquiry *inquiry, const Type *const types[
         if (both[!own].file)
             cause = cause_new("definition", NULL, both[own],
                               intern_format("%s reads this definition, and %s the one at %s:%u; so %s",
-                                            side_name(inquiry, own), side_name(inquiry, !own),
+                                            inquiry_side(inquiry, own), inquiry_side(inquiry, !own),
                                             location_path(both[!own]), both[!own].line, effect));
     }
-    if (cause && differs(types, ASPECT_ALIGNMENT) &&
+    if (cause && types_differ(types, ASPECT_ALIGNMENT) &&
         (aspect == ASPECT_ALIGNMENT || type_is_record(types[0]) || type_is_record(types[1])))
         return propose_alignment(cause, inquiry, types, own_use(use), NULL);
     return cause ? propose(cause, cause->location, "let every side use one definition") : NULL;
@@ -135,10 +125,11 @@ static Cause *explain_scalars(const Inquiry *inquiry, const Type *const written[
     bool same_size = types[0]->size == types[1]->size;
     const char *effect =
         !same_size ? intern_format("%s has size %s", name, inquiry_values(inquiry, types[0]->size, types[1]->size))
-        : aspect == ASPECT_ALIGNMENT ? intern_format("%s is aligned in two ways", name)
-                                     : intern_format("%s is %ssigned on %s, and not on %s", name,
-                                                     types[0]->encoding == ENCODING_SIGNED ? "" : "un",
-                                                     side_name(inquiry, ROLE_HOST), side_name(inquiry, ROLE_DEVICE));
+        : aspect == ASPECT_ALIGNMENT
+            ? intern_format("%s is aligned in two ways", name)
+            : intern_format("%s is %ssigned on %s, and not on %s", name,
+                            types[0]->encoding == ENCODING_SIGNED ? "" : "un", inquiry_side(inquiry, ROLE_HOST),
+                            inquiry_side(inquiry, ROLE_DEVICE));
     const char *flags = types[0]->kind == TYPE_ENUM        ? "short-enums"
                         : types[0]->size == 1 && same_size ? "signed-char"
                         : strstr(name, "wchar")            ? "short-wchar"
@@ -171,272 +162,6 @@ static Cause *explain_arrays(const Inquiry *inquiry, const Type *const types[2],
     return propose_bound(cause, use, MAX(types[0]->count, types[1]->count), false);
 }
 
-static unsigned member_count(const Type *record)
-{
-    return record->members ? record->members->len : 0;
-}
-
-static const Member *member_at(const Type *record, unsigned index)
-{
-    return index < member_count(record) ? &g_array_index(record->members, Member, index) : NULL;
-}
-
-static const Member *member_like(const Type *record, const Member *wanted)
-{
-    unsigned skipped = 0;
-    FOR_EACH_VALUE (const Member, member, record->members) {
-        bool same = wanted->name ? member->name == wanted->name
-                                 : !member->name && member->kind == wanted->kind &&
-                                       (wanted->kind == MEMBER_VTABLE ||
-                                        bare_name(type_resolve(member->type)) == bare_name(type_resolve(wanted->type)));
-        if (same && !wanted->name && wanted->kind == MEMBER_FIELD &&
-            !location_same_line(type_resolve(member->type)->location, type_resolve(wanted->type)->location))
-            skipped++;
-        else if (same)
-            return member;
-    }
-    FOR_EACH_VALUE (const Member, member, skipped == 1 ? record->members : NULL)
-        if (!member->name && member->kind == MEMBER_FIELD)
-            return member;
-    return NULL;
-}
-
-static const char *member_label(const Member *member)
-{
-    return member->name                    ? member->name
-           : member->kind == MEMBER_VTABLE ? "the virtual table"
-                                           : type_spelling(member->type);
-}
-
-/* nvcc's debug information does not give members their own lines. */
-static Location member_place(const Inquiry *inquiry, const Type *record, const Member *member, Role role)
-{
-    Location place = member->location.file && member->location.line ? member->location : record->location;
-    const Source *source =
-        inquiry->sides[role]->vague && member->name && !place.system ? source_get(record->location.file) : NULL;
-    const Preprocessed *text = source ? inquiry_text(inquiry, role) : NULL;
-    for (unsigned line = record->location.line; text && line <= source_line_count(source); line++)
-        if (source_find_word(source, line, member->name) && preprocessed_kept(text, source->path, line, line))
-            return (Location){source->path, line, 0, false};
-    return place;
-}
-
-static Cause *explain_extra_member(const Inquiry *inquiry, const Type *const records[2], Role role,
-                                   const Member *member)
-{
-    const char *effect = intern_format(records[role]->closure ? "only %2$s captures '%1$s'" : "'%s' exists on %s only",
-                                       member_label(member), side_name(inquiry, role));
-    Location place = member_place(inquiry, records[role], member, role);
-    const Branch *branch = NULL;
-    Cause *cause = cause_of_presence(inquiry, role, place, effect, &branch);
-    if (records[role]->closure) {
-        cause = cause ? cause
-                      : cause_new("captures", NULL, place,
-                                  intern_format("the compilers disagree on what the lambda captures: %s", effect));
-        return propose(cause, records[role]->location, "name each capture in the lambda's brackets");
-    }
-    if (cause)
-        return propose_unguarded_member(cause, branch, place, member_label(member));
-    const Source *source = source_get(place.file);
-    return source && member->kind != MEMBER_VTABLE
-               ? cause_in_code(inquiry, source_code_line(source, place.line), place, NULL, effect, NULL)
-               : NULL;
-}
-
-static Cause *explain_packing(const Inquiry *inquiry, const Type *const records[2])
-{
-    const char *name = type_spelling(records[0]);
-    Location pragmas[2];
-    unsigned values[2] = {0, 0};
-    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        if (!inquiry_text(inquiry, role))
-            return NULL;
-        values[role] = preprocessed_packing(inquiry_text(inquiry, role), records[role]->location, &pragmas[role]);
-    }
-    if (values[0] == values[1])
-        return cause_of_flag(inquiry, RECORD_FLAGS, records[0]->location,
-                             intern_format("'%s' is laid out by other rules", name));
-    Role packer = values[ROLE_HOST] && (!values[ROLE_DEVICE] || values[ROLE_HOST] < values[ROLE_DEVICE]) ? ROLE_HOST
-                                                                                                         : ROLE_DEVICE;
-    const char *effect =
-        intern_format("'%s' is packed to %u on %s only", name, values[packer], side_name(inquiry, packer));
-    const Branch *branch = NULL;
-    Cause *cause = cause_of_presence(inquiry, packer, pragmas[packer], effect, &branch);
-    const Source *source = source_get(pragmas[packer].file);
-    if (!cause && source)
-        cause =
-            cause_in_code(inquiry, source_code_line(source, pragmas[packer].line), pragmas[packer], NULL, effect, NULL);
-    if (!cause)
-        cause = cause_new("packing", NULL, pragmas[packer],
-                          intern_format("this #pragma pack is in force for one side: %s", effect));
-    cause->kind = g_str_equal(cause->kind, "flag") ? cause->kind : "packing";
-    return propose_unguarded_packing(cause, branch, pragmas[packer]);
-}
-
-/* struct ALIGN(16) Name { ... } PACKED; */
-static Cause *explain_attributes(const Inquiry *inquiry, const Type *const records[2], const Use *use)
-{
-    Declaration head = record_head(records[0]->location);
-    const char *effect = effect_on(inquiry, type_spelling(records[0]), records,
-                                   differs(records, ASPECT_ALIGNMENT) ? ASPECT_ALIGNMENT : ASPECT_LAYOUT),
-               *macro = NULL;
-    const char *code = intern_format("%s %s", declaration_text(&head, head.start, head.end), record_tail(&head));
-    Cause *cause = cause_in_code(inquiry, code, records[0]->location, ALIGNMENT_WORDS, effect, &macro);
-    if (cause && records[0]->declared_align != records[1]->declared_align)
-        return propose_alignment(cause, inquiry, records, own_use(use), macro);
-    return cause ? propose(cause, records[0]->location, "give every side the same attribute")
-                 : explain_packing(inquiry, records);
-}
-
-static Use use_of(const Inquiry *inquiry, const Type *const records[2], const Member *const members[2],
-                  const Use *outer)
-{
-    Use use = {.name = members[0]->name, .member = members[0], .outer = outer};
-    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++)
-        use.location[role] = member_place(inquiry, records[role], members[role], role);
-    return use;
-}
-
-static uint64_t bits_of(const Member *member)
-{
-    return member->bit_size ? member->bit_size : 8 * member->type->size;
-}
-
-static Cause *explain_member_size(const Inquiry *inquiry, const Member *const members[2], const Use *use)
-{
-    if (!members[0]->bit_size && !members[1]->bit_size)
-        return explain_types(inquiry, members[0]->type, members[1]->type, ASPECT_LAYOUT, use);
-    const char *effect = intern_format("the width of '%s' is %s", use->name,
-                                       inquiry_values(inquiry, bits_of(members[0]), bits_of(members[1])));
-    Cause *cause = location_same_line(use->location[0], use->location[1])
-                       ? cause_in_uses(inquiry, use, true, effect)
-                       : cause_of_two_places(inquiry, use->location, effect);
-    return propose_bound(cause, use, MAX(bits_of(members[0]), bits_of(members[1])), true);
-}
-
-static uint64_t align_of(const Member *member)
-{
-    return MAX(member->declared_align, type_likely_align(member->type));
-}
-
-static Cause *explain_member_alignment(const Inquiry *inquiry, const Member *const members[2], const Use *use)
-{
-    const Type *types[2] = {members[0]->type, members[1]->type};
-    if (differs(types, ASPECT_ALIGNMENT) && MAX(type_likely_align(types[0]), type_likely_align(types[1])) >=
-                                                MAX(members[0]->declared_align, members[1]->declared_align))
-        return explain_types(inquiry, types[0], types[1], ASPECT_ALIGNMENT, use);
-    Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
-    const char *effect = intern_format("'%s' is aligned in two ways", member_label(members[0]));
-    Cause *cause = location_same_line(use->location[0], use->location[1])
-                       ? cause_in_code(inquiry, declaration_text(&declaration, declaration.start, declaration.end),
-                                       use->location[0], ALIGNMENT_WORDS, effect, NULL)
-                       : cause_of_two_places(inquiry, use->location, effect);
-    Type aligned[2] = {{.align = align_of(members[0]), .location.system = true},
-                       {.align = align_of(members[1]), .location.system = true}};
-    return aligned[0].align == aligned[1].align
-               ? cause
-               : propose_alignment(cause, inquiry, (const Type *[]){&aligned[0], &aligned[1]}, use, NULL);
-}
-
-/* The member that sets the larger of the two alignments. */
-static Cause *explain_record_alignment(const Inquiry *inquiry, const Type *const records[2], const Use *outer)
-{
-    Cause *cause = explain_attributes(inquiry, records, outer);
-    Role larger =
-        type_likely_align(records[ROLE_HOST]) > type_likely_align(records[ROLE_DEVICE]) ? ROLE_HOST : ROLE_DEVICE;
-    FOR_EACH_VALUE (const Member, member, records[larger]->members) {
-        if (cause || align_of(member) < type_likely_align(records[larger]))
-            continue;
-        const Member *members[2];
-        members[larger] = member;
-        members[!larger] = member_like(records[!larger], member);
-        if (!members[!larger])
-            return explain_extra_member(inquiry, records, larger, member);
-        Use use = use_of(inquiry, records, members, outer);
-        cause = explain_member_alignment(inquiry, members, &use);
-    }
-    return cause;
-}
-
-static bool takes_room(const Member *member)
-{
-    return member->name || !type_is_empty(member->type);
-}
-
-/* Whatever stands just before the host's member `moved` on either side, or last if there is no such member. */
-static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const records[2], unsigned moved,
-                                  const Use *outer)
-{
-    const Member *limit = member_at(records[ROLE_HOST], moved);
-    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        const Member *end = limit && role == ROLE_DEVICE ? member_like(records[role], limit) : limit;
-        for (const Member *member = member_at(records[role], 0);
-             member && member != end && member < member_at(records[role], 0) + member_count(records[role]); member++) {
-            const Member *partner = member_like(records[!role], member);
-            if (!partner && takes_room(member))
-                return explain_extra_member(inquiry, records, role, member);
-            Location places[2] = {0};
-            if (partner && role == ROLE_DEVICE && limit && partner > limit) {
-                places[role] = member_place(inquiry, records[role], member, role);
-                places[!role] = member_place(inquiry, records[!role], partner, !role);
-                const char *effect =
-                    intern_format("'%s' and '%s' change places", member_label(limit), member_label(member));
-                Cause *cause = cause_of_two_places(inquiry, places, effect);
-                if (!cause && records[role]->closure)
-                    cause = cause_new(
-                        "captures", NULL, records[role]->location,
-                        intern_format("captures are laid out in the order of their first use, in which %s", effect));
-                return propose(cause, cause ? cause->location : places[0],
-                               records[role]->closure ? "name each capture in the lambda's brackets"
-                                                      : "declare the members once, outside the #if");
-            }
-        }
-    }
-    for (unsigned i = MIN(moved, member_count(records[ROLE_HOST])); i-- > 0;) {
-        const Member *members[2] = {member_at(records[ROLE_HOST], i),
-                                    member_like(records[ROLE_DEVICE], member_at(records[ROLE_HOST], i))};
-        Use use = members[1] ? use_of(inquiry, records, members, outer) : (Use){0};
-        if (members[1] && bits_of(members[0]) != bits_of(members[1]))
-            return explain_member_size(inquiry, members, &use);
-        if (records[ROLE_HOST]->kind != TYPE_UNION && takes_room(members[0]))
-            break;
-    }
-    return NULL;
-}
-
-static Cause *explain_record_layout(const Inquiry *inquiry, const Type *const records[2], const Use *outer)
-{
-    const Member *members[2] = {NULL, NULL};
-    unsigned moved = 0;
-    for (; (members[0] = member_at(records[0], moved)); moved++) {
-        members[1] = member_like(records[1], members[0]);
-        if (members[1] && members[0]->bit_offset != members[1]->bit_offset && !type_is_empty(members[0]->type))
-            break;
-    }
-    Cause *cause = explain_predecessor(inquiry, records, moved, outer);
-    if (!cause && (members[0] || records[0]->size != records[1]->size))
-        cause = members[0] && records[0]->declared_align != records[1]->declared_align
-                    ? explain_packing(inquiry, records)
-                    : explain_attributes(inquiry, records, outer);
-    if (!cause && members[0]) {
-        Use use = use_of(inquiry, records, members, outer);
-        cause = explain_member_alignment(inquiry, members, &use);
-    } else if (!cause && records[0]->size != records[1]->size && differs(records, ASPECT_ALIGNMENT)) {
-        cause = explain_record_alignment(inquiry, records, outer);
-    }
-    /* Nothing moves here: the difference lies inside a member, or in the padding after one. */
-    for (unsigned i = 0; !cause && i < moved; i++) {
-        const Member *inner[2] = {member_at(records[0], i), member_like(records[1], member_at(records[0], i))};
-        bool decides = inner[1] && (bits_of(inner[0]) != bits_of(inner[1]) ||
-                                    (!members[0] && records[0]->size == records[1]->size &&
-                                     differs((const Type *[]){inner[0]->type, inner[1]->type}, ASPECT_LAYOUT)));
-        Use use = decides ? use_of(inquiry, records, inner, outer) : (Use){0};
-        if (decides && !members[0])
-            cause = explain_member_size(inquiry, inner, &use);
-    }
-    return cause ? cause : cause_of_class_rule(inquiry, records, moved);
-}
-
 static Cause *explain_library_record(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *use)
 {
     /* A container differs because what it holds does. */
@@ -448,14 +173,14 @@ static Cause *explain_library_record(const Inquiry *inquiry, const Type *const t
     cause_free(cause);
     const char *effect = effect_on(inquiry, type_spelling(types[0]), types, aspect);
     cause = cause_in_uses(inquiry, own_use(use), false, effect);
-    if (!cause && differs(types, ASPECT_ALIGNMENT))
+    if (!cause && types_differ(types, ASPECT_ALIGNMENT))
         cause = cause_of_flag(inquiry, "^-m(avx|sse|arch=)", own_place(use), effect);
     if (!cause)
         cause = library_type(inquiry, types, aspect, use);
-    return differs(types, ASPECT_ALIGNMENT) ? propose_alignment(cause, inquiry, types, own_use(use), NULL) : cause;
+    return types_differ(types, ASPECT_ALIGNMENT) ? propose_alignment(cause, inquiry, types, own_use(use), NULL) : cause;
 }
 
-static bool is_one_definition(const Type *const types[2])
+bool is_one_definition(const Type *const types[2])
 {
     const Location *a = &types[0]->location, *b = &types[1]->location;
     if (types[0]->kind != types[1]->kind)
@@ -466,14 +191,15 @@ static bool is_one_definition(const Type *const types[2])
     bool near = a->file == b->file &&
                 (a->line == b->line || (type_is_record(types[0]) && types[0]->kind != TYPE_TYPEDEF && a->file &&
                                         record_head(*a).source && record_head(*a).end == record_head(*b).end));
-    return near && (bare_name(types[0]) == bare_name(types[1]) || !types[0]->name || !types[1]->name || !a->file);
+    return near &&
+           (type_bare_name(types[0]) == type_bare_name(types[1]) || !types[0]->name || !types[1]->name || !a->file);
 }
 
 static Cause *explain_typedefs(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *outer)
 {
-    Use use = {.location = {types[0]->location, types[1]->location}, .name = bare_name(types[0]), .outer = outer};
+    Use use = {.location = {types[0]->location, types[1]->location}, .name = type_bare_name(types[0]), .outer = outer};
     if (aspect == ASPECT_ALIGNMENT && types[0]->declared_align != types[1]->declared_align &&
-        !differs((const Type *[]){types[0]->target, types[1]->target}, aspect))
+        !types_differ((const Type *[]){types[0]->target, types[1]->target}, aspect))
         return explain_member_alignment(
             inquiry,
             (const Member *[]){
@@ -496,7 +222,8 @@ static bool is_one_scalar(const Type *const types[2])
         return false;
     if (types[0]->kind == TYPE_ENUM || types[0]->kind == TYPE_POINTER)
         return is_one_definition(types);
-    return types[0]->location.system && types[1]->location.system && bare_name(types[0]) == bare_name(types[1]);
+    return types[0]->location.system && types[1]->location.system &&
+           type_bare_name(types[0]) == type_bare_name(types[1]);
 }
 
 static Cause *find_cause(const Inquiry *inquiry, const Type *const types[2], Aspect aspect, const Use *use)
@@ -532,21 +259,5 @@ static Cause *find_cause(const Inquiry *inquiry, const Type *const types[2], Asp
 Cause *explain_types(const Inquiry *inquiry, const Type *host, const Type *device, Aspect aspect, const Use *use)
 {
     Cause *cause = find_cause(inquiry, (const Type *[]){host, device}, aspect, use);
-    return cause ? cause : unknown(host, use);
-}
-
-Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *device, const char *path, const Use *outer)
-{
-    const char *first = intern_span(path, strcspn(path, ".[")), *rest = text_capture(path, "^[^.]*\\.(.+)");
-    const Type *whole[2] = {type_element(host), type_element(device)};
-    Field fields[2];
-    if (!is_one_definition(whole) || !type_find_field(whole[0], first, &fields[0]) ||
-        !type_find_field(whole[1], first, &fields[1]))
-        return explain_types(inquiry, host, device, ASPECT_LAYOUT, outer);
-    const Member *members[2] = {fields[0].member, fields[1].member};
-    const Type *owners[2] = {fields[0].owner, fields[1].owner};
-    Use use = use_of(inquiry, owners, members, outer);
-    Cause *cause = rest ? explain_member(inquiry, members[0]->type, members[1]->type, rest, &use)
-                        : explain_member_size(inquiry, members, &use);
-    return cause ? cause : unknown(host, outer);
+    return cause ? cause : unknown_cause(host, use);
 }

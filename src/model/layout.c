@@ -135,6 +135,11 @@ const char *type_spelling(const Type *type)
     }
 }
 
+const char *type_bare_name(const Type *type)
+{
+    return type->name ? name_last_word(type->name) : NULL;
+}
+
 void type_add_member(Type *record, Member member)
 {
     if (!record->members)

@@ -137,6 +137,8 @@ bool type_is_record(const Type *type);
 bool type_is_empty(const Type *type);
 /* For people: "const" is left out. */
 const char *type_spelling(const Type *type);
+/* Its name without scope or arguments, on which compilers agree; or NULL. */
+const char *type_bare_name(const Type *type);
 void type_add_member(Type *record, Member member);
 /* Gives a list of parameters the offsets, size and alignment that a struct of them would have. */
 void type_pack_in_order(Type *record);
