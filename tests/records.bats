@@ -117,6 +117,12 @@ H
         '[["engine::int3","mismatch"],["engine::Shared","match"],["detail::float2","one-sided"]]'
 }
 
+@test "HIP's vector types are quiet also where its headers count as the project's own" {
+    [[ -d /usr/include/hip ]] || skip "the HIP headers are not installed"
+    check_json 0 --sides host,amdgcn /usr/include/hip/hip_vector_types.h
+    finds
+}
+
 @test "--type reaches system types and instances, and must match something" {
     printf '#include <time.h>\ntemplate <class T, int N> struct Vec { char c; T v[N]; };\nstruct Params { int n; };\n' >a.h
     check_json 1 "${QUICK[@]}" a.h --type timespec --type 'Vec<long double,3>'

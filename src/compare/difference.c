@@ -102,7 +102,8 @@ static bool are_alternative_views(const Type *host, const Type *device, const Fi
 {
     bool defined_twice = a->owner->location.system || b->owner->location.system ||
                          type_bare_name(host) != type_bare_name(device) ||
-                         (a->inherited && type_bare_name(a->owner) != type_bare_name(b->owner));
+                         (a->inherited && type_bare_name(a->owner) != type_bare_name(b->owner)) ||
+                         (a->view_of && b->view_of && !location_same_line(a->view_of->location, b->view_of->location));
     return defined_twice && (a->view_of || b->view_of) && !(is_scalar(a) && is_scalar(b)) &&
            (a->bit_offset != b->bit_offset || a->bit_size != b->bit_size || is_scalar(a) != is_scalar(b));
 }

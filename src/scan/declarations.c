@@ -45,11 +45,12 @@ static CXType innermost(CXType type)
     }
 }
 
+/* NULL if source cannot spell it, or if each compiler would read the spelling in its own way. */
 static const char *instance_name(CXType canonical)
 {
     g_autoptr(GString) name = g_string_new(take_string(clang_getTypeSpelling(canonical)));
     g_string_replace(name, "(anonymous namespace)::", "", 0);
-    return text_matches(name->str, "\\((lambda|unnamed|anonymous)") ? NULL : intern(name->str);
+    return text_matches(name->str, "\\((lambda|unnamed|anonymous)|__attribute__") ? NULL : intern(name->str);
 }
 
 static void scan_field_instances(Scanner *scanner, CXType record);
