@@ -7,7 +7,8 @@
 
 #define CONFIG_NAME ".kabicheck.yaml"
 
-enum { CONFIG_VERSION = 1, SEVERITY_OFF = SEVERITY_NOTE + 1, SEVERITY_UNSET };
+enum { CONFIG_VERSION = 1 };
+enum { SEVERITY_OFF = SEVERITY_NOTE + 1, SEVERITY_UNSET };
 
 typedef struct {
     const char *sides; /* a side's name, a group's, or NULL for all */
