@@ -258,3 +258,16 @@ device_sources() {
     check_json 1 "${QUICK[@]}"
     last_is_at '{"host":8,"amdgcn":4}'
 }
+
+@test "an installed header that only the host's own code needs is left out, and one that a header needs is taken" {
+    write ../installed/toolkit/widgets.h 'Context context;'
+    write ../installed/numbers.h 'typedef double real;'
+    write params.h 'struct Params { real first; int last; };'
+    write run.hip 'typedef float real;' '#include "params.h"'
+    write main.cpp 'struct Context {};' '#include <toolkit/widgets.h>' 'typedef double real;' '#include "params.h"' 'broken'
+    check_json 1 "${QUICK[@]}" -isystem ../installed
+    last_is_at '{"host":8,"amdgcn":4}'
+    write main.cpp '#include <numbers.h>' '#include "params.h"' 'broken'
+    check_json 1 "${QUICK[@]}" -isystem ../installed
+    last_is_at '{"host":8,"amdgcn":4}'
+}

@@ -6,7 +6,7 @@
 #include "project/outline.h"
 
 /* A try costs a scan, and a context a compile. */
-enum { MOST_CONTEXTS = 16, MOST_FAILURES = 4, SAME_TARGET = 1000 };
+enum { MOST_CONTEXTS = 16, MOST_FAILURES = 4, MOST_ROUNDS = 4, SAME_TARGET = 1000 };
 
 typedef struct {
     const Compilation *source;
@@ -191,34 +191,70 @@ static void attempt_clear(Attempt *attempt)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
 
-/* Tries ever more of the source until it compiles. If it never does, the attempt is the one that best shows why. */
+/* The tries for one source. */
+typedef struct {
+    const Inquiry *inquiry;
+    const Candidate *candidate;
+    Shared shared;
+    GPtrArray *tried;  /* excerpts */
+    GPtrArray *wanted; /* the names that their errors quote */
+    Attempt best;      /* the one that compiles, or else the one that best shows why none does */
+} Ladder;
+
+/* True if it compiles. */
+static bool try_text(Ladder *ladder, const char *excerpt, bool telling)
+{
+    const Compilation *source = ladder->candidate->source;
+    if ((!excerpt && !reach_is_complete(compilation_reach(source))) || g_ptr_array_find(ladder->tried, excerpt, NULL))
+        return false;
+    g_ptr_array_add(ladder->tried, (void *)excerpt);
+    g_auto(Attempt) attempt = {
+        {source, excerpt}, NULL, excerpt && !ladder->wanted->len, g_hash_table_new(NULL, NULL), ladder->candidate};
+    attempt.errors = ladder->inquiry->trial(attempt.context, attempt.read, ladder->inquiry->data);
+    g_autoptr(GPtrArray) quoted = g_ptr_array_new();
+    text_capture_all(excerpt ? attempt.errors : NULL, "'[^'\\n]*?(\\w+)'", quoted);
+    FOR_EACH (const char, name, quoted)
+        strings_add_once(ladder->wanted, name);
+    if (!attempt.errors || telling) {
+        attempt_clear(&ladder->best);
+        ladder->best = attempt;
+        attempt.read = NULL;
+    }
+    return !attempt.errors;
+}
+
+/* What one round brings in may want more. */
+static bool try_excerpts(Ladder *ladder, ExcerptKind kind)
+{
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        const char *excerpt = excerpt_write(ladder->candidate->source, ladder->shared, kind, ladder->wanted);
+        if (g_ptr_array_find(ladder->tried, excerpt, NULL))
+            return false;
+        if (try_text(ladder, excerpt, kind == EXCERPT_HEADERS))
+            return true;
+    }
+    return false;
+}
+
+/* Tries ever more of the source, until it compiles or a file is missing. */
 static Attempt try_source(const Inquiry *inquiry, const Candidate *candidate, GHashTable *headers)
 {
-    enum { WHOLE = -1 };
-    const Compilation *source = candidate->source;
-    const int tries[] = {candidate->tied ? WHOLE : EXCERPT_BARE, EXCERPT_BARE, EXCERPT_HEADERS, WHOLE,
-                         EXCERPT_DECLARATIONS};
     g_autoptr(GPtrArray) tried = g_ptr_array_new();
-    Attempt best = {0};
-    for (size_t i = candidate->tied ? 0 : 1; i < G_N_ELEMENTS(tries); i++) {
-        Shared shared = {headers, inquiry->shared.goal};
-        const char *excerpt = tries[i] == WHOLE ? NULL : excerpt_write(source, shared, (ExcerptKind)tries[i]);
-        if ((!excerpt && !reach_is_complete(compilation_reach(source))) || g_ptr_array_find(tried, excerpt, NULL))
-            continue;
-        g_ptr_array_add(tried, (void *)excerpt);
-        g_auto(Attempt) attempt = {
-            {source, excerpt}, NULL, tries[i] == EXCERPT_BARE, g_hash_table_new(NULL, NULL), candidate};
-        attempt.errors = inquiry->trial(attempt.context, attempt.read, inquiry->data);
-        bool lacks_file = text_matches(attempt.errors, "file not found");
-        if (!attempt.errors || attempt.bare || (tries[i] != EXCERPT_DECLARATIONS && !lacks_file)) {
-            attempt_clear(&best);
-            best = attempt;
-            attempt.read = NULL;
-        }
-        if (!attempt.errors || (attempt.bare && lacks_file))
-            break;
-    }
-    return best;
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    Ladder ladder = {inquiry, candidate, {headers, inquiry->shared.goal}, tried, .wanted = wanted};
+    if ((candidate->tied && try_text(&ladder, NULL, false)) || try_excerpts(&ladder, EXCERPT_HEADERS) ||
+        text_matches(ladder.best.errors, "file not found"))
+        return ladder.best;
+    /* The build is known to compile a listed source, so it is libclang that may be wrong about that. */
+    if (!try_text(&ladder, NULL, candidate->source->listed) && !try_excerpts(&ladder, EXCERPT_DECLARATIONS))
+        try_excerpts(&ladder, EXCERPT_LIBRARIES);
+    return ladder.best;
+}
+
+static bool fails_in_others(const Attempt *attempt, const Inquiry *inquiry)
+{
+    const char *file = text_capture(attempt->errors, "\\A(/.+?):\\d+");
+    return file && !g_hash_table_contains(inquiry->shared.files, path_real(file));
 }
 
 /* With the headers of the other device sources, the excerpt is the same for all of them, and is compiled once. */
@@ -232,7 +268,7 @@ static Attempt try_widely(const Inquiry *inquiry, const Candidate *candidate)
     if (g_hash_table_size(wide) > g_hash_table_size(candidate->headers) &&
         !declares_twin(candidate->source, inquiry->device, wide)) {
         Attempt attempt = try_source(inquiry, candidate, wide);
-        if (!attempt.errors)
+        if (!fails_in_others(&attempt, inquiry))
             return attempt;
         attempt_clear(&attempt);
     }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/outline.h"
+#include "side/sdk.h"
 
 /* A header that was copied in a branch may be needed again, as that branch may not be taken. */
 enum { MOST_COPIES = 3, DEEPEST = 200 };
@@ -10,7 +11,8 @@ typedef struct {
     Search *search;
     Shared shared;
     ExcerptKind kind;
-    GHashTable *wanted; /* the words that the shared headers use and do not declare */
+    const GPtrArray *wanted;
+    const Reach *reach;
     GHashTable *copies; /* file -> how often it was copied */
     GHashTable *done;  /* file -> 1 + the number of branches around the place where it was read, while those are open */
     unsigned branches; /* the files' own that are open */
@@ -38,23 +40,28 @@ static void leave_branch(Writer *writer)
     g_hash_table_foreach_remove(writer->done, is_deeper, GUINT_TO_POINTER(writer->branches));
 }
 
-static void find_wanted(Writer *writer, const Reach *reach)
+/* An installed header may need what an excerpt leaves out, as <GL/glu.h> needs the types of a copied glew.h. So only
+ * the standard's and the vendors' are taken, and those of a library that the shared headers mention. */
+static bool may_bear(const Writer *writer, const Include *include)
 {
-    FOR_EACH (const char, file, reach->files)
-        if (g_hash_table_contains(writer->shared.files, file) && source_get(file))
-            words_add(writer->wanted, source_get(file)->code);
-    FOR_EACH (const char, file, reach->files)
-        FOR_EACH_VALUE (const Declaration, declaration,
-                        g_hash_table_contains(writer->shared.files, file) ? outline_get(file)->declarations : NULL)
-            if (!source_branch_at(source_get(file), declaration->line))
-                g_hash_table_remove(writer->wanted, declaration->name);
+    const char *name = include->name, *library = text_capture(name, "\\A(\\w{3,})");
+    if (writer->kind == EXCERPT_LIBRARIES || !name || header_vendor(name) ||
+        text_matches(name, "\\A(\\w+|(std\\w+|inttypes|limits|float|math|complex|assert|time|sys/types|\\w*intrin|"
+                           "(CL|OpenCL|sycl)/.*)\\.h(pp)?)\\z"))
+        return true;
+    FOR_EACH (const char, file, library ? writer->reach->files : NULL)
+        if (g_hash_table_contains(writer->shared.files, file) && source_get(file) &&
+            strcasestr(source_get(file)->code, library))
+            return true;
+    return false;
 }
 
 static bool provides(const Writer *writer, const char *path)
 {
     FOR_EACH_VALUE (const Declaration, declaration,
-                    writer->kind == EXCERPT_HEADERS ? outline_get(path)->declarations : NULL)
-        if (g_hash_table_contains(writer->wanted, declaration->name))
+                    writer->kind != EXCERPT_DECLARATIONS && writer->wanted->len ? outline_get(path)->declarations
+                                                                                : NULL)
+        if (strings_contain(writer->wanted, declaration->name))
             return reach_is_complete(search_reach(writer->search, path));
     return false;
 }
@@ -112,6 +119,8 @@ static void write_include(Writer *writer, const Include *include)
     if (g_hash_table_contains(outline_get(include->includer)->nested, GUINT_TO_POINTER(include->directive->line)) ||
         include->candidates || (path && (g_hash_table_contains(writer->done, path) || strpbrk(path, "\r\n"))))
         return;
+    if (!path && !may_bear(writer, include))
+        return;
     if (!path)
         g_string_append_printf(writer->text, "#if __has_include(%1$s)\n#include %1$s\n#endif\n", operand);
     else if (g_hash_table_contains(writer->shared.files, path) || provides(writer, path))
@@ -125,7 +134,7 @@ static void write_declarations(Writer *writer, const Source *source, unsigned af
     FOR_EACH_VALUE (const Declaration, declaration,
                     writer->kind == EXCERPT_DECLARATIONS ? outline_get(source->path)->declarations : NULL) {
         if (declaration->line <= after || declaration->last_line >= before ||
-            !g_hash_table_contains(writer->wanted, declaration->name))
+            !strings_contain(writer->wanted, declaration->name))
             continue;
         write_place(writer, source->path, MAX(declaration->line, after + 1));
         for (after = declaration->line - 1; after < declaration->last_line;)
@@ -179,15 +188,13 @@ static void copy_file(Writer *writer, const char *path)
         g_string_append(writer->text, "#endif\n");
 }
 
-const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind)
+const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind, const GPtrArray *wanted)
 {
-    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new("");
-    Writer writer = {source->search, shared, kind, wanted, copies, done, .text = text};
-    if (kind != EXCERPT_BARE)
-        find_wanted(&writer, compilation_reach(source));
+    Writer writer = {source->search, shared, kind, wanted, compilation_reach(source), copies, done, .text = text};
+
     set_done(&writer, source->file);
     copy_file(&writer, source->file);
     g_string_truncate(text, writer.kept_length);

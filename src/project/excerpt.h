@@ -5,11 +5,11 @@
 
 #include "project/compilation.h"
 
-/* What to take besides directives, for headers that use what their includer declares. */
+/* What to take besides, for headers that use what their includer declares. */
 typedef enum {
-    EXCERPT_BARE,
-    EXCERPT_HEADERS,      /* the whole of each other header that declares such a name */
+    EXCERPT_HEADERS,      /* the whole of each other header that declares a wanted name */
     EXCERPT_DECLARATIONS, /* only the lines that declare those names, from any file */
+    EXCERPT_LIBRARIES,    /* those headers, and every installed one, not only those that may bear on the shared ones */
 } ExcerptKind;
 
 /* The headers of interest. */
@@ -18,4 +18,5 @@ typedef struct {
     const char *goal; /* the one among them after which the excerpt ends, or NULL for the last */
 } Shared;
 
-const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind);
+/* `wanted` holds names. */
+const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind kind, const GPtrArray *wanted);
