@@ -110,8 +110,7 @@ use_double() {
     reports '[.files[0].types[].layouts.amdgcn.probed.size]' '[24,24]'
     c++ -x c++ -w -shared -fPIC -o kernels.so -D'a=padding, a' "$source"
     run -1 kabicheck-probe <bundle
-    report=$output
-    reports '[.programs[0].types[] | [.name, has("failed"), (.changed | length)]]' '[["First",true,0],["Second",false,3]]'
+    report=$output reports '[.programs[0].types[] | [.name, has("failed"), (.changed | length)]]' '[["First",true,0],["Second",false,3]]'
 }
 
 @test "a driver's error, crash, exit, silence or hang is status 2 with the cause" {
