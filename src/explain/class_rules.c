@@ -27,6 +27,47 @@ static int side_that_overlaps(const Type *const records[2], unsigned index)
     return overlaps[0] == overlaps[1] ? -1 : overlaps[ROLE_DEVICE];
 }
 
+static Cause *bit_field_rule(const Inquiry *inquiry, const Type *record)
+{
+    return rule(record, "bit-field units",
+                intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules",
+                              inquiry->sides[ROLE_HOST]->name, inquiry->sides[ROLE_DEVICE]->name,
+                              type_spelling(record)),
+                "declare neighbouring bit-fields with one type, and let none cross a unit of it");
+}
+
+static bool holds_record(const Type *record)
+{
+    FOR_EACH_VALUE (const Member, member, record->members)
+        if (type_is_record(type_element(member->type)) && !type_is_empty(member->type))
+            return true;
+    return false;
+}
+
+/* With the same members, and no base, only packing or a bit-field can part the sides. If it has just one, it is that.
+ */
+static Cause *rule_by_elimination(const Inquiry *inquiry, const Type *record)
+{
+    const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name;
+    Declaration head = record_head(record->location);
+    const Preprocessed *text = head.source ? inquiry_text(inquiry, ROLE_HOST) : NULL;
+    if (!text || is_base(member_at(record, 0)))
+        return NULL;
+    Location pragma;
+    bool packed = preprocessed_packing(text, record->location, &pragma) ||
+                  strstr(declaration_text(&head, head.start, head.end), "packed") ||
+                  strstr(record_tail(&head), "packed");
+    bool has_bit_fields = text_matches(declaration_text(&head, head.end, record_end(&head)), "[^:]:\\s*\\d+\\s*;");
+    if (has_bit_fields && !(packed && holds_record(record)))
+        return bit_field_rule(inquiry, record);
+    if (!packed || has_bit_fields || !holds_record(record))
+        return NULL;
+    return rule(record, "packed members",
+                intern_format("%s and %s disagree on whether packing applies to the structs that '%s' holds", host,
+                              device, type_spelling(record)),
+                "pack the inner structs too, or hold only scalars in a packed struct");
+}
+
 Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2], unsigned moved)
 {
     const Type *record = records[ROLE_HOST];
@@ -43,10 +84,7 @@ Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2],
                     intern_format("%s and %s place the virtual bases of '%s' by different rules", host, device, name),
                     "share a struct with no virtual base");
     if ((member && member->bit_size) || (before && before->bit_size))
-        return rule(record, "bit-field units",
-                    intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules", host,
-                                  device, name),
-                    "declare neighbouring bit-fields with one type, and let none cross a unit of it");
+        return bit_field_rule(inquiry, record);
     if (before && type_is_empty(before->type))
         return is_base(before)
                    ? rule(record, "empty bases",
@@ -69,5 +107,5 @@ Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2],
                                   type_spelling(before->type), inquiry->sides[!reuser]->name),
                     intern_format("fill the end of '%s' with a padding member, or hold it as a plain member",
                                   type_spelling(before->type)));
-    return NULL;
+    return rule_by_elimination(inquiry, record);
 }

@@ -83,13 +83,19 @@ Declaration record_head(Location location)
     return (Declaration){source, start + (size_t)keyword, start + (size_t)after, start + (size_t)after, end};
 }
 
-const char *record_tail(const Declaration *head)
+size_t record_end(const Declaration *head)
 {
     size_t at = head->end;
     for (int depth = 0; head->source && at < head->source->length; at++) {
         depth += (head->source->code[at] == '{') - (head->source->code[at] == '}');
         if (depth == 0)
-            return intern_span(head->source->code + at + 1, strcspn(head->source->code + at + 1, ";"));
+            return at + 1;
     }
-    return "";
+    return at;
+}
+
+const char *record_tail(const Declaration *head)
+{
+    const char *tail = head->source ? head->source->code + record_end(head) : "";
+    return intern_span(tail, strcspn(tail, ";"));
 }

@@ -68,6 +68,8 @@ Declaration declaration_at(Location location, const char *name);
 const char *declaration_text(const Declaration *declaration, size_t from, size_t to);
 /* A record's words before its opening brace, with `name` just after the keyword. */
 Declaration record_head(Location location);
+/* The offset just past its closing brace. */
+size_t record_end(const Declaration *head);
 /* Its words between the closing brace and the semicolon. */
 const char *record_tail(const Declaration *head);
 

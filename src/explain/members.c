@@ -188,7 +188,7 @@ Cause *explain_record_alignment(const Inquiry *inquiry, const Type *const record
         Use use = use_of(inquiry, records, members, outer);
         cause = explain_member_alignment(inquiry, members, &use);
     }
-    return cause;
+    return cause ? cause : cause_of_class_rule(inquiry, records, member_count(records[ROLE_HOST]) + 1);
 }
 
 static bool takes_room(const Member *member)
@@ -275,8 +275,15 @@ Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *devi
     const char *first = intern_span(path, strcspn(path, ".[")), *rest = text_capture(path, "^[^.]*\\.(.+)");
     const Type *whole[2] = {type_element(host), type_element(device)};
     Field fields[2];
-    if (!is_one_definition(whole) || !type_find_field(whole[0], first, &fields[0]) ||
-        !type_find_field(whole[1], first, &fields[1]))
+    bool has[2] = {type_find_field(whole[0], first, &fields[0]), type_find_field(whole[1], first, &fields[1])};
+    Role role = has[ROLE_HOST] ? ROLE_HOST : ROLE_DEVICE;
+    Cause *extra = is_one_definition(whole) && has[0] != has[1]
+                       ? explain_extra_member(inquiry, (const Type *[]){fields[role].owner, fields[role].owner}, role,
+                                              fields[role].member)
+                       : NULL;
+    if (extra)
+        return extra;
+    if (!is_one_definition(whole) || !has[0] || !has[1])
         return explain_types(inquiry, host, device, ASPECT_LAYOUT, outer);
     const Member *members[2] = {fields[0].member, fields[1].member};
     const Type *owners[2] = {fields[0].owner, fields[1].owner};
