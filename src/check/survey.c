@@ -104,17 +104,28 @@ void pass_scan_bodies(Pass *pass, const Check *check)
     pass->inventory = inventory;
 }
 
-/* libclang rejects some code that nvcc accepts, and an error in a function's body stops no GPU side that can skip it.
- */
+/* Whether the first error may be libclang's alone: it lacks GCC's own headers, such as omp.h, and rejects some others
+ * and some code that nvcc accepts. */
+static bool is_doubtful(const Side *side, const char *errors)
+{
+    const char *missing = text_capture(errors, "error: '(.+)' file not found");
+    const char *place = text_capture(errors, "\\A(/.+?):\\d+");
+    FOR_EACH (const char, folder, missing ? side->system_folders : NULL)
+        if (path_exists(path_join(folder, missing)))
+            return true;
+    return !missing && (side->kind->family || (place && path_is_within_any(path_real(place), side->system_folders)));
+}
+
+/* An error in a function's body stops no GPU side that can skip it. */
 static const char *confirmed_errors(Pass *pass, const Check *check)
 {
     const char *errors = pass->inventory->errors;
     g_auto(Built) built = {0};
-    if (!errors || !pass->side->kind->family || strstr(errors, "file not found"))
+    if (!errors || !is_doubtful(pass->side, errors))
         return errors;
     if (pass->side->can.exact_scan) {
         g_autoptr(Inventory) bare = scan(pass, check, false, NULL);
-        return bare ? bare->errors : errors;
+        return bare && pass->side->kind->family ? bare->errors : errors;
     }
     Invocation request = {.goal = GOAL_LAYOUTS, .text = pass->includes};
     return job_compile(pass->side, pass->inventory, request, &built, NULL) && built.product ? NULL : errors;

@@ -17,6 +17,7 @@ typedef struct {
     GHashTable *done;  /* file -> 1 + the number of branches around the place where it was read, while those are open */
     unsigned branches; /* the files' own that are open */
 
+    GHashTable *libraries, *mentioned; /* those that were looked for in the shared headers, and found */
     GString *text;
     unsigned depth;      /* of open conditionals */
     size_t kept_length;  /* the excerpt ends here, */
@@ -49,10 +50,12 @@ static bool may_bear(const Writer *writer, const Include *include)
         text_matches(name, "\\A(\\w+|(std\\w+|inttypes|limits|float|math|complex|assert|time|sys/types|\\w*intrin|"
                            "(CL|OpenCL|sycl)/.*)\\.h(pp)?)\\z"))
         return true;
-    FOR_EACH (const char, file, library ? writer->reach->files : NULL)
+    if (!library || !g_hash_table_add(writer->libraries, (void *)library))
+        return library && g_hash_table_contains(writer->mentioned, library);
+    FOR_EACH (const char, file, writer->reach->files)
         if (g_hash_table_contains(writer->shared.files, file) && source_get(file) &&
             strcasestr(source_get(file)->code, library))
-            return true;
+            return g_hash_table_add(writer->mentioned, (void *)library);
     return false;
 }
 
@@ -192,8 +195,19 @@ const char *excerpt_write(const Compilation *source, Shared shared, ExcerptKind 
 {
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) libraries = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new("");
-    Writer writer = {source->search, shared, kind, wanted, compilation_reach(source), copies, done, .text = text};
+    Writer writer = {source->search,
+                     shared,
+                     kind,
+                     wanted,
+                     compilation_reach(source),
+                     copies,
+                     done,
+                     .libraries = libraries,
+                     .mentioned = mentioned,
+                     .text = text};
 
     set_done(&writer, source->file);
     copy_file(&writer, source->file);
