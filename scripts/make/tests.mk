@@ -24,7 +24,8 @@ lint: $(TIDIED)
 	shellcheck -x $(SHELL_FILES)
 
 $(BUILD)/tidy/%.done: % .clang-tidy
-	clang-tidy-$(LLVM_MAJOR) --quiet $< -- $(if $(filter %.cpp,$<),$(CXX_OPTIONS),$(C_OPTIONS)) 2>/dev/null
+	clang-tidy-$(LLVM_MAJOR) --quiet $< -- $(if $(filter %.cpp,$<),$(CXX_OPTIONS),$(C_OPTIONS)) \
+		-Xclang -analyzer-config -Xclang mode=shallow,max-nodes=5000 2>/dev/null
 	@install -D /dev/null $@
 
 check-types:

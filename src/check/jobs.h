@@ -12,7 +12,7 @@ typedef struct {
     const char *precompiled; /* libclang's precompiled header to start from, or NULL */
 } ScanJob;
 
-Inventory *job_scan(const Side *side, const ScanJob *job, GError **error);
+Inventory *job_scan(const Side *side, const ScanJob *request, GError **error);
 
 typedef struct {
     GBytes *product;    /* for GOAL_LAYOUTS the reader's model as JSON, else what the compiler wrote; or NULL */

@@ -65,11 +65,10 @@ static void add_type(Coverage *coverage, const Type *type, uint64_t start, unsig
         else if (count * one.spans->len > MOST_RUNS || coverage->spans->len > MOST_RUNS)
             *budget = 0;
         else
-            for (uint64_t i = 0; i < count * one.spans->len; i++) {
-                const Span *span = &g_array_index(one.spans, Span, i % one.spans->len);
-                add_span(coverage, start + 8 * (i / one.spans->len) * element->size + span->start,
-                         span->end - span->start, span->meaning);
-            }
+            for (uint64_t i = 0; one.spans->len && i < count; i++)
+                FOR_EACH_VALUE (const Span, span, one.spans)
+                    add_span(coverage, start + 8 * i * element->size + span->start, span->end - span->start,
+                             span->meaning);
         g_array_unref(one.spans);
     } else {
         bool storage = type->kind == TYPE_ARRAY && element->size == 1;

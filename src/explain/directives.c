@@ -29,7 +29,7 @@ static void append_meaning(GString *meaning, const Preprocessed *text, const Mac
     g_autoptr(GPtrArray) words = words_of(macro && depth < DEEPEST_MACRO / 2 ? macro->body : "");
     g_string_append_printf(meaning, " %s", macro ? macro->body : "");
     FOR_EACH (const char, word, words)
-        if (word != macro->name)
+        if (macro && word != macro->name)
             append_meaning(meaning, text, preprocessed_macro(text, word, at), at, depth + 1);
 }
 
@@ -50,7 +50,7 @@ static void find_divergences(const Inquiry *inquiry, const char *code, Location 
         Divergence divergence = {word, {host, device}};
         if ((host ? host->body : NULL) != (device ? device->body : NULL))
             g_array_append_val(found, divergence);
-        else if (host && !strstr(host->body, word))
+        else if (host && host->body && !strstr(host->body, word))
             find_divergences(inquiry, host->body, at, depth + 1, found);
     }
 }
@@ -73,6 +73,7 @@ static const char *shortened(const char *body)
 static const char *describe_origin(const Inquiry *inquiry, const Divergence *divergence, Role role)
 {
     const Macro *macro = divergence->macros[role];
+    g_assert(macro);
     const char *side = inquiry->sides[role]->name, *flag = flag_that_sets(inquiry->sides[role], divergence->name);
     const char *value =
         divergence->macros[!role] ? intern_format(" as %s", *macro->body ? shortened(macro->body) : "nothing") : "";
@@ -158,8 +159,10 @@ Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, c
         found = NULL;
     }
     const Source *source = location.system ? NULL : source_get(location.file);
+    if (!source)
+        return NULL;
     g_autoptr(GPtrArray) untaken = g_ptr_array_new();
-    for (const Branch *branch = source ? source_branch_at(source, location.line) : NULL;
+    for (const Branch *branch = source_branch_at(source, location.line);
          branch && !is_taken(inquiry, !role, source, branch); branch = branch->parent)
         g_ptr_array_insert(untaken, 0, (void *)branch);
     FOR_EACH (const Branch, branch, untaken) {

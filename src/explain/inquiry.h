@@ -39,12 +39,12 @@ const char *inquiry_values(const Inquiry *inquiry, uint64_t host, uint64_t devic
 /* descent.c: always gives a cause, if only that it is not known */
 Cause *explain_types(const Inquiry *inquiry, const Type *host, const Type *device, Aspect aspect, const Use *use);
 /* The same for the member at a path. */
-Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *device, const char *path, const Use *use);
+Cause *explain_member(const Inquiry *inquiry, const Type *host, const Type *device, const char *path, const Use *outer);
 
 /* directives.c */
-/* The branch for which only the side of this role has the line. `*branch`, if given, is set to it. */
+/* The branch for which only the side of this role has the line. `*found`, if given, is set to it. */
 Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, const char *effect,
-                         const Branch **branch);
+                         const Branch **found);
 /* Why the sides took their definitions from two places. */
 Cause *cause_of_two_places(const Inquiry *inquiry, const Location places[2], const char *effect);
 /* The macro or constant in a piece of code, at a line of both sides, that has two meanings. `relevant` is a pattern

@@ -19,10 +19,10 @@ void preprocessed_free(Preprocessed *preprocessed);
 /* The definition that is in force at a line, or NULL. */
 const Macro *preprocessed_macro(const Preprocessed *preprocessed, const char *name, Location at);
 /* Whether anything between two lines of a file, both included, was kept. */
-bool preprocessed_kept(const Preprocessed *preprocessed, const char *file, unsigned first, unsigned last);
-bool preprocessed_read(const Preprocessed *preprocessed, const char *file);
+bool preprocessed_kept(const Preprocessed *preprocessed, const char *path, unsigned first, unsigned last);
+bool preprocessed_read(const Preprocessed *preprocessed, const char *path);
 /* The #include that first brought a file in. No file if there is none. */
-Location preprocessed_includer(const Preprocessed *preprocessed, const char *file);
+Location preprocessed_includer(const Preprocessed *preprocessed, const char *path);
 /* The #pragma pack that is in force at a line: its value, or 0, and in `*pragma` its place. */
 unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Location *pragma);
 /* Where the project gives a constant of this name its value, if there is just one such place. */

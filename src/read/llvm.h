@@ -21,7 +21,7 @@ typedef struct {
 } Die;
 
 /* From an ELF or COFF object, whose bytes must outlive the result. */
-Dwarf *dwarf_open_object(GBytes *object, GError **error);
+Dwarf *dwarf_open_object(GBytes *bytes, GError **error);
 /* From bare sections: names such as "debug_info", each with a GByteArray. */
 Dwarf *dwarf_open_sections(GHashTable *sections);
 void dwarf_close(Dwarf *dwarf);

@@ -11,7 +11,7 @@ typedef struct {
     CXCursor declaration;
 } RecordVisit;
 
-static Type *convert(Scanner *scanner, CXType type);
+static Type *convert(Scanner *scanner, CXType written);
 
 static uint64_t or_zero(long long number)
 {

@@ -56,4 +56,4 @@ void scan_argument_arrays(Scanner *scanner, CXCursor scope);
 void scan_stray_marks(Scanner *scanner);
 
 /* layouts.c: libclang's own numbers, for what a host's DWARF does not hold */
-Type *scan_layout(Scanner *scanner, CXType type);
+Type *scan_layout(Scanner *scanner, CXType written);

@@ -15,18 +15,7 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
 {
     const char *root = builtin ? NULL : sdk_root(VENDOR_NVIDIA);
     strings_add(arguments, "-x", "cuda", intern_format("--offload-arch=%s", side->architecture), NULL);
-    if (side->kind->role == ROLE_DEVICE)
-        strings_add(arguments, "--offload-device-only", NULL);
-    else /* Kernels are registered only if there is a binary to register. */
-        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
-                    NULL);
-    if (side->host_target)
-        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    sdk_add_folders(folders, VENDOR_NVIDIA, !root);
-    strings_extend(side->system_folders, folders);
-    FOR_EACH (const char, folder, folders)
-        strings_add(arguments, "-isystem", folder, NULL);
+    driver_add_pass(side, arguments, !root);
     if (root) {
         strings_add(arguments, intern_format("--cuda-path=%s", root), "--no-cuda-version-check", "-include",
                     path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);

@@ -39,6 +39,22 @@ bool driver_adopt_clang(Side *side, const char *preferred, GError **error)
             FAIL(error, "this side needs clang, and %s is %s", program, side->description));
 }
 
+void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin)
+{
+    if (side->kind->role == ROLE_DEVICE)
+        strings_add(arguments, "--offload-device-only", NULL);
+    else /* Kernels are registered only if there is a binary to register. */
+        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
+                    NULL);
+    if (side->host_target)
+        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    sdk_add_folders(folders, side->kind->vendor, builtin);
+    strings_extend(side->system_folders, folders);
+    FOR_EACH (const char, folder, folders)
+        strings_add(arguments, "-isystem", folder, NULL);
+}
+
 static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray *arguments)
 {
     unsigned clang = side->compiler->clang_major;

@@ -31,17 +31,8 @@ void hip_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
     const char *root = builtin ? NULL : sdk_root(VENDOR_AMD);
     strings_add(arguments, "-x", "hip", intern_format("--offload-arch=%s", side->architecture), "-nogpulib", NULL);
     if (side->kind->role == ROLE_DEVICE)
-        strings_add(arguments, "--offload-device-only", "--no-gpu-bundle-output", NULL);
-    else /* Kernels are registered only if there is a binary to register. */
-        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
-                    NULL);
-    if (side->host_target)
-        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    sdk_add_folders(folders, VENDOR_AMD, !root);
-    strings_extend(side->system_folders, folders);
-    FOR_EACH (const char, folder, folders)
-        strings_add(arguments, "-isystem", folder, NULL);
+        strings_add(arguments, "--no-gpu-bundle-output", NULL);
+    driver_add_pass(side, arguments, !root);
     if (root)
         strings_add(arguments, intern_format("--rocm-path=%s", root), NULL);
     else

@@ -20,6 +20,8 @@ bool side_check_architecture(const Side *side, const char *known, GError **error
 bool driver_adopt(Side *side, const char *program, GError **error);
 /* The same for the user's choice, else `preferred` if it is not NULL, else the clang that matches libclang. */
 bool driver_adopt_clang(Side *side, const char *preferred, GError **error);
+/* What clang's CUDA and HIP modes share: the choice of the pass, the host's target, and the vendor's folders. */
+void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin);
 bool driver_invoke(const Side *side, Invocation *call, GError **error);
 /* Preprocesses as libclang would, for a compiler that cannot show its own preprocessed text. */
 bool driver_imitate(const Side *side, Invocation *call, GError **error);
