@@ -3,9 +3,13 @@
 
 load common
 
+own_cache() {
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+}
+
 # A header that matches for as long as Value is an int.
 start() {
-    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    own_cache
     mkdir -p first second/sub
     echo 'typedef int         Value;' >second/sub/value.h
     printf '#include <sub/value.h>\nstruct A { Value v; };\n' >a.h
@@ -68,7 +72,7 @@ runs_nothing() {
 }
 
 @test "edits go through precompiled headers, with the same results, also when those are damaged" {
-    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    own_cache
     edit() {
         printf '#pragma once\n#include <string>\nstruct A { size_t n; %s x; };\n' "$1" >a.h
         check "$2" "${QUICK[@]}" a.h -v

@@ -2,6 +2,7 @@
 # Bad input, files as people save them, and faults of the machine.
 
 load common
+declare report
 
 good() {
     echo 'struct Sum { int n; long double x; };' >"${1:-a.h}"
@@ -87,6 +88,7 @@ compiler() {
     reports "$shape" "$clean"
 }
 
+# shellcheck disable=SC2016
 @test "names and definitions with spaces, commas, quotes and dollars reach nvcc whole" {
     need_nvcc
     local folder='in c, "l" $HOME'

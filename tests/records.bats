@@ -2,6 +2,7 @@
 # What is compared, and what is quiet.
 
 load common
+declare report
 
 DEVICE='#ifdef __HIP_DEVICE_COMPILE__'
 

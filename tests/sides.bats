@@ -50,6 +50,12 @@ statuses() {
     finds
 }
 
+@test "a header that only may include SYCL's keeps the default sides, and clang's stricter warnings stop nothing" {
+    printf '#ifdef USE_SYCL\n#include <CL/sycl.hpp>\n#endif\nstruct A { int a; };\ninline void f() { register int i; }\n' >a.h
+    check_json 0 --builtin-headers a.h
+    reports '[.files[0].sides[] | select(.bodies_skipped | not)] | length' 5
+}
+
 @test "hipRTC is the real library, with its own macros" {
     kabicheck --list-sides --sides hiprtc | grep -q "hipRTC [0-9]" || skip "hipRTC is not installed"
     printf 'struct A {\n#ifdef __HIPCC_RTC__\nint extra;\n#endif\nint a; };\n' >a.h

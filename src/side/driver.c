@@ -97,8 +97,10 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error)
     FOR_EACH (const char, folder, side->last_folders)
         strings_add(arguments, "-idirafter", folder, NULL);
     strings_add(arguments, "-w", NULL);
+    /* -w spares the warnings that clang has made errors, which older code still meets. */
     if (side->compiler->clang_major)
-        strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", "-fno-crash-diagnostics", NULL);
+        strings_add(arguments, "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fno-crash-diagnostics",
+                    NULL);
     if (call->skip_bodies)
         strings_add(arguments, "-Xclang", "-skip-function-bodies", NULL);
     switch (call->goal) {

@@ -119,11 +119,12 @@ bool side_answers_to(const Side *side, const char *name)
            intern(name) == intern_span(side->name, strcspn(side->name, "@"));
 }
 
+/* A library that only may include it, as GLM does, is no SYCL code. */
 static bool includes_sycl(const char *path, GHashTable *seen)
 {
     const Source *source = g_hash_table_add(seen, (void *)path) ? source_get(path) : NULL;
     FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
-        if (!g_str_equal(directive->name, "include"))
+        if (directive->branch || !g_str_equal(directive->name, "include"))
             continue;
         const char *local = text_capture(directive->rest, "^\"(.+)\"");
         if (text_matches(directive->rest, "^[<\"](sycl|CL)/sycl\\.hpp") ||
@@ -216,7 +217,7 @@ void side_add_flags(const Side *side, GPtrArray *arguments)
 GPtrArray *side_scan_command(const Side *side)
 {
     GPtrArray *command = g_ptr_array_new();
-    strings_add(command, KABICHECK_CLANG, "-resource-dir=" KABICHECK_CLANG_RESOURCES, "-w", NULL);
+    strings_add(command, KABICHECK_CLANG, "-resource-dir=" KABICHECK_CLANG_RESOURCES, "-w", "-Wno-everything", NULL);
     strings_extend(command, side->scan_arguments);
     if (side_is_cxx(side))
         strings_add(command, "-fno-access-control", NULL);
