@@ -97,3 +97,14 @@ two_programs() {
     check 2 --changed good/state.h
     says "not JSON"
 }
+
+@test "an edit in one program does not check another that has only a library in common with it" {
+    params library.h Library
+    for name in one two; do
+        write $name/params.h '#include "../library.h"' 'struct Params { Library library; };'
+        kernel $name/run.hip params.h
+        write $name/main.cpp '#include "params.h"'
+    done
+    check_json 0 "${QUICK[@]}" --changed one/params.h
+    checks one/run.hip
+}

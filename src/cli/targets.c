@@ -40,7 +40,7 @@ static bool add_partners(const Project *project, GArray *targets, const char *fi
     FOR_EACH (const Compilation, host, project->hosts) {
         FOR_EACH (const Compilation, device, host->file == file && host->listed ? project->devices : NULL) {
             if (device->listed &&
-                changes_affect_context(host, compilation_reach(device), compilation_reach(host)->files)) {
+                changes_affect_context(host, compilation_reach(device)->set, compilation_reach(host)->files)) {
                 add_target(targets, device->file, device);
                 found = true;
             }
@@ -160,7 +160,7 @@ static bool is_affected(Project *project, const Target *target, const GPtrArray 
     const Compilation *alone = project_as_device(project, target->file);
     FOR_EACH (const Compilation, source, target->device ? NULL : project->devices)
         if (reach_has(compilation_reach(source), target->file) &&
-            changes_affect_context(source, search_reach(source->search, target->file), changed))
+            changes_affect_context(source, search_reach(source->search, target->file)->set, changed))
             return true;
     return changes_affect(project, alone, changed);
 }

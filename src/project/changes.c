@@ -32,17 +32,17 @@ static bool touches_any(const Compilation *source, const GPtrArray *changed)
     return false;
 }
 
-bool changes_affect_context(const Compilation *source, const Reach *shared, const GPtrArray *changed)
+bool changes_affect_context(const Compilation *source, GHashTable *shared, const GPtrArray *changed)
 {
     bool touched = false, shares = false;
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        shares |= reach_has(shared, file);
+        shares |= g_hash_table_contains(shared, file);
     FOR_EACH_VALUE (const Encounter, encounter, shares ? encounters_of(source) : NULL) {
         touched |= touches(source, encounter->file, changed);
         /* A shared header may itself include a file for this side alone. */
-        if (reach_has(shared, encounter->file) && touched)
+        if (g_hash_table_contains(shared, encounter->file) && touched)
             return true;
-        FOR_EACH (const char, edited, reach_has(shared, encounter->file) ? changed : NULL)
+        FOR_EACH (const char, edited, g_hash_table_contains(shared, encounter->file) ? changed : NULL)
             if (reach_has(search_reach(source->search, encounter->file), edited))
                 return true;
     }
@@ -53,9 +53,11 @@ bool changes_affect(const Project *project, const Compilation *device, const GPt
 {
     if (touches_any(device, changed))
         return true;
-    FOR_EACH (const Compilation, host, project->hosts)
-        if (touches_any(host, changed) &&
-            (changes_affect_context(host, compilation_reach(device), changed) || host_is_tied(host, device)))
+    Inquiry inquiry = {project, device, .shared.files = compilation_reach(device)->set};
+    FOR_EACH (const Compilation, host, project->hosts) {
+        g_autoptr(GHashTable) shared = touches_any(host, changed) ? inquiry_headers(&inquiry, host) : NULL;
+        if (shared && (changes_affect_context(host, shared, changed) || host_is_tied(host, device)))
             return true;
+    }
     return false;
 }

@@ -7,4 +7,4 @@
 bool changes_affect(const Project *project, const Compilation *device, const GPtrArray *changed);
 /* Whether they affect the shared headers as the source includes them. What it includes after the last has no bearing.
  */
-bool changes_affect_context(const Compilation *source, const Reach *shared, const GPtrArray *changed);
+bool changes_affect_context(const Compilation *source, GHashTable *shared, const GPtrArray *changed);

@@ -56,7 +56,7 @@ static bool any_reaches(const GPtrArray *reaches, const char *file)
 
 /* Two programs may build one header in two ways. A host and a device source are taken for parts of different programs
  * if each has a nearer partner that includes the header: in its own target, or else in a nearer folder. */
-static GHashTable *headers_of(const Inquiry *inquiry, const Compilation *source)
+GHashTable *inquiry_headers(const Inquiry *inquiry, const Compilation *source)
 {
     const Compilation *device = inquiry->device;
     g_autoptr(GPtrArray) devices = device ? nearer_than(source, device, inquiry->project->devices) : NULL;
@@ -126,8 +126,8 @@ static void note_ambiguities(const Inquiry *inquiry, const Compilation *source)
 static void add_candidate(Choice *choice, const Compilation *source)
 {
     const Inquiry *inquiry = choice->inquiry;
-    Candidate candidate = {source, inquiry->device ? nearness(source, inquiry->device) : 0, headers_of(inquiry, source),
-                           .tied = is_tied(inquiry, source)};
+    Candidate candidate = {source, inquiry->device ? nearness(source, inquiry->device) : 0,
+                           inquiry_headers(inquiry, source), .tied = is_tied(inquiry, source)};
     note_ambiguities(inquiry, source);
     if (candidate.tied || g_hash_table_size(candidate.headers))
         g_array_append_val(choice->candidates, candidate);

@@ -27,5 +27,8 @@ typedef struct {
  * its headers. */
 GArray *contexts_choose(const Inquiry *inquiry, const GPtrArray *candidates);
 
+/* The set of shared headers in which the candidate has a say. */
+GHashTable *inquiry_headers(const Inquiry *inquiry, const Compilation *source);
+
 /* Whether the host source must be read whole, for a launch of the device source's kernels or a struct typed twice. */
 bool host_is_tied(const Compilation *host, const Compilation *device);
