@@ -103,7 +103,7 @@ two_programs() {
     for name in one two; do
         write $name/params.h '#include "../library.h"' 'struct Params { Library library; };'
         kernel $name/run.hip params.h
-        write $name/main.cpp '#include "params.h"'
+        write $name/main.cpp '#include "params.h"' 'const char *kernel = "run";'
     done
     check_json 0 "${QUICK[@]}" --changed one/params.h
     checks one/run.hip

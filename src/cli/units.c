@@ -167,7 +167,7 @@ static void add_buffers(Draft *draft, const Compilation *device, GHashTable *sha
             g_array_remove_index(launches, i);
         else if (host && host->file != file)
             g_hash_table_add(shared, (void *)file);
-        else if (host && !host_is_tied(host, device))
+        else if (host && !host_is_tied(project, host, device))
             add_context(draft, (Context){host, NULL});
     }
 }

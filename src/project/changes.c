@@ -56,7 +56,7 @@ bool changes_affect(const Project *project, const Compilation *device, const GPt
     Inquiry inquiry = {project, device, .shared.files = compilation_reach(device)->set};
     FOR_EACH (const Compilation, host, project->hosts) {
         g_autoptr(GHashTable) shared = touches_any(host, changed) ? inquiry_headers(&inquiry, host) : NULL;
-        if (shared && (changes_affect_context(host, shared, changed) || host_is_tied(host, device)))
+        if (shared && (changes_affect_context(host, shared, changed) || host_is_tied(project, host, device)))
             return true;
     }
     return false;

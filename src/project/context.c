@@ -93,19 +93,13 @@ static bool declares_twin(const Compilation *host, const Compilation *device, GH
     return false;
 }
 
-bool host_is_tied(const Compilation *host, const Compilation *device)
+bool host_is_tied(const Project *project, const Compilation *host, const Compilation *device)
 {
-    return source_names_kernel(host->file, device->file) &&
-           (source_launches(host->file) || declares_twin(host, device, NULL));
-}
-
-static bool is_tied(const Inquiry *inquiry, const Compilation *host)
-{
-    const Compilation *device = inquiry->device;
-    if (!device || inquiry->shared.goal || !host_is_tied(host, device))
+    if (!source_names_kernel(host->file, device->file) ||
+        !(source_launches(host->file) || declares_twin(host, device, NULL)))
         return false;
     /* Samples often give their kernels one name. */
-    FOR_EACH (const Compilation, rival, inquiry->project->devices)
+    FOR_EACH (const Compilation, rival, project->devices)
         if (nearness(host, rival) > nearness(host, device) && source_names_kernel(host->file, rival->file))
             return false;
     return true;
@@ -126,8 +120,9 @@ static void note_ambiguities(const Inquiry *inquiry, const Compilation *source)
 static void add_candidate(Choice *choice, const Compilation *source)
 {
     const Inquiry *inquiry = choice->inquiry;
-    Candidate candidate = {source, inquiry->device ? nearness(source, inquiry->device) : 0,
-                           inquiry_headers(inquiry, source), .tied = is_tied(inquiry, source)};
+    Candidate candidate = {
+        source, inquiry->device ? nearness(source, inquiry->device) : 0, inquiry_headers(inquiry, source),
+        .tied = inquiry->device && !inquiry->shared.goal && host_is_tied(inquiry->project, source, inquiry->device)};
     note_ambiguities(inquiry, source);
     if (candidate.tied || g_hash_table_size(candidate.headers))
         g_array_append_val(choice->candidates, candidate);

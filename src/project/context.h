@@ -31,4 +31,4 @@ GArray *contexts_choose(const Inquiry *inquiry, const GPtrArray *candidates);
 GHashTable *inquiry_headers(const Inquiry *inquiry, const Compilation *source);
 
 /* Whether the host source must be read whole, for a launch of the device source's kernels or a struct typed twice. */
-bool host_is_tied(const Compilation *host, const Compilation *device);
+bool host_is_tied(const Project *project, const Compilation *host, const Compilation *device);
