@@ -50,7 +50,10 @@ static const char *instance_name(CXType canonical)
 {
     g_autoptr(GString) name = g_string_new(take_string(clang_getTypeSpelling(canonical)));
     g_string_replace(name, "(anonymous namespace)::", "", 0);
-    return text_matches(name->str, "\\((lambda|unnamed|anonymous)|__attribute__") ? NULL : intern(name->str);
+    /* No header need have declared the name by which libclang prints this type. */
+    g_autofree char *plain = g_regex_replace_literal(pattern("(?<![\\w:])(std::)?nullptr_t\\b"), name->str, -1, 0,
+                                                     "decltype(nullptr)", 0, NULL);
+    return text_matches(name->str, "\\((lambda|unnamed|anonymous)|__attribute__") ? NULL : intern(plain);
 }
 
 static void scan_field_instances(Scanner *scanner, CXType record);
