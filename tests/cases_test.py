@@ -12,6 +12,8 @@ import jsonschema
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KABICHECK_BUILD", ROOT / "build"))
 SCHEMA = json.loads((BUILD / "share/kabicheck/report.schema.json").read_text())
+# The second, sanitized run holds the stand-in headers to the same numbers.
+MORE = ["--builtin-headers"] if os.environ.get("KABICHECK_SANITIZED") else []
 KEYS = {"fields": ("offset", "size"), "bitfields": ("bit_offset", "bit_size")}
 
 
@@ -61,7 +63,7 @@ def run_case(folder):
     sides = " ".join(expected["args"][1:])
     if ("nvcc" in sides or "nvrtc" in sides) and not shutil.which("nvcc"):
         return "ok", " # skip nvcc is not installed"
-    done = subprocess.run([BUILD / "kabicheck", "--json", *expected["args"]], cwd=folder, capture_output=True)
+    done = subprocess.run([BUILD / "kabicheck", "--json", *MORE, *expected["args"]], cwd=folder, capture_output=True)
     try:
         report = json.loads(done.stdout)
         jsonschema.validate(report, SCHEMA)

@@ -107,6 +107,20 @@ static Cause *explain_packing(const Inquiry *inquiry, const Type *const records[
     return propose_unguarded_packing(cause, branch, pragmas[packer]);
 }
 
+static uint64_t align_of(const Member *member)
+{
+    return MAX(member->declared_align, type_likely_align(member->type));
+}
+
+/* Whether the record is aligned beyond what its members need. */
+static bool is_overaligned(const Type *record)
+{
+    uint64_t needed = 1;
+    FOR_EACH_VALUE (const Member, member, record->members)
+        needed = MAX(needed, align_of(member));
+    return type_likely_align(record) > needed;
+}
+
 /* struct ALIGN(16) Name { ... } PACKED; */
 static Cause *explain_attributes(const Inquiry *inquiry, const Type *const records[2], const Use *use)
 {
@@ -115,7 +129,9 @@ static Cause *explain_attributes(const Inquiry *inquiry, const Type *const recor
                                    types_differ(records, ASPECT_ALIGNMENT) ? ASPECT_ALIGNMENT : ASPECT_LAYOUT),
                *macro = NULL;
     const char *code = intern_format("%s %s", declaration_text(&head, head.start, head.end), record_tail(&head));
-    Cause *cause = cause_in_code(inquiry, code, records[0]->location, ALIGNMENT_WORDS, effect, &macro);
+    Cause *cause = cause_in_code(
+        inquiry, code, records[0]->location,
+        is_overaligned(records[0]) || is_overaligned(records[1]) ? ALIGNMENT_WORDS : "(?i)pack", effect, &macro);
     if (cause && records[0]->declared_align != records[1]->declared_align)
         return propose_alignment(cause, inquiry, records, own_use(use), macro);
     return cause ? propose(cause, records[0]->location, "give every side the same attribute")
@@ -146,11 +162,6 @@ static Cause *explain_member_size(const Inquiry *inquiry, const Member *const me
                        ? cause_in_uses(inquiry, use, true, effect)
                        : cause_of_two_places(inquiry, use->location, effect);
     return propose_bound(cause, use, MAX(bits_of(members[0]), bits_of(members[1])), true);
-}
-
-static uint64_t align_of(const Member *member)
-{
-    return MAX(member->declared_align, type_likely_align(member->type));
 }
 
 Cause *explain_member_alignment(const Inquiry *inquiry, const Member *const members[2], const Use *use)
