@@ -1,18 +1,19 @@
 # What the tests run, and the checks of the source.
 
-UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
-C_FILES = $(wildcard src/*/*.c tests/unit/*.c)
-FORMATTED = $(filter-out src/builtin/%,$(wildcard src/*/*.[ch] src/*/*.[ch]pp tests/unit/*.[ch]))
+C_FILES = $(wildcard src/*/*.c tests/fuzz/*.c tests/probe/*.c)
+FORMATTED = $(filter-out src/builtin/%,$(wildcard src/*/*.[ch] src/*/*.[ch]pp tests/fuzz/*.c tests/probe/*.c))
 SHELL_FILES = $(shell grep -lsE '^.!.*(bash|bats|/sh)' .ci/run scripts/* tests/* tests/*/*) $(wildcard tests/*.bash)
 PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*/*.py)
 TIDIED = $(patsubst %,$(BUILD)/tidy/%.done,$(C_FILES) $(wildcard src/*/*.cpp))
 
-.PHONY: test-programs format check-format lint check-types
-test-programs: all $(UNIT_TESTS) $(MANUALS)
+.PHONY: test-programs test-sanitized format check-format lint check-types
+test-programs: all $(MANUALS)
 
-$(BUILD)/tests/%: tests/unit/%.c $(call objects,$(CORE))
-	@mkdir -p $(@D)
-	$(CC) $(C_OPTIONS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# TESTS names some test files; by default all run.
+SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+test-sanitized:
+	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' test-programs
+	KABICHECK_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 scripts/run-tests $(BUILD)-sanitize $(TESTS)
 
 format:
 	clang-format-$(LLVM_MAJOR) -i $(FORMATTED)
