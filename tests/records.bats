@@ -124,6 +124,21 @@ H
     finds
 }
 
+@test "a trait's typedef may differ, since it is no data" {
+    cat >a.h <<H
+struct Narrow { float v[1]; };
+struct Wide { float v[4]; };
+template <class T> struct Packet;
+$DEVICE
+template <> struct Packet<float> { typedef Narrow type; };
+#else
+template <> struct Packet<float> { typedef Wide type; };
+#endif
+H
+    check_json 0 "${QUICK[@]}" a.h
+    finds
+}
+
 @test "--type reaches system types and instances, and must match something" {
     printf '#include <time.h>\ntemplate <class T, int N> struct Vec { char c; T v[N]; };\nstruct Params { int n; };\n' >a.h
     check_json 1 "${QUICK[@]}" a.h --type timespec --type 'Vec<long double,3>'

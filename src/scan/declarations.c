@@ -150,6 +150,9 @@ static void scan_alias(Scanner *scanner, CXCursor cursor)
                      (type.kind == CXType_Record && is_defined(declaration));
     bool unnamed_enum = type.kind == CXType_Enum && cursor_is_unnamed(declaration);
     const char *name = cursor_qualified_name(cursor);
+    /* A trait's typedef picks a type for the code of each side, as Eigen's packets do, and is no data. */
+    if (name && strchr(name, '<') && !is_wanted(scanner, cursor))
+        return;
     if (aggregate || unnamed_enum || clang_isInvalidDeclaration(cursor) || is_wanted(scanner, cursor))
         add(scanner, unnamed_enum ? ENTITY_ENUM : ENTITY_ALIAS, name, name, cursor);
 }
