@@ -24,6 +24,7 @@ check-format:
 lint: $(TIDIED)
 	shellcheck -x $(SHELL_FILES)
 
+$(BUILD)/tidy/tests/probe/%: C_OPTIONS += -D__HIP_PLATFORM_AMD__ -DMAJOR=5
 $(BUILD)/tidy/%.done: % .clang-tidy
 	clang-tidy-$(LLVM_MAJOR) --quiet $< -- $(if $(filter %.cpp,$<),$(CXX_OPTIONS),$(C_OPTIONS)) \
 		-Xclang -analyzer-config -Xclang mode=shallow,max-nodes=5000 2>/dev/null

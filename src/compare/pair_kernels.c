@@ -109,7 +109,9 @@ static void claim_function_objects(Index *index, unsigned host, unsigned device)
         const Type *buffer =
             kernel->kind == SUBJECT_KERNEL && !kernel->layouts[device].symbol ? kernel->layouts[device].type : NULL;
         const Entity *best = NULL;
-        FOR_EACH (const Entity, entity, buffer ? file_side(index->file, host)->model->entities : NULL) {
+        if (!buffer)
+            continue;
+        FOR_EACH (const Entity, entity, file_side(index->file, host)->model->entities) {
             if (entity->kind != ENTITY_FUNCTOR || entity->name != kernel->name ||
                 entity->location.file != kernel->location.file)
                 continue;
@@ -119,7 +121,7 @@ static void claim_function_objects(Index *index, unsigned host, unsigned device)
         }
         if (best)
             add_layout(kernel, host, best);
-        else if (buffer)
+        else
             kernel->layouts[host].problem = intern("its function object is not in the debug information");
     }
 }

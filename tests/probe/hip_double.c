@@ -44,7 +44,7 @@ hipError_t hipInit(unsigned int flags)
 {
     assert(flags == 0);
     puts("a driver may print on standard output");
-    fflush(stdout);
+    (void)fflush(stdout);
     state.started = 1;
     return hipSuccess;
 }
@@ -129,7 +129,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
 {
     char descriptor[100];
     assert(module == (hipModule_t)&state.image);
-    snprintf(descriptor, sizeof descriptor, "%s.kd", name);
+    (void)snprintf(descriptor, sizeof descriptor, "%s.kd", name);
     if (!memmem(state.image, state.image->e_shoff, descriptor, strlen(descriptor) + 1))
         return hipErrorNotFound;
     *function = dlsym(dlopen(getenv("HIP_DOUBLE_KERNELS"), RTLD_NOW), name);
@@ -185,7 +185,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned int grid_x, un
     Value value;
     memcpy(&value, (char *)arguments[2] + faults("shift"), sizeof value);
     if (faults("crash"))
-        raise(SIGKILL);
+        (void)raise(SIGKILL);
     if (faults("exit"))
         _exit(0);
     while (faults("hang"))
