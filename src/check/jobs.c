@@ -91,9 +91,9 @@ static json_t *collect_evidence(const Job *job, const Inventory *inventory, cons
     strings_add(read, job->saves, NULL);
     FOR_EACH (const char, path, inventory->own)
         g_hash_table_add(seen, (void *)path);
+    const char *scratch = path_folder(job->folder), *store = path_folder(store_path("", ""));
     FOR_EACH (const char, path, read)
-        if (!path_is_within(path, path_folder(job->folder)) &&
-            (path == job->saves || !path_is_within(path, path_folder(store_path("", "")))) &&
+        if (!path_is_within(path, scratch) && (path == job->saves || !path_is_within(path, store)) &&
             g_hash_table_add(seen, (void *)path))
             strings_add(system, path, NULL);
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
@@ -217,7 +217,7 @@ static GBytes *compile(Job *job, json_t **evidence, GError **error)
     bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan ||
                        !job->inventory->compiler_tests;
     bool source_fault =
-        text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
+        output.status && text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
         !text_matches(result->str, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
     if (files_known && (!output.status || source_fault))
         *evidence = collect_evidence(job, job->inventory, call.dependencies);
