@@ -13,6 +13,12 @@ typedef struct {
     Differ *differ;
 } Comparison;
 
+/* Whether the side has the subject, even if it could not be read. */
+static inline bool layout_is_defined(const Layout *layout)
+{
+    return layout->type || layout->problem;
+}
+
 /* pair_types.c */
 void pair_types(Comparison *comparison);
 /* pair_kernels.c */

@@ -120,11 +120,6 @@ static const char *parameter_label(const Member *parameter, unsigned index)
     return parameter->name ? intern_format("'%s'", parameter->name) : intern_format("%u", index + 1);
 }
 
-static unsigned parameter_count(const Type *buffer)
-{
-    return buffer->members ? buffer->members->len : 0;
-}
-
 /* The closures that a parameter holds by value, in order. */
 static void add_closures(const Type *type, GPtrArray *closures, GHashTable *seen)
 {
@@ -166,15 +161,15 @@ static bool means_another_lambda(const Context *context, const Type *host, const
 static void compare_parameters(const Context *context, const Type *host, const Type *device)
 {
     const char *name = context->subject->name;
-    if (parameter_count(host) != parameter_count(device)) {
+    if (type_member_count(host) != type_member_count(device)) {
         Finding *finding = report(context, RULE_KERNEL_PARAMETER, NULL, NULL,
                                   intern_format("kernel '%s' has %u parameter%s on %s, %u on %s", name,
-                                                parameter_count(host), plural(parameter_count(host)), context->host,
-                                                parameter_count(device), context->device));
-        finding_add_pair(finding, context->pair, parameter_count(host), parameter_count(device), 0);
+                                                type_member_count(host), plural(type_member_count(host)), context->host,
+                                                type_member_count(device), context->device));
+        finding_add_pair(finding, context->pair, type_member_count(host), type_member_count(device), 0);
         return;
     }
-    for (unsigned i = 0; i < parameter_count(host); i++) {
+    for (unsigned i = 0; i < type_member_count(host); i++) {
         Member ours = g_array_index(host->members, Member, i), theirs = g_array_index(device->members, Member, i);
         const char *what = intern_format("parameter %s of kernel '%s'", parameter_label(&theirs, i), name);
         ours.declared_align = type_resolve(ours.type)->align;
@@ -238,7 +233,7 @@ static void check_device(const Context *context)
         finding->host_type = finding->device_type = buffer;
         finding_add_value(finding, context->device, buffer->size);
     }
-    for (unsigned i = 0; i < parameter_count(buffer); i++) {
+    for (unsigned i = 0; i < type_member_count(buffer); i++) {
         const Member *parameter = &g_array_index(buffer->members, Member, i);
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         const char *part = is_ignored(context, parameter->type) ? NULL : uncopyable_part(parameter->type, seen);

@@ -2,11 +2,6 @@
  * are paired by name and place. */
 #include "compare/comparison.h"
 
-static bool defines(const Layout *layout)
-{
-    return layout->type || layout->problem;
-}
-
 static void add_layout(Subject *subject, unsigned side, const Entity *entity)
 {
     subject->layouts[side] = (Layout){.type = entity->type,
@@ -50,14 +45,9 @@ static void index_under(Index *index, const char *key, Subject *subject)
 static Subject *find_by_symbol(const Index *index, unsigned side, const Entity *entity)
 {
     FOR_EACH (Subject, subject, g_hash_table_lookup(index->by_key, symbol_key(entity)))
-        if (!defines(&subject->layouts[side]))
+        if (!layout_is_defined(&subject->layouts[side]))
             return subject;
     return NULL;
-}
-
-static unsigned parameter_count(const Type *buffer)
-{
-    return buffer && buffer->members ? buffer->members->len : 0;
 }
 
 /* The likeliest of the kernels of this name that the side has not yet claimed. */
@@ -66,12 +56,12 @@ static Subject *find_by_name(const Index *index, unsigned side, const Entity *en
     Subject *best = NULL;
     int best_score = 0;
     FOR_EACH (Subject, subject, entity->symbol ? g_hash_table_lookup(index->by_key, name_key(entity)) : NULL) {
-        int score = defines(&subject->layouts[side]) ? 0 : 1;
+        int score = layout_is_defined(&subject->layouts[side]) ? 0 : 1;
         bool elsewhere = entity->location.file && entity->location.file == subject->location.file &&
                          entity->location.line != subject->location.line;
         for (unsigned i = 0; score && i < index->file->sides->len; i++) {
             const Type *known = subject->layouts[i].type;
-            if (known && entity->type && parameter_count(known) == parameter_count(entity->type))
+            if (known && entity->type && type_member_count(known) == type_member_count(entity->type))
                 score = MAX(score, known->size == entity->type->size ? 3 : 2);
         }
         score += score && subject->name == entity->name ? 4 : 0;
@@ -162,8 +152,8 @@ static void borrow_from_device(const FileResult *file, Subject *kernel)
             continue;
         Type *host = (Type *)kernel->layouts[pair->host].type;
         const Type *device = kernel->layouts[pair->device].type;
-        bool alike = parameter_count(host) == parameter_count(device);
-        for (unsigned i = 0; i < MIN(parameter_count(host), parameter_count(device)); i++) {
+        bool alike = type_member_count(host) == type_member_count(device);
+        for (unsigned i = 0; i < MIN(type_member_count(host), type_member_count(device)); i++) {
             Member *ours = &g_array_index(host->members, Member, i);
             const Member *theirs = &g_array_index(device->members, Member, i);
             alike &= ours->type->size == theirs->type->size;

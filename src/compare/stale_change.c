@@ -83,11 +83,6 @@ const char *symbol_signature(const char *symbol, const char *name)
     return at ? intern(at + strlen(word)) : NULL;
 }
 
-static unsigned parameter_count(const Type *buffer)
-{
-    return buffer->members ? buffer->members->len : 0;
-}
-
 static Change parameter_change(Differ *differ, const Member *built, const Member *source, const char *what, bool placed)
 {
     bool same_slot = source->slot_size && built->slot_size == source->slot_size;
@@ -104,7 +99,7 @@ static Change parameter_change(Differ *differ, const Member *built, const Member
 /* Two parameters of one type that have changed places leave no other trace. */
 static Change order_change(const Type *built, const Type *source)
 {
-    for (unsigned i = 0; i < parameter_count(source); i++) {
+    for (unsigned i = 0; i < type_member_count(source); i++) {
         const char *name = g_array_index(source->members, Member, i).name;
         for (unsigned j = 0; name && name != g_array_index(built->members, Member, i).name && j < built->members->len;
              j++)
@@ -116,9 +111,9 @@ static Change order_change(const Type *built, const Type *source)
 
 Change kernel_change(Differ *differ, const Entity *built, const Layout *source, bool same_target)
 {
-    unsigned count = parameter_count(source->type);
-    if (parameter_count(built->type) != count)
-        return numbers_change(NULL, "the number of parameters is", parameter_count(built->type), count);
+    unsigned count = type_member_count(source->type);
+    if (type_member_count(built->type) != count)
+        return numbers_change(NULL, "the number of parameters is", type_member_count(built->type), count);
     bool placed = true;
     for (unsigned i = 0; i < count; i++) {
         const Member *parameter = &g_array_index(source->type->members, Member, i);

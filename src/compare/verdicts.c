@@ -59,16 +59,11 @@ Location locate_member(Location location, const char *path)
     return location;
 }
 
-static bool defines(const Layout *layout)
-{
-    return layout->type || layout->problem;
-}
-
 static void report_one_sided(FileResult *file, Subject *subject)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < file->sides->len; i++)
-        if (defines(&subject->layouts[i]))
+        if (layout_is_defined(&subject->layouts[i]))
             strings_add(names, file_side(file, i)->name, NULL);
     subject->status = STATUS_ONE_SIDED;
     if (!subject->minor && subject->kind == SUBJECT_TYPE)
@@ -85,7 +80,8 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
     FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
         const Layout *host = &subject->layouts[pair->host], *device = &subject->layouts[pair->device];
         compared |= pair_has(file, *pair, subject);
-        if (!pair_applies(file, *pair, subject) || !defines(host) || !defines(device) || (host->type && device->type))
+        if (!pair_applies(file, *pair, subject) || !layout_is_defined(host) || !layout_is_defined(device) ||
+            (host->type && device->type))
             continue;
         problem = host->problem ? host->problem : device->problem;
         strings_add_once(unread, file_side(file, host->problem ? pair->host : pair->device)->name);

@@ -6,11 +6,6 @@ static Cause *rule(const Type *record, const char *key, const char *message, con
     return propose(cause_new("class-rule", key, record->location, message), record->location, help);
 }
 
-static const Member *member_at(const Type *record, unsigned index)
-{
-    return record->members && index < record->members->len ? &g_array_index(record->members, Member, index) : NULL;
-}
-
 static bool is_base(const Member *member)
 {
     return member && (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL_BASE);
@@ -21,7 +16,7 @@ static int side_that_overlaps(const Type *const records[2], unsigned index)
 {
     bool overlaps[2];
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        const Member *member = member_at(records[role], index), *next = member_at(records[role], index + 1);
+        const Member *member = type_member_at(records[role], index), *next = type_member_at(records[role], index + 1);
         overlaps[role] = member && next && next->bit_offset < member->bit_offset + 8 * member->type->size;
     }
     return overlaps[0] == overlaps[1] ? -1 : overlaps[ROLE_DEVICE];
@@ -51,7 +46,7 @@ static Cause *rule_by_elimination(const Inquiry *inquiry, const Type *record)
     const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name;
     Declaration head = record_head(record->location);
     const Preprocessed *text = head.source ? inquiry_text(inquiry, ROLE_HOST) : NULL;
-    if (!text || is_base(member_at(record, 0)))
+    if (!text || is_base(type_member_at(record, 0)))
         return NULL;
     Location pragma;
     bool packed = preprocessed_packing(text, record->location, &pragma) ||
@@ -73,7 +68,7 @@ Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2],
     const Type *record = records[ROLE_HOST];
     const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name,
                *name = type_spelling(record);
-    const Member *member = member_at(record, moved), *before = moved ? member_at(record, moved - 1) : NULL;
+    const Member *member = type_member_at(record, moved), *before = moved ? type_member_at(record, moved - 1) : NULL;
     if (!record->members && !records[ROLE_DEVICE]->members && MIN(record->size, records[ROLE_DEVICE]->size) == 0)
         return rule(record, "empty struct", "an empty struct takes no space in C, and one byte in C++",
                     "give it a member, such as 'char unused;'");

@@ -4,16 +4,6 @@
 #define ALIGNMENT_WORDS "(?i)align|pack"
 #define RECORD_FLAGS "^-(fpack-struct|m(no-)?ms-bitfields|malign-double|fms-layout|fclang-abi-compat|fabi-version)"
 
-static unsigned member_count(const Type *record)
-{
-    return record->members ? record->members->len : 0;
-}
-
-static const Member *member_at(const Type *record, unsigned index)
-{
-    return index < member_count(record) ? &g_array_index(record->members, Member, index) : NULL;
-}
-
 static const Member *member_like(const Type *record, const Member *wanted)
 {
     unsigned skipped = 0;
@@ -199,7 +189,7 @@ Cause *explain_record_alignment(const Inquiry *inquiry, const Type *const record
         Use use = use_of(inquiry, records, members, outer);
         cause = explain_member_alignment(inquiry, members, &use);
     }
-    return cause ? cause : cause_of_class_rule(inquiry, records, member_count(records[ROLE_HOST]) + 1);
+    return cause ? cause : cause_of_class_rule(inquiry, records, type_member_count(records[ROLE_HOST]) + 1);
 }
 
 static bool takes_room(const Member *member)
@@ -211,11 +201,12 @@ static bool takes_room(const Member *member)
 static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const records[2], unsigned moved,
                                   const Use *outer)
 {
-    const Member *limit = member_at(records[ROLE_HOST], moved);
+    const Member *limit = type_member_at(records[ROLE_HOST], moved);
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
         const Member *end = limit && role == ROLE_DEVICE ? member_like(records[role], limit) : limit;
-        for (const Member *member = member_at(records[role], 0);
-             member && member != end && member < member_at(records[role], 0) + member_count(records[role]); member++) {
+        for (const Member *member = type_member_at(records[role], 0);
+             member && member != end && member < type_member_at(records[role], 0) + type_member_count(records[role]);
+             member++) {
             const Member *partner = member_like(records[!role], member);
             if (!partner && takes_room(member))
                 return explain_extra_member(inquiry, records, role, member);
@@ -236,9 +227,9 @@ static Cause *explain_predecessor(const Inquiry *inquiry, const Type *const reco
             }
         }
     }
-    for (unsigned i = MIN(moved, member_count(records[ROLE_HOST])); i-- > 0;) {
-        const Member *members[2] = {member_at(records[ROLE_HOST], i),
-                                    member_like(records[ROLE_DEVICE], member_at(records[ROLE_HOST], i))};
+    for (unsigned i = MIN(moved, type_member_count(records[ROLE_HOST])); i-- > 0;) {
+        const Member *members[2] = {type_member_at(records[ROLE_HOST], i),
+                                    member_like(records[ROLE_DEVICE], type_member_at(records[ROLE_HOST], i))};
         Use use = members[1] ? use_of(inquiry, records, members, outer) : (Use){0};
         if (members[1] && bits_of(members[0]) != bits_of(members[1]))
             return explain_member_size(inquiry, members, &use);
@@ -252,7 +243,7 @@ Cause *explain_record_layout(const Inquiry *inquiry, const Type *const records[2
 {
     const Member *members[2] = {NULL, NULL};
     unsigned moved = 0;
-    for (; (members[0] = member_at(records[0], moved)); moved++) {
+    for (; (members[0] = type_member_at(records[0], moved)); moved++) {
         members[1] = member_like(records[1], members[0]);
         if (members[1] && members[0]->bit_offset != members[1]->bit_offset && !type_is_empty(members[0]->type))
             break;
@@ -270,7 +261,8 @@ Cause *explain_record_layout(const Inquiry *inquiry, const Type *const records[2
     }
     /* Nothing moves here: the difference lies inside a member, or in the padding after one. */
     for (unsigned i = 0; !cause && i < moved; i++) {
-        const Member *inner[2] = {member_at(records[0], i), member_like(records[1], member_at(records[0], i))};
+        const Member *inner[2] = {type_member_at(records[0], i),
+                                  member_like(records[1], type_member_at(records[0], i))};
         bool decides = inner[1] && (bits_of(inner[0]) != bits_of(inner[1]) ||
                                     (!members[0] && records[0]->size == records[1]->size &&
                                      types_differ((const Type *[]){inner[0]->type, inner[1]->type}, ASPECT_LAYOUT)));

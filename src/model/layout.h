@@ -119,6 +119,18 @@ static inline bool entity_is_type(const Entity *entity)
     return entity->kind <= ENTITY_INSTANCE;
 }
 
+/* Of a record, or of a kernel's parameters. The type may be NULL. */
+static inline unsigned type_member_count(const Type *type)
+{
+    return type && type->members ? type->members->len : 0;
+}
+
+/* NULL past the last. */
+static inline const Member *type_member_at(const Type *type, unsigned index)
+{
+    return index < type_member_count(type) ? &g_array_index(type->members, Member, index) : NULL;
+}
+
 static inline bool location_same_line(Location a, Location b)
 {
     return a.file && a.file == b.file && a.line == b.line;
