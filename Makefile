@@ -17,7 +17,7 @@ objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 VERSION := $(shell sed -n 's/.*KABICHECK_VERSION "\(.*\)"/\1/p' src/base/base.h)
 COMMON = base model
-CORE = $(COMMON) side harness compare explain report project probe gate check
+CORE = $(COMMON) settings project plan jobs side side/* side/*/* compare policy explain fix report probe check
 PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
 
 ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)
@@ -49,11 +49,11 @@ all: $(PROGRAMS) $(DATA)
 $(BUILD)/kabicheck: $(call objects,cli $(CORE))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(READER): $(call objects,reader scan read $(COMMON))
+$(READER): $(call objects,reader reader/* $(COMMON))
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LLVM_LIBS)
 
-$(BUILD)/kabicheck-probe: $(call objects,runner $(COMMON))
+$(BUILD)/kabicheck-probe: $(call objects,probe/runner $(COMMON))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/obj/%.c.o: src/%.c
@@ -89,4 +89,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard scripts/make/*.mk)
--include $(wildcard $(BUILD)/obj/*/*.d)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

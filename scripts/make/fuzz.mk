@@ -16,7 +16,7 @@ fuzz: all
 	ASAN_OPTIONS=detect_leaks=0 G_DEBUG=fatal-criticals build-fuzz/fuzz/$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
 		-max_len=16384 -artifact_prefix=build-fuzz/ build-fuzz/corpus/$(FUZZER)
 
-$(BUILD)/fuzz/%: tests/fuzz/%.c $(call objects,read gate compare side $(COMMON))
+$(BUILD)/fuzz/%: tests/fuzz/%.c $(call objects,reader/read $(CORE))
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(CFLAGS) -c -o $@.o $<
 	$(CXX) $(CXXFLAGS) -fsanitize=fuzzer -o $@ $@.o $(filter %.o,$^) $(LIBS) $(LLVM_LIBS)

@@ -1,13 +1,21 @@
 # What the tests run, and the checks of the source.
 
-C_FILES = $(wildcard src/*/*.c tests/fuzz/*.c tests/probe/*.c)
-FORMATTED = $(filter-out src/builtin/%,$(wildcard src/*/*.[ch] src/*/*.[ch]pp tests/fuzz/*.c tests/probe/*.c))
+C_SOURCES = $(shell find src -name '*.c')
+CXX_SOURCES = $(shell find src -name '*.cpp')
+C_FILES = $(C_SOURCES) $(wildcard tests/fuzz/*.c tests/probe/*.c tests/unit/*.c)
+FORMATTED = $(C_FILES) $(CXX_SOURCES) $(filter-out src/builtin/%,$(shell find src -name '*.h' -o -name '*.hpp'))
 SHELL_FILES = $(shell grep -lsE '^.!.*(bash|bats|/sh)' .ci/run scripts/* tests/* tests/*/*) $(wildcard tests/*.bash)
 PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*/*.py)
-TIDIED = $(patsubst %,$(BUILD)/tidy/%.done,$(C_FILES) $(wildcard src/*/*.cpp))
+TIDIED = $(patsubst %,$(BUILD)/tidy/%.done,$(C_FILES) $(CXX_SOURCES))
 
 .PHONY: test-programs test-sanitized format check-format lint check-types
-test-programs: all $(MANUALS)
+UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
+test-programs: all $(MANUALS) $(UNIT_TESTS)
+
+$(BUILD)/unit/%: tests/unit/%.c $(call objects,$(CORE))
+	@mkdir -p $(@D)
+	$(CC) $(C_OPTIONS) $(CFLAGS) -c -o $@.o $<
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $@.o $(filter %.o,$^) $(LIBS)
 
 # TESTS names some test files; by default all run.
 SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -31,6 +39,6 @@ $(BUILD)/tidy/%.done: % .clang-tidy
 	@install -D /dev/null $@
 
 check-types:
-	$(CC) $(C_OPTIONS) -Werror -fsyntax-only $(wildcard src/*/*.c)
-	$(CXX) $(CXX_OPTIONS) -Werror -fsyntax-only $(wildcard src/*/*.cpp)
+	$(CC) $(C_OPTIONS) -Werror -fsyntax-only $(C_SOURCES)
+	$(CXX) $(CXX_OPTIONS) -Werror -fsyntax-only $(CXX_SOURCES)
 	$(if $(PYTHON_SOURCES),mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES))

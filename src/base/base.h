@@ -8,11 +8,17 @@
 
 #define KABICHECK_VERSION "0.1.0"
 
-/* No caller tells errors apart: each carries a message for the user. */
+/* Each error carries a message for the user. One that a caller tells apart has a code too: no code reads a message. */
 #define KABICHECK_ERROR g_quark_from_static_string("kabicheck")
+typedef enum {
+    ERROR_OTHER,
+    ERROR_CRASHED, /* a child process ended by a signal */
+    ERROR_TIMED_OUT,
+} ErrorCode;
 
-/* Sets *error and is false, for `return FAIL(error, ...)`. */
-#define FAIL(error, ...) (g_set_error(error, KABICHECK_ERROR, 0, __VA_ARGS__), false)
+/* Each sets *error and is false, for `return FAIL(error, ...)`. */
+#define FAIL_AS(code, error, ...) (g_set_error(error, KABICHECK_ERROR, code, __VA_ARGS__), false)
+#define FAIL(error, ...) FAIL_AS(ERROR_OTHER, error, __VA_ARGS__)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name to declare. */
 

@@ -1,6 +1,8 @@
 #include "base/path.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const char *intern_taken(char *text)
 {
@@ -75,6 +77,14 @@ bool path_is_source(const char *path)
     return path_has_extension(path, "c|cc|cpp|cxx|c++|C|cu|hip|cl");
 }
 
+const char *path_find_above(const char *folder, const char *name)
+{
+    for (; !path_exists(path_join(folder, name)); folder = path_folder(folder))
+        if (strlen(folder) == 1 || path_exists(path_join(folder, ".git")))
+            return NULL;
+    return folder;
+}
+
 const char *path_find_program(const char *name)
 {
     return intern_taken(g_find_program_in_path(name));
@@ -85,4 +95,25 @@ const char *path_installed(const char *relative)
     const char *folder = path_folder(path_real("/proc/self/exe"));
     const char *beside = path_join(folder, relative);
     return path_exists(beside) ? beside : path_join(path_folder(folder), relative);
+}
+
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+const char *file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return intern("");
+    return intern_format("%" PRIx64 ".%" PRIx64 ".%" PRIx64 ".%" PRIx64, (uint64_t)status.st_ino,
+                         (uint64_t)status.st_size, (uint64_t)nanoseconds(status.st_mtim),
+                         (uint64_t)nanoseconds(status.st_ctim));
+}
+
+bool file_changed_since(const char *path, int64_t time)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && nanoseconds(status.st_ctim) / 1000 >= time;
 }

@@ -17,8 +17,15 @@ bool path_exists(const char *path);
 bool path_has_extension(const char *path, const char *extensions);
 /* Whether the file is a translation unit of its own, not a header. */
 bool path_is_source(const char *path);
+/* The nearest folder, from this one up, that holds `name`. The search ends at a repository's top. NULL if none. */
+const char *path_find_above(const char *folder, const char *name);
 /* The program's place on PATH, or NULL. */
 const char *path_find_program(const char *name);
 
 /* One of kabicheck's own files, such as "share/kabicheck/builtin", in the build tree or under any prefix. */
 const char *path_installed(const char *relative);
+
+/* Changes whenever the file is written or replaced, whatever its size and modification time. "" if it is absent. */
+const char *file_stamp(const char *path);
+/* Whether the file or folder was changed at or after this time of g_get_real_time(). */
+bool file_changed_since(const char *path, int64_t time);

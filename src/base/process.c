@@ -210,10 +210,10 @@ bool process_run(const Command *command, Output *output, GError **error)
 
     const char *program = path_name(command->arguments->pdata[0]);
     if (!finished)
-        return FAIL(error, "%s timed out: no answer in %u s%s", program, seconds,
-                    seconds == pool.seconds ? " (--timeout sets the limit)" : "");
+        return FAIL_AS(ERROR_TIMED_OUT, error, "%s timed out: no answer in %u s%s", program, seconds,
+                       seconds == pool.seconds ? " (--timeout sets the limit)" : "");
     if (WIFSIGNALED(status))
-        return FAIL(error, "%s crashed (%s)", program, g_strsignal(WTERMSIG(status)));
+        return FAIL_AS(ERROR_CRASHED, error, "%s crashed (%s)", program, g_strsignal(WTERMSIG(status)));
     output->status = WEXITSTATUS(status);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "base/scratch.h"
 
 #include "base/path.h"
-#include "base/store.h"
 
 #include <errno.h>
 #include <ftw.h>

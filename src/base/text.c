@@ -60,6 +60,19 @@ void strings_sort(GPtrArray *list)
     g_ptr_array_sort(list, order_strings);
 }
 
+GPtrArray *strings_of_set(GHashTable *set)
+{
+    GPtrArray *list = g_ptr_array_new();
+    if (!set)
+        return list;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, set);
+    for (void *text; g_hash_table_iter_next(&each, &text, NULL);)
+        g_ptr_array_add(list, text);
+    strings_sort(list);
+    return list;
+}
+
 const char *strings_join(const GPtrArray *list, const char *separator)
 {
     g_autoptr(GString) joined = g_string_new("");

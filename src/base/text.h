@@ -13,6 +13,8 @@ void strings_add_once(GPtrArray *list, const char *text);
 void strings_extend(GPtrArray *list, const GPtrArray *more);
 bool strings_contain(const GPtrArray *list, const char *text);
 void strings_sort(GPtrArray *list);
+/* The members of a set, which may be NULL, as a sorted list. */
+GPtrArray *strings_of_set(GHashTable *set);
 const char *strings_join(const GPtrArray *list, const char *separator);
 
 /* Patterns are compiled once, and match bytes, so the text need not be UTF-8. ^ and $ match at each line. */

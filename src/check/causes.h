@@ -1,6 +1,6 @@
 /* The step that gives findings their causes. It runs a side's preprocessor only if a cause may lie there. */
 #pragma once
 
-#include "check/check.h"
+#include "side/provider.h"
 
-void check_causes(Check *check, void *unused);
+void check_causes(const Check *check);

@@ -1,7 +1,13 @@
-#include "check/pass.h"
+#include "check/check.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "check/advice.h"
+#include "check/causes.h"
+#include "compare/compare.h"
+#include "jobs/progress.h"
+#include "policy/policy.h"
+#include "probe/probe.h"
+#include "side/binary/against.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -10,28 +16,14 @@
 /* Real headers are a thousand times smaller. */
 enum { LARGEST_FILE_MIB = 64 };
 
-Unit *unit_new(const char *path, const Selection *selection)
-{
-    Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){intern(path), g_ptr_array_new_with_free_func((GDestroyNotify)side_free), selection};
-    return unit;
-}
-
-void unit_free(Unit *unit)
-{
-    g_ptr_array_unref(unit->sides);
-    g_free(unit);
-}
-
-static void pass_free(void *data)
-{
-    Pass *pass = data;
-    side_free(pass->side);
-    inventory_free(pass->inventory);
-    g_array_unref(pass->entries);
-    model_free(pass->artifact);
-    g_free(pass);
-}
+typedef struct {
+    const Settings *settings;
+    const Plan *plan;
+    const GPtrArray *units;
+    Prober *prober; /* or NULL */
+    GMutex lock;
+    GHashTable *results; /* Unit -> FileResult */
+} Batch;
 
 static const char *unreadable(const char *path)
 {
@@ -48,114 +40,111 @@ static const char *unreadable(const char *path)
     return NULL;
 }
 
-static void add_passes(Check *check)
-{
-    FOR_EACH (const Side, side, check->unit->sides) {
-        Pass *pass = g_new0(Pass, 1);
-        pass->side = side_copy(side);
-        pass->entries = g_array_new(false, false, sizeof(Entry));
-        pass->result = file_add_side(check->file, side->name, side->kind->role);
-        pass->result->family = intern(side->kind->family);
-        pass->result->vendor = side->kind->vendor;
-        pass->result->file = side->file;
-        pass->result->freestanding = side->kind->run_time || side->kind->language == LANGUAGE_OPENCL;
-        pass->result->c_language = !side_is_cxx(side);
-        strings_extend(pass->result->flags, side->flags);
-        g_ptr_array_add(check->passes, pass);
-    }
-}
-
-static void each_pass(Check *check, void (*stage)(Pass *, const Check *))
-{
-    g_autoptr(GPtrArray) working = g_ptr_array_new();
-    /* The slowest compilers are last in the table, and should start first. */
-    FOR_EACH (Pass, pass, check->passes)
-        if (pass_is_ok(pass))
-            g_ptr_array_insert(working, 0, pass);
-    parallel_each(working, working->len, (GFunc)stage, check);
-}
-
-/* Which instances of a kernel template exist is decided in function bodies. */
-static void warn_of_skipped_bodies(Check *check)
-{
-    g_autoptr(GPtrArray) sides = g_ptr_array_new();
-    FOR_EACH (const Pass, pass, check->passes)
-        FOR_EACH (const char, path, pass->result->body_error ? pass->result->sources : NULL)
-            if (source_get(path) && text_matches(source_get(path)->code, "\\btemplate\\s*<[^;{]*\\b__global__\\b"))
-                strings_add_once(sides, pass->side->name);
-    if (sides->len)
-        file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
-                         intern_format("instances of kernel templates may be missed on %s, where a function's body "
-                                       "does not compile and all bodies were skipped",
-                                       file_describe_sides(check->file, sides)));
-}
-
 static void lay_out(Check *check)
 {
-    skip_by_text(check);
-    each_pass(check, pass_survey);
-    skip_by_scans(check);
-    entries_from_scans(check);
-    each_pass(check, pass_measure);
-    bool unscanned = false;
-    FOR_EACH (const Pass, pass, check->passes)
-        unscanned |= pass_is_ok(pass) && pass_has_unscanned_kernels(pass);
-    if (unscanned) {
-        each_pass(check, pass_scan_bodies);
-        entries_from_scans(check);
+    g_autoptr(GPtrArray) providers = g_ptr_array_new();
+    FOR_EACH (const View, view, check->unit->views) {
+        const SideKind *kind = view->side->kind;
+        SideResult *result = file_add_side(check->file, view->side->name, kind->role);
+        result->family = intern(kind->family);
+        result->vendor = kind->vendor;
+        result->file = view->file;
+        strings_extend(result->flags, view->side->flags);
+        if (!g_ptr_array_find(providers, kind->provider, NULL))
+            g_ptr_array_add(providers, (void *)kind->provider);
     }
-    /* A type that a compiler discovers may have virtual bases, which takes one round more. */
-    for (int round = 0; round < 2; round++) {
-        entries_from_artifacts(check);
-        each_pass(check, pass_measure);
-    }
-    skip_by_failures(check);
-    each_pass(check, pass_assemble);
-    warn_of_skipped_bodies(check);
+    FOR_EACH (const Provider, provider, providers)
+        provider->lay_out(check);
 }
 
-FileResult *check_unit(const Unit *unit, const GArray *steps)
+static FileResult *check_unit(const Batch *batch, const Unit *unit)
 {
-    g_autoptr(GPtrArray) passes = g_ptr_array_new_with_free_func(pass_free);
-    Check check = {unit, file_result_new(unit->path), passes};
-    FOR_EACH (const Side, side, unit->sides)
-        if ((check.file->error = unreadable(side->file)))
+    Check check = {unit, file_result_new(unit->path), NULL};
+    FOR_EACH (const View, view, unit->views) {
+        check.file->error = unreadable(view->file);
+        if (check.file->error)
             return check.file;
-    add_passes(&check);
+    }
     lay_out(&check);
-    compare_file(check.file, unit->selection);
-    FOR_EACH_VALUE (const Step, step, steps)
-        step->run(&check, step->context);
+    if (unit->in_project)
+        advise_in_project(check.file, unit, batch->plan->root);
+    compare_file(check.file, &unit->selection);
+    if (batch->prober)
+        prober_check(batch->prober, &check);
+    policy_weigh(batch->settings, batch->plan, unit, check.file);
+    check_causes(&check);
+    if (check.readings)
+        g_ptr_array_unref(check.readings);
     return check.file;
 }
-
-typedef struct {
-    const GPtrArray *units;
-    const GArray *steps;
-    Progress progress;
-    GMutex lock;
-    GHashTable *results;
-} Batch;
 
 static void check_in_batch(void *data, void *context)
 {
     const Unit *unit = data;
     Batch *batch = context;
     g_mutex_lock(&batch->lock);
-    if (batch->progress)
-        batch->progress(g_hash_table_size(batch->results), batch->units->len,
-                        intern_format("checking %s", path_name(unit->path)));
+    progress_update(g_hash_table_size(batch->results), batch->units->len,
+                    intern_format("checking %s", path_name(unit->path)));
     g_mutex_unlock(&batch->lock);
-    FileResult *file = check_unit(unit, batch->steps);
+    FileResult *file = check_unit(batch, unit);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     g_hash_table_insert(batch->results, data, file);
 }
 
-void check_units(Run *run, const GPtrArray *units, const GArray *steps, Progress progress)
+/* The units are checked in parallel, and join the run in their order. */
+static void check_batch(Batch *batch, Run *run)
 {
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    Batch batch = {.units = units, .steps = steps, .progress = progress, .results = results};
-    parallel_each(units, process_jobs(), check_in_batch, &batch);
-    FOR_EACH (const Unit, unit, units)
+    batch->results = results;
+    parallel_each(batch->units, process_jobs(), check_in_batch, batch);
+    FOR_EACH (const Unit, unit, batch->units)
         run_add_file(run, g_hash_table_lookup(results, unit));
+}
+
+/* A --type that matches nothing would be a pass with nothing checked. */
+static void check_type_globs(Run *run, const GPtrArray *globs)
+{
+    if (!globs->len)
+        return;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    bool compared = false;
+    FOR_EACH (const FileResult, file, run->files) {
+        compared |= file->pairs->len > 0;
+        FOR_EACH (const Subject, subject, file->subjects) {
+            strings_add(names, subject->name, NULL);
+            strings_extend(names, subject->aliases);
+        }
+    }
+    FOR_EACH (const char, glob, globs) {
+        bool found = false;
+        FOR_EACH (const char, name, names)
+            found |= name_matches(name, glob);
+        if (compared && !found)
+            strings_add(run->errors, intern_format("--type '%s' matches no type%s", glob, text_suggestion(glob, names)),
+                        NULL);
+    }
+}
+
+Run *check_units(const Settings *settings, const Plan *plan, const GPtrArray *units)
+{
+    Run *run = run_new();
+    check_batch(&(Batch){.settings = settings, .plan = plan, .units = units}, run);
+    return run;
+}
+
+Run *check_plan(const Settings *settings, const Plan *plan)
+{
+    Run *run = run_new();
+    run->strict = settings->strict;
+    run->other_files = plan->other_files;
+    strings_extend(run->notes, plan->notes);
+    strings_extend(run->errors, plan->errors);
+    Prober *prober = prober_new(settings, plan->units);
+    check_batch(&(Batch){.settings = settings, .plan = plan, .units = plan->units, .prober = prober}, run);
+    prober_finish(prober, run);
+    check_type_globs(run, settings->selection.types);
+    if (settings->against->len)
+        check_against(run, settings->against, plan->partial);
+    policy_finish(settings, run);
+    return run;
 }

@@ -1,13 +1,13 @@
 /* Where the report goes, and in what form. */
 #pragma once
 
-#include "cli/feature.h"
+#include "jobs/progress.h"
+#include "settings/settings.h"
 
-extern const Feature output_feature;
-
-/* One that takes colours and cursor movements. */
-bool is_terminal(int descriptor);
-/* Writes the report, or the plan's product. */
-bool output_write(const Plan *plan, GError **error);
+/* What shows the progress on standard error, or NULL. */
+ProgressDisplay output_progress(void);
+/* Writes the report. If there is a `product`, that is all that standard output gets, and the text report goes to
+ * standard error. */
+bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error);
 /* Writes all of the text to standard output. */
 bool output_print(const GString *text, GError **error);

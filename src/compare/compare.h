@@ -2,19 +2,7 @@
 #pragma once
 
 #include "model/result.h"
-
-/* --launch KERNEL=STRUCT */
-typedef struct {
-    const char *kernel;
-    const char *buffer;
-} LaunchPair;
-
-/* What the user asked to have compared. Any list may be NULL. */
-typedef struct {
-    GPtrArray *types; /* globs; none means all */
-    GPtrArray *ignored_types;
-    GArray *launches; /* LaunchPair */
-} Selection;
+#include "model/selection.h"
 
 /* Fills in the file's pairs, subjects and findings from the models of its sides. */
 void compare_file(FileResult *file, const Selection *selection);

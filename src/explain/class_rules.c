@@ -1,5 +1,5 @@
 /* Records whose members are the same on both sides, and which the compilers still place differently. */
-#include "explain/inquiry.h"
+#include "explain/cause_context.h"
 
 static Cause *rule(const Type *record, const char *key, const char *message, const char *help)
 {
@@ -22,11 +22,11 @@ static int side_that_overlaps(const Type *const records[2], unsigned index)
     return overlaps[0] == overlaps[1] ? -1 : overlaps[ROLE_DEVICE];
 }
 
-static Cause *bit_field_rule(const Inquiry *inquiry, const Type *record)
+static Cause *bit_field_rule(const CauseContext *context, const Type *record)
 {
     return rule(record, "bit-field units",
                 intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules",
-                              inquiry->sides[ROLE_HOST]->name, inquiry->sides[ROLE_DEVICE]->name,
+                              context->sides[ROLE_HOST]->name, context->sides[ROLE_DEVICE]->name,
                               type_spelling(record)),
                 "declare neighbouring bit-fields with one type, and let none cross a unit of it");
 }
@@ -41,11 +41,11 @@ static bool holds_record(const Type *record)
 
 /* With the same members, and no base, only packing or a bit-field can part the sides. If it has just one, it is that.
  */
-static Cause *rule_by_elimination(const Inquiry *inquiry, const Type *record)
+static Cause *rule_by_elimination(const CauseContext *context, const Type *record)
 {
-    const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name;
+    const char *host = context->sides[ROLE_HOST]->name, *device = context->sides[ROLE_DEVICE]->name;
     Declaration head = record_head(record->location);
-    const Preprocessed *text = head.source ? inquiry_text(inquiry, ROLE_HOST) : NULL;
+    const Preprocessed *text = head.source ? context_text(context, ROLE_HOST) : NULL;
     if (!text || is_base(type_member_at(record, 0)))
         return NULL;
     Location pragma;
@@ -54,7 +54,7 @@ static Cause *rule_by_elimination(const Inquiry *inquiry, const Type *record)
                   strstr(record_tail(&head), "packed");
     bool has_bit_fields = text_matches(declaration_text(&head, head.end, record_end(&head)), "[^:]:\\s*\\d+\\s*;");
     if (has_bit_fields && !(packed && holds_record(record)))
-        return bit_field_rule(inquiry, record);
+        return bit_field_rule(context, record);
     if (!packed || has_bit_fields || !holds_record(record))
         return NULL;
     return rule(record, "packed members",
@@ -63,10 +63,10 @@ static Cause *rule_by_elimination(const Inquiry *inquiry, const Type *record)
                 "pack the inner structs too, or hold only scalars in a packed struct");
 }
 
-Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2], unsigned moved)
+Cause *cause_of_class_rule(const CauseContext *context, const Type *const records[2], unsigned moved)
 {
     const Type *record = records[ROLE_HOST];
-    const char *host = inquiry->sides[ROLE_HOST]->name, *device = inquiry->sides[ROLE_DEVICE]->name,
+    const char *host = context->sides[ROLE_HOST]->name, *device = context->sides[ROLE_DEVICE]->name,
                *name = type_spelling(record);
     const Member *member = type_member_at(record, moved), *before = moved ? type_member_at(record, moved - 1) : NULL;
     if (!record->members && !records[ROLE_DEVICE]->members && MIN(record->size, records[ROLE_DEVICE]->size) == 0)
@@ -79,7 +79,7 @@ Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2],
                     intern_format("%s and %s place the virtual bases of '%s' by different rules", host, device, name),
                     "share a struct with no virtual base");
     if ((member && member->bit_size) || (before && before->bit_size))
-        return bit_field_rule(inquiry, record);
+        return bit_field_rule(context, record);
     if (before && type_is_empty(before->type))
         return is_base(before)
                    ? rule(record, "empty bases",
@@ -97,10 +97,10 @@ Cause *cause_of_class_rule(const Inquiry *inquiry, const Type *const records[2],
     if (reuser >= 0)
         return rule(record, "tail padding",
                     intern_format("%s puts '%s' in the tail padding of '%s', and %s does not",
-                                  inquiry->sides[reuser]->name,
+                                  context->sides[reuser]->name,
                                   member->name ? member->name : type_spelling(member->type),
-                                  type_spelling(before->type), inquiry->sides[!reuser]->name),
+                                  type_spelling(before->type), context->sides[!reuser]->name),
                     intern_format("fill the end of '%s' with a padding member, or hold it as a plain member",
                                   type_spelling(before->type)));
-    return rule_by_elimination(inquiry, record);
+    return rule_by_elimination(context, record);
 }

@@ -1,5 +1,5 @@
 /* Finds a declaration's text from its line and name. No more of the language is parsed than its punctuation. */
-#include "explain/inquiry.h"
+#include "explain/cause_context.h"
 
 static bool starts_directive(const Source *source, size_t newline)
 {

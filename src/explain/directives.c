@@ -1,5 +1,5 @@
 /* Causes in the preprocessor: branches, macros, constants and flags. */
-#include "explain/inquiry.h"
+#include "explain/cause_context.h"
 
 #include "base/path.h"
 
@@ -11,9 +11,9 @@ typedef struct {
     const Macro *macros[2];
 } Divergence;
 
-static bool has_texts(const Inquiry *inquiry)
+static bool has_texts(const CauseContext *context)
 {
-    return inquiry_text(inquiry, ROLE_HOST) && inquiry_text(inquiry, ROLE_DEVICE);
+    return context_text(context, ROLE_HOST) && context_text(context, ROLE_DEVICE);
 }
 
 static GPtrArray *words_of(const char *code)
@@ -33,25 +33,25 @@ static void append_meaning(GString *meaning, const Preprocessed *text, const Mac
             append_meaning(meaning, text, preprocessed_macro(text, word, at), at, depth + 1);
 }
 
-static bool is_relevant(const Inquiry *inquiry, const Divergence *divergence, Location at, const char *relevant)
+static bool is_relevant(const CauseContext *context, const Divergence *divergence, Location at, const char *relevant)
 {
     g_autoptr(GString) meaning = g_string_new("");
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++)
-        append_meaning(meaning, inquiry_text(inquiry, role), divergence->macros[role], at, 0);
+        append_meaning(meaning, context_text(context, role), divergence->macros[role], at, 0);
     return !relevant || text_matches(meaning->str, relevant);
 }
 
-static void find_divergences(const Inquiry *inquiry, const char *code, Location at, unsigned depth, GArray *found)
+static void find_divergences(const CauseContext *context, const char *code, Location at, unsigned depth, GArray *found)
 {
     g_autoptr(GPtrArray) words = words_of(depth < DEEPEST_MACRO ? code : "");
     FOR_EACH (const char, word, words) {
-        const Macro *host = preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), word, at);
-        const Macro *device = preprocessed_macro(inquiry_text(inquiry, ROLE_DEVICE), word, at);
+        const Macro *host = preprocessed_macro(context_text(context, ROLE_HOST), word, at);
+        const Macro *device = preprocessed_macro(context_text(context, ROLE_DEVICE), word, at);
         Divergence divergence = {word, {host, device}};
         if ((host ? host->body : NULL) != (device ? device->body : NULL))
             g_array_append_val(found, divergence);
         else if (host && host->body && !strstr(host->body, word))
-            find_divergences(inquiry, host->body, at, depth + 1, found);
+            find_divergences(context, host->body, at, depth + 1, found);
     }
 }
 
@@ -70,11 +70,11 @@ static const char *shortened(const char *body)
 }
 
 /* "the compiler defines __HIPCC__ for amdgcn" */
-static const char *describe_origin(const Inquiry *inquiry, const Divergence *divergence, Role role)
+static const char *describe_origin(const CauseContext *context, const Divergence *divergence, Role role)
 {
     const Macro *macro = divergence->macros[role];
     g_assert(macro);
-    const char *side = inquiry->sides[role]->name, *flag = flag_that_sets(inquiry->sides[role], divergence->name);
+    const char *side = context->sides[role]->name, *flag = flag_that_sets(context->sides[role], divergence->name);
     const char *value =
         divergence->macros[!role] ? intern_format(" as %s", *macro->body ? shortened(macro->body) : "nothing") : "";
     if (macro->location.file && !(macro->location.system && text_matches(macro->location.file, "/__clang_\\w+\\.h$")))
@@ -84,24 +84,24 @@ static const char *describe_origin(const Inquiry *inquiry, const Divergence *div
                 : intern_format("the compiler defines %s%s for %s", macro->name, value, side);
 }
 
-static const char *describe_divergence(const Inquiry *inquiry, const Divergence *divergence)
+static const char *describe_divergence(const CauseContext *context, const Divergence *divergence)
 {
     if (divergence->macros[ROLE_HOST] && divergence->macros[ROLE_DEVICE])
-        return intern_format("%s, and %s", describe_origin(inquiry, divergence, ROLE_HOST),
-                             describe_origin(inquiry, divergence, ROLE_DEVICE));
-    return describe_origin(inquiry, divergence, divergence->macros[ROLE_DEVICE] ? ROLE_DEVICE : ROLE_HOST);
+        return intern_format("%s, and %s", describe_origin(context, divergence, ROLE_HOST),
+                             describe_origin(context, divergence, ROLE_DEVICE));
+    return describe_origin(context, divergence, divergence->macros[ROLE_DEVICE] ? ROLE_DEVICE : ROLE_HOST);
 }
 
 /* The remedy for a flag is the same flag on the other side. */
-static Cause *note_flag(Cause *cause, const Inquiry *inquiry, const char *name)
+static Cause *note_flag(Cause *cause, const CauseContext *context, const char *name)
 {
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        const char *flag = flag_that_sets(inquiry->sides[role], name);
-        if (!flag || flag == flag_that_sets(inquiry->sides[!role], name))
+        const char *flag = flag_that_sets(context->sides[role], name);
+        if (!flag || flag == flag_that_sets(context->sides[!role], name))
             continue;
         cause->kind = "flag";
         cause->key = intern_format("flag %s", name);
-        propose(cause, cause->location, intern_format("build %s with %s too", inquiry->sides[!role]->name, flag));
+        propose(cause, cause->location, intern_format("build %s with %s too", context->sides[!role]->name, flag));
     }
     return cause;
 }
@@ -112,17 +112,17 @@ static Location place_of(const Source *source, const Branch *branch)
                       false};
 }
 
-static bool is_taken(const Inquiry *inquiry, Role role, const Source *source, const Branch *branch)
+static bool is_taken(const CauseContext *context, Role role, const Source *source, const Branch *branch)
 {
-    return preprocessed_kept(inquiry_text(inquiry, role), source->path, branch->last_line + 1, branch->end - 1);
+    return preprocessed_kept(context_text(context, role), source->path, branch->last_line + 1, branch->end - 1);
 }
 
-static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *source, const Branch *branch,
+static Cause *cause_of_branch(const CauseContext *context, Role role, const Source *source, const Branch *branch,
                               const char *effect, bool certain)
 {
     /* The sides part at the first arm that either takes. */
     const Branch *arm = branch->first;
-    while (arm != branch && !is_taken(inquiry, !role, source, arm))
+    while (arm != branch && !is_taken(context, !role, source, arm))
         arm = arm->next;
     Role taker = arm == branch ? role : !role;
     if (!*arm->condition && arm == branch->first->next) {
@@ -132,30 +132,31 @@ static Cause *cause_of_branch(const Inquiry *inquiry, Role role, const Source *s
     g_autoptr(GArray) deciding = g_array_new(false, false, sizeof(Divergence));
     for (const Branch *tested = *arm->condition ? arm : branch->first; tested && !deciding->len;
          tested = tested == branch ? NULL : tested->next)
-        find_divergences(inquiry, tested->condition, place_of(source, branch->first), 0, deciding);
+        find_divergences(context, tested->condition, place_of(source, branch->first), 0, deciding);
     if (!deciding->len && !certain)
         return NULL;
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     FOR_EACH_VALUE (const Divergence, divergence, deciding)
         if (reasons->len < 2)
-            strings_add_once(reasons, describe_divergence(inquiry, divergence));
-    const char *message = intern_format("%s takes this branch and %s does not%s%s; so %s", inquiry->sides[taker]->name,
-                                        inquiry->sides[!taker]->name, reasons->len ? ", as " : "",
+            strings_add_once(reasons, describe_divergence(context, divergence));
+    const char *message = intern_format("%s takes this branch and %s does not%s%s; so %s", context->sides[taker]->name,
+                                        context->sides[!taker]->name, reasons->len ? ", as " : "",
                                         strings_join(reasons, " and "), effect);
     Cause *cause =
         cause_new("branch", intern_format("%s:%u", source->path, branch->first->line), place_of(source, arm), message);
-    return deciding->len == 1 ? note_flag(cause, inquiry, g_array_index(deciding, Divergence, 0).name) : cause;
+    return deciding->len == 1 ? note_flag(cause, context, g_array_index(deciding, Divergence, 0).name) : cause;
 }
 
-Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, const char *effect, const Branch **found)
+Cause *cause_of_presence(const CauseContext *context, Role role, Location location, const char *effect,
+                         const Branch **found)
 {
-    if (!has_texts(inquiry))
+    if (!has_texts(context))
         return NULL;
     /* A file that the other side never read came in through some #include. */
     for (int depth = 0;
-         location.file && !preprocessed_read(inquiry_text(inquiry, !role), location.file) && depth < NESTING_LIMIT;
+         location.file && !preprocessed_read(context_text(context, !role), location.file) && depth < NESTING_LIMIT;
          depth++) {
-        location = preprocessed_includer(inquiry_text(inquiry, role), location.file);
+        location = preprocessed_includer(context_text(context, role), location.file);
         found = NULL;
     }
     const Source *source = location.system ? NULL : source_get(location.file);
@@ -163,10 +164,10 @@ Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, c
         return NULL;
     g_autoptr(GPtrArray) untaken = g_ptr_array_new();
     for (const Branch *branch = source_branch_at(source, location.line);
-         branch && !is_taken(inquiry, !role, source, branch); branch = branch->parent)
+         branch && !is_taken(context, !role, source, branch); branch = branch->parent)
         g_ptr_array_insert(untaken, 0, (void *)branch);
     FOR_EACH (const Branch, branch, untaken) {
-        Cause *cause = cause_of_branch(inquiry, role, source, branch, effect, untaken->len == 1);
+        Cause *cause = cause_of_branch(context, role, source, branch, effect, untaken->len == 1);
         if (cause && found)
             *found = branch;
         if (cause)
@@ -175,38 +176,38 @@ Cause *cause_of_presence(const Inquiry *inquiry, Role role, Location location, c
     return NULL;
 }
 
-Cause *cause_of_two_places(const Inquiry *inquiry, const Location places[2], const char *effect)
+Cause *cause_of_two_places(const CauseContext *context, const Location places[2], const char *effect)
 {
     /* The user's own definition is the one to point to. */
     Role first = places[ROLE_HOST].system ? ROLE_DEVICE : ROLE_HOST;
-    Cause *cause = cause_of_presence(inquiry, first, places[first], effect, NULL);
-    return cause ? cause : cause_of_presence(inquiry, !first, places[!first], effect, NULL);
+    Cause *cause = cause_of_presence(context, first, places[first], effect, NULL);
+    return cause ? cause : cause_of_presence(context, !first, places[!first], effect, NULL);
 }
 
-static Cause *cause_of_macro(const Inquiry *inquiry, const Divergence *divergence, Location at, const char *effect)
+static Cause *cause_of_macro(const CauseContext *context, const Divergence *divergence, Location at, const char *effect)
 {
     Location places[2] = {{.system = true}, {.system = true}};
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++)
         if (divergence->macros[role])
             places[role] = divergence->macros[role]->location;
-    Cause *cause = cause_of_two_places(inquiry, places, effect);
+    Cause *cause = cause_of_two_places(context, places, effect);
     if (cause)
         return cause;
     Location own = !places[ROLE_HOST].system     ? places[ROLE_HOST]
                    : !places[ROLE_DEVICE].system ? places[ROLE_DEVICE]
                                                  : at;
     cause = cause_new("macro", divergence->name, own,
-                      intern_format("%s; so %s", describe_divergence(inquiry, divergence), effect));
-    return note_flag(cause, inquiry, divergence->name);
+                      intern_format("%s; so %s", describe_divergence(context, divergence), effect));
+    return note_flag(cause, context, divergence->name);
 }
 
-static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant,
+static Cause *search_code(const CauseContext *context, const char *code, Location at, const char *relevant,
                           const char *effect, unsigned depth);
 
-static Cause *cause_of_constant(const Inquiry *inquiry, const char *name, const char *effect, unsigned depth)
+static Cause *cause_of_constant(const CauseContext *context, const char *name, const char *effect, unsigned depth)
 {
-    Location places[2] = {preprocessed_constant(inquiry_text(inquiry, ROLE_HOST), name),
-                          preprocessed_constant(inquiry_text(inquiry, ROLE_DEVICE), name)};
+    Location places[2] = {preprocessed_constant(context_text(context, ROLE_HOST), name),
+                          preprocessed_constant(context_text(context, ROLE_DEVICE), name)};
     if (!places[ROLE_HOST].file || !places[ROLE_DEVICE].file || depth >= DEEPEST_MACRO)
         return NULL;
     const char *values[2];
@@ -215,39 +216,39 @@ static Cause *cause_of_constant(const Inquiry *inquiry, const char *name, const 
         values[role] = declaration_text(&declaration, declaration.name_end, declaration.end);
     }
     if (values[ROLE_HOST] != values[ROLE_DEVICE])
-        return cause_of_two_places(inquiry, places, effect);
-    return search_code(inquiry, values[ROLE_HOST], places[ROLE_HOST], NULL, effect, depth + 1);
+        return cause_of_two_places(context, places, effect);
+    return search_code(context, values[ROLE_HOST], places[ROLE_HOST], NULL, effect, depth + 1);
 }
 
-static Cause *search_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant,
+static Cause *search_code(const CauseContext *context, const char *code, Location at, const char *relevant,
                           const char *effect, unsigned depth)
 {
     g_autoptr(GArray) divergences = g_array_new(false, false, sizeof(Divergence));
-    find_divergences(inquiry, code, at, 0, divergences);
+    find_divergences(context, code, at, 0, divergences);
     FOR_EACH_VALUE (const Divergence, divergence, divergences) {
         /* These differ on every side, and change no layout. */
         bool qualifier =
-            !is_relevant(inquiry, divergence, at,
+            !is_relevant(context, divergence, at,
                          "\\b(?!(_*(attribute|host|device|location|annotate|global|constant|restrict|inline|"
                          "forceinline|always_inline|declspec|volatile|const|maybe_unused|unused)_*|a)\\b)\\w");
-        if (!qualifier && is_relevant(inquiry, divergence, at, relevant))
-            return cause_of_macro(inquiry, divergence, at, effect);
+        if (!qualifier && is_relevant(context, divergence, at, relevant))
+            return cause_of_macro(context, divergence, at, effect);
     }
     g_autoptr(GPtrArray) words = words_of(code);
     FOR_EACH (const char, word, words) {
-        Cause *cause = preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), word, at)
+        Cause *cause = preprocessed_macro(context_text(context, ROLE_HOST), word, at)
                            ? NULL
-                           : cause_of_constant(inquiry, word, effect, depth);
+                           : cause_of_constant(context, word, effect, depth);
         if (cause)
             return cause;
     }
     return NULL;
 }
 
-Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, const char *relevant, const char *effect,
-                     const char **word)
+Cause *cause_in_code(const CauseContext *context, const char *code, Location at, const char *relevant,
+                     const char *effect, const char **word)
 {
-    if (!text_matches(code, "[A-Za-z_]") || !has_texts(inquiry))
+    if (!text_matches(code, "[A-Za-z_]") || !has_texts(context))
         return NULL;
     /* ALIGN(WIDTH): the argument may be what differs, and then it need not be about alignment itself. */
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
@@ -255,10 +256,10 @@ Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, cons
     g_autoptr(GPtrArray) words = words_of(code);
     FOR_EACH (const char, each, words) {
         bool is_argument = text_matches(strings_join(arguments, " "), intern_format("\\b%s\\b", each));
-        Cause *cause = relevant && !is_argument && !preprocessed_macro(inquiry_text(inquiry, ROLE_HOST), each, at) &&
-                               !preprocessed_macro(inquiry_text(inquiry, ROLE_DEVICE), each, at)
+        Cause *cause = relevant && !is_argument && !preprocessed_macro(context_text(context, ROLE_HOST), each, at) &&
+                               !preprocessed_macro(context_text(context, ROLE_DEVICE), each, at)
                            ? NULL
-                           : search_code(inquiry, each, at, is_argument ? NULL : relevant, effect, 0);
+                           : search_code(context, each, at, is_argument ? NULL : relevant, effect, 0);
         if (cause && word)
             *word = is_argument ? NULL : each;
         if (cause)
@@ -267,15 +268,15 @@ Cause *cause_in_code(const Inquiry *inquiry, const char *code, Location at, cons
     return NULL;
 }
 
-Cause *cause_of_flag(const Inquiry *inquiry, const char *expression, Location at, const char *effect)
+Cause *cause_of_flag(const CauseContext *context, const char *expression, Location at, const char *effect)
 {
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        FOR_EACH (const char, flag, inquiry->sides[role]->flags) {
-            if (!text_matches(flag, expression) || strings_contain(inquiry->sides[!role]->flags, flag))
+        FOR_EACH (const char, flag, context->sides[role]->flags) {
+            if (!text_matches(flag, expression) || strings_contain(context->sides[!role]->flags, flag))
                 continue;
             Cause *cause =
                 cause_new("flag", flag, at,
-                          intern_format("only %s has the flag %s; so %s", inquiry->sides[role]->name, flag, effect));
+                          intern_format("only %s has the flag %s; so %s", context->sides[role]->name, flag, effect));
             return propose(cause, at, intern_format("build both with %s, or neither", flag));
         }
     }

@@ -1,4 +1,4 @@
-#include "explain/inquiry.h"
+#include "explain/cause_context.h"
 
 #include <inttypes.h>
 
@@ -11,10 +11,10 @@ Cause *cause_new(const char *kind, const char *key, Location location, const cha
     return cause;
 }
 
-const char *inquiry_values(const Inquiry *inquiry, uint64_t host, uint64_t device)
+const char *context_values(const CauseContext *context, uint64_t host, uint64_t device)
 {
-    return intern_format("%" PRIu64 " on %s, %" PRIu64 " on %s", host, inquiry->sides[ROLE_HOST]->name, device,
-                         inquiry->sides[ROLE_DEVICE]->name);
+    return intern_format("%" PRIu64 " on %s, %" PRIu64 " on %s", host, context->sides[ROLE_HOST]->name, device,
+                         context->sides[ROLE_DEVICE]->name);
 }
 
 static Aspect aspect_of(const Finding *finding)
@@ -35,14 +35,14 @@ static const Member *parameter_named(const Finding *finding)
 
 /* Nothing relates a launch to its kernel but the user's intent, so unless one type is defined in two ways, the
  * kernel's declaration is all there is to show. */
-static Cause *explain_launch(const Inquiry *inquiry, const Finding *finding)
+static Cause *explain_launch(const CauseContext *context, const Finding *finding)
 {
     const Type *host = finding->host_type, *device = finding->device_type;
     const Member *parameter = parameter_named(finding);
     Location declared = parameter && parameter->location.file ? parameter->location : finding->subject->location;
     if (host && device && host->name && device->name && name_last_word(host->name) == name_last_word(device->name) &&
         type_is_record(host) && !strstr(finding->message, "but the kernel reads it from"))
-        return explain_types(inquiry, host, device, ASPECT_LAYOUT,
+        return explain_types(context, host, device, ASPECT_LAYOUT,
                              &(Use){.location = {finding->location, declared}, .name = finding->member});
     const char *key = intern_format("%s:%u %s", finding->location.file, finding->location.line, finding->message);
     return cause_new("launch", key, declared,
@@ -51,25 +51,25 @@ static Cause *explain_launch(const Inquiry *inquiry, const Finding *finding)
                                : "the kernel is declared here, and no compiler holds a launch to that");
 }
 
-static Cause *explain_finding(const Inquiry *inquiry, const Finding *finding)
+static Cause *explain_finding(const CauseContext *context, const Finding *finding)
 {
     const Type *host = finding->host_type, *device = finding->device_type;
     Use use = {.location = {finding->location, finding->location},
                .name = finding->member ? finding->member : name_last_word(finding->name)};
     if (finding->rule == RULE_LAUNCH_ARGUMENT)
-        return explain_launch(inquiry, finding);
+        return explain_launch(context, finding);
     if (!host || !device)
         return NULL;
     if (finding->subject->kind != SUBJECT_TYPE)
-        return explain_types(inquiry, host, device, aspect_of(finding), &use);
+        return explain_types(context, host, device, aspect_of(finding), &use);
     use = (Use){.location = {finding->subject->location, finding->subject->location},
                 .name = name_last_word(finding->name)};
     bool of_member = finding->member && finding->rule != RULE_OFFSET;
     const char *holder = finding->rule == RULE_OFFSET ? text_capture(finding->member, "^(.+)\\.")
                          : of_member                  ? finding->member
                                                       : NULL;
-    return holder ? explain_member(inquiry, host, device, holder, &use)
-                  : explain_types(inquiry, host, device, aspect_of(finding), &use);
+    return holder ? explain_member(context, host, device, holder, &use)
+                  : explain_types(context, host, device, aspect_of(finding), &use);
 }
 
 static Cause *cause_copy(const Cause *cause)
@@ -81,7 +81,7 @@ static Cause *cause_copy(const Cause *cause)
 }
 
 /* A symbol spells the parameters' types, so it differs for the reason that they do. */
-static Cause *explain_kernel_name(const Inquiry *inquiry, const Finding *finding)
+static Cause *explain_kernel_name(const CauseContext *context, const Finding *finding)
 {
     if (finding->digest == intern("lambda"))
         return propose(
@@ -89,11 +89,11 @@ static Cause *explain_kernel_name(const Inquiry *inquiry, const Finding *finding
                 "captures", NULL, finding->location,
                 "a lambda's name is its number in its function, and the passes do not see the same lambdas there"),
             finding->location, "move the lambdas that only one pass sees into a function of their own");
-    FOR_EACH (const Finding, other, inquiry->file->findings)
+    FOR_EACH (const Finding, other, context->file->findings)
         if (other->subject == finding->subject && other->rule == RULE_KERNEL_PARAMETER && other->cause)
             return cause_copy(other->cause);
-    const char *effect = intern_format("kernel '%s' exists on %s only", finding->name, inquiry->sides[ROLE_HOST]->name);
-    Cause *cause = finding->device_type ? NULL : cause_of_presence(inquiry, ROLE_HOST, finding->location, effect, NULL);
+    const char *effect = intern_format("kernel '%s' exists on %s only", finding->name, context->sides[ROLE_HOST]->name);
+    Cause *cause = finding->device_type ? NULL : cause_of_presence(context, ROLE_HOST, finding->location, effect, NULL);
     return cause ? cause : cause_new(NULL, finding->name, finding->location, "the cause is not known");
 }
 
@@ -105,17 +105,17 @@ static bool has_a_cause(const Finding *finding)
              (finding->rule == RULE_MEMBER_MISSING || finding->rule == RULE_REPRESENTATION)));
 }
 
-void explain_file(FileResult *file, Preprocessor preprocessor, void *context)
+void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
 {
     FOR_EACH (Finding, finding, file->findings) {
         if (!has_a_cause(finding))
             continue;
-        Inquiry inquiry = {file,
-                           {finding->host, finding->device},
-                           {file_side(file, finding->host), file_side(file, finding->device)},
-                           preprocessor,
-                           context};
-        finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&inquiry, finding)
-                                                           : explain_finding(&inquiry, finding);
+        CauseContext context = {file,
+                                {finding->host, finding->device},
+                                {file_side(file, finding->host), file_side(file, finding->device)},
+                                preprocessor,
+                                data};
+        finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&context, finding)
+                                                           : explain_finding(&context, finding);
     }
 }

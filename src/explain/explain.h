@@ -6,7 +6,7 @@
 #include "model/result.h"
 
 /* The output of a side's preprocessor, or NULL. It is asked for only when a cause may lie there. */
-typedef const Preprocessed *(*Preprocessor)(unsigned side, void *context);
+typedef const Preprocessed *(*Preprocessor)(unsigned side, void *data);
 
 /* Findings that have a cause keep it. */
-void explain_file(FileResult *file, Preprocessor preprocessor, void *context);
+void explain_file(FileResult *file, Preprocessor preprocessor, void *data);

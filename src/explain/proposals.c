@@ -1,5 +1,5 @@
 /* The smallest change to the user's own files. A proposal has edits only if it loses no range or precision. */
-#include "explain/inquiry.h"
+#include "explain/cause_context.h"
 
 #include <inttypes.h>
 
@@ -39,9 +39,9 @@ static Cause *propose_edit(Cause *cause, const Source *source, size_t offset, si
     return cause;
 }
 
-static bool any_side(const Inquiry *inquiry, bool (*test)(const SideResult *))
+static bool any_side(const CauseContext *context, bool (*test)(const SideResult *))
 {
-    FOR_EACH (const SideResult, side, inquiry->file->sides)
+    FOR_EACH (const SideResult, side, context->file->sides)
         if (side->status == SIDE_OK && test(side))
             return true;
     return false;
@@ -66,7 +66,7 @@ static bool declares_one_name(const Declaration *declaration)
            declaration->source->code[declaration->end] != ',';
 }
 
-Cause *propose_alignment(Cause *cause, const Inquiry *inquiry, const Type *const types[2], const Use *use,
+Cause *propose_alignment(Cause *cause, const CauseContext *context, const Type *const types[2], const Use *use,
                          const char *macro)
 {
     if (!cause)
@@ -75,7 +75,7 @@ Cause *propose_alignment(Cause *cause, const Inquiry *inquiry, const Type *const
     uint64_t align = type_likely_align(types[!lower]);
     const Type *record = type_resolve(types[lower]);
     const char *text = intern_format(
-        any_side(inquiry, is_c) ? "__attribute__((aligned(%" PRIu64 ")))" : "alignas(%" PRIu64 ")", align);
+        any_side(context, is_c) ? "__attribute__((aligned(%" PRIu64 ")))" : "alignas(%" PRIu64 ")", align);
     const char *help = intern_format("write '%s' here", text);
     Declaration head = type_is_record(record) ? record_head(record->location) : (Declaration){0};
     if (head.source && round_up(record->size, align) == types[!lower]->size) {
@@ -124,7 +124,7 @@ static void include_stdint(Cause *cause, const Source *source, unsigned before)
     add_edit(cause, source, offset, 0, intern_format("#include <stdint.h>%s", line_ending(source)));
 }
 
-Cause *propose_fixed_width(Cause *cause, const Inquiry *inquiry, const Type *const scalars[2], const Use *use)
+Cause *propose_fixed_width(Cause *cause, const CauseContext *context, const Type *const scalars[2], const Use *use)
 {
     const Type *host = type_resolve(scalars[0]), *device = type_resolve(scalars[1]);
     if (host->kind == TYPE_POINTER)
@@ -136,8 +136,8 @@ Cause *propose_fixed_width(Cause *cause, const Inquiry *inquiry, const Type *con
                        host->size == 1 ? "write 'signed char' or 'unsigned char'" : "align it with 'alignas'");
     uint64_t size = MAX(host->size, device->size);
     bool is_unsigned = (host->size > device->size ? host : device)->encoding == ENCODING_UNSIGNED;
-    bool bare = any_side(inquiry, lacks_library);
-    const char *text = bare && size == 8 && !any_side(inquiry, is_c)
+    bool bare = any_side(context, lacks_library);
+    const char *text = bare && size == 8 && !any_side(context, is_c)
                            ? (is_unsigned ? "unsigned long long" : "long long")
                            : intern_format("%sint%" PRIu64 "_t", is_unsigned ? "u" : "", 8 * size);
     Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
@@ -146,7 +146,7 @@ Cause *propose_fixed_width(Cause *cause, const Inquiry *inquiry, const Type *con
     int start = 0, end = 0;
     const char *expression = "\\b((?:(?:un)?signed\\s+)?long(?:\\s+(?:unsigned|int)\\b)*|(?:std::)?(?:s?size|ptrdiff|u?"
                              "intptr)_t)\\b(?![\\s\\w]*[<(*])";
-    if (host->encoding != device->encoding || (bare && any_side(inquiry, is_c)) || strstr(type, "long long") ||
+    if (host->encoding != device->encoding || (bare && any_side(context, is_c)) || strstr(type, "long long") ||
         !g_regex_match(pattern(expression), type, 0, &match))
         return propose(cause, cause->location, intern_format("use a type of fixed width, such as '%s'", text));
     g_match_info_fetch_pos(match, 1, &start, &end);

@@ -77,6 +77,7 @@ typedef struct {
     Location location;
     GArray *values; /* SideValue */
     bool in_bits;
+    bool turned_off; /* by the configuration, for one of its files */
     /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none.
      * Baselines store it, so how it is made must not change. */
     const char *digest;

@@ -172,6 +172,7 @@ void run_add_file(Run *run, FileResult *file)
             strings_add_once(earlier->holders, holder);
         strings_sort(earlier->files);
         earlier->severity = MIN(earlier->severity, finding->severity);
+        earlier->turned_off |= finding->turned_off;
         finding_free(finding);
     }
     g_ptr_array_add(run->files, file);

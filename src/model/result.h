@@ -12,9 +12,10 @@ typedef struct {
     const char *name;
     Role role;
     SideStatus status;
-    const char *reason;      /* why it was skipped or failed */
-    const char *diagnostics; /* the compiler's first errors */
-    const char *advice;      /* what to try */
+    const char *reason;         /* why it was skipped or failed */
+    const char *diagnostics;    /* the compiler's first errors */
+    const char *advice;         /* what to try */
+    const char *missing_header; /* the #include for which it failed, if no folder holds that; or NULL */
     const char *compiler;
     const char *target;
     const char *family; /* shared by the passes of one compiler; NULL for a plain host */

@@ -7,19 +7,19 @@ static void add_number(GArray *numbers, Number number)
     g_array_append_val(numbers, number);
 }
 
-GArray *specimen_numbers(const Specimen *specimen)
+GArray *probed_type_numbers(const ProbedType *probed)
 {
     GArray *numbers = g_array_new(false, false, sizeof(Number));
-    if (specimen->problem)
+    if (probed->problem)
         return numbers;
-    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+    FOR_EACH_VALUE (const Part, part, probed->parts) {
         bool bits = part->field.member->bit_size;
         if (!part->problem && !type_is_empty(part->field.member->type))
             add_number(numbers,
                        (Number){part->slot, bits ? "bit" : "offset", part, part->field.bit_offset / (bits ? 1 : 8)});
     }
-    add_number(numbers, (Number){specimen->slot, "size", NULL, specimen->type->size});
-    FOR_EACH_VALUE (const Part, part, specimen->parts)
+    add_number(numbers, (Number){probed->slot, "size", NULL, probed->type->size});
+    FOR_EACH_VALUE (const Part, part, probed->parts)
         if (!part->problem && part->size_slot)
             add_number(numbers, (Number){part->size_slot, "size", part, part->field.member->type->size});
     return numbers;
@@ -32,25 +32,25 @@ typedef struct {
     GHashTable *seen;
 } Search;
 
-static const Fault *fault_of(Search *search, const Specimen *specimen);
+static const Fault *fault_of(Search *search, const ProbedType *probed);
 
-static Fault own_fault(const Specimen *specimen, const uint64_t *values)
+static Fault own_fault(const ProbedType *probed, const uint64_t *values)
 {
-    g_autoptr(GArray) numbers = specimen_numbers(specimen);
+    g_autoptr(GArray) numbers = probed_type_numbers(probed);
     FOR_EACH_VALUE (const Number, number, numbers) {
         uint64_t value = values[number->slot];
         if (value == VALUE_UNKNOWN || value == number->declared)
             continue;
         const Field *field = number->part ? &number->part->field : NULL;
         return (Fault){*number, value, field ? number->part->name : NULL,
-                       field ? field->member->location : (Location){0}, specimen};
+                       field ? field->member->location : (Location){0}, probed};
     }
     return (Fault){0};
 }
 
-static Fault held_fault(Search *search, const Specimen *specimen)
+static Fault held_fault(Search *search, const ProbedType *probed)
 {
-    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+    FOR_EACH_VALUE (const Part, part, probed->parts) {
         const Fault *inner = part->problem ? NULL : fault_of(search, part->inner);
         if (!inner)
             continue;
@@ -62,27 +62,27 @@ static Fault held_fault(Search *search, const Specimen *specimen)
     return (Fault){0};
 }
 
-static const Fault *base_fault(Search *search, const Specimen *specimen)
+static const Fault *base_fault(Search *search, const ProbedType *probed)
 {
     const Fault *fault = NULL;
-    FOR_EACH_VALUE (const Member, member, specimen->type->members)
+    FOR_EACH_VALUE (const Member, member, probed->type->members)
         if (!fault && member->kind == MEMBER_BASE)
             fault = fault_of(search, g_hash_table_lookup(search->collection->by_type, type_resolve(member->type)));
     return fault;
 }
 
-static const Fault *fault_of(Search *search, const Specimen *specimen)
+static const Fault *fault_of(Search *search, const ProbedType *probed)
 {
-    if (!specimen || specimen->problem || !g_hash_table_add(search->seen, (void *)specimen))
-        return g_hash_table_lookup(search->faults, specimen);
-    Fault own = own_fault(specimen, search->values), held = held_fault(search, specimen);
+    if (!probed || probed->problem || !g_hash_table_add(search->seen, (void *)probed))
+        return g_hash_table_lookup(search->faults, probed);
+    Fault own = own_fault(probed, search->values), held = held_fault(search, probed);
     Fault fault = own.innermost ? own : held;
     if (!fault.innermost)
         return NULL;
-    const Fault *base = base_fault(search, specimen);
-    fault.innermost = base ? base->innermost : held.innermost ? held.innermost : specimen;
+    const Fault *base = base_fault(search, probed);
+    fault.innermost = base ? base->innermost : held.innermost ? held.innermost : probed;
     Fault *kept = g_memdup2(&fault, sizeof fault);
-    g_hash_table_insert(search->faults, (void *)specimen, kept);
+    g_hash_table_insert(search->faults, (void *)probed, kept);
     return kept;
 }
 
@@ -90,8 +90,8 @@ GHashTable *faults_find(const Collection *collection, const uint64_t *values)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Search search = {collection, values, g_hash_table_new_full(NULL, NULL, NULL, g_free), seen};
-    FOR_EACH (const Specimen, specimen, collection->specimens)
-        fault_of(&search, specimen);
+    FOR_EACH (const ProbedType, probed, collection->probed_types)
+        fault_of(&search, probed);
     return search.faults;
 }
 
@@ -120,14 +120,14 @@ static Type *resized(Type *type, uint64_t size, Model *model)
     return bytes;
 }
 
-const Type *specimen_as_measured(const Specimen *specimen, const uint64_t *values, Model *model)
+const Type *probed_type_as_measured(const ProbedType *probed, const uint64_t *values, Model *model)
 {
-    if (specimen->problem || values[specimen->slot] == VALUE_UNKNOWN)
+    if (probed->problem || values[probed->slot] == VALUE_UNKNOWN)
         return NULL;
     Type *type = model_add_type(model, TYPE_STRUCT);
-    type->name = specimen->type->name;
-    type->size = values[specimen->slot];
-    FOR_EACH_VALUE (const Part, part, specimen->parts) {
+    type->name = probed->type->name;
+    type->size = values[probed->slot];
+    FOR_EACH_VALUE (const Part, part, probed->parts) {
         Member member = *part->field.member;
         uint64_t value = part->problem ? VALUE_UNKNOWN : values[part->slot];
         member.bit_offset = value == VALUE_UNKNOWN ? OFFSET_UNKNOWN : member.bit_size ? value : 8 * value;

@@ -1,4 +1,4 @@
-/* Between a side's specimens and the runner: what a program of a bundle asks, and what its answer means. */
+/* Between a side's probed types and the runner: what a program of a bundle asks, and what its answer means. */
 #pragma once
 
 #include "probe/verdict.h"

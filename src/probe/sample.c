@@ -117,21 +117,21 @@ static bool is_plain(const Type *type)
     return type->kind != TYPE_POINTER && !is_bool(type) && !(type->encoding == ENCODING_FLOAT && type->size == 2);
 }
 
-void specimen_choose_samples(Specimen *specimen, const Type *sender, LaunchLimits limits)
+void probed_type_choose_samples(ProbedType *probed, const Type *sender, LaunchLimits limits)
 {
-    g_clear_pointer(&specimen->samples, g_array_unref);
-    if (specimen->type->size > LARGEST_SENT)
-        specimen->not_sent = "it is larger than 1 MiB";
-    if (specimen->problem || specimen->not_sent)
+    g_clear_pointer(&probed->samples, g_array_unref);
+    if (probed->type->size > LARGEST_SENT)
+        probed->not_sent = "it is larger than 1 MiB";
+    if (probed->problem || probed->not_sent)
         return;
-    if (specimen->type->size + type_likely_align(specimen->type) > limits.largest_value)
-        specimen->not_by_value = "it is too large for a parameter";
-    else if (limits.plain_values && specimen->type->size && !is_plain(specimen->type))
-        specimen->not_by_value = "OpenCL takes no pointer, bool or half in a value";
+    if (probed->type->size + type_likely_align(probed->type) > limits.largest_value)
+        probed->not_by_value = "it is too large for a parameter";
+    else if (limits.plain_values && probed->type->size && !is_plain(probed->type))
+        probed->not_by_value = "OpenCL takes no pointer, bool or half in a value";
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
-    Place whole = {.sample.location = specimen->type->location, .type = specimen->type, .sender = type_resolve(sender)};
-    FOR_EACH_VALUE (const Part, part, specimen->parts)
+    Place whole = {.sample.location = probed->type->location, .type = probed->type, .sender = type_resolve(sender)};
+    FOR_EACH_VALUE (const Part, part, probed->parts)
         sample_part(samples, whole, part, sender->size, &(unsigned){MOST_SAMPLES_OF_A_PART});
     if (samples->len)
-        specimen->samples = g_steal_pointer(&samples);
+        probed->samples = g_steal_pointer(&samples);
 }

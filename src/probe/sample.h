@@ -1,9 +1,9 @@
 /* The members that a launch reads back, and the bytes that they should hold. */
 #pragma once
 
-#include "probe/specimen.h"
+#include "probe/probed_type.h"
 
-/* A scalar or vector somewhere inside a specimen. */
+/* A scalar or vector somewhere inside a probed type. */
 typedef struct {
     const char *name;   /* "hit.uv[1]" */
     const char *access; /* the same, as generated source reaches it */
@@ -18,5 +18,5 @@ typedef struct {
     bool plain_values;      /* a value may hold no pointer, bool or half */
 } LaunchLimits;
 
-/* `sender` is the host's layout of the specimen: where the bytes are put. It may be the specimen's own. */
-void specimen_choose_samples(Specimen *specimen, const Type *sender, LaunchLimits limits);
+/* `sender` is the host's layout of the probed type: where the bytes are put. It may be the probed type's own. */
+void probed_type_choose_samples(ProbedType *probed, const Type *sender, LaunchLimits limits);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* A member that a launch did not deliver. */
 typedef struct {
-    const Specimen *specimen;
+    const ProbedType *probed;
     const Sample *sample;
     const char *by_value, *in_array; /* what was read, where that is not what was sent; else NULL */
     const char *sender;              /* the host side whose layout was sent, or NULL if it was the declared one */

@@ -1,7 +1,7 @@
 #include "project/compilation.h"
 
 #include "base/path.h"
-#include "base/store.h"
+#include "jobs/store.h"
 #include "project/nvcc_command.h"
 #include "project/words.h"
 #include "side/flags.h"
@@ -13,7 +13,7 @@ Compilation *compilation_new(const char *file)
                                  .flags = g_ptr_array_new(),
                                  .nvcc_flags = g_ptr_array_new(),
                                  .architectures = g_ptr_array_new(),
-                                 .caveats = g_ptr_array_new(),
+                                 .warnings = g_ptr_array_new(),
                                  .given = g_ptr_array_new()};
     return compilation;
 }
@@ -23,7 +23,7 @@ void compilation_free(Compilation *compilation)
     g_ptr_array_unref(compilation->flags);
     g_ptr_array_unref(compilation->nvcc_flags);
     g_ptr_array_unref(compilation->architectures);
-    g_ptr_array_unref(compilation->caveats);
+    g_ptr_array_unref(compilation->warnings);
     g_ptr_array_unref(compilation->given);
     g_free(compilation);
 }
@@ -85,7 +85,7 @@ static const char *vet_program(Compilation *compilation, const char *program, co
 {
     const char *why = NULL, *path = trust_compiler(trust, program, folder, &why);
     if (!path)
-        strings_add(compilation->caveats,
+        strings_add(compilation->warnings,
                     intern_format("the default compiler stood in for the build's '%s': %s", program, why), NULL);
     return path;
 }
@@ -131,10 +131,10 @@ static bool take_flags(Compilation *compilation, const GPtrArray *words, const c
         if (!trust_flags(trust, words, folder, first->flags, refused, error))
             return false;
         FOR_EACH (const char, flag, refused)
-            strings_add(first->caveats, trust_refusal(flag), NULL);
+            strings_add(first->warnings, trust_refusal(flag), NULL);
     }
     g_ptr_array_extend(compilation->flags, first->flags, NULL, NULL);
-    strings_extend(compilation->caveats, first->caveats);
+    strings_extend(compilation->warnings, first->warnings);
     return true;
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "project/outline.h"
+#include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
-#include "side/sdk.h"
 #include "side/side.h"
 
 #define STANDARD_HEADER                                                                                           \

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "project/outline.h"
-#include "side/sdk.h"
+#include "side/c/toolchain/sdk.h"
 
 #define HIP_WORDS "\\b(__HIP(CC|CC_RTC|_DEVICE_COMPILE)?__|hipLaunchKernelGGL)\\b"
 #define CUDA_WORDS "\\b__(CUDA(CC|CC_RTC|_ARCH)?|NVCC)__\\b"

@@ -1,25 +1,42 @@
 #include "project/project.h"
 
 #include "base/path.h"
+#include "project/build.h"
 #include "project/glob.h"
 #include "project/kernels.h"
+#include "settings/sides.h"
 #include "side/flags.h"
 
 #define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
 
 bool project_excludes(const Project *project, const char *file)
 {
-    FOR_EACH (const char, glob, project->blueprint.excluded)
+    FOR_EACH (const char, glob, project->settings->config->excluded)
         if (glob_covers(glob, tree_relative(project->tree->root, file)))
             return true;
     return false;
+}
+
+/* Those that the user and the configuration give to any side that may read the source. */
+static void add_given_flags(const Settings *settings, Compilation *source)
+{
+    g_autoptr(GPtrArray) names = settings_named_sides(settings, source->file);
+    for (unsigned i = 0; i < side_kind_count; i++)
+        strings_add_once(names, side_kinds[i].name);
+    FOR_EACH (const char, name, names) {
+        if (!(source->languages & LANGUAGE_BIT(side_kind_named(name)->language)))
+            continue;
+        g_autoptr(Side) side = settings_side(settings, name, source->file, source->file);
+        FOR_EACH (const char, flag, side->flags)
+            strings_add_once(source->given, flag);
+    }
 }
 
 static void set_search(const Project *project, Compilation *source)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_copy(source->flags, NULL, NULL);
     g_ptr_array_set_size(source->given, 0);
-    project->blueprint.add_flags(source, source->given, project->blueprint.context);
+    add_given_flags(project->settings, source);
     strings_extend(flags, source->given);
     source->search = graph_search(project->graph, flags, !source->listed);
 }
@@ -76,7 +93,7 @@ Compilation *project_as_shared(Project *project, const char *file)
 static GHashTable *take_listed(Project *project)
 {
     GHashTable *listed = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Compilation, source, project->blueprint.listed) {
+    FOR_EACH (Compilation, source, project->listed) {
         const char *fetched = text_capture(source->file, "\\A(.*/_deps)/");
         g_hash_table_add(listed, (void *)source->file);
         if (fetched && !path_is_within(project->tree->root, fetched))
@@ -157,15 +174,30 @@ static void take_unlisted(Project *project, GHashTable *listed)
     }
 }
 
-Project *project_open(const Blueprint *blueprint)
+Project *project_open(const Settings *settings, GError **error)
 {
+    BuildRecord build;
+    g_autoptr(GError) fault = NULL;
+    /* A database that is out of date must not stop a commit that needs none. */
+    if (!build_record_read(&build, settings, &fault) && !settings->changed) {
+        g_ptr_array_unref(build.listed);
+        g_propagate_error(error, g_steal_pointer(&fault));
+        return NULL;
+    }
     Project *project = g_new(Project, 1);
-    *project = (Project){.blueprint = *blueprint,
-                         .tree = tree_read(blueprint->root),
+    *project = (Project){.settings = settings,
+                         .database = build.database,
+                         .database_fault = fault ? intern(fault->message) : NULL,
+                         .listed = build.listed,
+                         .notes = g_ptr_array_new(),
+                         .tree = tree_read(build.root),
                          .devices = g_ptr_array_new(),
                          .hosts = g_ptr_array_new(),
                          .unbuilt = g_ptr_array_new(),
                          .made = g_ptr_array_new()};
+    strings_add(project->notes, project->tree->complaint, NULL);
+    if (build.database && !settings->database)
+        strings_add(project->notes, intern_format("the flags are those of %s", path_relative(build.database)), NULL);
     project->graph = graph_new(project->tree);
     g_autoptr(GHashTable) listed = take_listed(project);
     take_unlisted(project, listed);

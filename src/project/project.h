@@ -2,19 +2,15 @@
 #pragma once
 
 #include "project/compilation.h"
-
-typedef struct {
-    const char *root;
-    const GPtrArray *listed;   /* Compilation: the database's entries */
-    const GPtrArray *excluded; /* globs */
-    /* Adds the flags that the user and the configuration give to a source. */
-    void (*add_flags)(const Compilation *source, GPtrArray *flags, void *context);
-    void *context;
-} Blueprint;
+#include "settings/settings.h"
 
 /* It stays for the run. */
 typedef struct {
-    Blueprint blueprint;
+    const Settings *settings;
+    const char *database;       /* its path, or NULL */
+    const char *database_fault; /* with --changed: why the database cannot be used, or NULL */
+    GPtrArray *listed;          /* Compilation: the database's entries */
+    GPtrArray *notes;           /* messages for the user */
     Tree *tree;
     Graph *graph;
     GPtrArray *devices, *hosts; /* Compilation, sorted by file */
@@ -23,7 +19,7 @@ typedef struct {
     unsigned languages;         /* those of HIP and CUDA that it plainly uses */
 } Project;
 
-Project *project_open(const Blueprint *blueprint);
+Project *project_open(const Settings *settings, GError **error);
 /* The file as a device source, whatever its text shows. */
 Compilation *project_as_device(Project *project, const char *file);
 /* The same for a file that only hosts are known to read. It has the definitions and folders of one that does. */

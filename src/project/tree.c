@@ -14,14 +14,6 @@ typedef struct {
     bool keeps;
 } Ignore;
 
-const char *tree_find_above(const char *folder, const char *name)
-{
-    for (; !path_exists(path_join(folder, name)); folder = path_folder(folder))
-        if (strlen(folder) == 1 || path_exists(path_join(folder, ".git")))
-            return NULL;
-    return folder;
-}
-
 const char *tree_checkout(const char *folder)
 {
     const char *outermost = folder;
@@ -158,7 +150,7 @@ Tree *tree_read(const char *root)
     Tree *tree = g_new(Tree, 1);
     *tree = (Tree){root, g_ptr_array_new(), g_ptr_array_new(), g_hash_table_new(NULL, NULL), NULL};
     g_autoptr(GArray) ignores = g_array_new(false, false, sizeof(Ignore));
-    const char *top = tree_find_above(root, ".git");
+    const char *top = path_find_above(root, ".git");
     for (const char *above = root; top && above != top;) {
         g_autoptr(GArray) outer = g_array_new(false, false, sizeof(Ignore));
         above = path_folder(above);

@@ -11,8 +11,6 @@ typedef struct {
     const char *complaint; /* why the list may lack files, or NULL */
 } Tree;
 
-/* The nearest folder, from this one up, that holds `name`. The search ends at a repository's top. NULL if none. */
-const char *tree_find_above(const char *folder, const char *name);
 /* All that a checkout can have written: the outermost repository around the folder, or else the folder. */
 const char *tree_checkout(const char *folder);
 

@@ -4,9 +4,9 @@
  *     kabicheck-reader read [OPTIONS] FILE
  *     kabicheck-reader binary --names FILE FILE */
 #include "base/path.h"
-#include "read/artifact.h"
-#include "read/binary.h"
-#include "scan/scan.h"
+#include "reader/read/artifact.h"
+#include "reader/read/binary.h"
+#include "reader/scan/scan.h"
 
 #include <stdio.h>
 

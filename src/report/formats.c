@@ -1,7 +1,6 @@
 #include "report/report.h"
 
-const Format formats[] = {
-    {"text", report_text},     {"json", report_json},     {"sarif", report_sarif},
-    {"github", report_github}, {"gitlab", report_gitlab},
+const ReportWriter report_writers[FORMAT_COUNT] = {
+    [FORMAT_TEXT] = report_text,     [FORMAT_JSON] = report_json,     [FORMAT_SARIF] = report_sarif,
+    [FORMAT_GITHUB] = report_github, [FORMAT_GITLAB] = report_gitlab,
 };
-const unsigned format_count = G_N_ELEMENTS(formats);

@@ -2,19 +2,16 @@
 #pragma once
 
 #include "model/result.h"
+#include "settings/settings.h"
 
 typedef struct {
     bool color;
     bool show; /* matching layouts too */
 } ReportStyle;
 
-typedef struct {
-    const char *name;
-    void (*write)(GString *out, const Run *run, ReportStyle style);
-} Format;
+typedef void (*ReportWriter)(GString *out, const Run *run, ReportStyle style);
 
-extern const Format formats[];
-extern const unsigned format_count;
+extern const ReportWriter report_writers[FORMAT_COUNT];
 
 void report_text(GString *out, const Run *run, ReportStyle style);
 void report_json(GString *out, const Run *run, ReportStyle style);

@@ -1,33 +1,35 @@
-#include "side/toolchain.h"
+#include "side/c/toolchain/toolchain.h"
 
 #include "base/source.h"
-#include "base/store.h"
+#include "jobs/store.h"
+#include "side/provider.h"
 
 enum { MOST_PARENTS = 4 };
 
 /* clang-format off */
 const SideKind side_kinds[] = {
-    {"host",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     NULL,     &host_toolchain,   false, false},
-    {"host-c",      ROLE_HOST,   LANGUAGE_C,      VENDOR_NONE,   NULL,     NULL,     &host_toolchain,   false, false},
-    {"msvc",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "x86_64-pc-windows-msvc", &cross_toolchain, false, false},
-    {"aarch64",     ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "aarch64-linux-gnu",      &cross_toolchain, false, false},
-    {"hip-host",    ROLE_HOST,   LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &hip_toolchain,    false, false},
-    {"amdgcn",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &hip_toolchain,    false, false},
-    {"cuda-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &cuda_toolchain,   false, false},
-    {"nvptx",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &cuda_toolchain,   false, false},
-    {"nvcc-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &nvcc_toolchain,   true,  false},
-    {"nvcc",        ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &nvcc_toolchain,   true,  false},
-    {"sycl-host",   ROLE_HOST,   LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &sycl_toolchain,   false, false},
-    {"sycl-device", ROLE_DEVICE, LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &sycl_toolchain,   false, false},
-    {"nvrtc",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvrtc",  "sm_90",  &nvrtc_toolchain,  false, true},
-    {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &hiprtc_toolchain, false, true},
-    {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &opencl_toolchain, false, false},
+    {"host",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     NULL,     &c_provider, &host_toolchain,   false, false},
+    {"host-c",      ROLE_HOST,   LANGUAGE_C,      VENDOR_NONE,   NULL,     NULL,     &c_provider, &host_toolchain,   false, false},
+    {"msvc",        ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "x86_64-pc-windows-msvc", &c_provider, &cross_toolchain, false, false},
+    {"aarch64",     ROLE_HOST,   LANGUAGE_CXX,    VENDOR_NONE,   NULL,     "aarch64-linux-gnu",      &c_provider, &cross_toolchain, false, false},
+    {"hip-host",    ROLE_HOST,   LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &c_provider, &hip_toolchain,    false, false},
+    {"amdgcn",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hip",    "gfx90a", &c_provider, &hip_toolchain,    false, false},
+    {"cuda-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &c_provider, &cuda_toolchain,   false, false},
+    {"nvptx",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "cuda",   "sm_90",  &c_provider, &cuda_toolchain,   false, false},
+    {"nvcc-host",   ROLE_HOST,   LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &c_provider, &nvcc_toolchain,   true,  false},
+    {"nvcc",        ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &c_provider, &nvcc_toolchain,   true,  false},
+    {"sycl-host",   ROLE_HOST,   LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &c_provider, &sycl_toolchain,   false, false},
+    {"sycl-device", ROLE_DEVICE, LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &c_provider, &sycl_toolchain,   false, false},
+    {"nvrtc",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvrtc",  "sm_90",  &c_provider, &nvrtc_toolchain,  false, true},
+    {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &c_provider, &hiprtc_toolchain, false, true},
+    {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &c_provider, &opencl_toolchain, false, false},
 };
 /* clang-format on */
 const unsigned side_kind_count = G_N_ELEMENTS(side_kinds);
 
 /* host:TRIPLE */
-static const SideKind any_host = {"host:", ROLE_HOST, LANGUAGE_CXX, .architecture = "", .toolchain = &cross_toolchain};
+static const SideKind any_host = {
+    "host:", ROLE_HOST, LANGUAGE_CXX, .architecture = "", .provider = &c_provider, .toolchain = &cross_toolchain};
 
 static const SideKind *find_kind(const char *name, GError **error)
 {
@@ -42,6 +44,11 @@ static const SideKind *find_kind(const char *name, GError **error)
     }
     (void)FAIL(error, "unknown side '%s'%s; --list-sides shows them all", base, text_suggestion(base, names));
     return NULL;
+}
+
+const SideKind *side_kind_named(const char *name)
+{
+    return find_kind(name, NULL);
 }
 
 bool side_check_architecture(const Side *side, const char *known, GError **error)
@@ -60,7 +67,6 @@ static Side *side_of_kind(const SideKind *kind)
     Side *side = g_new(Side, 1);
     *side = (Side){.kind = kind,
                    .flags = g_ptr_array_new(),
-                   .preludes = g_ptr_array_new(),
                    .found_folders = g_ptr_array_new(),
                    .arguments = g_ptr_array_new(),
                    .scan_arguments = g_ptr_array_new(),
@@ -94,19 +100,16 @@ Side *side_copy(const Side *side)
     copy->program = side->program;
     copy->host_program = side->host_program;
     copy->host_target = side->host_target;
-    copy->file = side->file;
     copy->named = side->named;
     copy->builtin_headers = side->builtin_headers;
-    copy->excerpt = side->excerpt;
     strings_extend(copy->found_folders, side->found_folders);
     strings_extend(copy->flags, side->flags);
-    strings_extend(copy->preludes, side->preludes);
     return copy;
 }
 
 void side_free(Side *side)
 {
-    GPtrArray *lists[] = {side->found_folders,  side->flags,          side->preludes,    side->arguments,
+    GPtrArray *lists[] = {side->found_folders,  side->flags,          side->arguments,
                           side->scan_arguments, side->system_folders, side->last_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
@@ -151,12 +154,11 @@ GPtrArray *side_default_names(const char *device_file, bool builtin_headers)
 }
 
 /* Headers often include their siblings by a path from some folder above: <tracer/api.h>. */
-static void add_parent_folders(Side *side)
+static void add_parent_folders(Side *side, const char *file)
 {
     g_autoptr(GPtrArray) parents = g_ptr_array_new();
     bool in_repository = false;
-    for (const char *folder = path_folder(side->file); strlen(folder) > 1 && !in_repository;
-         folder = path_folder(folder)) {
+    for (const char *folder = path_folder(file); strlen(folder) > 1 && !in_repository; folder = path_folder(folder)) {
         strings_add(parents, folder, NULL);
         in_repository = path_exists(path_join(folder, ".git"));
     }
@@ -169,6 +171,15 @@ static void add_parent_folders(Side *side)
     FOR_EACH (const char, folder, parents)
         if (!strings_contain(searched, folder))
             strings_add(side->last_folders, folder, NULL);
+}
+
+void side_search_around(Side *side, const char *file)
+{
+    add_parent_folders(side, file);
+    /* An installed header that the user names is checked, and so is the rest of its library. */
+    const char *beside = path_folder(file);
+    if (path_is_within_any(file, side->system_folders))
+        side->installed = strings_contain(side->system_folders, beside) ? file : beside;
 }
 
 bool side_locate(Side *side, GError **error)
@@ -185,8 +196,6 @@ bool side_locate(Side *side, GError **error)
         g_ptr_array_remove(side->last_folders, (void *)flag_folder(flag));
     }
     strings_extend(side->system_folders, last);
-    if (side->file)
-        add_parent_folders(side);
     return true;
 }
 

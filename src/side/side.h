@@ -3,9 +3,10 @@
 
 #include "base/process.h"
 #include "model/result.h"
-#include "side/compiler.h"
+#include "side/c/toolchain/compiler.h"
 
 typedef struct Side Side;
+typedef struct Provider Provider;
 
 typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_HIP, LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_SYCL } Language;
 
@@ -44,6 +45,7 @@ typedef struct {
     Vendor vendor;
     const char *family;       /* shared by the passes of one compiler; NULL for a plain host */
     const char *architecture; /* the default, or NULL if NAME:ARCH is not for this kind */
+    const Provider *provider;
     const Toolchain *toolchain;
     bool vendors_own; /* the vendor's own offline compiler, which carries the check where clang's mode fails */
     bool run_time;    /* compiles while the program runs: no host pass, and no C library */
@@ -69,9 +71,6 @@ struct Side {
     const char *host_program; /* the host compiler that nvcc is to call, or NULL */
     const char *host_target;  /* or NULL */
     GPtrArray *flags;         /* as flags_add() leaves them */
-    const char *file;         /* absolute: what it reads */
-    GPtrArray *preludes;      /* includes that come before the file: "<stdint.h>", or an absolute path */
-    const char *excerpt;      /* if not NULL, text that stands for the file: its directives up to the checked headers */
     GPtrArray *found_folders; /* of the project, found by their files' names: searched last, and not the system's */
     bool named;               /* by the user, so it is never skipped */
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
@@ -88,6 +87,9 @@ struct Side {
     GPtrArray *system_folders;
     GPtrArray *last_folders; /* searched after all others */
     Capabilities can;
+
+    /* Set by side_search_around(): */
+    const char *installed; /* a file or folder among the system's that is checked as a project's is; or NULL */
 };
 
 extern const SideKind side_kinds[];
@@ -95,6 +97,8 @@ extern const unsigned side_kind_count;
 
 /* From a name such as "amdgcn:gfx1100" or "host@debug". NULL if there is no such side or architecture. */
 Side *side_new(const char *name, GError **error);
+/* The name must be a side's. */
+const SideKind *side_kind_named(const char *name);
 /* The copy is not located. */
 Side *side_copy(const Side *side);
 void side_free(Side *side);
@@ -107,6 +111,8 @@ GPtrArray *side_default_names(const char *device_file, bool builtin_headers);
 
 /* Finds the compiler and the SDK. The error says what to install. */
 bool side_locate(Side *side, GError **error);
+/* Lets a located side find what this file includes: in the folders above it, and in those that were found for it. */
+void side_search_around(Side *side, const char *file);
 /* Writes the source into the call's folder, and sets the command that compiles it. */
 bool side_invoke(const Side *side, Invocation *call, GError **error);
 /* The whole command line for libclang, without the source. */

@@ -1,9 +1,9 @@
 /* The parsers of binaries that are our own: fat binaries, bundles, a cubin's attributes, and PTX with its DWARF. */
-#include "read/binary.h"
-#include "read/bundle.h"
-#include "read/cubin.h"
-#include "read/fatbin.h"
-#include "read/ptx.h"
+#include "reader/read/binary.h"
+#include "reader/read/bundle.h"
+#include "reader/read/cubin.h"
+#include "reader/read/fatbin.h"
+#include "reader/read/ptx.h"
 
 static void read_ptx(GBytes *bytes)
 {

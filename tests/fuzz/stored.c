@@ -1,7 +1,7 @@
 /* The parsers of what users store: baselines and saved reports. */
 #include "compare/stale_change.h"
-#include "gate/baseline_file.h"
-#include "gate/saved_report.h"
+#include "policy/baseline_file.h"
+#include "side/saved/saved_report.h"
 
 /* What was read is written, and is then read as the same. */
 static void read_baseline(const char *text, size_t size)

@@ -1,0 +1,24 @@
+#include "cli/tasks.h"
+
+#include "settings/sides.h"
+
+void list_sides(GString *out, const Settings *settings)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_copy(settings->sides, NULL, NULL);
+    g_autoptr(GPtrArray) defaults = side_default_names("", settings->builtin_headers);
+    for (unsigned i = 0; !settings->sides->len && i < side_kind_count; i++)
+        strings_add(names, side_kinds[i].name, NULL);
+    FOR_EACH (const char, name, names) {
+        g_autoptr(Side) side = settings_side(settings, name, NULL, NULL);
+        g_autoptr(GError) missing = NULL;
+        g_string_append_printf(out, "%c %-12s %-7s", strings_contain(defaults, name) ? '*' : ' ', name,
+                               side->kind->role == ROLE_HOST ? "host" : "device");
+        if (side_locate(side, &missing))
+            g_string_append_printf(out, "%s for %s (%s)%s\n", side->description, side->target, side->tool,
+                                   side->builtin_headers && side->kind->vendor ? ", with stand-in headers" : "");
+        else
+            g_string_append_printf(out, "not available: %s\n", missing->message);
+    }
+    g_string_append(out,
+                    "\n* runs by default. NAME:ARCH picks an architecture, and host:TRIPLE any target of clang.\n");
+}

@@ -1,0 +1,105 @@
+#include "jobs/store.h"
+
+#include "base/path.h"
+
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utime.h>
+
+enum { DEFAULT_MEBIBYTES = 1024, CHECKSUM_LENGTH = 32 };
+
+static const char *folder;
+static int grown;
+
+void store_open(void)
+{
+    const char *path = path_join(g_get_user_cache_dir(), "kabicheck");
+    struct stat status;
+    /* Entries are believed, so nobody else may be able to write them. */
+    if (g_mkdir_with_parents(path, 0700) == 0 && stat(path, &status) == 0 && status.st_uid == geteuid() &&
+        (!(status.st_mode & 077) || chmod(path, status.st_mode & 0700) == 0))
+        folder = path_real(path);
+}
+
+const char *store_key(const GPtrArray *parts)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    FOR_EACH (const char, part, parts)
+        g_checksum_update(sum, (const unsigned char *)part, (gssize)strlen(part) + 1);
+    return intern(g_checksum_get_string(sum));
+}
+
+/* It guards against damage only, for which the quickest checksum serves. */
+static char *checksum(const char *data, size_t length)
+{
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const unsigned char *)data, length);
+}
+
+GBytes *store_get(const char *key)
+{
+    g_autofree char *data = NULL;
+    size_t length = 0;
+    if (!folder || !g_file_get_contents(path_join(folder, key), &data, &length, NULL) || length < CHECKSUM_LENGTH)
+        return NULL;
+    length -= CHECKSUM_LENGTH;
+    g_autofree char *sum = checksum(data, length);
+    if (memcmp(sum, data + length, CHECKSUM_LENGTH) != 0)
+        return NULL;
+    g_utime(path_join(folder, key), NULL);
+    data[length] = '\0';
+    return g_bytes_new_take(g_steal_pointer(&data), length);
+}
+
+void store_put(const char *key, const char *data, size_t length)
+{
+    if (!folder)
+        return;
+    g_autofree char *sum = checksum(data, length);
+    g_autoptr(GString) entry = g_string_append(g_string_new_len(data, (gssize)length), sum);
+    g_file_set_contents_full(path_join(folder, key), entry->str, (gssize)entry->len, G_FILE_SET_CONTENTS_CONSISTENT,
+                             0600, NULL);
+    g_atomic_int_set(&grown, 1);
+}
+
+const char *store_path(const char *key, const char *extension)
+{
+    return folder ? intern_format("%s/%s.%s", folder, key, extension) : NULL;
+}
+
+typedef struct {
+    const char *path;
+    uint64_t size;
+    int64_t used;
+} Entry;
+
+static int newest_first(const void *a, const void *b)
+{
+    int64_t first = ((const Entry *)a)->used, second = ((const Entry *)b)->used;
+    return (first < second) - (first > second);
+}
+
+void store_trim(void)
+{
+    g_autoptr(GDir) listing = folder && g_atomic_int_get(&grown) ? g_dir_open(folder, 0, NULL) : NULL;
+    if (!listing)
+        return;
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        struct stat status;
+        Entry entry = {.path = path_join(folder, name)};
+        if (lstat(entry.path, &status) != 0)
+            continue;
+        entry.size = (uint64_t)status.st_size;
+        entry.used = MAX(status.st_mtime, status.st_atime);
+        g_array_append_val(entries, entry);
+    }
+    g_array_sort(entries, newest_first);
+    const char *setting = g_getenv("KABICHECK_CACHE_MIB");
+    uint64_t bound = (setting ? g_ascii_strtoull(setting, NULL, 10) : DEFAULT_MEBIBYTES) << 20, total = 0;
+    FOR_EACH_VALUE (const Entry, entry, entries) {
+        total += entry->size;
+        if (total > bound)
+            g_unlink(entry->path);
+    }
+}

@@ -1,0 +1,108 @@
+#include "plan/init.h"
+
+#include "base/path.h"
+#include "plan/sides.h"
+
+enum { MOST_LISTED = 20 };
+
+static const char template[] =
+    "# Settings for kabicheck; see kabicheck.yaml(5). Paths are from this folder. What is commented out is optional.\n"
+    "version: %d\n"
+    "\n"
+    "# What to check. By default: every device source, with the headers that it reaches. %s\n"
+    "# files:\n%s"
+    "# exclude: [third_party]\n"
+    "\n"
+    "# Each source's compiler, flags and architectures. %s\n"
+    "# database: %s\n"
+    "\n"
+    "# By default, each source has the sides of its language.\n"
+    "# sides: [%s]\n"
+    "\n"
+    "# Flags for every side. %s\n"
+    "# flags:\n%s%s"
+    "\n"
+    "# Flags for one side, or for the groups cpu, gpu, cuda and hip.\n"
+    "# side-flags:\n"
+    "#   gpu: [-DON_DEVICE]\n"
+    "\n"
+    "# Host files whose device half is another file, and structs that are a kernel's argument buffer.\n"
+    "# device-files: {src/params.h: src/kernels.cl}\n"
+    "# launches: {render: RenderArguments}\n"
+    "\n"
+    "# Differences that are known.\n"
+    "# ignore-types: ['detail::*']\n"
+    "# baseline: .kabicheck-baseline\n"
+    "# severity: {member-missing: error}\n"
+    "\n"
+    "# Settings for some paths.\n"
+    "# overrides:\n"
+    "#   - paths: [examples]\n"
+    "#     flags: [-DEXAMPLE]\n";
+
+/* A JSON string is one in YAML too, and keeps a file's name from ending the comment. */
+static const char *quoted(const char *text)
+{
+    g_autoptr(json_t) json = json_text(text);
+    g_autofree char *dumped = json_dumps(json, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    return text_matches(text, "\\A[-\\w][-\\w./+]*\\z") ? text : intern(dumped);
+}
+
+static const char *listed(const GPtrArray *items, const char *lead)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (unsigned i = 0; i < MIN(items->len, MOST_LISTED); i++)
+        g_string_append_printf(text, "%s%s\n", lead, quoted(items->pdata[i]));
+    if (items->len > MOST_LISTED)
+        g_string_append_printf(text, "#   # and %u more\n", items->len - MOST_LISTED);
+    return intern(text->str);
+}
+
+typedef struct {
+    GPtrArray *files, *sides, *flags, *missing;
+} Found;
+
+static void look_at(const Planner *planner, const Compilation *source, const Found *found)
+{
+    const char *root = planner->project->tree->root;
+    g_autoptr(GPtrArray) names = sides_for_source(planner, source, source->file);
+    strings_add_once(found->files, tree_relative(root, source->file));
+    FOR_EACH (const char, name, names)
+        strings_add_once(found->sides, name);
+    FOR_EACH (const Include, include, compilation_reach(source)->includes)
+        if (include->folder)
+            strings_add_once(
+                found->flags,
+                intern_format("-I%s", include->folder == root ? "." : tree_relative(root, include->folder)));
+    FOR_EACH (const Include, include, compilation_reach(source)->certain)
+        if (include->missing)
+            strings_add_once(found->missing, include->name);
+}
+
+bool init_write(GString *out, const Settings *settings, Project *project, GError **error)
+{
+    const Planner *planner = &(Planner){settings, project, NULL};
+    const char *path = settings->config_file ? settings->config_file : path_join(project->tree->root, CONFIG_NAME);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GPtrArray) sides = g_ptr_array_new();
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    strings_add(sides, side_kinds[0].name, NULL);
+    FOR_EACH (const Compilation, source, project->devices)
+        look_at(planner, source, &(Found){files, sides, flags, missing});
+    const char *database =
+        project->database ? tree_relative(planner->project->tree->root, path_folder(project->database)) : "build";
+    g_autofree char *text = g_strdup_printf(
+        template, CONFIG_VERSION, files->len ? "These were found." : "None was found.", listed(files, "#   - "),
+        project->database ? "This one was found." : "None was found.", quoted(*database ? database : "."),
+        strings_join(sides, ", "), flags->len ? "These folders are found without them." : "No folder had to be found.",
+        listed(flags, "#   - "), listed(missing, "#   # Add -I with the folder of "));
+    if (!g_file_set_contents(path, text, -1, error))
+        return false;
+    g_string_append(
+        out, intern_format("wrote %s: %u device source%s%s\n", path_relative(path), files->len, plural(files->len),
+                           missing->len
+                               ? intern_format("; it still needs the folder of '%s'", (const char *)missing->pdata[0])
+                               : ""));
+    return true;
+}

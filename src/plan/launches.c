@@ -1,0 +1,32 @@
+#include "plan/launches.h"
+
+#include "project/outline.h"
+
+static bool mentions(const Compilation *source, const char *name)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (g_hash_table_contains(outline_get(file)->words, name_last_word(name)))
+            return true;
+    return false;
+}
+
+bool launch_concerns(const Project *project, const Compilation *device, const char *kernel)
+{
+    FOR_EACH (const Compilation, other, mentions(device, kernel) ? NULL : project->devices)
+        if (mentions(other, kernel))
+            return false;
+    return true;
+}
+
+const Compilation *launch_find_buffer(const Project *project, const char *buffer, const char **file)
+{
+    FOR_EACH (const Compilation, host, project->hosts) {
+        FOR_EACH (const char, path, compilation_reach(host)->files) {
+            *file = path;
+            FOR_EACH_VALUE (const Declaration, declaration, outline_get(path)->declarations)
+                if (!declaration->is_function && declaration->name == name_last_word(buffer))
+                    return host;
+        }
+    }
+    return NULL;
+}

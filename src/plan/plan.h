@@ -1,0 +1,24 @@
+/* The plan: what is to be compiled and compared, as plain data. Making it may run a preprocessor or a scan, and never
+ * compares anything. */
+#pragma once
+
+#include "plan/unit.h"
+#include "project/project.h"
+#include "settings/settings.h"
+
+/* It stays for the run. */
+typedef struct {
+    GPtrArray *units;     /* Unit, in the order of the report */
+    GHashTable *views;    /* owns them; units that need the same view share it */
+    const char *root;     /* of the project */
+    GPtrArray *borrowed;  /* folders of other people's code: submodules, and what a build fetched */
+    GPtrArray *notes;     /* messages: what the user should know of the run as a whole */
+    GPtrArray *errors;    /* messages: what was asked for and cannot be checked */
+    unsigned other_files; /* of a project: those that are not GPU code */
+    bool partial;         /* --changed or --shard: only a part of the project is checked */
+} Plan;
+
+/* Whether the run needs to know the project, or checks its files by themselves. */
+bool plan_needs_project(const Settings *settings);
+/* `project` is NULL if it is not needed. */
+const Plan *plan_make(const Settings *settings, Project *project, GError **error);

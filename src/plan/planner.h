@@ -1,0 +1,15 @@
+/* What the parts of the planner share. */
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct {
+    const Settings *settings;
+    Project *project; /* NULL if files are checked by themselves */
+    Plan *plan;
+} Planner;
+
+/* A unit with no views yet, and with what the user and the configuration ask for this file. */
+Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason);
+/* Takes the view, and gives it or the equal one that the plan has already. */
+const View *planner_share_view(const Planner *planner, View *view);

@@ -1,0 +1,143 @@
+#include "plan/sides.h"
+
+#include "settings/sides.h"
+#include "side/flags.h"
+
+/* The vendor's own compiler takes neither the stand-ins nor another host. */
+static bool needs_clang(const Settings *settings)
+{
+    return settings->builtin_headers || settings->host_target;
+}
+
+GPtrArray *sides_for_file(const Planner *planner, const char *file, const char *device_file)
+{
+    g_autoptr(GPtrArray) named = settings_named_sides(planner->settings, file);
+    return named->len ? g_steal_pointer(&named) : side_default_names(device_file, needs_clang(planner->settings));
+}
+
+static bool speaks(const Compilation *source, const SideKind *kind)
+{
+    return source->languages & LANGUAGE_BIT(kind->language);
+}
+
+/* A source is checked with the compiler that builds it. With no database, that is the vendor's own if there is one. */
+static bool is_default_for(const Settings *settings, const SideKind *kind, const Compilation *source)
+{
+    if (kind->run_time || !speaks(source, kind))
+        return false;
+    g_autoptr(GPtrArray) installed = side_default_names("", false);
+    bool vendors_own = false;
+    FOR_EACH (const char, name, installed)
+        vendors_own |= side_kind_named(name)->vendors_own && side_kind_named(name)->language == kind->language;
+    if (source->listed)
+        vendors_own = source->vendors_own && (vendors_own || source->program);
+    return kind->vendors_own == (vendors_own && !needs_clang(settings)) ||
+           settings_mention_family(settings, kind->family);
+}
+
+static bool has_device_for(const GPtrArray *names, const Compilation *source)
+{
+    FOR_EACH (const char, name, names)
+        if (side_kind_named(name)->role == ROLE_DEVICE && speaks(source, side_kind_named(name)))
+            return true;
+    return false;
+}
+
+static void add_named_gpu_sides(const Project *project, const GPtrArray *named, const Compilation *source,
+                                GPtrArray *names)
+{
+    bool suit = has_device_for(named, source);
+    if (!suit)
+        FOR_EACH (const Compilation, other, project->devices)
+            if (has_device_for(named, other))
+                return;
+    /* If they suit no source at all, the user means the sources to be compiled in another language. */
+    FOR_EACH (const char, name, named)
+        if (side_kind_named(name)->family && (!suit || speaks(source, side_kind_named(name))))
+            strings_add(names, name, NULL);
+}
+
+static void add_default_gpu_sides(const Settings *settings, const Compilation *source, GPtrArray *names)
+{
+    for (const SideKind *kind = side_kinds; kind < side_kinds + side_kind_count; kind++) {
+        if (!is_default_for(settings, kind, source))
+            continue;
+        if (kind->role == ROLE_DEVICE && kind->architecture && source->architectures->len > 1) {
+            FOR_EACH (const char, architecture, source->architectures)
+                strings_add_once(names, intern_format("%s:%s", kind->name, architecture));
+        } else {
+            strings_add(names, kind->name, NULL);
+        }
+    }
+}
+
+static void add_plain_sides(const GPtrArray *named, const Compilation *source, GPtrArray *names)
+{
+    FOR_EACH (const char, name, named)
+        if (!side_kind_named(name)->family)
+            strings_add(names, name, NULL);
+    if (named->len)
+        return;
+    for (const SideKind *kind = side_kinds; kind < side_kinds + side_kind_count; kind++)
+        if (!kind->architecture && speaks(source, kind))
+            strings_add(names, kind->name, NULL);
+}
+
+GPtrArray *sides_for_source(const Planner *planner, const Compilation *source, const char *file)
+{
+    g_autoptr(GPtrArray) named = settings_named_sides(planner->settings, file);
+    GPtrArray *names = g_ptr_array_new();
+    if (!compilation_is_for_device(source))
+        add_plain_sides(named, source, names);
+    else if (named->len)
+        add_named_gpu_sides(planner->project, named, source, names);
+    else
+        add_default_gpu_sides(planner->settings, source, names);
+    return names;
+}
+
+/* Another compiler than the build's gets only the flags that all understand. */
+static void add_build(Side *side, const Compilation *source)
+{
+    const SideKind *kind = side->kind;
+    bool same_language = speaks(source, kind);
+    bool same_compiler = same_language && !kind->run_time && kind->vendors_own == source->vendors_own &&
+                         (kind->family || !kind->architecture);
+    for (unsigned i = 0; i < source->flags->len; i++) {
+        const char *flag = source->flags->pdata[i];
+        bool portable = text_matches(flag, "\\A-([IDU]|i|std=)") || (same_language && kind->family && !kind->run_time &&
+                                                                     text_matches(flag, "\\A-[mf](?!gpu|cuda)"));
+        const char *value = flag_takes_next_word(flag) ? source->flags->pdata[++i] : NULL;
+        if (same_compiler || portable)
+            strings_add(side->flags, flag, value, NULL);
+    }
+    if (same_language && kind->family && kind->architecture && source->architectures->len && !strchr(side->name, ':'))
+        side->architecture = source->architectures->pdata[0];
+    if (!same_compiler)
+        return;
+    strings_extend(side->flags, source->nvcc_flags);
+    side->host_program = source->host_program;
+    if (!side->program && !side->host_target)
+        side->program = source->program;
+}
+
+static void add_found_folders(Side *side, const Compilation *source)
+{
+    FOR_EACH (const Include, include, compilation_reach(source)->includes) {
+        if (include->option)
+            strings_add_once(side->flags, intern_format("%s%s", include->option, include->folder));
+        else if (include->folder)
+            strings_add_once(side->found_folders, include->folder);
+    }
+}
+
+Side *side_for_source(const Planner *planner, const char *name, const Compilation *source, const char *file)
+{
+    Side *side = settings_side(planner->settings, name, file, source->file);
+    g_autoptr(GPtrArray) users = side->flags;
+    side->flags = g_ptr_array_new();
+    add_build(side, source);
+    strings_extend(side->flags, users);
+    add_found_folders(side, source);
+    return side;
+}

@@ -1,0 +1,172 @@
+#include "plan/targets.h"
+
+#include "base/path.h"
+#include "plan/changes.h"
+#include "project/glob.h"
+
+static void add_target(GArray *targets, const char *file, const Compilation *device)
+{
+    FOR_EACH_VALUE (const Target, known, targets)
+        if (known->file == file && (known->device == device || (device && known->device && !device->listed &&
+                                                                known->device->file == device->file)))
+            return;
+    Target target = {.file = file, .device = device};
+    g_array_append_val(targets, target);
+}
+
+/* Once for each way in which the project compiles `device_file`. False if it is none of its device sources. */
+static bool add_known(const Project *project, GArray *targets, const char *file, const char *device_file)
+{
+    bool found = false;
+    FOR_EACH (const Compilation, source, project->devices) {
+        if (source->file == device_file)
+            add_target(targets, file, source);
+        found |= source->file == device_file;
+    }
+    return found;
+}
+
+static void add_pair(const Planner *planner, GArray *targets, FilePair pair)
+{
+    if (!add_known(planner->project, targets, pair.host, pair.device))
+        add_target(targets, pair.host, project_as_device(planner->project, pair.device));
+}
+
+/* A source that the build gives to a plain host stands for its device sources with which that shares a header. */
+static bool add_partners(const Project *project, GArray *targets, const char *file)
+{
+    bool found = false;
+    FOR_EACH (const Compilation, host, project->hosts) {
+        FOR_EACH (const Compilation, device, host->file == file && host->listed ? project->devices : NULL) {
+            if (device->listed &&
+                changes_affect_context(host, compilation_reach(device)->set, compilation_reach(host)->files)) {
+                add_target(targets, device->file, device);
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+static void add_file(const Planner *planner, GArray *targets, const char *file)
+{
+    bool paired = false;
+    FOR_EACH_VALUE (const FilePair, pair, planner->settings->config->pairs) {
+        if (pair->host == file || pair->device == file)
+            add_pair(planner, targets, *pair);
+        paired |= pair->host == file || pair->device == file;
+    }
+    if (paired || add_known(planner->project, targets, file, file) || add_partners(planner->project, targets, file))
+        return;
+    add_target(targets, file, path_is_source(file) ? project_as_shared(planner->project, file) : NULL);
+}
+
+GArray *targets_of_files(const Planner *planner, const GPtrArray *files)
+{
+    GArray *targets = g_array_new(false, false, sizeof(Target));
+    FOR_EACH (const char, file, files) {
+        if (planner->settings->device_file)
+            add_pair(planner, targets, (FilePair){file, planner->settings->device_file});
+        else
+            add_file(planner, targets, file);
+    }
+    return targets;
+}
+
+/* A pattern with an extension names files. Any other says where to look for device sources. */
+static bool add_matches(const Planner *planner, GArray *targets, const char *glob, GError **error)
+{
+    const Project *project = planner->project;
+    const char *root = planner->plan->root,
+               *literal = path_real(g_path_is_absolute(glob) && path_exists(glob) ? glob : path_join(root, glob));
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    bool names_files = text_matches(glob, "\\.[^/*]+\\z") && !g_file_test(literal, G_FILE_TEST_IS_DIR);
+    if (g_file_test(literal, G_FILE_TEST_IS_REGULAR))
+        strings_add(files, literal, NULL);
+    FOR_EACH (const char, file, names_files && !path_exists(literal) ? project->tree->files : NULL)
+        if (glob_matches(glob, tree_relative(root, file)) && !project_excludes(project, file))
+            strings_add(files, file, NULL);
+    FOR_EACH (const Compilation, source, names_files ? NULL : project->devices)
+        if (glob_covers(glob, tree_relative(root, source->file)))
+            strings_add(files, source->file, NULL);
+    FOR_EACH (const char, file, files)
+        add_file(planner, targets, file);
+    return files->len || FAIL(error, "%s:%u: '%s' matches no %s", path_relative(planner->settings->config->path),
+                              planner->settings->config->files_line, glob, names_files ? "file" : "device source");
+}
+
+static void add_sources(const Planner *planner, GArray *targets, const char *folder)
+{
+    unsigned elsewhere = 0;
+    FOR_EACH (const Compilation, source, planner->project->devices) {
+        if (path_is_within(source->file, folder))
+            add_file(planner, targets, source->file);
+        else
+            elsewhere++;
+    }
+    if (elsewhere)
+        strings_add(planner->plan->notes,
+                    intern_format("%u device source%s outside this folder %s not checked", elsewhere, plural(elsewhere),
+                                  elsewhere == 1 ? "was" : "were"),
+                    NULL);
+}
+
+static void note_left_out(const Planner *planner, const GPtrArray *files, const char *why)
+{
+    if (files->len)
+        strings_add(planner->plan->notes,
+                    intern_format("'%s'%s not checked: %s", (const char *)files->pdata[0],
+                                  files->len == 1 ? " was" : intern_format(" and %u more were", files->len - 1), why),
+                    NULL);
+}
+
+static void drop_without_sides(const Planner *planner, GArray *targets)
+{
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new();
+    for (unsigned i = targets->len; i-- > 0;) {
+        const Target *target = &g_array_index(targets, Target, i);
+        g_autoptr(GPtrArray) names = target->device ? sides_for_source(planner, target->device, target->file) : NULL;
+        if (names && !names->len) {
+            g_ptr_array_insert(dropped, 0, (void *)path_relative(target->device->file));
+            g_array_remove_index(targets, i);
+        }
+    }
+    note_left_out(planner, dropped, "the named sides are for another language");
+}
+
+GArray *targets_of_project(const Planner *planner, const char *folder, GError **error)
+{
+    g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
+    FOR_EACH (const char, glob, planner->settings->config->files)
+        if (!add_matches(planner, targets, glob, error))
+            return NULL;
+    if (!planner->settings->config->files->len) {
+        add_sources(planner, targets, folder);
+        note_left_out(planner, planner->project->unbuilt, "the compile database is of a build for another vendor");
+    }
+    FOR_EACH_VALUE (const FilePair, pair, planner->settings->config->pairs)
+        add_pair(planner, targets, *pair);
+    drop_without_sides(planner, targets);
+    return g_steal_pointer(&targets);
+}
+
+static bool is_affected(Project *project, const Target *target, const GPtrArray *changed)
+{
+    if (target->device && changes_affect(project, target->device, changed))
+        return true;
+    if (target->device && target->device->file == target->file)
+        return false;
+    const Compilation *alone = project_as_device(project, target->file);
+    FOR_EACH (const Compilation, source, target->device ? NULL : project->devices)
+        if (reach_has(compilation_reach(source), target->file) &&
+            changes_affect_context(source, search_reach(source->search, target->file)->set, changed))
+            return true;
+    return changes_affect(project, alone, changed);
+}
+
+void targets_keep_affected(const Planner *planner, GArray *targets, const GPtrArray *changed)
+{
+    for (unsigned i = targets->len; i-- > 0;)
+        if (!is_affected(planner->project, &g_array_index(targets, Target, i), changed))
+            g_array_remove_index(targets, i);
+}

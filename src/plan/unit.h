@@ -1,0 +1,37 @@
+/* A unit is a file to report on, and the views that are compared for it. It is plain data. */
+#pragma once
+
+#include "model/selection.h"
+#include "model/warning.h"
+#include "side/view.h"
+
+/* An #include that no flag leads to, and that several files of the project would fit. */
+typedef struct {
+    const char *source; /* whose view has it */
+    const char *includer;
+    const char *name;      /* as written */
+    const char *candidate; /* one of those files */
+    bool reached;          /* the source includes the candidate by another way too */
+    const char *advice;
+} Ambiguity;
+
+typedef struct {
+    const char *file;   /* absolute */
+    const char *path;   /* as the report gives it */
+    const char *reason; /* why it is checked, for --plan: "a device source" */
+    GPtrArray *views;   /* View, which the plan owns. Plain hosts come first. */
+    Selection selection;
+    GArray *warnings;    /* Warning: what cannot be done as the project says */
+    GArray *ambiguities; /* Ambiguity */
+    bool in_project;     /* its views are the project's sources, which hold more than what hosts and devices share */
+    bool paired;         /* its devices read another file, which the user has named */
+} Unit;
+
+Unit *unit_new(const char *file, const char *reason);
+void unit_free(Unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+static inline const View *unit_view(const Unit *unit, unsigned index)
+{
+    return unit->views->pdata[index];
+}

@@ -1,0 +1,81 @@
+#include "policy/baseline_file.h"
+
+#define VERSION_KEY "kabicheck_baseline"
+enum { VERSION = 1 };
+
+static bool read_version(const json_t *line, GError **error)
+{
+    json_int_t version = json_integer_value(json_object_get(line, VERSION_KEY));
+    if (version > VERSION)
+        return FAIL(error, "has version %lld, and this kabicheck reads up to %d; upgrade kabicheck", version, VERSION);
+    return version > 0 || FAIL(error, "does not start with {\"" VERSION_KEY "\": %d}, so it is no baseline", VERSION);
+}
+
+static bool read_entry(json_t *line, GArray *entries, json_error_t *fault)
+{
+    Known known = {.type = "", .member = "", .values = "", .digest = ""};
+    if (json_unpack_ex(line, fault, JSON_STRICT, "{ss s?s s?s ss s?s s?s}", "file", &known.file, "type", &known.type,
+                       "member", &known.member, "rule", &known.rule, "values", &known.values, "digest",
+                       &known.digest) != 0)
+        return false;
+    known = (Known){intern(known.file), intern(known.type),   intern(known.member),
+                    intern(known.rule), intern(known.values), intern(known.digest)};
+    g_array_append_val(entries, known);
+    return true;
+}
+
+static bool read_line(const char *text, unsigned number, GArray *entries, GError **error)
+{
+    json_error_t fault;
+    g_autoptr(json_t) line = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (json_object_get(line, VERSION_KEY))
+        return read_version(line, error);
+    if (line && read_entry(line, entries, &fault))
+        return true;
+    return FAIL(error, "is damaged at line %u: %s", number,
+                text_matches(text, "\\A(<{7}|={7}|>{7})") ? "a merge conflict is not resolved" : fault.text);
+}
+
+bool baseline_parse(const char *text, size_t length, GArray *entries, GError **error)
+{
+    if (memchr(text, '\0', length))
+        return FAIL(error, "is not UTF-8 text");
+    g_autofree char *whole = g_strndup(text, length);
+    g_auto(GStrv) lines = g_strsplit(whole + (g_str_has_prefix(whole, "\xEF\xBB\xBF") ? 3 : 0), "\n", -1);
+    bool started = false;
+    for (unsigned i = 0; lines[i]; i++) {
+        if (!*g_strstrip(lines[i]))
+            continue;
+        g_autoptr(json_t) first = started ? NULL : json_loads(lines[i], 0, NULL);
+        if (started ? !read_line(lines[i], i + 1, entries, error) : !read_version(first, error))
+            return false;
+        started = true;
+    }
+    return started || FAIL(error, "is empty; --write-baseline makes one");
+}
+
+static char *format_entry(const Known *known)
+{
+    g_autoptr(json_t) line =
+        json_pack("{ss ss* ss* ss ss* ss*}", "file", known->file, "type", *known->type ? known->type : NULL, "member",
+                  *known->member ? known->member : NULL, "rule", known->rule, "values",
+                  *known->values ? known->values : NULL, "digest", *known->digest ? known->digest : NULL);
+    return json_dumps(line, 0);
+}
+
+GString *baseline_format(const GArray *entries)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    FOR_EACH_VALUE (const Known, known, entries) {
+        char *line = format_entry(known);
+        strings_add_once(lines, line);
+        free(line);
+    }
+    strings_sort(lines);
+    GString *text = g_string_new("");
+    g_string_printf(text, "{\"" VERSION_KEY "\": %d}\n", VERSION);
+    /* git takes changes to lines that touch for a conflict. */
+    FOR_EACH (const char, line, lines)
+        g_string_append_printf(text, "\n%s\n", line);
+    return text;
+}

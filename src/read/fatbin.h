@@ -1,8 +1,0 @@
-/* NVIDIA's fat binaries: a .fatbin file, or an object's section with one for each translation unit. */
-#pragma once
-
-#include "read/llvm.h"
-
-bool fatbin_matches(GBytes *bytes);
-/* Adds the cubins and the PTX, unpacked. */
-bool fatbin_split(GBytes *bytes, GArray *parts, GError **error);

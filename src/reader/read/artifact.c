@@ -1,0 +1,300 @@
+#include "reader/read/artifact.h"
+
+#include "model/harness_names.h"
+#include "reader/read/dwarf_codes.h"
+#include "reader/read/dwarf_types.h"
+#include "reader/read/nvcc_stubs.h"
+#include "reader/read/ptx.h"
+
+typedef struct {
+    const ReadOptions *options;
+    Model *model;
+    DwarfTypes *types;
+    GHashTable *variables; /* of PTX, or NULL */
+    GHashTable *functions; /* symbol or name -> Die */
+    GHashTable *wrappers;  /* tag of an nvcc lambda -> GPtrArray of Type */
+    GHashTable *functors;  /* the SYCL function objects that are listed already */
+} Reader;
+
+static const char *linkage_name(Die die)
+{
+    const char *name = die_string(die, DW_AT_linkage_name);
+    return name ? name : die_string(die, DW_AT_MIPS_linkage_name);
+}
+
+static void read_entry(Reader *reader, Die die)
+{
+    const Type *entry = dwarf_type(reader->types, die);
+    if (!entry->members || entry->members->len != 2)
+        return;
+    const Member *parts = (const Member *)(void *)entry->members->data;
+    Entity *entity = model_add_entity(reader->model, ENTITY_INSTANCE, entry->name);
+    entity->type = type_resolve(parts[0].type)->target;
+    entity->align = parts[1].type->size;
+}
+
+/* Only a name that source could spell: not a template's instance, nor one of the compiler's own. */
+static void discover(Reader *reader, Die die, EntityKind kind)
+{
+    Location location = dwarf_location(reader->types, die);
+    const char *name = location.system ? NULL : dwarf_qualified_name(die);
+    if (!name || !text_matches(name, "^(?!_Z|__va_list|__gnuc|__builtin|kabicheck_)[\\w:]+$"))
+        return;
+    if (kind == ENTITY_ALIAS && !type_is_record(dwarf_type(reader->types, die)))
+        return;
+    Entity *entity = model_add_entity(reader->model, kind, name);
+    entity->location = location;
+    entity->spelling = kind == ENTITY_ALIAS
+                           ? name
+                           : intern_format("%s %s", die_tag(die) == DW_TAG_union_type ? "union" : "struct", name);
+}
+
+static void read_variable(Reader *reader, Die die)
+{
+    const char *symbol = intern(linkage_name(die));
+    Location location = dwarf_location(reader->types, die);
+    if (!symbol || location.system || !g_hash_table_contains(reader->variables, symbol))
+        return;
+    const char *name = symbol_name(symbol_normalize(symbol));
+    if (!text_matches(name, "^(?!kabicheck_|__)[\\w:]+$"))
+        return;
+    Entity *entity = model_add_entity(reader->model, ENTITY_GLOBAL, name);
+    entity->location = location;
+    entity->symbol = symbol_normalize(symbol);
+    entity->spelling = intern_format("__typeof__(%s)", name);
+}
+
+/* A SYCL kernel has one parameter: its function object. */
+static void add_functor(Reader *reader, EntityKind kind, Type *object)
+{
+    if (!g_hash_table_add(reader->functors, object))
+        return;
+    Entity *entity = model_add_entity(reader->model, kind, type_spelling(object));
+    entity->location = object->location;
+    entity->type = model_add_type(reader->model, TYPE_STRUCT);
+    type_add_member(entity->type, (Member){.name = intern("object"), .type = object, .location = object->location});
+    type_pack_in_order(entity->type);
+}
+
+/* The library may wrap the user's function object in one of its own. */
+static void add_sycl_kernels(Reader *reader, const Type *type)
+{
+    type = type_element(type);
+    if (type_is_record(type) && !type->location.system)
+        add_functor(reader, ENTITY_KERNEL, (Type *)type);
+    else
+        FOR_EACH_VALUE (const Member, member, type->members)
+            add_sycl_kernels(reader, member->type);
+}
+
+static void read_record(Reader *reader, Die die, bool nameable)
+{
+    const char *name = die_string(die, DW_AT_name);
+    const char *tag = nvcc_lambda_tag(name);
+    if (name && g_str_has_prefix(name, HARNESS_ENTRY)) {
+        read_entry(reader, die);
+    } else if (tag) {
+        if (!g_hash_table_contains(reader->wrappers, tag))
+            g_hash_table_insert(reader->wrappers, (void *)tag, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(reader->wrappers, tag), dwarf_type(reader->types, die));
+    } else {
+        if (reader->options->discover && nameable)
+            discover(reader, die, ENTITY_RECORD);
+        if (reader->options->functors && !dwarf_location(reader->types, die).system)
+            add_functor(reader, ENTITY_FUNCTOR, dwarf_type(reader->types, die));
+    }
+}
+
+static void note_function(Reader *reader, Die die)
+{
+    const char *name = die_string(die, DW_AT_name), *symbol = linkage_name(die);
+    if (!symbol || (name && g_str_has_prefix(name, "__device_stub__")))
+        symbol = name;
+    const Die *known = symbol ? g_hash_table_lookup(reader->functions, symbol) : NULL;
+    /* A definition, which names the parameters, wins over a declaration. */
+    if (symbol && (!known || die_reference(die, DW_AT_specification).entry || !die_has(die, DW_AT_declaration)))
+        g_hash_table_insert(reader->functions, (void *)symbol, g_memdup2(&die, sizeof die));
+}
+
+static void walk(Reader *reader, Die scope, bool nameable, unsigned depth)
+{
+    FOR_EACH_CHILD (die, scope) {
+        unsigned tag = die_tag(die);
+        bool record = die_is_record(die);
+        if (record && !die_has(die, DW_AT_declaration))
+            read_record(reader, die, nameable);
+        else if (tag == DW_TAG_typedef && nameable && reader->options->discover)
+            discover(reader, die, ENTITY_ALIAS);
+        else if (tag == DW_TAG_variable && nameable && reader->variables)
+            read_variable(reader, die);
+        else if (tag == DW_TAG_subprogram)
+            note_function(reader, die);
+        bool local = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block;
+        if (depth < NESTING_LIMIT && (record || tag == DW_TAG_namespace || (local && reader->options->functors)))
+            walk(reader, die, nameable && (tag == DW_TAG_namespace || (record && die_has(die, DW_AT_name))), depth + 1);
+    }
+}
+
+static void read_parameters(Reader *reader, Die function, Type *buffer)
+{
+    FOR_EACH_CHILD (die, function) {
+        if (die_tag(die) == DW_TAG_GNU_formal_parameter_pack)
+            read_parameters(reader, die, buffer);
+        if (die_tag(die) == DW_TAG_formal_parameter)
+            type_add_member(buffer, (Member){.name = intern(die_string(die, DW_AT_name)),
+                                             .type = dwarf_type(reader->types, die_reference(die, DW_AT_type)),
+                                             .location = dwarf_location(reader->types, die)});
+    }
+}
+
+static Entity *add_kernel(Reader *reader, const char *symbol, const Die *function)
+{
+    symbol = symbol_normalize(symbol);
+    Entity *kernel = model_add_entity(reader->model, ENTITY_KERNEL, symbol_name(symbol));
+    kernel->symbol = symbol;
+    if (function) {
+        kernel->location = dwarf_location(reader->types, *function);
+        kernel->type = model_add_type(reader->model, TYPE_STRUCT);
+        read_parameters(reader, *function, kernel->type);
+        type_pack_in_order(kernel->type);
+    }
+    return kernel;
+}
+
+static void read_device_kernel(Reader *reader, const KernelTable *table)
+{
+    const Die *function = g_hash_table_lookup(reader->functions, table->symbol);
+    FOR_EACH_CHILD (die, function ? *function : (Die){0}) {
+        if (g_strcmp0(die_string(die, DW_AT_name), "__SYCLKernel") == 0) {
+            add_sycl_kernels(reader, dwarf_type(reader->types, die_reference(die, DW_AT_type)));
+            return;
+        }
+    }
+    Entity *kernel = add_kernel(reader, table->symbol, function);
+    unsigned count = kernel->type && kernel->type->members ? kernel->type->members->len : 0;
+    if (!kernel->type || (table->slots && table->slots->len != count)) {
+        kernel->type = NULL;
+        kernel->problem = intern("the debug information does not describe its parameters (is it marked 'nodebug'?)");
+        return;
+    }
+    for (unsigned i = 0; table->slots && i < count; i++) {
+        Member *parameter = &g_array_index(kernel->type->members, Member, i);
+        Slot slot = g_array_index(table->slots, Slot, i);
+        parameter->bit_offset = 8 * slot.offset;
+        parameter->slot_size = slot.size;
+        kernel->type->size = slot.offset + MAX(slot.size, parameter->type->size);
+    }
+}
+
+/* The stub was generated from the device pass. If the host pass built another wrapper for the same lambda, that one
+ * is what a launch passes. */
+static Type *wrapper_built_by_host(Reader *reader, Type *type)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, reader->wrappers);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        GPtrArray *wrappers = value;
+        unsigned index = 0;
+        if (wrappers->len > 1 && g_ptr_array_find(wrappers, type_resolve(type), &index)) {
+            Type *other = wrappers->pdata[index == 0];
+            other->rebuilt = true;
+            return other;
+        }
+    }
+    return type;
+}
+
+static int order_symbols(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static void read_host_kernels(Reader *reader, GHashTable *stubs, bool described)
+{
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(stubs), order_symbols);
+    for (const GList *name = names; name; name = name->next) {
+        const Die *function = described ? g_hash_table_lookup(reader->functions, name->data) : NULL;
+        Entity *kernel = add_kernel(reader, g_hash_table_lookup(stubs, name->data), function);
+        kernel->spelling = name->data;
+        kernel->location = (Location){.system = true};
+        if (!kernel->type)
+            continue;
+        /* A stub takes records by reference, and numbers its parameters. */
+        FOR_EACH_VALUE (Member, parameter, kernel->type->members) {
+            if (parameter->type->kind == TYPE_REFERENCE)
+                parameter->type = wrapper_built_by_host(reader, parameter->type->target);
+            *parameter = (Member){.type = parameter->type, .location.system = true};
+        }
+        type_pack_in_order(kernel->type);
+    }
+}
+
+typedef struct {
+    Bitcode bitcode;
+    Ptx ptx;
+    GPtrArray *tables;
+    Dwarf *dwarf;
+} Contents;
+
+static void contents_clear(Contents *contents)
+{
+    dwarf_close(contents->dwarf);
+    bitcode_clear(&contents->bitcode);
+    ptx_clear(&contents->ptx);
+    g_ptr_array_unref(contents->tables);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
+
+static bool read_bitcode_tables(Contents *contents, GError **error)
+{
+    GBytes *code = contents->bitcode.kernel_code;
+    g_auto(Ptx) ptx = {0};
+    if (code)
+        return ptx_matches(code) ? ptx_parse(code, &ptx, contents->tables, error)
+                                 : kernel_tables_from_amdgpu(contents->tables, code, error);
+    FOR_EACH (const char, symbol, contents->bitcode.kernels)
+        kernel_tables_add(contents->tables, symbol);
+    return true;
+}
+
+static Dwarf *open_contents(GBytes *bytes, Contents *contents, GError **error)
+{
+    if (bitcode_matches(bytes))
+        return bitcode_split(bytes, &contents->bitcode, error) && read_bitcode_tables(contents, error)
+                   ? dwarf_open_object(contents->bitcode.debug_object, error)
+                   : NULL;
+    if (ptx_matches(bytes))
+        return ptx_parse(bytes, &contents->ptx, contents->tables, error) ? dwarf_open_sections(contents->ptx.sections)
+                                                                         : NULL;
+    return kernel_tables_from_amdgpu(contents->tables, bytes, error) ? dwarf_open_object(bytes, error) : NULL;
+}
+
+Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
+{
+    g_auto(Contents) contents = {.tables = kernel_tables_new()};
+    contents.dwarf = open_contents(bytes, &contents, error);
+    if (!contents.dwarf)
+        return NULL;
+    g_autoptr(Model) model = model_new();
+    g_autoptr(DwarfTypes) types = dwarf_types_new(contents.dwarf, contents.ptx.files, options->origins, model);
+    g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) wrappers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) functors = g_hash_table_new(NULL, NULL);
+    Reader reader = {options, model, types, contents.ptx.variables, functions, wrappers, functors};
+
+    for (unsigned i = 0; dwarf_unit(contents.dwarf, i).entry; i++)
+        walk(&reader, dwarf_unit(contents.dwarf, i), true, 0);
+    FOR_EACH (const KernelTable, table, contents.tables)
+        read_device_kernel(&reader, table);
+    if (contents.bitcode.registered)
+        read_host_kernels(&reader, contents.bitcode.registered, false);
+    if (options->stubs) {
+        g_autoptr(GHashTable) stubs = nvcc_stubs_parse(options->stubs);
+        read_host_kernels(&reader, stubs, true);
+    }
+    if (dwarf_damage(contents.dwarf)) {
+        (void)FAIL(error, "the debug information is damaged: %s", dwarf_damage(contents.dwarf));
+        return NULL;
+    }
+    return dwarf_types_check(types, error) ? g_steal_pointer(&model) : NULL;
+}

@@ -1,0 +1,111 @@
+#include "reader/scan/scanner.h"
+
+const char *take_string(CXString string)
+{
+    const char *text = clang_getCString(string);
+    text = intern(text ? text : "");
+    clang_disposeString(string);
+    return text;
+}
+
+const char *cursor_name(CXCursor cursor)
+{
+    return take_string(clang_getCursorSpelling(cursor));
+}
+
+bool cursor_is_record(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_UnionDecl;
+}
+
+bool cursor_is_function(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+           cursor.kind == CXCursor_ConversionFunction;
+}
+
+/* libclang spells `typedef struct {...} T` as "T", but its USR shows that the struct has no tag. */
+bool cursor_is_unnamed(CXCursor cursor)
+{
+    if (clang_Cursor_isAnonymous(cursor))
+        return true;
+    const char *usr = take_string(clang_getCursorUSR(cursor));
+    return g_str_has_suffix(usr, intern_format("A@%s", cursor_name(cursor)));
+}
+
+const char *cursor_qualified_name(CXCursor cursor)
+{
+    g_autoptr(GString) name = g_string_new(cursor_name(cursor));
+    bool c_language = clang_getCursorLanguage(cursor) == CXLanguage_C;
+    for (CXCursor scope = clang_getCursorSemanticParent(cursor);
+         clang_isDeclaration(scope.kind) && !clang_isTranslationUnit(scope.kind);
+         scope = clang_getCursorSemanticParent(scope)) {
+        bool record = cursor_is_record(scope);
+        if (scope.kind == CXCursor_LinkageSpec || scope.kind == CXCursor_UnexposedDecl ||
+            (scope.kind == CXCursor_Namespace && clang_Cursor_isAnonymous(scope)))
+            continue;
+        if ((!record && scope.kind != CXCursor_Namespace) || (record && clang_Cursor_isAnonymous(scope)))
+            return c_language && cursor.kind == CXCursor_FunctionDecl ? cursor_name(cursor) : NULL;
+        g_string_prepend(g_string_prepend(name, "::"), take_string(clang_getCursorDisplayName(scope)));
+    }
+    return intern(name->str);
+}
+
+Location cursor_location(Scanner *scanner, CXCursor cursor)
+{
+    CXFile file = NULL;
+    unsigned line = 0, column = 0;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, &line, &column, NULL);
+    Location *known = g_hash_table_lookup(scanner->files, file);
+    if (!known) {
+        Location place =
+            origins_locate(scanner->options->origins, file ? take_string(clang_getFileName(file)) : NULL, 0, 0);
+        known = g_memdup2(&place, sizeof place);
+        g_hash_table_insert(scanner->files, file, known);
+    }
+    return (Location){known->file, line, column, known->system};
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData children)
+{
+    g_array_append_val(children, cursor);
+    return CXChildVisit_Continue;
+}
+
+GArray *cursor_children(CXCursor cursor)
+{
+    GArray *children = g_array_new(false, false, sizeof(CXCursor));
+    clang_visitChildren(cursor, collect, children);
+    return children;
+}
+
+static enum CXChildVisitResult stop_at_kind(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData kind)
+{
+    return cursor.kind == *(enum CXCursorKind *)kind ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind)
+{
+    return clang_visitChildren(cursor, stop_at_kind, &kind) != 0;
+}
+
+static unsigned hash_cursor(const void *cursor)
+{
+    return clang_hashCursor(*(const CXCursor *)cursor);
+}
+
+static gboolean equal_cursors(const void *a, const void *b)
+{
+    return clang_equalCursors(*(const CXCursor *)a, *(const CXCursor *)b) != 0;
+}
+
+GHashTable *cursor_set_new(void)
+{
+    return g_hash_table_new_full(hash_cursor, equal_cursors, g_free, NULL);
+}
+
+bool cursor_set_add(GHashTable *set, CXCursor cursor)
+{
+    return !g_hash_table_contains(set, &cursor) && g_hash_table_add(set, g_memdup2(&cursor, sizeof cursor));
+}

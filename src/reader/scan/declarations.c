@@ -1,0 +1,213 @@
+/* The types of a translation unit, by name. */
+#include "reader/scan/scanner.h"
+
+static void add(Scanner *scanner, EntityKind kind, const char *name, const char *spelling, CXCursor place)
+{
+    if (!name || !g_hash_table_add(scanner->listed, (void *)name))
+        return;
+    Entity *entity = model_add_entity(scanner->inventory->model, kind, name);
+    entity->spelling = spelling;
+    entity->location = cursor_location(scanner, place);
+}
+
+static bool is_wanted(const Scanner *scanner, CXCursor cursor)
+{
+    const char *name = scanner->options->wanted->len ? cursor_qualified_name(cursor) : NULL;
+    FOR_EACH (const char, glob, scanner->options->wanted)
+        if (name && name_matches(name, glob))
+            return true;
+    return false;
+}
+
+static bool is_defined(CXCursor declaration)
+{
+    if (!clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
+        return true;
+    CXCursor template = clang_getSpecializedCursorTemplate(declaration);
+    return !clang_Cursor_isNull(template) && !clang_Cursor_isNull(clang_getCursorDefinition(template));
+}
+
+static bool is_instance(CXType canonical)
+{
+    return canonical.kind == CXType_Record && strchr(take_string(clang_getTypeSpelling(canonical)), '<');
+}
+
+static CXType innermost(CXType type)
+{
+    for (;;) {
+        type = clang_getUnqualifiedType(clang_getCanonicalType(type));
+        CXType inner = clang_getPointeeType(type);
+        if (inner.kind == CXType_Invalid)
+            inner = clang_getArrayElementType(type);
+        if (inner.kind == CXType_Invalid)
+            return type;
+        type = inner;
+    }
+}
+
+/* NULL if source cannot spell it, or if each compiler would read the spelling in its own way. */
+static const char *instance_name(CXType canonical)
+{
+    g_autoptr(GString) name = g_string_new(take_string(clang_getTypeSpelling(canonical)));
+    g_string_replace(name, "(anonymous namespace)::", "", 0);
+    /* No header need have declared the name by which libclang prints this type. */
+    g_autofree char *plain = g_regex_replace_literal(pattern("(?<![\\w:])(std::)?nullptr_t\\b"), name->str, -1, 0,
+                                                     "decltype(nullptr)", 0, NULL);
+    return text_matches(name->str, "\\((lambda|unnamed|anonymous)|__attribute__") ? NULL : intern(plain);
+}
+
+static void scan_field_instances(Scanner *scanner, CXType record);
+
+/* An instance's nested types exist only once they are used, and its bases and members once it is. */
+static void scan_pattern(Scanner *scanner, CXType instance, const char *name)
+{
+    CXCursor template = clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(instance));
+    bool implicit = clang_equalLocations(clang_getCursorLocation(clang_getTypeDeclaration(instance)),
+                                         clang_getCursorLocation(clang_getCursorDefinition(template))) ||
+                    clang_equalLocations(clang_getCursorLocation(clang_getTypeDeclaration(instance)),
+                                         clang_getCursorLocation(template));
+    g_autoptr(GArray) children = implicit ? cursor_children(clang_getCursorDefinition(template)) : NULL;
+    bool complete = clang_Type_getSizeOf(instance) >= 0, leads_on = false;
+    FOR_EACH_VALUE (const CXCursor, child, children) {
+        bool nested = cursor_is_record(*child) && clang_isCursorDefinition(*child) && !cursor_is_unnamed(*child);
+        const char *inner = nested && complete ? intern_format("%s::%s", name, cursor_name(*child)) : NULL;
+        add(scanner, ENTITY_INSTANCE, inner, inner, *child);
+        leads_on |= nested || child->kind == CXCursor_CXXBaseSpecifier ||
+                    (child->kind == CXCursor_FieldDecl &&
+                     strchr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), '<'));
+    }
+    if (leads_on && !complete)
+        g_string_append_printf(scanner->completions, "typedef char kabicheck_size_%zu[sizeof(%s)];\n",
+                               scanner->completions->len, name);
+}
+
+void scan_instances(Scanner *scanner, CXType type)
+{
+    if (type.kind == CXType_Invalid) /* a template's argument that is a value */
+        return;
+    type = innermost(type);
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    if (!is_instance(type) || !cursor_set_add(scanner->visited, declaration))
+        return;
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
+        scan_instances(scanner, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
+    if (cursor_location(scanner, declaration).system || !is_defined(declaration))
+        return;
+    const char *name = instance_name(type);
+    add(scanner, ENTITY_INSTANCE, name, name, declaration);
+    if (name)
+        scan_pattern(scanner, type, name);
+    scan_field_instances(scanner, type);
+}
+
+static enum CXVisitorResult visit_field(CXCursor field, CXClientData scanner)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    /* Following pointers inside instances need never end: struct L<N> { L<N + 1> *next; }. */
+    if (clang_getPointeeType(type).kind == CXType_Invalid)
+        scan_instances(scanner, type);
+    return CXVisit_Continue;
+}
+
+static void scan_field_instances(Scanner *scanner, CXType record)
+{
+    clang_visitCXXBaseClasses(record, visit_field, scanner);
+    clang_Type_visitFields(record, visit_field, scanner);
+}
+
+static const char *tag_of(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_UnionDecl ? "union" : cursor.kind == CXCursor_EnumDecl ? "enum" : "struct";
+}
+
+static void scan_tag(Scanner *scanner, CXCursor cursor)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (is_instance(type)) {
+        scan_instances(scanner, type);
+        return;
+    }
+    if (!clang_isCursorDefinition(cursor) || cursor_is_unnamed(cursor))
+        return;
+    const char *name = cursor_qualified_name(cursor);
+    add(scanner, cursor.kind == CXCursor_EnumDecl ? ENTITY_ENUM : ENTITY_RECORD, name,
+        intern_format("%s %s", tag_of(cursor), name ? name : ""), cursor);
+    if (cursor.kind != CXCursor_EnumDecl)
+        scan_marked_struct(scanner, cursor, type);
+}
+
+/* A typedef of a scalar or a pointer has no layout of its own to check. */
+static void scan_alias(Scanner *scanner, CXCursor cursor)
+{
+    CXType type = clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(cursor));
+    if (type.kind == CXType_Record)
+        scan_marked_struct(scanner, cursor, clang_getCursorType(cursor));
+    scan_instances(scanner, type);
+    while (type.kind == CXType_ConstantArray)
+        type = clang_getArrayElementType(type);
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    bool aggregate = type.kind == CXType_Vector || type.kind == CXType_ExtVector ||
+                     (type.kind == CXType_Record && is_defined(declaration));
+    bool unnamed_enum = type.kind == CXType_Enum && cursor_is_unnamed(declaration);
+    const char *name = cursor_qualified_name(cursor);
+    /* A trait's typedef picks a type for the code of each side, as Eigen's packets do, and is no data. */
+    if (name && strchr(name, '<') && !is_wanted(scanner, cursor))
+        return;
+    if (aggregate || unnamed_enum || clang_isInvalidDeclaration(cursor) || is_wanted(scanner, cursor))
+        add(scanner, unnamed_enum ? ENTITY_ENUM : ENTITY_ALIAS, name, name, cursor);
+}
+
+static void scan_part(Scanner *scanner, CXType type)
+{
+    scan_instances(scanner, type);
+    for (type = clang_getCanonicalType(type); type.kind == CXType_ConstantArray;)
+        type = clang_getArrayElementType(type);
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    const char *name = type.kind == CXType_Record && cursor_location(scanner, declaration).system
+                           ? instance_name(clang_getUnqualifiedType(type))
+                           : NULL;
+    if (name && g_hash_table_add(scanner->listed, (void *)intern_format("part %s", name)))
+        model_add_entity(scanner->inventory->model, ENTITY_PART, name);
+}
+
+static bool declares_type_name(CXCursor cursor)
+{
+    return cursor_is_record(cursor) || cursor.kind == CXCursor_EnumDecl || cursor.kind == CXCursor_TypedefDecl ||
+           cursor.kind == CXCursor_TypeAliasDecl || cursor.kind == CXCursor_ClassTemplate ||
+           cursor.kind == CXCursor_UsingDeclaration || cursor.kind == CXCursor_TypeAliasTemplateDecl;
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
+{
+    Scanner *scanner = data;
+    if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
+        return CXChildVisit_Recurse;
+    if (declares_type_name(cursor) ||
+        (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor)))
+        g_hash_table_add(scanner->words, (void *)cursor_name(cursor));
+    if (cursor.kind == CXCursor_InclusionDirective && !clang_getIncludedFile(cursor))
+        strings_add_once(scanner->inventory->missing, cursor_name(cursor));
+    if (clang_isPreprocessing(cursor.kind))
+        return CXChildVisit_Continue;
+    if (cursor_location(scanner, cursor).system && !(declares_type_name(cursor) && is_wanted(scanner, cursor)))
+        return CXChildVisit_Continue;
+
+    if (cursor_is_record(cursor) || cursor.kind == CXCursor_EnumDecl) {
+        scan_tag(scanner, cursor);
+        return cursor_is_record(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    }
+    if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl)
+        scan_alias(scanner, cursor);
+    else if (cursor.kind == CXCursor_FieldDecl || cursor.kind == CXCursor_CXXBaseSpecifier)
+        scan_part(scanner, clang_getCursorType(cursor));
+    else if (cursor.kind == CXCursor_VarDecl)
+        scan_variable(scanner, cursor);
+    else if (cursor_is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate)
+        scan_function(scanner, cursor);
+    return CXChildVisit_Continue;
+}
+
+void scan_declarations(Scanner *scanner)
+{
+    clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), visit, scanner);
+}

@@ -1,0 +1,59 @@
+/* What the parts of a scan share. */
+#pragma once
+
+#include "reader/scan/scan.h"
+
+#include <clang-c/Index.h>
+
+typedef struct {
+    const ScanOptions *options;
+    CXTranslationUnit unit;
+    Inventory *inventory;
+    GHashTable *files;    /* CXFile -> Location */
+    GHashTable *listed;   /* names of the entities so far */
+    GHashTable *words;    /* see Inventory */
+    GHashTable *visited;  /* cursors: functions and variables that were looked at */
+    GHashTable *layouts;  /* canonical type -> Type */
+    GArray *functions;    /* CXCursor: bodies that are still to be read */
+    GArray *pointees;     /* pointers whose targets are still to be laid out */
+    GString *completions; /* source that instantiates the templates that hide more types */
+} Scanner;
+
+/* cursor.c */
+const char *take_string(CXString string);
+const char *cursor_name(CXCursor cursor);
+/* Without anonymous namespaces. NULL if source outside cannot name it: it is local, or in an unnamed type. */
+const char *cursor_qualified_name(CXCursor cursor);
+/* Where a macro made it, this is where the macro was used. */
+Location cursor_location(Scanner *scanner, CXCursor cursor);
+/* CXCursor */
+GArray *cursor_children(CXCursor cursor);
+bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
+bool cursor_is_record(CXCursor cursor);
+bool cursor_is_function(CXCursor cursor);
+bool cursor_is_unnamed(CXCursor cursor);
+GHashTable *cursor_set_new(void);
+/* False if it was there already. */
+bool cursor_set_add(GHashTable *set, CXCursor cursor);
+
+/* declarations.c */
+void scan_declarations(Scanner *scanner);
+/* Lists the instances of the project's templates that a type holds, points to or has as arguments. */
+void scan_instances(Scanner *scanner, CXType type);
+
+/* kernels.c */
+/* Notes a function: lists it if it is a kernel, and has its body read later. */
+void scan_function(Scanner *scanner, CXCursor function);
+void scan_variable(Scanner *scanner, CXCursor variable);
+void scan_bodies(Scanner *scanner);
+
+/* launches.c */
+bool launches_need_bodies(const char *path);
+void scan_marked_struct(Scanner *scanner, CXCursor declaration, CXType type);
+/* `scope` is a function, or a variable outside any. */
+void scan_argument_arrays(Scanner *scanner, CXCursor scope);
+/* Reports the launch comments that stand above neither a struct nor an array. */
+void scan_stray_marks(Scanner *scanner);
+
+/* layouts.c: libclang's own numbers, for what a host's DWARF does not hold */
+Type *scan_layout(Scanner *scanner, CXType written);

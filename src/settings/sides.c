@@ -1,0 +1,54 @@
+#include "settings/sides.h"
+
+#include "side/flags.h"
+
+GPtrArray *settings_named_sides(const Settings *settings, const char *file)
+{
+    GPtrArray *names = g_ptr_array_copy(settings->sides, NULL, NULL);
+    if (names->len)
+        return names;
+    g_autoptr(GPtrArray) all = config_settings_for(settings->config, file, NULL);
+    FOR_EACH (const PathSettings, given, all) {
+        if (given->sides->len)
+            g_ptr_array_set_size(names, 0);
+        strings_extend(names, given->sides);
+    }
+    return names;
+}
+
+static void add_configured(const Settings *settings, Side *side, const char *file, const char *own)
+{
+    g_autoptr(GPtrArray) named = settings_named_sides(settings, file);
+    g_autoptr(GPtrArray) all = config_settings_for(settings->config, file, own);
+    side->named = named->len > 0;
+    FOR_EACH (const PathSettings, given, all)
+        FOR_EACH_VALUE (const SideFlags, flags, given->flags)
+            if (side_flags_apply(flags, side))
+                strings_extend(side->flags, flags->flags);
+}
+
+Side *settings_side(const Settings *settings, const char *name, const char *file, const char *own)
+{
+    Side *side = side_new(name, NULL);
+    side->builtin_headers = settings->builtin_headers;
+    side->host_target = settings->host_target;
+    if (file)
+        add_configured(settings, side, file, own);
+    g_autoptr(GPtrArray) flags = side_options_for(settings->side_flags, side);
+    g_autoptr(GPtrArray) programs = side_options_for(settings->side_compilers, side);
+    if (programs->len)
+        side->program = programs->pdata[programs->len - 1];
+    strings_extend(side->flags, settings->flags);
+    flags_add(side->flags, flags, ".", NULL);
+    return side;
+}
+
+bool settings_mention_family(const Settings *settings, const char *family)
+{
+    const GArray *const lists[] = {settings->side_flags, settings->side_compilers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH_VALUE (const SideOption, option, lists[i])
+            if (intern(side_kind_named(option->side)->family) == intern(family))
+                return true;
+    return false;
+}

@@ -1,0 +1,210 @@
+/* A side's model has the compiler's numbers wherever it gave any. The scan adds what debug information lacks: a host
+ * pass's kernels, launches, columns, and the alignments of what no entry can name. */
+#include "side/c/reading.h"
+
+static GHashTable *scanned_kernels(const Reading *reading)
+{
+    GHashTable *kernels = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Entity, entity, reading->inventory->model->entities)
+        if (entity->kind == ENTITY_KERNEL)
+            g_hash_table_insert(kernels, (void *)entity->symbol, entity);
+    return kernels;
+}
+
+/* A host pass's scan knows a kernel by its stub, unless it is extern "C". */
+static const char *scanned_symbol(const Entity *kernel)
+{
+    return kernel->spelling && g_str_has_prefix(kernel->spelling, "_Z") ? kernel->spelling : kernel->symbol;
+}
+
+bool reading_has_unscanned_kernels(const Reading *reading)
+{
+    g_autoptr(GHashTable) scanned = scanned_kernels(reading);
+    FOR_EACH (const Entity, entity,
+              reading->side->can.exact_scan && !reading->inventory->bodies ? reading->artifact->entities : NULL)
+        if (entity->kind == ENTITY_KERNEL && entity->symbol && !g_hash_table_contains(scanned, scanned_symbol(entity)))
+            return true;
+    return false;
+}
+
+static Entity *copy_entity(Model *model, const Entity *from)
+{
+    Entity *entity = model_add_entity(model, from->kind, from->name);
+    *entity = *from;
+    if (from->kernels)
+        g_ptr_array_ref(from->kernels);
+    return entity;
+}
+
+static void adopt(Type *compiled, const Type *scanned, GHashTable *seen)
+{
+    compiled = (Type *)type_resolve(compiled);
+    scanned = type_resolve(scanned);
+    if (compiled->kind != scanned->kind || compiled->size != scanned->size || !g_hash_table_add(seen, compiled))
+        return;
+    if (!compiled->align)
+        compiled->align = scanned->align;
+    if (scanned->closure) {
+        compiled->closure = true;
+        compiled->location = scanned->location;
+    }
+    if (compiled->target && scanned->target)
+        adopt(compiled->target, scanned->target, seen);
+    if (!compiled->members || !scanned->members || compiled->members->len != scanned->members->len)
+        return;
+    for (unsigned i = 0; i < compiled->members->len; i++)
+        adopt(g_array_index(compiled->members, Member, i).type, g_array_index(scanned->members, Member, i).type, seen);
+}
+
+static void add_kernels(const Reading *reading, Model *model)
+{
+    g_autoptr(GHashTable) scanned = scanned_kernels(reading);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Entity, compiled, reading->artifact->entities) {
+        if (compiled->kind != ENTITY_KERNEL && compiled->kind != ENTITY_FUNCTOR)
+            continue;
+        Entity *kernel = copy_entity(model, compiled);
+        const Entity *known = g_hash_table_lookup(scanned, scanned_symbol(compiled));
+        g_hash_table_remove(scanned, scanned_symbol(compiled));
+        kernel->marked = true;
+        if (!known && !kernel->type && !kernel->problem)
+            kernel->problem = intern("libclang does not show its parameters");
+        if (!known)
+            continue;
+        kernel->location = known->location;
+        if (!reading->side->can.exact_scan && kernel->type)
+            continue;
+        if (!kernel->type) {
+            kernel->type = known->type;
+            kernel->problem = NULL;
+        }
+        for (unsigned i = 0; kernel->type->members && known->type->members &&
+                             i < MIN(kernel->type->members->len, known->type->members->len);
+             i++) {
+            Member *parameter = &g_array_index(kernel->type->members, Member, i);
+            parameter->location = g_array_index(known->type->members, Member, i).location;
+            adopt(parameter->type, g_array_index(known->type->members, Member, i).type, seen);
+        }
+    }
+    /* Those that are only declared, or whose bodies were skipped. */
+    FOR_EACH (const Entity, entity, reading->side->can.exact_scan ? reading->inventory->model->entities : NULL)
+        if (entity->kind == ENTITY_KERNEL && g_hash_table_contains(scanned, entity->symbol))
+            copy_entity(model, entity);
+}
+
+static void set_base_offset(Type *whole, Type *base, uint64_t offset)
+{
+    whole = (Type *)type_resolve(whole);
+    FOR_EACH_VALUE (Member, member, whole->members) {
+        if (member->kind == MEMBER_VIRTUAL_BASE && type_resolve(member->type) == type_resolve(base)) {
+            member->bit_offset = 8 * offset;
+            return;
+        }
+    }
+    type_add_member(
+        whole,
+        (Member){.kind = MEMBER_VIRTUAL_BASE, .type = base, .bit_offset = 8 * offset, .location = whole->location});
+}
+
+/* A typedef with no alignment of its own has that of what it names. */
+static void set_align(Type *type, uint64_t align)
+{
+    type->align = align;
+    if (type->kind == TYPE_TYPEDEF && !type->declared_align && !type->target->align &&
+        type->target->kind >= TYPE_STRUCT)
+        set_align(type->target, align);
+}
+
+/* Whether the entry failed because the side has no such type, which is no failure. */
+static bool is_absent(const Entry *entry)
+{
+    if (!entry->problem || strstr(entry->problem, "breaks down"))
+        return false;
+    return !entry->own ||
+           (entry->doubtful && text_matches(entry->problem, "incomplete|declared|undefined|not name|not a member|has "
+                                                            "no member|unknown type|no \\w+ named|typedef|not a type"));
+}
+
+static void add_entry(Model *model, const Entry *entry, const Entity *measured)
+{
+    const char *problem = entry->problem ? entry->problem : intern("the compiler left it out of the debug information");
+    bool read = measured && type_resolve(measured->type)->kind != TYPE_OPAQUE;
+    if (read && entry->kind != ENTITY_GLOBAL)
+        set_align(measured->type, measured->align);
+    if (entry->unlisted || is_absent(entry))
+        return;
+    Entity *entity = model_add_entity(model, entry->kind, entry->name);
+    entity->spelling = entry->spelling;
+    entity->symbol = entry->symbol;
+    entity->location = entry->location;
+    entity->problem = read ? NULL : problem;
+    if (!read)
+        return;
+    entity->type = measured->type;
+    entity->align = measured->align;
+    /* Another side's name, or the user's, is defined wherever this side says. */
+    if ((!entry->own || entry->doubtful) && entity->type->location.file &&
+        !location_same_line(entity->type->location, entity->location) && entry->kind != ENTITY_GLOBAL)
+        entity->location = entity->type->location;
+}
+
+/* Gives the types by name. */
+static GHashTable *add_entries(const Reading *reading, Model *model)
+{
+    g_autoptr(GHashTable) measured = g_hash_table_new(NULL, NULL);
+    GHashTable *named = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Entity, entity, reading->artifact->entities)
+        g_hash_table_insert(measured, harness_entry_of(reading->entries, entity), entity);
+    FOR_EACH_VALUE (const Entry, entry, reading->entries) {
+        const Entity *entity = g_hash_table_lookup(measured, entry);
+        if (!entry->base)
+            add_entry(model, entry, entity);
+        if (!entry->base && entity && entry->kind != ENTITY_GLOBAL)
+            g_hash_table_insert(named, (void *)entry->name, entity->type);
+        if (entry->base && entity && g_hash_table_contains(named, entry->name))
+            set_base_offset(g_hash_table_lookup(named, entry->name), entity->type, entity->align - 1);
+    }
+    return named;
+}
+
+static Type *compiled_type(GHashTable *named, Type *scanned)
+{
+    for (Type *type = scanned;; type = type->target) {
+        Type *compiled = type->name ? g_hash_table_lookup(named, type->name) : NULL;
+        if (compiled && type_is_record(compiled) &&
+            type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
+            type_resolve(compiled)->location.line == type_resolve(type)->location.line)
+            return compiled;
+        if (type->kind != TYPE_TYPEDEF)
+            return scanned;
+    }
+}
+
+static void add_scanned(const Reading *reading, Model *model, GHashTable *named)
+{
+    FOR_EACH (const Entity, scanned, reading->inventory->model->entities) {
+        bool launch = scanned->kernels && reading->result->role == ROLE_HOST;
+        if (!launch && !(scanned->kind == ENTITY_GLOBAL && scanned->type && reading->side->can.exact_scan))
+            continue;
+        Entity *entity = copy_entity(model, scanned);
+        if (entity->kind == ENTITY_BUFFER)
+            entity->type = compiled_type(named, entity->type);
+        FOR_EACH_VALUE (Member, argument,
+                        entity->kind == ENTITY_ARGUMENTS && entity->type ? entity->type->members : NULL)
+            argument->type = compiled_type(named, argument->type);
+    }
+}
+
+void reading_assemble(Reading *reading, G_GNUC_UNUSED const Check *check)
+{
+    Model *model = model_new();
+    g_autoptr(GHashTable) named = add_entries(reading, model);
+    if (reading->result->family)
+        add_kernels(reading, model);
+    add_scanned(reading, model, named);
+    model_take_types(model, reading->artifact);
+    model_take_types(model, reading->inventory->model);
+    g_clear_pointer(&reading->artifact, model_free);
+    reading->result->model = model;
+    strings_extend(reading->result->sources, reading->inventory->own);
+}

@@ -1,0 +1,294 @@
+#include "side/c/jobs.h"
+
+#include "base/path.h"
+#include "base/scratch.h"
+#include "jobs/cache.h"
+#include "jobs/dependencies.h"
+#include "jobs/store.h"
+#include "model/harness_names.h"
+
+#include <unistd.h>
+
+/* The first byte of a cached compile. */
+enum { ACCEPTED = '+', REFUSED = '-' };
+
+typedef struct {
+    const Side *side;
+    const ScanJob *scan;
+    const Inventory *inventory;
+    Invocation request;
+    const char *saves; /* where a precompiled header is to be written, or NULL */
+    const char *folder;
+    int64_t started;
+} Job;
+
+void built_clear(Built *built)
+{
+    g_clear_pointer(&built->product, g_bytes_unref);
+    built->errors = NULL;
+}
+
+GPtrArray *reader_command(const Side *side, const char *verb)
+{
+    GPtrArray *command = g_ptr_array_new();
+    strings_add(command, path_installed("libexec/kabicheck/kabicheck-reader"), verb, "--system=" HARNESS_FILE, NULL);
+    g_autoptr(GPtrArray) folders = g_ptr_array_copy(side->system_folders, NULL, NULL);
+    g_autoptr(GPtrArray) outermost = g_ptr_array_new();
+    strings_sort(folders);
+    FOR_EACH (const char, folder, folders) {
+        if (!path_is_within_any(folder, outermost)) {
+            strings_add(outermost, folder, NULL);
+            strings_add(command, intern_format("--system=%s", folder), NULL);
+        }
+    }
+    if (side->installed)
+        strings_add(command, intern_format("--own=%s", side->installed), NULL);
+    return command;
+}
+
+static GBytes *take_text(GString **text)
+{
+    return g_string_free_to_bytes(g_steal_pointer(text));
+}
+
+static GBytes *run_reader(GPtrArray *arguments, const char *folder, GError **error)
+{
+    g_ptr_array_insert(arguments, 2, (void *)intern_format("--system=%s", folder));
+    g_auto(Output) output = {0};
+    if (!process_run(&(Command){.arguments = arguments, .temporary = folder}, &output, error))
+        return NULL;
+    if (output.status == 0)
+        return take_text(&output.out);
+    (void)FAIL(error, "%s", g_strstrip(output.err->str));
+    return NULL;
+}
+
+/* A compiler's list of the files that it read: a rule for make. */
+static void add_dependencies(const Job *job, const char *rule_file, GPtrArray *files)
+{
+    g_autofree char *rule = NULL;
+    if (!rule_file || !g_file_get_contents(rule_file, &rule, NULL, NULL) || !strchr(rule, ':'))
+        return;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    text_capture_all(strchr(rule, ':') + 1, "((?:\\\\[ #]|[^\\s\\\\]|\\\\(?!\\n))+)", words);
+    FOR_EACH (const char, word, words) {
+        g_autofree char *path = g_regex_replace(pattern("\\\\([ #])|\\$(\\$)"), word, -1, 0, "\\1\\2", 0, NULL);
+        const char *beside = path_join(job->folder, path);
+        strings_add(files, path_real(g_path_is_absolute(path) || !path_exists(beside) ? path : beside), NULL);
+    }
+}
+
+static json_t *collect_dependencies(const Job *job, const Inventory *inventory, const char *rule_file)
+{
+    if (!store_path("", ""))
+        return NULL;
+    g_autoptr(GPtrArray) read = g_ptr_array_copy(inventory->system, NULL, NULL);
+    g_autoptr(GPtrArray) system = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_dependencies(job, rule_file, read);
+    strings_add(read, job->saves, NULL);
+    FOR_EACH (const char, path, inventory->own)
+        g_hash_table_add(seen, (void *)path);
+    const char *scratch = path_folder(job->folder), *store = path_folder(store_path("", ""));
+    FOR_EACH (const char, path, read)
+        if (!path_is_within(path, scratch) && (path == job->saves || !path_is_within(path, store)) &&
+            g_hash_table_add(seen, (void *)path))
+            strings_add(system, path, NULL);
+    g_autoptr(GPtrArray) folders = side_search_folders(job->side);
+    return dependencies_collect(&(Inputs){inventory->own, system, folders, job->started});
+}
+
+static Inventory *parse_inventory(GBytes *reply, GError **error)
+{
+    g_autoptr(json_t) json =
+        json_loadb(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply), JSON_DISABLE_EOF_CHECK, NULL);
+    Inventory *inventory = inventory_from_json(json);
+    if (!inventory)
+        (void)FAIL(error, "kabicheck-reader gave no answer");
+    return inventory;
+}
+
+static GPtrArray *scan_command(const Job *job, const char *source)
+{
+    GPtrArray *command = reader_command(job->side, "scan");
+    FOR_EACH (const char, glob, job->scan->wanted)
+        strings_add(command, intern_format("--type=%s", glob), NULL);
+    strings_add(command, job->scan->bodies ? "--bodies" : NULL, NULL);
+    if (job->saves)
+        strings_add(command, "--save", job->saves, NULL);
+    strings_add(command, source, "--", NULL);
+    g_autoptr(GPtrArray) compiler = side_scan_command(job->side);
+    strings_extend(command, compiler);
+    if (job->scan->precompiled)
+        strings_add(command, "-include-pch", job->scan->precompiled, NULL);
+    return command;
+}
+
+/* Another run may be writing the same header, so each takes a name of its own. */
+static const char *precompiled_path(const char *extension)
+{
+    g_autofree char *unique = g_uuid_string_random();
+    return store_path(unique, extension);
+}
+
+static GBytes *scan(Job *job, json_t **dependencies, GError **error)
+{
+    /* A precompiled header needs its source for as long as it is used. */
+    const char *source = job->saves
+                             ? scratch_write(path_folder(job->saves), intern_format("%s.h", path_name(job->saves)),
+                                             job->scan->text, error)
+                             : scratch_write(job->folder, side_source_name(job->side), job->scan->text, error);
+    g_autoptr(GPtrArray) command = source ? scan_command(job, source) : NULL;
+    if (command && job->saves)
+        g_ptr_array_insert(command, 2, (void *)intern_format("--system=%s", source));
+    g_autoptr(GBytes) reply = command ? run_reader(command, job->folder, error) : NULL;
+    g_autoptr(Inventory) inventory = reply ? parse_inventory(reply, error) : NULL;
+    if (!inventory)
+        return NULL;
+    *dependencies = collect_dependencies(job, inventory, NULL);
+    if (!job->saves)
+        return g_steal_pointer(&reply);
+    char *both = g_strconcat(g_bytes_get_data(reply, NULL), "\n", job->saves, NULL);
+    return g_bytes_new_take(both, strlen(both));
+}
+
+static GBytes *read_layouts(const Job *job, const Invocation *call, GError **error)
+{
+    g_autoptr(GPtrArray) command = reader_command(job->side, "read");
+    strings_add(command, job->side->can.lists_types ? "--discover" : NULL, NULL);
+    strings_add(command, job->side->can.functors ? "--functors" : NULL, NULL);
+    if (call->stubs)
+        strings_add(command, "--stubs", call->stubs, NULL);
+    strings_add(command, call->product, NULL);
+    return run_reader(command, job->folder, error);
+}
+
+static GBytes *read_product(const Job *job, const Invocation *call, GError **error)
+{
+    if (call->goal == GOAL_LAYOUTS)
+        return read_layouts(job, call, error);
+    if (call->goal == GOAL_PRECOMPILE)
+        return g_bytes_new_static(job->saves, strlen(job->saves));
+    g_autofree char *data = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(call->product, &data, &size, error))
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+/* nvcc reaches folders through links in the scratch folder, which will be gone. */
+static void resolve_links(const Job *job, GString *text)
+{
+    g_autoptr(GDir) listing = g_dir_open(job->folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *target = g_file_read_link(path_join(job->folder, name), NULL);
+        if (target)
+            g_string_replace(text, intern_format("%s/", name), intern_format("%s/", target), 0);
+    }
+}
+
+static GBytes *compile(Job *job, json_t **dependencies, GError **error)
+{
+    Invocation call = job->request;
+    call.folder = job->folder;
+    if (job->saves)
+        call.precompiled = job->saves;
+    bool ready = side_invoke(job->side, &call, error);
+    g_auto(Command) command = call.command;
+    g_auto(Output) output = {0};
+    if (!ready || !process_run(&command, &output, error))
+        return NULL;
+    g_autoptr(GString) result = g_string_append_c(g_string_new(""), output.status ? REFUSED : ACCEPTED);
+    if (output.status) {
+        g_string_append_printf(result, "%s%s", output.err->str, output.out->str);
+        if (result->len == 1)
+            g_string_append_printf(result, "%s ended with status %d", path_name(job->side->tool), output.status);
+    } else {
+        g_autoptr(GBytes) product = read_product(job, &call, error);
+        if (!product)
+            return NULL;
+        g_string_append_len(result, g_bytes_get_data(product, NULL), (gssize)g_bytes_get_size(product));
+    }
+    if (output.status || call.goal == GOAL_PREPROCESS)
+        resolve_links(job, result);
+    /* A failure is kept only if it is the source's fault, and all that the compiler read is known. */
+    bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan ||
+                       !job->inventory->compiler_tests;
+    bool source_fault =
+        output.status && text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
+        !text_matches(result->str, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
+    if (files_known && (!output.status || source_fault))
+        *dependencies = collect_dependencies(job, job->inventory, call.dependencies);
+    return take_text(&result);
+}
+
+static GBytes *work(void *context, json_t **dependencies, GError **error)
+{
+    Job *job = context;
+    job->started = g_get_real_time();
+    job->folder = scratch_folder(error);
+    if (!job->folder)
+        return NULL;
+    GBytes *result = job->scan ? scan(job, dependencies, error) : compile(job, dependencies, error);
+    scratch_release(job->folder);
+    return result;
+}
+
+static GBytes *run_scan(Job *job, GError **error)
+{
+    const char *saves = g_steal_pointer(&job->saves);
+    g_autoptr(GPtrArray) parts = scan_command(job, saves ? "precompile" : "scan");
+    strings_add(parts, job->scan->text, compiler_environment(), NULL);
+    job->saves = saves;
+    return cache_get(parts, work, job, error);
+}
+
+Inventory *job_scan(const Side *side, const ScanJob *request, GError **error)
+{
+    g_autoptr(GBytes) reply = run_scan(&(Job){.side = side, .scan = request}, error);
+    return reply ? parse_inventory(reply, error) : NULL;
+}
+
+Inventory *job_precompile_scan(const Side *side, const char *text, const char **path)
+{
+    ScanJob request = {.text = text, .bodies = true};
+    g_autoptr(GBytes) reply = run_scan(&(Job){.side = side, .scan = &request, .saves = precompiled_path("pch")}, NULL);
+    if (!reply)
+        return NULL;
+    *path = intern(strchr(g_bytes_get_data(reply, NULL), '\n') + 1);
+    return parse_inventory(reply, NULL);
+}
+
+static bool run_compile(Job *job, Built *built, GError **error)
+{
+    const Invocation *request = &job->request;
+    g_autoptr(GPtrArray) parts = reader_command(job->side, "compile");
+    strings_add(parts, side_fingerprint(job->side), intern_format("%d %d", request->goal, request->skip_bodies), NULL);
+    strings_extend(parts, request->extra);
+    g_ptr_array_add(parts, (void *)request->text);
+    /* A precompiled header changes no result, but it may be what a compiler refuses. */
+    strings_add(parts, request->precompiled, NULL);
+    g_autoptr(GBytes) result = cache_get(parts, work, job, error);
+    built_clear(built);
+    if (!result)
+        return false;
+    const char *data = g_bytes_get_data(result, NULL);
+    if (*data == REFUSED)
+        built->errors = intern(data + 1);
+    else
+        built->product = g_bytes_new_from_bytes(result, 1, g_bytes_get_size(result) - 1);
+    return true;
+}
+
+bool job_compile(const Side *side, const Inventory *inventory, Invocation request, Built *built, GError **error)
+{
+    return run_compile(&(Job){.side = side, .inventory = inventory, .request = request}, built, error);
+}
+
+const char *job_precompile(const Side *side, const Inventory *inventory, const char *text)
+{
+    g_auto(Built) built = {0};
+    Job job = {
+        .side = side, .inventory = inventory, .request = {GOAL_PRECOMPILE, text}, .saves = precompiled_path("h.gch")};
+    return run_compile(&job, &built, NULL) && built.product ? intern(g_bytes_get_data(built.product, NULL)) : NULL;
+}

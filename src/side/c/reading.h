@@ -1,0 +1,68 @@
+/* A reading is the work on one view of C or C++. Its stages follow in their order. */
+#pragma once
+
+#include "side/c/harness.h"
+#include "side/c/jobs.h"
+#include "side/provider.h"
+
+typedef struct {
+    const View *view;
+    Side *side; /* a copy of the view's; located, unless its result says otherwise */
+    SideResult *result;
+    Inventory *inventory;
+    const char *forced_include; /* a header that is included first because the file needs it, or NULL */
+    const char *includes;       /* the start of any source that is generated for this side */
+    bool skip_bodies;           /* a function's body does not compile, so all are skipped */
+    const char *precompiled;
+    GArray *entries; /* Entry */
+    Model *artifact; /* what the reader made of the compiled harness, until the result's model is assembled */
+} Reading;
+
+static inline bool reading_is_ok(const Reading *reading)
+{
+    return reading->result->status == SIDE_OK;
+}
+
+/* provider.c */
+/* That of the file's Nth side, or NULL if another provider reads it. */
+const Reading *check_reading(const Check *check, unsigned side);
+
+/* scan.c */
+/* Finds the side's compiler, and scans the file. */
+void reading_scan(Reading *reading, const Check *check);
+/* Scans again, with function bodies. */
+void reading_scan_bodies(Reading *reading, const Check *check);
+/* Includes this header, or none, before the user's file. */
+bool reading_force_include(Reading *reading, const char *forced_include, GError **error);
+/* A header that might mend these errors, or NULL. */
+const char *reading_include_for(const Reading *reading, const char *errors);
+
+/* precompile.c */
+/* Scans from a precompiled header if the file is being edited and has one to gain from. NULL otherwise. */
+Inventory *reading_scan_precompiled(Reading *reading, const ScanJob *job);
+
+/* entries.c */
+/* Gives each side the names that any scan found. */
+void entries_from_scans(Check *check);
+/* Adds what only the compiled harnesses show. A pass that has gained an entry loses its artifact. */
+void entries_from_artifacts(Check *check);
+
+/* measure.c */
+/* Compiles the pass's entries and reads the result, unless it has an artifact. */
+void reading_measure(Reading *reading, const Check *check);
+
+/* assemble.c */
+bool reading_has_unscanned_kernels(const Reading *reading);
+/* Makes the result's model from the scan and the artifact. */
+void reading_assemble(Reading *reading, const Check *check);
+
+/* failure.c */
+void reading_fail(Reading *reading, const char *reason);
+/* `errors` are the compiler's. */
+void reading_refused(Reading *reading, const char *errors);
+
+/* skips.c */
+/* Each skips the default sides that do not apply, as far as that can be told by then. */
+void skip_by_text(Check *check);
+void skip_by_scans(Check *check);
+void skip_by_failures(Check *check);

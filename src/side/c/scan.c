@@ -1,0 +1,150 @@
+#include "side/c/scan.h"
+
+#include "base/path.h"
+#include "side/c/reading.h"
+#include "side/c/toolchain/sdk.h"
+#include "side/flags.h"
+
+bool reading_force_include(Reading *reading, const char *forced_include, GError **error)
+{
+    g_autoptr(GPtrArray) includes = g_ptr_array_new();
+    strings_add(includes, forced_include, NULL);
+    FOR_EACH (const char, flag, reading->side->flags)
+        strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
+    strings_add(includes, reading->view->text ? NULL : reading->view->file, NULL);
+    reading->forced_include = intern(forced_include);
+    reading->precompiled = NULL;
+    reading->includes = harness_includes(includes, error);
+    if (reading->includes && reading->view->text)
+        reading->includes = intern_format("%s%s", reading->includes, reading->view->text);
+    return reading->includes != NULL;
+}
+
+const char *reading_include_for(const Reading *reading, const char *errors)
+{
+    const Side *side = reading->side;
+    Vendor vendor = extension_vendor(reading->view->file);
+    if (text_matches(errors, "file not found|No such file"))
+        return NULL;
+    /* A file with the other vendor's extension is not made to compile: that it does not is what skips the side. */
+    if (side->runtime_header && (side->named || !vendor || vendor == side->kind->vendor) &&
+        reading->forced_include != intern(side->runtime_header))
+        return intern(side->runtime_header);
+    bool has_library = side->kind->language != LANGUAGE_OPENCL && !side->kind->run_time;
+    if (has_library && !reading->forced_include && text_matches(errors, "error.*['\"]u?int(\\d+|ptr|max)_t['\"]"))
+        return intern("<stdint.h>");
+    return NULL;
+}
+
+static Inventory *scan(Reading *reading, const Check *check, bool bodies, GError **error)
+{
+    ScanJob job = {.text = reading->includes, .wanted = check->unit->selection.types, .bodies = bodies};
+    Inventory *inventory = reading->view->text ? NULL : reading_scan_precompiled(reading, &job);
+    return inventory ? inventory : job_scan(reading->side, &job, error);
+}
+
+/* The help stays if it mends the file's first error. */
+static void try_forced_include(Reading *reading, const Check *check)
+{
+    const char *errors = reading->inventory->errors,
+               *forced_include = errors ? reading_include_for(reading, errors) : NULL;
+    if (!forced_include || !reading_force_include(reading, forced_include, NULL))
+        return;
+    g_autoptr(Inventory) mended = scan(reading, check, reading->inventory->bodies, NULL);
+    const char *place = text_capture(mended ? mended->errors : NULL, "\\A(.*)");
+    if (mended &&
+        (!place || (!strstr(mended->errors, text_capture(errors, "\\A(.*)")) && !strstr(place, "redefinition")))) {
+        inventory_free(reading->inventory);
+        reading->inventory = g_steal_pointer(&mended);
+    } else {
+        reading_force_include(reading, NULL, NULL);
+    }
+}
+
+static void describe(const Reading *reading)
+{
+    SideResult *result = reading->result;
+    result->compiler = reading->side->description;
+    result->target = reading->side->target;
+    result->vague = reading->side->can.vague;
+    result->builtin_headers = reading->side->builtin_headers && reading->side->kind->vendor;
+    if (result->family || !reading->inventory)
+        return;
+    /* A plain host that read one vendor's headers says nothing about the other's devices. */
+    FOR_EACH (const char, path, reading->inventory->system) {
+        result->vendor |= header_vendor(path);
+        result->builtin_headers |= path_is_within(path, sdk_builtin_folder());
+    }
+}
+
+void reading_scan(Reading *reading, const Check *check)
+{
+    g_autoptr(GError) error = NULL;
+    /* A header's kernels and launches rarely need bodies, and a source's usually do. */
+    bool located = side_locate(reading->side, &error);
+    if (located)
+        side_search_around(reading->side, reading->view->file);
+    if (located && reading_force_include(reading, NULL, &error))
+        reading->inventory = scan(reading, check, reading->view->text || path_is_source(reading->view->file), &error);
+    if (reading->inventory)
+        try_forced_include(reading, check);
+    else
+        reading_fail(reading, error->message);
+    describe(reading);
+}
+
+void reading_scan_bodies(Reading *reading, const Check *check)
+{
+    if (reading->inventory->bodies || !reading->result->family)
+        return;
+    g_autoptr(GError) error = NULL;
+    Inventory *inventory = scan(reading, check, true, &error);
+    if (!inventory) {
+        reading_fail(reading, error->message);
+        return;
+    }
+    inventory_free(reading->inventory);
+    reading->inventory = inventory;
+}
+
+/* Whether the first error may be libclang's alone: it lacks GCC's own headers, such as omp.h, and rejects some others
+ * and some code that nvcc accepts. */
+static bool is_doubtful(const Side *side, const char *errors)
+{
+    const char *missing = text_capture(errors, "error: '(.+)' file not found");
+    const char *place = text_capture(errors, "\\A(/.+?):\\d+");
+    FOR_EACH (const char, folder, missing ? side->system_folders : NULL)
+        if (path_exists(path_join(folder, missing)))
+            return true;
+    return !missing && (side->kind->family || (place && path_is_within_any(path_real(place), side->system_folders)));
+}
+
+/* An error in a function's body stops no GPU side that can skip it. */
+static const char *confirmed_errors(Reading *reading, const Check *check)
+{
+    const char *errors = reading->inventory->errors;
+    g_auto(Built) built = {0};
+    if (!errors || !is_doubtful(reading->side, errors))
+        return errors;
+    if (reading->side->can.exact_scan) {
+        g_autoptr(Inventory) bare = scan(reading, check, false, NULL);
+        return bare && reading->side->kind->family ? bare->errors : errors;
+    }
+    Invocation request = {.goal = GOAL_LAYOUTS, .text = reading->includes};
+    return job_compile(reading->side, reading->inventory, request, &built, NULL) && built.product ? NULL : errors;
+}
+
+void view_scan(const View *view, const Selection *selection, GHashTable *read, const char **errors)
+{
+    const Side *side = view->side;
+    g_autoptr(Side) copy = side_copy(side);
+    g_autoptr(FileResult) file = file_result_new(view->file);
+    Reading reading = {.view = view, .side = copy, .result = file_add_side(file, side->name, side->kind->role)};
+    Check check = {.unit = &(Unit){.selection = *selection}, .file = file};
+    reading_scan(&reading, &check);
+    g_autoptr(Inventory) inventory = reading.inventory;
+    FOR_EACH (char, path, inventory ? inventory->own : NULL)
+        g_hash_table_add(read, path);
+    if (errors)
+        *errors = inventory ? confirmed_errors(&reading, &check) : reading.result->reason;
+}

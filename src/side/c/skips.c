@@ -1,0 +1,194 @@
+/* The three cases in which a default side is skipped. Any other failure stands. */
+#include "side/c/reading.h"
+
+#include "base/path.h"
+#include "base/source.h"
+#include "side/c/toolchain/sdk.h"
+
+#define GPU_WORDS                                                                                                      \
+    "\\b(__(global|device|host|constant|shared|managed|forceinline|noinline|align|launch_bounds|grid_constant)__|"     \
+    "(thread|block)Idx|(block|grid)Dim|warpSize|dim3|(make_)?u?(char|short|int|long|longlong|float|double|half)[1-4]|" \
+    "__half\\w*|__nv_\\w+|__hip\\w+|__(sync|shfl|ldg|popc|clz|ballot|threadfence|fmul|fadd|fma|float|int|uint|sin|"    \
+    "cos|exp|log)\\w*|"                                                                                                \
+    "atomic[A-Z]\\w+|(cuda|hip|CU|optix)[A-Za-z]\\w+|rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|"      \
+    "(?i:#\\s*error.*(cuda|hip|nvcc|gpu|device))"
+
+static void skip(Reading *reading, const char *reason)
+{
+    reading->result->status = SIDE_SKIPPED;
+    reading->result->reason = intern(reason);
+}
+
+static bool may_skip(const Reading *reading, Vendor vendor)
+{
+    return !reading->side->named && reading->side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
+}
+
+static Vendor other_vendor(Vendor vendor)
+{
+    return vendor == VENDOR_AMD ? VENDOR_NVIDIA : VENDOR_AMD;
+}
+
+static void skip_vendor(Check *check, Vendor vendor, const char *why)
+{
+    FOR_EACH (Reading, reading, check->readings)
+        if (may_skip(reading, vendor))
+            skip(reading, intern_format("the file is for %s: %s", vendor_language(other_vendor(vendor)), why));
+}
+
+static void skip_for_header(Check *check, Vendor vendor, const char *header)
+{
+    skip_vendor(check, vendor,
+                intern_format("it includes %s", g_path_is_absolute(header) ? path_name(header) : header));
+}
+
+/* HIP's headers also serve nvcc, if the user says so. */
+static bool bridges_vendors(const Reading *reading)
+{
+    return text_matches(strings_join(reading->side->flags, " "), "-D__HIP_PLATFORM_NV");
+}
+
+void skip_by_text(Check *check)
+{
+    FOR_EACH (Reading, reading, check->readings) {
+        const Source *source = reading_is_ok(reading) && !reading->side->named ? source_get(reading->view->file) : NULL;
+        const char *headers[VENDOR_NVIDIA + 1] = {0};
+        FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+            const char *name = text_capture(directive->rest, "^<(.+)>");
+            if (name && !directive->branch && g_str_equal(directive->name, "include"))
+                headers[header_vendor(name)] = name;
+        }
+        Vendor vendor = reading->side->kind->vendor;
+        if (vendor && headers[other_vendor(vendor)] && !headers[vendor] && !bridges_vendors(reading))
+            skip_for_header(check, vendor, headers[other_vendor(vendor)]);
+    }
+}
+
+static const char *header_of(const GPtrArray *headers, Vendor vendor)
+{
+    FOR_EACH (const char, header, headers)
+        if (header_vendor(header) == vendor)
+            return header;
+    return NULL;
+}
+
+void skip_by_scans(Check *check)
+{
+    FOR_EACH (Reading, reading, check->readings) {
+        Vendor vendor = reading->side->kind->vendor;
+        if (!vendor || !reading_is_ok(reading) || bridges_vendors(reading))
+            continue;
+        const Inventory *inventory = reading->inventory;
+        const char *header = header_of(inventory->missing, other_vendor(vendor));
+        if (!header && (inventory->errors || !header_of(inventory->system, vendor)))
+            header = header_of(inventory->system, other_vendor(vendor));
+        /* Thrust is NVIDIA's, unless AMD's port is installed. */
+        if (!header && vendor == VENDOR_AMD)
+            header = text_capture(strings_join(inventory->missing, "\n"), "^(thrust/.*)");
+        if (header)
+            skip_for_header(check, vendor, header);
+    }
+}
+
+typedef bool (*ReadingTest)(const Reading *reading, Vendor vendor);
+
+static bool any_reading(const Check *check, ReadingTest test, Vendor vendor)
+{
+    FOR_EACH (const Reading, reading, check->readings)
+        if (test(reading, vendor))
+            return true;
+    return false;
+}
+
+static bool was_refused(const Reading *reading)
+{
+    return reading->result->status == SIDE_FAILED && reading->result->diagnostics;
+}
+
+static bool vendor_refused(const Reading *reading, Vendor vendor)
+{
+    return may_skip(reading, vendor) && (was_refused(reading) || reading->skip_bodies);
+}
+
+static bool is_vendors_own(const Reading *reading, Vendor vendor)
+{
+    return reading->side->kind->vendors_own && reading->side->kind->vendor == vendor;
+}
+
+static bool vendors_own_failed(const Reading *reading, Vendor vendor)
+{
+    return is_vendors_own(reading, vendor) && !reading_is_ok(reading);
+}
+
+static bool gpu_compiler_failed(const Reading *reading, G_GNUC_UNUSED Vendor vendor)
+{
+    return reading->result->family && reading->result->status == SIDE_FAILED;
+}
+
+static bool gpu_host_works(const Reading *reading, G_GNUC_UNUSED Vendor vendor)
+{
+    return reading->result->family && reading->result->role == ROLE_HOST && reading_is_ok(reading);
+}
+
+static void skip_clang_for_nvcc(Check *check)
+{
+    if (!any_reading(check, is_vendors_own, VENDOR_NVIDIA) || any_reading(check, vendors_own_failed, VENDOR_NVIDIA))
+        return;
+    FOR_EACH (const Reading, failed, check->readings) {
+        if (!may_skip(failed, VENDOR_NVIDIA) || !was_refused(failed))
+            continue;
+        const char *reason =
+            intern_format("clang's CUDA mode cannot compile the file, so the nvcc pair carries the check (%s)",
+                          text_capture(failed->result->diagnostics, "\\A(.*)"));
+        FOR_EACH (Reading, reading, check->readings)
+            if (may_skip(reading, VENDOR_NVIDIA) && reading->result->family == failed->result->family)
+                skip(reading, reason);
+    }
+}
+
+static void skip_plain_host(Check *check, Reading *reading)
+{
+    const char *file = reading->view->file, *errors = reading->result->diagnostics;
+    bool gpu_source = path_has_extension(file, "cu|hip|cl");
+    if (path_has_extension(file, "cl")) {
+        /* The host has no pass of its own in OpenCL, so its failure leaves nothing to compare with. */
+        reading->result->advice = "name the host's header as the file to check, and this one with --device-file";
+        return;
+    }
+    if (!any_reading(check, gpu_host_works, VENDOR_NONE) || (!gpu_source && !text_matches(errors, GPU_WORDS)))
+        return;
+    const char *error = text_capture(errors, "\\A(.*)");
+    skip(reading, gpu_source ? "the file is in a GPU language"
+                             : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
+    /* In a project, a host source stands for the headers that it shares. */
+    if (!gpu_source && path_is_source(file) && path_relative(file) != check->unit->path)
+        file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
+                         intern_format("not checked against plain C++, as the headers do not compile as this source "
+                                       "includes them: %s",
+                                       error))
+            ->location.file = file;
+    if (path_is_source(file))
+        return;
+    file_add_finding(
+        check->file, RULE_PARTLY_CHECKED, NULL,
+        intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host sources "
+                      "include it, give what they include first with --side-flag %s=-include<FILE>",
+                      reading->side->name, error, reading->side->name));
+}
+
+void skip_by_failures(Check *check)
+{
+    FOR_EACH (const Reading, reading, check->readings) {
+        Vendor vendor = extension_vendor(reading->view->file);
+        if (vendor && any_reading(check, vendor_refused, other_vendor(vendor)))
+            skip_vendor(check, other_vendor(vendor),
+                        intern_format("it ends in %s, and does not compile as %s", strrchr(reading->view->file, '.'),
+                                      vendor_language(other_vendor(vendor))));
+    }
+    skip_clang_for_nvcc(check);
+    if (any_reading(check, gpu_compiler_failed, VENDOR_NONE))
+        return;
+    FOR_EACH (Reading, reading, check->readings)
+        if (!reading->result->family && !reading->side->named && was_refused(reading))
+            skip_plain_host(check, reading);
+}

@@ -1,0 +1,132 @@
+/* GCC and clang, in whatever language the side's arguments choose. */
+#include "side/c/toolchain/toolchain.h"
+
+#include "base/scratch.h"
+
+bool driver_adopt(Side *side, const char *program, GError **error)
+{
+    const Compiler *compiler = compiler_identify(program, side->kind->language != LANGUAGE_C, error);
+    if (!compiler)
+        return false;
+    side->compiler = compiler;
+    side->tool = compiler->command->pdata[0];
+    side->description = compiler->description;
+    side->target = compiler->target;
+    strings_extend(side->system_folders, compiler->folders);
+    bool ours = compiler->command->len == 1 && path_real(side->tool) == path_real(KABICHECK_CLANG);
+    side->can = (Capabilities){
+        .exact_scan = ours,
+        .lists_types = !ours,
+        .skips_bodies = compiler->clang_major >= 21,
+        .gnu_precompiled = !compiler->clang_major,
+        .scan_precompiled = ours,
+    };
+    return true;
+}
+
+bool driver_adopt_clang(Side *side, const char *preferred, GError **error)
+{
+    const char *program = side->program ? side->program : preferred;
+    if (!program)
+        program = path_find_program("clang-" G_STRINGIFY(KABICHECK_LLVM_MAJOR));
+    if (!program)
+        program = path_find_program("clang");
+    if (!program)
+        return FAIL(error, "clang was not found on PATH; install clang-%d, or name one with --side-compiler",
+                    KABICHECK_LLVM_MAJOR);
+    return driver_adopt(side, program, error) &&
+           (side->compiler->clang_major ||
+            FAIL(error, "this side needs clang, and %s is %s", program, side->description));
+}
+
+void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin)
+{
+    if (side->kind->role == ROLE_DEVICE)
+        strings_add(arguments, "--offload-device-only", NULL);
+    else /* Kernels are registered only if there is a binary to register. */
+        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
+                    NULL);
+    if (side->host_target)
+        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    sdk_add_folders(folders, side->kind->vendor, builtin);
+    strings_extend(side->system_folders, folders);
+    FOR_EACH (const char, folder, folders)
+        strings_add(arguments, "-isystem", folder, NULL);
+}
+
+static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray *arguments)
+{
+    unsigned clang = side->compiler->clang_major;
+    strings_add(arguments, "-g", NULL);
+    if (side_is_cxx(side))
+        strings_add(arguments, "-fno-access-control", NULL);
+    if (!clang) {
+        strings_add(arguments, "-fno-eliminate-unused-debug-types", NULL);
+        if (side_is_cxx(side))
+            strings_add(arguments, "-femit-class-debug-always", NULL);
+        if (call->goal == GOAL_LAYOUTS && call->precompiled)
+            strings_add(arguments, "-include",
+                        intern_span(call->precompiled, strlen(call->precompiled) - strlen(".gch")), NULL);
+        return;
+    }
+    /* The driver's own flags for these are ignored for nvptx, or cancel one another. */
+    strings_add(arguments, "-gdwarf", "-Xclang",
+                side->can.lists_types ? "-debug-info-kind=unused-types" : "-debug-info-kind=standalone", NULL);
+    /* The reader cannot take the bitcode of a newer LLVM. */
+    if (clang <= KABICHECK_LLVM_MAJOR)
+        strings_add(arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", NULL);
+    if (call->precompiled)
+        strings_add(arguments, "-include-pch", call->precompiled, NULL);
+}
+
+static bool add_source(const Side *side, Invocation *call, GError **error)
+{
+    const char *source = scratch_write(call->folder, side_source_name(side), call->text, error);
+    call->dependencies = path_join(call->folder, "dependencies");
+    strings_add(call->command.arguments, "-MD", "-MF", call->dependencies, "-o", call->product, source, NULL);
+    return source != NULL;
+}
+
+bool driver_invoke(const Side *side, Invocation *call, GError **error)
+{
+    GPtrArray *arguments = call->command.arguments;
+    strings_extend(arguments, side->compiler->command);
+    strings_extend(arguments, side->arguments);
+    side_add_flags(side, arguments);
+    FOR_EACH (const char, folder, side->last_folders)
+        strings_add(arguments, "-idirafter", folder, NULL);
+    strings_add(arguments, "-w", NULL);
+    /* -w spares the warnings that clang has made errors, which older code still meets. */
+    if (side->compiler->clang_major)
+        strings_add(arguments, "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fno-crash-diagnostics",
+                    NULL);
+    if (call->skip_bodies)
+        strings_add(arguments, "-Xclang", "-skip-function-bodies", NULL);
+    switch (call->goal) {
+    case GOAL_PRECOMPILE:
+        call->product = call->precompiled;
+        strings_add(arguments, "-x", side_is_cxx(side) ? "c++-header" : "c-header", NULL);
+        G_GNUC_FALLTHROUGH;
+    case GOAL_LAYOUTS:
+        strings_add(arguments, "-c", NULL);
+        ask_for_layouts(side, call, arguments);
+        break;
+    case GOAL_PREPROCESS:
+        strings_add(arguments, "-E", "-dD", NULL);
+        break;
+    case GOAL_CODE:
+        strings_add(arguments, "-O2", side_is_cxx(side) ? "-fno-access-control" : NULL, NULL);
+        break;
+    }
+    strings_extend(arguments, call->extra);
+    return add_source(side, call, error);
+}
+
+bool driver_imitate(const Side *side, Invocation *call, GError **error)
+{
+    g_autoptr(GPtrArray) scan = side_scan_command(side);
+    strings_extend(call->command.arguments, scan);
+    strings_add(call->command.arguments, "-E", "-dD", NULL);
+    return add_source(side, call, error);
+}

@@ -1,0 +1,180 @@
+/* nvcc hands its arguments to a shell and splits them at commas. So it works in the scratch folder and is given only
+ * names of our own: folders are reached through links, and definitions stand in a generated header. */
+#include "side/c/toolchain/toolchain.h"
+
+#include "base/scratch.h"
+#include "jobs/store.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+const char *nvcc_find(void)
+{
+    const char *root = g_getenv("CUDA_PATH");
+    const char *program = root && *root ? path_find_program(path_join(root, "bin/nvcc")) : NULL;
+    if (!program)
+        program = path_find_program("nvcc");
+    return program || !sdk_root(VENDOR_NVIDIA) ? program
+                                               : path_find_program(path_join(sdk_root(VENDOR_NVIDIA), "bin/nvcc"));
+}
+
+const char *nvcc_standard(const char *flag)
+{
+    static const char *const drafts[][2] = {{"98", "03"}, {"0x", "11"}, {"1y", "14"},
+                                            {"1z", "17"}, {"2a", "20"}, {"2b", "23"}};
+    const char *year = text_capture(flag, "\\A--?std=(?:c|gnu)\\+\\+(\\w\\w)\\z");
+    for (size_t i = 0; year && i < G_N_ELEMENTS(drafts); i++)
+        if (g_str_equal(year, drafts[i][0]))
+            year = drafts[i][1];
+    return year ? intern_format("c++%s", year) : NULL;
+}
+
+const char *nvcc_debug_undefinition(const Side *side)
+{
+    bool users_own = strings_contain(side->flags, "-G") || strings_contain(side->flags, "--device-debug");
+    return users_own ? "" : "#undef __CUDACC_DEBUG__\n";
+}
+
+static bool locate(Side *side, GError **error)
+{
+    side->tool = side->program ? path_find_program(side->program) : nvcc_find();
+    if (!side->tool)
+        return side->program ? FAIL(error, "the compiler '%s' was not found", side->program)
+                             : FAIL(error, "nvcc was not found; install the CUDA toolkit, or set CUDA_PATH");
+    if (side->host_target && !side->host_program)
+        return FAIL(error, "nvcc cannot compile for the host %s here; use cuda-host and nvptx", side->host_target);
+    g_autoptr(GPtrArray) question = g_ptr_array_new();
+    strings_add(question, side->tool, "--version", NULL);
+    const char *answer = cuda_check_architecture(side, error) ? program_answer(question, error) : NULL;
+    if (!answer)
+        return false;
+    const char *version = text_capture(answer, "release .*, V([\\d.]+)");
+    if (!version)
+        return FAIL(error, "%s does not answer as nvcc does", side->tool);
+    const char *host = side->host_program ? side->host_program : g_getenv("NVCC_CCBIN");
+    side->compiler = compiler_identify(host ? host : "g++", true, error);
+    if (!side->compiler)
+        return false;
+
+    bool device = side->kind->role == ROLE_DEVICE;
+    side->description = intern_format("nvcc %s", version);
+    side->target = device ? intern_format("nvptx64-nvidia-cuda--%s", side->architecture) : side->compiler->target;
+    side->keep = device ? "__device__" : "";
+    side->builtin_headers = false;
+    side->can = (Capabilities){.lists_types = !device, .vague = device};
+    strings_add(side->arguments,
+                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
+                "--extended-lambda", "--expt-relaxed-constexpr", NULL);
+    cuda_add_arguments(side, side->scan_arguments, false);
+    strings_extend(side->system_folders, side->compiler->folders);
+    strings_add(side->system_folders, path_real(path_join(path_folder(path_real(side->tool)), "../include")), NULL);
+    return true;
+}
+
+/* A plain name in the call's folder that leads to the path. */
+static const char *link_to(const Invocation *call, const char *path, const char *name, GError **error)
+{
+    if (symlink(path, path_join(call->folder, name)) == 0)
+        return name;
+    (void)FAIL(error, "cannot make a link in %s: %s", call->folder, g_strerror(errno));
+    return NULL;
+}
+
+static bool add_folder(Invocation *call, const char *option, const char *folder, GError **error)
+{
+    GPtrArray *arguments = call->command.arguments;
+    const char *link = link_to(call, folder, intern_format("folder%u", arguments->len), error);
+    if (g_str_equal(option, "-I") || g_str_equal(option, "-isystem"))
+        strings_add(arguments, option, link, NULL);
+    else if (link)
+        strings_add(arguments, "-Xcompiler", intern_format("%s,%s", option, link), NULL);
+    return link != NULL;
+}
+
+static void add_definition(GString *definitions, const char *flag)
+{
+    const char *text = intern_span(flag + 2, strcspn(flag + 2, "\r\n"));
+    int name_length = (int)strcspn(text, "=");
+    g_string_append_printf(definitions, "#undef %.*s\n", (int)strcspn(text, "=("), text);
+    /* The comment keeps a final backslash from joining the next line. */
+    if (flag[1] == 'D')
+        g_string_append_printf(definitions, "#define %.*s %s /**/\n", name_length, text,
+                               text[name_length] ? text + name_length + 1 : "1");
+}
+
+static bool add_flag(Invocation *call, const char *flag, bool is_value, GString *definitions, GError **error)
+{
+    GPtrArray *arguments = call->command.arguments;
+    const char *folder = is_value ? NULL : flag_folder(flag);
+    if (folder)
+        return add_folder(call, intern_span(flag, strlen(flag) - strlen(folder)), folder, error);
+    if (!is_value && (flag_value(flag, "-D") || flag_value(flag, "-U")))
+        add_definition(definitions, flag);
+    else if (!text_matches(flag, "\\A[-+\\w=.,/:]+\\z"))
+        return FAIL(error, "nvcc would hand the flag '%s' to a shell, so it is not passed on", flag);
+    else if (!is_value && nvcc_standard(flag))
+        strings_add(arguments, "-std", nvcc_standard(flag), NULL);
+    else if (!is_value && text_matches(flag, "\\A-(m(?!64$|axrreg)|f(?!mad|tz|orward)|pthread|O[sgfz])"))
+        strings_add(arguments, "-Xcompiler", flag, NULL);
+    else
+        strings_add(arguments, flag, NULL);
+    return true;
+}
+
+static bool add_flags(const Side *side, Invocation *call, GError **error)
+{
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    g_autoptr(GString) definitions = g_string_new(nvcc_debug_undefinition(side));
+    side_add_flags(side, flags);
+    for (unsigned i = 0; i < flags->len; i++)
+        if (!add_flag(call, flags->pdata[i], i > 0 && flag_takes_next_word(flags->pdata[i - 1]), definitions, error))
+            return false;
+    FOR_EACH (const char, folder, side->last_folders)
+        if (!add_folder(call, "-idirafter", folder, error))
+            return false;
+    if (side->host_program) {
+        const char *folder = link_to(call, path_folder(side->compiler->command->pdata[0]), "host-compiler", error);
+        const char *name = path_name(side->compiler->command->pdata[0]);
+        if (!folder ||
+            !(text_matches(name, "\\A[-+\\w.]+\\z") || FAIL(error, "nvcc cannot call a compiler named '%s'", name)))
+            return false;
+        strings_add(call->command.arguments, "-ccbin", path_join(folder, name), NULL);
+    }
+    /* Through the host compiler, so that it comes before cuda_runtime.h, as -D does. */
+    strings_add(call->command.arguments, "-Xcompiler", "-imacros,kabicheck-definitions.h", NULL);
+    return scratch_write(call->folder, "kabicheck-definitions.h", definitions->str, error) != NULL;
+}
+
+static bool invoke(const Side *side, Invocation *call, GError **error)
+{
+    GPtrArray *arguments = call->command.arguments;
+    bool device = side->kind->role == ROLE_DEVICE;
+    call->command.folder = call->folder;
+    call->command.temporary = ".";
+    strings_add(arguments, side->tool, NULL);
+    strings_extend(arguments, side->arguments);
+    if (!add_flags(side, call, error))
+        return false;
+    strings_add(arguments, "-w", "--diag-suppress", "265", "-Xcompiler", "-fno-access-control", NULL);
+    if (call->goal == GOAL_PREPROCESS) {
+        /* nvcc -E is the device pass. */
+        strings_add(arguments, "-E", "-Xcompiler", device ? "-dD" : "-dD,-U__CUDA_ARCH__", NULL);
+    } else if (device) {
+        strings_add(arguments, "-ptx", call->goal == GOAL_LAYOUTS ? "-G" : NULL, NULL);
+    } else {
+        strings_add(arguments, "-c", "-g", "--keep", "-Xcompiler",
+                    "-fno-eliminate-unused-debug-types,-femit-class-debug-always", NULL);
+        call->stubs = path_join(call->folder, "kabicheck-unit.cudafe1.stub.c");
+    }
+    if (call->goal != GOAL_PREPROCESS) {
+        call->dependencies = path_join(call->folder, "dependencies");
+        strings_add(arguments, "-MD", "-MF", "dependencies", NULL);
+        /* ptxas rejects OptiX programs. Asked for its version, it assembles nothing. */
+        strings_add(arguments, "-Xptxas", "--version", NULL);
+    }
+    strings_extend(arguments, call->extra);
+    strings_add(arguments, "-o", path_name(call->product), side_source_name(side), NULL);
+    return scratch_write(call->folder, side_source_name(side), call->text, error) != NULL;
+}
+
+const Toolchain nvcc_toolchain = {locate, invoke};

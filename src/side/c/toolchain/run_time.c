@@ -1,0 +1,88 @@
+/* NVRTC and hipRTC. They are libraries, which kabicheck-probe loads. */
+#include "side/c/toolchain/toolchain.h"
+
+#include "base/scratch.h"
+
+static const char *library_version(const char *library)
+{
+    const char *version = text_capture(library, "\\.so\\.([\\d.]+)$");
+    return version ? version : "?";
+}
+
+static bool locate_nvrtc(Side *side, GError **error)
+{
+    side->tool = side->program ? path_real(side->program) : sdk_library(VENDOR_NVIDIA, "libnvrtc.so");
+    if (!side->tool)
+        return FAIL(error, "libnvrtc was not found; install the CUDA toolkit, or set CUDA_PATH");
+    if (!cuda_check_architecture(side, error))
+        return false;
+    side->description = intern_format("NVRTC %s", library_version(side->tool));
+    side->target = intern_format("nvptx64-nvidia-cuda--%s", side->architecture);
+    side->keep = "__device__";
+    side->builtin_headers = false;
+    side->can.vague = true;
+    strings_add(side->arguments,
+                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
+                "--diag-suppress=265", "-w", "-default-device", NULL);
+    cuda_add_arguments(side, side->scan_arguments, true);
+    /* It has no host, and defines none of a host's macros. */
+    strings_add(side->scan_arguments, "-ffreestanding", "-D__CUDACC_RTC__", "-U__x86_64__", "-U__x86_64", "-U__amd64__",
+                "-U__aarch64__", "-U__linux__", "-U__linux", "-U__unix__", "-U__GNUC__", NULL);
+    sdk_add_folders(side->last_folders, VENDOR_NVIDIA, false);
+    return true;
+}
+
+static bool locate_hiprtc(Side *side, GError **error)
+{
+    side->tool = side->program ? path_real(side->program) : sdk_library(VENDOR_AMD, "libhiprtc.so");
+    if (!side->tool) /* before HIP 5.3 it was part of the runtime */
+        side->tool = sdk_library(VENDOR_AMD, "libamdhip64.so");
+    if (!side->tool)
+        return FAIL(error, "hipRTC was not found; install libamdhip64-dev or ROCm, or set ROCM_PATH");
+    if (!hip_check_architecture(side, error))
+        return false;
+    side->description = intern_format("hipRTC %s", library_version(side->tool));
+    side->target = intern_format("amdgcn-amd-amdhsa--%s", side->architecture);
+    side->keep = "__attribute__((device, used))";
+    side->builtin_headers = false;
+    strings_add(side->arguments, intern_format("--gpu-architecture=%s", side->architecture), "-fno-access-control",
+                "-w", "-ferror-limit=0", NULL);
+    hip_add_arguments(side, side->scan_arguments, true);
+    strings_add(side->scan_arguments, "-ffreestanding", "-include", "hip/hip_runtime.h", "-D__HIPCC_RTC__", NULL);
+    return true;
+}
+
+static bool invoke(const Side *side, Invocation *call, GError **error)
+{
+    if (call->goal == GOAL_PREPROCESS)
+        return driver_imitate(side, call, error);
+    GPtrArray *arguments = call->command.arguments;
+    bool nvidia = side->kind->vendor == VENDOR_NVIDIA;
+    g_autofree char *text = g_strconcat(nvidia ? nvcc_debug_undefinition(side) : "", call->text, NULL);
+    const char *source = scratch_write(call->folder, side_source_name(side), text, error);
+    if (!source)
+        return false;
+    strings_add(arguments, path_installed("kabicheck-probe"), "--compile", side->kind->name, side->tool, source,
+                call->product, NULL);
+    strings_extend(arguments, side->arguments);
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    side_add_flags(side, flags);
+    FOR_EACH (const char, flag, flags) {
+        if (flag_folder(flag))
+            flag = intern_format("-I%s", flag_folder(flag));
+        else if (nvidia && nvcc_standard(flag))
+            flag = intern_format("-std=%s", nvcc_standard(flag));
+        strings_add(arguments, flag, NULL);
+    }
+    FOR_EACH (const char, folder, side->last_folders)
+        strings_add(arguments, intern_format("-I%s", folder), NULL);
+    if (call->goal == GOAL_LAYOUTS && nvidia)
+        strings_add(arguments, "-G", NULL);
+    else if (call->goal == GOAL_LAYOUTS)
+        strings_add(arguments, "-g", "-fstandalone-debug", NULL);
+    strings_extend(arguments, call->extra);
+    return true;
+}
+
+const Toolchain nvrtc_toolchain = {locate_nvrtc, invoke};
+const Toolchain hiprtc_toolchain = {locate_hiprtc, invoke};

@@ -1,0 +1,41 @@
+/* What the toolchains share. */
+#pragma once
+
+#include "base/path.h"
+#include "side/c/toolchain/sdk.h"
+#include "side/flags.h"
+#include "side/side.h"
+
+extern const Toolchain host_toolchain, cross_toolchain, hip_toolchain, cuda_toolchain, nvcc_toolchain, nvrtc_toolchain,
+    hiprtc_toolchain, opencl_toolchain, sycl_toolchain;
+
+/* side.c */
+/* The user's flags that are for the side's language, but for -include, which a harness does. */
+void side_add_flags(const Side *side, GPtrArray *arguments);
+/* False, with the nearest name, unless the side's architecture is in the list, whose words are parted by spaces. */
+bool side_check_architecture(const Side *side, const char *known, GError **error);
+
+/* driver.c: compilers with GCC's command line */
+/* Takes this compiler, its folders and what it can do. */
+bool driver_adopt(Side *side, const char *program, GError **error);
+/* The same for the user's choice, else `preferred` if it is not NULL, else the clang that matches libclang. */
+bool driver_adopt_clang(Side *side, const char *preferred, GError **error);
+/* What clang's CUDA and HIP modes share: the choice of the pass, the host's target, and the vendor's folders. */
+void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin);
+bool driver_invoke(const Side *side, Invocation *call, GError **error);
+/* Preprocesses as libclang would, for a compiler that cannot show its own preprocessed text. */
+bool driver_imitate(const Side *side, Invocation *call, GError **error);
+
+/* cuda.c and hip.c: the arguments for clang's two modes. They add to the side's system folders. */
+void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin);
+void hip_add_arguments(Side *side, GPtrArray *arguments, bool builtin);
+bool cuda_check_architecture(const Side *side, GError **error);
+bool hip_check_architecture(const Side *side, GError **error);
+
+/* nvcc.c */
+/* The installed nvcc, or NULL. */
+const char *nvcc_find(void);
+/* "c++17" for "-std=gnu++1z": as NVIDIA's compilers take it. NULL for another flag. */
+const char *nvcc_standard(const char *flag);
+/* Source that takes back the macro which -G defines, if only we asked for that. */
+const char *nvcc_debug_undefinition(const Side *side);
