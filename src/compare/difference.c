@@ -272,7 +272,9 @@ static void compare(Differ *differ, Differences *into, const Type *host, const T
     else if (host->kind == TYPE_POINTER && device->kind == TYPE_POINTER)
         compare_pointers(into, host, device);
     else if (host->name == intern("char") && device->name == host->name && host->encoding != device->encoding)
-        note_meanings(into, char_meaning(host), char_meaning(device));
+        note(into, RULE_REPRESENTATION,
+             (Difference){
+                 .host_meaning = char_meaning(host), .device_meaning = char_meaning(device), .sign_of_char = true});
     else if (host->kind != device->kind || host->encoding != device->encoding || host->kind == TYPE_VECTOR)
         compare_unlike(into, host, device);
 }

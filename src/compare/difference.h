@@ -12,6 +12,7 @@ typedef struct {
     bool in_bits;
     bool on_host;                              /* member-missing: the host has the member */
     const char *host_meaning, *device_meaning; /* representation: "an integer" */
+    bool sign_of_char;                         /* representation: only whether a plain `char` is signed */
 } Difference;
 
 typedef struct {

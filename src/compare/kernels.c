@@ -56,6 +56,7 @@ typedef struct {
     const char *text;
     uint64_t host, device, digest;
     bool in_bits;
+    Symptom symptom;
 } Fault;
 
 /* The first thing that makes the device read other bytes than the host wrote. */
@@ -74,12 +75,16 @@ static Fault find_fault(const Context *context, const Type *host, const Type *de
         fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host,
                                    capture_list(theirs), context->device);
     } else if (difference) {
-        fault = (Fault){difference_describe(difference, rule, context->host, context->device), difference->host,
-                        difference->device, fault.digest, difference->in_bits};
+        fault = (Fault){difference_describe(difference, rule, context->host, context->device),
+                        difference->host,
+                        difference->device,
+                        fault.digest,
+                        difference->in_bits,
+                        SYMPTOM_LAYOUT};
     } else if (host_align && device_align && host_align != device_align) {
         fault = (Fault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align,
                                       context->host, device_align, context->device),
-                        .host = host_align, .device = device_align};
+                        .host = host_align, .device = device_align, .symptom = SYMPTOM_ALIGNMENT};
     } else if (ours->kind == TYPE_POINTER && differences->first[RULE_REPRESENTATION].found) {
         difference = &differences->first[RULE_REPRESENTATION];
         fault = (Fault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device),
@@ -111,6 +116,7 @@ static void compare_value(const Context *context, Rule rule, const Member *host,
         finding->host_type = host->type;
         finding->device_type = device->type;
         finding->in_bits = fault.in_bits;
+        finding->symptom = fault.symptom;
     }
     finding_add_pair(finding, context->pair, fault.host, fault.device, fault.digest);
 }
@@ -154,6 +160,7 @@ static bool means_another_lambda(const Context *context, const Type *host, const
         context, RULE_KERNEL_NAME, &(Member){.location = first}, NULL,
         intern_format("%s launches '%s' for the lambda on line %u, but on %s that name means the lambda on line %u",
                       context->host, name_last_word(context->subject->name), first.line, context->device, second.line));
+    finding->symptom = SYMPTOM_OTHER_LAMBDA;
     finding->digest = intern("lambda");
     return true;
 }
@@ -196,7 +203,10 @@ static void compare_passes(const Context *context)
                                               context->subject->name, host->symbol, context->device, device->symbol)
                               : intern_format("%s launches kernel '%s', which %s does not compile", context->host,
                                               context->subject->name, context->device);
-    report(context, RULE_KERNEL_NAME, NULL, NULL, message)->digest = intern("symbol");
+    Finding *finding = report(context, RULE_KERNEL_NAME, NULL, NULL, message);
+    if (!finding->digest)
+        finding->symptom = device->emitted ? SYMPTOM_OTHER_SYMBOL : SYMPTOM_NO_CODE;
+    finding->digest = intern("symbol");
 }
 
 /* What a byte copy breaks. A copy constructor is no such thing: libraries pass those on purpose. */

@@ -76,7 +76,7 @@ static const char *find_fault(const Launch *launch, const Type *host, const Type
     Rule rule = RULE_OFFSET;
     const Difference *difference = differences_first_error(differences, &rule);
     if (!difference && differences->first[RULE_REPRESENTATION].found &&
-        !strstr(differences->first[RULE_REPRESENTATION].host_meaning, "char"))
+        !differences->first[RULE_REPRESENTATION].sign_of_char)
         difference = &differences->first[rule = RULE_REPRESENTATION];
     if (!difference)
         return NULL;
@@ -103,6 +103,7 @@ static void compare_argument(const Launch *launch, const Field *argument, const 
                                        lead, argument->bit_offset / 8, launch->launch->name, parameter->bit_offset / 8),
                          argument->bit_offset / 8, parameter->bit_offset / 8);
     if (finding && !finding->host_type) {
+        finding->symptom = fault ? SYMPTOM_LAYOUT : SYMPTOM_ARGUMENT_OFFSET;
         finding->host_type = argument->member->type;
         finding->device_type = parameter->type;
     }

@@ -52,6 +52,8 @@ static void report(Comparison *comparison, Subject *subject, SidePair pair, Rule
     Finding *finding = subject_finding(comparison, subject, rule, difference->path, pair, &made);
     if (made && difference->location.file && (!difference->location.system || subject->location.system))
         finding->location = locate_member(difference->location, difference->path);
+    if (rule == RULE_ALIGNMENT)
+        finding->symptom = SYMPTOM_ALIGNMENT;
     finding->in_bits |= difference->in_bits;
     finding_add_pair(finding, pair, difference->host, difference->device, digest);
     subject->status = STATUS_MISMATCH;

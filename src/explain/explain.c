@@ -19,9 +19,7 @@ const char *context_values(const CauseContext *context, uint64_t host, uint64_t 
 
 static Aspect aspect_of(const Finding *finding)
 {
-    bool only_alignment =
-        finding->rule != RULE_ALIGNMENT && finding->rule > RULE_SIZE && strstr(finding->message, "it is aligned to");
-    return finding->rule == RULE_ALIGNMENT || only_alignment ? ASPECT_ALIGNMENT : ASPECT_LAYOUT;
+    return finding->symptom == SYMPTOM_ALIGNMENT ? ASPECT_ALIGNMENT : ASPECT_LAYOUT;
 }
 
 static const Member *parameter_named(const Finding *finding)
@@ -41,10 +39,11 @@ static Cause *explain_launch(const CauseContext *context, const Finding *finding
     const Member *parameter = parameter_named(finding);
     Location declared = parameter && parameter->location.file ? parameter->location : finding->subject->location;
     if (host && device && host->name && device->name && name_last_word(host->name) == name_last_word(device->name) &&
-        type_is_record(host) && !strstr(finding->message, "but the kernel reads it from"))
+        type_is_record(host) && finding->symptom != SYMPTOM_ARGUMENT_OFFSET)
         return explain_types(context, host, device, ASPECT_LAYOUT,
                              &(Use){.location = {finding->location, declared}, .name = finding->member});
-    const char *key = intern_format("%s:%u %s", finding->location.file, finding->location.line, finding->message);
+    const char *key = intern_format("%s:%u %s %s", finding->location.file, finding->location.line, finding->name,
+                                    finding->member ? finding->member : "");
     return cause_new("launch", key, declared,
                      parameter ? intern_format("the kernel declares '%s' here, and no compiler holds a launch to that",
                                                finding->member)
@@ -83,7 +82,7 @@ static Cause *cause_copy(const Cause *cause)
 /* A symbol spells the parameters' types, so it differs for the reason that they do. */
 static Cause *explain_kernel_name(const CauseContext *context, const Finding *finding)
 {
-    if (finding->digest == intern("lambda"))
+    if (finding->symptom == SYMPTOM_OTHER_LAMBDA)
         return propose(
             cause_new(
                 "captures", NULL, finding->location,

@@ -68,8 +68,19 @@ typedef struct {
     uint64_t value;
 } SideValue;
 
+/* What is wrong, where one rule covers several things. */
+typedef enum {
+    SYMPTOM_LAYOUT,          /* what the rule's name says: a size, an offset or a kind */
+    SYMPTOM_ALIGNMENT,       /* the bytes agree, and the alignment does not */
+    SYMPTOM_ARGUMENT_OFFSET, /* an argument of the right type lies at another offset of a launch's buffer */
+    SYMPTOM_OTHER_LAMBDA,    /* a kernel's name means one lambda to the host and another to the device */
+    SYMPTOM_OTHER_SYMBOL,    /* the device compiles the kernel under another symbol */
+    SYMPTOM_NO_CODE,         /* the device does not compile the kernel */
+} Symptom;
+
 typedef struct {
     Rule rule;
+    Symptom symptom;
     Severity severity;
     const char *message;
     const char *name;   /* of the type, kernel or variable; NULL for a whole file */
