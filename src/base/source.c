@@ -1,63 +1,46 @@
 #include "base/source.h"
 
-static bool is_word_byte(char byte)
+static void blank(char *code, size_t from, size_t length)
 {
-    return g_ascii_isalnum(byte) || byte == '_' || (byte & 0x80);
+    for (size_t at = from; at < from + length; at++)
+        if (code[at] != '\n' && code[at] != '\r')
+            code[at] = ' ';
 }
 
-static size_t skip_literal(const char *code, size_t at, size_t length)
+/* Gives the offsets (size_t) at which directives start. */
+static GArray *blank_comments(Source *source, char *code)
 {
-    char quote = code[at];
-    for (at++; at < length && code[at] != quote && code[at] != '\n' && code[at] != '\r'; at++)
-        at += code[at] == '\\';
-    return at + 1;
-}
-
-static size_t comment_end(const char *code, size_t at, size_t length)
-{
-    if (code[at + 1] == '/')
-        return at + strcspn(code + at, "\r\n");
-    const char *end = memmem(code + at + 2, length - at - 2, "*/", 2);
-    return end ? (size_t)(end - code) + 2 : length;
-}
-
-static char *blank_comments(const char *text, size_t length)
-{
-    char *code = g_memdup2(text, length + 1);
-    if (g_str_has_prefix(code, "\xEF\xBB\xBF"))
-        memset(code, ' ', 3);
-    for (size_t at = 0; at < length;) {
-        bool digit_separator = at > 0 && g_ascii_isxdigit(code[at - 1]);
-        if (code[at] == '"' || (code[at] == '\'' && !digit_separator)) {
-            at = skip_literal(code, at, length);
-        } else if (code[at] == '/' && (code[at + 1] == '/' || code[at + 1] == '*')) {
-            for (size_t end = comment_end(code, at, length); at < end; at++)
-                code[at] = code[at] == '\n' || code[at] == '\r' ? code[at] : ' ';
-        } else {
-            at++;
+    GArray *starts = g_array_new(false, false, sizeof(size_t));
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    blank(code, 0, (size_t)(tokenizer.at - source->text));
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        size_t offset = (size_t)(token.start - source->text);
+        if (token.kind == TOKEN_COMMENT) {
+            blank(code, offset, token.length);
+            g_array_append_val(source->comments, token);
+        } else if (token.kind == TOKEN_DIRECTIVE) {
+            g_array_append_val(starts, offset);
         }
     }
-    return code;
+    return starts;
 }
 
-static void find_directives(Source *source)
+static void add_directive(Source *source, size_t start)
 {
-    for (unsigned line = 1; line <= source_line_count(source); line++) {
-        const char *start = source->code + source_offset(source, line);
-        if (start[strspn(start, " \t")] != '#')
-            continue;
-        Directive directive = {.line = line};
-        g_autoptr(GString) whole = g_string_new(source_code_line(source, line));
-        while (g_str_has_suffix(whole->str, "\\") && line < source_line_count(source)) {
-            g_string_truncate(whole, whole->len - 1);
-            g_string_append(whole, source_code_line(source, ++line));
-        }
-        char *name = g_strstrip(strchr(whole->str, '#') + 1);
-        size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz_");
-        directive.name = intern_span(name, length);
-        directive.rest = intern(g_strchug(name + length));
-        g_array_append_val(source->directives, directive);
-    }
+    Tokenizer tokenizer = tokenizer_new(source->text + start, source->length - start);
+    Token hash;
+    tokenizer_next(&tokenizer, &hash);
+    size_t end = (size_t)(tokenizer_skip_directive(&tokenizer) - source->text);
+    g_autofree char *line = g_strndup(source->code + start + 1, end - start - 1);
+    g_autofree char *joined = NULL;
+    if (strpbrk(line, "\r\n"))
+        joined = g_regex_replace_literal(pattern("(\\\\[ \\t]*)?(\\r\\n?|\\n)"), line, -1, 0, "", 0, NULL);
+    char *name = g_strstrip(joined ? joined : line);
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz_");
+    Directive directive = {.line = source_line_of(source, start), .start = start, .end = end};
+    directive.name = intern_span(name, length);
+    directive.rest = intern(g_strchug(name + length));
+    g_array_append_val(source->directives, directive);
 }
 
 /* #ifndef NAME, #define NAME, and an #endif as the last directive. */
@@ -82,9 +65,8 @@ static bool has_include_guard(const GArray *directives, unsigned first)
 static Branch *open_branch(Source *source, const Directive *directive, Branch *current, bool nested)
 {
     Branch *branch = g_new0(Branch, 1);
-    branch->line = branch->last_line = directive->line;
-    while (g_str_has_suffix(source_code_line(source, branch->last_line), "\\"))
-        branch->last_line++;
+    branch->line = directive->line;
+    branch->last_line = source_line_of(source, directive->end - 1);
     branch->end = source_line_count(source) + 1;
     branch->condition = directive->rest;
     branch->parent = nested ? current : current->parent;
@@ -123,17 +105,21 @@ static Source *source_read(const char *path)
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &length, NULL))
         return NULL;
     Source *source = g_new(Source, 1);
+    char *code = g_memdup2(text, length + 1);
     *source = (Source){path,
                        text,
-                       blank_comments(text, length),
+                       code,
                        length,
                        g_array_new(false, false, sizeof(size_t)),
                        g_array_new(false, false, sizeof(Directive)),
-                       g_ptr_array_new()};
+                       g_ptr_array_new(),
+                       g_array_new(false, false, sizeof(Token))};
     for (size_t at = 0; at < length; at++)
         if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
             g_array_append_val(source->line_starts, at);
-    find_directives(source);
+    g_autoptr(GArray) starts = blank_comments(source, code);
+    FOR_EACH_VALUE (const size_t, start, starts)
+        add_directive(source, *start);
     find_branches(source);
     return source;
 }
@@ -190,10 +176,10 @@ const char *source_code_line(const Source *source, unsigned line)
 unsigned source_find_word(const Source *source, unsigned line, const char *word)
 {
     const char *code = source_code_line(source, line);
-    size_t length = strlen(word);
-    for (const char *at = code; length && (at = strstr(at, word)); at++)
-        if ((at == code || !is_word_byte(at[-1])) && !is_word_byte(at[length]))
-            return (unsigned)(at - code) + 1;
+    Tokenizer tokenizer = tokenizer_new(code, strlen(code));
+    for (Token token; *word && tokenizer_next(&tokenizer, &token);)
+        if (token_is(token, word))
+            return (unsigned)(token.start - code) + 1;
     return 0;
 }
 

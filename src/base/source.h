@@ -1,7 +1,7 @@
 /* A source file as lines and preprocessor directives. Each file is read once, and stays for the run. */
 #pragma once
 
-#include "base/text.h"
+#include "base/tokens.h"
 
 /* One arm of a conditional: from its #if, #elif or #else up to the next of those, or the #endif. */
 typedef struct Branch {
@@ -16,8 +16,9 @@ typedef struct Branch {
 
 typedef struct {
     unsigned line;
-    const char *name; /* "include" */
-    const char *rest; /* "<stdint.h>" */
+    size_t start, end; /* offsets of its '#', and of the end of its last line */
+    const char *name;  /* "include" */
+    const char *rest;  /* "<stdint.h>" */
     const Branch *branch;
 } Directive;
 
@@ -29,7 +30,13 @@ typedef struct {
     GArray *line_starts; /* size_t */
     GArray *directives;  /* Directive */
     GPtrArray *branches;
+    GArray *comments; /* Token */
 } Source;
+
+static inline bool directive_includes(const Directive *directive)
+{
+    return g_str_has_prefix(directive->name, "include") || g_str_equal(directive->name, "import");
+}
 
 /* NULL if the path is NULL or cannot be read. */
 const Source *source_get(const char *path);

@@ -40,11 +40,6 @@ bool directive_guards(const Source *source, const Directive *directive)
            directive->rest == directive_macro(directive);
 }
 
-bool directive_includes(const Directive *directive)
-{
-    return g_str_has_prefix(directive->name, "include") || g_str_equal(directive->name, "import");
-}
-
 bool directive_packs(const Directive *directive)
 {
     return g_str_equal(directive->name, "pragma") &&

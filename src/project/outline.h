@@ -27,5 +27,4 @@ void words_add(GHashTable *words, const char *text);
 const char *directive_macro(const Directive *directive);
 /* Whether it is the #define of an include guard. */
 bool directive_guards(const Source *source, const Directive *directive);
-bool directive_includes(const Directive *directive);
 bool directive_packs(const Directive *directive);
