@@ -9,8 +9,8 @@ static void add_layout(Subject *subject, unsigned side, const Entity *entity)
                                       .spelling = entity->spelling,
                                       .symbol = entity->symbol,
                                       .problem = entity->problem,
-                                      .emitted = entity->marked};
-    if (!subject->symbol && (entity->marked || entity->kind == ENTITY_GLOBAL))
+                                      .emitted = entity->emitted};
+    if (!subject->symbol && (entity->emitted || entity->kind == ENTITY_GLOBAL))
         subject->symbol = entity->symbol;
     if (entity->location.file && (!subject->location.file || (entity->location.column && !subject->location.column)))
         subject->location = entity->location;

@@ -89,7 +89,7 @@ static const GArray *namesakes(const SourceIndex *index, const Entity *entity)
                        : entity->kind == ENTITY_KERNEL ? SUBJECT_KERNEL
                                                        : SUBJECT_GLOBAL;
     return g_hash_table_lookup(index->by_key,
-                               entity->marked ? unscoped_key(entity->name) : name_key(kind, entity->name));
+                               entity->unscoped ? unscoped_key(entity->name) : name_key(kind, entity->name));
 }
 
 /* How many parts two paths share at their ends. A binary may come from another checkout. */
@@ -189,7 +189,7 @@ static unsigned shared_members(const Entity *entity, Counterpart counterpart)
 /* How likely the entity is to be this one of its namesakes: first by its file, then by its members. */
 static uint64_t likeness(const Entity *entity, Counterpart counterpart)
 {
-    return (uint64_t)kinship(entity, counterpart) << 32 | (entity->marked ? shared_members(entity, counterpart) : 0);
+    return (uint64_t)kinship(entity, counterpart) << 32 | (entity->unscoped ? shared_members(entity, counterpart) : 0);
 }
 
 static bool is_only_declared(Counterpart counterpart)
@@ -206,7 +206,7 @@ static bool is_doubtful(const SourceIndex *index, const Entity *entity, Counterp
     if (!entity->location.file || is_only_declared(counterpart))
         return false;
     /* With no scope, a member of a template may be that of any of its instances. */
-    if (entity->marked && (!shared_members(entity, counterpart) || strstr(counterpart.subject->name, ">::")))
+    if (entity->unscoped && (!shared_members(entity, counterpart) || strstr(counterpart.subject->name, ">::")))
         return true;
     return near ? near < GPOINTER_TO_UINT(g_hash_table_lookup(index->nearest, counterpart.subject)) : index->anchored;
 }

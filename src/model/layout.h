@@ -93,7 +93,9 @@ typedef struct {
     uint64_t align;      /* of `type` under this name, or 0 */
     const char *problem; /* why it was not laid out, although this side defines it */
     GPtrArray *kernels;  /* of a launch: the names that may be its kernel's; else NULL */
-    bool marked;         /* of a launch: the user named the kernel. Of a kernel: the side has code for it. */
+    bool marked;         /* of a launch: the user named the kernel */
+    bool emitted;        /* of a kernel: the side has code for it */
+    bool unscoped;       /* of a binary's record: its name lacks its namespaces and classes */
 } Entity;
 
 /* Owns its types and entities. */

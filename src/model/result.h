@@ -1,6 +1,7 @@
 /* What a run found: each file's sides, the things that were paired across them, and the findings. */
 #pragma once
 
+#include "model/crossing.h"
 #include "model/finding.h"
 
 typedef enum { ROLE_HOST, ROLE_DEVICE } Role;
@@ -79,6 +80,7 @@ struct FileResult {
     GPtrArray *sides;  /* SideResult */
     GArray *pairs;     /* SidePair */
     GPtrArray *subjects;
+    GArray *crossings;   /* Crossing */
     GPtrArray *findings; /* until the run takes them */
     unsigned launches;   /* untyped launches that were compared */
     unsigned unpaired_launches;

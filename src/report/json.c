@@ -109,6 +109,17 @@ static json_t *side_to_json(const SideResult *side)
     return object;
 }
 
+static json_t *crossing_to_json(const Crossing *crossing)
+{
+    json_t *object = json_pack("{ss ss}", "kind", crossing_kind_names[crossing->kind], "status",
+                               crossing_status_names[crossing->status]);
+    set_location(object, crossing->location);
+    set_text(object, "kernel", crossing->kernel);
+    set_text(object, "variable", crossing->variable);
+    set_text(object, "reason", crossing->reason);
+    return object;
+}
+
 static json_t *file_to_json(const FileResult *file)
 {
     json_t *sides = json_array(), *lists[] = {json_array(), json_array(), json_array()};
@@ -119,6 +130,10 @@ static json_t *file_to_json(const FileResult *file)
             json_array_append_new(lists[subject->kind], subject_to_json(file, subject));
     json_t *object = json_pack("{so so so so so}", "path", json_text(file->path), "sides", sides, "types",
                                lists[SUBJECT_TYPE], "kernels", lists[SUBJECT_KERNEL], "globals", lists[SUBJECT_GLOBAL]);
+    json_t *crossings = json_array();
+    FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+        json_array_append_new(crossings, crossing_to_json(crossing));
+    json_object_set_new(object, "crossings", crossings);
     set_text(object, "error", file->error);
     return object;
 }

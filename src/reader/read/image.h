@@ -24,5 +24,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Image, image_clear)
 /* image_model.c */
 /* The model's entities are the kernels, the device variables, and the records and typedefs whose last word is among
  * `wanted`. What the debug information does not describe is an opaque type, with its size if a table gives it, and
- * its name if a symbol does. A record is `marked` if its name lacks its namespaces and classes. */
+ * its name if a symbol does. A record is `unscoped` if its name lacks its namespaces and classes. */
 Model *image_read(const Image *image, GHashTable *wanted, Origins *origins, GError **error);

@@ -26,7 +26,7 @@ static void add_type(Reader *reader, const char *name, Type *type)
     Entity *entity = model_add_entity(reader->model, ENTITY_RECORD, name);
     entity->type = type;
     entity->location = type->location;
-    entity->marked = reader->unscoped;
+    entity->unscoped = reader->unscoped;
     g_hash_table_add(reader->listed, (void *)name);
 }
 

@@ -66,7 +66,7 @@ static void add_kernels(const Reading *reading, Model *model)
         Entity *kernel = copy_entity(model, compiled);
         const Entity *known = g_hash_table_lookup(scanned, scanned_symbol(compiled));
         g_hash_table_remove(scanned, scanned_symbol(compiled));
-        kernel->marked = true;
+        kernel->emitted = true;
         if (!known && !kernel->type && !kernel->problem)
             kernel->problem = intern("libclang does not show its parameters");
         if (!known)
