@@ -7,7 +7,6 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
-LLVM_CONFIG ?= llvm-config-22
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
@@ -21,17 +20,28 @@ CORE = $(COMMON) settings project plan jobs side side/* side/*/* compare policy 
 PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
 
 ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)
-else ifeq ($(shell pkg-config --exists $(PACKAGES) && $(LLVM_CONFIG) --version 2>/dev/null),)
-$(error GLib, jansson, libyaml, LZ4 or $(LLVM_CONFIG) is missing; on Debian, scripts/install-packages build installs them)
 else
+# A build folder keeps its LLVM until LLVM_CONFIG names another, so that `sudo make install` builds nothing anew.
+LLVM_KEPT := $(if $(wildcard $(BUILD)/llvm-bindir),$(wildcard $(file <$(BUILD)/llvm-bindir)/llvm-config))
+override LLVM_CONFIG := $(shell scripts/find-llvm $(or $(LLVM_CONFIG),$(LLVM_KEPT)))
+ifeq ($(LLVM_CONFIG),)
+$(error no usable LLVM; on Debian and Ubuntu, scripts/install-packages build installs one)
+else ifneq ($(shell pkg-config --exists $(PACKAGES) && echo found),found)
+$(error GLib, jansson, libyaml, LZ4 or pkg-config is missing; on Debian and Ubuntu, scripts/install-packages build installs them)
+endif
+LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir)
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
 LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))
 INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(LLVM_MAJOR) \
-	-DKABICHECK_CLANG='"$(shell $(LLVM_CONFIG) --bindir)/clang"' \
+	-DKABICHECK_CLANG='"$(LLVM_BINDIR)/clang"' \
 	-DKABICHECK_CLANG_RESOURCES='"$(LLVM_LIBDIR)/clang/$(LLVM_MAJOR)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) -isystem $(shell $(LLVM_CONFIG) --includedir)
 LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES))
 LLVM_LIBS := -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM_CONFIG) --libs)
+# See src/reader/scan/libclang.cpp.
+ifneq ($(filter 19 20,$(LLVM_MAJOR)),)
+LLVM_LIBS += $(firstword $(wildcard $(LLVM_LIBDIR)/libclang-cpp.so.$(LLVM_MAJOR)*))
+endif
 endif
 C_OPTIONS = -std=gnu17 $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 CXX_OPTIONS = -std=gnu++17 -fno-exceptions $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
@@ -43,7 +53,7 @@ DATA = $(patsubst src/%,$(BUILD)/share/kabicheck/%,$(shell find src/builtin -typ
 MANUALS = $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.[0-9].md))
 
 .DELETE_ON_ERROR:
-.PHONY: all demo test clean
+.PHONY: all demo test clean always
 all: $(PROGRAMS) $(DATA)
 
 $(BUILD)/kabicheck: $(call objects,cli $(CORE))
@@ -53,14 +63,16 @@ $(READER): $(call objects,reader reader/* $(COMMON))
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LLVM_LIBS)
 
-$(BUILD)/kabicheck-probe: $(call objects,probe/runner $(COMMON))
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# Written only when it changes, and then all is compiled again. The tests take their clang from it.
+$(BUILD)/llvm-bindir: always
+	@mkdir -p $(@D)
+	@echo $(LLVM_BINDIR) | cmp -s - $@ || echo $(LLVM_BINDIR) >$@
 
-$(BUILD)/obj/%.c.o: src/%.c
+$(BUILD)/obj/%.c.o: src/%.c $(BUILD)/llvm-bindir
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/%.cpp.o: src/%.cpp
+$(BUILD)/obj/%.cpp.o: src/%.cpp $(BUILD)/llvm-bindir
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 

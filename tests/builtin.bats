@@ -3,7 +3,7 @@
 
 setup() {
     set -o pipefail
-    clang=${CLANG:-clang-22}
+    clang=${CLANG:-$LLVM/clang}
     data=$BATS_TEST_DIRNAME/builtin
     builtin=$BATS_TEST_DIRNAME/../src/builtin
     cd "$BATS_TEST_TMPDIR" || return

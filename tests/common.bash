@@ -4,6 +4,9 @@ bats_require_minimum_version 1.5.0
 ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
 BUILD=${KABICHECK_BUILD:-$ROOT/build}
 PATH=$BUILD:$PATH
+# The tools of the LLVM that kabicheck was built with: "$LLVM/clang", "$LLVM/llvm-nm".
+# shellcheck disable=SC2034
+LLVM=$(<"$BUILD/llvm-bindir")
 # The cheapest pair of sides: no SDK header is parsed.
 # shellcheck disable=SC2034
 QUICK=(--sides "host,amdgcn" --builtin-headers)

@@ -2,7 +2,7 @@
 # Compilers and flags from compile_commands.json.
 load project
 
-HIP="clang-22 -x hip -nogpulib -c"
+HIP="$LLVM/clang -x hip -nogpulib -c"
 
 configure() {
     command -v cmake >/dev/null || skip "cmake is not installed"
@@ -21,7 +21,7 @@ configure() {
 }
 
 @test "CMake with C++ and HIP: a definition for one language is caught, and only sides with sources run" {
-    configure -DGPU=HIP -DCMAKE_CXX_COMPILER=clang++-22
+    configure -DGPU=HIP -DCMAKE_CXX_COMPILER="$LLVM/clang++"
     check_json 1 -p build
     checks src/step.hip
     reports '.findings[] | select(.rule == "offset") | [.member, .values]' '["id",{"host":8,"hip-host":4,"amdgcn":4}]'

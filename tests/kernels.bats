@@ -17,7 +17,7 @@ H
 
 @test "a parameter's offset is the code object's, not that of C's rules" {
     printf '#include <hip/hip_runtime.h>\nextern "C" __global__ void wide(char c, __int128 x) {}\n' >a.hip
-    clang-22 -x hip --offload-device-only --offload-arch=gfx90a -nogpulib -nogpuinc -S -o a.s - \
+    "$LLVM/clang" -x hip --offload-device-only --offload-arch=gfx90a -nogpulib -nogpuinc -S -o a.s - \
         <<<'extern "C" __attribute__((global)) void wide(char c, __int128 x) {}'
     check_json 0 "${HIP[@]}" a.hip
     reports '.files[0].kernels[0].layouts.amdgcn.fields[1].offset' "$(awk '/\.offset:/ && ++n == 2 { print $NF }' a.s)"

@@ -7,11 +7,11 @@ TYPES=$BATS_FILE_TMPDIR/types.h
 BUNDLE=$BATS_FILE_TMPDIR/bundle
 
 has_hip() {
-    [[ -f /usr/include/hip/hip_runtime_api.h && $(uname -m) == x86_64 ]] && command -v ld.lld-22 >/dev/null
+    [[ -f /usr/include/hip/hip_runtime_api.h && $(uname -m) == x86_64 && -x $LLVM/ld.lld ]]
 }
 
 need_hip() {
-    has_hip || skip "this needs libamdhip64-dev and lld-22, on x86-64"
+    has_hip || skip "this needs libamdhip64-dev and lld, on x86-64"
 }
 
 setup_file() {
@@ -51,16 +51,16 @@ use_double() {
 @test "the code object is whole, holds only the probe, and takes the struct as its third argument" {
     need_hip
     jq -r '.programs[0].code' "$BUNDLE" | base64 -d >code
-    output=$(llvm-readelf-22 --file-header --dyn-syms --notes code)
+    output=$("$LLVM/llvm-readelf" --file-header --dyn-syms --notes code)
     says "DYN (Shared object file)"
     says "amdhsa.target:   amdgcn-amd-amdhsa--gfx1100"
     says "kabicheck_measure_1.kd"
     says "kabicheck_send_1.kd"
     never_says users_
-    [[ $(llvm-nm-22 --undefined-only code) == "" ]]
+    [[ $("$LLVM/llvm-nm" --undefined-only code) == "" ]]
     [[ $(tr -s ' \n' ' ' <<<"$output") == *".offset: 16 .size: 24 .value_kind: by_value"* ]]
     # The stride's word is slot 1 and 24 bytes.
-    output=$(llvm-objdump-22 --disassemble-symbols=kabicheck_measure_1 code)
+    output=$("$LLVM/llvm-objdump" --disassemble-symbols=kabicheck_measure_1 code)
     says ", 24"
     says s_endpgm
 }

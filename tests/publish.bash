@@ -17,6 +17,7 @@ commit_all() {
 # lend_build CLONE: gives it this build's objects, as if it had just compiled them.
 lend_build() {
     mkdir -p "$1/build"
+    cp "$BUILD/llvm-bindir" "$1/build"
     cp -r "$BUILD/obj" "$1/build"
     find "$1/build" -name '*.d' -delete
 }

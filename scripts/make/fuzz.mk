@@ -5,7 +5,7 @@
 
 FUZZER ?= binary
 FUZZ_SECONDS ?= 60
-FUZZ_CLANG = $(shell $(LLVM_CONFIG) --bindir)/clang
+FUZZ_CLANG = $(LLVM_BINDIR)/clang
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 .PHONY: fuzz

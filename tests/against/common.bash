@@ -3,7 +3,6 @@
 # To a plain host the kernels are functions with an unknown attribute, which is quicker than a host pass.
 NVIDIA=(--sides "host,nvptx" --builtin-headers)
 BUILT=$BATS_FILE_TMPDIR
-LLVM=$("${LLVM_CONFIG:-llvm-config-22}" --bindir)
 
 copy_sources() {
     cp "$ROOT"/tests/against/{params.h,kernels.cu} .

@@ -1,10 +1,12 @@
 """Asks a side's own compiler, with no help from kabicheck, whether reported numbers are its own."""
+import os
 import re
 import struct
 import subprocess
 from pathlib import Path
 
-CLANG = ["clang-22", "-w", "-ferror-limit=0"]
+BUILD = Path(os.environ.get("KABICHECK_BUILD", Path(__file__).parents[2] / "build"))
+CLANG = [(BUILD / "llvm-bindir").read_text().strip() + "/clang", "-w", "-ferror-limit=0"]
 CXX = ["-std=c++20", "-fno-access-control"]
 HIP = [*CLANG, *CXX, "-x", "hip", "--offload-arch=gfx90a", "-nogpulib", "-nogpuinc"]
 CUDA = [*CLANG, *CXX, "-x", "cuda", "--offload-arch=sm_90", "-nogpulib", "-nogpuinc", "--cuda-feature=+ptx80",

@@ -1,7 +1,7 @@
 #include "reader/read/artifact.h"
 
 #include "model/harness_names.h"
-#include "reader/read/dwarf_codes.h"
+#include "reader/read/die.h"
 #include "reader/read/dwarf_types.h"
 #include "reader/read/nvcc_stubs.h"
 #include "reader/read/ptx.h"

@@ -1,6 +1,6 @@
 #include "reader/read/dwarf_types.h"
 
-#include "reader/read/dwarf_codes.h"
+#include "reader/read/die.h"
 
 struct DwarfTypes {
     Dwarf *dwarf;

@@ -1,6 +1,6 @@
 #include "reader/read/image.h"
 
-#include "reader/read/dwarf_codes.h"
+#include "reader/read/die.h"
 #include "reader/read/dwarf_types.h"
 
 enum { AT_PRODUCER = 0x25 };

@@ -23,6 +23,14 @@ namespace
 // Where a type's metadata keeps its name.
 const unsigned name_operand = 2;
 
+// What a module keeps its target in: a string before LLVM 21, and a Triple since.
+using ModuleTriple = std::decay_t<decltype(std::declval<Module>().getTargetTriple())>;
+
+Triple triple_of(const Module &module)
+{
+    return Triple(module.getTargetTriple());
+}
+
 bool is_kernel(const Function &function)
 {
     CallingConv::ID convention = function.getCallingConv();
@@ -31,7 +39,22 @@ bool is_kernel(const Function &function)
             convention == CallingConv::SPIR_KERNEL);
 }
 
-// Before LLVM 20, nvptx kernels were listed in an annotation, which the bitcode reader turns into a convention.
+// clang 19 lists nvptx kernels in annotations: !{ptr @run, !"kernel", i32 1}. A later LLVM's bitcode reader turns
+// them into a calling convention by itself.
+void mark_annotated_kernels(Module &module)
+{
+    const NamedMDNode *annotations = module.getNamedMetadata("nvvm.annotations");
+    if (!annotations)
+        return;
+    for (const MDNode *annotation : annotations->operands()) {
+        if (annotation->getNumOperands() < 2 || !annotation->getOperand(1).get() ||
+            !annotation->getOperand(1).equalsStr("kernel"))
+            continue;
+        if (auto *kernel = mdconst::dyn_extract_or_null<Function>(annotation->getOperand(0)))
+            kernel->setCallingConv(CallingConv::PTX_Kernel);
+    }
+}
+
 std::vector<Function *> kernels_of(Module &module)
 {
     std::vector<Function *> kernels;
@@ -56,7 +79,7 @@ GBytes *emit(Module &module, StringRef processor, CodeGenFileType kind, GError *
     raw_svector_ostream stream(code);
     legacy::PassManager passes;
     if (machine->addPassesToEmitFile(passes, stream, nullptr, kind)) {
-        fail(error, "LLVM cannot write code for " + module.getTargetTriple().str());
+        fail(error, "LLVM cannot write code for " + triple_of(module).str());
         return nullptr;
     }
     passes.run(module);
@@ -176,7 +199,7 @@ GBytes *emit_debug_object(Module &module, GError **error)
     name_pointers_by_size(module);
     retain_closures(module);
     Module carrier("debug", module.getContext());
-    carrier.setTargetTriple(Triple("x86_64-unknown-linux-gnu"));
+    carrier.setTargetTriple(ModuleTriple("x86_64-unknown-linux-gnu"));
     carrier.addModuleFlag(Module::Max, "Dwarf Version", 5);
     carrier.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
     for (DICompileUnit *unit : module.debug_compile_units()) {
@@ -202,8 +225,7 @@ GBytes *emit_empty_kernels(Module &module, const std::vector<Function *> &kernel
         ReturnInst::Create(context, BasicBlock::Create(context, "", empty));
     }
     return emit(carrier, kernels.front()->getFnAttribute("target-cpu").getValueAsString(),
-                module.getTargetTriple().isNVPTX() ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile,
-                error);
+                triple_of(module).isNVPTX() ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile, error);
 }
 
 } // namespace
@@ -228,10 +250,11 @@ bool bitcode_split(GBytes *bytes, Bitcode *parts, GError **error)
     parts->kernels = g_ptr_array_new();
     parts->registered = g_hash_table_new(nullptr, nullptr);
     find_registrations(module, parts->registered);
+    mark_annotated_kernels(module);
     std::vector<Function *> kernels = kernels_of(module);
     for (const Function *kernel : kernels)
         g_ptr_array_add(parts->kernels, const_cast<char *>(interned(kernel->getName())));
-    if (!kernels.empty() && (module.getTargetTriple().isNVPTX() || module.getTargetTriple().isAMDGCN())) {
+    if (!kernels.empty() && (triple_of(module).isNVPTX() || triple_of(module).isAMDGCN())) {
         parts->kernel_code = emit_empty_kernels(module, kernels, error);
         if (!parts->kernel_code)
             return false;

@@ -1,9 +1,8 @@
 /* What the parts of a scan share. */
 #pragma once
 
+#include "reader/scan/libclang.h"
 #include "reader/scan/scan.h"
-
-#include <clang-c/Index.h>
 
 typedef struct {
     const ScanOptions *options;
