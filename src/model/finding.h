@@ -100,6 +100,9 @@ typedef struct {
     GPtrArray *files;   /* the checked files that reach it */
     GPtrArray *holders; /* names of the types that hold this one, and differ only through it */
     Cause *cause;       /* or NULL */
+    /* Findings of one rule with one topic say the same of several places, and are one entry of the text report: the
+     * launches that one function makes, the types that fail for one reason. NULL if only equal messages do. */
+    const char *topic;
 
     const FileResult *file;
     const Subject *subject; /* or NULL */
