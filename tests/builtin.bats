@@ -3,7 +3,7 @@
 
 setup() {
     set -o pipefail
-    clang=${CLANG:-$LLVM/clang}
+    clang=${CLANG:-$(<"${KABICHECK_BUILD:-$BATS_TEST_DIRNAME/../build}/llvm-bindir")/clang}
     data=$BATS_TEST_DIRNAME/builtin
     builtin=$BATS_TEST_DIRNAME/../src/builtin
     cd "$BATS_TEST_TMPDIR" || return
