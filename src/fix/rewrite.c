@@ -1,10 +1,7 @@
 #include "fix/rewrite.h"
 
 #include "base/path.h"
-
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
+#include "base/replace.h"
 
 static void rewrite_free(void *data)
 {
@@ -21,8 +18,9 @@ static int order_edits(const void *a, const void *b)
         return strcmp(first->file, second->file);
     if (first->offset != second->offset)
         return first->offset < second->offset ? -1 : 1;
-    return first->length != second->length ? (first->length < second->length ? -1 : 1)
-                                           : strcmp(first->text, second->text);
+    if (first->length != second->length)
+        return first->length < second->length ? -1 : 1;
+    return strcmp(first->text, second->text);
 }
 
 GPtrArray *rewrites_from_edits(GArray *edits)
@@ -54,50 +52,26 @@ GPtrArray *rewrites_from_edits(GArray *edits)
     return rewrites;
 }
 
-/* Writes the new text beside the file, and gives that copy's path. */
-static const char *stage(const Rewrite *rewrite, GError **error)
+static bool is_unchanged(const Source *source, GError **error)
 {
-    const char *path = rewrite->source->path;
     g_autofree char *now = NULL;
     size_t length = 0;
-    GStatBuf status;
-    if (!g_file_get_contents(path, &now, &length, error))
-        return NULL;
-    if (g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || length != rewrite->source->length ||
-        memcmp(now, rewrite->source->text, length) != 0) {
-        (void)FAIL(error, "'%s' has changed during the run", path_relative(path));
-        return NULL;
-    }
-    g_autofree char *unique = g_uuid_string_random();
-    const char *copy = intern_format("%s/.kabicheck-%s", path_folder(path), unique);
-    if (!g_file_set_contents_full(copy, rewrite->text->str, (gssize)rewrite->text->len,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error))
-        return NULL;
-    /* Only root may give a file away, and only root needs to. */
-    if ((geteuid() != 0 || chown(copy, status.st_uid, status.st_gid) == 0) &&
-        g_chmod(copy, (int)(status.st_mode & 07777)) == 0)
-        return copy;
-    (void)FAIL(error, "cannot keep the mode of '%s': %s", path_relative(path), g_strerror(errno));
-    g_unlink(copy);
-    return NULL;
+    if (!g_file_get_contents(source->path, &now, &length, error))
+        return false;
+    if (g_file_test(source->path, G_FILE_TEST_IS_SYMLINK) || length != source->length ||
+        memcmp(now, source->text, length) != 0)
+        return FAIL(error, "'%s' has changed during the run", path_relative(source->path));
+    return true;
 }
 
 bool rewrites_apply(const GPtrArray *rewrites, GError **error)
 {
-    g_autoptr(GPtrArray) staged = g_ptr_array_new();
+    g_autoptr(GArray) replacements = g_array_new(false, false, sizeof(Replacement));
     FOR_EACH (const Rewrite, rewrite, rewrites) {
-        const char *copy = stage(rewrite, error);
-        if (!copy)
-            break;
-        strings_add(staged, copy, NULL);
+        if (!is_unchanged(rewrite->source, error))
+            return false;
+        Replacement replacement = {rewrite->source->path, rewrite->text->str, rewrite->text->len};
+        g_array_append_val(replacements, replacement);
     }
-    bool whole = staged->len == rewrites->len;
-    for (unsigned i = 0; i < staged->len; i++) {
-        const char *path = ((const Rewrite *)rewrites->pdata[i])->source->path;
-        if (whole && g_rename(staged->pdata[i], path) != 0)
-            whole = FAIL(error, "cannot replace '%s': %s", path_relative(path), g_strerror(errno));
-        if (!whole)
-            g_unlink(staged->pdata[i]);
-    }
-    return whole;
+    return files_replace((const void *)replacements->data, replacements->len, error);
 }

@@ -12,5 +12,5 @@ typedef struct {
 
 /* One Rewrite for each file, by path. An edit that repeats or overlaps an earlier one is left out. */
 GPtrArray *rewrites_from_edits(GArray *edits);
-/* Replaces the files, each at once and with its mode. Nothing is written if one has changed since it was read. */
+/* Replaces the files as files_replace() does. Nothing is written if one has changed since it was read. */
 bool rewrites_apply(const GPtrArray *rewrites, GError **error);

@@ -1,10 +1,7 @@
 #include "fix/trial.h"
 
 #include "base/path.h"
-#include "base/scratch.h"
-#include "base/source.h"
-#include "check/check.h"
-#include "side/flags.h"
+#include "fix/mirror.h"
 
 /* When the batch brings a new finding, so many proposals at most are tried alone. */
 enum { MOST_SINGLE_TRIALS = 8 };
@@ -67,115 +64,12 @@ static GPtrArray *rewrite_for(const GPtrArray *proposals)
     return rewrites_from_edits(edits);
 }
 
-static bool copy_file(const char *mirror, const char *path, const GPtrArray *rewrites, GError **error)
-{
-    const Source *source = source_get(path);
-    const char *copy = path_join(mirror, path), *text = source ? source->text : "";
-    size_t length = source ? source->length : 0;
-    FOR_EACH (const Rewrite, rewrite, rewrites) {
-        if (rewrite->source->path == path) {
-            text = rewrite->text->str;
-            length = rewrite->text->len;
-        }
-    }
-    g_mkdir_with_parents(path_folder(copy), 0700);
-    /* The top of a repository is where the search for includes ends. */
-    for (const char *folder = path_folder(path); strlen(folder) > 1; folder = path_folder(folder))
-        if (path_exists(path_join(folder, ".git")))
-            g_mkdir_with_parents(path_join(mirror, path_join(folder, ".git")), 0700);
-    return g_file_set_contents_full(copy, text, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
-static const char *mirrored(const char *mirror, const char *path)
-{
-    return g_path_is_absolute(path) && path_exists(path_join(mirror, path)) ? path_join(mirror, path) : path;
-}
-
-static gboolean mirror_match(const GMatchInfo *match, GString *result, void *mirror)
-{
-    g_autofree char *path = g_match_info_fetch(match, 0);
-    g_string_append(result, mirrored(mirror, path));
-    return false;
-}
-
-static Side *mirror_side(const Side *original, const char *mirror)
-{
-    Side *side = side_copy(original);
-    for (unsigned i = side->found_folders->len; i-- > 0;)
-        g_ptr_array_insert(side->found_folders, 0, (void *)mirrored(mirror, original->found_folders->pdata[i]));
-    g_ptr_array_set_size(side->flags, 0);
-    FOR_EACH (const char, flag, original->flags) {
-        const char *option = text_capture(flag, "\\A(-(?:I|iquote|include|imacros))/");
-        const char *moved = option ? intern_format("%s%s", option, mirrored(mirror, flag + strlen(option))) : flag;
-        strings_add(side->flags, moved, moved != flag && flag_folder(flag) ? flag : NULL, NULL);
-    }
-    return side;
-}
-
-static View *mirror_view(const View *original, const char *mirror)
-{
-    View *view = view_new(mirror_side(original->side, mirror), mirrored(mirror, original->file), NULL);
-    if (original->text) {
-        g_autofree char *text = g_regex_replace_eval(pattern("(?<=[\"<])/[^\"\n>]+"), original->text, -1, 0, 0,
-                                                     mirror_match, (void *)mirror, NULL);
-        view->text = intern(text);
-    }
-    if (original->files) {
-        g_autoptr(GPtrArray) files = strings_of_set(original->files);
-        view->files = g_hash_table_new(NULL, NULL);
-        FOR_EACH (const char, file, files)
-            g_hash_table_add(view->files, (void *)mirrored(mirror, file));
-    }
-    return view;
-}
-
-static Unit *mirror_unit(const Unit *original, const char *mirror)
-{
-    Unit *unit = unit_new(original->file, original->reason);
-    unit->in_project = original->in_project;
-    unit->paired = original->paired;
-    selection_extend(&unit->selection, &original->selection);
-    g_ptr_array_set_free_func(unit->views, (GDestroyNotify)view_free);
-    FOR_EACH (const View, view, original->views)
-        g_ptr_array_add(unit->views, mirror_view(view, mirror));
-    return unit;
-}
-
-static bool reads_any(const FileResult *file, const GPtrArray *rewrites)
-{
-    FOR_EACH (const SideResult, side, file->sides)
-        FOR_EACH (const Rewrite, rewrite, rewrites)
-            if (strings_contain(side->sources, rewrite->source->path))
-                return true;
-    return false;
-}
-
 typedef struct {
     const Settings *settings;
     const Plan *plan;
     const Run *run;
     bool *errors_left; /* after the last trial */
 } Original;
-
-/* Checks again, on the edited copy, every file that reads an edited one. */
-static Run *check_edited(Original original, const GPtrArray *rewrites, GError **error)
-{
-    const char *mirror = scratch_folder(error);
-    g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
-    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; mirror && i < original.plan->units->len; i++) {
-        const FileResult *file = original.run->files->pdata[i];
-        const Unit *unit = original.plan->units->pdata[i];
-        if (!reads_any(file, rewrites))
-            continue;
-        FOR_EACH (const SideResult, side, file->sides)
-            FOR_EACH (const char, path, side->sources)
-                if (g_hash_table_add(copied, (void *)path) && !copy_file(mirror, path, rewrites, error))
-                    return NULL;
-        g_ptr_array_add(units, mirror_unit(unit, mirror));
-    }
-    return mirror ? check_units(original.settings, original.plan, units) : NULL;
-}
 
 static const char *new_failure(const FileResult *before, const FileResult *after)
 {
@@ -196,9 +90,10 @@ static const char *harm_done(const Run *before, const Run *after, GHashTable *di
             if (file->path == edited->path && new_failure(file, edited))
                 return new_failure(file, edited);
     FOR_EACH (const Finding, finding, after->findings) {
-        bool known = finding->severity == SEVERITY_NOTE ||
-                     (finding->severity == SEVERITY_ERROR && g_hash_table_contains(differed, finding->name));
-        FOR_EACH (const Finding, earlier, known ? NULL : before->findings)
+        if (finding->severity == SEVERITY_NOTE)
+            continue;
+        bool known = finding->severity == SEVERITY_ERROR && g_hash_table_contains(differed, finding->name);
+        FOR_EACH (const Finding, earlier, before->findings)
             known |= earlier->rule == finding->rule && earlier->name == finding->name;
         if (!known && (finding->severity == SEVERITY_ERROR || finding->rule != RULE_PARAMETER_LIMIT))
             return intern_format("the change brings a new finding: %s", finding->message);
@@ -228,8 +123,10 @@ static const char *remainder_of(const Proposal *proposal, const Run *after)
 static const char *try_batch(Original original, const GPtrArray *proposals, bool *settled, GError **error)
 {
     g_autoptr(GPtrArray) rewrites = rewrite_for(proposals);
-    g_autoptr(Run) after = rewrites->len ? check_edited(original, rewrites, error) : NULL;
     *settled = true;
+    if (!rewrites->len)
+        return NULL;
+    g_autoptr(Run) after = mirror_check(original.settings, original.plan, original.run, rewrites, error);
     if (!after)
         return NULL;
     g_autoptr(GHashTable) differed = g_hash_table_new(NULL, NULL);
@@ -239,13 +136,22 @@ static const char *try_batch(Original original, const GPtrArray *proposals, bool
                 g_hash_table_add(differed, (void *)subject->name);
     *original.errors_left = run_summarize(after).verdict != VERDICT_MATCH;
     const char *harm = harm_done(original.run, after, differed);
-    FOR_EACH (Proposal, proposal, harm ? NULL : proposals) {
+    if (harm)
+        return harm;
+    FOR_EACH (Proposal, proposal, proposals) {
         if (!proposal->refusal) {
             proposal->refusal = remainder_of(proposal, after);
             *settled &= !proposal->refusal;
         }
     }
-    return harm;
+    return NULL;
+}
+
+static void refuse_all(const GPtrArray *proposals, const char *reason)
+{
+    FOR_EACH (Proposal, proposal, proposals)
+        if (!proposal->refusal)
+            proposal->refusal = reason;
 }
 
 static void try_each(Original original, const GPtrArray *proposals, const char *harm, GError **error)
@@ -261,7 +167,8 @@ static void try_each(Original original, const GPtrArray *proposals, const char *
             continue;
         const char *own_harm =
             open > 1 && tried++ < MOST_SINGLE_TRIALS ? try_batch(original, alone, &settled, error) : harm;
-        proposal->refusal = own_harm ? own_harm : proposal->refusal;
+        if (own_harm)
+            proposal->refusal = own_harm;
     }
 }
 
@@ -276,8 +183,8 @@ GPtrArray *fixes_verify(const Settings *settings, const Plan *plan, Run *run, co
         const char *harm = try_batch(original, proposals, &settled, error);
         if (harm && !tried_alone)
             try_each(original, proposals, harm, error);
-        FOR_EACH (Proposal, proposal, harm && tried_alone ? proposals : NULL)
-            proposal->refusal = proposal->refusal ? proposal->refusal : harm;
+        else if (harm)
+            refuse_all(proposals, harm);
         settled &= !harm;
         tried_alone |= harm != NULL;
     }

@@ -3,9 +3,14 @@
 
 #include "model/result.h"
 
-/* Suppresses the findings that the baseline records, and notes its entries that no longer occur. `binaries`
- * tells whether the run was held against any. */
-bool baseline_apply(Run *run, const char *path, bool binaries, GError **error);
+typedef struct Baseline Baseline;
+
+/* Each file is read once, and stays for the run. NULL if it is absent or damaged. */
+const Baseline *baseline_get(const char *path, GError **error);
+bool baseline_accepts(const Baseline *baseline, const Finding *finding);
+/* Notes the entries whose findings have changed or no longer occur. The run still has its suppressed findings.
+ * `binaries` tells whether it was held against any. */
+void baseline_add_notes(const Baseline *baseline, Run *run, bool binaries);
 
 /* Records the run's findings, and suppresses them. An earlier baseline keeps its entries for what this run did not
  * look at. If that baseline cannot be read, or the run is incomplete, the file is left as it is. */

@@ -3,5 +3,6 @@
 
 #include "model/result.h"
 
-/* Suppresses what the comments accept. A comment that stands at a finding and cannot be used gets a note. */
-void ignore_comments_apply(Run *run);
+bool ignore_comment_accepts(const Finding *finding);
+/* Notes each comment that starts like one of ours and cannot be understood, in all the files that the run has read. */
+void ignore_comments_add_notes(Run *run);

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "policy/suppress.h"
 
-/* Gives one file's findings their severities. Several files may be weighed at a time. */
+/* Applies all of the policy to one file. Each of its findings then has its final severity, or is suppressed: see
+ * finding_is_suppressed(). Several files may be weighed at a time. */
 void policy_weigh(const Settings *settings, const Plan *plan, const Unit *unit, FileResult *file);
-/* Takes out of the run what is turned off or accepted, and writes the baseline if that is asked for. */
+
+/* Does what needs the whole run: weighs the findings of --against, writes the baseline or notes its unused entries,
+ * notes the comments that have no effect, and counts and removes the suppressed findings. */
 void policy_finish(const Settings *settings, Run *run);

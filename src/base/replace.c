@@ -1,0 +1,100 @@
+#include "base/replace.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#define ACCESS_LIST "system.posix_acl_access"
+
+static bool cannot_write(const char *path, const char *reason, GError **error)
+{
+    return FAIL(error, "cannot write '%s': %s", path_relative(path), reason);
+}
+
+bool file_can_be_replaced(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        if (!S_ISREG(status.st_mode))
+            return cannot_write(path, "it is not a regular file", error);
+        /* The mode counts for root too, whom access() lets write anything. */
+        if (!(status.st_mode & 0222) || access(path, W_OK) != 0)
+            return cannot_write(path, "it is read-only", error);
+        if (status.st_nlink > 1)
+            return cannot_write(path, "it has another hard link, which would be split from it", error);
+    } else if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        return cannot_write(path, "it is a link that leads to no file", error);
+    }
+    if (access(path_folder(path_real(path)), W_OK | X_OK) != 0)
+        return cannot_write(path, g_strerror(errno), error);
+    return true;
+}
+
+static bool write_all(int file, const char *text, size_t length)
+{
+    while (length) {
+        ssize_t written = write(file, text, length);
+        if (written < 0)
+            return false;
+        text += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+/* A new file keeps what the umask gave it. */
+static bool copy_permissions(const char *original, int copy)
+{
+    struct stat status;
+    if (stat(original, &status) != 0)
+        return true;
+    char list[4096];
+    ssize_t size = getxattr(original, ACCESS_LIST, list, sizeof list);
+    return fchown(copy, status.st_uid, status.st_gid) == 0 && fchmod(copy, status.st_mode & 07777) == 0 &&
+           (size <= 0 || fsetxattr(copy, ACCESS_LIST, list, (size_t)size, 0) == 0);
+}
+
+/* Writes the new text beside the file, and adds that copy's path to the list. */
+static bool stage(const Replacement *replacement, GPtrArray *copies, GError **error)
+{
+    const char *path = replacement->path;
+    if (!file_can_be_replaced(path, error))
+        return false;
+    g_autofree char *copy = g_build_filename(path_folder(path_real(path)), ".kabicheck-XXXXXX", NULL);
+    int file = g_mkstemp_full(copy, O_WRONLY | O_CLOEXEC, path_exists(path) ? 0600 : 0666);
+    if (file < 0)
+        return cannot_write(path, g_strerror(errno), error);
+    strings_add(copies, copy, NULL);
+    const char *fault = NULL;
+    if (!write_all(file, replacement->text, replacement->length) || fsync(file) != 0)
+        fault = g_strerror(errno);
+    else if (!copy_permissions(path, file))
+        fault = intern_format("it would lose its owner or its mode (%s)", g_strerror(errno));
+    close(file);
+    return !fault || cannot_write(path, fault, error);
+}
+
+bool files_replace(const Replacement *replacements, size_t count, GError **error)
+{
+    g_autoptr(GPtrArray) copies = g_ptr_array_new();
+    bool whole = true;
+    for (size_t i = 0; whole && i < count; i++)
+        whole = stage(&replacements[i], copies, error);
+    for (unsigned i = 0; i < copies->len; i++) {
+        if (whole && g_rename(copies->pdata[i], path_real(replacements[i].path)) != 0)
+            whole = cannot_write(replacements[i].path, g_strerror(errno), error);
+        if (!whole)
+            g_unlink(copies->pdata[i]);
+    }
+    return whole;
+}
+
+bool file_replace(const char *path, const char *text, size_t length, GError **error)
+{
+    return files_replace(&(Replacement){path, text, length}, 1, error);
+}

@@ -1,0 +1,148 @@
+#include "fix/mirror.h"
+
+#include "base/path.h"
+#include "base/scratch.h"
+#include "check/check.h"
+#include "side/flags.h"
+
+static bool copy_file(const char *mirror, const char *path, const GPtrArray *rewrites, GError **error)
+{
+    const Source *source = source_get(path);
+    const char *copy = path_join(mirror, path), *text = source ? source->text : "";
+    size_t length = source ? source->length : 0;
+    FOR_EACH (const Rewrite, rewrite, rewrites) {
+        if (rewrite->source->path == path) {
+            text = rewrite->text->str;
+            length = rewrite->text->len;
+        }
+    }
+    g_mkdir_with_parents(path_folder(copy), 0700);
+    /* The top of a repository is where the search for includes ends. */
+    for (const char *folder = path_folder(path); strlen(folder) > 1; folder = path_folder(folder))
+        if (path_exists(path_join(folder, ".git")))
+            g_mkdir_with_parents(path_join(mirror, path_join(folder, ".git")), 0700);
+    return g_file_set_contents_full(copy, text, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+static const char *mirrored(const char *mirror, const char *path)
+{
+    return g_path_is_absolute(path) && path_exists(path_join(mirror, path)) ? path_join(mirror, path) : path;
+}
+
+static gboolean mirror_match(const GMatchInfo *match, GString *result, void *mirror)
+{
+    g_autofree char *path = g_match_info_fetch(match, 0);
+    g_string_append(result, mirrored(mirror, path));
+    return false;
+}
+
+static Side *mirror_side(const Side *original, const char *mirror)
+{
+    Side *side = side_copy(original);
+    for (unsigned i = side->found_folders->len; i-- > 0;)
+        g_ptr_array_insert(side->found_folders, 0, (void *)mirrored(mirror, original->found_folders->pdata[i]));
+    g_ptr_array_set_size(side->flags, 0);
+    FOR_EACH (const char, flag, original->flags) {
+        const char *option = text_capture(flag, "\\A(-(?:I|iquote|include|imacros))/");
+        const char *moved = option ? intern_format("%s%s", option, mirrored(mirror, flag + strlen(option))) : flag;
+        strings_add(side->flags, moved, NULL);
+        /* The copy has only the files that were read. */
+        if (moved != flag && flag_folder(flag))
+            strings_add(side->flags, flag, NULL);
+    }
+    return side;
+}
+
+static View *mirror_view(const View *original, const char *mirror)
+{
+    View *view = view_new(mirror_side(original->side, mirror), mirrored(mirror, original->file), NULL);
+    if (original->text) {
+        g_autofree char *text = g_regex_replace_eval(pattern("(?<=[\"<])/[^\"\n>]+"), original->text, -1, 0, 0,
+                                                     mirror_match, (void *)mirror, NULL);
+        view->text = intern(text);
+    }
+    if (original->files) {
+        g_autoptr(GPtrArray) files = strings_of_set(original->files);
+        view->files = g_hash_table_new(NULL, NULL);
+        FOR_EACH (const char, file, files)
+            g_hash_table_add(view->files, (void *)mirrored(mirror, file));
+    }
+    return view;
+}
+
+/* It shares all else with the original. */
+static Unit *mirror_unit(const Unit *original, const char *mirror)
+{
+    Unit *unit = g_memdup2(original, sizeof *original);
+    unit->file = path_join(mirror, original->file);
+    unit->warnings = warnings_new();
+    unit->views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
+    FOR_EACH (const View, view, original->views)
+        g_ptr_array_add(unit->views, mirror_view(view, mirror));
+    return unit;
+}
+
+static void mirror_unit_free(void *data)
+{
+    Unit *unit = data;
+    g_array_unref(unit->warnings);
+    g_ptr_array_unref(unit->views);
+    g_free(unit);
+}
+
+static bool reads_any(const FileResult *file, const GPtrArray *rewrites)
+{
+    FOR_EACH (const SideResult, side, file->sides)
+        FOR_EACH (const Rewrite, rewrite, rewrites)
+            if (strings_contain(side->sources, rewrite->source->path))
+                return true;
+    return false;
+}
+
+/* A baseline names files from its own folder, so the copy needs one in the same place. NULL if there is none. */
+static const char *mirror_baseline(const Settings *settings, const char *mirror)
+{
+    const char *path = settings->write_baseline ? settings->write_baseline : settings->baseline;
+    if (!path)
+        return NULL;
+    const char *absolute = path_join(path_real(path_folder(path)), path_name(path));
+    return copy_file(mirror, absolute, NULL, NULL) ? path_join(mirror, absolute) : NULL;
+}
+
+/* The policy goes by paths: those of the configuration's overrides, of the baseline, and of other people's code. */
+static Run *check_in_mirror(const Settings *settings, const Plan *plan, const GPtrArray *units, const char *mirror)
+{
+    Config config = *settings->config;
+    config.root = path_real(path_join(mirror, config.root));
+    Settings moved_settings = *settings;
+    moved_settings.config = &config;
+    moved_settings.baseline = mirror_baseline(settings, mirror);
+    moved_settings.write_baseline = NULL;
+
+    g_autoptr(GPtrArray) borrowed = g_ptr_array_new();
+    FOR_EACH (const char, folder, plan->borrowed)
+        strings_add(borrowed, folder, path_join(mirror, folder), NULL);
+    Plan moved_plan = *plan;
+    moved_plan.borrowed = borrowed;
+    return check_units(&moved_settings, &moved_plan, units);
+}
+
+Run *mirror_check(const Settings *settings, const Plan *plan, const Run *run, const GPtrArray *rewrites, GError **error)
+{
+    const char *mirror = scratch_folder(error);
+    if (!mirror)
+        return NULL;
+    g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(mirror_unit_free);
+    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < plan->units->len; i++) {
+        const FileResult *file = run->files->pdata[i];
+        if (!reads_any(file, rewrites))
+            continue;
+        FOR_EACH (const SideResult, side, file->sides)
+            FOR_EACH (const char, path, side->sources)
+                if (g_hash_table_add(copied, (void *)path) && !copy_file(mirror, path, rewrites, error))
+                    return NULL;
+        g_ptr_array_add(units, mirror_unit(plan->units->pdata[i], mirror));
+    }
+    return check_in_mirror(settings, plan, units, mirror);
+}

@@ -1,0 +1,16 @@
+/* A finding as a baseline records it: with nothing that depends on the machine, the checkout or the lines. */
+#pragma once
+
+#include "model/result.h"
+#include "policy/baseline_file.h"
+
+/* `folder` is the baseline's own, absolute. */
+Known known_of(const char *folder, const Finding *finding);
+/* Entries with one identity are of the same finding, whatever their numbers. */
+const char *known_identity(const Known *known);
+/* "[offset] of 'Ray::t' in ray.h" */
+const char *known_describe(const Known *known);
+
+/* The `file` and the `type` of an entry. */
+const char *known_file(const char *folder, const char *path);
+const char *known_type(const char *name);
