@@ -73,7 +73,7 @@ static void describe(const Reading *reading)
     /* A plain host that read one vendor's headers says nothing about the other's devices. */
     FOR_EACH (const char, path, reading->inventory->system) {
         result->vendor |= header_vendor(path);
-        result->builtin_headers |= path_is_within(path, sdk_builtin_folder());
+        result->builtin_headers |= sdk_is_stand_in(path);
     }
 }
 

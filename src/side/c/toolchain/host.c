@@ -9,8 +9,8 @@ static void finish(Side *side)
     sdk_add_folders(folders, VENDOR_NVIDIA, forced);
     sdk_add_folders(folders, VENDOR_AMD, forced);
     strings_add(side->arguments, "-x", side_is_cxx(side) ? "c++" : "c", NULL);
-    if (!text_matches(strings_join(side->flags, " "), "-D__HIP_PLATFORM_"))
-        strings_add(side->arguments, "-D__HIP_PLATFORM_AMD__", NULL);
+    /* First of all, so that it also stands before an SDK that the user's flags name. */
+    strings_add(side->arguments, "-I", sdk_adapter_folder(), NULL);
     FOR_EACH (const char, folder, folders) {
         if (forced)
             strings_add(side->arguments, "-isystem", folder, NULL);

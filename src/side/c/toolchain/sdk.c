@@ -34,6 +34,16 @@ const char *sdk_builtin_folder(void)
     return path_installed("share/kabicheck/builtin");
 }
 
+const char *sdk_adapter_folder(void)
+{
+    return path_join(sdk_builtin_folder(), "adapters");
+}
+
+bool sdk_is_stand_in(const char *header)
+{
+    return path_is_within(header, sdk_builtin_folder()) && !path_is_within(header, sdk_adapter_folder());
+}
+
 bool sdk_add_folders(GPtrArray *folders, Vendor vendor, bool builtin)
 {
     const char *root = builtin ? NULL : sdk_root(vendor);

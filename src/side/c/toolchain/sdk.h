@@ -8,6 +8,9 @@ const char *sdk_root(Vendor vendor);
 /* Adds the SDK's include folders, or those of the stand-ins if `builtin` or it has none. True for the stand-ins. */
 bool sdk_add_folders(GPtrArray *folders, Vendor vendor, bool builtin);
 const char *sdk_builtin_folder(void);
+/* Has the headers that go before or after an SDK's real ones. */
+const char *sdk_adapter_folder(void);
+bool sdk_is_stand_in(const char *header);
 /* A shared library of the SDK, such as "libnvrtc.so", in any version; or NULL. */
 const char *sdk_library(Vendor vendor, const char *name);
 
