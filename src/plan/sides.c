@@ -105,8 +105,8 @@ static void add_build(Side *side, const Compilation *source)
                          (kind->family || !kind->architecture);
     for (unsigned i = 0; i < source->flags->len; i++) {
         const char *flag = source->flags->pdata[i];
-        bool portable = text_matches(flag, "\\A-([IDU]|i|std=)") || (same_language && kind->family && !kind->run_time &&
-                                                                     text_matches(flag, "\\A-[mf](?!gpu|cuda)"));
+        bool portable = flag_is(flag, FLAG_FOR_ANY) ||
+                        (same_language && kind->family && !kind->run_time && flag_is(flag, FLAG_FOR_SAME_LANGUAGE));
         const char *value = flag_takes_next_word(flag) ? source->flags->pdata[++i] : NULL;
         if (same_compiler || portable)
             strings_add(side->flags, flag, value, NULL);

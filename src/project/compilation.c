@@ -4,6 +4,7 @@
 #include "jobs/store.h"
 #include "project/nvcc_command.h"
 #include "project/words.h"
+#include "side/c/toolchain/architectures.h"
 #include "side/flags.h"
 
 Compilation *compilation_new(const char *file)
@@ -30,8 +31,11 @@ void compilation_free(Compilation *compilation)
 
 /* What the words of a command say besides its flags. */
 typedef struct {
-    const char *driver;   /* the compiler's name */
+    const char *program;  /* the compiler, as the command gives it */
+    const char *driver;   /* its name */
+    const char *host;     /* nvcc's -ccbin, or NULL */
     const char *language; /* the value of -x, or NULL */
+    const char *keyword;  /* an architecture that is none by number, such as "native"; or NULL */
     bool sycl;
 } Mode;
 
@@ -58,27 +62,36 @@ static const char *target_of(const char *output)
     return text_capture(output, "([^/]+)\\.(?:dir|p)/");
 }
 
-/* Leaves the flags in `rest`. */
-static void take_mode(Compilation *compilation, const GPtrArray *words, Mode *mode, GPtrArray *rest)
+static void take_architectures(Compilation *compilation, const char *list, Mode *mode)
 {
-    for (unsigned i = 0; i < words->len; i++) {
-        const char *word = words->pdata[i];
-        bool has_value =
-            flag_takes_next_word(word) ||
-            text_matches(word, "\\A-(B|specs|wrapper|-(config|param|target|std|include|imacros|offload-arch))\\z");
-        const char *value = has_value && i + 1 < words->len ? words->pdata[++i] : NULL;
-        const char *whole = intern_format("%s%s", word, value ? value : "");
-        const char *architectures = text_capture(whole, "\\A--(?:offload-arch|cuda-gpu-arch|amdgpu-target)=?(.*)");
-        mode->sycl |= g_str_equal(word, "-fsycl");
-        if (architectures)
-            text_capture_all(architectures, "(?:\\A|,)((?:gfx|sm_)[-+\\w:]+)", compilation->architectures);
-        else if (flag_value(whole, "-x"))
-            mode->language = whole + 2;
-        else if (flag_value(whole, "-o"))
-            compilation->target = target_of(whole + 2);
-        else if (*word == '-' && !g_str_equal(word, "--"))
-            strings_add(rest, word, value, NULL);
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        if (text_matches(*name, "\\A(gfx|sm_)[-+\\w:]+\\z"))
+            strings_add_once(compilation->architectures, *name);
+        else
+            mode->keyword = intern(*name);
     }
+}
+
+/* Leaves the flags in `rest`. */
+static bool take_mode(Compilation *compilation, const GPtrArray *words, Mode *mode, GPtrArray *rest, GError **error)
+{
+    for (unsigned at = 0; at < words->len;) {
+        Flag flag;
+        if (!flag_read(words, &at, &flag, error))
+            return false;
+        mode->sycl |= g_str_equal(flag.word, "-fsycl");
+        if (g_str_has_prefix(flag.word, "--offload-arch="))
+            take_architectures(compilation, strchr(flag.word, '=') + 1, mode);
+        else if (g_str_has_prefix(flag.word, "-x"))
+            mode->language = flag.word + 2;
+        else if (g_str_has_prefix(flag.word, "-o"))
+            compilation->target = target_of(flag.word + 2);
+        /* What names a source's own output would keep its flags from being those of its neighbours. */
+        else if (*flag.word == '-' && !g_str_equal(flag.word, "--") && !flag_is(flag.word, FLAG_OUTPUT_ONLY))
+            strings_add(rest, flag.word, flag.next, NULL);
+    }
+    return true;
 }
 
 static const char *vet_program(Compilation *compilation, const char *program, const char *folder, const Trust *trust)
@@ -101,8 +114,50 @@ static void choose_programs(Compilation *compilation, const char *program, const
     /* nvcc hands a plain source to its host compiler, and hipcc is a script around the clang that a side finds. */
     if (is_nvcc && !compilation->vendors_own)
         compilation->program = g_steal_pointer(&compilation->host_program);
-    else if (!text_matches(path_name(program), "\\Ahipcc"))
+    else if (!g_str_has_prefix(path_name(program), "hipcc"))
         compilation->program = vet_program(compilation, program, folder, trust);
+}
+
+static bool ask_for_architectures(Compilation *compilation, const char *keyword)
+{
+    bool hip = compilation->languages == LANGUAGE_BIT(LANGUAGE_HIP);
+    if (compilation->vendors_own) {
+        const char *nvcc = compilation->program;
+        return nvcc && (!keyword || text_matches(keyword, "\\A(all|all-major|native)\\z")) &&
+               nvcc_architectures(nvcc, keyword, compilation->architectures);
+    }
+    return compilation->program && !keyword &&
+           clang_architectures(compilation->program, hip ? "hip" : "cuda", compilation->architectures);
+}
+
+/* With no -arch, nvcc 13 builds for sm_75, and a layout that depends on __CUDA_ARCH__ must be read so. */
+static void choose_architectures(Compilation *compilation, Mode mode)
+{
+    bool hip = compilation->languages == LANGUAGE_BIT(LANGUAGE_HIP);
+    if (!hip && compilation->languages != LANGUAGE_BIT(LANGUAGE_CUDA))
+        return;
+    if (compilation->architectures->len && !mode.keyword)
+        return;
+    bool answered = ask_for_architectures(compilation, mode.keyword);
+    bool native = mode.keyword && g_str_equal(mode.keyword, "native");
+    if (answered && !native)
+        return;
+    const char *device = "nvptx";
+    if (hip)
+        device = "amdgcn";
+    else if (compilation->vendors_own)
+        device = "nvcc";
+    if (!compilation->architectures->len)
+        strings_add(compilation->architectures, side_kind_named(device)->architecture, NULL);
+    const char *why = "the build names no architecture, and its compiler does not tell its default";
+    if (native)
+        why = "the build's architecture is 'native', the GPU of whichever machine builds it";
+    else if (mode.keyword)
+        why = intern_format("the build's architecture '%s' could not be resolved", mode.keyword);
+    else if (g_str_has_prefix(mode.driver, "hipcc"))
+        why = "hipcc is given no architecture, so it takes the GPU of whichever machine builds";
+    compilation->assumption = intern_format("%s: %s is assumed, unless a side names one, as in --sides %s:ARCHITECTURE",
+                                            why, strings_join(compilation->architectures, " and "), device);
 }
 
 static unsigned compiler_index(const GPtrArray *command)
@@ -114,27 +169,50 @@ static unsigned compiler_index(const GPtrArray *command)
     return at;
 }
 
-/* The sources of a target share their flags, so each list is vetted once. */
-static bool take_flags(Compilation *compilation, const GPtrArray *words, const char *folder, const Trust *trust,
-                       GError **error)
+/* Fills in all that does not depend on the source's name. */
+static bool read_shared(Compilation *shared, const GPtrArray *words, Mode mode, const char *folder, const Trust *trust,
+                        GError **error)
 {
-    static GHashTable *vetted;
-    if (!vetted)
-        vetted = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
     g_autoptr(GPtrArray) refused = g_ptr_array_new();
-    strings_add(parts, folder, strings_join(trust->checkouts, "\n"), NULL);
-    const char *key = store_key(parts);
-    Compilation *first = g_hash_table_lookup(vetted, key);
-    if (!first) {
-        g_hash_table_insert(vetted, (void *)key, first = compilation_new(compilation->file));
-        if (!trust_flags(trust, words, folder, first->flags, refused, error))
+    if (!trust_flags(trust, words, folder, shared->flags, refused, error))
+        return false;
+    FOR_EACH (const char, flag, refused)
+        strings_add(shared->warnings, trust_refusal(flag), NULL);
+    choose_programs(shared, mode.program, mode.host, folder, trust);
+    choose_architectures(shared, mode);
+    return true;
+}
+
+/* The sources of a target share their flags and their compiler, so those are vetted once for all. */
+static bool take_shared(Compilation *compilation, const GPtrArray *words, Mode mode, const char *folder,
+                        const Trust *trust, GError **error)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
+    strings_add(parts, mode.program, mode.host ? mode.host : "", mode.keyword ? mode.keyword : "", folder,
+                intern_format("%u", compilation->languages), strings_join(compilation->architectures, " "),
+                strings_join(trust->checkouts, "\n"), strings_join(trust->compilers, "\n"), NULL);
+    void *key = (void *)store_key(parts);
+    if (!g_hash_table_contains(known, key)) {
+        g_autoptr(Compilation) first = compilation_new(compilation->file);
+        first->languages = compilation->languages;
+        first->vendors_own = compilation->vendors_own;
+        strings_extend(first->architectures, compilation->architectures);
+        if (!read_shared(first, words, mode, folder, trust, error))
             return false;
-        FOR_EACH (const char, flag, refused)
-            strings_add(first->warnings, trust_refusal(flag), NULL);
+        g_hash_table_insert(known, key, g_steal_pointer(&first));
     }
-    g_ptr_array_extend(compilation->flags, first->flags, NULL, NULL);
-    strings_extend(compilation->warnings, first->warnings);
+    const Compilation *shared = g_hash_table_lookup(known, key);
+    compilation->vendors_own = shared->vendors_own;
+    compilation->program = shared->program;
+    compilation->host_program = shared->host_program;
+    compilation->assumption = shared->assumption;
+    g_ptr_array_set_size(compilation->architectures, 0);
+    g_ptr_array_extend(compilation->architectures, shared->architectures, NULL, NULL);
+    g_ptr_array_extend(compilation->flags, shared->flags, NULL, NULL);
+    g_ptr_array_extend(compilation->warnings, shared->warnings, NULL, NULL);
     return true;
 }
 
@@ -145,19 +223,17 @@ bool compilation_read(Compilation *compilation, const GPtrArray *command, const 
     g_autoptr(GPtrArray) expanded = g_ptr_array_new();
     g_autoptr(GPtrArray) translated = g_ptr_array_new();
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    const char *program = command->pdata[compiler_index(command)];
-    g_ptr_array_remove_range(given, 0, compiler_index(command) + 1);
-    Mode mode = {.driver = path_name(program)};
+    unsigned at = compiler_index(command);
+    Mode mode = {.program = command->pdata[at], .driver = path_name(command->pdata[at])};
+    g_ptr_array_remove_range(given, 0, at + 1);
     NvccCommand nvcc = {.words = translated, .own = compilation->nvcc_flags};
     compilation->listed = true;
     compilation->vendors_own = strstr(mode.driver, "nvcc") != NULL;
     if (!words_expand(expanded, given, folder, error) ||
-        (compilation->vendors_own && !nvcc_translate(&nvcc, expanded, folder, error)))
+        (compilation->vendors_own && !nvcc_translate(&nvcc, expanded, folder, error)) ||
+        !take_mode(compilation, compilation->vendors_own ? translated : expanded, &mode, flags, error))
         return false;
-    take_mode(compilation, compilation->vendors_own ? translated : expanded, &mode, flags);
+    mode.host = nvcc.host;
     compilation->languages = language_of(compilation, mode);
-    if (!take_flags(compilation, flags, folder, trust, error))
-        return false;
-    choose_programs(compilation, program, nvcc.host, folder, trust);
-    return true;
+    return take_shared(compilation, flags, mode, folder, trust, error);
 }

@@ -17,7 +17,8 @@ typedef struct {
     GPtrArray *flags;                   /* allowed ones, in GCC's terms */
     GPtrArray *nvcc_flags;              /* those that only nvcc takes */
     GPtrArray *architectures;
-    GPtrArray *warnings; /* messages: what was not done as the database says */
+    const char *assumption; /* a message, if the architectures are a guess; else NULL */
+    GPtrArray *warnings;    /* messages: what was not done as the database says */
 
     /* Set by the project: */
     GPtrArray *given; /* the flags from the user and the configuration */

@@ -4,47 +4,109 @@
 
 enum { MOST_OPTIONS_FILES = 64 };
 
-typedef enum { AS_LIST, AS_ONE, AS_HOST_FLAGS, AS_FILES, AS_HOST, AS_ARCHITECTURE, AS_OWN, AS_NOTHING } Reading;
+typedef enum {
+    /* Those that take a value */
+    AS_LIST,
+    AS_ONE,
+    AS_HOST_FLAGS,
+    AS_FILES,
+    AS_HOST,
+    AS_ARCHITECTURE,
+    AS_OWN,
+    AS_FRONT_END,
+    AS_UNUSED_VALUE,
+    /* Those that take none */
+    AS_OWN_SWITCH,
+    AS_UNUSED_SWITCH,
+} Reading;
 
-/* The options that take a value. */
-static const struct {
-    const char *names;
+typedef struct {
+    const char *names; /* parted by spaces, and without their dashes: nvcc has "-std" and "--std" */
     Reading reading;
     const char *becomes;
-} options[] = {
-    {"-I|--include-path", AS_LIST, "-I"},
-    {"-isystem|--system-include", AS_LIST, "-isystem"},
-    {"-D|--define-macro", AS_LIST, "-D"},
-    {"-U|--undefine-macro", AS_LIST, "-U"},
-    {"-include|--pre-include", AS_LIST, "-include"},
-    {"-std|--std", AS_ONE, "-std="},
-    {"-x|--x", AS_ONE, "-x"},
-    {"-o|--output-file", AS_ONE, "-o"},
-    {"--optimize", AS_ONE, "-O"},
-    {"-Xcompiler|--compiler-options", AS_HOST_FLAGS, NULL},
-    {"-optf|--options-file", AS_FILES, NULL},
-    {"-ccbin|--compiler-bindir", AS_HOST, NULL},
-    {"-arch|--gpu-architecture|-gencode|--generate-code", AS_ARCHITECTURE, NULL},
-    {"-rdc|--relocatable-device-code", AS_OWN, "-rdc="},
-    {"-default-stream|--default-stream", AS_OWN, "--default-stream="},
-    {"-code|--gpu-code|-X(?:ptxas|fatbin|linker|nvlink|archive)|--(?:ptxas|linker|nvlink|archive)-options|-M[FT]|"
-     "--dependency-(?:output|target-name)|--?Werror|--?maxrregcount|-t|--threads|--?diag-(?:suppress|warn|error)|"
-     "--?(?:fmad|ftz|prec-div|prec-sqrt|cudart|cudadevrt|keep-dir|split-compile|compress-mode|dopt|machine)|"
-     "-odir|--output-directory|--library(?:-path)?|--?static-global-template-stub|--?device-entity-has-hidden-"
-     "visibility",
-     AS_NOTHING, NULL},
+} Option;
+
+/* A word that is not here goes on to the table of GCC's flags. Every check has extended lambdas and relaxed constexpr.
+ */
+static const Option options[] = {
+    {"I include-path", AS_LIST, "-I"},
+    {"isystem system-include", AS_LIST, "-isystem"},
+    {"D define-macro", AS_LIST, "-D"},
+    {"U undefine-macro", AS_LIST, "-U"},
+    {"include pre-include", AS_LIST, "-include"},
+    {"std", AS_ONE, "-std="},
+    {"x", AS_ONE, "-x"},
+    {"o output-file", AS_ONE, "-o"},
+    {"optimize", AS_ONE, "-O"},
+    {"Xcompiler compiler-options", AS_HOST_FLAGS, NULL},
+    {"optf options-file", AS_FILES, NULL},
+    {"ccbin compiler-bindir", AS_HOST, NULL},
+    {"arch gpu-architecture gencode generate-code", AS_ARCHITECTURE, NULL},
+    {"rdc relocatable-device-code", AS_OWN, "-rdc="},
+    {"default-stream", AS_OWN, "--default-stream="},
+    {"Xcudafe", AS_FRONT_END, "-Xcudafe"},
+    {"Xcicc", AS_FRONT_END, "-Xcicc"},
+    {"code gpu-code Xptxas Xfatbin Xlinker Xnvlink Xarchive ptxas-options linker-options nvlink-options "
+     "archive-options MF MT dependency-output dependency-target-name Werror maxrregcount t threads diag-suppress "
+     "diag-warn diag-error fmad ftz prec-div prec-sqrt cudart cudadevrt keep-dir split-compile compress-mode dopt "
+     "machine odir output-directory library library-path static-global-template-stub "
+     "device-entity-has-hidden-visibility",
+     AS_UNUSED_VALUE, NULL},
+    {"dc device-c", AS_OWN_SWITCH, "-rdc=true"},
+    {"allow-unsupported-compiler", AS_OWN_SWITCH, "-allow-unsupported-compiler"},
+    {"forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts extended-lambda "
+     "expt-extended-lambda relaxed-constexpr expt-relaxed-constexpr use_fast_math use-fast-math lineinfo line-info "
+     "generate-line-info G debug device-debug ptx cubin fatbin optix-ir compile dw device-w dlto keep m64 res-usage "
+     "resource-usage src-in-ptx source-in-ptx restrict Wno-deprecated-gpu-targets Wno-deprecated-declarations Wreorder "
+     "Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this disable-warnings "
+     "extra-device-vectorization generate-dependencies generate-dependencies-with-compile "
+     "generate-nonsystem-dependencies generate-nonsystem-dependencies-with-compile generate-dependency-targets "
+     "display-error-number err-no no-compress verbose",
+     AS_UNUSED_SWITCH, NULL},
 };
 
-/* Those that take none, and change no layout. Every check has extended lambdas and relaxed constexpr. */
-static const char plain_options[] =
-    "\\A--?(forward-unknown-\\w[\\w-]*|(expt-)?(extended-lambda|relaxed-constexpr)|use[_-]fast[_-]math|line-?info|"
-    "generate-line-info|G|(device-)?debug|ptx|cubin|fatbin|optix-ir|compile|dw|device-w|dlto|keep|m64|res-usage|"
-    "resource-usage|src-in-ptx|source-in-ptx|restrict|W\\w[\\w-]*|disable-warnings|extra-device-vectorization|"
-    "generate-\\w*-?dependencies\\S*|display-error-number|err-no|no-compress|verbose|t\\d+)\\z";
+static const Option *option_named(const char *name, size_t length)
+{
+    static GHashTable *index;
+    if (g_once_init_enter(&index)) {
+        GHashTable *made = g_hash_table_new(g_str_hash, g_str_equal);
+        for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
+            g_auto(GStrv) names = g_strsplit(option->names, " ", -1);
+            for (char **each = names; *each; each++)
+                g_hash_table_insert(made, (void *)intern(*each), (void *)option);
+        }
+        g_once_init_leave(&index, made);
+    }
+    g_autofree char *key = g_strndup(name, length);
+    return g_hash_table_lookup(index, key);
+}
+
+/* Sets `*value` to what follows '=' in the word, or what is joined to -I, -D, -U or -t; else to NULL. */
+static const Option *find_option(const char *word, const char **value)
+{
+    *value = NULL;
+    if (*word != '-')
+        return NULL;
+    const char *name = word + strspn(word, "-");
+    size_t length = strcspn(name, "=");
+    const Option *option = option_named(name, length);
+    if (option) {
+        *value = name[length] ? name + length + 1 : NULL;
+        return option;
+    }
+    if (strspn(word + 1, "IDU") == 0 && !(word[1] == 't' && g_ascii_isdigit(word[2])))
+        return NULL;
+    *value = word + 2;
+    return option_named(word + 1, 1);
+}
 
 /* Commas part the items, except in quotes or after a backslash. */
 static void add_items(GPtrArray *items, const char *list)
 {
+    if (*list && !strpbrk(list, ",\"")) {
+        strings_add(items, list, NULL);
+        return;
+    }
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     text_capture_all(list, "((?:\"[^\"]*\"|\\\\,|[^,])+)", found);
     FOR_EACH (const char, item, found) {
@@ -53,72 +115,83 @@ static void add_items(GPtrArray *items, const char *list)
     }
 }
 
-static bool take_item(NvccCommand *command, size_t option, const char *item, const char *base, GError **error)
+static bool take_item(NvccCommand *command, const Option *option, const char *item, const char *base, GError **error)
 {
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    if (options[option].reading == AS_HOST_FLAGS)
-        return words_split(words, item, error) && words_expand(command->words, words, base, error);
-    if (options[option].reading == AS_LIST) {
-        strings_add(command->words, options[option].becomes, item, NULL);
+    if (option->reading == AS_LIST) {
+        strings_add(command->words, option->becomes, item, NULL);
         return true;
     }
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    if (option->reading == AS_HOST_FLAGS)
+        return words_split(words, item, error) && words_expand(command->words, words, base, error);
     if (++command->opened_files > MOST_OPTIONS_FILES)
         return FAIL(error, "more than %d options files; does '%s' name itself?", MOST_OPTIONS_FILES, item);
     return words_read(words, item, base, error) && nvcc_translate(command, words, base, error);
 }
 
-static bool take_value(NvccCommand *command, size_t option, const char *value, const char *base, GError **error)
+/* From "sm_80", "all" or "arch=compute_80,code=sm_86". The virtual architecture is the one that sets __CUDA_ARCH__. */
+static void take_architecture(NvccCommand *command, const char *value)
+{
+    const char *number = text_capture(value, "(?:\\A|\\barch=\\W*)(?:compute|sm|lto)_(\\d+[a-z]?)\\b");
+    strings_add(command->words, intern_format("--offload-arch=%s%s", number ? "sm_" : "", number ? number : value),
+                NULL);
+}
+
+static bool take_option(NvccCommand *command, const Option *option, const char *value, const char *base, GError **error)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
-    /* The virtual architecture is the one that sets __CUDA_ARCH__. */
-    const char *number = text_capture(value, "(?:\\A|\\barch=\\W*)(?:compute|sm|lto)_(\\d+[a-z]?)\\b");
-    Reading reading = options[option].reading;
-    if (reading == AS_HOST)
-        command->host = value;
-    else if (reading == AS_ARCHITECTURE && number)
-        strings_add(command->words, intern_format("--offload-arch=sm_%s", number), NULL);
-    else if (reading == AS_ONE)
-        strings_add(command->words, intern_format("%s%s", options[option].becomes, value), NULL);
-    else if (reading == AS_OWN && text_matches(value, "\\A[a-z-]+\\z"))
-        strings_add(command->own, intern_format("%s%s", options[option].becomes, value), NULL);
-    else if (reading == AS_LIST || reading == AS_HOST_FLAGS || reading == AS_FILES)
+    switch (option->reading) {
+    case AS_LIST:
+    case AS_HOST_FLAGS:
+    case AS_FILES:
         add_items(items, value);
+        break;
+    case AS_ONE:
+        strings_add(command->words, intern_format("%s%s", option->becomes, value), NULL);
+        break;
+    case AS_HOST:
+        command->host = intern(value);
+        break;
+    case AS_ARCHITECTURE:
+        take_architecture(command, value);
+        break;
+    case AS_OWN:
+        if (text_matches(value, "\\A[a-z-]+\\z"))
+            strings_add(command->own, intern_format("%s%s", option->becomes, value), NULL);
+        break;
+    case AS_FRONT_END:
+        if (!text_matches(value, "\\A\"?--(diag_|display_error)"))
+            strings_add(command->words, option->becomes, value, NULL);
+        break;
+    case AS_OWN_SWITCH:
+        strings_add(command->own, option->becomes, NULL);
+        break;
+    case AS_UNUSED_VALUE:
+    case AS_UNUSED_SWITCH:
+        break;
+    }
     FOR_EACH (const char, item, items)
         if (!take_item(command, option, item, base, error))
             return false;
     return true;
 }
 
-/* The option's value, after '=', in the next word or, for -I, -D and -U, joined; NULL if the word is another. */
-static const char *value_of(size_t option, const GPtrArray *words, unsigned *at)
-{
-    const char *word = words->pdata[*at];
-    const char *name = text_capture(word, intern_format("\\A(%s)(?:=|\\z|(?<=\\A-[IDU]))", options[option].names));
-    if (!name)
-        return NULL;
-    const char *rest = word + strlen(name);
-    return *rest ? intern(rest + (*rest == '=')) : *at + 1 < words->len ? words->pdata[++*at] : NULL;
-}
-
 bool nvcc_translate(NvccCommand *command, const GPtrArray *words, const char *base, GError **error)
 {
     for (unsigned at = 0; at < words->len; at++) {
         const char *word = words->pdata[at], *value = NULL;
-        size_t option = 0;
-        while (option < G_N_ELEMENTS(options) && !(value = value_of(option, words, &at)))
-            option++;
-        if (value && !take_value(command, option, value, base, error))
-            return false;
-        if (text_matches(word, "\\A(-dc|--device-c)\\z"))
-            strings_add(command->own, "-rdc=true", NULL);
-        else if (text_matches(word, "\\A--?allow-unsupported-compiler\\z"))
-            strings_add(command->own, word, NULL);
-        else if (text_matches(word, "\\A-X(cudafe|cicc)(=|\\z)") && at + !strchr(word, '=') < words->len) {
-            const char *inner = strchr(word, '=') ? strchr(word, '=') + 1 : words->pdata[++at];
-            if (!text_matches(inner, "\\A\"?--(diag_|display_error)"))
-                strings_add(command->words, intern_span(word, strcspn(word, "=")), inner, NULL);
-        } else if (!value && !text_matches(word, plain_options))
+        const Option *option = find_option(word, &value);
+        if (!option) {
             strings_add(command->words, word, NULL);
+            continue;
+        }
+        if (!value && option->reading < AS_OWN_SWITCH) {
+            if (++at == words->len)
+                return FAIL(error, "'%s' needs a value", word);
+            value = words->pdata[at];
+        }
+        if (!take_option(command, option, value, base, error))
+            return false;
     }
     return true;
 }

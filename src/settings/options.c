@@ -13,7 +13,7 @@ static const Option *find_option(const Option *table, const char *name, GError *
         if (g_str_has_prefix(option->name, "--"))
             strings_add(names, option->name, NULL);
     }
-    bool compilers = text_matches(name, "\\A-[fmWOg]");
+    bool compilers = flag_sort(name).traits != 0;
     (void)FAIL(error, "unknown option '%s'%s", name,
                compilers ? "; a compiler's flags go after '--', or in --side-flag" : text_suggestion(name, names));
     return NULL;
@@ -58,12 +58,10 @@ bool options_parse(char **words, const Option *table, GPtrArray *flags, GPtrArra
         if (g_str_equal(*word, "--")) {
             while (word[1])
                 strings_add(flags, *++word, NULL);
-        } else if (text_matches(*word, "\\A-([IDU]|isystem|include|iquote|idirafter|std=)")) {
+        } else if (flag_is(*word, FLAG_AMONG_OPTIONS)) {
             strings_add(flags, *word, NULL);
             if (flag_takes_next_word(*word) && word[1])
                 strings_add(flags, *++word, NULL);
-        } else if (g_str_equal(*word, "-std") && word[1]) {
-            strings_add(flags, intern_format("-std=%s", *++word), NULL);
         } else if (**word != '-') {
             strings_add(files, *word, NULL);
         } else if (!take_option(&word, table, error)) {

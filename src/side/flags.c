@@ -2,21 +2,26 @@
 
 #include "base/path.h"
 
-#define JOINABLE "-(?:I|D|U|isystem|iquote|idirafter|include(?!-pch)|imacros)"
+bool flag_only_preprocesses(const char *flag)
+{
+    return flag_is(flag, FLAG_PREPROCESSES);
+}
+
+bool flag_may_change_layout(const char *flag)
+{
+    return !flag_is(flag, FLAG_PREPROCESSES | FLAG_KEEPS_LAYOUT | FLAG_OUTPUT_ONLY);
+}
+
+static bool takes_next_word(const char *flag, FlagSort sort)
+{
+    if (sort.traits & FLAG_FORWARDS)
+        return !strchr(flag, '=');
+    return (sort.traits & FLAG_TAKES_VALUE) && !flag[sort.name_length];
+}
 
 bool flag_takes_next_word(const char *flag)
 {
-    return text_matches(flag,
-                        "\\A(" JOINABLE "|-o|-x|-M[FTQ]|-X\\w+|-mllvm|-target|-isysroot|--sysroot|-include-pch)\\z");
-}
-
-static bool changes_output_only(const char *flag)
-{
-    return text_matches(flag, "\\A(-[cSEvw]|-o.*|-x.*|-M.*|-g(?!encode|cc-|pu).*|-f(no-)?lto.*|-save-temps.*|-pipe|"
-                              "-W(?![pal],).*|-W[al],.*|-pedantic.*|-f(no-)?(color-)?diagnostics.*|-fsyntax-only|"
-                              "-f(debug|file)-prefix-map=.*|-f(no-)?debug-.*|-f(no-)?(standalone|limit)-debug.*|"
-                              "-f(no-)?eliminate-unused-debug.*|-femit-struct-debug.*|-fmax-errors=.*|"
-                              "-ferror-limit=.*|-[lL].+)\\z");
+    return takes_next_word(flag, flag_sort(flag));
 }
 
 const char *flag_value(const char *flag, const char *prefix)
@@ -24,37 +29,63 @@ const char *flag_value(const char *flag, const char *prefix)
     return g_str_has_prefix(flag, prefix) ? intern(flag + strlen(prefix)) : NULL;
 }
 
+const char *flags_value(const GPtrArray *flags, const char *prefix)
+{
+    const char *value = NULL;
+    FOR_EACH (const char, flag, flags)
+        if (g_str_has_prefix(flag, prefix))
+            value = flag_value(flag, prefix);
+    return value;
+}
+
 const char *flag_folder(const char *flag)
 {
-    return text_capture(flag, "(?s)\\A-(?:I|isystem|iquote|idirafter)(.+)\\z");
+    FlagSort sort = flag_sort(flag);
+    return (sort.traits & FLAG_FOLDER) && flag[sort.name_length] ? intern(flag + sort.name_length) : NULL;
+}
+
+bool flag_read(const GPtrArray *words, unsigned *at, Flag *flag, GError **error)
+{
+    const char *word = words->pdata[(*at)++];
+    FlagSort sort = flag_sort(word);
+    *flag = (Flag){word, NULL};
+    if (!takes_next_word(word, sort)) {
+        const char *value = word + sort.name_length;
+        if (sort.spelling)
+            flag->word = intern_format("%s%s", sort.spelling, *value == '=' ? value + 1 : value);
+        return true;
+    }
+    const char *value = *at < words->len ? words->pdata[(*at)++] : "";
+    if (!*value)
+        return FAIL(error, "'%s' needs a value", word);
+    if (sort.spelling || (sort.traits & FLAG_JOINS))
+        flag->word = intern_format("%s%s", sort.spelling ? sort.spelling : word, value);
+    else
+        flag->next = value;
+    return true;
 }
 
 static const char *with_absolute_path(const char *flag, const char *base)
 {
-    const char *name = text_capture(flag, "\\A(-(?:I|isystem|iquote|idirafter|include(?!-pch)|imacros))");
-    if (!name)
+    FlagSort sort = flag_sort(flag);
+    if (!(sort.traits & (FLAG_FOLDER | FLAG_FILE)))
         return flag;
-    const char *value = flag + strlen(name);
+    const char *value = flag + sort.name_length;
     const char *path = path_real(g_path_is_absolute(value) ? value : path_join(base, value));
     /* A file to include may also be one that the search path finds. */
-    return flag_folder(flag) || path_exists(path) ? intern_format("%s%s", name, path) : flag;
+    if ((sort.traits & FLAG_FILE) && !path_exists(path))
+        return flag;
+    return intern_format("%.*s%s", (int)sort.name_length, flag, path);
 }
 
 bool flags_add(GPtrArray *flags, const GPtrArray *words, const char *base, GError **error)
 {
-    for (unsigned i = 0; words && i < words->len; i++) {
-        const char *flag = words->pdata[i], *value = NULL;
-        if (flag_takes_next_word(flag)) {
-            if (++i == words->len || !*(const char *)words->pdata[i])
-                return FAIL(error, "'%s' needs a value", flag);
-            value = words->pdata[i];
-        }
-        if (changes_output_only(flag))
-            continue;
-        if (!value || text_matches(flag, "\\A" JOINABLE "\\z"))
-            strings_add(flags, with_absolute_path(intern_format("%s%s", flag, value ? value : ""), base), NULL);
-        else
-            strings_add(flags, flag, value, NULL);
+    for (unsigned at = 0; words && at < words->len;) {
+        Flag flag;
+        if (!flag_read(words, &at, &flag, error))
+            return false;
+        if (!flag_is(flag.word, FLAG_OUTPUT_ONLY))
+            strings_add(flags, with_absolute_path(flag.word, base), flag.next, NULL);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "side/c/toolchain/toolchain.h"
 
-#include "base/source.h"
+#include "base/include_path.h"
+#include "base/own_clang.h"
 #include "jobs/store.h"
 #include "side/provider.h"
 
@@ -125,13 +126,15 @@ bool side_answers_to(const Side *side, const char *name)
 /* A library that only may include it, as GLM does, is no SYCL code. */
 static bool includes_sycl(const char *path, GHashTable *seen)
 {
-    const Source *source = g_hash_table_add(seen, (void *)path) ? source_get(path) : NULL;
-    FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+    const Source *source = source_get(path);
+    if (!source || !g_hash_table_add(seen, (void *)path))
+        return false;
+    FOR_EACH_VALUE (const Directive, directive, source->directives) {
         if (directive->branch || !g_str_equal(directive->name, "include"))
             continue;
-        const char *local = text_capture(directive->rest, "^\"(.+)\"");
-        if (text_matches(directive->rest, "^[<\"](sycl|CL)/sycl\\.hpp") ||
-            (local && includes_sycl(path_real(path_join(path_folder(path), local)), seen)))
+        IncludeName include = include_name(directive->rest);
+        if (text_matches(include.name, "\\A(sycl|CL)/sycl\\.hpp\\z") ||
+            includes_sycl(include_file(include, path_folder(path), NULL), seen))
             return true;
     }
     return false;
@@ -187,11 +190,11 @@ bool side_locate(Side *side, GError **error)
     side->keep = "";
     if (!side->kind->toolchain->locate(side, error))
         return false;
-    strings_add(side->system_folders, path_real(KABICHECK_CLANG_RESOURCES "/include"), sdk_builtin_folder(),
+    strings_add(side->system_folders, path_real(path_join(own_clang_resources(), "include")), sdk_builtin_folder(),
                 "/usr/include", "/usr/lib/gcc", NULL);
     g_autoptr(GPtrArray) last = g_ptr_array_copy(side->last_folders, NULL, NULL);
     FOR_EACH (const char, flag, side->flags) {
-        if (flag_value(flag, "-isystem") || flag_value(flag, "-idirafter"))
+        if (flag_is(flag, FLAG_SYSTEM_FOLDER))
             strings_add(side->system_folders, flag_folder(flag), NULL);
         g_ptr_array_remove(side->last_folders, (void *)flag_folder(flag));
     }
@@ -209,7 +212,7 @@ bool side_invoke(const Side *side, Invocation *call, GError **error)
 
 static bool is_for_language(const Side *side, const char *flag)
 {
-    if (!text_matches(flag, "\\A-(cl-)?std="))
+    if (!flag_is(flag, FLAG_STANDARD))
         return true;
     if (text_matches(flag, "(?i)=cl"))
         return side->kind->language == LANGUAGE_OPENCL;
@@ -219,14 +222,15 @@ static bool is_for_language(const Side *side, const char *flag)
 void side_add_flags(const Side *side, GPtrArray *arguments)
 {
     FOR_EACH (const char, flag, side->flags)
-        if (is_for_language(side, flag) && !text_matches(flag, "\\A-include(?!-pch)."))
+        if (is_for_language(side, flag) && !(flag_is(flag, FLAG_FILE) && g_str_has_prefix(flag, "-include")))
             strings_add(arguments, flag, NULL);
 }
 
 GPtrArray *side_scan_command(const Side *side)
 {
     GPtrArray *command = g_ptr_array_new();
-    strings_add(command, KABICHECK_CLANG, "-resource-dir=" KABICHECK_CLANG_RESOURCES, "-w", "-Wno-everything", NULL);
+    strings_add(command, own_clang(), intern_format("-resource-dir=%s", own_clang_resources()), "-w", "-Wno-everything",
+                NULL);
     strings_extend(command, side->scan_arguments);
     if (side_is_cxx(side))
         strings_add(command, "-fno-access-control", NULL);
@@ -234,9 +238,7 @@ GPtrArray *side_scan_command(const Side *side)
     side_add_flags(side, flags);
     /* Another compiler's own flags mean nothing to libclang, or something else. */
     FOR_EACH (const char, flag, flags)
-        if (side->can.exact_scan ||
-            text_matches(flag,
-                         "\\A-([IDUO]|i(system|quote|dirafter|macros).|std=|m(?!axrreg)|f(?!plugin|mad|tz)|-sysroot=)"))
+        if (side->can.exact_scan || flag_is(flag, FLAG_FOR_LIBCLANG))
             strings_add(command, flag, NULL);
     FOR_EACH (const char, folder, side->last_folders)
         strings_add(command, "-idirafter", folder, NULL);

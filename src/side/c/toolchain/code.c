@@ -48,7 +48,7 @@ Side side_for_code(const Side *side)
     FOR_EACH (const char, flag, side->flags) {
         if (text_matches(flag, "\\A(-G|--device-debug)\\z"))
             strings_add(copy.flags, "-D__CUDACC_DEBUG__", NULL);
-        else if (!text_matches(flag, "\\A(-lineinfo|--generate-line-info|(-Ofc|--Ofast-compile)=.*|-fno-inline)\\z"))
+        else if (!flag_is(flag, FLAG_HINDERS_FOLDING))
             strings_add(copy.flags, flag, NULL);
     }
     return copy;

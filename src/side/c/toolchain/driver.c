@@ -1,6 +1,7 @@
 /* GCC and clang, in whatever language the side's arguments choose. */
 #include "side/c/toolchain/toolchain.h"
 
+#include "base/own_clang.h"
 #include "base/scratch.h"
 
 bool driver_adopt(Side *side, const char *program, GError **error)
@@ -13,7 +14,7 @@ bool driver_adopt(Side *side, const char *program, GError **error)
     side->description = compiler->description;
     side->target = compiler->target;
     strings_extend(side->system_folders, compiler->folders);
-    bool ours = compiler->command->len == 1 && path_real(side->tool) == path_real(KABICHECK_CLANG);
+    bool ours = compiler->command->len == 1 && path_real(side->tool) == path_real(own_clang());
     side->can = (Capabilities){
         .exact_scan = ours,
         .lists_types = !ours,
@@ -27,6 +28,8 @@ bool driver_adopt(Side *side, const char *program, GError **error)
 bool driver_adopt_clang(Side *side, const char *preferred, GError **error)
 {
     const char *program = side->program ? side->program : preferred;
+    if (!program)
+        program = path_find_program(own_clang());
     if (!program)
         program = path_find_program("clang-" G_STRINGIFY(KABICHECK_LLVM_MAJOR));
     if (!program)

@@ -108,13 +108,13 @@ static bool add_flag(Invocation *call, const char *flag, bool is_value, GString 
     const char *folder = is_value ? NULL : flag_folder(flag);
     if (folder)
         return add_folder(call, intern_span(flag, strlen(flag) - strlen(folder)), folder, error);
-    if (!is_value && (flag_value(flag, "-D") || flag_value(flag, "-U")))
+    if (!is_value && flag_is(flag, FLAG_MACRO))
         add_definition(definitions, flag);
     else if (!text_matches(flag, "\\A[-+\\w=.,/:]+\\z"))
         return FAIL(error, "nvcc would hand the flag '%s' to a shell, so it is not passed on", flag);
     else if (!is_value && nvcc_standard(flag))
         strings_add(arguments, "-std", nvcc_standard(flag), NULL);
-    else if (!is_value && text_matches(flag, "\\A-(m(?!64$|axrreg)|f(?!mad|tz|orward)|pthread|O[sgfz])"))
+    else if (!is_value && flag_is(flag, FLAG_FOR_NVCC_HOST))
         strings_add(arguments, "-Xcompiler", flag, NULL);
     else
         strings_add(arguments, flag, NULL);

@@ -1,6 +1,6 @@
 #include "side/c/toolchain/portable.h"
 
-#include "base/source.h"
+#include "base/include_path.h"
 #include "side/c/toolchain/toolchain.h"
 
 #define INCLUDE_LINE "^[ \\t]*#[ \\t]*include[ \\t]*(?|(\")([^\"\\n]+)\"|(<)([^>\\n]+)>)"
@@ -15,21 +15,6 @@ void portable_clear(Portable *portable)
 {
     g_clear_pointer(&portable->text, g_free);
     g_clear_pointer(&portable->headers, g_hash_table_unref);
-}
-
-static const char *existing(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path_real(path) : NULL;
-}
-
-static const char *find_header(const Packer *packer, const char *name, bool quoted)
-{
-    if (g_path_is_absolute(name))
-        return existing(name);
-    const char *path = quoted ? existing(path_join(packer->beside, name)) : NULL;
-    FOR_EACH (const char, folder, packer->folders)
-        path = path ? path : existing(path_join(folder, name));
-    return path;
 }
 
 static char *pack(Packer packer, const char *text);
@@ -55,8 +40,10 @@ static gboolean rename_include(const GMatchInfo *match, GString *result, void *c
 {
     g_autofree char *line = g_match_info_fetch(match, 0), *opening = g_match_info_fetch(match, 1);
     g_autofree char *name = g_match_info_fetch(match, 2);
-    const Source *source = source_get(find_header(context, name, *opening == '"'));
-    g_string_append(result, source ? intern_format("#include \"%s\"", add_header(context, source)) : line);
+    const Packer *packer = context;
+    const Source *source =
+        source_get(include_file((IncludeName){name, *opening == '"'}, packer->beside, packer->folders));
+    g_string_append(result, source ? intern_format("#include \"%s\"", add_header(packer, source)) : line);
     return false;
 }
 
@@ -86,7 +73,8 @@ Portable side_portable_source(const Side *side, const char *text)
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     GString *whole = g_string_new("");
     FOR_EACH (const char, flag, side->flags) {
-        strings_add(folders, flag_folder(flag), NULL);
+        if (flag_folder(flag))
+            strings_add(folders, flag_folder(flag), NULL);
         add_flag(flag, whole, options);
     }
     strings_extend(folders, side->last_folders);

@@ -1,0 +1,28 @@
+#include "side/c/toolchain/architectures.h"
+
+#include "side/c/toolchain/compiler.h"
+
+/* --dryrun prints the commands of each pass, and those of a device pass have "-arch compute_75". */
+bool nvcc_architectures(const char *nvcc, const char *keyword, GPtrArray *architectures)
+{
+    g_autoptr(GPtrArray) question = g_ptr_array_new();
+    strings_add(question, nvcc, "--dryrun", "-c", "kabicheck-unit.cu", NULL);
+    if (keyword)
+        strings_add(question, intern_format("-arch=%s", keyword), NULL);
+    g_autoptr(GPtrArray) numbers = g_ptr_array_new();
+    text_capture_all(program_answer(question, NULL), "cicc.* -arch compute_(\\d+[a-z]?)\\b", numbers);
+    FOR_EACH (const char, number, numbers)
+        strings_add_once(architectures, intern_format("sm_%s", number));
+    return numbers->len > 0;
+}
+
+bool clang_architectures(const char *clang, const char *language, GPtrArray *architectures)
+{
+    g_autoptr(GPtrArray) question = g_ptr_array_new();
+    strings_add(question, clang, "-###", "-x", language, "--cuda-device-only", "-nogpuinc", "-nogpulib",
+                "--cuda-path=/nonexistent", "-S", "/dev/null", NULL);
+    const char *found = text_capture(program_answer(question, NULL), "\"-target-cpu\" \"((?:gfx|sm_)[-\\w]+)\"");
+    if (found)
+        strings_add_once(architectures, found);
+    return found != NULL;
+}
