@@ -35,6 +35,13 @@ bool file_can_be_replaced(const char *path, GError **error)
     return true;
 }
 
+bool file_is_stream(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
 static bool write_all(int file, const char *text, size_t length)
 {
     while (length) {

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/scratch.h"
 #include "check/check.h"
+#include "cli/guard.h"
 #include "cli/output.h"
 #include "cli/tasks.h"
 #include "jobs/progress.h"
@@ -11,20 +12,29 @@
 #include "report/plan.h"
 #include "settings/command_line.h"
 
-#include <stdio.h>
+#include <pwd.h>
+#include <signal.h>
+#include <unistd.h>
 
 /* They live until the program ends, which frees a large run quicker than we could. */
 static Project *project;
 static Run *run;
 
-static void print_line(const char *line)
+static void prepare_process(void)
 {
-    (void)fprintf(stderr, "%s\n", line);
+    /* Past `ulimit -f`, a write then fails with a message, and what was begun is removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    /* A container may run as a user with no home, of which GLib would warn. Such a run has no cache. */
+    const char *home = g_getenv("HOME");
+    if (!home || !*home) {
+        const struct passwd *user = getpwuid(geteuid());
+        g_setenv("HOME", user && *user->pw_dir ? user->pw_dir : "/dev/null", true);
+    }
 }
 
 static void start_jobs(const Settings *settings)
 {
-    process_start(settings->jobs, settings->timeout, settings->verbose ? print_line : NULL);
+    process_start(settings->jobs, settings->timeout, settings->verbose ? output_remark : NULL);
     if (settings->keep_temps)
         scratch_keep_in(settings->keep_temps);
     else if (settings->verbose)
@@ -77,7 +87,7 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
     if (!plan)
         return false;
     if (settings->task != TASK_PLAN)
-        return check(settings, plan, error);
+        return guard_outputs(settings, project, plan, error) && check(settings, plan, error);
     report_plan(answer, plan, settings->jobs);
     return true;
 }
@@ -86,6 +96,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) answer = g_string_new("");
+    prepare_process();
     const Settings *settings = settings_read(argv + 1, &error);
     if (settings)
         start_jobs(settings);
@@ -95,7 +106,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     scratch_remove();
     store_trim();
     if (!done) {
-        (void)fprintf(stderr, "kabicheck: error: %s\n", error->message);
+        output_error(error->message);
         return VERDICT_ERROR;
     }
     return run ? (int)run_summarize(run).verdict : VERDICT_MATCH;

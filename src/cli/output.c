@@ -1,7 +1,9 @@
 #include "cli/output.h"
 
 #include "base/path.h"
-#include "report/report.h"
+#include "base/replace.h"
+#include "report/log.h"
+#include "report/writer.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -38,9 +40,48 @@ static bool write_stream(FILE *stream, const char *name, const GString *text, GE
            FAIL(error, "cannot write to %s: %s", name, g_strerror(errno));
 }
 
-bool output_print(const GString *text, GError **error)
+bool output_print(GString *text, GError **error)
 {
+    log_disarm_text(text);
     return write_stream(stdout, "standard output", text, error);
+}
+
+static void print_on_stderr(GString *text)
+{
+    log_disarm_text(text);
+    write_stream(stderr, "standard error", text, NULL);
+}
+
+void output_remark(const char *line)
+{
+    g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
+    print_on_stderr(text);
+}
+
+void output_error(const char *message)
+{
+    g_autoptr(GString) text = g_string_new("");
+    write_headline(&(Writer){.out = text}, (Location){0}, "error", message, NULL);
+    print_on_stderr(text);
+}
+
+/* The lines of GitHub's format are commands, with the users' text escaped inside them. */
+static void disarm(GString *report, Format format)
+{
+    if (format == FORMAT_TEXT)
+        log_disarm_text(report);
+    else if (format != FORMAT_GITHUB)
+        log_disarm_json(report);
+}
+
+/* A name that a macro builds is only known to the compilers. */
+static bool was_compiled(const Run *run, const char *path)
+{
+    FOR_EACH (const FileResult, file, run->files)
+        FOR_EACH (const SideResult, side, file->sides)
+            if (g_ptr_array_find(side->sources, path, NULL))
+                return true;
+    return false;
 }
 
 static bool write_file(const Settings *settings, const Run *run, GError **error)
@@ -50,9 +91,11 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
     if (settings->format == FORMAT_TEXT)
         report_failures(text, run, style);
     report_writers[settings->format](text, run, style);
-    /* A report is replaced whole or not at all, but a device or a pipe can only be written to. */
-    if (!path_exists(settings->output) || g_file_test(settings->output, G_FILE_TEST_IS_REGULAR))
-        return g_file_set_contents(path_real(settings->output), text->str, (gssize)text->len, error);
+    disarm(text, settings->format);
+    if (was_compiled(run, path_real(settings->output)))
+        return FAIL(error, "-o would overwrite '%s', which was compiled; no report was written", settings->output);
+    if (!file_is_stream(settings->output))
+        return file_replace(settings->output, text->str, text->len, error);
     FILE *stream = fopen(settings->output, "we");
     if (!stream)
         return FAIL(error, "cannot write to %s: %s", settings->output, g_strerror(errno));
@@ -66,12 +109,13 @@ bool output_write(const Settings *settings, const Run *run, const GString *produ
     g_autoptr(GString) errors = g_string_new("");
     g_autoptr(GString) report = g_string_new("");
     report_failures(errors, run, style_for(settings, STDERR_FILENO));
+    Format format = settings->output ? FORMAT_TEXT : settings->format;
     if (product)
         report_text(errors, run, style_for(settings, STDERR_FILENO));
     else
-        report_writers[settings->output ? FORMAT_TEXT : settings->format](report, run,
-                                                                          style_for(settings, STDOUT_FILENO));
-    write_stream(stderr, "standard error", errors, NULL);
+        report_writers[format](report, run, style_for(settings, STDOUT_FILENO));
+    disarm(report, format);
+    print_on_stderr(errors);
     bool saved = !settings->output || write_file(settings, run, error);
-    return output_print(product ? product : report, saved ? error : NULL) && saved;
+    return write_stream(stdout, "standard output", product ? product : report, saved ? error : NULL) && saved;
 }

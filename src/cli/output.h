@@ -9,5 +9,8 @@ ProgressDisplay output_progress(void);
 /* Writes the report. If there is a `product`, that is all that standard output gets, and the text report goes to
  * standard error. */
 bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error);
-/* Writes all of the text to standard output. */
-bool output_print(const GString *text, GError **error);
+/* Writes text for people to standard output, or a line of it to standard error. */
+bool output_print(GString *text, GError **error);
+void output_remark(const char *line);
+/* "kabicheck: error: MESSAGE" on standard error. */
+void output_error(const char *message);

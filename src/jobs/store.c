@@ -79,6 +79,16 @@ static int newest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* A variable that is empty, as an unset one of a CI service is, or that holds no number, leaves the default. */
+static uint64_t size_bound(void)
+{
+    const char *setting = g_getenv("KABICHECK_CACHE_MIB");
+    guint64 mebibytes = 0;
+    if (!setting || !g_ascii_string_to_unsigned(setting, 10, 0, G_MAXUINT64 >> 20, &mebibytes, NULL))
+        mebibytes = DEFAULT_MEBIBYTES;
+    return mebibytes << 20;
+}
+
 void store_trim(void)
 {
     g_autoptr(GDir) listing = folder && g_atomic_int_get(&grown) ? g_dir_open(folder, 0, NULL) : NULL;
@@ -95,8 +105,7 @@ void store_trim(void)
         g_array_append_val(entries, entry);
     }
     g_array_sort(entries, newest_first);
-    const char *setting = g_getenv("KABICHECK_CACHE_MIB");
-    uint64_t bound = (setting ? g_ascii_strtoull(setting, NULL, 10) : DEFAULT_MEBIBYTES) << 20, total = 0;
+    uint64_t bound = size_bound(), total = 0;
     FOR_EACH_VALUE (const Entry, entry, entries) {
         total += entry->size;
         if (total > bound)

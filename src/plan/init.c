@@ -1,6 +1,7 @@
 #include "plan/init.h"
 
 #include "base/path.h"
+#include "base/replace.h"
 #include "plan/sides.h"
 
 enum { MOST_LISTED = 20 };
@@ -97,7 +98,7 @@ bool init_write(GString *out, const Settings *settings, Project *project, GError
         project->database ? "This one was found." : "None was found.", quoted(*database ? database : "."),
         strings_join(sides, ", "), flags->len ? "These folders are found without them." : "No folder had to be found.",
         listed(flags, "#   - "), listed(missing, "#   # Add -I with the folder of "));
-    if (!g_file_set_contents(path, text, -1, error))
+    if (!file_replace(path, text, strlen(text), error))
         return false;
     g_string_append(
         out, intern_format("wrote %s: %u device source%s%s\n", path_relative(path), files->len, plural(files->len),

@@ -1,6 +1,7 @@
 #include "probe/probe.h"
 
 #include "base/path.h"
+#include "base/replace.h"
 #include "check/causes.h"
 #include "probe/build.h"
 #include "probe/bundle.h"
@@ -228,7 +229,7 @@ static bool write_bundle(const Prober *prober, GError **error)
     FOR_EACH (const char, program, prober->saved)
         json_array_append_new(programs, json_loads(program, 0, NULL));
     g_autofree char *text = bundle_write(programs);
-    return g_file_set_contents(path_real(prober->settings->probe_bundle), text, -1, error);
+    return file_replace(prober->settings->probe_bundle, text, strlen(text), error);
 }
 
 void prober_finish(Prober *prober, Run *run)

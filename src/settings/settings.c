@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/tree.h"
+#include "project/words.h"
 #include "settings/command_line.h"
 #include "settings/options.h"
 #include "side/flags.h"
@@ -74,8 +75,6 @@ static bool read_report(Settings *settings, const CommandLine *given, GError **e
     settings->format = (Format)index;
     if (given->json && settings->format != FORMAT_JSON)
         return FAIL(error, "--json and --format %s ask for different reports", name);
-    if (given->output && strings_contain(settings->files, path_real(given->output)))
-        return FAIL(error, "-o would overwrite '%s', which is a file to check", given->output);
     return read_when("--color", given->color, &settings->color, error);
 }
 
@@ -111,8 +110,39 @@ GPtrArray *side_options_for(const GArray *options, const Side *side)
     return values;
 }
 
-static bool check_side_flags(const Settings *settings, GError **error)
+/* Adds the words to `expanded`, with those of each @FILE in its place. */
+static bool expand_responses(Settings *settings, GPtrArray *expanded, const GPtrArray *words, GError **error)
 {
+    FOR_EACH (const char, word, words) {
+        if (*word != '@')
+            continue;
+        if (!g_file_test(word + 1, G_FILE_TEST_IS_REGULAR))
+            return FAIL(error, "there is no response file '%s'", word + 1);
+        strings_add(settings->responses, path_real(word + 1), NULL);
+    }
+    return words_expand(expanded, words, path_real("."), error);
+}
+
+static bool read_flags(Settings *settings, const GPtrArray *typed, GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    return expand_responses(settings, words, typed, error) && flags_add(settings->flags, words, ".", error);
+}
+
+static bool read_side_flags(Settings *settings, const GPtrArray *typed, GError **error)
+{
+    g_autoptr(GArray) options = g_array_new(false, false, sizeof(SideOption));
+    if (!read_side_options(settings, "--side-flag", "SIDE=FLAG", typed, options, error))
+        return false;
+    FOR_EACH_VALUE (const SideOption, option, options) {
+        g_autoptr(GPtrArray) given = g_ptr_array_new();
+        g_autoptr(GPtrArray) words = g_ptr_array_new();
+        strings_add(given, option->value, NULL);
+        if (!expand_responses(settings, words, given, error))
+            return false;
+        FOR_EACH (const char, word, words)
+            g_array_append_vals(settings->side_flags, &(SideOption){option->side, word}, 1);
+    }
     FOR_EACH_VALUE (const SideOption, option, settings->side_flags) {
         g_autoptr(Side) side = side_new(option->side, NULL);
         g_autoptr(GPtrArray) words = side_options_for(settings->side_flags, side);
@@ -138,8 +168,7 @@ static bool read_sides(Settings *settings, const CommandLine *given, GError **er
     if (given->sides && !given->list_sides && !(roles[ROLE_HOST] && roles[ROLE_DEVICE]))
         return FAIL(error, "--sides needs a host and a device to compare, such as 'host,amdgcn'; it has no %s",
                     roles[ROLE_HOST] ? "device" : "host");
-    return read_side_options(settings, "--side-flag", "SIDE=FLAG", given->side_flags, settings->side_flags, error) &&
-           check_side_flags(settings, error) &&
+    return read_side_flags(settings, given->side_flags, error) &&
            read_side_options(settings, "--side-compiler", "SIDE=PROGRAM", given->side_compilers,
                              settings->side_compilers, error);
 }
@@ -259,6 +288,7 @@ static Settings settings_from(const CommandLine *given)
         .shards = 1,
         .sides = g_ptr_array_new(),
         .flags = g_ptr_array_new(),
+        .responses = g_ptr_array_new(),
         .side_flags = g_array_new(false, false, sizeof(SideOption)),
         .side_compilers = g_array_new(false, false, sizeof(SideOption)),
         .host_target = given->host_target,
@@ -294,7 +324,7 @@ const Settings *settings_read(char **words, GError **error)
     settings = settings_from(given);
     if (settings.task == TASK_HELP || settings.task == TASK_VERSION)
         return &settings;
-    bool valid = flags_add(settings.flags, given->flags, ".", error) &&
+    bool valid = read_flags(&settings, given->flags, error) &&
                  option_number("-j", given->jobs, &settings.jobs, error) &&
                  option_number("--timeout", given->timeout, &settings.timeout, error) &&
                  read_report(&settings, given, error) && read_selection(&settings.selection, given, error) &&

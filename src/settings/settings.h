@@ -44,6 +44,7 @@ typedef struct {
     /* With what */
     GPtrArray *sides;                    /* those of --sides, each once */
     GPtrArray *flags;                    /* for every side, as flags_add() leaves them */
+    GPtrArray *responses;                /* the files that the flags name with '@', absolute */
     GArray *side_flags, *side_compilers; /* SideOption */
     const char *host_target;
     bool builtin_headers;
