@@ -3,6 +3,7 @@
 # make test       install the packages, build, and run the tests
 # make install    into $(DESTDIR)$(PREFIX); make uninstall removes it
 # make deb        a Debian package, in $(BUILD)
+# make dist       an archive and a wheel that need no LLVM, in $(BUILD); takes micromamba, mamba or conda
 # make fuzz       see scripts/make/fuzz.mk
 
 PREFIX ?= /usr/local
@@ -19,7 +20,7 @@ COMMON = base model
 CORE = $(COMMON) settings project plan jobs side side/* side/*/* compare policy explain fix report probe check
 PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
 
-ifeq ($(filter-out demo test clean uninstall,$(or $(MAKECMDGOALS),all)),)
+ifeq ($(filter-out demo test dist clean uninstall,$(or $(MAKECMDGOALS),all)),)
 else
 # A build folder keeps its LLVM until LLVM_CONFIG names another, so that `sudo make install` builds nothing anew.
 LLVM_KEPT := $(if $(wildcard $(BUILD)/llvm-bindir),$(wildcard $(file <$(BUILD)/llvm-bindir)/llvm-config))
@@ -32,9 +33,11 @@ endif
 LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir)
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
 LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))
+# See src/base/own_clang.h.
+OWN_CLANG = $(LLVM_BINDIR)/clang
+OWN_CLANG_RESOURCES = $(LLVM_LIBDIR)/clang/$(LLVM_MAJOR)
 INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(LLVM_MAJOR) \
-	-DKABICHECK_CLANG='"$(LLVM_BINDIR)/clang"' \
-	-DKABICHECK_CLANG_RESOURCES='"$(LLVM_LIBDIR)/clang/$(LLVM_MAJOR)"' \
+	-DKABICHECK_CLANG='"$(OWN_CLANG)"' -DKABICHECK_CLANG_RESOURCES='"$(OWN_CLANG_RESOURCES)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) -isystem $(shell $(LLVM_CONFIG) --includedir)
 LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES))
 LLVM_LIBS := -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM_CONFIG) --libs)

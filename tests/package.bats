@@ -42,6 +42,16 @@ does_its_job() {
     grep -q '^.TH.*kabicheck-ci' "$PREFIX/share/man/man7/kabicheck-ci.7"
 }
 
+@test "the runner needs only the C library, and runs when it is copied alone" {
+    need_install
+    [[ -e $(pkg-config --variable=libdir glib-2.0)/libglib-2.0.a ]] || skip "this system has no static GLib"
+    cp "$PREFIX/bin/kabicheck-probe" .
+    output=$(readelf -d kabicheck-probe | grep NEEDED | grep -vE '\[(lib(c|m|dl|pthread)|ld-linux.*)\.so' || true)
+    [[ -z $output ]] || fail "it needs more:"
+    run ./kabicheck-probe --devices
+    report=$output reports '[.programs[] | [.api, .status != "failed"]]' '[["cuda",true],["hip",true],["opencl",true]]'
+}
+
 @test "the Debian package runs, and depends on the compilers that it calls" {
     need_install
     [[ -e $BATS_FILE_TMPDIR/kabicheck.deb ]] || skip "dpkg-dev is not installed"

@@ -9,3 +9,8 @@ deb: all $(MANUALS) $(COMPLETIONS)
 	scripts/write-deb $(BUILD)/deb $(VERSION) $(LLVM_MAJOR) "$(MAINTAINER)"
 	mv $(BUILD)/deb/*.deb $(BUILD)
 	rm -rf $(BUILD)/deb
+
+# make dist: the archive and the wheel, which bring their own clang and libraries.
+.PHONY: dist
+dist:
+	@scripts/dist/build $(BUILD) $(VERSION)

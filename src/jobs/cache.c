@@ -1,5 +1,6 @@
 #include "jobs/cache.h"
 
+#include "base/own_clang.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "jobs/dependencies.h"
@@ -53,7 +54,7 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
 {
     g_autoptr(GPtrArray) whole = g_ptr_array_copy((GPtrArray *)parts, NULL, NULL);
     strings_add(whole, file_stamp("/proc/self/exe"), file_stamp(path_installed("libexec/kabicheck/kabicheck-reader")),
-                file_stamp(path_installed("kabicheck-probe")), file_stamp(KABICHECK_CLANG), NULL);
+                file_stamp(path_installed("kabicheck-probe")), file_stamp(own_clang()), NULL);
     const char *key = store_key(whole);
     Slot *slot = slot_for(key);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
