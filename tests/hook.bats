@@ -87,12 +87,21 @@ uninstall() {
     [[ -x $clone/build/kabicheck ]]
 }
 
-@test "if kabicheck is neither installed nor can be built, the hook says what to install" {
+@test "if kabicheck is neither installed nor can be built, the hook says what to install, and stops only commits of sources" {
     with_pre_commit
     uninstall
     LLVM_CONFIG=absent commit 1
     says "kabicheck is not installed, and could not be built"
     says "scripts/install-packages build"
+    git commit -qm start --no-verify
+    echo '# edited' >>.kabicheck.yaml
+    echo 'all:' >Makefile
+    git add .
+    LLVM_CONFIG=absent commit 0
+    says "nothing was checked, but no edited file is a source"
+    mv kernels.hip "my kernels.CU"
+    git add .
+    LLVM_CONFIG=absent commit 1
 }
 
 @test "the manual's plain git hook passes a good commit and stops a bad one" {
