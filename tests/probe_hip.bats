@@ -75,6 +75,29 @@ use_double() {
     done
 }
 
+@test "of two HIPs, the one whose headers were read is loaded" {
+    need_hip
+    mkdir -p sdk/{bin,include}
+    ln -s /usr/include/hip sdk/include
+    cp -r "$BATS_FILE_TMPDIR/hip6/lib" sdk
+    install /bin/true sdk/bin/hipcc
+    unset ROCM_PATH
+    PATH=$PWD/sdk/bin:$PATH LD_LIBRARY_PATH=$BATS_FILE_TMPDIR/hip7/lib HIP_DOUBLE_KERNELS=$BATS_FILE_TMPDIR/kernels.so \
+        check_json 0 --probe --sides host,amdgcn "$TYPES"
+    reports '.files[0].sides[1].device.driver' '"6.2.3"'
+}
+
+@test "a ROCM_PATH whose runtime is missing or does not load is said, and no other takes its place" {
+    need_hip
+    mkdir -p rocm/lib
+    export ROCM_PATH=$PWD/rocm LD_LIBRARY_PATH=$BATS_FILE_TMPDIR/hip7/lib
+    run -2 kabicheck-probe <"$BUNDLE"
+    says "ROCM_PATH is '$PWD/rocm', which has no libamdhip64"
+    touch rocm/lib/libamdhip64.so.6
+    run -2 kabicheck-probe <"$BUNDLE"
+    says "rocm/lib/libamdhip64.so.6 does not load"
+}
+
 @test "default sides with no device are named, and pass if another has one; a named side does not" {
     use_double 5
     check 0 --probe --builtin-headers "$TYPES"

@@ -32,8 +32,7 @@ static json_t *run_programs(const Prober *prober, json_t *programs)
     if (!json_array_size(programs))
         return json_array();
     g_autoptr(GError) error = NULL;
-    json_t *answers =
-        remote_run(prober->settings->probe_via->len ? prober->settings->probe_via : NULL, programs, &error);
+    json_t *answers = remote_run(prober->settings, programs, &error);
     if (!error)
         return answers;
     answers = json_array();

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "probe/bundle.h"
+#include "side/c/toolchain/sdk.h"
 
 enum { LONGEST_COMPLAINT = 600 };
 
@@ -33,29 +34,39 @@ static json_t *read_answers(const Command *command, Output *output, size_t count
     return NULL;
 }
 
-static json_t *run_in(const char *folder, const GPtrArray *via, json_t *programs, GError **error)
+static void add_local_runner(GPtrArray *arguments, const Settings *settings)
+{
+    /* Here our own time limit ends the runner. Elsewhere it needs one of its own. */
+    strings_add(arguments, path_installed("kabicheck-probe"), "--timeout", "1000000", NULL);
+    /* With two HIPs installed, the loader's first choice need not be the one whose headers were read. */
+    const char *hip = sdk_library(VENDOR_AMD, "libamdhip64.so");
+    if (hip && !settings->builtin_headers)
+        strings_add(arguments, "--hip-library", hip, NULL);
+}
+
+static json_t *run_in(const char *folder, const Settings *settings, json_t *programs, GError **error)
 {
     g_autofree char *bundle = bundle_write(programs);
+    bool elsewhere = settings->probe_via->len > 0;
     /* A scheduler would carry our TMPDIR to a machine that lacks it. */
     g_auto(Command) command = {.arguments = g_ptr_array_new(),
-                               .temporary = via ? NULL : folder,
+                               .temporary = elsewhere ? NULL : folder,
                                .input = scratch_write(folder, "bundle.json", bundle, error)};
-    strings_extend(command.arguments, via);
-    /* Here our own time limit ends the runner. Elsewhere it needs one of its own. */
-    if (via)
+    strings_extend(command.arguments, settings->probe_via);
+    if (elsewhere)
         strings_add(command.arguments, "kabicheck-probe", NULL);
     else
-        strings_add(command.arguments, path_installed("kabicheck-probe"), "--timeout", "1000000", NULL);
+        add_local_runner(command.arguments, settings);
     g_auto(Output) output = {0};
     if (!command.input || !process_run(&command, &output, error))
         return NULL;
     return read_answers(&command, &output, json_array_size(programs), error);
 }
 
-json_t *remote_run(const GPtrArray *via, json_t *programs, GError **error)
+json_t *remote_run(const Settings *settings, json_t *programs, GError **error)
 {
     const char *folder = scratch_folder(error);
-    json_t *answers = folder ? run_in(folder, via, programs, error) : NULL;
+    json_t *answers = folder ? run_in(folder, settings, programs, error) : NULL;
     if (folder)
         scratch_release(folder);
     return answers;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "settings/settings.h"
 
-/* The answer to each program, in their order. `via` holds the words that come before "kabicheck-probe", or is NULL. */
-json_t *remote_run(const GPtrArray *via, json_t *programs, GError **error);
+/* The answer to each program, in their order. */
+json_t *remote_run(const Settings *settings, json_t *programs, GError **error);

@@ -26,3 +26,7 @@ typedef struct {
 } Backend;
 
 extern const Backend cuda_backend, hip_backend, opencl_backend;
+
+/* The file that the HIP back end loads. By default it is NULL, and the back end looks for one. */
+void hip_choose_library(const char *path);
+const char *hip_chosen_library(void);

@@ -1,8 +1,11 @@
 /* The HIP runtime, versions 5 to 7. It loads a raw code object. */
+#include "base/path.h"
 #include "probe/runner/library.h"
 #include "probe/runner/module_api.h"
 
 #include <dlfcn.h>
+
+enum { OLDEST_MAJOR = 5, NEWEST_MAJOR = 7 };
 
 /* HIP 6 reordered hipDeviceProp_t, and gave the call that fills it a new name. */
 enum { ARCHITECTURE_AT = 396, ARCHITECTURE_AT_SINCE_6 = 1160, ARCHITECTURE_SIZE = 256, PROPERTIES_SIZE = 8192 };
@@ -39,23 +42,73 @@ static const ModuleApi api = {
     error_name,
 };
 
-static void *open_library(void)
+static const char *chosen_library;
+
+void hip_choose_library(const char *path)
 {
-    const char *root = g_getenv("ROCM_PATH");
-    const char *folders[] = {root && *root ? intern_format("%s/lib/", root) : "", "", "/opt/rocm/lib/"};
-    void *library = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        for (int version = 7; version >= 5 && !library; version--)
-            library = dlopen(intern_format("%slibamdhip64.so.%d", folders[i], version), RTLD_NOW);
+    chosen_library = path;
+}
+
+const char *hip_chosen_library(void)
+{
+    return chosen_library;
+}
+
+/* The runtime's file in a ROCm install, or NULL. */
+static const char *library_under(const char *root)
+{
+    static const char *const folders[] = {"lib", "lib64", "lib/x86_64-linux-gnu"};
+    for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
+        for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+            const char *path = intern_format("%s/%s/libamdhip64.so.%d", root, folders[i], major);
+            if (path_exists(path))
+                return path;
+        }
+    }
+    return NULL;
+}
+
+static void *open_file(const char *path, GError **error)
+{
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library)
+        (void)FAIL(error, "the HIP runtime %s does not load: %s", path, dlerror());
     return library;
+}
+
+/* A runtime that kabicheck or ROCM_PATH names is never replaced by another. */
+static void *open_library(Opened *device, GError **error)
+{
+    if (chosen_library)
+        return open_file(chosen_library, error);
+    const char *root = g_getenv("ROCM_PATH");
+    if (root && *root) {
+        const char *path = library_under(root);
+        if (path)
+            return open_file(path, error);
+        device->absent = true;
+        (void)FAIL(error, "there is no HIP runtime (ROCM_PATH is '%s', which has no libamdhip64 of version 5, 6 or 7)",
+                   root);
+        return NULL;
+    }
+    for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
+        void *library = dlopen(intern_format("libamdhip64.so.%d", major), RTLD_NOW);
+        if (library)
+            return library;
+    }
+    const char *usual = library_under("/opt/rocm");
+    if (usual)
+        return open_file(usual, error);
+    device->absent = true;
+    (void)FAIL(error, "there is no HIP runtime (no libamdhip64 of version 5, 6 or 7 loads)");
+    return NULL;
 }
 
 static bool open_device(Opened *device, GError **error)
 {
-    void *library = open_library();
-    device->absent = !library;
+    void *library = open_library(device, error);
     if (!library)
-        return FAIL(error, "there is no HIP runtime (no libamdhip64 of version 5, 6 or 7 loads)");
+        return false;
     bool since_6 = dlsym(library, PROPERTIES_SINCE_6) != NULL;
     const Symbol symbols[] = {
         {"hipGetErrorName", &hip.error_name},

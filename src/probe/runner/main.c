@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "probe/bundle.h"
+#include "probe/runner/backend.h"
 #include "probe/runner/compile.h"
 #include "probe/runner/execute.h"
 #include "probe/runner/supervise.h"
@@ -14,7 +15,7 @@
 
 enum { DEFAULT_TIMEOUT = 300 };
 
-static const char usage[] = "Usage: kabicheck-probe [--timeout SECONDS] < BUNDLE\n"
+static const char usage[] = "Usage: kabicheck-probe [--timeout SECONDS] [--hip-library FILE] < BUNDLE\n"
                             "       kabicheck-probe --devices\n"
                             "\n"
                             "Runs a bundle from 'kabicheck --probe-bundle' on this machine's GPU, and prints JSON.\n"
@@ -65,6 +66,12 @@ static json_t *choose_programs(char **words, unsigned *seconds, GError **error)
         guint64 number = 0;
         if (g_str_equal(*words, "--devices")) {
             devices = true;
+        } else if (g_str_equal(*words, "--hip-library")) {
+            if (!words[1]) {
+                (void)FAIL(error, "--hip-library needs the path of a libamdhip64");
+                return NULL;
+            }
+            hip_choose_library(*++words);
         } else if (!g_str_equal(*words, "--timeout")) {
             (void)FAIL(error, "unknown argument '%s'; a bundle goes on standard input", *words);
             return NULL;
@@ -108,7 +115,9 @@ int main(int argc, char **argv)
         return fputs(usage, stdout) < 0;
     if (g_str_equal(first, "--version"))
         return puts("kabicheck-probe " KABICHECK_VERSION) < 0;
-    if (g_str_equal(first, CHILD_OPTION))
+    if (g_str_equal(first, CHILD_OPTION)) {
+        hip_choose_library(argv[2]);
         run_as_child();
+    }
     return (int)run_bundle(argv + 1);
 }

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "probe/bundle.h"
+#include "probe/runner/backend.h"
 
 enum { LONGEST_COMPLAINT = 400, MOST_RESTARTS = 100 };
 
@@ -16,6 +17,8 @@ static json_t *run_child(json_t *program, GError **error)
                                .temporary = folder,
                                .input = folder ? scratch_write(folder, "bundle.json", bundle, error) : NULL};
     strings_add(command.arguments, path_real("/proc/self/exe"), CHILD_OPTION, NULL);
+    if (hip_chosen_library())
+        strings_add(command.arguments, hip_chosen_library(), NULL);
     g_auto(Output) output = {0};
     if (!command.input)
         return NULL;
@@ -95,6 +98,9 @@ json_t *supervise_programs(const json_t *programs, Verdict *verdict)
         failed |= status == intern("failed") ||
                   (status == intern("no-device") && json_is_true(json_object_get(program, "required")));
     }
-    *verdict = failed || !any_device ? VERDICT_ERROR : differs ? VERDICT_MISMATCH : VERDICT_MATCH;
+    if (failed || !any_device)
+        *verdict = VERDICT_ERROR;
+    else
+        *verdict = differs ? VERDICT_MISMATCH : VERDICT_MATCH;
     return answers;
 }
