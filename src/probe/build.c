@@ -39,13 +39,19 @@ static void find_senders(Build *build)
     }
 }
 
+static void choose_samples(const Build *build)
+{
+    LaunchLimits limits = {build->kind->largest_value, build->kind->plain_values};
+    FOR_EACH (ProbedType, probed, build->collection->probed_types) {
+        const Sender *sender = g_hash_table_lookup(build->senders, probed);
+        probed_type_choose_samples(probed, sender ? sender->type : probed->type, limits);
+    }
+}
+
 static char *write_source(Build *build)
 {
-    FOR_EACH (ProbedType, probed, build->sends ? build->collection->probed_types : NULL) {
-        const Sender *sender = g_hash_table_lookup(build->senders, probed);
-        probed_type_choose_samples(probed, sender ? sender->type : probed->type,
-                                   (LaunchLimits){build->kind->largest_value, build->kind->plain_values});
-    }
+    if (build->sends)
+        choose_samples(build);
     g_ptr_array_set_size(build->kernels, 0);
     const Reading *reading = build->reading;
     return probe_source_write(&(ProbeSource){reading->includes, reading->entries, reading->skip_bodies},
@@ -71,7 +77,9 @@ static bool drop_hidden(Build *build)
 {
     bool dropped = false;
     FOR_EACH (ProbedType, probed, build->collection->probed_types) {
-        FOR_EACH_VALUE (Part, part, build->values[probed->slot] == VALUE_UNKNOWN ? NULL : probed->parts) {
+        if (build->values[probed->slot] == VALUE_UNKNOWN)
+            continue;
+        FOR_EACH_VALUE (Part, part, probed->parts) {
             if (part->problem || !part->field.inherited || part->bits || build->values[part->slot] != VALUE_UNKNOWN)
                 continue;
             part_retreat(part, "another member has its name");
@@ -91,7 +99,7 @@ static void qualify_inherited(const Collection *collection)
                 part_retreat(part, NULL);
 }
 
-/* False if it is worth another round. */
+/* Reads the measured values from the code. False if members had to be dropped, so that it must be compiled again. */
 static bool read_code(Build *build, GBytes *product)
 {
     if (build->kind->loading == LOAD_OBJECT)

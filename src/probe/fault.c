@@ -51,7 +51,9 @@ static Fault own_fault(const ProbedType *probed, const uint64_t *values)
 static Fault held_fault(Search *search, const ProbedType *probed)
 {
     FOR_EACH_VALUE (const Part, part, probed->parts) {
-        const Fault *inner = part->problem ? NULL : fault_of(search, part->inner);
+        if (part->problem)
+            continue;
+        const Fault *inner = fault_of(search, part->inner);
         if (!inner)
             continue;
         Fault fault = *inner;
@@ -80,7 +82,10 @@ static const Fault *fault_of(Search *search, const ProbedType *probed)
     if (!fault.innermost)
         return NULL;
     const Fault *base = base_fault(search, probed);
-    fault.innermost = base ? base->innermost : held.innermost ? held.innermost : probed;
+    if (base)
+        fault.innermost = base->innermost;
+    else if (held.innermost)
+        fault.innermost = held.innermost;
     Fault *kept = g_memdup2(&fault, sizeof fault);
     g_hash_table_insert(search->faults, (void *)probed, kept);
     return kept;
@@ -104,10 +109,12 @@ const char *fault_help(const Fault *fault)
         const Type *type = type_element(part->field.member->type);
         if (type->kind == TYPE_SCALAR && type->encoding == ENCODING_FLOAT && type->size > sizeof(double))
             return intern_format("make '%s' a double: device code has no long double", part->name);
-        empty = type_is_empty(type) ? part->name : empty;
+        if (type_is_empty(type))
+            empty = part->name;
     }
-    return empty ? intern_format("if the empty member '%s' has [[no_unique_address]], take that off", empty)
-                 : "reorder or pad the members until this check passes, or use another version of the compiler";
+    if (empty)
+        return intern_format("if the empty member '%s' has [[no_unique_address]], take that off", empty);
+    return "reorder or pad the members until this check passes, or use another version of the compiler";
 }
 
 static Type *resized(Type *type, uint64_t size, Model *model)
@@ -130,7 +137,10 @@ const Type *probed_type_as_measured(const ProbedType *probed, const uint64_t *va
     FOR_EACH_VALUE (const Part, part, probed->parts) {
         Member member = *part->field.member;
         uint64_t value = part->problem ? VALUE_UNKNOWN : values[part->slot];
-        member.bit_offset = value == VALUE_UNKNOWN ? OFFSET_UNKNOWN : member.bit_size ? value : 8 * value;
+        if (value == VALUE_UNKNOWN)
+            member.bit_offset = OFFSET_UNKNOWN;
+        else
+            member.bit_offset = member.bit_size ? value : 8 * value;
         member.type = resized(member.type, values[part->size_slot], model);
         type_add_member(type, member);
     }

@@ -7,7 +7,7 @@
 typedef struct {
     unsigned slot;
     const char *what; /* "offset", "bit" or "size" */
-    const Part *part; /* NULL for the size of the probed type */
+    const Part *part; /* NULL for the size of the whole type */
     uint64_t declared;
 } Number;
 
@@ -17,16 +17,16 @@ GArray *probed_type_numbers(const ProbedType *probed);
 typedef struct {
     Number number;
     uint64_t measured;
-    const char *path;            /* from the probed type to the member, or NULL for the probed type itself */
-    Location location;           /* of the probed type's own member on that path; may be unknown */
+    const char *path;            /* of the member, as "hit.uv"; NULL for the whole type */
+    Location location;           /* of the first member on that path; may be unknown */
     const ProbedType *innermost; /* the type through which it fails */
 } Fault;
 
-/* The first fault of each probed type that has one, or holds one that has: ProbedType -> Fault. */
+/* The first fault of each type, be it its own or that of a type which it holds: ProbedType -> Fault. */
 GHashTable *faults_find(const Collection *collection, const uint64_t *values);
 
 /* What to change so that the compiler's code and its claim agree. */
 const char *fault_help(const Fault *fault);
 
-/* The measured layout, as a struct in the model. NULL if nothing of the probed type was measured. */
+/* The measured layout, as a struct in the model. NULL if nothing of the type was measured. */
 const Type *probed_type_as_measured(const ProbedType *probed, const uint64_t *values, Model *model);

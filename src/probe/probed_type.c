@@ -19,13 +19,16 @@ void collection_free(Collection *collection)
     g_free(collection);
 }
 
-/* type_fields() lists those of virtual bases last. */
+/* The fields outside virtual bases, which type_fields() lists first. */
 static unsigned count_fixed_fields(const Type *record)
 {
     unsigned count = 0;
-    FOR_EACH_VALUE (const Member, member, record->members)
-        if (member->kind != MEMBER_VIRTUAL_BASE)
-            count += !member->name && type_is_record(member->type) ? count_fixed_fields(type_resolve(member->type)) : 1;
+    FOR_EACH_VALUE (const Member, member, record->members) {
+        if (member->kind == MEMBER_VIRTUAL_BASE)
+            continue;
+        bool flattened = !member->name && type_is_record(member->type);
+        count += flattened ? count_fixed_fields(type_resolve(member->type)) : 1;
+    }
     return count;
 }
 
@@ -144,7 +147,9 @@ static const char *name_for_people(const Type *record)
 
 static void add_held(Collection *collection, const ProbedType *holder)
 {
-    FOR_EACH_VALUE (Part, part, holder->problem ? NULL : holder->parts) {
+    if (holder->problem)
+        return;
+    FOR_EACH_VALUE (Part, part, holder->parts) {
         const Type *record = type_element(part->field.member->type);
         if (part->problem || !type_is_record(record) || type_is_empty(record) || is_one_value(record))
             continue;
@@ -185,6 +190,15 @@ static const char *parameter_type_name(const FileResult *file, unsigned side, co
     return type_spelling(type_resolve(type)->name || type_resolve(type)->closure ? type_resolve(type) : type);
 }
 
+static void want_parameters(GArray *list, const FileResult *file, unsigned side, Subject *kernel)
+{
+    unsigned index = 0;
+    FOR_EACH_VALUE (const Member, parameter, kernel->layouts[side].type->members) {
+        const char *name = parameter_type_name(file, side, kernel, index++);
+        want(list, (Wanted){.root = {kernel, parameter->name, NULL}, .type = parameter->type, .name = name});
+    }
+}
+
 static GArray *list_wanted(const FileResult *file, unsigned side)
 {
     GArray *list = g_array_new(false, false, sizeof(Wanted));
@@ -194,19 +208,13 @@ static GArray *list_wanted(const FileResult *file, unsigned side)
             bool compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
             if (subject->kind != kind || subject->excluded || !compared || !layout->type)
                 continue;
-            if (kind != SUBJECT_KERNEL)
-                want(list, (Wanted){{subject, NULL, NULL},
-                                    layout->type,
-                                    kind == SUBJECT_TYPE ? subject->name : name_for_people(type_element(layout->type)),
-                                    layout->spelling});
-            const GArray *parameters = kind == SUBJECT_KERNEL ? layout->type->members : NULL;
-            for (unsigned i = 0; parameters && i < parameters->len; i++) {
-                const Member *parameter = &g_array_index(parameters, Member, i);
-                want(list, (Wanted){{subject, parameter->name, NULL},
-                                    parameter->type,
-                                    parameter_type_name(file, side, subject, i),
-                                    NULL});
+            if (kind == SUBJECT_KERNEL) {
+                want_parameters(list, file, side, subject);
+                continue;
             }
+            const char *name = kind == SUBJECT_TYPE ? subject->name : name_for_people(type_element(layout->type));
+            want(list,
+                 (Wanted){.root.subject = subject, .type = layout->type, .name = name, .spelling = layout->spelling});
         }
     }
     return list;
@@ -227,9 +235,12 @@ static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable 
         probed->problem = "it cannot be named outside its function";
 }
 
+/* Whether a kernel or variable leads to a type that the user left out. */
 static bool is_ignored(const FileResult *file, unsigned side, const Wanted *wanted)
 {
-    FOR_EACH (const Subject, subject, wanted->root.subject->kind == SUBJECT_TYPE ? NULL : file->subjects)
+    if (wanted->root.subject->kind == SUBJECT_TYPE)
+        return false;
+    FOR_EACH (const Subject, subject, file->subjects)
         if (subject->excluded && subject->layouts[side].type &&
             type_resolve(subject->layouts[side].type) == type_element(wanted->type))
             return true;

@@ -3,7 +3,7 @@
 
 #include "model/result.h"
 
-/* In generated source, probed type N has this name followed by N. */
+/* Generated source calls each type by this and its slot: kabicheck_type_7. */
 #define PROBED_TYPE "kabicheck_type_"
 
 typedef struct ProbedType ProbedType;
@@ -41,7 +41,7 @@ struct ProbedType {
     const char *not_by_value; /* why it is only sent in an array, or NULL */
 };
 
-/* Where a subject meets a probed type: it is one, or is a kernel or variable that takes one. */
+/* What a probed type is reported under: the checked type itself, or a kernel or variable that takes it. */
 typedef struct {
     Subject *subject;
     const char *parameter; /* or NULL */
@@ -64,5 +64,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Collection, collection_free)
 bool collection_has_work(const Collection *collection);
 /* Gives a part its other access or, if it has none, this problem. */
 void part_retreat(Part *part, const char *problem);
-/* A probed type that is named through its holder is lost with it. */
+/* A type that can only be named through its holder cannot be measured if the holder cannot. */
 void collection_spread_problems(Collection *collection);

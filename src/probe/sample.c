@@ -102,8 +102,9 @@ static void sample_part(GArray *samples, Place place, const Part *part, uint64_t
         return;
     if (!part->inner && !type_is_empty(place.type))
         add_sample(samples, place, stride);
-    FOR_EACH_VALUE (const Part, inner, part->inner && !part->inner->problem ? part->inner->parts : NULL)
-        sample_part(samples, place, inner, stride, budget);
+    if (part->inner && !part->inner->problem)
+        FOR_EACH_VALUE (const Part, inner, part->inner->parts)
+            sample_part(samples, place, inner, stride, budget);
     if (*budget == before)
         --*budget;
 }

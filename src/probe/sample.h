@@ -18,5 +18,5 @@ typedef struct {
     bool plain_values;      /* a value may hold no pointer, bool or half */
 } LaunchLimits;
 
-/* `sender` is the host's layout of the probed type: where the bytes are put. It may be the probed type's own. */
+/* `sender` is the layout by which the bytes are put: the host's if that differs, and otherwise the device's own. */
 void probed_type_choose_samples(ProbedType *probed, const Type *sender, LaunchLimits limits);

@@ -6,8 +6,8 @@
 
 #include <inttypes.h>
 
-/* By #line directives, what measures slot N stands on line N of the first file, and what sends probed type N on line N
- * of the second. */
+/* By #line directives, the code that measures slot N stands on line N of the first file, and the code that sends
+ * type N on line N of the second. So a compiler's error tells what to leave out. */
 #define MEASURE_FILE "/kabicheck-measure"
 #define SEND_FILE "/kabicheck-send"
 
@@ -203,11 +203,13 @@ static void write_part(GString *text, const ProbedType *probed, const Part *part
     g_string_append_c(text, '\n');
 }
 
+/* Starts a new kernel unless the open one has room for the slot. `first` is the open one's first slot, or 0. */
 static void make_room(GString *text, unsigned slot, unsigned *first, GPtrArray *kernels)
 {
     if (*first && slot - *first < SLOTS_IN_A_KERNEL)
         return;
-    g_string_append(text, *first ? "}\n" : "");
+    if (*first)
+        g_string_append(text, "}\n");
     write_line(text, "/kabicheck-kernels", slot);
     g_string_append_printf(text, "KABICHECK_MEASURE(%u) {\n", slot);
     strings_add(kernels, intern_format(MEASURE_KERNEL "%u", slot), NULL);
@@ -230,7 +232,8 @@ static void write_measuring_kernels(GString *text, const Collection *collection,
             write_part(text, probed, part);
         }
     }
-    g_string_append(text, first ? "}\n" : "");
+    if (first)
+        g_string_append(text, "}\n");
 }
 
 static void write_sending_kernel(GString *text, const ProbedType *probed)
@@ -316,10 +319,15 @@ static bool drop_sends(Collection *collection, GHashTable *blamed)
 {
     bool dropped = false;
     FOR_EACH (ProbedType, probed, collection->probed_types) {
-        const char *error = probed->samples ? blame(blamed, probed->slot) : NULL;
-        if (error)
-            *(probed->not_by_value ? &probed->not_sent : &probed->not_by_value) = error;
-        dropped |= error != NULL;
+        const char *error = blame(blamed, probed->slot);
+        if (!probed->samples || !error)
+            continue;
+        /* A type that does not compile as a parameter is tried in an array alone, before it is given up. */
+        if (probed->not_by_value)
+            probed->not_sent = error;
+        else
+            probed->not_by_value = error;
+        dropped = true;
     }
     return dropped;
 }

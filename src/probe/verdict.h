@@ -3,7 +3,7 @@
 
 #include "probe/sample.h"
 
-/* One level of evidence on one side. */
+/* What one side's code, or its launch, has measured. */
 typedef struct {
     Rule rule; /* RULE_GENERATED_CODE or RULE_PROBE */
     const Collection *collection;
@@ -19,7 +19,7 @@ typedef struct {
     const char *sender;              /* the host side whose layout was sent, or NULL if it was the declared one */
 } Change;
 
-/* Collects the evidence of a file's sides, so that what several of them show is one finding. */
+/* Collects the measurements of a file's sides, so that what several of them show is one finding. */
 typedef struct Verdicts Verdicts;
 
 Verdicts *verdicts_new(FileResult *file);

@@ -66,16 +66,20 @@ bool module_open(const ModuleApi *api, void *library, int *handle, Opened *devic
     driver.api = api;
     if (!bind(library, error))
         return false;
-    int count = 0, started = driver.init(0), status = started ? started : driver.count_devices(&count);
+    int count = 0;
+    Call last = CALL_INIT;
+    int status = driver.init(0);
+    if (status == 0) {
+        last = CALL_COUNT_DEVICES;
+        status = driver.count_devices(&count);
+    }
     /* With no device, hipInit gives either of the first two, by its version. */
-    device->absent =
-        status ? status == STATUS_NO_DEVICE || status == STATUS_INVALID_DEVICE || status == STATUS_STUB_LIBRARY
-               : count == 0;
+    device->absent = status == STATUS_NO_DEVICE || status == STATUS_INVALID_DEVICE || status == STATUS_STUB_LIBRARY ||
+                     (status == 0 && count == 0);
     if (device->absent)
         return FAIL(error, "there is no %s device", api->title);
     char name[LONGEST_NAME + 1] = "";
-    if (!called(started ? CALL_INIT : CALL_COUNT_DEVICES, status, error) ||
-        !called(CALL_GET_DEVICE, driver.get_device(handle, 0), error) ||
+    if (!called(last, status, error) || !called(CALL_GET_DEVICE, driver.get_device(handle, 0), error) ||
         !called(CALL_GET_NAME, driver.get_name(name, LONGEST_NAME, *handle), error))
         return false;
     device->name = intern(name);

@@ -103,7 +103,9 @@ static const char *architecture(void)
     if (cl.device_info(cl.device, CL_DEVICE_TYPE, sizeof type, &type, NULL) != 0 || !(type & CL_DEVICE_TYPE_GPU))
         return "spir64";
     unsigned vendor = device_number(CL_DEVICE_VENDOR_ID);
-    return vendor == VENDOR_ID_AMD ? "amdgcn" : vendor == VENDOR_ID_NVIDIA ? "nvptx64" : "spir64";
+    if (vendor == VENDOR_ID_AMD)
+        return "amdgcn";
+    return vendor == VENDOR_ID_NVIDIA ? "nvptx64" : "spir64";
 }
 
 static bool open_device(Opened *device, GError **error)

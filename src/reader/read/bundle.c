@@ -43,7 +43,10 @@ static bool add_compressed(Span *rest, GArray *parts, GError **error)
     if (version > NEWEST_VERSION || method > 1)
         return FAIL(error, "a compressed bundle has version %" PRIu64 " and method %" PRIu64 ", which are not known",
                     version, method);
-    unsigned width = version == 3 ? 8 : 4, size_at = version == 1 ? 8 : 8 + width, header = size_at + width + 8;
+    /* After magic, version and method come the bundle's own size (not in version 1), the unpacked size and a hash. */
+    unsigned width = version == 3 ? 8 : 4;
+    unsigned size_at = version == 1 ? 8 : 8 + width;
+    unsigned header = size_at + width + 8;
     uint64_t whole = version == 1 ? rest->size : span_number(*rest, 8, width);
     if (whole < header || !span_holds(*rest, 0, whole))
         return FAIL(error, "a compressed bundle is cut short");
@@ -62,7 +65,8 @@ bool bundle_split(GBytes *bytes, GArray *parts, GError **error)
         bool plain = span_starts_with(rest, BUNDLE_MAGIC);
         if (!plain && !span_starts_with(rest, COMPRESSED_MAGIC))
             return FAIL(error, "an offload bundle is followed by something else");
-        if (!(plain ? add_plain : add_compressed)(&rest, parts, error))
+        bool added = plain ? add_plain(&rest, parts, error) : add_compressed(&rest, parts, error);
+        if (!added)
             return false;
     }
     return true;

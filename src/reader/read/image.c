@@ -13,7 +13,9 @@ static Vendor elf_vendor(GBytes *bytes)
 {
     Span header = span_of(bytes);
     uint64_t machine = span_starts_with(header, ELFMAG) ? span_number(header, offsetof(Elf64_Ehdr, e_machine), 2) : 0;
-    return machine == EM_AMDGPU ? VENDOR_AMD : machine == EM_CUDA ? VENDOR_NVIDIA : VENDOR_NONE;
+    if (machine == EM_AMDGPU)
+        return VENDOR_AMD;
+    return machine == EM_CUDA ? VENDOR_NVIDIA : VENDOR_NONE;
 }
 
 /* The name is in the object's metadata. Its header has only a number, which LLVM may be too old to know. */
@@ -52,8 +54,9 @@ static bool read_tables(Image *image, GBytes *code, GError **error)
     bool amd = image->vendor == VENDOR_AMD;
     image->architecture = amd ? amd_architecture(code) : cubin_architecture(code);
     image->variables = g_hash_table_new(NULL, NULL);
-    return (amd ? kernel_tables_from_amdgpu : kernel_tables_from_cubin)(image->tables, code, error) &&
-           object_visit_symbols(code, note_variable, image->variables, error);
+    bool has_tables = amd ? kernel_tables_from_amdgpu(image->tables, code, error)
+                          : kernel_tables_from_cubin(image->tables, code, error);
+    return has_tables && object_visit_symbols(code, note_variable, image->variables, error);
 }
 
 static bool open_bitcode(Image *image, GBytes *bytes, GError **error)

@@ -42,8 +42,10 @@ static void read_named_type(Reader *reader, Die die)
 static void note_entry(Reader *reader, Die die)
 {
     const char *symbol = die_string(die, DW_AT_linkage_name);
-    symbol = symbol ? symbol : die_string(die, DW_AT_MIPS_linkage_name);
-    symbol = symbol ? symbol : die_string(die, DW_AT_name);
+    if (!symbol)
+        symbol = die_string(die, DW_AT_MIPS_linkage_name);
+    if (!symbol)
+        symbol = die_string(die, DW_AT_name);
     if (symbol && (die_reference(die, DW_AT_specification).entry || !die_has(die, DW_AT_declaration)))
         g_hash_table_insert(reader->entries, (void *)symbol, g_memdup2(&die, sizeof die));
 }
@@ -138,7 +140,8 @@ static void add_variables(Reader *reader)
     GHashTableIter each;
     g_hash_table_iter_init(&each, reader->image->variables);
     for (void *symbol, *size; g_hash_table_iter_next(&each, &symbol, &size);)
-        strings_add(symbols, size && !g_str_has_suffix(symbol, ".kd") ? symbol : NULL, NULL);
+        if (size && !g_str_has_suffix(symbol, ".kd")) /* that is a kernel's descriptor */
+            strings_add(symbols, symbol, NULL);
     strings_sort(symbols);
     FOR_EACH (const char, symbol, symbols) {
         const Die *die = g_hash_table_lookup(reader->entries, symbol);

@@ -22,7 +22,9 @@ static uint64_t captured_number(const char *line, const char *expression, uint64
  * It shows only for alignments over 16. */
 static uint64_t parameter_base(unsigned architecture)
 {
-    return architecture >= 100 ? 0x380 : architecture >= 90 ? 0x210 : 0x160;
+    if (architecture >= 100)
+        return 0x380;
+    return architecture >= 90 ? 0x210 : 0x160;
 }
 
 /* .param .align 16 .b8 k_param_1[40]    or    .param .u64 .ptr .align 1 k_param_0 */
