@@ -75,6 +75,16 @@ use_double() {
     done
 }
 
+@test "a generic target is probed on a device of its family, and a HIP that is too old for it is named" {
+    use_double 7
+    check_json 0 --probe --builtin-headers --sides host,amdgcn:gfx11-generic "$TYPES"
+    reports '.files[0].sides[1].target' '"amdgcn-amd-amdhsa--gfx11-generic"'
+    reports '.files[0].types[0].layouts | .["amdgcn:gfx11-generic"].probed == (.host | del(.align))' true
+    use_double 6
+    check 2 --probe --builtin-headers --sides host,amdgcn:gfx11-generic "$TYPES"
+    says "gfx11-generic needs HIP 6.3 or later, and the device has HIP 6.2.3"
+}
+
 @test "of two HIPs, the one whose headers were read is loaded" {
     need_hip
     mkdir -p sdk/{bin,include}

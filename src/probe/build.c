@@ -130,8 +130,9 @@ static GBytes *loadable_code(const Build *build, GBytes *product, GError **error
     if (build->kind->loading == LOAD_OBJECT)
         return g_bytes_ref(product);
     g_autofree char *whole = text_of(product), *kept = code_keep_probe(whole);
-    return build->kind->loading == LOAD_TEXT ? g_bytes_new(kept, strlen(kept))
-                                             : side_link_code(build->reading->side, kept, error);
+    if (build->kind->loading == LOAD_TEXT)
+        return g_bytes_new(kept, strlen(kept));
+    return side_link_code(build->reading->side, &build->device, kept, error);
 }
 
 static bool make_program(Build *build, const char *source, GBytes *product, GError **error)

@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HANDLE = 7, MACHINE_GFX1100 = 0x41, MOST_BLOCKS = 2 };
+enum { HANDLE = 7, MACHINE_GFX1100 = 0x41, MACHINE_GFX11_GENERIC = 0x54, MOST_BLOCKS = 2 };
 
 static struct {
     int started, selected, pending, spoilt;
@@ -117,8 +117,13 @@ hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned 
     const Elf64_Ehdr *header = image;
     assert(memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_machine == EM_AMDGPU && header->e_type == ET_DYN);
     /* Code object version N is ABI version N - 2. */
-    assert(header->e_ident[EI_ABIVERSION] + 2 == (MAJOR == 5 ? 4 : 5));
-    if ((header->e_flags & 0xff) != MACHINE_GFX1100)
+    int version = header->e_ident[EI_ABIVERSION] + 2;
+    unsigned machine = header->e_flags & 0xff;
+    if (machine == MACHINE_GFX11_GENERIC)
+        assert(MAJOR == 7 && version == 6);
+    else if (machine == MACHINE_GFX1100)
+        assert(version == (MAJOR == 5 ? 4 : 5));
+    else
         return hipErrorNoBinaryForGpu;
     state.image = header;
     *module = (hipModule_t)&state.image;

@@ -54,10 +54,18 @@ Side side_for_code(const Side *side)
     return copy;
 }
 
-/* HIP 5 loads no code object after version 4, and clang's own default needs ROCm 6.3. */
-static const char *code_object_version(const Device *device)
+/* One for a whole family of GPUs, such as gfx11-generic. */
+static bool has_generic_target(const Side *side)
 {
-    bool recent = device->driver && g_ascii_strtoull(device->driver, NULL, 10) > 5;
+    return strstr(side->architecture, "-generic") != NULL;
+}
+
+/* HIP 5 loads no code object after version 4. Version 6 needs HIP 6.3, and only a generic target needs version 6. */
+static const char *code_object_version(const Side *side, const Device *device)
+{
+    if (has_generic_target(side))
+        return "-mcode-object-version=6";
+    bool recent = device->driver && strverscmp(device->driver, "6") >= 0;
     return recent ? "-mcode-object-version=5" : "-mcode-object-version=4";
 }
 
@@ -76,7 +84,7 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
         !text_matches(strings_join(side->flags, "\n"), "^-O(?!0)"))
         strings_add(arguments, "-U__OPTIMIZE__", NULL);
     if (toolchain == &hip_toolchain)
-        strings_add(arguments, code_object_version(device), NULL);
+        strings_add(arguments, code_object_version(side, device), NULL);
     return arguments;
 }
 
@@ -101,8 +109,13 @@ static GBytes *link_in(const char *folder, const Side *side, const char *text, G
     return g_file_get_contents(product, &data, &size, error) ? g_bytes_new_take(g_steal_pointer(&data), size) : NULL;
 }
 
-GBytes *side_link_code(const Side *side, const char *text, GError **error)
+GBytes *side_link_code(const Side *side, const Device *device, const char *text, GError **error)
 {
+    if (has_generic_target(side) && device->driver && strverscmp(device->driver, "6.3") < 0) {
+        (void)FAIL(error, "%s needs HIP 6.3 or later, and the device has HIP %s; name its own architecture instead",
+                   side->architecture, device->driver);
+        return NULL;
+    }
     const char *folder = scratch_folder(error);
     GBytes *object = folder ? link_in(folder, side, text, error) : NULL;
     if (folder)

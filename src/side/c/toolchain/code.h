@@ -36,4 +36,4 @@ Side side_for_code(const Side *side);
 /* The `extra` arguments of GOAL_CODE. `device` is where the code will run, if that is known. */
 GPtrArray *side_code_arguments(const Side *side, const Device *device);
 /* For LOAD_LINKED. */
-GBytes *side_link_code(const Side *side, const char *text, GError **error);
+GBytes *side_link_code(const Side *side, const Device *device, const char *text, GError **error);
