@@ -55,7 +55,8 @@ static void select_subjects(Comparison *comparison)
              subject->kind == SUBJECT_TYPE && (ignored || !subject->excluded) && i < comparison->file->sides->len;
              i++) {
             const Type *type = subject->layouts[i].type;
-            if (type && type_is_record(type) && !g_hash_table_contains(comparison->reported, type_resolve(type)))
+            bool has_parts = type && (type_is_record(type) || type_resolve(type)->kind == TYPE_ENUM);
+            if (has_parts && !g_hash_table_contains(comparison->reported, type_resolve(type)))
                 g_hash_table_insert(comparison->reported, (void *)type_resolve(type), subject);
         }
     }
@@ -173,6 +174,7 @@ void compare_file(FileResult *file, const Selection *selection)
     g_autoptr(Differ) differ = differ_new(reported);
     Comparison comparison = {file, selection, by_name, by_type, reported, differ};
     pair_types(&comparison);
+    pair_named_types(&comparison);
     pair_kernels_and_globals(&comparison);
     follow_kernels(&comparison);
     g_ptr_array_sort(file->subjects, order_subjects);

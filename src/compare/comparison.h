@@ -21,6 +21,8 @@ static inline bool layout_is_defined(const Layout *layout)
 
 /* pair_types.c */
 void pair_types(Comparison *comparison);
+/* pair_named.c: the pairs that --pair and comments name */
+void pair_named_types(Comparison *comparison);
 /* pair_kernels.c */
 void pair_kernels_and_globals(Comparison *comparison);
 /* carried.c: makes subjects of the system and local types that kernels lead to, and notes who carries what */
@@ -40,12 +42,21 @@ Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule ru
                          bool *made);
 /* Adds a pair's numbers to a finding. */
 void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest);
+/* The same for its digest alone. */
+void finding_add_digest(Finding *finding, uint64_t host, uint64_t device, uint64_t digest);
+/* "Ray::hit.uv", or the subject's name if `path` is NULL. */
+const char *subject_path(const Subject *subject, const char *path);
+/* Where an enumerator stands, or else its enum. */
+Location locate_enumerator(const Type *enumeration, const char *name);
 /* Where a member's name stands on its line. */
 Location locate_member(Location location, const char *path);
 /* Sets the status of a subject that no pair compared, or says which sides were left out. False if none compared it. */
 bool settle_coverage(Comparison *comparison, Subject *subject);
 /* Whether the pair can compare the subject: only a compiler's own passes share kernels and device variables. */
 bool pair_has(const FileResult *file, SidePair pair, const Subject *subject);
+/* Reports an enumerator with two values, if there is one. `member` is as for report_warnings(). */
+void report_enumerator(Comparison *comparison, Subject *subject, SidePair pair, const Differences *differences,
+                       const char *member);
 /* Reports the warnings among the differences. `name` is what their paths start from. */
 void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
                      const char *member, Location location);

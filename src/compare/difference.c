@@ -51,6 +51,14 @@ static void note(Differences *into, Rule rule, Difference difference)
     digest(into, difference.device);
 }
 
+/* Baselines hold digests from before enumerators were compared, so these have no part in one. */
+static void note_enumerator(Differences *into, Difference difference)
+{
+    difference.found = true;
+    if (!into->first[RULE_ENUMERATOR].found)
+        into->first[RULE_ENUMERATOR] = difference;
+}
+
 static void note_through(Differences *into, const Type *type)
 {
     if (!into->through)
@@ -80,6 +88,10 @@ static void descend(Differ *differ, Differences *into, const Field *host, const 
             continue;
         const char *rest = difference.path ? difference.path : "";
         difference.path = intern_format("%s%s%s", step, *rest && *rest != '[' ? "." : "", rest);
+        if (rule == RULE_ENUMERATOR) {
+            note_enumerator(into, difference);
+            continue;
+        }
         if (!difference.location.file || difference.location.system)
             difference.location = host->member->location.system ? device->member->location : host->member->location;
         if (rule == RULE_OFFSET) {
@@ -255,6 +267,24 @@ static const char *char_meaning(const Type *type)
     return type->encoding == ENCODING_SIGNED ? "a signed 'char'" : "an unsigned 'char'";
 }
 
+/* An enumerator that one side lacks harms nothing until it moves another. */
+static void compare_enums(Differences *into, const Type *host, const Type *device)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (Enumerator, theirs, device->enumerators)
+        g_hash_table_insert(by_name, (void *)theirs->name, theirs);
+    /* Compilers write -1 with and without its sign. */
+    uint64_t used = host->size < 8 ? (UINT64_C(1) << 8 * host->size) - 1 : UINT64_MAX;
+    FOR_EACH_VALUE (const Enumerator, ours, host->enumerators) {
+        const Enumerator *theirs = g_hash_table_lookup(by_name, ours->name);
+        if (theirs && ((uint64_t)ours->value & used) != ((uint64_t)theirs->value & used))
+            note_enumerator(into, (Difference){.enumerator = ours->name,
+                                               .enums = {host, device},
+                                               .host = (uint64_t)ours->value,
+                                               .device = (uint64_t)theirs->value});
+    }
+}
+
 static void compare(Differ *differ, Differences *into, const Type *host, const Type *device)
 {
     if (host->kind == TYPE_OPAQUE || device->kind == TYPE_OPAQUE) {
@@ -269,6 +299,8 @@ static void compare(Differ *differ, Differences *into, const Type *host, const T
         return;
     else if (host->kind == TYPE_ARRAY && device->kind == TYPE_ARRAY)
         compare_arrays(differ, into, host, device);
+    else if (host->kind == TYPE_ENUM && device->kind == TYPE_ENUM)
+        compare_enums(into, host, device);
     else if (host->kind == TYPE_POINTER && device->kind == TYPE_POINTER)
         compare_pointers(into, host, device);
     else if (host->name == intern("char") && device->name == host->name && host->encoding != device->encoding)
@@ -292,7 +324,7 @@ const Differences *differ_compare(Differ *differ, const Type *host, const Type *
         return known;
     g_autofree Differences *differences = g_new0(Differences, 1);
     compare(differ, differences, host, device);
-    if (!differences->digest && !differences->broken) {
+    if (!differences->digest && !differences->broken && !differences->first[RULE_ENUMERATOR].found) {
         /* Most pairs agree, and share one result. */
         g_hash_table_insert(differ->known, g_steal_pointer(&key), (void *)&none);
         return &none;
@@ -306,7 +338,8 @@ const Difference *differences_first_error(const Differences *differences, Rule *
     for (*rule = RULE_OFFSET; *rule <= RULE_SIZE; (*rule)++)
         if (differences->first[*rule].found)
             return &differences->first[*rule];
-    return NULL;
+    *rule = RULE_ENUMERATOR;
+    return differences->first[*rule].found ? &differences->first[*rule] : NULL;
 }
 
 const char *difference_describe(const Difference *difference, Rule rule, const char *host, const char *device)
@@ -318,6 +351,10 @@ const char *difference_describe(const Difference *difference, Rule rule, const c
         return intern_format("%s is at %s %" PRIu64 " on %s, %" PRIu64 " on %s", what,
                              difference->in_bits ? "bit" : "offset", difference->host, host, difference->device,
                              device);
+    case RULE_ENUMERATOR:
+        return intern_format("'%s'%s%s is %" PRId64 " on %s, %" PRId64 " on %s", difference->enumerator,
+                             difference->path ? " of " : "", difference->path ? what : "", (int64_t)difference->host,
+                             host, (int64_t)difference->device, device);
     case RULE_MEMBER_MISSING:
         return intern_format("%s holds data on %s, where %s has padding", what, difference->on_host ? host : device,
                              difference->on_host ? device : host);

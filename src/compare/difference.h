@@ -12,14 +12,17 @@ typedef struct {
     bool in_bits;
     bool on_host;                              /* member-missing: the host has the member */
     const char *host_meaning, *device_meaning; /* representation: "an integer" */
+    const char *enumerator;                    /* enumerator: its name */
+    const Type *enums[2];                      /* enumerator: the host's enum and the device's */
     bool sign_of_char;                         /* representation: only whether a plain `char` is signed */
 } Difference;
 
 typedef struct {
-    Difference first[RULE_COUNT]; /* offset, member-size, size, member-missing, representation, partly-checked */
-    bool broken;                  /* an error, here or in a type that is reported by itself */
-    GPtrArray *through;           /* those types of the device, where they differ; or NULL */
-    uint64_t digest;              /* of every number that differs */
+    Difference
+        first[RULE_COUNT]; /* offset, member-size, size, member-missing, representation, partly-checked, enumerator */
+    bool broken;           /* an error, here or in a type that is reported by itself */
+    GPtrArray *through;    /* those types of the device, where they differ; or NULL */
+    uint64_t digest;       /* of every size and offset that differs */
 } Differences;
 
 /* Remembers each pair of types, so that shared members cost what their declarations do. */
@@ -33,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Differ, differ_free)
 /* The result belongs to the differ. Alignment is left to the caller: it belongs to a name, not to a layout. */
 const Differences *differ_compare(Differ *differ, const Type *host, const Type *device);
 
-/* The first error, or NULL if there is none of its own. */
+/* The first error, or NULL if there is none of its own. An enumerator comes last. */
 const Difference *differences_first_error(const Differences *differences, Rule *rule);
 /* "'uv' is at offset 20 on host, 24 on amdgcn" */
 const char *difference_describe(const Difference *difference, Rule rule, const char *host, const char *device);

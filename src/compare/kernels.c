@@ -1,6 +1,8 @@
 /* The findings of kernels and device variables: a host pass against its own device. */
 #include "compare/comparison.h"
 
+#include "compare/mismatch.h"
+
 #include <inttypes.h>
 
 /* The limit before CUDA 12.1 and Volta, and the limit since. */
@@ -70,6 +72,8 @@ static Fault find_fault(const Context *context, const Type *host, const Type *de
     Rule rule = RULE_SIZE;
     const Difference *difference = differences->first[RULE_SIZE].found ? &differences->first[RULE_SIZE]
                                                                        : differences_first_error(differences, &rule);
+    if (rule == RULE_ENUMERATOR) /* which is a finding of its own */
+        difference = NULL;
     Fault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
     if (has_other_captures(ours, theirs)) {
         fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host,
@@ -105,10 +109,12 @@ static void compare_value(const Context *context, Rule rule, const Member *host,
         return;
     Fault fault = find_fault(context, host->type, device->type, host->declared_align, device->declared_align);
     if (!fault.text) {
-        if (!g_hash_table_contains(context->comparison->reported, type_element(device->type)))
-            report_warnings(context->comparison, context->subject, context->pair,
-                            differ_compare(context->comparison->differ, host->type, device->type), device->name,
-                            device->location.file ? device->location : context->subject->location);
+        if (g_hash_table_contains(context->comparison->reported, type_element(device->type)))
+            return;
+        const Differences *differences = differ_compare(context->comparison->differ, host->type, device->type);
+        report_enumerator(context->comparison, context->subject, context->pair, differences, device->name);
+        report_warnings(context->comparison, context->subject, context->pair, differences, device->name,
+                        device->location.file ? device->location : context->subject->location);
         return;
     }
     Finding *finding = report(context, rule, device, device->name, intern_format("%s differs: %s", what, fault.text));
@@ -209,23 +215,6 @@ static void compare_passes(const Context *context)
     finding->digest = intern("symbol");
 }
 
-/* What a byte copy breaks. A copy constructor is no such thing: libraries pass those on purpose. */
-static const char *uncopyable_part(const Type *type, GHashTable *seen)
-{
-    type = type_element(type);
-    FOR_EACH_VALUE (const Member, member, g_hash_table_add(seen, (void *)type) ? type->members : NULL) {
-        if (member->kind == MEMBER_VTABLE || member->kind == MEMBER_VIRTUAL_BASE)
-            return intern_format("'%s' holds a pointer to the host's virtual table", type_spelling(type));
-        if (type->closure && member->name && type_resolve(member->type)->kind == TYPE_REFERENCE)
-            return intern_format("its lambda captures '%s' by reference, which is an address on the host",
-                                 member->name);
-        const char *inner = uncopyable_part(member->type, seen);
-        if (inner)
-            return inner;
-    }
-    return NULL;
-}
-
 static void check_device(const Context *context)
 {
     const Type *buffer = context->subject->layouts[context->pair.device].type;
@@ -245,8 +234,7 @@ static void check_device(const Context *context)
     }
     for (unsigned i = 0; i < type_member_count(buffer); i++) {
         const Member *parameter = &g_array_index(buffer->members, Member, i);
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        const char *part = is_ignored(context, parameter->type) ? NULL : uncopyable_part(parameter->type, seen);
+        const char *part = is_ignored(context, parameter->type) ? NULL : type_uncopyable_part(parameter->type);
         if (part)
             report(context, RULE_NOT_COPYABLE, parameter,
                    parameter->name ? parameter->name : intern_format("%u", i + 1),

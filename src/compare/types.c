@@ -4,9 +4,15 @@
 /* Sides that agree belong in the message too. Only a type's own members are looked up on them. */
 static bool value_on(const Finding *finding, const Layout *layout, uint64_t *value)
 {
-    if (!layout->type || finding->rule == RULE_SIZE || finding->rule == RULE_ALIGNMENT) {
-        *value = !layout->type ? 0 : finding->rule == RULE_SIZE ? layout->type->size : layout->align;
-        return layout->type && (finding->rule == RULE_SIZE || *value);
+    if (!layout->type)
+        return false;
+    if (finding->rule == RULE_SIZE) {
+        *value = layout->type->size;
+        return true;
+    }
+    if (finding->rule == RULE_ALIGNMENT) {
+        *value = layout->align;
+        return layout->align != 0;
     }
     Field field;
     if (!type_find_field(layout->type, finding->member, &field))
@@ -34,9 +40,7 @@ static void describe(Finding *finding)
 {
     complete_values(finding);
     const char *values = file_describe_values(finding->file, finding->values);
-    const char *name =
-        finding->member ? intern_format("%s%s%s", finding->name, *finding->member == '[' ? "" : "::", finding->member)
-                        : finding->name;
+    const char *name = subject_path(finding->subject, finding->member);
     if (finding->rule == RULE_OFFSET)
         finding->message = intern_format("'%s' is at %s %s", name, finding->in_bits ? "bit" : "offset", values);
     else if (finding->rule == RULE_ALIGNMENT)
@@ -74,6 +78,7 @@ void compare_type(Comparison *comparison, Subject *subject)
         if (host->align && device->align && host->align != device->align)
             report(comparison, subject, *pair, RULE_ALIGNMENT,
                    &(Difference){.host = host->align, .device = device->align}, 0);
+        report_enumerator(comparison, subject, *pair, differences, NULL);
         if (differences->broken)
             subject->status = STATUS_MISMATCH;
         /* A scalar's name has no members whose meaning could be lost; those that use it speak for it. */

@@ -35,10 +35,8 @@ Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule ru
     return finding;
 }
 
-void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest)
+void finding_add_digest(Finding *finding, uint64_t host, uint64_t device, uint64_t digest)
 {
-    finding_add_value(finding, file_side(finding->file, pair.host)->name, host);
-    finding_add_value(finding, file_side(finding->file, pair.device)->name, device);
     /* A set, so that one more side with the same numbers changes nothing. */
     g_autoptr(GPtrArray) digests = g_ptr_array_new();
     text_capture_all(finding->digest, "(\\w+)", digests);
@@ -47,6 +45,28 @@ void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t d
         intern_format("%08" PRIx64, (digest ^ digest >> 32 ^ host * 0x9e3779b1 ^ device * 0x85ebca6b) & UINT32_MAX));
     strings_sort(digests);
     finding->digest = strings_join(digests, "-");
+}
+
+void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t device, uint64_t digest)
+{
+    finding_add_value(finding, file_side(finding->file, pair.host)->name, host);
+    finding_add_value(finding, file_side(finding->file, pair.device)->name, device);
+    finding_add_digest(finding, host, device, digest);
+}
+
+/* Debug information gives an enumerator no line. */
+Location locate_enumerator(const Type *enumeration, const char *name)
+{
+    Location at = enumeration->location;
+    const Source *source = source_get(at.file);
+    for (; source && at.line && at.line <= source_line_count(source); at.line++) {
+        at.column = source_find_word(source, at.line, name);
+        if (at.column)
+            return at;
+        if (strchr(source_code_line(source, at.line), '}'))
+            break;
+    }
+    return enumeration->location;
 }
 
 Location locate_member(Location location, const char *path)
@@ -97,6 +117,41 @@ bool settle_coverage(Comparison *comparison, Subject *subject)
     return compared;
 }
 
+static const char *join_path(const char *outer, const char *inner)
+{
+    if (!outer || !inner)
+        return outer ? outer : inner;
+    return intern_format("%s%s%s", outer, *inner == '[' ? "" : ".", inner);
+}
+
+const char *subject_path(const Subject *subject, const char *path)
+{
+    return path ? intern_format("%s%s%s", subject->name, *path == '[' ? "" : "::", path) : subject->name;
+}
+
+void report_enumerator(Comparison *comparison, Subject *subject, SidePair pair, const Differences *differences,
+                       const char *member)
+{
+    Difference difference = differences->first[RULE_ENUMERATOR];
+    if (!difference.found)
+        return;
+    const FileResult *file = comparison->file;
+    bool made = false;
+    Finding *finding = subject_finding(comparison, subject, RULE_ENUMERATOR, difference.enumerator, pair, &made);
+    subject->status = STATUS_MISMATCH;
+    /* It has no `values`, which are counts of bytes. */
+    finding_add_digest(finding, difference.host, difference.device, 0);
+    if (!made)
+        return;
+    difference.path = subject_path(subject, join_path(member, difference.path));
+    finding->message = difference_describe(&difference, RULE_ENUMERATOR, file_side(file, pair.host)->name,
+                                           file_side(file, pair.device)->name);
+    finding->host_type = difference.enums[ROLE_HOST];
+    finding->device_type = difference.enums[ROLE_DEVICE];
+    if (finding->host_type->location.file)
+        finding->location = locate_enumerator(finding->host_type, difference.enumerator);
+}
+
 void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
                      const char *member, Location location)
 {
@@ -106,15 +161,12 @@ void report_warnings(Comparison *comparison, const Subject *subject, SidePair pa
         Difference difference = differences->first[warnings[i]];
         if (!difference.found)
             continue;
-        const char *path = !member ? difference.path
-                           : !difference.path
-                               ? member
-                               : intern_format("%s%s%s", member, *difference.path == '[' ? "" : ".", difference.path);
+        const char *path = join_path(member, difference.path);
         bool made = false;
         Finding *finding = subject_finding(comparison, subject, warnings[i], path, pair, &made);
         if (!made)
             continue;
-        difference.path = path ? intern_format("%s%s%s", subject->name, *path == '[' ? "" : "::", path) : subject->name;
+        difference.path = subject_path(subject, path);
         finding->message = difference_describe(&difference, warnings[i], file_side(file, pair.host)->name,
                                                file_side(file, pair.device)->name);
         finding->location = locate_member(

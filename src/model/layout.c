@@ -9,6 +9,8 @@ static void type_free(void *data)
     Type *type = data;
     if (type->members)
         g_array_unref(type->members);
+    if (type->enumerators)
+        g_array_unref(type->enumerators);
     g_free(type);
 }
 
@@ -138,6 +140,14 @@ const char *type_spelling(const Type *type)
 const char *type_bare_name(const Type *type)
 {
     return type->name ? name_last_word(type->name) : NULL;
+}
+
+void type_add_enumerator(Type *enumeration, const char *name, int64_t value)
+{
+    if (!enumeration->enumerators)
+        enumeration->enumerators = g_array_new(false, false, sizeof(Enumerator));
+    Enumerator enumerator = {intern(name), value};
+    g_array_append_val(enumeration->enumerators, enumerator);
 }
 
 void type_add_member(Type *record, Member member)

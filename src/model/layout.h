@@ -51,6 +51,11 @@ typedef struct {
     Location location;
 } Member;
 
+typedef struct {
+    const char *name;
+    int64_t value;
+} Enumerator;
+
 struct Type {
     TypeKind kind;
     Encoding encoding;
@@ -61,6 +66,7 @@ struct Type {
     uint64_t count;          /* of an array's or vector's elements; 0 for a flexible array */
     Type *target;            /* the element, the pointee, or what a typedef names */
     GArray *members;         /* Member. A record lists its indirect virtual bases too, once they are measured. */
+    GArray *enumerators;     /* Enumerator; NULL unless it is an enum that has some */
     bool hidden;             /* its name is private or protected */
     bool known_empty;        /* type_is_empty() has said so, and need not look again */
     bool closure;
@@ -154,6 +160,7 @@ const char *type_spelling(const Type *type);
 /* Its name without scope or arguments, on which compilers agree; or NULL. */
 const char *type_bare_name(const Type *type);
 void type_add_member(Type *record, Member member);
+void type_add_enumerator(Type *enumeration, const char *name, int64_t value);
 /* Gives a list of parameters the offsets, size and alignment that a struct of them would have. */
 void type_pack_in_order(Type *record);
 /* The measured alignment or, failing that, the one that its members imply. Never the ground for a finding. */

@@ -50,6 +50,10 @@ static json_t *type_to_json(const Type *type, FileTable *table)
     put_number(row, type->closure);
     put_number(row, type->rebuilt);
     put_location(row, type->location, table);
+    FOR_EACH_VALUE (const Enumerator, enumerator, type->enumerators) {
+        put_text(row, enumerator->name);
+        put_number(row, (uint64_t)enumerator->value);
+    }
     FOR_EACH_VALUE (const Member, member, type->members) {
         put_number(row, member->kind);
         put_text(row, member->name);
@@ -142,6 +146,10 @@ static void type_from_json(Type *type, Cursor *cursor)
     type->closure = take_number(cursor);
     type->rebuilt = take_number(cursor);
     type->location = take_location(cursor);
+    while (type->kind == TYPE_ENUM && cursor->at < json_array_size(cursor->row)) {
+        const char *name = json_bytes_value(take(cursor));
+        type_add_enumerator(type, name, (int64_t)take_number(cursor));
+    }
     while (cursor->at < json_array_size(cursor->row)) {
         Member member = {.kind = (MemberKind)take_number(cursor)};
         member.name = json_bytes_value(take(cursor));

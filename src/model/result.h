@@ -71,6 +71,7 @@ struct Subject {
     bool minor;       /* listed only if it differs: an enum, or a name that is a scalar on some side */
     bool carried;     /* a system or local type, which counts only because a kernel carries it */
     bool excluded;    /* by --type or --ignore-type */
+    bool paired;      /* by --pair or a comment */
     Layout layouts[]; /* one for each side of its file */
 };
 

@@ -329,6 +329,22 @@ static void read_scalar(DwarfTypes *types, Type *type, Die die)
     }
 }
 
+static void read_enum(DwarfTypes *types, Type *type, Die die)
+{
+    if (!type->size)
+        type->size = convert_part(types, type, die)->size;
+    type->kind = type->size ? TYPE_ENUM : TYPE_OPAQUE;
+    type->encoding = ENCODING_UNSIGNED;
+    if (!type->size || (type->location.file && type->location.system))
+        return;
+    FOR_EACH_CHILD (child, die) {
+        uint64_t value = 0;
+        const char *name = die_string(child, DW_AT_name);
+        if (name && die_number(child, DW_AT_const_value, &value))
+            type_add_enumerator(type, name, (int64_t)value);
+    }
+}
+
 static void read_type(DwarfTypes *types, Type *type, Die die)
 {
     switch (die_tag(die)) {
@@ -350,9 +366,7 @@ static void read_type(DwarfTypes *types, Type *type, Die die)
         read_scalar(types, type, die);
         break;
     case DW_TAG_enumeration_type:
-        type->size = type->size ? type->size : convert_part(types, type, die)->size;
-        type->kind = type->size ? TYPE_ENUM : TYPE_OPAQUE;
-        type->encoding = ENCODING_UNSIGNED;
+        read_enum(types, type, die);
         break;
     case DW_TAG_typedef:
     case DW_TAG_template_alias:

@@ -127,6 +127,24 @@ static void read_pointer(Scanner *scanner, Type *type, CXType canonical)
     g_array_append_val(scanner->pointees, pointee);
 }
 
+/* A library's enum may have hundreds of enumerators, and is not the project's to mend. */
+static void read_enum(Scanner *scanner, Type *type, CXCursor declaration)
+{
+    type->kind = TYPE_ENUM;
+    type->encoding = ENCODING_UNSIGNED;
+    type->location = cursor_location(scanner, declaration);
+    if (type->location.system)
+        return;
+    bool is_unsigned =
+        encoding_of(clang_getCanonicalType(clang_getEnumDeclIntegerType(declaration)).kind) == ENCODING_UNSIGNED;
+    g_autoptr(GArray) children = cursor_children(declaration);
+    FOR_EACH_VALUE (const CXCursor, child, children)
+        if (child->kind == CXCursor_EnumConstantDecl)
+            type_add_enumerator(type, cursor_name(*child),
+                                is_unsigned ? (int64_t)clang_getEnumConstantDeclUnsignedValue(*child)
+                                            : clang_getEnumConstantDeclValue(*child));
+}
+
 static void read_type(Scanner *scanner, Type *type, CXType canonical, CXType written)
 {
     switch (canonical.kind) {
@@ -152,9 +170,7 @@ static void read_type(Scanner *scanner, Type *type, CXType canonical, CXType wri
         break;
     }
     case CXType_Enum:
-        type->kind = TYPE_ENUM;
-        type->encoding = ENCODING_UNSIGNED;
-        type->location = cursor_location(scanner, clang_getTypeDeclaration(canonical));
+        read_enum(scanner, type, clang_getTypeDeclaration(canonical));
         break;
     case CXType_Void:
     case CXType_FunctionProto:
