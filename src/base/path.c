@@ -68,8 +68,21 @@ bool path_exists(const char *path)
 bool path_has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(path, '.');
-    g_auto(GStrv) list = g_strsplit(extensions, "|", -1);
-    return dot && g_strv_contains((const char *const *)list, dot + 1);
+    if (!dot)
+        return false;
+    size_t length = strlen(dot + 1);
+    for (const char *at = extensions; *at; at += strspn(at, "|")) {
+        size_t listed = strcspn(at, "|");
+        if (listed == length && (length == 1 ? *at == dot[1] : g_ascii_strncasecmp(at, dot + 1, length) == 0))
+            return true;
+        at += listed;
+    }
+    return false;
+}
+
+bool path_is_device_source(const char *path)
+{
+    return path_has_extension(path, "cu|hip|cl");
 }
 
 bool path_is_source(const char *path)

@@ -13,10 +13,12 @@ const char *path_relative(const char *absolute);
 bool path_is_within(const char *path, const char *folder);
 bool path_is_within_any(const char *path, const GPtrArray *folders);
 bool path_exists(const char *path);
-/* Extensions are given as "cu|cuh". */
+/* Extensions are given as "cu|cuh". Case counts only in one of a single letter, since a.C is C++ and a.c is not. */
 bool path_has_extension(const char *path, const char *extensions);
 /* Whether the file is a translation unit of its own, not a header. */
 bool path_is_source(const char *path);
+/* Whether its extension alone makes it a source for a GPU. */
+bool path_is_device_source(const char *path);
 /* The nearest folder, from this one up, that holds `name`. The search ends at a repository's top. NULL if none. */
 const char *path_find_above(const char *folder, const char *name);
 /* The program's place on PATH, or NULL. */

@@ -1,5 +1,50 @@
 #include "base/source.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Real headers are a thousand times smaller. */
+enum { LARGEST_FILE_MIB = 64 };
+
+static bool is_too_large(const struct stat *status)
+{
+    return status->st_size > (off_t)LARGEST_FILE_MIB << 20;
+}
+
+/* By a byte order mark, or by the zero bytes between the first ASCII characters. NULL for any other file. */
+static const char *wide_encoding(const unsigned char start[4])
+{
+    bool marked = (start[0] == 0xFF && start[1] == 0xFE) || (start[0] == 0xFE && start[1] == 0xFF);
+    if ((!start[0] && !start[1] && start[3]) || (start[0] && !start[2] && !start[3] && (marked || !start[1])))
+        return "UTF-32";
+    if (marked || (start[0] && !start[1] && !start[3]) || (!start[0] && start[1] && !start[2]))
+        return "UTF-16";
+    return NULL;
+}
+
+const char *source_problem(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return g_strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    if (is_too_large(&status))
+        return intern_format("it is larger than %d MiB, which is the limit", LARGEST_FILE_MIB);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return g_strerror(errno);
+    unsigned char start[4] = "    ";
+    const char *problem = read(file, start, sizeof start) < 0 ? g_strerror(errno) : NULL;
+    close(file);
+    if (!problem && wide_encoding(start))
+        return intern_format("it is saved as %s, which the compilers do not read; save it as UTF-8",
+                             wide_encoding(start));
+    return problem;
+}
+
 static void blank(char *code, size_t from, size_t length)
 {
     for (size_t at = from; at < from + length; at++)
@@ -102,7 +147,9 @@ static Source *source_read(const char *path)
 {
     char *text = NULL;
     size_t length = 0;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &length, NULL))
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_too_large(&status) ||
+        !g_file_get_contents(path, &text, &length, NULL))
         return NULL;
     Source *source = g_new(Source, 1);
     char *code = g_memdup2(text, length + 1);

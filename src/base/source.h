@@ -38,7 +38,9 @@ static inline bool directive_includes(const Directive *directive)
     return g_str_has_prefix(directive->name, "include") || g_str_equal(directive->name, "import");
 }
 
-/* NULL if the path is NULL or cannot be read. */
+/* Why no compiler can be given the file, as in "it is saved as UTF-16, ...", or NULL. Only its start is read. */
+const char *source_problem(const char *path);
+/* NULL if the path is NULL, or the file cannot be read or is too large. */
 const Source *source_get(const char *path);
 
 static inline unsigned source_line_count(const Source *source)

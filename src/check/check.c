@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "base/path.h"
+#include "base/source.h"
 #include "check/advice.h"
 #include "check/causes.h"
 #include "compare/compare.h"
@@ -8,13 +9,6 @@
 #include "policy/policy.h"
 #include "probe/probe.h"
 #include "side/binary/against.h"
-
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* Real headers are a thousand times smaller. */
-enum { LARGEST_FILE_MIB = 64 };
 
 typedef struct {
     const Settings *settings;
@@ -27,17 +21,13 @@ typedef struct {
 
 static const char *unreadable(const char *path)
 {
-    struct stat status;
-    const char *name = path_relative(path);
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return intern_format("cannot read '%s': %s", name, g_strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return intern_format("'%s' is a folder; name the files in it, or run kabicheck there with no file", name);
-    if (!S_ISREG(status.st_mode))
-        return intern_format("'%s' is not a regular file", name);
-    if (status.st_size > (off_t)LARGEST_FILE_MIB << 20)
-        return intern_format("'%s' is larger than %d MiB, which is the limit", name, LARGEST_FILE_MIB);
-    return NULL;
+    const char *problem = source_problem(path);
+    if (!problem)
+        return NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return intern_format("'%s' is a folder; name the files in it, or run kabicheck there with no file",
+                             path_relative(path));
+    return intern_format("cannot read '%s': %s", path_relative(path), problem);
 }
 
 static void lay_out(Check *check)

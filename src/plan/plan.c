@@ -174,8 +174,10 @@ const Plan *plan_make(const Settings *settings, Project *project, GError **error
                   .errors = g_ptr_array_new(),
                   .partial = settings->changed || settings->sharded};
     Planner planner = {settings, project, &plan};
-    if (project)
+    if (project) {
         strings_extend(plan.notes, project->notes);
+        strings_extend(plan.errors, project->errors);
+    }
     bool planned = names_files(settings) ? plan_named_files(&planner, error) : plan_project(&planner, error);
     if (settings->sharded)
         strings_add(plan.notes,

@@ -83,12 +83,16 @@ static bool add_matches(const Planner *planner, GArray *targets, const char *glo
     bool names_files = text_matches(glob, "\\.[^/*]+\\z") && !g_file_test(literal, G_FILE_TEST_IS_DIR);
     if (g_file_test(literal, G_FILE_TEST_IS_REGULAR))
         strings_add(files, literal, NULL);
-    FOR_EACH (const char, file, names_files && !path_exists(literal) ? project->tree->files : NULL)
-        if (glob_matches(glob, tree_relative(root, file)) && !project_excludes(project, file))
-            strings_add(files, file, NULL);
-    FOR_EACH (const Compilation, source, names_files ? NULL : project->devices)
-        if (glob_covers(glob, tree_relative(root, source->file)))
-            strings_add(files, source->file, NULL);
+    if (!names_files) {
+        FOR_EACH (const Compilation, source, project->devices)
+            if (glob_covers(glob, tree_relative(root, tree_place(project->tree, source->file))))
+                strings_add(files, source->file, NULL);
+    } else if (!path_exists(literal)) {
+        FOR_EACH (const char, file, project->tree->files)
+            if (glob_matches(glob, tree_relative(root, tree_place(project->tree, file))) &&
+                !project_excludes(project, file))
+                strings_add(files, file, NULL);
+    }
     FOR_EACH (const char, file, files)
         add_file(planner, targets, file);
     return files->len || FAIL(error, "%s:%u: '%s' matches no %s", path_relative(planner->settings->config->path),
@@ -99,7 +103,7 @@ static void add_sources(const Planner *planner, GArray *targets, const char *fol
 {
     unsigned elsewhere = 0;
     FOR_EACH (const Compilation, source, planner->project->devices) {
-        if (path_is_within(source->file, folder))
+        if (path_is_within(tree_place(planner->project->tree, source->file), folder))
             add_file(planner, targets, source->file);
         else
             elsewhere++;

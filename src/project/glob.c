@@ -42,3 +42,11 @@ bool glob_covers(const char *glob, const char *path)
             return g_str_equal(glob, ".") || g_str_equal(glob, "./");
     return true;
 }
+
+bool globs_cover(const GPtrArray *globs, const char *path)
+{
+    FOR_EACH (const char, glob, globs)
+        if (glob_covers(glob, path))
+            return true;
+    return false;
+}

@@ -8,3 +8,5 @@
 bool glob_matches(const char *glob, const char *path);
 /* The same for the path or any folder above it. */
 bool glob_covers(const char *glob, const char *path);
+/* Whether any of the globs does. */
+bool globs_cover(const GPtrArray *globs, const char *path);

@@ -11,10 +11,8 @@
 
 bool project_excludes(const Project *project, const char *file)
 {
-    FOR_EACH (const char, glob, project->settings->config->excluded)
-        if (glob_covers(glob, tree_relative(project->tree->root, file)))
-            return true;
-    return false;
+    return globs_cover(project->settings->config->excluded,
+                       tree_relative(project->tree->root, tree_place(project->tree, file)));
 }
 
 /* Those that the user and the configuration give to any side that may read the source. */
@@ -128,7 +126,7 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed)
     g_autoptr(GPtrArray) plain = g_ptr_array_new();
     GPtrArray *found = g_ptr_array_new();
     FOR_EACH (const char, file, project->tree->files) {
-        bool has_kernels = path_has_extension(file, "cu|hip|cl") || file_has_kernels(file, words);
+        bool has_kernels = path_is_device_source(file) || file_has_kernels(file, words);
         if (has_kernels)
             g_hash_table_add(kernel_files, (void *)file);
         if (g_hash_table_contains(listed, file) || project_excludes(project, file))
@@ -174,6 +172,35 @@ static void take_unlisted(Project *project, GHashTable *listed)
     }
 }
 
+/* A run that is about some files only does not fail for the others. */
+static bool is_asked_for(const Settings *settings, const char *path)
+{
+    if (!settings->changed)
+        return !settings->files->len;
+    FOR_EACH (const char, edited, settings->files)
+        if (path_is_within(edited, path_real(path)))
+            return true;
+    return false;
+}
+
+static void report_unread(Project *project)
+{
+    enum { MOST_NOTES = 5 };
+    unsigned noted = 0;
+    FOR_EACH_VALUE (const Unread, unread, project->tree->unread) {
+        const char *message = intern_format("'%s' was not read: %s", path_relative(unread->path), unread->reason);
+        if (unread->may_hold_gpu_code && is_asked_for(project->settings, unread->path))
+            strings_add(project->errors,
+                        intern_format("%s. If it has no part in the GPU code, list it under 'exclude' in " CONFIG_NAME,
+                                      message),
+                        NULL);
+        else if (++noted <= MOST_NOTES)
+            strings_add(project->notes, message, NULL);
+    }
+    if (noted > MOST_NOTES)
+        strings_add(project->notes, intern_format("%u more could not be read", noted - MOST_NOTES), NULL);
+}
+
 Project *project_open(const Settings *settings, GError **error)
 {
     BuildRecord build;
@@ -190,12 +217,14 @@ Project *project_open(const Settings *settings, GError **error)
                          .database_fault = fault ? intern(fault->message) : NULL,
                          .listed = build.listed,
                          .notes = g_ptr_array_new(),
-                         .tree = tree_read(build.root),
+                         .errors = g_ptr_array_new(),
+                         .tree = tree_read(build.root, settings->config->excluded),
                          .devices = g_ptr_array_new(),
                          .hosts = g_ptr_array_new(),
                          .unbuilt = g_ptr_array_new(),
                          .made = g_ptr_array_new()};
-    strings_add(project->notes, project->tree->complaint, NULL);
+    strings_extend(project->notes, project->tree->notes);
+    report_unread(project);
     if (build.database && !settings->database)
         strings_add(project->notes, intern_format("the flags are those of %s", path_relative(build.database)), NULL);
     project->graph = graph_new(project->tree);
@@ -214,7 +243,7 @@ unsigned project_other_files(const Project *project, const char *folder)
             g_hash_table_add(reached, file);
     unsigned count = 0;
     FOR_EACH (const char, file, project->tree->files)
-        count +=
-            path_is_within(file, folder) && !g_hash_table_contains(reached, file) && !project_excludes(project, file);
+        count += path_is_within(tree_place(project->tree, file), folder) && !g_hash_table_contains(reached, file) &&
+                 !project_excludes(project, file);
     return count - MIN(count, project->unbuilt->len);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *database_fault; /* with --changed: why the database cannot be used, or NULL */
     GPtrArray *listed;          /* Compilation: the database's entries */
     GPtrArray *notes;           /* messages for the user */
+    GPtrArray *errors;          /* messages: what could not be read, and may hold GPU code */
     Tree *tree;
     Graph *graph;
     GPtrArray *devices, *hosts; /* Compilation, sorted by file */

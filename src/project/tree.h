@@ -1,21 +1,33 @@
-/* The C-family files of a project, without what .gitignore names or a build made. Paths are absolute. */
+/* The C-family files of a project, without what git ignores or a build made. Paths are absolute. */
 #pragma once
 
 #include "base/text.h"
 
+/* A file or a folder that is the project's, and of which nothing is known. */
+typedef struct {
+    const char *path;
+    const char *reason;     /* "it is a link that leads to no file" */
+    bool may_hold_gpu_code; /* or a host's view of it; the run then cannot pass */
+} Unread;
+
 typedef struct {
     const char *root;
-    GPtrArray *files;      /* the project's own, sorted */
-    GPtrArray *borrowed;   /* folders of other people's code: submodules, and what a build fetched */
-    GHashTable *by_name;   /* "vec.h" -> the files of that name, those of submodules too */
-    const char *complaint; /* why the list may lack files, or NULL */
+    GPtrArray *files;    /* the project's own that can be read, sorted, with links followed */
+    GPtrArray *borrowed; /* folders of other people's code: submodules, and what a build fetched */
+    GHashTable *by_name; /* "vec.h" -> the files of that name, those of submodules too */
+    GHashTable *places;  /* a file that only a link brings into the project -> its path through that link */
+    GArray *unread;      /* Unread, sorted */
+    GPtrArray *notes;    /* messages about the list as a whole */
 } Tree;
 
 /* All that a checkout can have written: the outermost repository around the folder, or else the folder. */
 const char *tree_checkout(const char *folder);
 
-/* It stays for the run. */
-Tree *tree_read(const char *root);
+/* It stays for the run. What the `excluded` globs cover is listed, but never counts as unread, and no link there is
+ * followed to a folder. */
+Tree *tree_read(const char *root, const GPtrArray *excluded);
+/* Where a user sees the file in the project: the file itself, or the link that leads to it. */
+const char *tree_place(const Tree *tree, const char *file);
 /* Adds the files whose path ends in this one. */
 void tree_files_ending_in(const Tree *tree, const char *name, GPtrArray *files);
 /* The path from the root, or the absolute one if it lies outside. */

@@ -67,9 +67,26 @@ static const char *advice_for(const Reading *reading, const char *errors)
     return NULL;
 }
 
+/* g++ answers a header in UTF-16 with errors about stray bytes, which hide the cause. */
+static const char *unreadable_header(const char *errors)
+{
+    g_autofree char *start = g_strndup(errors, (size_t)MOST_LINES * LONGEST_LINE);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    text_capture_all(start, "(?|^(/.+?)[:(]\\d+|detected in '(.+)')", paths);
+    FOR_EACH (const char, path, paths)
+        if (path_exists(path) && source_problem(path))
+            return intern_format("cannot read '%s': %s", path_relative(path_real(path)), source_problem(path));
+    return NULL;
+}
+
 void reading_refused(Reading *reading, const char *errors)
 {
     SideResult *result = reading->result;
+    const char *unreadable = unreadable_header(errors);
+    if (unreadable) {
+        reading_fail(reading, unreadable);
+        return;
+    }
     result->diagnostics = first_errors(reading, errors);
     result->advice = advice_for(reading, result->diagnostics);
     reading_fail(reading, intern_format("the file does not compile: %s", text_capture(result->diagnostics, "\\A(.*)")));
