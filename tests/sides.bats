@@ -124,3 +124,13 @@ H
     check_json 0 -std=c++20 --sides host,nvcc,amdgcn --generated never a.h
     reports '[.findings[] | select(.severity != "note") | [.rule, .type]]' '[["partly-checked","Fatal"]]'
 }
+
+@test "a clang that finds no C++ library by itself reads that of the host's compiler" {
+    printf '%s\n' '#include <array>' 'struct Tile { char kind; std::array<double, 2> corner; };' >tile.h
+    # As where the only GCC is conda's, or comes from a cluster's modules.
+    export CCC_OVERRIDE_OPTIONS="#+--gcc-toolchain=$PWD"
+    run -1 "$LLVM/clang" -x c++ -fsyntax-only tile.h
+    says "'array' file not found"
+    check_json 0 "${QUICK[@]}" tile.h
+    reports '[.files[0].types[] | [.name, .layouts.amdgcn.size]]' '[["Tile",24]]'
+}

@@ -190,6 +190,7 @@ bool side_locate(Side *side, GError **error)
     side->keep = "";
     if (!side->kind->toolchain->locate(side, error))
         return false;
+    host_library_show_to_clang(side);
     strings_add(side->system_folders, path_real(path_join(own_clang_resources(), "include")), sdk_builtin_folder(),
                 "/usr/include", "/usr/lib/gcc", NULL);
     g_autoptr(GPtrArray) last = g_ptr_array_copy(side->last_folders, NULL, NULL);

@@ -32,6 +32,10 @@ void hip_add_arguments(Side *side, GPtrArray *arguments, bool builtin);
 bool cuda_check_architecture(const Side *side, GError **error);
 bool hip_check_architecture(const Side *side, GError **error);
 
+/* host_library.c */
+/* If our clang finds no C++ library by itself, a located side gets the folders of the host compiler's. */
+void host_library_show_to_clang(Side *side);
+
 /* nvcc.c */
 /* The installed nvcc, or NULL. */
 const char *nvcc_find(void);
