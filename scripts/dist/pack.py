@@ -52,13 +52,14 @@ def main(prefix: Path, root: Path, llvm: str) -> None:
         run(TOOLS + "strip", file)
         if newest_glibc(file) > OLDEST_GLIBC:
             raise SystemExit(f"make dist: {file.name} needs a glibc later than 2.28")
-    # An RPATH comes before LD_LIBRARY_PATH, where a cluster's modules put older libraries. But it would also apply to
-    # what the vendors' libraries need, so the runner, which loads those, gets a RUNPATH.
-    for program in ours:
-        if program.name == "kabicheck-probe":
-            point_at(libraries, program)
+    # Any other run path would be the builder's own folder. An RPATH comes before LD_LIBRARY_PATH, where a cluster's
+    # modules put older libraries. But it would also apply to what the vendors' libraries need, so the runner, which
+    # loads those, gets a RUNPATH.
+    for file in programs + shared:
+        if file.name == "kabicheck-probe":
+            point_at(libraries, file)
         else:
-            point_at(libraries, program, "--force-rpath")
+            point_at(libraries, file, "--force-rpath")
 
     taken = [prefix / headers / "stddef.h", *(prefix / tool for tool in tools)]
     write_notices(prefix, taken + [prefix / "lib" / file.name for file in shared], root / "share/doc/kabicheck/licences")

@@ -23,7 +23,7 @@ def relink(library: Path, archives: list[Path], users: list[Path], libraries: li
         (work / "first.c").write_text(source)
         library.unlink()
         run(TOOLS + "g++", "-shared", "-fPIC", "-fuse-ld=lld", "-pthread", "-s", "-o", library,
-            f"-Wl,-soname,{library.name},-rpath,$ORIGIN,--disable-new-dtags,-z,defs,--gc-sections,--as-needed",
+            f"-Wl,-soname,{library.name},-z,defs,--gc-sections,--as-needed",
             f"-Wl,-Bsymbolic-functions,--undefined-version,--version-script={work}/exports,@{work}/required",
             "-x", "c", work / "first.c", "-x", "none", *archives, *libraries)
 
