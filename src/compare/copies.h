@@ -1,19 +1,8 @@
 /* A copy to or from a device variable, against that variable. */
 #pragma once
 
+#include "model/exchange.h"
 #include "model/result.h"
-
-enum { COPY_UNKNOWN = -1 };
-
-typedef struct {
-    Location location;
-    bool to_device;
-    const Type *value;      /* what the host's pointer leads to before any cast, such as an array; NULL for `void *` */
-    const char *value_name; /* or NULL */
-    bool whole;             /* `value` is a whole variable, and not the first of what may be several */
-    int64_t size, offset;   /* in bytes, or COPY_UNKNOWN */
-    bool size_of_pointer;   /* the size is written as the `sizeof` of a pointer */
-} Copy;
 
 typedef struct {
     const char *text; /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */

@@ -1,6 +1,7 @@
 #include "model/layout.h"
 
 #include "base/path.h"
+#include "model/exchange.h"
 
 #include <inttypes.h>
 
@@ -25,7 +26,8 @@ static void entity_free(void *data)
 Model *model_new(void)
 {
     Model *model = g_new(Model, 1);
-    *model = (Model){g_ptr_array_new_with_free_func(type_free), g_ptr_array_new_with_free_func(entity_free)};
+    *model =
+        (Model){g_ptr_array_new_with_free_func(type_free), g_ptr_array_new_with_free_func(entity_free), exchange_new()};
     return model;
 }
 
@@ -35,6 +37,7 @@ void model_free(Model *model)
         return;
     g_ptr_array_unref(model->types);
     g_ptr_array_unref(model->entities);
+    exchange_free(model->exchange);
     g_free(model);
 }
 

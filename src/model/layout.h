@@ -104,10 +104,13 @@ typedef struct {
     bool unscoped;       /* of a binary's record: its name lacks its namespaces and classes */
 } Entity;
 
+typedef struct Exchange Exchange;
+
 /* Owns its types and entities. */
 typedef struct {
     GPtrArray *types;
     GPtrArray *entities;
+    Exchange *exchange; /* see exchange.h */
 } Model;
 
 Model *model_new(void);

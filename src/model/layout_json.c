@@ -1,6 +1,6 @@
 /* A model as JSON, for the reader's reply and the cache. Only the same build reads it, so types and members are
  * arrays by position, which are several times quicker than objects. Types and files are given by index. */
-#include "model/layout.h"
+#include "model/exchange.h"
 
 typedef struct {
     json_t *files;
@@ -86,6 +86,39 @@ static json_t *entity_to_json(const Entity *entity, FileTable *table)
     return row;
 }
 
+static json_t *exchange_to_json(const Exchange *exchange, FileTable *table)
+{
+    json_t *row = json_array();
+    put_number(row, exchange->complete);
+    json_array_append_new(row, json_bytes_list(exchange->host_types));
+    json_array_append_new(row, json_bytes_list(exchange->cast_types));
+    put_number(row, exchange->declared->len);
+    FOR_EACH_VALUE (const Declared, declared, exchange->declared) {
+        put_number(row, declared->kind);
+        put_text(row, declared->name);
+        put_text(row, declared->key);
+        put_location(row, declared->location, table);
+        put_number(row, declared->defined);
+        put_type(row, declared->type);
+        put_type(row, declared->result);
+    }
+    FOR_EACH_VALUE (const Copy, copy, exchange->copies) {
+        put_number(row, copy->kind);
+        put_location(row, copy->location, table);
+        put_text(row, copy->function);
+        put_number(row, copy->to_device);
+        put_text(row, copy->variable);
+        put_type(row, copy->target);
+        put_type(row, copy->value);
+        put_text(row, copy->value_name);
+        put_number(row, copy->whole);
+        put_number(row, (uint64_t)copy->size);
+        put_number(row, (uint64_t)copy->offset);
+        put_number(row, copy->size_of_pointer);
+    }
+    return row;
+}
+
 json_t *model_to_json(const Model *model)
 {
     g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
@@ -95,7 +128,8 @@ json_t *model_to_json(const Model *model)
         json_array_append_new(types, type_to_json(type, &table));
     FOR_EACH (const Entity, entity, model->entities)
         json_array_append_new(entities, entity_to_json(entity, &table));
-    return json_pack("{so so so}", "files", table.files, "types", types, "entities", entities);
+    return json_pack("{so so so so}", "files", table.files, "types", types, "entities", entities, "exchange",
+                     exchange_to_json(model->exchange, &table));
 }
 
 typedef struct {
@@ -181,6 +215,40 @@ static void entity_from_json(Cursor *cursor)
     entity->kernels = json_is_array(kernels) ? json_bytes_list_value(kernels) : NULL;
 }
 
+static void exchange_from_json(Exchange *exchange, Cursor *cursor)
+{
+    exchange->complete = take_number(cursor);
+    g_autoptr(GPtrArray) host_types = json_bytes_list_value(take(cursor));
+    g_autoptr(GPtrArray) cast_types = json_bytes_list_value(take(cursor));
+    strings_extend(exchange->host_types, host_types);
+    strings_extend(exchange->cast_types, cast_types);
+    for (uint64_t left = take_number(cursor); left && cursor->at < json_array_size(cursor->row); left--) {
+        Declared declared = {.kind = (DeclaredKind)take_number(cursor)};
+        declared.name = json_bytes_value(take(cursor));
+        declared.key = json_bytes_value(take(cursor));
+        declared.location = take_location(cursor);
+        declared.defined = take_number(cursor);
+        declared.type = take_type(cursor);
+        declared.result = take_type(cursor);
+        g_array_append_val(exchange->declared, declared);
+    }
+    while (cursor->at < json_array_size(cursor->row)) {
+        Copy copy = {.kind = (CopyKind)take_number(cursor)};
+        copy.location = take_location(cursor);
+        copy.function = json_bytes_value(take(cursor));
+        copy.to_device = take_number(cursor);
+        copy.variable = json_bytes_value(take(cursor));
+        copy.target = take_type(cursor);
+        copy.value = take_type(cursor);
+        copy.value_name = json_bytes_value(take(cursor));
+        copy.whole = take_number(cursor);
+        copy.size = (int64_t)take_number(cursor);
+        copy.offset = (int64_t)take_number(cursor);
+        copy.size_of_pointer = take_number(cursor);
+        g_array_append_val(exchange->copies, copy);
+    }
+}
+
 Model *model_from_json(const json_t *json)
 {
     const json_t *files = json_object_get(json, "files"), *types = json_object_get(json, "types");
@@ -201,5 +269,6 @@ Model *model_from_json(const json_t *json)
         type_from_json(model->types->pdata[i], &(Cursor){model, places, json_array_get(types, i), 0});
     for (size_t i = 0; i < json_array_size(entities); i++)
         entity_from_json(&(Cursor){model, places, json_array_get(entities, i), 0});
+    exchange_from_json(model->exchange, &(Cursor){model, places, json_object_get(json, "exchange"), 0});
     return model;
 }

@@ -76,7 +76,8 @@ static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor p
 GArray *cursor_children(CXCursor cursor)
 {
     GArray *children = g_array_new(false, false, sizeof(CXCursor));
-    clang_visitChildren(cursor, collect, children);
+    if (!clang_Cursor_isNull(cursor))
+        clang_visitChildren(cursor, collect, children);
     return children;
 }
 
@@ -88,6 +89,64 @@ static enum CXChildVisitResult stop_at_kind(CXCursor cursor, G_GNUC_UNUSED CXCur
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind)
 {
     return clang_visitChildren(cursor, stop_at_kind, &kind) != 0;
+}
+
+bool cursor_is_device_only(CXCursor cursor)
+{
+    return cursor_has_child(cursor, CXCursor_CUDAGlobalAttr) || cursor_has_child(cursor, CXCursor_CUDASharedAttr) ||
+           (cursor_has_child(cursor, CXCursor_CUDADeviceAttr) && !cursor_has_child(cursor, CXCursor_CUDAHostAttr));
+}
+
+bool cursor_is_written_cast(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_CStyleCastExpr || cursor.kind == CXCursor_CXXStaticCastExpr ||
+           cursor.kind == CXCursor_CXXReinterpretCastExpr || cursor.kind == CXCursor_CXXConstCastExpr ||
+           cursor.kind == CXCursor_CXXFunctionalCastExpr;
+}
+
+CXCursor cursor_last_child(CXCursor cursor)
+{
+    g_autoptr(GArray) children = cursor_children(cursor);
+    return children->len ? g_array_index(children, CXCursor, children->len - 1) : clang_getNullCursor();
+}
+
+CXCursor cursor_without_casts(CXCursor expression)
+{
+    for (;;) {
+        bool cast = expression.kind == CXCursor_UnexposedExpr || expression.kind == CXCursor_ParenExpr ||
+                    cursor_is_written_cast(expression);
+        if (!cast || !clang_isExpression(cursor_last_child(expression).kind))
+            return expression;
+        expression = cursor_last_child(expression);
+    }
+}
+
+long long cursor_constant(CXCursor expression)
+{
+    expression = cursor_without_casts(expression);
+    if (expression.kind == CXCursor_CXXNullPtrLiteralExpr || expression.kind == CXCursor_GNUNullExpr)
+        return 0;
+    if (!clang_isExpression(expression.kind))
+        return -1;
+    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    long long value =
+        result && clang_EvalResult_getKind(result) == CXEval_Int ? clang_EvalResult_getAsLongLong(result) : -1;
+    if (result)
+        clang_EvalResult_dispose(result);
+    return value;
+}
+
+CXType type_innermost(CXType type)
+{
+    for (;;) {
+        type = clang_getUnqualifiedType(clang_getCanonicalType(type));
+        CXType inner = clang_getPointeeType(type);
+        if (inner.kind == CXType_Invalid)
+            inner = clang_getArrayElementType(type);
+        if (inner.kind == CXType_Invalid)
+            return type;
+        type = inner;
+    }
 }
 
 static unsigned hash_cursor(const void *cursor)

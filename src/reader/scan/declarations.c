@@ -32,19 +32,6 @@ static bool is_instance(CXType canonical)
     return canonical.kind == CXType_Record && strchr(take_string(clang_getTypeSpelling(canonical)), '<');
 }
 
-static CXType innermost(CXType type)
-{
-    for (;;) {
-        type = clang_getUnqualifiedType(clang_getCanonicalType(type));
-        CXType inner = clang_getPointeeType(type);
-        if (inner.kind == CXType_Invalid)
-            inner = clang_getArrayElementType(type);
-        if (inner.kind == CXType_Invalid)
-            return type;
-        type = inner;
-    }
-}
-
 /* NULL if source cannot spell it, or if each compiler would read the spelling in its own way. */
 static const char *instance_name(CXType canonical)
 {
@@ -85,7 +72,7 @@ void scan_instances(Scanner *scanner, CXType type)
 {
     if (type.kind == CXType_Invalid) /* a template's argument that is a value */
         return;
-    type = innermost(type);
+    type = type_innermost(type);
     CXCursor declaration = clang_getTypeDeclaration(type);
     if (!is_instance(type) || !cursor_set_add(scanner->visited, declaration))
         return;

@@ -18,6 +18,17 @@ static CXType parameter_type(CXCursor function, unsigned index)
     return clang_getCanonicalType(written).kind == passed.kind ? written : passed;
 }
 
+void scan_parameters(Scanner *scanner, CXCursor function, Type *parameters)
+{
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++) {
+        CXCursor parameter = clang_Cursor_getArgument(function, i);
+        const char *name = cursor_name(parameter);
+        type_add_member(parameters, (Member){.name = *name ? name : NULL,
+                                             .type = scan_layout(scanner, parameter_type(function, i)),
+                                             .location = cursor_location(scanner, parameter)});
+    }
+}
+
 static void add_kernel(Scanner *scanner, CXCursor function)
 {
     Model *model = scanner->inventory->model;
@@ -25,14 +36,9 @@ static void add_kernel(Scanner *scanner, CXCursor function)
     kernel->symbol = take_string(clang_Cursor_getMangling(function));
     kernel->location = cursor_location(scanner, function);
     kernel->type = model_add_type(model, TYPE_STRUCT);
-    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++) {
-        CXCursor parameter = clang_Cursor_getArgument(function, i);
-        const char *name = cursor_name(parameter);
-        type_add_member(kernel->type, (Member){.name = *name ? name : NULL,
-                                               .type = scan_layout(scanner, parameter_type(function, i)),
-                                               .location = cursor_location(scanner, parameter)});
-        scan_instances(scanner, clang_getCursorType(parameter));
-    }
+    scan_parameters(scanner, function, kernel->type);
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++)
+        scan_instances(scanner, clang_getCursorType(clang_Cursor_getArgument(function, i)));
     type_pack_in_order(kernel->type);
 }
 
@@ -50,7 +56,7 @@ void scan_function(Scanner *scanner, CXCursor function)
 }
 
 /* clang's CUDA mode ignores __managed__, and a texture reference has no qualifier. */
-static bool is_on_device(Scanner *scanner, CXCursor variable)
+bool variable_is_on_device(Scanner *scanner, CXCursor variable)
 {
     if (cursor_has_child(variable, CXCursor_CUDASharedAttr))
         return false;
@@ -81,7 +87,7 @@ void scan_variable(Scanner *scanner, CXCursor variable)
     scan_instances(scanner, clang_getCursorType(variable));
     if (scanner->inventory->bodies)
         g_array_append_val(scanner->functions, variable);
-    if (is_on_device(scanner, variable))
+    if (variable_is_on_device(scanner, variable))
         add_global(scanner, variable, name)->spelling = intern_format("__typeof__(%s)", name);
 }
 
@@ -90,7 +96,8 @@ static void scan_variable_instance(Scanner *scanner, CXCursor variable)
 {
     const char *name = cursor_qualified_name(variable);
     if (!name || cursor_location(scanner, variable).system || !clang_Cursor_hasAttrs(variable) ||
-        !cursor_set_add(scanner->visited, clang_getCanonicalCursor(variable)) || !is_on_device(scanner, variable))
+        !cursor_set_add(scanner->visited, clang_getCanonicalCursor(variable)) ||
+        !variable_is_on_device(scanner, variable))
         return;
     Entity *global = add_global(scanner, variable, name);
     global->type = scan_layout(scanner, clang_getCursorType(variable));

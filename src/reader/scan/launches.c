@@ -56,39 +56,6 @@ void scan_marked_struct(Scanner *scanner, CXCursor declaration, CXType type)
         add_launch(scanner, ENTITY_BUFFER, declaration, mark)->type = scan_layout(scanner, type);
 }
 
-static CXCursor last_child(CXCursor cursor)
-{
-    g_autoptr(GArray) children = cursor_children(cursor);
-    return children->len ? g_array_index(children, CXCursor, children->len - 1) : clang_getNullCursor();
-}
-
-static CXCursor without_casts(CXCursor expression)
-{
-    for (;;) {
-        enum CXCursorKind kind = expression.kind;
-        bool cast = kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr || kind == CXCursor_CStyleCastExpr ||
-                    kind == CXCursor_CXXStaticCastExpr || kind == CXCursor_CXXReinterpretCastExpr ||
-                    kind == CXCursor_CXXConstCastExpr || kind == CXCursor_CXXFunctionalCastExpr;
-        if (!cast || !clang_isExpression(last_child(expression).kind))
-            return expression;
-        expression = last_child(expression);
-    }
-}
-
-/* The value of an integer constant, or -1. */
-static long long constant_of(CXCursor expression)
-{
-    expression = without_casts(expression);
-    if (expression.kind == CXCursor_CXXNullPtrLiteralExpr || expression.kind == CXCursor_GNUNullExpr)
-        return 0;
-    CXEvalResult result = clang_Cursor_Evaluate(expression);
-    long long value =
-        result && clang_EvalResult_getKind(result) == CXEval_Int ? clang_EvalResult_getAsLongLong(result) : -1;
-    if (result)
-        clang_EvalResult_dispose(result);
-    return value;
-}
-
 /* One array, as far as it has been followed. */
 typedef struct {
     CXCursor variable;
@@ -113,7 +80,7 @@ static enum CXChildVisitResult find_list(CXCursor cursor, G_GNUC_UNUSED CXCursor
     if (cursor.kind != CXCursor_InitListExpr)
         return CXChildVisit_Recurse;
     /* std::array's list may be in a second pair of braces. */
-    CXCursor inner = last_child(cursor);
+    CXCursor inner = cursor_last_child(cursor);
     *(CXCursor *)found = inner.kind == CXCursor_InitListExpr ? inner : cursor;
     return CXChildVisit_Break;
 }
@@ -130,7 +97,7 @@ static void add_array(Search *search, CXCursor variable)
 
 static Array *array_named_by(const Search *search, CXCursor expression)
 {
-    expression = without_casts(expression);
+    expression = cursor_without_casts(expression);
     FOR_EACH_VALUE (Array, array, search->arrays)
         if (expression.kind == CXCursor_DeclRefExpr &&
             clang_equalCursors(clang_getCursorReferenced(expression), array->variable))
@@ -148,8 +115,9 @@ static void store(Array *array, long long index, CXCursor value)
     while (array->elements->len <= index)
         g_array_append_val(array->elements, nothing);
     CXCursor *element = &g_array_index(array->elements, CXCursor, index);
-    if (!clang_Cursor_isNull(*element) && constant_of(*element) != 0 &&
-        !clang_equalTypes(clang_getCursorType(without_casts(*element)), clang_getCursorType(without_casts(value))))
+    if (!clang_Cursor_isNull(*element) && cursor_constant(*element) != 0 &&
+        !clang_equalTypes(clang_getCursorType(cursor_without_casts(*element)),
+                          clang_getCursorType(cursor_without_casts(value))))
         array->problem = "an element is stored twice, with different types";
     *element = value;
 }
@@ -158,10 +126,10 @@ static void store(Array *array, long long index, CXCursor value)
 static void follow_assignment(Search *search, CXCursor assignment)
 {
     g_autoptr(GArray) sides = cursor_children(assignment);
-    g_autoptr(GArray) parts = cursor_children(without_casts(g_array_index(sides, CXCursor, 0)));
+    g_autoptr(GArray) parts = cursor_children(cursor_without_casts(g_array_index(sides, CXCursor, 0)));
     Array *array = parts->len >= 2 ? array_named_by(search, g_array_index(parts, CXCursor, 0)) : NULL;
     if (array)
-        store(array, constant_of(g_array_index(parts, CXCursor, parts->len - 1)), last_child(assignment));
+        store(array, cursor_constant(g_array_index(parts, CXCursor, parts->len - 1)), cursor_last_child(assignment));
 }
 
 static enum CXChildVisitResult search_body(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
@@ -178,7 +146,7 @@ static enum CXChildVisitResult search_body(CXCursor cursor, G_GNUC_UNUSED CXCurs
     } else if (clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign) {
         follow_assignment(search, cursor);
     } else if (cursor.kind == CXCursor_MemberRefExpr && text_matches(cursor_name(cursor), "push_|emplace|insert")) {
-        Array *array = array_named_by(search, last_child(cursor));
+        Array *array = array_named_by(search, cursor_last_child(cursor));
         if (array)
             array->problem = "it grows at run time";
     }
@@ -188,7 +156,7 @@ static enum CXChildVisitResult search_body(CXCursor cursor, G_GNUC_UNUSED CXCurs
 /* What an element points to, or an invalid type. */
 static CXType argument_type(CXCursor element)
 {
-    CXType type = clang_getCursorType(without_casts(element));
+    CXType type = clang_getCursorType(cursor_without_casts(element));
     if (clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid)
         return type;
     CXType pointee = clang_getPointeeType(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
@@ -198,9 +166,9 @@ static CXType argument_type(CXCursor element)
 
 static const char *argument_name(CXCursor element)
 {
-    element = without_casts(element);
-    const char *name =
-        cursor_name(element.kind == CXCursor_UnaryOperator ? without_casts(last_child(element)) : element);
+    element = cursor_without_casts(element);
+    const char *name = cursor_name(
+        element.kind == CXCursor_UnaryOperator ? cursor_without_casts(cursor_last_child(element)) : element);
     return *name ? name : NULL;
 }
 
@@ -208,10 +176,10 @@ static void describe_arguments(Scanner *scanner, Entity *launch, const Array *ar
 {
     const CXCursor *elements = (const CXCursor *)(void *)array->elements->data;
     unsigned count = array->elements->len;
-    while (count && !clang_Cursor_isNull(elements[count - 1]) && constant_of(elements[count - 1]) == 0)
+    while (count && !clang_Cursor_isNull(elements[count - 1]) && cursor_constant(elements[count - 1]) == 0)
         count--;
     /* { HIP_LAUNCH_PARAM_BUFFER_POINTER, &buffer, ... }: the first is 1, also in CUDA. */
-    if (count > 1 && constant_of(elements[0]) == 1 &&
+    if (count > 1 && cursor_constant(elements[0]) == 1 &&
         clang_getCanonicalType(argument_type(elements[1])).kind == CXType_Record) {
         launch->kind = ENTITY_BUFFER;
         launch->type = scan_layout(scanner, argument_type(elements[1]));

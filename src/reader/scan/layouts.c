@@ -199,7 +199,10 @@ static Type *convert(Scanner *scanner, CXType written)
         CXCursor declaration = clang_getTypeDeclaration(written);
         type->name = cursor_qualified_name(declaration);
         type->location = cursor_location(scanner, declaration);
-        type->target = convert(scanner, clang_getTypedefDeclUnderlyingType(declaration));
+        /* After an error, libclang takes a type that it does not know for `int`. */
+        type->target = clang_isInvalidDeclaration(declaration)
+                           ? model_add_type(scanner->inventory->model, TYPE_OPAQUE)
+                           : convert(scanner, clang_getTypedefDeclUnderlyingType(declaration));
         type->size = type->target->size;
         type->align = type_resolve(type->target)->kind == TYPE_REFERENCE ? 0 : or_zero(clang_Type_getAlignOf(written));
         type->kind = TYPE_TYPEDEF;

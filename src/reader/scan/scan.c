@@ -82,6 +82,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     }
     scan_declarations(&scanner);
     scan_bodies(&scanner);
+    scan_exchange(&scanner);
     scan_stray_marks(&scanner);
     inventory->words = join_words(words);
     inventory->errors = first_errors(unit);

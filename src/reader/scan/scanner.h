@@ -1,6 +1,7 @@
 /* What the parts of a scan share. */
 #pragma once
 
+#include "model/exchange.h"
 #include "reader/scan/libclang.h"
 #include "reader/scan/scan.h"
 
@@ -31,6 +32,16 @@ bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 bool cursor_is_record(CXCursor cursor);
 bool cursor_is_function(CXCursor cursor);
 bool cursor_is_unnamed(CXCursor cursor);
+/* A kernel, or what only device code can use. */
+bool cursor_is_device_only(CXCursor cursor);
+bool cursor_is_written_cast(CXCursor cursor);
+/* A null cursor if it has none. */
+CXCursor cursor_last_child(CXCursor cursor);
+CXCursor cursor_without_casts(CXCursor expression);
+/* The value of an integer constant, or -1. */
+long long cursor_constant(CXCursor expression);
+/* Without its typedefs, pointers and arrays. */
+CXType type_innermost(CXType type);
 GHashTable *cursor_set_new(void);
 /* False if it was there already. */
 bool cursor_set_add(GHashTable *set, CXCursor cursor);
@@ -45,6 +56,14 @@ void scan_instances(Scanner *scanner, CXType type);
 void scan_function(Scanner *scanner, CXCursor function);
 void scan_variable(Scanner *scanner, CXCursor variable);
 void scan_bodies(Scanner *scanner);
+/* Adds a function's parameters to a struct. */
+void scan_parameters(Scanner *scanner, CXCursor function, Type *parameters);
+bool variable_is_on_device(Scanner *scanner, CXCursor variable);
+
+/* declared.c: fills in the model's exchange, once the bodies have been read */
+void scan_exchange(Scanner *scanner);
+/* copies.c: `functions` are the project's, as CXCursor */
+void scan_copies(Scanner *scanner, const GArray *functions);
 
 /* launches.c */
 bool launches_need_bodies(const char *path);

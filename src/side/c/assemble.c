@@ -2,6 +2,8 @@
  * pass's kernels, launches, columns, and the alignments of what no entry can name. */
 #include "side/c/reading.h"
 
+#include "model/exchange.h"
+
 static GHashTable *scanned_kernels(const Reading *reading)
 {
     GHashTable *kernels = g_hash_table_new(NULL, NULL);
@@ -202,6 +204,7 @@ void reading_assemble(Reading *reading, G_GNUC_UNUSED const Check *check)
     if (reading->result->family)
         add_kernels(reading, model);
     add_scanned(reading, model, named);
+    exchange_extend(model->exchange, reading->inventory->model->exchange);
     model_take_types(model, reading->artifact);
     model_take_types(model, reading->inventory->model);
     g_clear_pointer(&reading->artifact, model_free);
