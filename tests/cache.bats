@@ -104,3 +104,46 @@ runs_nothing() {
     [[ ! -e $XDG_CACHE_HOME/kabicheck/old ]]
     runs_nothing 0 "${QUICK[@]}" a.h -I second -DOTHER
 }
+
+@test "a link is seen to move behind another link, in a system header, and where a macro names it" {
+    own_cache
+    mkdir -p src kit/v1 kit/v2 sdk
+    echo 'typedef int Value;' | tee kit/v1/value.h >sdk/good.h
+    echo 'typedef long double Value;' | tee kit/v2/value.h >sdk/bad.h
+    ln -s v1 kit/current
+    ln -s ../kit/current/value.h src/value.h
+    ln -s good.h sdk/config.h
+    echo '#include "config.h"' >sdk/library.h
+    printf '#include HEADER\nstruct A { Value v; };\n' >src/a.h
+    all_end_with() {
+        for header in '"value.h"' '<library.h>' '"../sdk/config.h"'; do
+            check "$1" "${QUICK[@]}" src/a.h -isystem sdk "-DHEADER=$header"
+        done
+    }
+    all_end_with 0
+    ln -sfn v2 kit/current
+    ln -sfn bad.h sdk/config.h
+    all_end_with 1
+}
+
+@test "a header is seen to appear where a macro gives its name to __has_include" {
+    own_cache
+    mkdir settings
+    printf '%s\n' '#define TEXT(x) #x' '#define NAME(x) TEXT(x.h)' '#if __has_include(WANTED)' 'typedef long double Value;' \
+        '#else' 'typedef int Value;' '#endif' 'struct A { Value v; };' >a.h
+    check 0 "${QUICK[@]}" a.h '-DWANTED="user.h"'
+    check 0 "${QUICK[@]}" a.h '-DWANTED=NAME(settings/mine)'
+    touch settings/mine.h
+    check 1 "${QUICK[@]}" a.h '-DWANTED=NAME(settings/mine)'
+    touch user.h
+    check 1 "${QUICK[@]}" a.h '-DWANTED="user.h"'
+}
+
+@test "another PATH costs nothing, unless it leads to another compiler" {
+    start -I second
+    mkdir tools
+    PATH=$PWD/tools:$PATH runs_nothing 0 "${QUICK[@]}" a.h -I second
+    printf '#!/bin/sh\nexec %s -fpack-struct "$@"\n' "$(command -v c++)" >tools/c++
+    chmod +x tools/c++
+    CXX='' PATH=$PWD/tools:$PATH check 1 "${QUICK[@]}" a.h -I second
+}

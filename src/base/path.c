@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include "base/seen.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -28,8 +30,23 @@ const char *path_name(const char *path)
 
 const char *path_real(const char *path)
 {
-    char *real = realpath(path, NULL);
-    return intern_taken(real ? real : g_canonicalize_filename(path, NULL));
+    const char *real = seen_answer(QUESTION_TARGET, path);
+    if (real)
+        return real;
+    struct stat status;
+    const char *slash = strrchr(path, '/');
+    bool plain_name = slash && slash != path && slash[1] != '.' && slash[1] != '\0';
+    /* Most files are no links, and lie in a folder that is known already. */
+    if (plain_name && lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
+        real = path_join(path_real(path_folder(path)), slash + 1);
+    else
+        real = intern_taken(realpath(path, NULL));
+    if (!real) {
+        seen_note(QUESTION_EXISTS, path, "no");
+        return intern_taken(g_canonicalize_filename(path, NULL));
+    }
+    seen_note(QUESTION_TARGET, path, real);
+    return real;
 }
 
 const char *path_relative(const char *absolute)
@@ -62,7 +79,9 @@ bool path_is_within_any(const char *path, const GPtrArray *folders)
 
 bool path_exists(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    seen_note(QUESTION_EXISTS, path, exists ? "yes" : "no");
+    return exists;
 }
 
 bool path_has_extension(const char *path, const char *extensions)
@@ -118,11 +137,29 @@ static int64_t nanoseconds(struct timespec time)
 const char *file_stamp(const char *path)
 {
     struct stat status;
+    const char *stamp = intern("");
+    if (stat(path, &status) == 0)
+        stamp = intern_format("%" PRIx64 ".%" PRIx64 ".%" PRIx64 ".%" PRIx64, (uint64_t)status.st_ino,
+                              (uint64_t)status.st_size, (uint64_t)nanoseconds(status.st_mtim),
+                              (uint64_t)nanoseconds(status.st_ctim));
+    seen_note(QUESTION_STAMP, path, stamp);
+    return stamp;
+}
+
+const char *file_first_stamp(const char *path)
+{
+    const char *stamp = seen_answer(QUESTION_STAMP, path);
+    return stamp ? stamp : file_stamp(path);
+}
+
+bool file_was_settled(const char *path, int64_t time)
+{
+    struct stat status;
     if (stat(path, &status) != 0)
-        return intern("");
-    return intern_format("%" PRIx64 ".%" PRIx64 ".%" PRIx64 ".%" PRIx64, (uint64_t)status.st_ino,
-                         (uint64_t)status.st_size, (uint64_t)nanoseconds(status.st_mtim),
-                         (uint64_t)nanoseconds(status.st_ctim));
+        return true;
+    /* Some file systems keep whole seconds, or even ones. The others follow the kernel's tick. */
+    int64_t tick = status.st_ctim.tv_nsec ? 20 * G_TIME_SPAN_MILLISECOND : 2 * G_TIME_SPAN_SECOND;
+    return nanoseconds(status.st_ctim) / 1000 + tick < time;
 }
 
 bool file_changed_since(const char *path, int64_t time)

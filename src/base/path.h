@@ -6,7 +6,7 @@
 const char *path_join(const char *folder, const char *name);
 const char *path_folder(const char *path);
 const char *path_name(const char *path);
-/* Absolute, with links followed as far as the file exists. */
+/* Absolute, with links followed as far as the file exists. A run follows each path once. */
 const char *path_real(const char *path);
 /* Relative to the current folder, as reports give a project's files. */
 const char *path_relative(const char *absolute);
@@ -29,5 +29,9 @@ const char *path_installed(const char *relative);
 
 /* Changes whenever the file is written or replaced, whatever its size and modification time. "" if it is absent. */
 const char *file_stamp(const char *path);
+/* The stamp that it had when this run first looked. */
+const char *file_first_stamp(const char *path);
+/* Whether its last change was so long before this time that any later one gives it another stamp. */
+bool file_was_settled(const char *path, int64_t time);
 /* Whether the file or folder was changed at or after this time of g_get_real_time(). */
 bool file_changed_since(const char *path, int64_t time);

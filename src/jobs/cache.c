@@ -28,34 +28,47 @@ static Slot *slot_for(const char *key)
     return g_hash_table_lookup(slots, key);
 }
 
-/* An entry is its evidence on one line, then the result. */
+/* An entry is the size of its dependencies, those, and then the result. */
 static GBytes *load(const char *key)
 {
     g_autoptr(GBytes) entry = store_get(key);
+    if (!entry)
+        return NULL;
     size_t size = 0;
-    const char *data = entry ? g_bytes_get_data(entry, &size) : NULL;
-    const char *end = data ? memchr(data, '\n', size) : NULL;
-    size_t length = end ? (size_t)(end - data) : 0;
-    g_autoptr(json_t) dependencies = end ? json_loadb(data, length, 0, NULL) : NULL;
-    return dependencies && dependencies_hold(dependencies)
-               ? g_bytes_new_from_bytes(entry, length + 1, size - length - 1)
-               : NULL;
+    memcpy(&size, g_bytes_get_data(entry, NULL), sizeof size);
+    g_autoptr(GBytes) dependencies = g_bytes_new_from_bytes(entry, sizeof size, size);
+    if (!dependencies_hold(dependencies))
+        return NULL;
+    size_t start = sizeof size + size;
+    return g_bytes_new_from_bytes(entry, start, g_bytes_get_size(entry) - start);
 }
 
-static void save(const char *key, const json_t *dependencies, GBytes *result)
+static void save(const char *key, GBytes *dependencies, GBytes *result)
 {
-    g_autofree char *line = json_dumps(dependencies, JSON_COMPACT);
-    g_autoptr(GString) entry = g_string_append_c(g_string_new(line), '\n');
+    size_t size = g_bytes_get_size(dependencies);
+    g_autoptr(GString) entry = g_string_new_len((const char *)&size, sizeof size);
+    g_string_append_len(entry, g_bytes_get_data(dependencies, NULL), (gssize)size);
     g_string_append_len(entry, g_bytes_get_data(result, NULL), (gssize)g_bytes_get_size(result));
     store_put(key, entry->str, entry->len);
 }
 
+const char *cache_key(const GPtrArray *parts)
+{
+    static const char *programs;
+    if (g_once_init_enter(&programs)) {
+        const char *stamps = intern_format("%s %s %s %s", file_stamp(path_real("/proc/self/exe")),
+                                           file_stamp(path_installed("libexec/kabicheck/kabicheck-reader")),
+                                           file_stamp(path_installed("kabicheck-probe")), file_stamp(own_clang()));
+        g_once_init_leave(&programs, stamps);
+    }
+    g_autoptr(GPtrArray) whole = g_ptr_array_copy((GPtrArray *)parts, NULL, NULL);
+    g_ptr_array_add(whole, (void *)programs);
+    return store_key(whole);
+}
+
 GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError **error)
 {
-    g_autoptr(GPtrArray) whole = g_ptr_array_copy((GPtrArray *)parts, NULL, NULL);
-    strings_add(whole, file_stamp("/proc/self/exe"), file_stamp(path_installed("libexec/kabicheck/kabicheck-reader")),
-                file_stamp(path_installed("kabicheck-probe")), file_stamp(own_clang()), NULL);
-    const char *key = store_key(whole);
+    const char *key = cache_key(parts);
     Slot *slot = slot_for(key);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
     if (slot->result)
@@ -64,7 +77,7 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
     if (result) {
         process_remark("one step is answered from the cache; --no-cache runs it");
     } else {
-        g_autoptr(json_t) dependencies = NULL;
+        g_autoptr(GBytes) dependencies = NULL;
         result = work(context, &dependencies, error);
         if (result && dependencies)
             save(key, dependencies, result);

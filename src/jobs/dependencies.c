@@ -1,158 +1,217 @@
+/* Dependencies are rows of four strings, each ended by a zero byte: a kind, a path, its stamp, and a sum that decides
+ * when the stamp has changed. The first row holds the names that count in a folder. */
 #include "jobs/dependencies.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "jobs/asked_names.h"
 #include "jobs/store.h"
 
 #include <dirent.h>
 
 enum { DEEPEST_FOLDER = 12 };
 
-/* A file's clock may tick this slowly, so a younger file can change again and keep its stamp. */
-static const int64_t clock_tick = 2 * (int64_t)G_USEC_PER_SEC;
+typedef enum { ROW_NAMES = 'n', ROW_FILE = 'f', ROW_FOLDER = 'd', ROW_LINK = 'l' } RowKind;
 
-static const char *content_sum(const char *path)
+typedef struct {
+    RowKind kind;
+    const char *path, *stamp, *sum;
+} Row;
+
+/* In place of a stamp or a sum, it equals none. */
+static const char unknown[] = "-";
+
+static void write_row(GString *rows, Row row)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-    g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes) : NULL;
-    return intern(sum ? sum : "");
+    g_string_append_printf(rows, "%c%c%s%c%s%c%s%c", row.kind, 0, row.path, 0, row.stamp, 0, row.sum, 0);
 }
 
-static void add_names(GHashTable *names, const char *path)
+static const char *read_string(const char **at)
 {
-    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-    for (char **part = parts; *part; part++)
-        g_hash_table_add(names, (void *)intern(*part));
+    const char *string = *at;
+    *at += strlen(string) + 1;
+    return string;
 }
 
-/* A header that is asked for and absent is not among the files read. */
-static void add_asked_names(GHashTable *names, const char *path, bool own)
+static Row read_row(const char **at)
 {
-    g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    if (own) {
-        const Source *source = source_get(path);
-        FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL)
-            text_capture_all(directive->rest, "[<\"]([^<>\"]+)[>\"]", asked);
-    } else {
-        g_autofree char *text = NULL;
-        if (path_has_extension(path, "pch|gch") || !g_file_get_contents(path, &text, NULL, NULL))
-            return;
-        if (strstr(text, "has_include"))
-            text_capture_all(text, "has_include\\w*\\s*\\(\\s*[<\"]([^<>\"]+)", asked);
+    Row row = {.kind = (RowKind)*read_string(at)};
+    row.path = read_string(at);
+    row.stamp = read_string(at);
+    row.sum = read_string(at);
+    return row;
+}
+
+/* Stands for a file's content, and for where it really is. */
+static const char *content_sum(const char *path, const char *stamp)
+{
+    static GMutex lock;
+    static GHashTable *sums;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!sums)
+        sums = g_hash_table_new(NULL, NULL);
+    void *version = (void *)intern_format("%s %s", stamp, path);
+    if (!g_hash_table_contains(sums, version)) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+        g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+        g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes) : g_strdup("");
+        g_hash_table_insert(sums, version, (void *)intern_format("%s %s", sum, path_real(path)));
     }
-    FOR_EACH (const char, name, asked)
-        add_names(names, name);
+    return g_hash_table_lookup(sums, version);
 }
 
-/* The folder's entries that have one of the names, with where each link leads. `paths` may be NULL. */
-static const char *listing_sum(const char *folder, GHashTable *names, GPtrArray *paths)
+typedef struct {
+    const char *name;
+    unsigned char type; /* DT_REG, DT_DIR, ... */
+} FolderEntry;
+
+static GArray *read_folder(const char *folder)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    GArray *entries = g_array_new(false, false, sizeof(FolderEntry));
     DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' && strspn(entry->d_name, ".") == strlen(entry->d_name))
-            continue;
-        if (!g_hash_table_contains(names, entry->d_name))
-            continue;
-        const char *path = path_join(folder, entry->d_name);
-        strings_add(found,
-                    entry->d_type == DT_REG || entry->d_type == DT_DIR ? path
-                                                                       : intern_format("%s>%s", path, path_real(path)),
-                    NULL);
-        if (paths)
-            strings_add(paths, path, NULL);
+    if (!listing)
+        return entries;
+    for (const struct dirent *found; (found = readdir(listing));) {
+        FolderEntry entry = {intern(found->d_name), found->d_type};
+        if (!g_str_equal(entry.name, ".") && !g_str_equal(entry.name, ".."))
+            g_array_append_val(entries, entry);
     }
-    if (listing)
-        closedir(listing);
+    closedir(listing);
+    return entries;
+}
+
+/* FolderEntry. A folder is read once for each stamp that it has. */
+static const GArray *folder_entries(const char *folder, const char *stamp)
+{
+    static GMutex lock;
+    static GHashTable *listings;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!listings)
+        listings = g_hash_table_new(NULL, NULL);
+    void *version = (void *)intern_format("%s %s", stamp, folder);
+    if (!g_hash_table_contains(listings, version))
+        g_hash_table_insert(listings, version, read_folder(folder));
+    return g_hash_table_lookup(listings, version);
+}
+
+/* Stands for those entries that an #include may name. */
+static const char *listing_sum(const GArray *entries, GHashTable *names)
+{
+    bool all = g_hash_table_contains(names, ANY_NAME);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    FOR_EACH_VALUE (const FolderEntry, entry, entries)
+        if (g_hash_table_contains(names, entry->name) || (all && *entry->name != '.'))
+            g_ptr_array_add(found, (void *)intern_format("%s/%d", entry->name, entry->type));
     strings_sort(found);
     return store_key(found);
 }
 
 typedef struct {
-    const Inputs *inputs;
+    int64_t started;
     GHashTable *names;
-    GHashTable *watched;
-    json_t *folders;
-    bool changed;
-} Watch;
+    GHashTable *listed; /* the paths that have a row */
+    GPtrArray *folders; /* to be watched */
+    GString *rows;
+    bool changed; /* while the work was being done */
+} Collector;
 
-static const char *settled_stamp(const char *path, int64_t started)
+/* A link's own folder does not change when a link further on does. */
+static void watch_link(Collector *collector, const char *path)
 {
-    return file_changed_since(path, started - clock_tick) ? "young" : file_stamp(path);
+    write_row(collector->rows, (Row){ROW_LINK, path, path_exists(path) ? "yes" : "no", path_real(path)});
 }
 
-static void watch_folder(Watch *watch, const char *folder, unsigned depth)
+static void watch_folder(Collector *collector, const char *folder, unsigned depth)
 {
-    if (depth > DEEPEST_FOLDER || !g_hash_table_add(watch->watched, (void *)folder))
+    if (depth > DEEPEST_FOLDER || !g_hash_table_add(collector->listed, (void *)folder))
         return;
-    int64_t started = watch->inputs->started;
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    const char *stamp = settled_stamp(folder, started), *sum = listing_sum(folder, watch->names, paths);
-    json_array_append_new(watch->folders, json_pack("[oss]", json_bytes(folder), stamp, sum));
-    FOR_EACH (const char, path, paths) {
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            watch_folder(watch, path_real(path), depth + 1);
-        else if (g_str_equal(stamp, "young"))
-            watch->changed |= file_changed_since(path, started);
+    const char *stamp = file_stamp(folder);
+    bool settled = file_was_settled(folder, collector->started);
+    const GArray *entries = folder_entries(folder, stamp);
+    write_row(collector->rows,
+              (Row){ROW_FOLDER, folder, settled ? stamp : unknown, listing_sum(entries, collector->names)});
+    FOR_EACH_VALUE (const FolderEntry, entry, entries) {
+        if (!g_hash_table_contains(collector->names, entry->name))
+            continue;
+        const char *path = path_join(folder, entry->name);
+        bool may_be_link = entry->type != DT_REG && entry->type != DT_DIR;
+        if (may_be_link)
+            watch_link(collector, path);
+        if (entry->type == DT_DIR || (may_be_link && g_file_test(path, G_FILE_TEST_IS_DIR)))
+            watch_folder(collector, path_real(path), depth + 1);
+        else if (!settled)
+            collector->changed |= file_changed_since(path, collector->started);
     }
 }
 
-json_t *dependencies_collect(const Inputs *inputs)
+static void watch_file(Collector *collector, const char *path, bool own)
+{
+    if (!g_hash_table_add(collector->listed, (void *)path))
+        return;
+    const char *stamp = file_stamp(path);
+    /* A precompiled header is written by the work itself, and never again. */
+    if (path_has_extension(path, "pch|gch")) {
+        write_row(collector->rows, (Row){ROW_FILE, path, stamp, unknown});
+        return;
+    }
+    bool settled = file_was_settled(path, collector->started);
+    const char *sum = own || !settled ? content_sum(path, stamp) : unknown;
+    write_row(collector->rows, (Row){ROW_FILE, path, settled ? stamp : unknown, sum});
+    if (own || !settled)
+        collector->changed |= file_changed_since(path, collector->started);
+    names_add_path(collector->names, path);
+    names_add_file(collector->names, path_real(path), own);
+    g_ptr_array_add(collector->folders, (void *)path_real(path_folder(path)));
+}
+
+GBytes *dependencies_collect(const Inputs *inputs)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) watched = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) folders = g_ptr_array_copy((GPtrArray *)inputs->folders, NULL, NULL);
-    g_autoptr(json_t) files = json_array();
-    g_autoptr(json_t) listings = json_array();
-    Watch watch = {inputs, names, watched, listings, false};
-    for (int own = 0; own <= 1; own++) {
-        FOR_EACH (const char, path, own ? inputs->own : inputs->system) {
-            const char *stamp = settled_stamp(path, inputs->started);
-            bool large = path_has_extension(path, "pch|gch");
-            const char *sum = !large && (own || g_str_equal(stamp, "young")) ? content_sum(path) : "-";
-            json_array_append_new(files, json_pack("[oss]", json_bytes(path), large ? file_stamp(path) : stamp, sum));
-            watch.changed |= !large && file_changed_since(path, inputs->started);
-            if (large)
-                continue;
-            add_names(names, path);
-            add_asked_names(names, path, own);
-            g_ptr_array_add(folders, (void *)path_folder(path));
-        }
-    }
+    g_autoptr(GString) rows = g_string_new("");
+    Collector collector = {inputs->started, names, listed, folders, rows, false};
+    FOR_EACH (const char, path, inputs->own)
+        watch_file(&collector, path, true);
+    FOR_EACH (const char, path, inputs->system)
+        watch_file(&collector, path, false);
+    names_add_flags(names, inputs->flags);
+    if (g_hash_table_contains(names, ANY_NAME))
+        names_add_words(names, inputs->own, inputs->flags);
     FOR_EACH (const char, folder, folders)
-        watch_folder(&watch, folder, 0);
-    if (watch.changed)
+        watch_folder(&collector, folder, 0);
+    if (collector.changed)
         return NULL;
+
     g_autofree char **list = (char **)g_hash_table_get_keys_as_array(names, NULL);
     g_autofree char *joined = g_strjoinv("/", list);
-    return json_pack("{sO sO so}", "files", files, "folders", listings, "names", json_bytes(joined));
+    GString *all = g_string_new("");
+    write_row(all, (Row){ROW_NAMES, joined, unknown, unknown});
+    return g_string_free_to_bytes(g_string_append_len(all, rows->str, (gssize)rows->len));
 }
 
-static bool has_stamp(const json_t *row, const char *path)
+bool dependencies_hold(GBytes *dependencies)
 {
-    return g_strcmp0(json_string_value(json_array_get(row, 1)), file_stamp(path)) == 0;
-}
-
-bool dependencies_hold(const json_t *dependencies)
-{
-    const json_t *files = json_object_get(dependencies, "files"), *folders = json_object_get(dependencies, "folders");
-    const char *joined = json_bytes_value(json_object_get(dependencies, "names"));
-    if (!files || !folders || !joined)
-        return false;
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const json_t *row = json_array_get(files, i);
-        const char *path = json_bytes_value(json_array_get(row, 0));
-        if (!has_stamp(row, path) && g_strcmp0(json_string_value(json_array_get(row, 2)), content_sum(path)) != 0)
-            return false;
-    }
+    size_t size = 0;
+    const char *at = g_bytes_get_data(dependencies, &size), *end = at + size;
+    const char *joined = read_row(&at).path;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    add_names(names, joined);
-    for (size_t i = 0; i < json_array_size(folders); i++) {
-        const json_t *row = json_array_get(folders, i);
-        const char *path = json_bytes_value(json_array_get(row, 0));
-        if (!has_stamp(row, path) &&
-            g_strcmp0(json_string_value(json_array_get(row, 2)), listing_sum(path, names, NULL)) != 0)
+    while (at < end) {
+        Row row = read_row(&at);
+        if (row.kind == ROW_LINK) {
+            if (path_exists(row.path) != g_str_equal(row.stamp, "yes") || !g_str_equal(path_real(row.path), row.sum))
+                return false;
+            continue;
+        }
+        const char *stamp = file_first_stamp(row.path);
+        if (g_str_equal(stamp, row.stamp))
+            continue;
+        if (g_str_equal(row.sum, unknown))
+            return false;
+        if (row.kind == ROW_FOLDER && !g_hash_table_size(names))
+            names_add_path(names, joined);
+        const char *sum =
+            row.kind == ROW_FILE ? content_sum(row.path, stamp) : listing_sum(folder_entries(row.path, stamp), names);
+        if (!g_str_equal(sum, row.sum))
             return false;
     }
     return true;

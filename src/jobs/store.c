@@ -22,6 +22,11 @@ void store_open(void)
         folder = path_real(path);
 }
 
+const char *store_folder(void)
+{
+    return folder;
+}
+
 const char *store_key(const GPtrArray *parts)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);

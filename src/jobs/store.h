@@ -9,6 +9,9 @@ void store_open(void);
 /* Removes the least recently used entries if the store has outgrown its bound. */
 void store_trim(void);
 
+/* NULL if the store is closed. */
+const char *store_folder(void);
+
 /* A key for everything in the list. */
 const char *store_key(const GPtrArray *parts);
 GBytes *store_get(const char *key);

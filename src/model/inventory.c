@@ -3,7 +3,8 @@
 Inventory *inventory_new(void)
 {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){model_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), .words = ""};
+    *inventory = (Inventory){model_new(),       g_ptr_array_new(), g_ptr_array_new(),
+                             g_ptr_array_new(), g_ptr_array_new(), .words = ""};
     return inventory;
 }
 
@@ -14,17 +15,18 @@ void inventory_free(Inventory *inventory)
     model_free(inventory->model);
     g_ptr_array_unref(inventory->own);
     g_ptr_array_unref(inventory->system);
+    g_ptr_array_unref(inventory->linked);
     g_ptr_array_unref(inventory->missing);
     g_free(inventory);
 }
 
 json_t *inventory_to_json(const Inventory *inventory)
 {
-    return json_pack("{so so so so so so sb sb}", "model", model_to_json(inventory->model), "own",
-                     json_bytes_list(inventory->own), "system", json_bytes_list(inventory->system), "missing",
-                     json_bytes_list(inventory->missing), "words", json_bytes(inventory->words), "errors",
-                     json_bytes(inventory->errors), "bodies", inventory->bodies, "compiler_tests",
-                     inventory->compiler_tests);
+    return json_pack("{so so so so so so so sb sb}", "model", model_to_json(inventory->model), "own",
+                     json_bytes_list(inventory->own), "system", json_bytes_list(inventory->system), "linked",
+                     json_bytes_list(inventory->linked), "missing", json_bytes_list(inventory->missing), "words",
+                     json_bytes(inventory->words), "errors", json_bytes(inventory->errors), "bodies", inventory->bodies,
+                     "compiler_tests", inventory->compiler_tests);
 }
 
 Inventory *inventory_from_json(const json_t *json)
@@ -37,6 +39,7 @@ Inventory *inventory_from_json(const json_t *json)
         .model = model,
         .own = json_bytes_list_value(json_object_get(json, "own")),
         .system = json_bytes_list_value(json_object_get(json, "system")),
+        .linked = json_bytes_list_value(json_object_get(json, "linked")),
         .missing = json_bytes_list_value(json_object_get(json, "missing")),
         .words = json_bytes_value(json_object_get(json, "words")),
         .errors = json_bytes_value(json_object_get(json, "errors")),

@@ -7,6 +7,7 @@ typedef struct {
     Model *model;        /* types and device variables by name; kernels and launches with libclang's layouts */
     GPtrArray *own;      /* the project's files that were read */
     GPtrArray *system;   /* the system headers that were read */
+    GPtrArray *linked;   /* the paths by which any of those were included, where that was through a link */
     GPtrArray *missing;  /* includes that were not found, as written */
     const char *words;   /* every unqualified name of a type or object-like macro, each between two spaces */
     const char *errors;  /* the first errors, one to a line, or NULL */

@@ -1,6 +1,8 @@
 /* The types of a translation unit, by name. */
 #include "reader/scan/scanner.h"
 
+#include "base/path.h"
+
 static void add(Scanner *scanner, EntityKind kind, const char *name, const char *spelling, CXCursor place)
 {
     if (!name || !g_hash_table_add(scanner->listed, (void *)name))
@@ -164,6 +166,21 @@ static bool declares_type_name(CXCursor cursor)
            cursor.kind == CXCursor_UsingDeclaration || cursor.kind == CXCursor_TypeAliasTemplateDecl;
 }
 
+static void note_include(Inventory *inventory, CXCursor directive)
+{
+    CXFile file = clang_getIncludedFile(directive);
+    if (!file) {
+        strings_add_once(inventory->missing, cursor_name(directive));
+        return;
+    }
+    const char *opened = take_string(clang_getFileName(file));
+    if (!g_path_is_absolute(opened))
+        opened = path_join(path_real("."), opened);
+    g_autofree char *without_dots = g_canonicalize_filename(opened, NULL);
+    if (!g_str_equal(without_dots, path_real(opened)))
+        strings_add_once(inventory->linked, opened);
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
     Scanner *scanner = data;
@@ -172,8 +189,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
     if (declares_type_name(cursor) ||
         (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor)))
         g_hash_table_add(scanner->words, (void *)cursor_name(cursor));
-    if (cursor.kind == CXCursor_InclusionDirective && !clang_getIncludedFile(cursor))
-        strings_add_once(scanner->inventory->missing, cursor_name(cursor));
+    if (cursor.kind == CXCursor_InclusionDirective)
+        note_include(scanner->inventory, cursor);
     if (clang_isPreprocessing(cursor.kind))
         return CXChildVisit_Continue;
     if (cursor_location(scanner, cursor).system && !(declares_type_name(cursor) && is_wanted(scanner, cursor)))

@@ -63,39 +63,52 @@ static GBytes *run_reader(GPtrArray *arguments, const char *folder, GError **err
     return NULL;
 }
 
-/* A compiler's list of the files that it read: a rule for make. */
+/* nvcc works in the job's folder, and reaches others through links there. */
+static const char *absolute_path(const Job *job, const char *path)
+{
+    if (g_path_is_absolute(path))
+        return intern(path);
+    size_t first = strcspn(path, "/");
+    const char *beside = path_join(job->folder, intern_span(path, first));
+    return path_exists(beside) ? path_join(path_real(beside), path + first) : path_join(path_real("."), path);
+}
+
+/* A compiler's list of the files that it read is a rule for make: `product: a.h my\ folder/b$$.h \`. */
 static void add_dependencies(const Job *job, const char *rule_file, GPtrArray *files)
 {
     g_autofree char *rule = NULL;
     if (!rule_file || !g_file_get_contents(rule_file, &rule, NULL, NULL) || !strchr(rule, ':'))
         return;
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    text_capture_all(strchr(rule, ':') + 1, "((?:\\\\[ #]|[^\\s\\\\]|\\\\(?!\\n))+)", words);
+    text_capture_all(strchr(rule, ':') + 1, "((?:\\\\[ #]|[^\\s\\\\]++|\\\\(?!\\n))++)", words);
     FOR_EACH (const char, word, words) {
-        g_autofree char *path = g_regex_replace(pattern("\\\\([ #])|\\$(\\$)"), word, -1, 0, "\\1\\2", 0, NULL);
-        const char *beside = path_join(job->folder, path);
-        strings_add(files, path_real(g_path_is_absolute(path) || !path_exists(beside) ? path : beside), NULL);
+        g_autofree char *unescaped = NULL;
+        if (strpbrk(word, "\\$"))
+            unescaped = g_regex_replace(pattern("\\\\([ #])|\\$(\\$)"), word, -1, 0, "\\1\\2", 0, NULL);
+        strings_add(files, absolute_path(job, unescaped ? unescaped : word), NULL);
     }
 }
 
-static json_t *collect_dependencies(const Job *job, const Inventory *inventory, const char *rule_file)
+static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, const char *rule_file)
 {
-    if (!store_path("", ""))
+    if (!store_folder())
         return NULL;
     g_autoptr(GPtrArray) read = g_ptr_array_copy(inventory->system, NULL, NULL);
-    g_autoptr(GPtrArray) system = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    strings_extend(read, inventory->linked);
     add_dependencies(job, rule_file, read);
-    strings_add(read, job->saves, NULL);
-    FOR_EACH (const char, path, inventory->own)
-        g_hash_table_add(seen, (void *)path);
-    const char *scratch = path_folder(job->folder), *store = path_folder(store_path("", ""));
-    FOR_EACH (const char, path, read)
-        if (!path_is_within(path, scratch) && (path == job->saves || !path_is_within(path, store)) &&
-            g_hash_table_add(seen, (void *)path))
-            strings_add(system, path, NULL);
+    g_autoptr(GPtrArray) own = g_ptr_array_copy(inventory->own, NULL, NULL);
+    g_autoptr(GPtrArray) system = g_ptr_array_new();
+    const char *scratch = path_folder(job->folder);
+    FOR_EACH (const char, path, read) {
+        if (path_is_within(path, scratch) || path_is_within(path, store_folder()))
+            continue;
+        bool is_own = g_ptr_array_find(inventory->own, path_real(path), NULL);
+        g_ptr_array_add(is_own ? own : system, (void *)path);
+    }
+    if (job->saves)
+        strings_add(system, job->saves, NULL);
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
-    return dependencies_collect(&(Inputs){inventory->own, system, folders, job->started});
+    return dependencies_collect(&(Inputs){own, system, folders, job->started, job->side->flags});
 }
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
@@ -131,7 +144,7 @@ static const char *precompiled_path(const char *extension)
     return store_path(unique, extension);
 }
 
-static GBytes *scan(Job *job, json_t **dependencies, GError **error)
+static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
 {
     /* A precompiled header needs its source for as long as it is used. */
     const char *source = job->saves
@@ -187,7 +200,7 @@ static void resolve_links(const Job *job, GString *text)
     }
 }
 
-static GBytes *compile(Job *job, json_t **dependencies, GError **error)
+static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
 {
     Invocation call = job->request;
     call.folder = job->folder;
@@ -222,7 +235,7 @@ static GBytes *compile(Job *job, json_t **dependencies, GError **error)
     return take_text(&result);
 }
 
-static GBytes *work(void *context, json_t **dependencies, GError **error)
+static GBytes *work(void *context, GBytes **dependencies, GError **error)
 {
     Job *job = context;
     job->started = g_get_real_time();
@@ -265,6 +278,9 @@ static bool run_compile(Job *job, Built *built, GError **error)
     g_autoptr(GPtrArray) parts = reader_command(job->side, "compile");
     strings_add(parts, side_fingerprint(job->side), intern_format("%d %d", request->goal, request->skip_bodies), NULL);
     strings_extend(parts, request->extra);
+    /* PATH is no part of a key, but it chooses the compiler that nvcc calls. */
+    if (job->side->kind->vendors_own && path_find_program("gcc"))
+        strings_add(parts, file_first_stamp(path_find_program("gcc")), NULL);
     g_ptr_array_add(parts, (void *)request->text);
     /* A precompiled header changes no result, but it may be what a compiler refuses. */
     strings_add(parts, request->precompiled, NULL);

@@ -55,7 +55,7 @@ Inventory *reading_scan_precompiled(Reading *reading, const ScanJob *job)
 {
     const Side *side = reading->side;
     bool alone = !reading->view->text && !text_matches(strings_join(side->flags, "\n"), "^-i(nclude|macros)");
-    if (!alone || (job->wanted && job->wanted->len) || !source_get(reading->view->file) || !store_path("", ""))
+    if (!alone || (job->wanted && job->wanted->len) || !source_get(reading->view->file) || !store_folder())
         return NULL;
     const char *preamble = preamble_of(reading);
     /* CUDA includes its runtime header unasked. */

@@ -13,7 +13,7 @@ const char *compiler_environment(void)
     g_auto(GStrv) environment = g_get_environ();
     g_autoptr(GPtrArray) relevant = g_ptr_array_new();
     for (char **entry = environment; *entry; entry++)
-        if (text_matches(*entry, "\\A(C?PATH|\\w+_INCLUDE_PATH|INCLUDE|COMPILER_PATH|SDKROOT|LD_LIBRARY_PATH|"
+        if (text_matches(*entry, "\\A(CPATH|\\w+_INCLUDE_PATH|INCLUDE|COMPILER_PATH|SDKROOT|LD_LIBRARY_PATH|"
                                  "LD_PRELOAD|(GCC|CCC|CLANG|NVCC|CUDA|HIP|HIPCC|HIPRTC|ROCM|AMD_COMGR|SYCL)_\\w+)="))
             strings_add(relevant, *entry, NULL);
     strings_sort(relevant);

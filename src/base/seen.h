@@ -1,0 +1,19 @@
+/* What this run has seen of the file system: the first answer to each question about a path. It spares asking again,
+ * and it is what the result of a whole run rests on. */
+#pragma once
+
+#include "base/text.h"
+
+typedef enum {
+    QUESTION_STAMP,  /* file_stamp() */
+    QUESTION_EXISTS, /* path_exists(): "yes" or "no" */
+    QUESTION_TARGET, /* path_real() */
+    QUESTION_COUNT
+} Question;
+
+/* NULL if it has not been asked. */
+const char *seen_answer(Question question, const char *path);
+/* An earlier answer stays. */
+void seen_note(Question question, const char *path, const char *answer);
+/* The paths of which it was asked, sorted. */
+GPtrArray *seen_paths(Question question);
