@@ -36,7 +36,7 @@ const char *source_problem(const char *path)
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return g_strerror(errno);
-    unsigned char start[4] = "    ";
+    unsigned char start[4] = {' ', ' ', ' ', ' '};
     const char *problem = read(file, start, sizeof start) < 0 ? g_strerror(errno) : NULL;
     close(file);
     if (!problem && wide_encoding(start))
