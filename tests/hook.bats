@@ -104,6 +104,16 @@ uninstall() {
     LLVM_CONFIG=absent commit 1
 }
 
+@test "without kabicheck, neither a source in the hook's args nor a system that is not Linux stops other commits" {
+    publish origin
+    uninstall
+    printf '#!/bin/sh\necho Darwin\n' | install /dev/stdin "$BATS_TEST_TMPDIR/bin/uname"
+    touch blur.comp notes.txt
+    run -0 origin/scripts/pre-commit-hook --changed --shader blur.comp notes.txt
+    says "kabicheck runs only on Linux"
+    run -2 origin/scripts/pre-commit-hook --changed --shader blur.comp notes.txt blur.comp
+}
+
 @test "the manual's plain git hook passes a good commit and stops a bad one" {
     start_project
     sed -n '/^    #!\/bin\/sh/,/^$/s/^    //p' "$ROOT/man/kabicheck-ci.7.md" >.git/hooks/pre-commit
