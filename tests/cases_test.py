@@ -38,7 +38,7 @@ def expect_layout(layout, expected, what):
 def expect_report(report, expected):
     types, kernels = (by_name(report["files"][0][kind]) for kind in ("types", "kernels"))
     alarms = [finding for finding in report["findings"] if finding["severity"] != "note"]
-    expect(report["verdict"], expected.get("verdict", report["verdict"]), "the verdict")
+    expect(report["verdict"], expected["verdict"], "the verdict")
     for name, sides in expected.get("types", {}).items():
         for side, layout in sides.items():
             expect_layout(types[name]["layouts"][side], layout, f"{name} on {side}")

@@ -26,13 +26,35 @@ demo() {
 }
 
 @test "SARIF is valid by its schema, with findings, with failures and with neither" {
-    [[ -f ${SARIF_SCHEMA-} ]] || skip "SARIF_SCHEMA does not name a copy of sarif-schema-2.1.0.json"
     demo "$ODD"
     echo 'struct Broken {' >broken.h
     echo 'struct Fine { int a; };' >fine.h
     for run in "1/$ODD" 2/broken.h 0/fine.h; do
         in_format "${run%/*}" sarif "${run#*/}"
-        /usr/bin/python3 -m jsonschema -i "$BATS_TEST_TMPDIR/report" "$SARIF_SCHEMA"
+        # SARIF_SCHEMA may name a copy of the standard's own sarif-schema-2.1.0.json.
+        for schema in "$ROOT/tests/sarif.schema.json" ${SARIF_SCHEMA:+"$SARIF_SCHEMA"}; do
+            /usr/bin/python3 -m jsonschema -i "$BATS_TEST_TMPDIR/report" "$schema"
+        done
+    done
+}
+
+@test "code scanning can show the cause and the fix: the message holds them, and links each related location" {
+    demo
+    in_format 1 sarif params.h
+    reports '[.runs[0].results[] | .message.text as $text | .relatedLocations[] | . as $place |
+        $text | contains("](\($place.id)): \($place.message.text)")] | unique' '[true]'
+    reports '[.runs[0].results[].message.text | test("\n\\[Cause\\]\\(1\\): .*\n\\[Fix\\]\\(2\\): ")] | unique' '[true]'
+    reports '.runs[0].tool.driver.rules[] | select(.id == "member-size") | .shortDescription.text' \
+        '"A member has another size, or a bit-field another width."'
+}
+
+@test "no text of a header or of a file's name becomes a command to the CI service" {
+    printf '%s\n' 'static_assert(false, "x\n::warning::one\r::warning::two\n  ::warning::three ##[error] ##vso[task]");' \
+        '#error ##[group]' >'::stop-commands::a.h'
+    for options in --format={text,json,sarif,github,gitlab} -v --diff; do
+        check 2 "${QUICK[@]}" "$options" '::stop-commands::a.h'
+        output=$(tr '\r' '\n' <<<"$output" | grep -v '^::error file=%3A%3Astop\|^::notice title=')
+        run ! grep -E '^\s*::|##(vso)?\[' <<<"$output"
     done
 }
 

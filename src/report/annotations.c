@@ -7,10 +7,8 @@
 static const char *repository_top(void)
 {
     const char *here = path_real(".");
-    for (const char *folder = here; !g_str_equal(folder, "/"); folder = path_folder(folder))
-        if (path_exists(path_join(folder, ".git")))
-            return folder;
-    return here;
+    const char *top = path_find_above(here, ".git");
+    return top ? top : here;
 }
 
 static unsigned character_column(Location location)
@@ -43,9 +41,11 @@ static Place top_of_file(const char *path)
 static const char *detail_line(const char *label, Location location, const char *message)
 {
     Place place = place_of(location);
-    return !message     ? ""
-           : place.path ? intern_format("\n%s:%u: %s: %s", place.path, place.line, label, message)
-                        : intern_format("\n%s: %s", label, message);
+    if (!message)
+        return "";
+    if (!place.path)
+        return intern_format("\n%s: %s", label, message);
+    return intern_format("\n%s:%u: %s: %s", place.path, place.line, label, message);
 }
 
 /* The same from whichever folder the check is run. */

@@ -25,12 +25,18 @@ void write_text(Writer *writer, Paint paint, const char *format, ...)
         g_string_append(writer->out, "\033[0m");
 }
 
+static Paint paint_of_label(const char *label)
+{
+    if (g_str_equal(label, "error"))
+        return PAINT_ERROR;
+    if (g_str_equal(label, "warning"))
+        return PAINT_WARNING;
+    return g_str_equal(label, "help") ? PAINT_GOOD : PAINT_NOTE;
+}
+
 void write_headline(Writer *writer, Location location, const char *label, const char *message, const char *rule)
 {
-    Paint paint = g_str_equal(label, "error")     ? PAINT_ERROR
-                  : g_str_equal(label, "warning") ? PAINT_WARNING
-                  : g_str_equal(label, "help")    ? PAINT_GOOD
-                                                  : PAINT_NOTE;
+    Paint paint = paint_of_label(label);
     if (!location.file)
         write_text(writer, PAINT_BOLD, "kabicheck: ");
     else if (!location.line)
