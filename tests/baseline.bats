@@ -189,3 +189,37 @@ with_baseline() {
     says "there is no rule 'ofset' (did you mean 'offset'?)"
     never_says suppressed
 }
+
+@test "a comment that starts like ours and cannot be understood gets a note, and prose does not" {
+    printf '%b\n' '// kabicheck:\xc2\xa0ignore offset -- why' '// kabicheck: ignore\xc2\xa0offset -- why' \
+        '// kabicheck:\xa0ignore offset -- Latin-1' '/* Kabicheck: Ignore offset -- why */' '// kabicheck-ignore offset' \
+        '/// kabicheck : ignore offset -- why' '// kabicheck: ingore offset -- why' \
+        '// kabicheck checks this file.' '// kabicheck: ignore size -- 16\xc2\xa0bytes' 'struct S { int a; };' >comments.h
+    check_json 0 "${QUICK[@]}" comments.h
+    reports '[.notes[] | capture("comments.h:(?<line>[0-9]+) has no effect").line | tonumber]' '[1,2,3,4,5,6,7]'
+    reports '[.notes[] | select(contains("no-break space"))] | length' 3
+}
+
+@test "a baseline accepts a finding with no numbers only for the cause that it recorded" {
+    echo 'struct S { int a; };' >a.h
+    echo 'flags: [-fone-thing]' >.kabicheck.yaml
+    check 0 "${QUICK[@]}" a.h --write-baseline known
+    printf '# moved\nflags: [-fone-thing]\n' >.kabicheck.yaml
+    check 0 "${QUICK[@]}" a.h --strict --baseline known
+    for flags in -fanother-thing '-fone-thing, -fanother-thing'; do
+        echo "flags: [$flags]" >.kabicheck.yaml
+        check 1 "${QUICK[@]}" a.h --strict --baseline known
+        says -fanother-thing
+    done
+}
+
+@test "a header that a baseline excuses for one missing type is not excused for another" {
+    printf '%s\n' '#ifdef __HIP__' '#include <hip/hip_runtime.h>' '#endif' 'struct S { float2 a; };' >a.h
+    check 0 --builtin-headers a.h --write-baseline known
+    says "now records 1 finding"
+    sed -i '1i // moved' a.h
+    check 0 --builtin-headers a.h --strict --baseline known
+    sed -i 's/float2/int4/' a.h
+    check 1 --builtin-headers a.h --strict --baseline known
+    says "for another reason"
+}

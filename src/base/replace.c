@@ -37,6 +37,8 @@ bool file_can_be_replaced(const char *path, GError **error)
 
 bool file_is_stream(const char *path)
 {
+    if (text_matches(path, "\\A/(dev/std(out|err)|(dev|proc/self)/fd/\\d+)\\z"))
+        return true;
     struct stat status;
     return stat(path, &status) == 0 &&
            (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
@@ -54,16 +56,30 @@ static bool write_all(int file, const char *text, size_t length)
     return true;
 }
 
+/* Only the access list must arrive. Other attributes, such as a security label, may not be ours to set. */
+static bool copy_attributes(const char *original, int copy)
+{
+    char names[4096], value[4096];
+    /* The copy has inherited its folder's list, which the original may not have. */
+    (void)fremovexattr(copy, ACCESS_LIST);
+    ssize_t length = listxattr(original, names, sizeof names);
+    for (const char *name = names; name < names + MAX(length, 0); name += strlen(name) + 1) {
+        ssize_t size = getxattr(original, name, value, sizeof value);
+        bool copied = size >= 0 && fsetxattr(copy, name, value, (size_t)size, 0) == 0;
+        if (!copied && g_str_equal(name, ACCESS_LIST))
+            return false;
+    }
+    return true;
+}
+
 /* A new file keeps what the umask gave it. */
 static bool copy_permissions(const char *original, int copy)
 {
     struct stat status;
     if (stat(original, &status) != 0)
         return true;
-    char list[4096];
-    ssize_t size = getxattr(original, ACCESS_LIST, list, sizeof list);
-    return fchown(copy, status.st_uid, status.st_gid) == 0 && fchmod(copy, status.st_mode & 07777) == 0 &&
-           (size <= 0 || fsetxattr(copy, ACCESS_LIST, list, (size_t)size, 0) == 0);
+    return copy_attributes(original, copy) && fchown(copy, status.st_uid, status.st_gid) == 0 &&
+           fchmod(copy, status.st_mode & 07777) == 0;
 }
 
 /* Writes the new text beside the file, and adds that copy's path to the list. */

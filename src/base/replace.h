@@ -6,7 +6,7 @@
 
 /* Says why not, if the file is read-only, has other hard links, or lies in no folder that can be written. */
 bool file_can_be_replaced(const char *path, GError **error);
-/* Whether it is a device or a pipe, which can only be written to. */
+/* Whether it is a device, a pipe or an open descriptor such as /dev/stdout, which can only be added to. */
 bool file_is_stream(const char *path);
 /* Makes the file if it does not exist. */
 bool file_replace(const char *path, const char *text, size_t length, GError **error);

@@ -68,6 +68,8 @@ static const char *role_by_looks(const Settings *settings, const char *path)
 {
     if (is_named_like_source(path) || is_named_like_source(path_real(path)))
         return "a source file";
+    if (strstr(path_real(path), "/.git/"))
+        return "one of git's own files";
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     size_t length = file ? MIN(g_mapped_file_get_length(file), 4096) : 0;
     if (!length)
@@ -77,6 +79,9 @@ static const char *role_by_looks(const Settings *settings, const char *path)
         return "not a text file";
     if (g_str_has_prefix(start, "#!"))
         return "a script";
+    /* Such as one that the compile database or another response file names. */
+    if (text_matches(start, "\\A(\\xEF\\xBB\\xBF)?\\s*[\"']?(--?[A-Za-z]|@)"))
+        return "a response file";
     FOR_EACH (const char, folder, settings->against)
         if (path_is_within(path_real(path), path_real(folder)) && text_matches(start, "\"verdict\"|^\\.version \\d"))
             return "read by --against";
@@ -90,8 +95,11 @@ static bool view_may_read(const View *view, const char *path, GHashTable *seen)
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     strings_add(pending, view->file, NULL);
     FOR_EACH (const char, flag, view->side->flags) {
-        strings_add(folders, flag_folder(flag), NULL);
-        strings_add(pending, text_capture(flag, "\\A-i(?:nclude|macros)(/.*)"), NULL);
+        const char *forced = text_capture(flag, "\\A-i(?:nclude|macros)(/.*)");
+        if (forced)
+            strings_add(pending, forced, NULL);
+        else if (flag_folder(flag))
+            strings_add(folders, flag_folder(flag), NULL);
     }
     FOR_EACH (const char, file, pending) {
         if (!g_hash_table_add(seen, (void *)file))

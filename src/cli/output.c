@@ -96,7 +96,7 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
         return FAIL(error, "-o would overwrite '%s', which was compiled; no report was written", settings->output);
     if (!file_is_stream(settings->output))
         return file_replace(settings->output, text->str, text->len, error);
-    FILE *stream = fopen(settings->output, "we");
+    FILE *stream = fopen(settings->output, "ae");
     if (!stream)
         return FAIL(error, "cannot write to %s: %s", settings->output, g_strerror(errno));
     bool written = write_stream(stream, settings->output, text, error);

@@ -1,6 +1,7 @@
 #include "policy/baseline_entry.h"
 
 #include "base/path.h"
+#include "base/source.h"
 
 #include <inttypes.h>
 
@@ -36,13 +37,29 @@ static bool names_sides(const FileResult *file, const char *word)
     return text_matches(word, "\\A(the|and|plain|hosts|devices|GPU|compilers)\\z");
 }
 
-/* A finding with no numbers is told from others of its rule and place by a checksum of its words, such as the name of a
- * flag. Left out is what differs between machines: sides, folders, lines, and a compiler's reason after a colon. */
+/* The words that tell a finding from others of its rule in one file. */
+static const char *telling_words(const Finding *finding)
+{
+    const Source *source = source_get(finding->location.file);
+    /* Many calls are not followed for one reason. The line's code, unlike its number, stays when other lines change. */
+    if (finding->rule == RULE_NOT_FOLLOWED && source) {
+        g_autofree char *code = g_regex_replace_literal(
+            pattern("\\s+"), source_code_line(source, finding->location.line), -1, 0, "", 0, NULL);
+        return intern_format("%s %s", finding->message, code);
+    }
+    /* After the colon may come a compiler's error. Each words it in its own way, around the same quoted name. */
+    const char *colon = finding->rule == RULE_PARTLY_CHECKED ? strstr(finding->message, ": ") : NULL;
+    if (!colon)
+        return finding->message;
+    const char *name = text_capture(colon, "(?<!\\w)['\"]([^'\"]+)['\"]");
+    return intern_format("%.*s %s", (int)(colon - finding->message), finding->message, name ? name : "");
+}
+
+/* A finding with no numbers is known by a checksum of its words, such as the name of a flag. Left out is what differs
+ * between machines and edits: sides, folders and lines. */
 static const char *digest_of_words(const Finding *finding)
 {
-    const char *text = finding->message;
-    if (finding->rule == RULE_PARTLY_CHECKED)
-        text = text_capture(text, "(?s)\\A(.*?)(?:: |\\z)");
+    const char *text = telling_words(finding);
     g_autofree char *placeless =
         g_regex_replace_literal(pattern("(?<![^\\s'(])(?!-)[^\\s'(]*/|:\\d+\\b"), text, -1, 0, "", 0, NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();

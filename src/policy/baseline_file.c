@@ -54,24 +54,29 @@ bool baseline_parse(const char *text, size_t length, GArray *entries, GError **e
     return started || FAIL(error, "is empty; --write-baseline makes one");
 }
 
+static const char *unless_empty(const char *text)
+{
+    return *text ? text : NULL;
+}
+
 static char *format_entry(const Known *known)
 {
     g_autoptr(json_t) line =
-        json_pack("{ss ss* ss* ss ss* ss*}", "file", known->file, "type", *known->type ? known->type : NULL, "member",
-                  *known->member ? known->member : NULL, "rule", known->rule, "values",
-                  *known->values ? known->values : NULL, "digest", *known->digest ? known->digest : NULL);
+        json_pack("{ss ss* ss* ss ss* ss*}", "file", known->file, "type", unless_empty(known->type), "member",
+                  unless_empty(known->member), "rule", known->rule, "values", unless_empty(known->values), "digest",
+                  unless_empty(known->digest));
     return json_dumps(line, 0);
 }
 
 GString *baseline_format(const GArray *entries)
 {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autoptr(GHashTable) distinct = g_hash_table_new(NULL, NULL);
     FOR_EACH_VALUE (const Known, known, entries) {
         char *line = format_entry(known);
-        strings_add_once(lines, line);
+        g_hash_table_add(distinct, (void *)intern(line));
         free(line);
     }
-    strings_sort(lines);
+    g_autoptr(GPtrArray) lines = strings_of_set(distinct);
     GString *text = g_string_new("");
     g_string_printf(text, "{\"" VERSION_KEY "\": %d}\n", VERSION);
     /* git takes changes to lines that touch for a conflict. */
