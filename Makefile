@@ -41,16 +41,17 @@ INCLUDES := -Isrc -D_GNU_SOURCE -DKABICHECK_LLVM_MAJOR=$(LLVM_MAJOR) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) -isystem $(shell $(LLVM_CONFIG) --includedir)
 LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES))
 LLVM_LIBS := -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM_CONFIG) --libs)
-# See src/reader/scan/libclang.cpp.
+# See src/reader/scan/libclang.cpp and src/plugin/skip_bodies.cpp.
 ifneq ($(filter 19 20,$(LLVM_MAJOR)),)
 LLVM_LIBS += $(firstword $(wildcard $(LLVM_LIBDIR)/libclang-cpp.so.$(LLVM_MAJOR)*))
+PLUGIN = $(BUILD)/libexec/kabicheck/skip-bodies.so
 endif
 endif
 C_OPTIONS = -std=gnu17 $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 CXX_OPTIONS = -std=gnu++17 -fno-exceptions $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 
 READER = $(BUILD)/libexec/kabicheck/kabicheck-reader
-PROGRAMS = $(BUILD)/kabicheck $(READER) $(BUILD)/kabicheck-probe
+PROGRAMS = $(BUILD)/kabicheck $(READER) $(PLUGIN) $(BUILD)/kabicheck-probe
 DATA = $(patsubst src/%,$(BUILD)/share/kabicheck/%,$(shell find src/builtin -type f)) \
 	$(patsubst src/report/%,$(BUILD)/share/kabicheck/%,$(wildcard src/report/*.schema.json))
 MANUALS = $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.[0-9].md))
@@ -65,6 +66,12 @@ $(BUILD)/kabicheck: $(call objects,cli $(CORE))
 $(READER): $(call objects,reader reader/* $(COMMON))
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LLVM_LIBS)
+
+# clang loads it, so it takes none of our CXXFLAGS, which may ask for a sanitizer.
+$(BUILD)/obj/plugin/%.o: override CXXFLAGS = -O1 -fPIC -fno-rtti
+$(BUILD)/libexec/kabicheck/skip-bodies.so: $(call objects,plugin)
+	@mkdir -p $(@D)
+	$(CXX) -shared -o $@ $^
 
 # Written only when it changes, and then all is compiled again. The tests take their clang from it.
 $(BUILD)/llvm-bindir: always

@@ -16,13 +16,13 @@ $(BUILD)/share/cmake/kabicheck/%: src/cmake/%
 TARGET_ROOT = $(DESTDIR)$(PREFIX)
 SHARED_FILES = $(patsubst $(BUILD)/%,%,$(DATA) $(COMPLETIONS) $(CMAKE_PACKAGE))
 manual_path = share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
-INSTALLED = bin/kabicheck bin/kabicheck-probe libexec/kabicheck/kabicheck-reader $(SHARED_FILES) \
-	$(foreach page,$(MANUALS),$(call manual_path,$(page)))
+INSTALLED = bin/kabicheck bin/kabicheck-probe libexec/kabicheck/kabicheck-reader libexec/kabicheck/skip-bodies.so \
+	$(SHARED_FILES) $(foreach page,$(MANUALS),$(call manual_path,$(page)))
 
 .PHONY: install uninstall
 install: all $(MANUALS) $(COMPLETIONS)
 	install -D -t "$(TARGET_ROOT)/bin" $(BUILD)/kabicheck $(BUILD)/kabicheck-probe
-	install -D $(READER) "$(TARGET_ROOT)/libexec/kabicheck/kabicheck-reader"
+	install -D -t "$(TARGET_ROOT)/libexec/kabicheck" $(READER) $(PLUGIN)
 	@for file in $(SHARED_FILES); do install -D -m 644 $(BUILD)/$$file "$(TARGET_ROOT)/$$file" || exit; done
 	@$(foreach page,$(MANUALS),install -D -m 644 $(page) "$(TARGET_ROOT)/$(call manual_path,$(page))" &&) true
 

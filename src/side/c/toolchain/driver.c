@@ -18,7 +18,7 @@ bool driver_adopt(Side *side, const char *program, GError **error)
     side->can = (Capabilities){
         .exact_scan = ours,
         .lists_types = !ours,
-        .skips_bodies = compiler->clang_major >= 21,
+        .skips_bodies = ours || compiler->clang_major >= 21,
         .gnu_precompiled = !compiler->clang_major,
         .scan_precompiled = ours,
     };
@@ -104,8 +104,10 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error)
     if (side->compiler->clang_major)
         strings_add(arguments, "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fno-crash-diagnostics",
                     NULL);
-    if (call->skip_bodies)
+    if (call->skip_bodies && side->compiler->clang_major >= 21)
         strings_add(arguments, "-Xclang", "-skip-function-bodies", NULL);
+    else if (call->skip_bodies)
+        strings_add(arguments, intern_format("-fplugin=%s", path_installed("libexec/kabicheck/skip-bodies.so")), NULL);
     switch (call->goal) {
     case GOAL_PRECOMPILE:
         call->product = call->precompiled;
