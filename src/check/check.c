@@ -4,11 +4,14 @@
 #include "base/source.h"
 #include "check/advice.h"
 #include "check/causes.h"
+#include "check/shaders.h"
 #include "compare/compare.h"
+#include "explain/blocks.h"
 #include "jobs/progress.h"
 #include "policy/policy.h"
 #include "probe/probe.h"
 #include "side/binary/against.h"
+#include "side/shader/provider.h"
 
 typedef struct {
     const Settings *settings;
@@ -40,8 +43,9 @@ static void lay_out(Check *check)
         result->vendor = kind->vendor;
         result->file = view->file;
         strings_extend(result->flags, view->side->flags);
-        if (!g_ptr_array_find(providers, kind->provider, NULL))
-            g_ptr_array_add(providers, (void *)kind->provider);
+        const Provider *provider = check->unit->shaders && kind->role == ROLE_HOST ? &struct_provider : kind->provider;
+        if (!g_ptr_array_find(providers, provider, NULL))
+            g_ptr_array_add(providers, (void *)provider);
     }
     FOR_EACH (const Provider, provider, providers)
         provider->lay_out(check);
@@ -51,11 +55,19 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
 {
     Check check = {unit, file_result_new(unit->path), NULL};
     FOR_EACH (const View, view, unit->views) {
+        if (view->side->kind->provider == &shader_provider)
+            continue;
         check.file->error = unreadable(view->file);
         if (check.file->error)
             return check.file;
     }
     lay_out(&check);
+    if (unit->shaders) {
+        check_shaders(&check);
+        policy_weigh(batch->settings, batch->plan, unit, check.file);
+        explain_blocks(check.file);
+        return check.file;
+    }
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->root);
     compare_file(check.file, &unit->selection);
@@ -132,6 +144,8 @@ Run *check_plan(const Settings *settings, const Plan *plan)
     Prober *prober = prober_new(settings, plan->units);
     check_batch(&(Batch){.settings = settings, .plan = plan, .units = plan->units, .prober = prober}, run);
     prober_finish(prober, run);
+    if (!plan->partial)
+        check_shaders_finish(run, plan->units);
     check_type_globs(run, settings->selection.types);
     if (settings->against->len)
         check_against(run, settings->against, plan->partial);

@@ -26,8 +26,9 @@ static void entity_free(void *data)
 Model *model_new(void)
 {
     Model *model = g_new(Model, 1);
-    *model =
-        (Model){g_ptr_array_new_with_free_func(type_free), g_ptr_array_new_with_free_func(entity_free), exchange_new()};
+    *model = (Model){.types = g_ptr_array_new_with_free_func(type_free),
+                     .entities = g_ptr_array_new_with_free_func(entity_free),
+                     .exchange = exchange_new()};
     return model;
 }
 
@@ -37,6 +38,8 @@ void model_free(Model *model)
         return;
     g_ptr_array_unref(model->types);
     g_ptr_array_unref(model->entities);
+    if (model->blocks)
+        g_array_unref(model->blocks);
     exchange_free(model->exchange);
     g_free(model);
 }

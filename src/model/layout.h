@@ -34,10 +34,12 @@ typedef enum {
 } Encoding;
 
 typedef struct Type Type;
+typedef struct Block Block;
 
 typedef enum { MEMBER_FIELD, MEMBER_BASE, MEMBER_VIRTUAL_BASE, MEMBER_VTABLE } MemberKind;
 
 #define OFFSET_UNKNOWN UINT64_MAX
+#define USED_WHOLE 0xFFFFU
 
 typedef struct {
     MemberKind kind;
@@ -48,6 +50,7 @@ typedef struct {
     uint64_t declared_align; /* an explicit alignment, or 0 */
     uint64_t slot_size;      /* of a kernel's parameter: its size in the code's own table, or 0 */
     bool hidden;             /* private or protected */
+    unsigned used; /* in a shader: a bit for each component of a vector that its code touches, USED_WHOLE, or 0 */
     Location location;
 } Member;
 
@@ -64,6 +67,9 @@ struct Type {
     uint64_t align;          /* as measured, or 0. It is never estimated. */
     uint64_t declared_align; /* an explicit alignment, or 0 */
     uint64_t count;          /* of an array's or vector's elements; 0 for a flexible array */
+    uint64_t stride;         /* of a shader's array, which may have gaps; else 0 */
+    bool matrix;             /* it is a shader's array of columns, or of rows */
+    bool resizable;          /* it is a shader's array whose length the host chooses */
     Type *target;            /* the element, the pointee, or what a typedef names */
     GArray *members;         /* Member. A record lists its indirect virtual bases too, once they are measured. */
     GArray *enumerators;     /* Enumerator; NULL unless it is an enum that has some */
@@ -110,6 +116,7 @@ typedef struct Exchange Exchange;
 typedef struct {
     GPtrArray *types;
     GPtrArray *entities;
+    GArray *blocks;     /* Block; NULL unless it is a shader's */
     Exchange *exchange; /* see exchange.h */
 } Model;
 

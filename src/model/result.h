@@ -68,11 +68,13 @@ struct Subject {
     GPtrArray *kernels;       /* names of the kernels that carry it */
     Location location;
     SubjectStatus status;
-    bool minor;       /* listed only if it differs: an enum, or a name that is a scalar on some side */
-    bool carried;     /* a system or local type, which counts only because a kernel carries it */
-    bool excluded;    /* by --type or --ignore-type */
-    bool paired;      /* by --pair or a comment */
-    Layout layouts[]; /* one for each side of its file */
+    bool minor;           /* listed only if it differs: an enum, or a name that is a scalar on some side */
+    bool carried;         /* a system or local type, which counts only because a kernel carries it */
+    bool excluded;        /* by --type or --ignore-type */
+    bool paired;          /* by --pair or a comment */
+    const Block *block;   /* the shader's block that it is, or that it lies in; or NULL */
+    const Member *holder; /* the member of that block through which it was paired, or NULL */
+    Layout layouts[];     /* one for each side of its file */
 };
 
 struct FileResult {

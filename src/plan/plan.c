@@ -1,6 +1,7 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
+#include "plan/shaders.h"
 #include "plan/targets.h"
 #include "project/database.h"
 
@@ -138,6 +139,9 @@ static bool plan_project(Planner *planner, GError **error)
         targets_keep_affected(planner, targets, settings->files);
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
+    bool has_shaders = shaders_plan_project(planner, folder, everything ? NULL : settings->files);
+    if (!targets->len && has_shaders)
+        return true;
     if (!targets->len && settings->changed)
         strings_add(plan->notes, "the edited files affect no GPU code", NULL);
     else if (!targets->len)
@@ -178,7 +182,11 @@ const Plan *plan_make(const Settings *settings, Project *project, GError **error
         strings_extend(plan.notes, project->notes);
         strings_extend(plan.errors, project->errors);
     }
-    bool planned = names_files(settings) ? plan_named_files(&planner, error) : plan_project(&planner, error);
+    bool planned = false;
+    if (settings->shaders->len)
+        planned = shaders_plan_named(&planner, error);
+    else
+        planned = names_files(settings) ? plan_named_files(&planner, error) : plan_project(&planner, error);
     if (settings->sharded)
         strings_add(plan.notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,

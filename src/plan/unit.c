@@ -9,6 +9,7 @@ Unit *unit_new(const char *file, const char *reason)
                    .path = path_relative(file),
                    .reason = intern(reason),
                    .views = g_ptr_array_new(),
+                   .guessed_shaders = g_ptr_array_new(),
                    .selection = selection_new(),
                    .warnings = warnings_new(),
                    .ambiguities = g_array_new(false, false, sizeof(Ambiguity))};
@@ -18,6 +19,7 @@ Unit *unit_new(const char *file, const char *reason)
 void unit_free(Unit *unit)
 {
     g_ptr_array_unref(unit->views);
+    g_ptr_array_unref(unit->guessed_shaders);
     selection_clear(&unit->selection);
     g_array_unref(unit->warnings);
     g_array_unref(unit->ambiguities);

@@ -15,6 +15,14 @@ typedef struct {
     const char *advice;
 } Ambiguity;
 
+/* Whether a unit's devices are shaders, and how they came to be checked. */
+typedef enum {
+    SHADERS_NONE,
+    SHADERS_NAMED,          /* with --shader */
+    SHADERS_FOUND,          /* in a host's strings */
+    SHADERS_BESIDE_KERNELS, /* the same, in a project that has device sources */
+} ShaderOrigin;
+
 typedef struct {
     const char *file;   /* absolute */
     const char *path;   /* as the report gives it */
@@ -25,6 +33,8 @@ typedef struct {
     GArray *ambiguities; /* Ambiguity */
     bool in_project;     /* its views are the project's sources, which hold more than what hosts and devices share */
     bool paired;         /* its devices read another file, which the user has named */
+    ShaderOrigin shaders;
+    GPtrArray *guessed_shaders; /* those of which it is not sure that they are this host's */
 } Unit;
 
 Unit *unit_new(const char *file, const char *reason);

@@ -6,6 +6,7 @@
 #include "base/source.h"
 #include "project/git.h"
 #include "project/glob.h"
+#include "side/shader/files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -45,6 +46,11 @@ bool tree_is_code(const char *path)
 {
     return path_is_source(path) ||
            path_has_extension(path, "h|hh|hpp|hxx|h++|H|cuh|clh|inl|inc|icc|ipp|tpp|tcc|txx|def");
+}
+
+static bool is_listed(const char *path)
+{
+    return tree_is_code(path) || path_is_shader(path);
 }
 
 const char *tree_relative(const char *root, const char *path)
@@ -106,7 +112,8 @@ static void add_file(Walk *walk, Entry entry)
         g_hash_table_insert(tree->by_name, (void *)path_name(entry.place), namesakes);
     }
     strings_add(namesakes, entry.place, NULL);
-    if (entry.borrowed || !g_hash_table_add(walk->taken, (void *)entry.path))
+    tree->has_shaders |= path_is_shader(entry.place);
+    if (entry.borrowed || path_is_shader(entry.place) || !g_hash_table_add(walk->taken, (void *)entry.path))
         return;
     const char *problem = source_problem(entry.path);
     if (problem) {
@@ -180,7 +187,7 @@ static void visit(Walk *walk, Entry entry, unsigned char type)
     } else if (g_hash_table_add(walk->visited, (void *)entry.path)) {
         if (type == DT_LNK)
             g_array_append_val(walk->links, entry);
-        else if (tree_is_code(entry.path))
+        else if (is_listed(entry.path))
             add_file(walk, entry);
     }
 }
@@ -206,7 +213,7 @@ static void walk_folder(Walk *walk, Entry folder)
     find_submodules(walk->tree, folder.path);
     for (const struct dirent *found; walk->entries_left && (found = readdir(listing));) {
         walk->entries_left--;
-        bool matters = found->d_type != DT_REG || tree_is_code(found->d_name);
+        bool matters = found->d_type != DT_REG || is_listed(found->d_name);
         if (matters && !is_litter(found->d_name)) {
             Entry entry = folder;
             entry.path = path_join(folder.path, found->d_name);
@@ -225,7 +232,7 @@ static void add_committed(Walk *walk)
     g_autoptr(GPtrArray) absent = g_ptr_array_new();
     git_list_committed(tree->root, files, absent, NULL);
     FOR_EACH (const char, path, files)
-        if (!g_hash_table_contains(walk->visited, path) && tree_is_code(path) && !is_litter(path_name(path)) &&
+        if (!g_hash_table_contains(walk->visited, path) && is_listed(path) && !is_litter(path_name(path)) &&
             path_exists(path))
             visit(walk, (Entry){path, path, path_is_within_any(path, tree->borrowed), true}, DT_UNKNOWN);
     FOR_EACH (const char, path, absent)
@@ -276,7 +283,7 @@ static void follow(Walk *walk, Entry link)
     target.borrowed |= path_is_within_any(target.path, walk->tree->borrowed);
     if (S_ISDIR(status.st_mode)) {
         follow_to_folder(walk, link, target);
-    } else if (tree_is_code(link.path)) {
+    } else if (is_listed(link.path)) {
         /* A compiler takes the language from the link's name, as with kernel.hip -> store/3f9a. */
         if (!tree_is_code(target.path) || (path_is_device_source(link.path) && !path_is_device_source(target.path)))
             target.path = link.path;

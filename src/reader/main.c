@@ -13,7 +13,7 @@
 typedef struct {
     char **system, **own, **wanted;
     char *stubs, *save, *names;
-    gboolean bodies, discover, functors;
+    gboolean bodies, structs, discover, functors;
     char **words;
 } Request;
 
@@ -29,7 +29,8 @@ static json_t *scan(const Request *request, Origins *origins, GError **error)
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     add_all(arguments, request->words + 2);
     add_all(wanted, request->wanted);
-    ScanOptions options = {request->words[1], arguments, origins, wanted, request->save, request->bodies};
+    ScanOptions options = {request->words[1], arguments,       origins,         wanted,
+                           request->save,     request->bodies, request->structs};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
     return inventory ? inventory_to_json(inventory) : NULL;
 }
@@ -90,6 +91,7 @@ int main(int argc, char **argv)
         {"own", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.own, "The project's, even inside those", "PATH"},
         {"type", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.wanted, "scan: system types to list", "GLOB"},
         {"bodies", 0, 0, G_OPTION_ARG_NONE, &request.bodies, "scan: read function bodies", NULL},
+        {"structs", 0, 0, G_OPTION_ARG_NONE, &request.structs, "scan: lay out every struct", NULL},
         {"save", 0, 0, G_OPTION_ARG_FILENAME, &request.save, "scan: write a precompiled header", "FILE"},
         {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
         {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},

@@ -2,7 +2,7 @@
 
 #include "side/flags.h"
 
-GPtrArray *settings_named_sides(const Settings *settings, const char *file)
+static GPtrArray *all_named_sides(const Settings *settings, const char *file)
 {
     GPtrArray *names = g_ptr_array_copy(settings->sides, NULL, NULL);
     if (names->len)
@@ -14,6 +14,21 @@ GPtrArray *settings_named_sides(const Settings *settings, const char *file)
         strings_extend(names, given->sides);
     }
     return names;
+}
+
+GPtrArray *settings_named_sides(const Settings *settings, const char *file)
+{
+    GPtrArray *names = all_named_sides(settings, file);
+    for (unsigned i = names->len; i-- > 0;)
+        if (side_kind_named(names->pdata[i])->language == LANGUAGE_SHADER)
+            g_ptr_array_remove_index(names, i);
+    return names;
+}
+
+bool settings_want_side(const Settings *settings, const char *file, const char *name)
+{
+    g_autoptr(GPtrArray) names = all_named_sides(settings, file);
+    return !names->len || strings_contain(names, name);
 }
 
 static void add_configured(const Settings *settings, Side *side, const char *file, const char *own)

@@ -3,8 +3,11 @@
 
 #include "settings/settings.h"
 
-/* The sides that the user or the configuration names for a file; none if neither does. */
+/* The sides that the user or the configuration names for a file; none if neither does. Those of shaders, which read no
+ * C, are left out. */
 GPtrArray *settings_named_sides(const Settings *settings, const char *file);
+/* Whether the side is among those that are named for a file, or none is named. */
+bool settings_want_side(const Settings *settings, const char *file, const char *name);
 /* The side that reads `own` when `file` is checked. The name must be a side's. With no file, only the command line has
  * a say. */
 Side *settings_side(const Settings *settings, const char *name, const char *file, const char *own);

@@ -3,7 +3,7 @@
 #include "base/include_path.h"
 #include "base/own_clang.h"
 #include "jobs/store.h"
-#include "side/provider.h"
+#include "side/shader/provider.h"
 
 enum { MOST_PARENTS = 4 };
 
@@ -24,6 +24,8 @@ const SideKind side_kinds[] = {
     {"nvrtc",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvrtc",  "sm_90",  &c_provider, &nvrtc_toolchain,  false, true},
     {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &c_provider, &hiprtc_toolchain, false, true},
     {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &c_provider, &opencl_toolchain, false, false},
+    {"glsl",        ROLE_DEVICE, LANGUAGE_SHADER, VENDOR_NONE,   "shader", NULL,     &shader_provider, &glsl_toolchain,  false, false},
+    {"spirv",       ROLE_DEVICE, LANGUAGE_SHADER, VENDOR_NONE,   "shader", NULL,     &shader_provider, &spirv_toolchain, false, false},
 };
 /* clang-format on */
 const unsigned side_kind_count = G_N_ELEMENTS(side_kinds);

@@ -8,7 +8,15 @@
 typedef struct Side Side;
 typedef struct Provider Provider;
 
-typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_HIP, LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_SYCL } Language;
+typedef enum {
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_HIP,
+    LANGUAGE_CUDA,
+    LANGUAGE_OPENCL,
+    LANGUAGE_SYCL,
+    LANGUAGE_SHADER
+} Language;
 
 typedef enum {
     GOAL_LAYOUTS,    /* something with debug information, for the reader */

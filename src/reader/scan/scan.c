@@ -76,14 +76,18 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     inventory->bodies = bodies;
     clang_getInclusions(unit, note_file, &scanner);
     FOR_EACH (const char, path, inventory->own) {
-        if (!bodies && launches_need_bodies(path))
+        if (!bodies && !options->structs && launches_need_bodies(path))
             return NULL;
         inventory->compiler_tests |= tests_for_compiler(path);
     }
-    scan_declarations(&scanner);
-    scan_bodies(&scanner);
-    scan_exchange(&scanner);
-    scan_stray_marks(&scanner);
+    if (options->structs) {
+        scan_structs(&scanner);
+    } else {
+        scan_declarations(&scanner);
+        scan_bodies(&scanner);
+        scan_exchange(&scanner);
+        scan_stray_marks(&scanner);
+    }
     inventory->words = join_words(words);
     inventory->errors = first_errors(unit);
     if (scanner.pointees)

@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *wanted; /* globs: system types to list as well */
     const char *save;  /* where to write the parsed source as a precompiled header, or NULL */
     bool bodies;       /* read function bodies, where launches and instances of kernels are */
+    bool structs;      /* list the structs that may fill a shader's block, and nothing else */
 } ScanOptions;
 
 /* Bodies are read unasked if the project's text looks as if it fills an array of arguments. */

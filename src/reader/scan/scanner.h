@@ -73,5 +73,8 @@ void scan_argument_arrays(Scanner *scanner, CXCursor scope);
 /* Reports the launch comments that stand above neither a struct nor an array. */
 void scan_stray_marks(Scanner *scanner);
 
+/* structs.c */
+void scan_structs(Scanner *scanner);
+
 /* layouts.c: libclang's own numbers, for what a host's DWARF does not hold */
 Type *scan_layout(Scanner *scanner, CXType written);

@@ -127,6 +127,8 @@ static GPtrArray *scan_command(const Job *job, const char *source)
     FOR_EACH (const char, glob, job->scan->wanted)
         strings_add(command, intern_format("--type=%s", glob), NULL);
     strings_add(command, job->scan->bodies ? "--bodies" : NULL, NULL);
+    if (job->scan->structs)
+        strings_add(command, "--structs", NULL);
     if (job->saves)
         strings_add(command, "--save", job->saves, NULL);
     strings_add(command, source, "--", NULL);

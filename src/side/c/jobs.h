@@ -9,6 +9,7 @@ typedef struct {
     const char *text;        /* the source */
     const GPtrArray *wanted; /* globs: system types to list as well; or NULL */
     bool bodies;
+    bool structs;            /* list and lay out every struct of the project, and nothing else */
     const char *precompiled; /* libclang's precompiled header to start from, or NULL */
 } ScanJob;
 

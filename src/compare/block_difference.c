@@ -1,0 +1,182 @@
+#include "compare/block_difference.h"
+
+#include "compare/block_bytes.h"
+#include "compare/block_members.h"
+
+#include <inttypes.h>
+
+/* A member of the shader, and where the comparison stands. */
+typedef struct {
+    BlockDifferences *result;
+    BlockDifference blank; /* what any difference that is found here has */
+    uint64_t offset;       /* in the host's record */
+    unsigned components;   /* those that are used, if it is a vector */
+} Place;
+
+static void add(const Place *place, Rule rule, uint64_t host, uint64_t shader)
+{
+    BlockDifference difference = place->blank;
+    difference.rule = rule;
+    difference.host = host;
+    difference.shader = shader;
+    g_array_append_val(place->result->differences, difference);
+}
+
+/* `partner` is the type of the host's member of the same name, or NULL. */
+static void compare_bytes(Place place, const Type *partner, const Type *shader)
+{
+    BytesVerdict verdict =
+        block_bytes_compare(place.blank.host_record, place.offset, shader, place.components, partner != NULL);
+    place.blank.host_is_float = verdict.host_is_float;
+    if (!partner && verdict.location.file)
+        place.blank.location = verdict.location;
+    if (verdict.outcome == BYTES_OTHER_KIND)
+        add(&place, RULE_REPRESENTATION, 0, 0);
+    else if (verdict.outcome == BYTES_ABSENT && !partner)
+        add(&place, RULE_MEMBER_MISSING, 0, 0);
+    else if (verdict.outcome != BYTES_AGREE && partner && partner->size != shader->size)
+        add(&place, RULE_MEMBER_SIZE, partner->size, shader->size);
+    else if (verdict.outcome != BYTES_AGREE)
+        add(&place, RULE_MEMBER_SIZE, verdict.host_size, verdict.shader_size);
+}
+
+static void compare_values(Place place, const Type *host, const Type *shader);
+
+/* The bytes that hold data, without the gaps of an array or a matrix. */
+static uint64_t packed_size(const Type *shader)
+{
+    return shader->kind == TYPE_ARRAY ? shader->count * packed_size(shader->target) : shader->size;
+}
+
+/* Whether the host has the same bytes in elements of another size: float[16] for a mat4, or float[12] for a mat3. */
+static bool is_regrouped(const Type *host, const Type *shader)
+{
+    const Type *element = type_resolve(host->target);
+    if (shader->target->kind == TYPE_STRUCT)
+        return !type_is_record(element) && host->size >= shader->size;
+    if (host->count == shader->count && !shader->matrix)
+        return false;
+    if (host->size == shader->size)
+        return true;
+    /* A longer array of the same elements is no regrouping, and nor is a mat4 for a mat3. */
+    if (element->size == packed_size(shader->target) || (shader->matrix && element->kind != TYPE_SCALAR))
+        return false;
+    return host->size > shader->size || packed_size(shader->target) == shader->stride;
+}
+
+static void compare_arrays(Place place, const Type *host, const Type *shader)
+{
+    uint64_t stride = host->target->size;
+    if (stride != shader->stride && is_regrouped(host, shader)) {
+        compare_bytes(place, host, shader);
+        return;
+    }
+    /* Of float[9] for a mat3, three make a column. */
+    bool flat = type_resolve(host->target)->kind == TYPE_SCALAR && shader->target->kind != TYPE_SCALAR &&
+                stride < packed_size(shader->target);
+    if (flat) {
+        add(&place, RULE_STRIDE, packed_size(shader->target), shader->stride);
+        return;
+    }
+    Place element = place;
+    element.components = USED_WHOLE;
+    if (!shader->matrix)
+        element.blank.path = intern_format("%s[0]", place.blank.path);
+    if (stride != shader->stride && shader->count != 1)
+        add(&place, RULE_STRIDE, stride, shader->stride);
+    else if (host->count && host->count < shader->count && !shader->resizable)
+        add(&place, RULE_MEMBER_SIZE, host->size, shader->size);
+    /* The elements of a smaller stride are too short as well, which is no second fault. */
+    if (stride >= shader->stride || shader->count == 1 || shader->target->kind == TYPE_STRUCT)
+        compare_values(element, host->target, shader->target);
+}
+
+static void compare_records(Place outer, const Type *host, const Type *shader, uint64_t start)
+{
+    g_autoptr(GArray) fields = block_host_fields(host, shader);
+    FOR_EACH_VALUE (const Member, member, shader->members) {
+        const Field *partner = block_partner(fields, shader, member);
+        uint64_t offset = member->bit_offset / 8;
+        /* What follows the host's struct in a buffer is paired by itself. */
+        if (name_is_padding(member->name) || (!partner && member->type->resizable && offset >= start + host->size))
+            continue;
+        const char *name = member->name ? member->name : intern_format("(at %" PRIu64 ")", offset);
+        Place place = {outer.result,
+                       {.used = outer.blank.used && member->used,
+                        .path = outer.blank.path ? intern_format("%s.%s", outer.blank.path, name) : name,
+                        .host_record = host,
+                        .shader_record = shader,
+                        .location = outer.blank.location},
+                       offset - start,
+                       member->used ? member->used : USED_WHOLE};
+        if (!partner) {
+            compare_bytes(place, NULL, member->type);
+            continue;
+        }
+        if (partner->member->location.file && !partner->member->location.system)
+            place.blank.location = partner->member->location;
+        if (partner->bit_offset / 8 != place.offset)
+            add(&place, RULE_OFFSET, start + partner->bit_offset / 8, offset);
+        place.offset = partner->bit_offset / 8;
+        compare_values(place, partner->member->type, member->type);
+    }
+}
+
+/* A bool is true if any of its bytes is set, and a number has its low bytes first. So a narrow one is right if the
+ * host has declared, and so can clear, the bytes after it. */
+static bool is_padded_by_hand(const Place *place, const Type *host, const Type *shader)
+{
+    g_autoptr(GArray) fields = type_fields(place->blank.host_record, NULL);
+    uint64_t end = place->offset + host->size;
+    FOR_EACH_VALUE (const Field, field, fields)
+        if (field->bit_offset == 8 * end && name_is_padding(field->name))
+            end += field->bit_size / 8;
+    return host->size < shader->size && end >= place->offset + shader->size && host->encoding != ENCODING_FLOAT &&
+           shader->encoding != ENCODING_FLOAT;
+}
+
+static void compare_values(Place place, const Type *host, const Type *shader)
+{
+    host = type_resolve(host);
+    const Type *array = block_host_array(host);
+    bool is_number = host->kind == TYPE_SCALAR || host->kind == TYPE_ENUM;
+    if (shader->kind == TYPE_ARRAY && array) {
+        compare_arrays(place, array, shader);
+    } else if (shader->kind == TYPE_ARRAY && (shader->resizable || shader->count == 1)) {
+        compare_values(place, host, shader->target);
+    } else if (shader->kind == TYPE_STRUCT && type_is_record(host)) {
+        unsigned known = place.result->differences->len;
+        compare_records(place, host, shader, 0);
+        InnerPair pair = {host, shader, place.result->differences->len > known};
+        g_array_append_val(place.result->inner, pair);
+    } else if (shader->matrix && host->size < shader->size && host->size == packed_size(shader)) {
+        add(&place, RULE_STRIDE, shader->target->size, shader->stride);
+    } else if (shader->kind == TYPE_SCALAR && is_number && host->size != shader->size) {
+        if (!is_padded_by_hand(&place, host, shader))
+            add(&place, RULE_MEMBER_SIZE, host->size, shader->size);
+    } else {
+        compare_bytes(place, host, shader);
+    }
+}
+
+BlockDifferences block_compare(const Block *block, const Type *host, const Type *shader, const Member *holder)
+{
+    BlockDifferences result = {g_array_new(false, false, sizeof(BlockDifference)),
+                               g_array_new(false, false, sizeof(InnerPair))};
+    Place place = {
+        &result,
+        {.used = !holder || holder->used, .host_record = host, .shader_record = shader, .location = host->location},
+        0,
+        USED_WHOLE};
+    compare_records(place, host, shader, block_host_start(block, host, shader));
+    for (const Type *array = holder ? holder->type : shader; array->kind == TYPE_ARRAY; array = array->target)
+        if (array->target == shader && array->stride != host->size && (array->count != 1 || array->resizable))
+            add(&place, RULE_STRIDE, host->size, array->stride);
+    return result;
+}
+
+void block_differences_clear(BlockDifferences *differences)
+{
+    g_array_unref(differences->differences);
+    g_array_unref(differences->inner);
+}
