@@ -90,6 +90,7 @@ static void check_in_batch(void *data, void *context)
     g_mutex_unlock(&batch->lock);
     FileResult *file = check_unit(batch, unit);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    file->unit = unit;
     g_hash_table_insert(batch->results, data, file);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/tasks.h"
 #include "jobs/progress.h"
 #include "jobs/store.h"
+#include "plan/history.h"
 #include "plan/init.h"
 #include "report/asserts.h"
 #include "report/plan.h"
@@ -48,6 +49,15 @@ static void start_jobs(const Settings *settings)
 static bool check(const Settings *settings, const Plan *plan, GError **error)
 {
     run = check_plan(settings, plan);
+    if (plan->history && run_summarize(run).verdict == VERDICT_MATCH && history_doubts(plan->history, run)) {
+        run_free(g_steal_pointer(&run));
+        plan = plan_make(settings, project, true, error);
+        if (!plan)
+            return false;
+        run = check_plan(settings, plan);
+    }
+    if (plan->history)
+        history_keep(plan->history, run);
     g_autoptr(GString) product = g_string_new("");
     if (settings->task == TASK_DIFF || settings->task == TASK_FIX)
         mend(product, settings, plan, run);
@@ -83,7 +93,7 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
     }
     if (settings->task == TASK_INIT)
         return init_write(answer, settings, project, error);
-    const Plan *plan = plan_make(settings, project, error);
+    const Plan *plan = plan_make(settings, project, false, error);
     if (!plan)
         return false;
     if (settings->task != TASK_PLAN)

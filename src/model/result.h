@@ -78,10 +78,11 @@ struct Subject {
 };
 
 struct FileResult {
-    const char *path;  /* as reports give it */
-    const char *error; /* why it could not be checked at all, or NULL */
-    GPtrArray *sides;  /* SideResult */
-    GArray *pairs;     /* SidePair */
+    const struct Unit *unit; /* which it is the result of, or NULL */
+    const char *path;        /* as reports give it */
+    const char *error;       /* why it could not be checked at all, or NULL */
+    GPtrArray *sides;        /* SideResult */
+    GArray *pairs;           /* SidePair */
     GPtrArray *subjects;
     GArray *crossings;   /* Crossing */
     GPtrArray *findings; /* until the run takes them */

@@ -3,18 +3,6 @@
 #include "project/kernels.h"
 #include "project/outline.h"
 
-enum { SAME_TARGET = 1000 };
-
-unsigned sources_nearness(const Compilation *a, const Compilation *b)
-{
-    if (a->target && b->target)
-        return a->target == b->target ? SAME_TARGET : 0;
-    unsigned folders = 0;
-    for (size_t i = 0; a->file[i] && a->file[i] == b->file[i]; i++)
-        folders += a->file[i] == '/';
-    return folders;
-}
-
 /* The names of the types and constants in the files that one source reaches and the other does not. */
 static GHashTable *own_names(const Compilation *source, const Compilation *other)
 {

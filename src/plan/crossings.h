@@ -6,6 +6,3 @@
 /* Whether the host source is read whole beside the device source. It is if it names one of its kernels, and either
  * marks a launch or declares a type that the device source declares too. */
 bool crossings_tie(const Planner *planner, const Compilation *host, const Compilation *device);
-
-/* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
-unsigned sources_nearness(const Compilation *a, const Compilation *b);

@@ -82,7 +82,7 @@ static void look_at(const Planner *planner, const Compilation *source, const Fou
 
 bool init_write(GString *out, const Settings *settings, Project *project, GError **error)
 {
-    const Planner *planner = &(Planner){settings, project, NULL};
+    const Planner *planner = &(Planner){.settings = settings, .project = project};
     const char *path = settings->config_file ? settings->config_file : path_join(project->tree->root, CONFIG_NAME);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GPtrArray) sides = g_ptr_array_new();

@@ -1,6 +1,8 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
+#include "plan/changes.h"
+#include "plan/history.h"
 #include "plan/shaders.h"
 #include "plan/targets.h"
 #include "project/database.h"
@@ -55,12 +57,11 @@ static bool in_shard(const Settings *settings, unsigned index)
     return index % settings->shards == settings->shard - 1;
 }
 
-static void add_targets(Planner *planner, GArray *targets)
+static void keep_shard(const Settings *settings, GArray *targets)
 {
     for (unsigned i = targets->len; i-- > 0;)
-        if (!in_shard(planner->settings, i))
+        if (!in_shard(settings, i))
             g_array_remove_index(targets, i);
-    units_add(planner, targets);
 }
 
 static void plan_lone_file(Planner *planner, const char *file)
@@ -81,20 +82,45 @@ static void plan_lone_file(Planner *planner, const char *file)
         units_add_file(planner, file, file);
 }
 
+/* A header that the project's sources include is read as they do. With -p, so is any other file. */
+static bool is_read_by_project(const Planner *planner, const char *file)
+{
+    const Settings *settings = planner->settings;
+    if (!planner->project || settings->database)
+        return planner->project != NULL;
+    FOR_EACH_VALUE (const FilePair, pair, settings->config->pairs)
+        if (pair->host == file || pair->device == file)
+            return false;
+    if (settings->device_file || settings->shaders->len || path_is_source(file) ||
+        g_hash_table_contains(planner->project->by_file, file))
+        return false;
+    return g_hash_table_contains(planner->programs->devices, file) ||
+           g_hash_table_contains(planner->programs->hosts, file);
+}
+
 static bool plan_named_files(Planner *planner, GError **error)
 {
     const Settings *settings = planner->settings;
-    if (!planner->project) {
-        for (unsigned i = 0; i < settings->files->len; i++)
-            if (in_shard(settings, i))
-                plan_lone_file(planner, settings->files->pdata[i]);
-        return true;
-    }
-    FOR_EACH (const char, file, settings->files)
+    g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
+    for (unsigned i = 0; i < settings->files->len; i++) {
+        const char *file = settings->files->pdata[i];
+        if (!in_shard(settings, i))
+            continue;
+        if (!is_read_by_project(planner, file)) {
+            plan_lone_file(planner, file);
+            continue;
+        }
         if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
             return FAIL(error, "there is no file '%s'", path_relative(file));
-    g_autoptr(GArray) targets = targets_of_files(planner, settings->files);
-    add_targets(planner, targets);
+        targets_add_named(planner, targets, file);
+    }
+    if (!targets->len)
+        return true;
+    strings_extend(planner->plan->notes, planner->project->notes);
+    if (planner->project->database_fault)
+        strings_add(planner->plan->notes,
+                    intern_format("the compile database was not used: %s", planner->project->database_fault), NULL);
+    units_add(planner, targets);
     return true;
 }
 
@@ -124,10 +150,11 @@ static const char *folder_to_check(const Planner *planner)
     return planner->plan->root;
 }
 
-static bool plan_project(Planner *planner, GError **error)
+static bool plan_project(Planner *planner, bool thorough, GError **error)
 {
     const Settings *settings = planner->settings;
     Plan *plan = planner->plan;
+    strings_extend(plan->notes, planner->project->notes);
     bool everything = !settings->changed;
     FOR_EACH (const char, file, settings->files)
         everything |= is_setting(settings, file);
@@ -136,7 +163,7 @@ static bool plan_project(Planner *planner, GError **error)
     if (!targets)
         return false;
     if (!everything)
-        targets_keep_affected(planner, targets, settings->files);
+        changes_keep_affected(planner, targets, settings->files);
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
     bool has_shaders = shaders_plan_project(planner, folder, everything ? NULL : settings->files);
@@ -153,7 +180,13 @@ static bool plan_project(Planner *planner, GError **error)
                     NULL);
     else if (everything && !settings->config->files->len)
         plan->other_files = project_other_files(planner->project, folder);
-    add_targets(planner, targets);
+    keep_shard(settings, targets);
+    plan->history = history_new(planner);
+    /* A probe or a binary is a question that the last run did not answer. */
+    if (!everything && !thorough && !settings->probe && !settings->probe_bundle && !settings->against->len)
+        history_narrow(plan->history, targets);
+    units_add(planner, targets);
+    history_watch(plan->history, targets);
     return true;
 }
 
@@ -164,33 +197,48 @@ static bool names_files(const Settings *settings)
 
 bool plan_needs_project(const Settings *settings)
 {
-    return !names_files(settings) || settings->database;
+    if (!names_files(settings))
+        return true;
+    if (settings->alone || settings->database)
+        return !settings->alone;
+    const char *root = settings->config->root;
+    if (!settings->config->path && !path_exists(path_join(root, ".git")))
+        return false;
+    FOR_EACH (const char, file, settings->files)
+        if (path_is_within(file, root))
+            return true;
+    return false;
 }
 
-const Plan *plan_make(const Settings *settings, Project *project, GError **error)
+const Plan *plan_make(const Settings *settings, Project *project, bool thorough, GError **error)
 {
-    static Plan plan;
-    plan = (Plan){.units = g_ptr_array_new(),
-                  .views = g_hash_table_new(NULL, NULL),
-                  .root = project ? project->tree->root : settings->config->root,
-                  .borrowed = project ? project->tree->borrowed : g_ptr_array_new(),
-                  .notes = g_ptr_array_new(),
-                  .errors = g_ptr_array_new(),
-                  .partial = settings->changed || settings->sharded};
-    Planner planner = {settings, project, &plan};
-    if (project) {
-        strings_extend(plan.notes, project->notes);
-        strings_extend(plan.errors, project->errors);
-    }
-    bool planned = false;
-    if (settings->shaders->len)
-        planned = shaders_plan_named(&planner, error);
-    else
-        planned = names_files(settings) ? plan_named_files(&planner, error) : plan_project(&planner, error);
+    /* A run makes two at most. */
+    static Plan plans[2];
+    static Planner planners[2];
+    Plan *plan = &plans[thorough];
+    *plan = (Plan){.units = g_ptr_array_new(),
+                   .views = g_hash_table_new(NULL, NULL),
+                   .root = project ? project->tree->root : settings->config->root,
+                   .borrowed = project ? project->tree->borrowed : g_ptr_array_new(),
+                   .notes = g_ptr_array_new(),
+                   .errors = g_ptr_array_new(),
+                   .partial = settings->changed || settings->sharded};
+    Planner *planner = &planners[thorough];
+    *planner = (Planner){settings,
+                         project,
+                         plan,
+                         project ? programs_new(project) : NULL,
+                         .shared = g_hash_table_new(NULL, NULL),
+                         .includers = g_hash_table_new(NULL, NULL),
+                         .goals = g_hash_table_new(NULL, NULL),
+                         .meanings = g_hash_table_new(NULL, NULL)};
+    if (project)
+        strings_extend(plan->errors, project->errors);
+    bool planned = names_files(settings) ? plan_named_files(planner, error) : plan_project(planner, thorough, error);
     if (settings->sharded)
-        strings_add(plan.notes,
+        strings_add(plan->notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,
                                   settings->shards),
                     NULL);
-    return planned ? &plan : NULL;
+    return planned ? plan : NULL;
 }

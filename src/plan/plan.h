@@ -6,6 +6,8 @@
 #include "project/project.h"
 #include "settings/settings.h"
 
+typedef struct History History;
+
 /* It stays for the run. */
 typedef struct {
     GPtrArray *units;     /* Unit, in the order of the report */
@@ -16,9 +18,11 @@ typedef struct {
     GPtrArray *errors;    /* messages: what was asked for and cannot be checked */
     unsigned other_files; /* of a project: those that are not GPU code */
     bool partial;         /* --changed or --shard: only a part of the project is checked */
+    unsigned spared;      /* device sources that an edit affects, and that need not be compiled again */
+    History *history;     /* for history_keep(); NULL unless the run is a project's */
 } Plan;
 
 /* Whether the run needs to know the project, or checks its files by themselves. */
 bool plan_needs_project(const Settings *settings);
-/* `project` is NULL if it is not needed. */
-const Plan *plan_make(const Settings *settings, Project *project, GError **error);
+/* `project` is NULL if it is not needed. If `thorough`, no source stands for another. */
+const Plan *plan_make(const Settings *settings, Project *project, bool thorough, GError **error);

@@ -2,11 +2,16 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "plan/programs.h"
 
 typedef struct {
     const Settings *settings;
     Project *project; /* NULL if files are checked by themselves */
     Plan *plan;
+    const Programs *programs; /* NULL with no project */
+    GHashTable *shared;       /* the set of files that any device source may read */
+    /* What has been worked out once, and is asked for again: */
+    GHashTable *includers, *goals, *meanings;
 } Planner;
 
 /* A unit with no views yet, and with what the user and the configuration ask for this file. */

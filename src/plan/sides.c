@@ -1,5 +1,6 @@
 #include "plan/sides.h"
 
+#include "base/hash.h"
 #include "settings/sides.h"
 #include "side/flags.h"
 
@@ -121,7 +122,7 @@ static void add_build(Side *side, const Compilation *source)
         side->program = source->program;
 }
 
-static void add_found_folders(Side *side, const Compilation *source)
+void side_add_found_folders(Side *side, const Compilation *source)
 {
     FOR_EACH (const Include, include, compilation_reach(source)->includes) {
         if (include->option)
@@ -138,6 +139,20 @@ Side *side_for_source(const Planner *planner, const char *name, const Compilatio
     side->flags = g_ptr_array_new();
     add_build(side, source);
     strings_extend(side->flags, users);
-    add_found_folders(side, source);
+    side_add_found_folders(side, source);
     return side;
+}
+
+uint64_t side_hash(const Side *side, bool all_flags)
+{
+    const char *const parts[] = {side->name, side->architecture, side->program, side->host_program, side->host_target};
+    uint64_t hash = side->builtin_headers + 2 * side->named;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        hash = hash_join(hash, hash_text(parts[i]));
+    FOR_EACH (const char, flag, side->flags)
+        if (all_flags || flag_may_change_layout(flag))
+            hash = hash_join(hash, hash_text(flag));
+    if (all_flags)
+        hash = hash_join(hash, hash_text(strings_join(side->found_folders, "\n")));
+    return hash;
 }

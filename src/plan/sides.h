@@ -10,3 +10,7 @@ GPtrArray *sides_for_file(const Planner *planner, const char *file, const char *
 GPtrArray *sides_for_source(const Planner *planner, const Compilation *source, const char *file);
 /* The side of that name: as the build has it, then the configuration, then the command line. */
 Side *side_for_source(const Planner *planner, const char *name, const Compilation *source, const char *file);
+/* Lets the side find the includes of the source that no flag leads to. */
+void side_add_found_folders(Side *side, const Compilation *source);
+/* Stands for the side's compiler and flags: all, or only those whose effect no preprocessor shows. */
+uint64_t side_hash(const Side *side, bool all_flags);

@@ -1,7 +1,7 @@
 #include "plan/targets.h"
 
 #include "base/path.h"
-#include "plan/changes.h"
+#include "plan/sides.h"
 #include "project/glob.h"
 
 static void add_target(GArray *targets, const char *file, const Compilation *device)
@@ -10,7 +10,9 @@ static void add_target(GArray *targets, const char *file, const Compilation *dev
         if (known->file == file && (known->device == device || (device && known->device && !device->listed &&
                                                                 known->device->file == device->file)))
             return;
-    Target target = {.file = file, .device = device};
+    Target target = {file, device, .reason = "a header, as the project's sources include it"};
+    if (device)
+        target.reason = device->file == file ? "a device source" : "paired with a device source";
     g_array_append_val(targets, target);
 }
 
@@ -18,10 +20,11 @@ static void add_target(GArray *targets, const char *file, const Compilation *dev
 static bool add_known(const Project *project, GArray *targets, const char *file, const char *device_file)
 {
     bool found = false;
-    FOR_EACH (const Compilation, source, project->devices) {
-        if (source->file == device_file)
+    FOR_EACH (const Compilation, source, g_hash_table_lookup(project->by_file, device_file)) {
+        if (compilation_is_for_device(source)) {
             add_target(targets, file, source);
-        found |= source->file == device_file;
+            found = true;
+        }
     }
     return found;
 }
@@ -36,10 +39,12 @@ static void add_pair(const Planner *planner, GArray *targets, FilePair pair)
 static bool add_partners(const Project *project, GArray *targets, const char *file)
 {
     bool found = false;
-    FOR_EACH (const Compilation, host, project->hosts) {
-        FOR_EACH (const Compilation, device, host->file == file && host->listed ? project->devices : NULL) {
-            if (device->listed &&
-                changes_affect_context(host, compilation_reach(device)->set, compilation_reach(host)->files)) {
+    FOR_EACH (const Compilation, host, g_hash_table_lookup(project->by_file, file)) {
+        FOR_EACH (const Compilation, device, project->devices) {
+            bool shares = false;
+            FOR_EACH (const char, header, compilation_reach(host)->files)
+                shares |= reach_has(compilation_reach(device), header);
+            if (shares && host->listed && device->listed) {
                 add_target(targets, device->file, device);
                 found = true;
             }
@@ -61,16 +66,12 @@ static void add_file(const Planner *planner, GArray *targets, const char *file)
     add_target(targets, file, path_is_source(file) ? project_as_shared(planner->project, file) : NULL);
 }
 
-GArray *targets_of_files(const Planner *planner, const GPtrArray *files)
+void targets_add_named(const Planner *planner, GArray *targets, const char *file)
 {
-    GArray *targets = g_array_new(false, false, sizeof(Target));
-    FOR_EACH (const char, file, files) {
-        if (planner->settings->device_file)
-            add_pair(planner, targets, (FilePair){file, planner->settings->device_file});
-        else
-            add_file(planner, targets, file);
-    }
-    return targets;
+    if (planner->settings->device_file)
+        add_pair(planner, targets, (FilePair){file, planner->settings->device_file});
+    else
+        add_file(planner, targets, file);
 }
 
 /* A pattern with an extension names files. Any other says where to look for device sources. */
@@ -146,31 +147,10 @@ GArray *targets_of_project(const Planner *planner, const char *folder, GError **
             return NULL;
     if (!planner->settings->config->files->len) {
         add_sources(planner, targets, folder);
-        note_left_out(planner, planner->project->unbuilt, "the compile database is of a build for another vendor");
+        note_left_out(planner, planner->project->unbuilt, "the compile database is of a build without that back end");
     }
     FOR_EACH_VALUE (const FilePair, pair, planner->settings->config->pairs)
         add_pair(planner, targets, *pair);
     drop_without_sides(planner, targets);
     return g_steal_pointer(&targets);
-}
-
-static bool is_affected(Project *project, const Target *target, const GPtrArray *changed)
-{
-    if (target->device && changes_affect(project, target->device, changed))
-        return true;
-    if (target->device && target->device->file == target->file)
-        return false;
-    const Compilation *alone = project_as_device(project, target->file);
-    FOR_EACH (const Compilation, source, target->device ? NULL : project->devices)
-        if (reach_has(compilation_reach(source), target->file) &&
-            changes_affect_context(source, search_reach(source->search, target->file)->set, changed))
-            return true;
-    return changes_affect(project, alone, changed);
-}
-
-void targets_keep_affected(const Planner *planner, GArray *targets, const GPtrArray *changed)
-{
-    for (unsigned i = targets->len; i-- > 0;)
-        if (!is_affected(planner->project, &g_array_index(targets, Target, i), changed))
-            g_array_remove_index(targets, i);
 }

@@ -5,7 +5,5 @@
 
 /* All that the configuration asks for, or else every device source under `folder`; or NULL. */
 GArray *targets_of_project(const Planner *planner, const char *folder, GError **error);
-/* The files (absolute), each in the context of its includers. */
-GArray *targets_of_files(const Planner *planner, const GPtrArray *files);
-/* Keeps those that the edited files (absolute) can affect. */
-void targets_keep_affected(const Planner *planner, GArray *targets, const GPtrArray *changed);
+/* Adds those for a file (absolute) that the user names. */
+void targets_add_named(const Planner *planner, GArray *targets, const char *file);

@@ -23,7 +23,7 @@ typedef enum {
     SHADERS_BESIDE_KERNELS, /* the same, in a project that has device sources */
 } ShaderOrigin;
 
-typedef struct {
+typedef struct Unit {
     const char *file;   /* absolute */
     const char *path;   /* as the report gives it */
     const char *reason; /* why it is checked, for --plan: "a device source" */

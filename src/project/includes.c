@@ -1,5 +1,6 @@
 #include "project/includes.h"
 
+#include "base/include_path.h"
 #include "base/path.h"
 #include "project/outline.h"
 #include "side/c/toolchain/sdk.h"
@@ -10,6 +11,8 @@
     "\\A((assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|memory|signal|std\\w+|strings?|time|" \
     "unistd|"                                                                                                     \
     "wchar)\\.h|(sys|linux|bits|asm|CL|GL)/.*)\\z"
+
+enum { MOST_LISTED = 4 };
 
 struct Search {
     Graph *graph;
@@ -23,18 +26,20 @@ struct Search {
 const char *include_ambiguity(const Include *include, const char *root)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    FOR_EACH (const char, candidate, include->candidates)
-        strings_add(paths, path_relative(candidate), NULL);
+    for (unsigned i = 0; i < MIN(include->candidates->len, MOST_LISTED); i++)
+        strings_add(paths, path_relative(include->candidates->pdata[i]), NULL);
+    const char *others = include->candidates->len > MOST_LISTED ? " or another" : "";
     const char *first = include->candidates->pdata[0];
     const char *folder = tree_relative(root, intern_span(first, strlen(first) - strlen(include->name) - 1));
-    return intern_format("'%s' may be '%s'; choose in .kabicheck.yaml, as with 'flags: [-I%s]'", include->name,
-                         strings_join(paths, "' or '"), *folder ? folder : ".");
+    return intern_format("'%s' may be '%s'%s; choose in .kabicheck.yaml, as with 'flags: [-I%s]'", include->name,
+                         strings_join(paths, "' or '"), others, *folder ? folder : ".");
 }
 
 Graph *graph_new(const Tree *tree)
 {
     Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){tree, NULL, g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    *graph = (Graph){tree, .build = g_ptr_array_new(), .searches = g_hash_table_new(NULL, NULL),
+                     .candidates = g_hash_table_new(NULL, NULL), .macros = g_hash_table_new(NULL, NULL)};
     return graph;
 }
 
@@ -56,6 +61,9 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers)
     FOR_EACH (const char, flag, flags)
         if (flag_value(flag, "-I") || flag_value(flag, "-i"))
             strings_add(relevant, flag, NULL);
+    FOR_EACH (const char, flag, flags)
+        if (flag_value(flag, "-D"))
+            g_hash_table_add(graph->macros, (void *)intern_span(flag + 2, strcspn(flag + 2, "=(")));
     for (char **folder = from_environment; *folder; folder++)
         strings_add(relevant, intern_format("-I%s", path_real(**folder ? *folder : ".")), NULL);
     const char *key = intern_format("%d%s", infers, strings_join(relevant, "\n"));
@@ -78,23 +86,19 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers)
     return search;
 }
 
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
 /* Many files include the same name, so each list of folders is searched once for it. */
 static const char *folder_with(Search *search, const GPtrArray *folders, const char *name)
 {
-    const char *key = intern_format("%p%s", (const void *)folders, name), *found = NULL;
-    if (g_hash_table_contains(search->answers, key))
-        return g_hash_table_lookup(search->answers, key);
-    FOR_EACH (const char, folder, folders)
-        if (!found && holds(folder, name))
-            found = folder;
-    g_hash_table_insert(search->answers, (void *)key, (void *)found);
-    return found;
+    const char *key = intern_format("%p%s", (const void *)folders, name);
+    if (!g_hash_table_contains(search->answers, key))
+        g_hash_table_insert(search->answers, (void *)key,
+                            (void *)include_folder((IncludeName){name, false}, NULL, folders));
+    return g_hash_table_lookup(search->answers, key);
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    return include_folder((IncludeName){name, true}, folder, NULL) != NULL;
 }
 
 static const GPtrArray *system_folders(Graph *graph)
@@ -124,23 +128,40 @@ static const char *folder_above_with(const Tree *tree, const Include *include)
     return NULL;
 }
 
+/* The files that a name may mean: those in the build's folders, or else any of the project. */
+static const GPtrArray *candidates_for(Graph *graph, const char *name, bool in_system)
+{
+    GPtrArray *candidates = g_hash_table_lookup(graph->candidates, name);
+    if (candidates)
+        return candidates;
+    candidates = g_ptr_array_new();
+    FOR_EACH (const char, folder, graph->build)
+        if (!in_system && holds(folder, name))
+            strings_add(candidates, path_join(folder, name), NULL);
+    if (!candidates->len)
+        tree_files_ending_in(graph->tree, name, candidates);
+    g_hash_table_insert(graph->candidates, (void *)name, candidates);
+    return candidates;
+}
+
 static void infer(Search *search, Include *include, bool quoted, bool in_system)
 {
-    const Graph *graph = search->graph;
-    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    FOR_EACH (const char, folder, in_system ? NULL : graph->build)
-        if (holds(folder, include->name))
-            strings_add(candidates, path_join(folder, include->name), NULL);
-    if (!candidates->len)
-        tree_files_ending_in(graph->tree, include->name, candidates);
-    g_ptr_array_remove(candidates, (void *)include->includer);
+    Graph *graph = search->graph;
+    const GPtrArray *candidates = candidates_for(graph, include->name, in_system);
+    /* No file means itself. */
+    if (candidates->len <= 2 && strings_contain(candidates, include->includer)) {
+        GPtrArray *others = g_ptr_array_copy((GPtrArray *)candidates, NULL, NULL);
+        g_ptr_array_remove(others, (void *)include->includer);
+        g_hash_table_insert(graph->candidates, others, others);
+        candidates = others;
+    }
     const char *only = candidates->len == 1 ? candidates->pdata[0] : NULL;
     if (only)
         include->folder = intern_span(only, strlen(only) - strlen(include->name) - 1);
     else if (!in_system) /* Every side searches the folders above its file. */
         include->folder = folder_above_with(graph->tree, include);
     if (!include->folder && candidates->len && !in_system)
-        include->candidates = g_steal_pointer(&candidates);
+        include->candidates = candidates;
     if (include->folder && in_system)
         include->option = quoted ? "-iquote" : "-I";
 }
@@ -148,11 +169,10 @@ static void infer(Search *search, Include *include, bool quoted, bool in_system)
 static void resolve(Search *search, Include *include)
 {
     bool quoted = *include->directive->rest == '"';
-    const char *name = include->name, *beside = path_folder(include->includer);
-    const char *folder = g_path_is_absolute(name) ? "/"
-                         : quoted && holds(beside, name)
-                             ? beside
-                             : folder_with(search, quoted ? search->quoted : search->angled, name);
+    const char *name = include->name;
+    const char *folder = include_folder((IncludeName){name, quoted}, path_folder(include->includer), NULL);
+    if (!folder)
+        folder = folder_with(search, quoted ? search->quoted : search->angled, name);
     if (folder && strings_contain(search->system, folder))
         return;
     if (!folder) {
@@ -167,6 +187,27 @@ static void resolve(Search *search, Include *include)
     include->path = folder ? path_real(path_join(folder, name)) : NULL;
 }
 
+/* A macro of the system's, as in "#include FT_FREETYPE_H", leads to a header of the system's. */
+static bool names_own_macro(Graph *graph, const char *operand)
+{
+    if (!graph->has_all_macros) {
+        g_autoptr(GPtrArray) definitions = tree_definitions(graph->tree);
+        FOR_EACH (const Directive, definition, definitions)
+            g_hash_table_add(graph->macros, (void *)directive_macro(definition));
+        graph->has_all_macros = true;
+    }
+    Tokenizer tokenizer = tokenizer_new(operand, strlen(operand));
+    for (Token token; tokenizer_next(&tokenizer, &token);)
+        if (token.kind == TOKEN_LITERAL || g_hash_table_contains(graph->macros, token_text(token)))
+            return true;
+    return false;
+}
+
+bool search_finds(Search *search, const char *path, const char *name)
+{
+    return holds(path_folder(path), name) || folder_with(search, search->quoted, name);
+}
+
 const GArray *search_includes(Search *search, const char *path)
 {
     GArray *includes = g_hash_table_lookup(search->includes, path);
@@ -178,9 +219,11 @@ const GArray *search_includes(Search *search, const char *path)
     FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
         if (!directive_includes(directive))
             continue;
-        Include include = {path, directive, .name = text_capture(directive->rest, "\\A(?|\"([^\"]+)\"|<([^>]+)>)")};
+        Include include = {path, directive, .name = include_name(directive->rest).name};
         if (include.name)
             resolve(search, &include);
+        else
+            include.computed = names_own_macro(search->graph, directive->rest);
         g_array_append_val(includes, include);
     }
     return includes;
@@ -197,7 +240,9 @@ static void add_certain(Search *search, const char *path, GPtrArray *certain)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     strings_add(files, path, NULL);
     FOR_EACH (const char, file, files) {
-        FOR_EACH_VALUE (Include, include, g_hash_table_add(seen, (void *)file) ? search_includes(search, file) : NULL) {
+        if (!g_hash_table_add(seen, (void *)file))
+            continue;
+        FOR_EACH_VALUE (Include, include, search_includes(search, file)) {
             if (!include->directive->branch) {
                 g_ptr_array_add(certain, include);
                 strings_add(files, include->path, NULL);
@@ -206,12 +251,12 @@ static void add_certain(Search *search, const char *path, GPtrArray *certain)
     }
 }
 
-bool reach_is_complete(const Reach *reach)
+bool reach_is_certain(const Reach *reach, const char *path)
 {
     FOR_EACH (const Include, include, reach->certain)
-        if (include->missing)
-            return false;
-    return true;
+        if (include->path == path)
+            return true;
+    return false;
 }
 
 const Reach *search_reach(Search *search, const char *path)
@@ -220,7 +265,7 @@ const Reach *search_reach(Search *search, const char *path)
     if (reach)
         return reach;
     reach = g_new(Reach, 1);
-    *reach = (Reach){g_ptr_array_new(), g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new()};
+    *reach = (Reach){g_ptr_array_new(), g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(), false};
     add_certain(search, path, reach->certain);
     g_hash_table_insert(search->reaches, (void *)path, reach);
     g_autoptr(GPtrArray) pending = g_ptr_array_copy(search->forced, NULL, NULL);
@@ -233,6 +278,7 @@ const Reach *search_reach(Search *search, const char *path)
         unsigned end = pending->len;
         FOR_EACH_VALUE (Include, include, search_includes(search, file)) {
             g_ptr_array_add(reach->includes, include);
+            reach->computed |= include->computed;
             if (include->path)
                 g_ptr_array_insert(pending, (int)end, (void *)include->path);
         }

@@ -8,12 +8,13 @@
 typedef struct {
     const char *includer;
     const Directive *directive;
-    const char *name;      /* as written; NULL if a macro gives it */
-    const char *path;      /* the project's file, or NULL */
-    const char *folder;    /* where it was found although no flag names that folder, or NULL */
-    const char *option;    /* "-I" or "-iquote" if that folder must come before the system's, or NULL */
-    GPtrArray *candidates; /* the files that it might mean, if there are several; else NULL */
+    const char *name;            /* as written; NULL if a macro gives it */
+    const char *path;            /* the project's file, or NULL */
+    const char *folder;          /* where it was found although no flag names that folder, or NULL */
+    const char *option;          /* "-I" or "-iquote" if that folder must come before the system's, or NULL */
+    const GPtrArray *candidates; /* the files that it might mean, if there are several; else NULL */
     bool missing;
+    bool computed; /* a macro that the project or a flag defines gives its name, so it may be any file */
 } Include;
 
 /* Says which files an include with candidates may mean, and the line of configuration that chooses one. */
@@ -26,7 +27,9 @@ typedef struct {
     const Tree *tree;
     GPtrArray *system; /* the folders of the compilers and SDKs; NULL until they are needed */
     GPtrArray *build;  /* every include folder that the compile database names */
-    GHashTable *searches;
+    GHashTable *searches, *candidates;
+    GHashTable *macros; /* the set of those that flags define, and once `has_all_macros`, the project's files */
+    bool has_all_macros;
 } Graph;
 
 Graph *graph_new(const Tree *tree);
@@ -34,6 +37,9 @@ Graph *graph_new(const Tree *tree);
 Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers);
 /* The file's includes (Include), in order. */
 const GArray *search_includes(Search *search, const char *path);
+
+/* Whether `__has_include` in this file would find one of the project's by that name. */
+bool search_finds(Search *search, const char *path, const char *name);
 
 /* The files that -include names. */
 const GPtrArray *search_forced(const Search *search);
@@ -44,12 +50,13 @@ typedef struct {
     GHashTable *set;
     GPtrArray *includes; /* Include: those of all the files */
     GPtrArray *certain;  /* Include: those to which no conditional leads */
+    bool computed;       /* one of them is */
 } Reach;
 
 const Reach *search_reach(Search *search, const char *path);
 
-/* Whether no file is missing that it includes in any case. */
-bool reach_is_complete(const Reach *reach);
+/* Whether it includes the file whatever branches are taken. */
+bool reach_is_certain(const Reach *reach, const char *path);
 
 static inline bool reach_has(const Reach *reach, const char *path)
 {

@@ -60,9 +60,11 @@ static void choose_languages(const Project *project, Compilation *source)
     if (!languages)
         languages =
             mentioned && mentioned != GPU_LANGUAGES && path_is_source(source->file) ? mentioned : project->languages;
-    FOR_EACH (const char, file, languages ? NULL : compilation_reach(source)->files)
-        mentioned |= languages_mentioned(file);
-    source->languages = languages ? languages : mentioned ? mentioned : GPU_LANGUAGES;
+    if (!languages) {
+        FOR_EACH (const char, file, compilation_reach(source)->files)
+            languages |= languages_mentioned(file);
+    }
+    source->languages = languages ? languages : GPU_LANGUAGES;
     set_search(project, source);
 }
 
@@ -80,8 +82,11 @@ Compilation *project_as_shared(Project *project, const char *file)
     FOR_EACH (const Compilation, host, project->hosts)
         if (!reader && host->listed && reach_has(compilation_reach(host), file))
             reader = host;
-    FOR_EACH (const char, flag, reader ? reader->flags : NULL)
-        strings_add(source->flags, text_matches(flag, "\\A-([IDU]|i|std=)") ? flag : NULL, NULL);
+    if (reader) {
+        FOR_EACH (const char, flag, reader->flags)
+            if (flag_is(flag, FLAG_FOR_ANY))
+                strings_add(source->flags, flag, NULL);
+    }
     set_search(project, source);
     choose_languages(project, source);
     return source;
@@ -108,18 +113,26 @@ static GHashTable *take_listed(Project *project)
     return listed;
 }
 
-static bool is_included(const GPtrArray *sources, const Compilation *source)
+/* The files of these sources that another includes. Of two that include each other, the first is kept. */
+static GHashTable *included_files(const GPtrArray *sources)
 {
-    FOR_EACH (const Compilation, other, sources)
-        /* Of two files that include each other, the first is kept. */
-        if (other != source && reach_has(compilation_reach(other), source->file) &&
-            (!reach_has(compilation_reach(source), other->file) || strcmp(other->file, source->file) < 0))
-            return true;
-    return false;
+    g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Compilation, source, sources)
+        g_hash_table_insert(by_file, (void *)source->file, source);
+    GHashTable *included = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Compilation, source, sources) {
+        FOR_EACH (char, file, compilation_reach(source)->files) {
+            const Compilation *other = file == source->file ? NULL : g_hash_table_lookup(by_file, file);
+            if (other && (!reach_has(compilation_reach(other), source->file) || strcmp(source->file, file) < 0))
+                g_hash_table_add(included, file);
+        }
+    }
+    return included;
 }
 
-/* Gives the unlisted files that may be device sources. */
-static GPtrArray *sort_files(Project *project, GHashTable *listed)
+/* Gives the unlisted files that may be device sources. Adds the folders of host sources that are not built to the set.
+ */
+static GPtrArray *sort_files(Project *project, GHashTable *listed, GHashTable *idle_folders)
 {
     g_autoptr(GHashTable) words = kernel_words_find(project->tree);
     g_autoptr(GHashTable) kernel_files = g_hash_table_new(NULL, NULL);
@@ -144,6 +157,8 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed)
             g_ptr_array_add(found, infer(project, source->file, GPU_LANGUAGES));
         else if (takes_hosts)
             g_ptr_array_add(project->hosts, source);
+        else
+            g_hash_table_add(idle_folders, (void *)path_folder(source->file));
     }
     return found;
 }
@@ -153,22 +168,49 @@ static int order_sources(const void *a, const void *b)
     return strcmp((*(const Compilation *const *)a)->file, (*(const Compilation *const *)b)->file);
 }
 
+/* A kernel that is compiled at run time has no entry, but the host sources around it have. */
+static bool is_among_unbuilt(const Project *project, const char *file, GHashTable *built_folders,
+                             GHashTable *idle_folders)
+{
+    const char *folder = path_folder(file);
+    for (; folder != project->tree->root && strlen(folder) > 1; folder = path_folder(folder))
+        if (g_hash_table_contains(built_folders, folder) || g_hash_table_contains(idle_folders, folder))
+            return !g_hash_table_contains(built_folders, folder);
+    return false;
+}
+
 static void take_unlisted(Project *project, GHashTable *listed)
 {
-    g_autoptr(GPtrArray) found = sort_files(project, listed);
+    g_autoptr(GHashTable) built_folders = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) idle_folders = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Compilation, source, project->listed)
+        g_hash_table_add(built_folders, (void *)path_folder(source->file));
+    g_autoptr(GPtrArray) found = sort_files(project, listed, idle_folders);
     g_autoptr(GPtrArray) all = g_ptr_array_copy(project->devices, NULL, NULL);
-    unsigned built = project->languages;
     g_ptr_array_extend(all, found, NULL, NULL);
-    FOR_EACH (const Compilation, source, built ? NULL : found)
-        project->languages |= languages_shown(source) & GPU_LANGUAGES;
+    g_autoptr(GHashTable) included = included_files(all);
+    unsigned built = project->languages;
+    FOR_EACH (const Compilation, source, found)
+        if (!built)
+            project->languages |= languages_shown(source) & GPU_LANGUAGES;
     FOR_EACH (Compilation, source, found) {
-        if (is_included(all, source))
+        if (g_hash_table_contains(included, source->file))
             continue;
         choose_languages(project, source);
-        if (built && (source->languages & GPU_LANGUAGES) && !(source->languages & built))
+        bool is_other_vendors = built && (source->languages & GPU_LANGUAGES) && !(source->languages & built);
+        if (is_other_vendors || is_among_unbuilt(project, source->file, built_folders, idle_folders))
             strings_add(project->unbuilt, path_relative(source->file), NULL);
         else
             g_ptr_array_add(project->devices, source);
+    }
+}
+
+static void index_by_file(Project *project, const GPtrArray *sources)
+{
+    FOR_EACH (Compilation, source, sources) {
+        if (!g_hash_table_contains(project->by_file, source->file))
+            g_hash_table_insert(project->by_file, (void *)source->file, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(project->by_file, source->file), source);
     }
 }
 
@@ -205,8 +247,10 @@ Project *project_open(const Settings *settings, GError **error)
 {
     BuildRecord build;
     g_autoptr(GError) fault = NULL;
-    /* A database that is out of date must not stop a commit that needs none. */
-    if (!build_record_read(&build, settings, &fault) && !settings->changed) {
+    int64_t opened = g_get_real_time();
+    /* A database that is out of date must not stop a commit or a file that needs none. */
+    bool may_do_without = settings->changed || (settings->files->len && !settings->database);
+    if (!build_record_read(&build, settings, &fault) && !may_do_without) {
         g_ptr_array_unref(build.listed);
         g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
@@ -222,7 +266,9 @@ Project *project_open(const Settings *settings, GError **error)
                          .devices = g_ptr_array_new(),
                          .hosts = g_ptr_array_new(),
                          .unbuilt = g_ptr_array_new(),
-                         .made = g_ptr_array_new()};
+                         .made = g_ptr_array_new(),
+                         .by_file = g_hash_table_new(NULL, NULL),
+                         .opened = opened};
     strings_extend(project->notes, project->tree->notes);
     report_unread(project);
     if (build.database && !settings->database)
@@ -232,7 +278,16 @@ Project *project_open(const Settings *settings, GError **error)
     take_unlisted(project, listed);
     g_ptr_array_sort(project->devices, order_sources);
     g_ptr_array_sort(project->hosts, order_sources);
+    index_by_file(project, project->devices);
+    index_by_file(project, project->hosts);
     return project;
+}
+
+GHashTable *project_device_words(Project *project)
+{
+    if (!project->device_words)
+        project->device_words = device_words_find(project->tree);
+    return project->device_words;
 }
 
 unsigned project_other_files(const Project *project, const char *folder)

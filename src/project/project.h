@@ -8,16 +8,19 @@
 typedef struct {
     const Settings *settings;
     const char *database;       /* its path, or NULL */
-    const char *database_fault; /* with --changed: why the database cannot be used, or NULL */
+    const char *database_fault; /* where that does not stop the run: why the database cannot be used, or NULL */
     GPtrArray *listed;          /* Compilation: the database's entries */
     GPtrArray *notes;           /* messages for the user */
     GPtrArray *errors;          /* messages: what could not be read, and may hold GPU code */
     Tree *tree;
     Graph *graph;
     GPtrArray *devices, *hosts; /* Compilation, sorted by file */
-    GPtrArray *unbuilt;         /* device sources of a vendor that the database's build leaves out */
+    GHashTable *by_file;        /* the same: a file -> its Compilations */
+    GPtrArray *unbuilt;         /* the paths of device sources of back ends that the database's build leaves out */
     GPtrArray *made;            /* Compilation: all that the database does not list */
     unsigned languages;         /* those of HIP and CUDA that it plainly uses */
+    int64_t opened;             /* g_get_real_time() before any of its files was read */
+    GHashTable *device_words;
 } Project;
 
 Project *project_open(const Settings *settings, GError **error);
@@ -27,6 +30,8 @@ Compilation *project_as_device(Project *project, const char *file);
 Compilation *project_as_shared(Project *project, const char *file);
 /* The file as a plain host reads it alone. */
 Compilation *project_as_host(Project *project, const char *file);
+/* As device_words_find() gives them. */
+GHashTable *project_device_words(Project *project);
 bool project_excludes(const Project *project, const char *file);
 /* How many of its files under the folder no device source reaches. */
 unsigned project_other_files(const Project *project, const char *folder);

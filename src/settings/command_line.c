@@ -36,6 +36,7 @@ static const Option options[] = {
     {"--config", OPTION_TEXT, &given.config, "FILE", "the configuration; by default the nearest " CONFIG_NAME},
     {"--init", OPTION_FLAG, &given.init, NULL, "write a commented " CONFIG_NAME " from what is found"},
     {"--plan", OPTION_FLAG, &given.plan, NULL, "print what would be compiled, why, and an estimate of the time"},
+    {"--alone", OPTION_FLAG, &given.alone, NULL, "check each FILE by itself, not as the project's sources include it"},
     {"--changed", OPTION_FLAG, &given.changed, NULL, "the FILEs were edited: check what they affect"},
     {"--shard", OPTION_TEXT, &given.shard, "I/N", "check only the Ith of N parts of the files"},
     {"--trust-compiler", OPTION_LIST, &given.trusted_compilers, "GLOB", "let the compile database name this compiler"},

@@ -26,7 +26,7 @@ typedef struct {
     bool diff, fix, asserts;
 
     const char *jobs, *timeout, *keep_temps;
-    bool no_cache, verbose, help, version;
+    bool alone, no_cache, verbose, help, version;
 } CommandLine;
 
 /* It stays for the run. */

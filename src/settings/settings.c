@@ -308,6 +308,7 @@ static Settings settings_from(const CommandLine *given)
         .jobs = g_get_num_processors(),
         .timeout = DEFAULT_TIMEOUT,
         .keep_temps = given->keep_temps,
+        .alone = given->alone,
         .no_cache = given->no_cache,
         .verbose = given->verbose,
     };

@@ -34,6 +34,7 @@ typedef struct {
     /* What is checked */
     GPtrArray *files;        /* absolute, each once */
     bool changed;            /* the files were edited: check what they affect */
+    bool alone;              /* each is checked by itself, even within a project */
     const char *device_file; /* absolute */
     GPtrArray *shaders;      /* absolute */
     GPtrArray *against;      /* binaries and saved reports, as typed */

@@ -7,8 +7,8 @@ typedef struct {
     Side *side;       /* not located; owned */
     const char *file; /* absolute: the source or header that it stands for */
     const char *text; /* what is compiled in the file's place, such as the file up to a header; NULL for all of it */
-    /* The project's files whose types are of interest; NULL for all that it reads. A type of another file is still laid
-     * out if one of these holds it, or if another side has one of its name. */
+    /* The project's files whose types are of interest; NULL for all that it reads. A type of another file counts only
+     * where one of these holds it. */
     GHashTable *files;
 } View;
 

@@ -30,8 +30,11 @@ static Asked asked_of(Reading *reading)
 {
     Asked asked = {reading, g_hash_table_new(NULL, NULL), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                    NULL};
-    FOR_EACH_VALUE (const Entry, entry, reading->entries)
+    FOR_EACH_VALUE (const Entry, entry, reading->entries) {
         g_hash_table_add(asked.names, (void *)entry_key(entry));
+        if (entry->own && entry->unlisted)
+            g_hash_table_add(asked.names, (void *)entry->name);
+    }
     return asked;
 }
 
@@ -66,6 +69,10 @@ static void ask_own(Asked *asked, const Entity *entity)
 {
     Entry entry = entry_for(entity);
     entry.own = true;
+    /* Units that compare different parts of one text then share its compile. */
+    entry.unlisted = !view_covers(asked->reading->view, entity->location.file);
+    if (entry.unlisted)
+        g_hash_table_add(asked->names, (void *)entry.name);
     /* C puts a nested struct at file scope. */
     if (!side_is_cxx(asked->reading->side) && strstr(entry.name, "::")) {
         entry.name = name_last_word(entry.name);
@@ -140,8 +147,6 @@ static void ask_from_scans(Reading *reading, const Check *check)
     g_auto(Asked) asked = asked_of(reading);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Entity, entity, reading->inventory->model->entities) {
-        if (entity->spelling && !view_covers(reading->view, entity->location.file))
-            continue;
         if (entity->spelling && (entity_is_type(entity) || (entity->kind == ENTITY_GLOBAL && reading->result->family)))
             ask_own(&asked, entity);
         else if (entity->kind == ENTITY_PART && reading->side->can.vague)

@@ -21,6 +21,12 @@ const char *harness_includes(const GPtrArray *includes, GError **error)
     return intern(text->str);
 }
 
+const char *harness_line(const char *path, unsigned line)
+{
+    g_autofree char *escaped = g_strescape(path, NULL);
+    return intern_format("#line %u \"%s\"\n", line, escaped);
+}
+
 /* A constant alignof is the one measure that holds for abstract classes, flexible arrays and an open #pragma pack.
  * An error that an unfinished file causes falls on the first declaration, which belongs to no entry. */
 static const char prologue[] =

@@ -21,6 +21,11 @@ typedef struct {
 /* The includes that start every generated source. Each is "<name>" or a path. NULL if a path cannot be written. */
 const char *harness_includes(const GPtrArray *includes, GError **error);
 
+/* A #line directive, by which the text that follows counts as that file's. */
+const char *harness_line(const char *path, unsigned line);
+/* Ends such a text. */
+#define HARNESS_OWN_LINES "#line 1 __BASE_FILE__\n"
+
 /* `entries` holds Entry; the Nth is numbered N, from 1. `keep` stands before each variable. */
 char *harness_write(const char *includes, const GArray *entries, const char *keep);
 

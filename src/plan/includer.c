@@ -1,0 +1,131 @@
+#include "plan/includer.h"
+
+#include "base/hash.h"
+#include "plan/prefix.h"
+#include "plan/sides.h"
+#include "side/c/preprocess.h"
+#include "side/c/scan.h"
+#include "side/flags.h"
+
+/* The file that is checked bears on the sides only through the settings that hold for it. */
+static const char *includer_identity(const Planner *planner, const Compilation *source, const char *file,
+                                     GHashTable *headers)
+{
+    g_autoptr(GString) identity = g_string_new("");
+    g_string_append_printf(identity, "%p %p", (const void *)source, (void *)headers);
+    g_autoptr(GPtrArray) all = config_settings_for(planner->settings->config, file, NULL);
+    FOR_EACH (const PathSettings, settings, all)
+        g_string_append_printf(identity, " %p", (const void *)settings);
+    return intern(identity->str);
+}
+
+Includer *includer_get(const Planner *planner, const Compilation *source, const char *file, GHashTable *headers)
+{
+    const char *identity = includer_identity(planner, source, file, headers);
+    Includer *includer = g_hash_table_lookup(planner->includers, identity);
+    if (!includer) {
+        includer = g_new(Includer, 1);
+        *includer = (Includer){source, g_ptr_array_new(), prefix_write(source, headers), .attempts = g_ptr_array_new()};
+        g_autoptr(GPtrArray) names = sides_for_source(planner, source, file);
+        FOR_EACH (const char, name, names)
+            g_ptr_array_add(includer->sides, side_for_source(planner, name, source, file));
+        g_hash_table_insert(planner->includers, (void *)identity, includer);
+    }
+    return includer->sides->len ? includer : NULL;
+}
+
+uint64_t includer_compilers(const Includer *includer, bool all_flags)
+{
+    uint64_t hash = 0;
+    FOR_EACH (const Side, side, includer->sides)
+        hash = hash_join(hash, side_hash(side, all_flags));
+    return hash;
+}
+
+void includer_preprocess(Includer *includer)
+{
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    uint64_t compilers = includer_compilers(includer, false);
+    FOR_EACH (const Side, side, includer->sides) {
+        g_autoptr(View) view = view_new(side_copy(side), includer->source->file, includer->prefix);
+        g_auto(Preprocessed) preprocessed = {0};
+        if (!view_preprocess(view, &preprocessed))
+            return;
+        includer->incomplete |= preprocessed.incomplete;
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, preprocessed.digests);
+        for (void *file, *digest; g_hash_table_iter_next(&each, &file, &digest);) {
+            uint64_t key = (uintptr_t)g_hash_table_lookup(keys, file);
+            if (digest)
+                key += hash_join(hash_join(compilers, hash_text(side->name)),
+                                 hash_join(hash_text(file), (uintptr_t)digest));
+            g_hash_table_insert(keys, file, hash_key(key));
+        }
+    }
+    includer->keys = g_steal_pointer(&keys);
+}
+
+static bool sets_equal(GHashTable *a, GHashTable *b)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, a);
+    for (void *member; g_hash_table_iter_next(&each, &member, NULL);)
+        if (!g_hash_table_contains(b, member))
+            return false;
+    return g_hash_table_size(a) == g_hash_table_size(b);
+}
+
+static Attempt *find_attempt(Includer *includer, TextKind kind, GHashTable *headers)
+{
+    FOR_EACH (Attempt, attempt, includer->attempts)
+        if (attempt->kind == kind && (kind != TEXT_EXCERPT || sets_equal(attempt->headers, headers)))
+            return attempt;
+    Attempt *attempt = g_new(Attempt, 1);
+    *attempt = (Attempt){includer, kind, .headers = g_hash_table_ref(headers)};
+    g_ptr_array_add(includer->attempts, attempt);
+    return attempt;
+}
+
+Attempt *includer_attempt(Includer *includer, GHashTable *headers, bool wants_whole)
+{
+    const TextKind kinds[] = {wants_whole ? TEXT_WHOLE : TEXT_PREFIX, wants_whole ? TEXT_PREFIX : TEXT_WHOLE,
+                              TEXT_EXCERPT};
+    Attempt *attempt = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && (!attempt || attempt->errors); i++) {
+        bool possible = kinds[i] == TEXT_EXCERPT ? includer->keys != NULL : !includer->incomplete || !includer->keys;
+        if (possible && (kinds[i] != TEXT_PREFIX || includer->prefix))
+            attempt = find_attempt(includer, kinds[i], headers);
+    }
+    return attempt;
+}
+
+const char *text_errors(const Side *side, const char *file, const char *text, const Selection *selection)
+{
+    g_autoptr(View) view = view_new(side_copy(side), file, text);
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    const char *errors = NULL;
+    view_scan(view, selection, read, &errors);
+    return errors;
+}
+
+static const char *text_for(const Attempt *attempt, const Side *side)
+{
+    const Includer *includer = attempt->includer;
+    if (attempt->kind != TEXT_EXCERPT)
+        return attempt->kind == TEXT_PREFIX ? includer->prefix : NULL;
+    g_autoptr(View) view = view_new(side_copy(side), includer->source->file, includer->prefix);
+    return view_excerpt(view, attempt->headers);
+}
+
+void attempt_try(Attempt *attempt, const Selection *selection)
+{
+    const GPtrArray *sides = attempt->includer->sides;
+    attempt->texts = g_ptr_array_new();
+    FOR_EACH (const Side, side, sides)
+        g_ptr_array_add(attempt->texts, (void *)text_for(attempt, side));
+    /* A device pass comes after its host pass. */
+    unsigned which = compilation_is_for_device(attempt->includer->source) ? sides->len - 1 : 0;
+    attempt->errors =
+        text_errors(sides->pdata[which], attempt->includer->source->file, attempt->texts->pdata[which], selection);
+    attempt->tried = true;
+}

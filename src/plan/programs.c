@@ -1,0 +1,136 @@
+#include "plan/programs.h"
+
+#include "base/path.h"
+#include "project/outline.h"
+
+enum { SAME_TARGET = 1000 };
+
+unsigned sources_nearness(const Compilation *a, const Compilation *b)
+{
+    if (a->target && b->target)
+        return a->target == b->target ? SAME_TARGET : 0;
+    unsigned folders = 0;
+    for (size_t i = 0; a->file[i] && a->file[i] == b->file[i]; i++)
+        folders += a->file[i] == '/';
+    return folders;
+}
+
+static void add_under(GHashTable *lists, const void *key, const Compilation *source)
+{
+    if (!g_hash_table_contains(lists, key))
+        g_hash_table_insert(lists, (void *)key, g_ptr_array_new());
+    GPtrArray *list = g_hash_table_lookup(lists, key);
+    if (!list->len || list->pdata[list->len - 1] != source)
+        g_ptr_array_add(list, (void *)source);
+}
+
+/* What stands between a quote or a slash and the next quote. */
+static void add_strings(Programs *programs, const Compilation *host)
+{
+    const Source *source = source_get(host->file);
+    for (const char *end = source ? source->code : ""; (end = strchr(end, '"')); end++) {
+        const char *start = end;
+        while (start > source->code && !strchr("\"/\n", start[-1]))
+            start--;
+        if (start < end && start > source->code && start[-1] != '\n')
+            add_under(programs->strings, intern_span(start, (size_t)(end - start)), host);
+    }
+}
+
+Programs *programs_new(const Project *project)
+{
+    Programs *programs = g_new(Programs, 1);
+    *programs = (Programs){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_ptr_array_new(),
+                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    FOR_EACH (const Compilation, device, project->devices)
+        FOR_EACH (const char, file, compilation_reach(device)->files)
+            add_under(programs->devices, file, device);
+    FOR_EACH (Compilation, host, project->hosts) {
+        const Reach *reach = compilation_reach(host);
+        FOR_EACH (const char, file, reach->files)
+            add_under(programs->hosts, file, host);
+        FOR_EACH (const Include, include, reach->includes)
+            if (include->candidates)
+                add_under(programs->vague, include->candidates, host);
+        add_strings(programs, host);
+        if (reach->computed)
+            g_ptr_array_add(programs->computing, host);
+    }
+    return programs;
+}
+
+/* How near the source is to the nearest of these. */
+static unsigned nearest_of(const Programs *programs, const Compilation *source, const GPtrArray *partners)
+{
+    if (!g_hash_table_contains(programs->nearest, source))
+        g_hash_table_insert(programs->nearest, (void *)source, g_hash_table_new(NULL, NULL));
+    GHashTable *known = g_hash_table_lookup(programs->nearest, source);
+    void *found = NULL;
+    if (g_hash_table_lookup_extended(known, partners, NULL, &found))
+        return GPOINTER_TO_UINT(found);
+    unsigned nearest = 0;
+    FOR_EACH (const Compilation, partner, partners)
+        nearest = MAX(nearest, sources_nearness(source, partner));
+    g_hash_table_insert(known, (void *)partners, GUINT_TO_POINTER(nearest));
+    return nearest;
+}
+
+static bool are_apart(const Programs *programs, const Compilation *host, const Compilation *device, const char *header)
+{
+    unsigned nearness = sources_nearness(host, device);
+    return nearest_of(programs, device, g_hash_table_lookup(programs->hosts, header)) > nearness &&
+           nearest_of(programs, host, g_hash_table_lookup(programs->devices, header)) > nearness;
+}
+
+static void sharer_clear(void *data)
+{
+    g_hash_table_unref(((Sharer *)data)->headers);
+}
+
+static int order_sharers(const void *a, const void *b)
+{
+    const Compilation *first = ((const Sharer *)a)->source, *second = ((const Sharer *)b)->source;
+    int order = strcmp(first->file, second->file);
+    return order ? order : strcmp(strings_join(first->flags, " "), strings_join(second->flags, " "));
+}
+
+GArray *programs_sharers(const Programs *programs, const Compilation *device, GHashTable *headers)
+{
+    GArray *sharers = g_array_new(false, false, sizeof(Sharer));
+    g_array_set_clear_func(sharers, sharer_clear);
+    g_autoptr(GHashTable) shared_by = g_hash_table_new(NULL, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, headers);
+    for (void *header; g_hash_table_iter_next(&each, &header, NULL);) {
+        g_autoptr(GPtrArray) hosts = g_ptr_array_copy(programs->computing, NULL, NULL);
+        FOR_EACH (Compilation, host, g_hash_table_lookup(programs->hosts, header))
+            g_ptr_array_add(hosts, host);
+        FOR_EACH (Compilation, host, hosts) {
+            if (are_apart(programs, host, device, header))
+                continue;
+            if (!g_hash_table_contains(shared_by, host)) {
+                Sharer sharer = {host, g_hash_table_new(NULL, NULL)};
+                g_array_append_val(sharers, sharer);
+                g_hash_table_insert(shared_by, host, sharer.headers);
+            }
+            g_hash_table_add(g_hash_table_lookup(shared_by, host), header);
+        }
+    }
+    g_array_sort(sharers, order_sharers);
+    return sharers;
+}
+
+GPtrArray *programs_naming(const Programs *programs, const Compilation *device)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    strings_add(names, path_name(device->file), NULL);
+    FOR_EACH_VALUE (const Declaration, declaration, outline_get(device->file)->declarations)
+        if (declaration->is_function)
+            strings_add(names, declaration->name, NULL);
+    GPtrArray *hosts = g_ptr_array_new();
+    FOR_EACH (const char, name, names)
+        FOR_EACH (Compilation, host, g_hash_table_lookup(programs->strings, name))
+            if (!g_ptr_array_find(hosts, host, NULL))
+                g_ptr_array_add(hosts, host);
+    return hosts;
+}

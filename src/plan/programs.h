@@ -1,0 +1,30 @@
+/* Which host sources share which headers with a device source, as far as their text shows.
+ *
+ * Two programs may build one header in two ways. A host and a device source are taken for parts of different programs
+ * if each has a nearer partner that includes the header: in its own target, or else in a nearer folder. */
+#pragma once
+
+#include "project/project.h"
+
+/* It stays for the run. For one thread at a time. */
+typedef struct {
+    GHashTable *hosts, *devices; /* a file -> the sources (Compilation) that may include it */
+    GPtrArray *computing;        /* host sources with an #include that a macro names */
+    GHashTable *vague;           /* the candidates of an ambiguous #include -> the host sources that have one */
+    GHashTable *strings;         /* a word or a file's name -> the host sources that have it as a string */
+    GHashTable *nearest;
+} Programs;
+
+typedef struct {
+    const Compilation *source;
+    GHashTable *headers; /* a set */
+} Sharer;
+
+Programs *programs_new(const Project *project);
+/* A Sharer for each host source of the device source's program that may include some of these headers, by file. */
+GArray *programs_sharers(const Programs *programs, const Compilation *device, GHashTable *headers);
+/* The host sources that have the device source's name, or that of one of its functions, in a string. */
+GPtrArray *programs_naming(const Programs *programs, const Compilation *device);
+
+/* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
+unsigned sources_nearness(const Compilation *a, const Compilation *b);

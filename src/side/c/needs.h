@@ -1,0 +1,22 @@
+/* Follows names through what a preprocessor emitted: from some statements to those that declare what they use, and on.
+ * A name counts in whatever scope it is declared, so the answer errs towards too much. */
+#pragma once
+
+#include "side/c/emitted.h"
+
+typedef enum {
+    NEEDS_FOR_LAYOUT,  /* what can bear on a layout: no function, unless a constant or a type may depend on it */
+    NEEDS_FOR_COMPILE, /* all that must be declared for the statements to compile */
+} Purpose;
+
+typedef struct Needs Needs;
+
+Needs *needs_new(const Emitted *emitted, Purpose purpose);
+void needs_free(Needs *needs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Needs, needs_free)
+
+/* The indexes (unsigned) of these statements, and of all that they need. */
+GArray *needs_of(Needs *needs, const GArray *statements);
+/* Stands for a file's statements and all that they need. Where two sources with one compiler agree in this, they give
+ * the file's types the same layouts. It is 0 for a file that has only macros and functions. */
+uint64_t needs_digest(Needs *needs, const EmittedFile *file);

@@ -1,0 +1,202 @@
+#include "side/c/preprocess.h"
+
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/scratch.h"
+#include "jobs/cache.h"
+#include "jobs/dependencies.h"
+#include "side/c/excerpt.h"
+#include "side/c/harness.h"
+#include "side/c/needs.h"
+#include "side/flags.h"
+
+/* A preprocessor stops at the first missing header, so each costs a run. */
+enum { MOST_MISSING = 40 };
+
+typedef struct {
+    const View *view;
+    Side *side;
+    const char *text;
+    GHashTable *headers; /* for an excerpt; NULL for digests */
+    const char *folder;
+    unsigned missing;
+} Job;
+
+/* Deep enough for the dots of "../../generated/config.h". */
+static const char *stub_folder(const Job *job)
+{
+    return path_join(job->folder, "missing/1/2/3/4/5");
+}
+
+static bool add_stub(Job *job, const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, stub_folder(job));
+    if (++job->missing > MOST_MISSING || !path_is_within(path, job->folder) || g_file_test(path, G_FILE_TEST_EXISTS))
+        return false;
+    return g_mkdir_with_parents(path_folder(path), 0700) == 0 &&
+           scratch_write(path_folder(path), path_name(path), "", NULL);
+}
+
+/* A compiler removes its output file after an #error, so the text is taken from standard output. */
+static void drop_output_file(GPtrArray *arguments)
+{
+    for (unsigned i = arguments->len - 1; i-- > 0;) {
+        if (g_str_equal(arguments->pdata[i], "-o")) {
+            g_ptr_array_remove_range(arguments, i, 2);
+            return;
+        }
+    }
+}
+
+static bool run_once(const Job *job, const char *folder, Output *output, GError **error)
+{
+    g_autoptr(Side) side = side_copy(job->view->side);
+    if (!side_locate(side, error))
+        return false;
+    side_search_around(side, job->view->file);
+    if (job->missing)
+        strings_add(side->last_folders, stub_folder(job), NULL);
+    g_autoptr(GPtrArray) extra = g_ptr_array_new();
+    if (side->kind->vendors_own)
+        strings_add(extra, "-Xcompiler", NULL);
+    strings_add(extra, "-dI", NULL);
+    Invocation call = {.goal = GOAL_PREPROCESS, .text = job->text, .extra = extra, .folder = folder};
+    bool ready = g_mkdir_with_parents(folder, 0700) == 0 && side_invoke(side, &call, error);
+    g_auto(Command) command = call.command;
+    if (ready)
+        drop_output_file(command.arguments);
+    return ready && process_run(&command, output, error);
+}
+
+/* Gives the folder in which the last run was made, or NULL. */
+static const char *run(Job *job, Output *output, GError **error)
+{
+    for (;;) {
+        const char *folder = path_join(job->folder, intern_format("run%u", job->missing));
+        if (!run_once(job, folder, output, error))
+            return NULL;
+        const char *name = text_capture(output->err->str, "fatal error: (?|'(.+)' file not found|(.+): No such file)");
+        if (!name || !add_stub(job, name))
+            return folder;
+        output_clear(output);
+    }
+}
+
+/* The text stands for its source, so an edit further down in that changes nothing. */
+static bool is_input(const Job *job, const EmittedFile *file)
+{
+    return file->path && !(job->view->text && file->path == job->view->file);
+}
+
+static char *write_digests(const Job *job, const Emitted *emitted)
+{
+    g_autoptr(Needs) needs = needs_new(emitted, NEEDS_FOR_LAYOUT);
+    g_autoptr(json_t) files = json_array();
+    FOR_EACH (const EmittedFile, file, emitted->files)
+        if (is_input(job, file) && !file->system)
+            json_array_append_new(files,
+                                  json_pack("[oo]", json_bytes(file->path), json_number(needs_digest(needs, file))));
+    g_autoptr(json_t) all = json_pack("{sO sb}", "files", files, "incomplete", job->missing > 0);
+    return json_dumps(all, JSON_COMPACT);
+}
+
+static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, int64_t started)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) system = g_ptr_array_new();
+    FOR_EACH (const EmittedFile, file, emitted->files) {
+        /* nvcc reaches folders through links in the scratch folder, which will be gone. */
+        const char *path = path_is_within(file->spelt, job->folder) ? file->path : file->spelt;
+        if (is_input(job, file))
+            strings_add(file->system ? system : own, path, NULL);
+    }
+    g_autoptr(GPtrArray) folders = side_search_folders(job->side);
+    return dependencies_collect(
+        &(Inputs){.own = own, .system = system, .folders = folders, .flags = job->side->flags, .started = started});
+}
+
+static GBytes *work(void *context, GBytes **dependencies, GError **error)
+{
+    Job *job = context;
+    int64_t started = g_get_real_time();
+    job->folder = scratch_folder(error);
+    if (!job->folder)
+        return NULL;
+    g_auto(Output) output = {0};
+    const char *folder = run(job, &output, error);
+    char *result = NULL;
+    /* Errors that leave the rest of the text in place are for the compile to report. */
+    if (folder && output.out->len && !text_matches(output.err->str, "fatal error|internal compiler error")) {
+        g_autoptr(Emitted) emitted = emitted_parse(output.out, job->side, folder, job->folder);
+        result =
+            job->headers ? g_string_free(excerpt_write(emitted, job->headers), false) : write_digests(job, emitted);
+        *dependencies = collect_dependencies(job, emitted, started);
+    }
+    scratch_release(job->folder);
+    return result ? g_bytes_new_take(result, strlen(result)) : NULL;
+}
+
+/* Sources that differ only in their names, comments and spacing share one run. */
+static char *without_places(const char *text)
+{
+    GString *tokens = g_string_new("");
+    Tokenizer tokenizer = tokenizer_new(text, strlen(text));
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        if (token.kind == TOKEN_DIRECTIVE)
+            token.length = (size_t)(tokenizer_skip_directive(&tokenizer) - token.start);
+        if (token.kind != TOKEN_COMMENT && !g_str_has_prefix(token.start, "#line "))
+            g_string_append_c(g_string_append_len(tokens, token.start, (gssize)token.length),
+                              g_ascii_isspace(token.start[token.length]) ? '\n' : '\f');
+    }
+    return g_string_free(tokens, false);
+}
+
+static GBytes *ask(const View *view, GHashTable *headers)
+{
+    g_autoptr(Side) side = side_copy(view->side);
+    if (!side_locate(side, NULL))
+        return NULL;
+    side_search_around(side, view->file);
+    g_autoptr(GPtrArray) includes = g_ptr_array_new();
+    FOR_EACH (const char, flag, side->flags)
+        strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
+    if (!view->text)
+        strings_add(includes, view->file, NULL);
+    const char *start = harness_includes(includes, NULL);
+    if (!start)
+        return NULL;
+    g_autofree char *text = g_strconcat(start, view->text, NULL);
+    g_autofree char *key = headers ? g_strdup(text) : without_places(text);
+    g_autoptr(GPtrArray) parts = strings_of_set(headers);
+    strings_add(parts, headers ? "excerpt" : "digests", side_fingerprint(side), NULL);
+    g_ptr_array_add(parts, key);
+    return cache_get(parts, work, &(Job){view, side, text, .headers = headers}, NULL);
+}
+
+void preprocessed_clear(Preprocessed *preprocessed)
+{
+    g_clear_pointer(&preprocessed->digests, g_hash_table_unref);
+}
+
+bool view_preprocess(const View *view, Preprocessed *preprocessed)
+{
+    g_autoptr(GBytes) answer = ask(view, NULL);
+    g_autoptr(json_t) json = answer ? json_loads(g_bytes_get_data(answer, NULL), 0, NULL) : NULL;
+    if (!json)
+        return false;
+    *preprocessed = (Preprocessed){g_hash_table_new(NULL, NULL), json_is_true(json_object_get(json, "incomplete"))};
+    const json_t *files = json_object_get(json, "files");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *row = json_array_get(files, i);
+        g_hash_table_insert(preprocessed->digests, (void *)json_bytes_value(json_array_get(row, 0)),
+                            hash_key((uint64_t)json_integer_value(json_array_get(row, 1))));
+    }
+    return true;
+}
+
+const char *view_excerpt(const View *view, GHashTable *headers)
+{
+    g_autoptr(GBytes) answer = ask(view, headers);
+    return answer ? intern(g_bytes_get_data(answer, NULL)) : NULL;
+}

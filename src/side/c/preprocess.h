@@ -1,0 +1,19 @@
+/* Asks a side's own preprocessor what a text does to the headers that it includes. A header that is missing counts as
+ * empty, so that the rest is still seen. The answers are cached, and any thread may ask. */
+#pragma once
+
+#include "side/view.h"
+
+typedef struct {
+    /* Each of the project's files that was read -> its needs_digest(), as a hash_key(). */
+    GHashTable *digests;
+    bool incomplete; /* a header was missing */
+} Preprocessed;
+
+void preprocessed_clear(Preprocessed *preprocessed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preprocessed, preprocessed_clear)
+
+/* False if the preprocessor cannot run. A scan of the view then says why. */
+bool view_preprocess(const View *view, Preprocessed *preprocessed);
+/* The view's excerpt for this set of headers, or NULL. */
+const char *view_excerpt(const View *view, GHashTable *headers);
