@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Holds the stand-in headers of src/builtin against the vendors' own, with the compilers alone.
+# Holds the stand-in headers of src/builtin against the vendors' own, with the compilers alone. HIP's are those under
+# ROCM_PATH, or the system's, and the stand-ins are given their version.
 
 setup() {
     set -o pipefail
@@ -16,8 +17,9 @@ need_sdk() {
         cuda=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
         grep -qs 'define CUDA_VERSION 130' "$cuda/include/cuda.h" || skip "no CUDA 13.0 headers beside nvcc"
     else
-        g++ -E -dM -x c++ -include hip/hip_version.h /dev/null >version 2>&1 || skip "no HIP SDK"
-        [[ $(grep -cE 'HIP_VERSION_(MAJOR 5|MINOR 2)$' version) == 2 ]] || skip "the HIP SDK is not 5.2"
+        [[ -f ${ROCM_PATH:-/usr}/include/hip/hip_version.h ]] || skip "no HIP SDK"
+        rocm=(${ROCM_PATH:+-isystem "$ROCM_PATH/include"})
+        hip_version=$(($(echo HIP_VERSION | g++ "${rocm[@]}" -E -P -include hip/hip_version.h - | tail -1)))
     fi
 }
 
@@ -42,12 +44,16 @@ compile() {
     cuda-real-*) command+=(-isystem "$cuda/include") ;;
     hip-builtin-host | hip-builtin-device) command+=(-include kabicheck_hip_language.h) ;;
     hip-real-host | hip-real-device)
-        # HIP 5.2 expects these of an older clang.
+        # HIP 5 and 6 expect these of an older clang.
         command+=(-include __clang_hip_runtime_wrapper.h -D__AMDGCN_WAVEFRONT_SIZE=64
-            '-D__llvm_amdgcn_rcp_f16(x)=(x)' '-D__llvm_amdgcn_rcp_2f16(x)=(x)') ;;
+            -include "$builtin/common/before_hip_5.h") ;;
     hip-*) command+=(-D__HIP_PLATFORM_AMD__) ;;
     esac
-    [[ $headers == real ]] || command+=(-isystem "$builtin/$vendor")
+    if [[ $headers == real ]]; then
+        command+=("${rocm[@]}")
+    else
+        command+=(-isystem "$builtin/$vendor" ${hip_version:+"-DKABICHECK_HIP_VERSION=$hip_version"})
+    fi
     "${command[@]}" -w -S -o - "$@"
 }
 
@@ -68,6 +74,12 @@ expand_list() {
             ;;
         esac
     done
+}
+
+# listed_for VENDOR: its list of types. A line that starts with "5:" or "6,7:" is for those versions of HIP alone.
+listed_for() {
+    local major=$((${hip_version:-70000000} / 10000000))
+    sed -E "s/^([0-9],)*$major(,[0-9])*: //; /^[0-9,]+:/d" "$data/$1.types"
 }
 
 # declared VENDOR SIDE: what the stand-ins declare, less their helpers and the compiler's typedefs.
@@ -109,14 +121,14 @@ same_layouts() {
     local vendor=$1 side
     shift
     need_sdk "$vendor"
-    expand_list <"$data/$vendor.types" >wanted
+    listed_for "$vendor" | expand_list >wanted
     declared "$vendor" clang++ | grep -v '^type ' >>wanted
     for side; do same_facts "$vendor" "$side" "$data/$vendor.h" <wanted; done
 }
 
 @test "every stand-in type is on the list" {
     for vendor in cuda hip; do
-        expand_list <"$data/$vendor.types" | sed -n 's/<.*//; /^type /p' | sort -u >listed
+        listed_for "$vendor" | expand_list | sed -n 's/<.*//; /^type /p' | sort -u >listed
         for side in clang++ device; do declared "$vendor" "$side"; done | grep '^type ' | sort -u >found
         diff listed found
     done
@@ -135,6 +147,13 @@ same_layouts() {
 @test "HIP types match under g++ and clang++" { same_layouts hip g++ clang++; }
 
 @test "HIP types match in the host and device passes" { same_layouts hip host device; }
+
+@test "HIP's newer bfloat16 types match in the host and device passes" {
+    need_sdk hip
+    ((hip_version >= 60400000)) || skip "needs HIP 6.4 or later in ROCM_PATH"
+    printf '%s\n' "__hip_bfloat16_raw x" "__hip_bfloat162_raw x y" "__hip_bfloat16" "__hip_bfloat162 x y" | expand_list >wanted
+    for side in host device; do same_facts hip "$side" hip/hip_bf16.h <wanted; done
+}
 
 @test "HIP vectors match in C" {
     need_sdk hip

@@ -2,6 +2,20 @@
 
 #include "settings/sides.h"
 
+static void describe(GString *out, const Side *side)
+{
+    SideResult headers = {0};
+    side_describe_headers(side, NULL, &headers);
+    g_string_append_printf(out, "%s for %s (%s)", side->description, side->target, side->tool);
+    if (headers.stand_ins)
+        g_string_append_printf(out, ", with stand-in headers for %s", headers.stand_ins);
+    if (headers.sdk)
+        g_string_append_printf(out, ", with the headers of %s", headers.sdk);
+    if (headers.note)
+        g_string_append_printf(out, "; %s", headers.note);
+    g_string_append_c(out, '\n');
+}
+
 void list_sides(GString *out, const Settings *settings)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_copy(settings->sides, NULL, NULL);
@@ -14,8 +28,7 @@ void list_sides(GString *out, const Settings *settings)
         g_string_append_printf(out, "%c %-12s %-7s", strings_contain(defaults, name) ? '*' : ' ', name,
                                side->kind->role == ROLE_HOST ? "host" : "device");
         if (side_locate(side, &missing))
-            g_string_append_printf(out, "%s for %s (%s)%s\n", side->description, side->target, side->tool,
-                                   side->builtin_headers && side->kind->vendor ? ", with stand-in headers" : "");
+            describe(out, side);
         else
             g_string_append_printf(out, "not available: %s\n", missing->message);
     }

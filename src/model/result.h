@@ -22,7 +22,9 @@ typedef struct {
     const char *family; /* shared by the passes of one compiler; NULL for a plain host */
     const char *file;   /* the file that it read */
     Vendor vendor;
-    bool builtin_headers; /* it read kabicheck's stand-ins */
+    const char *sdk;       /* the release whose real headers it read, as "CUDA 12.8"; or NULL */
+    const char *stand_ins; /* the release that kabicheck's stand-ins model, if it read those; or NULL */
+    const char *note;      /* a sentence about its compiler or its headers; or NULL */
     bool c_language;
     bool freestanding;      /* it has no standard headers */
     bool vague;             /* its debug information leaves out alignments and the lines of members */

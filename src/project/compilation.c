@@ -5,6 +5,7 @@
 #include "project/nvcc_command.h"
 #include "project/words.h"
 #include "side/c/toolchain/architectures.h"
+#include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
 Compilation *compilation_new(const char *file)
@@ -169,6 +170,18 @@ static unsigned compiler_index(const GPtrArray *command)
     return at;
 }
 
+/* All sides read the SDK that the build reads. */
+static void follow_sdk(const Compilation *compilation, Mode mode, const char *folder, const Trust *trust)
+{
+    const char *why = NULL;
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    /* Programs are run from an SDK, so none may hold the checkout. */
+    FOR_EACH (const char, flag, compilation->flags)
+        if (flag_is(flag, FLAG_TOOL_FOLDER) && !trust_holds_checkout(trust, strchr(flag, '=') + 1))
+            strings_add(flags, flag, NULL);
+    sdk_follow(trust_compiler(trust, mode.program, folder, &why), flags);
+}
+
 /* Fills in all that does not depend on the source's name. */
 static bool read_shared(Compilation *shared, const GPtrArray *words, Mode mode, const char *folder, const Trust *trust,
                         GError **error)
@@ -179,6 +192,8 @@ static bool read_shared(Compilation *shared, const GPtrArray *words, Mode mode, 
     FOR_EACH (const char, flag, refused)
         strings_add(shared->warnings, trust_refusal(flag), NULL);
     choose_programs(shared, mode.program, mode.host, folder, trust);
+    if (compilation_is_for_device(shared))
+        follow_sdk(shared, mode, folder, trust);
     choose_architectures(shared, mode);
     return true;
 }

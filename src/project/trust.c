@@ -16,6 +16,14 @@ static bool is_inside(const Trust *trust, const char *path)
     return false;
 }
 
+bool trust_holds_checkout(const Trust *trust, const char *folder)
+{
+    FOR_EACH (const char, checkout, trust->checkouts)
+        if (path_is_within(checkout, path_real(folder)))
+            return true;
+    return false;
+}
+
 /* Takes out the flags that others carry: "-Wp,-DA,-DB", "-Xpreprocessor -DA", and CMake's precompiled headers, which
  * are "-Xclang -include -Xclang FILE". */
 static void unwrap(const GPtrArray *words, GPtrArray *plain)

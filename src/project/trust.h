@@ -17,3 +17,5 @@ bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, G
 const char *trust_refusal(const char *flag);
 /* The compiler's absolute path if it may run. If not, NULL, and `*why` says why. */
 const char *trust_compiler(const Trust *trust, const char *program, const char *base, const char **why);
+/* Whether a checkout lies somewhere under the folder. */
+bool trust_holds_checkout(const Trust *trust, const char *folder);

@@ -96,8 +96,13 @@ static json_t *side_to_json(const SideResult *side)
         set_text(object, "diagnostics", side->diagnostics);
         set_text(object, "advice", side->advice);
     }
-    if (side->status == SIDE_OK && side->builtin_headers)
-        json_object_set_new(object, "builtin_headers", json_true());
+    if (side->status == SIDE_OK) {
+        if (side->stand_ins)
+            json_object_set_new(object, "builtin_headers", json_true());
+        set_text(object, "stand_ins", side->stand_ins);
+        set_text(object, "sdk", side->sdk);
+        set_text(object, "note", side->note);
+    }
     if (side->status == SIDE_OK && side->body_error)
         json_object_set_new(object, "bodies_skipped", json_true());
     if (side->device.name)

@@ -8,7 +8,9 @@ static const char *remark_on(const SideResult *side, unsigned which)
     case 0:
         return side->status == SIDE_SKIPPED ? intern_format("skipped: %s", side->reason) : NULL;
     case 1:
-        return ok && side->builtin_headers ? intern("read kabicheck's stand-ins for the vendor's headers") : NULL;
+        if (!ok || !side->stand_ins)
+            return NULL;
+        return intern_format("read kabicheck's stand-ins for the vendor's headers, which model %s", side->stand_ins);
     case 2:
         return ok && side->body_error ? intern_format("compiled without function bodies (%s)", side->body_error) : NULL;
     case 3:
@@ -71,7 +73,13 @@ void write_side_notes(Writer *writer, const Run *run)
 {
     for (unsigned which = 0; which < REMARK_KINDS; which++)
         write_remarks(writer, run, which);
-    FOR_EACH (const char, note, run->notes)
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    FOR_EACH (const FileResult, file, run->files)
+        FOR_EACH (const SideResult, side, file->sides)
+            if (side->status == SIDE_OK && side->note)
+                strings_add_once(notes, side->note);
+    strings_extend(notes, run->notes);
+    FOR_EACH (const char, note, notes)
         write_headline(writer, (Location){0}, "note", note, NULL);
 }
 

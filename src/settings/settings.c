@@ -5,6 +5,7 @@
 #include "project/words.h"
 #include "settings/command_line.h"
 #include "settings/options.h"
+#include "settings/sides.h"
 #include "side/flags.h"
 
 enum { DEFAULT_TIMEOUT = 300 };
@@ -334,5 +335,6 @@ const Settings *settings_read(char **words, GError **error)
                  read_probe_command(&settings, given->probe_via, error) && check_combinations(given, error);
     if (!valid || (settings.task >= TASK_INIT && !read_config(&settings, error)))
         return NULL;
+    settings_choose_sdks(&settings);
     return &settings;
 }

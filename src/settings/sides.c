@@ -1,5 +1,6 @@
 #include "settings/sides.h"
 
+#include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
 static GPtrArray *all_named_sides(const Settings *settings, const char *file)
@@ -55,7 +56,21 @@ Side *settings_side(const Settings *settings, const char *name, const char *file
         side->program = programs->pdata[programs->len - 1];
     strings_extend(side->flags, settings->flags);
     flags_add(side->flags, flags, ".", NULL);
+    if (file) {
+        g_autoptr(GPtrArray) named = settings_named_sides(settings, file);
+        side_fit_to_source(side, own, named);
+    }
     return side;
+}
+
+void settings_choose_sdks(const Settings *settings)
+{
+    g_autoptr(GPtrArray) flags = g_ptr_array_copy(settings->flags, NULL, NULL);
+    FOR_EACH_VALUE (const SideOption, option, settings->side_flags)
+        strings_add(flags, option->value, NULL);
+    sdk_follow(NULL, flags);
+    FOR_EACH_VALUE (const SideOption, option, settings->side_compilers)
+        sdk_follow(option->value, NULL);
 }
 
 bool settings_mention_family(const Settings *settings, const char *family)

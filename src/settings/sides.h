@@ -13,3 +13,5 @@ bool settings_want_side(const Settings *settings, const char *file, const char *
 Side *settings_side(const Settings *settings, const char *name, const char *file, const char *own);
 /* Whether --side-flag or --side-compiler is for a pass of this compiler. */
 bool settings_mention_family(const Settings *settings, const char *family);
+/* A compiler or a --cuda-path that the user gives for one side decides the SDK of all. */
+void settings_choose_sdks(const Settings *settings);

@@ -40,14 +40,15 @@ static const Row rows[] = {
     {"--std", FLAG_TAKES_VALUE, "-std="},
     {"-cl-std", FLAG_STANDARD | FLAG_ALLOWED, NULL},
     {"-cl-* -ansi", FLAG_ALLOWED, NULL},
-    {"-stdlib", FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
+    {"-stdlib", FLAG_CHOOSES_LIBRARY | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
     {"-target --target", FLAG_TAKES_VALUE | FLAG_ALLOWED, "--target="},
     {"--offload-arch --cuda-gpu-arch --amdgpu-target", FLAG_TAKES_VALUE, "--offload-arch="},
     {"--sysroot -isysroot*", FLAG_TAKES_VALUE | FLAG_TOOL_FOLDER | FLAG_FOR_LIBCLANG, "--sysroot="},
     {"--gcc-toolchain --gcc-install-dir --cuda-path --rocm-path --hip-path", FLAG_TOOL_FOLDER, NULL},
 
     /* Features that a repository may ask for */
-    {"-m* -fpack-struct -fshort-enums -fshort-wchar -fsigned-char -funsigned-char -fsigned-bitfields "
+    {"-m*", FEATURE | FLAG_PROCESSOR | FLAG_ALLOWED, NULL},
+    {"-fpack-struct -fshort-enums -fshort-wchar -fsigned-char -funsigned-char -fsigned-bitfields "
      "-funsigned-bitfields -fms-extensions -fms-compatibility* -fabi-version -fabi-compat-version -fclang-abi-compat "
      "-faligned-new -faligned-allocation -fnew-alignment -fmax-type-align -fchar8_t -frtti -fexceptions "
      "-fcxx-exceptions -fpermissive -fdeclspec -ffreestanding -fhosted -fgnu-keywords -fgnu89-inline -foperator-names "

@@ -36,6 +36,10 @@ typedef enum {
     /* What is made of it on the command line and for the probe */
     FLAG_AMONG_OPTIONS = 1 << 18,   /* kabicheck's own command line takes it, with no "--" before it */
     FLAG_HINDERS_FOLDING = 1 << 19, /* it keeps the optimiser from folding addresses to constants */
+
+    /* What a compiler is asked with, before it gets a source */
+    FLAG_PROCESSOR = 1 << 20,       /* -mavx2 */
+    FLAG_CHOOSES_LIBRARY = 1 << 21, /* -stdlib=libc++ */
 } FlagTrait;
 
 /* What the table says of a word. One that it does not know has no trait. */

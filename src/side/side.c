@@ -3,6 +3,7 @@
 #include "base/include_path.h"
 #include "base/own_clang.h"
 #include "jobs/store.h"
+#include "side/c/toolchain/bodies.h"
 #include "side/shader/provider.h"
 
 enum { MOST_PARENTS = 4 };
@@ -74,6 +75,7 @@ static Side *side_of_kind(const SideKind *kind)
                    .arguments = g_ptr_array_new(),
                    .scan_arguments = g_ptr_array_new(),
                    .system_folders = g_ptr_array_new(),
+                   .sdk_folders = g_ptr_array_new(),
                    .last_folders = g_ptr_array_new()};
     return side;
 }
@@ -105,6 +107,7 @@ Side *side_copy(const Side *side)
     copy->host_target = side->host_target;
     copy->named = side->named;
     copy->builtin_headers = side->builtin_headers;
+    copy->follows_sdk = side->follows_sdk;
     strings_extend(copy->found_folders, side->found_folders);
     strings_extend(copy->flags, side->flags);
     return copy;
@@ -112,11 +115,27 @@ Side *side_copy(const Side *side)
 
 void side_free(Side *side)
 {
-    GPtrArray *lists[] = {side->found_folders,  side->flags,          side->arguments,
-                          side->scan_arguments, side->system_folders, side->last_folders};
+    GPtrArray *lists[] = {side->found_folders,  side->flags,       side->arguments,   side->scan_arguments,
+                          side->system_folders, side->sdk_folders, side->last_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(side);
+}
+
+void side_fit_to_source(Side *side, const char *file, const GPtrArray *names)
+{
+    if (side->kind->toolchain != &cross_toolchain || !path_has_extension(file, "cu|hip"))
+        return;
+    Vendor devices = VENDOR_NONE;
+    FOR_EACH (const char, name, names)
+        if (side_kind_named(name)->role == ROLE_DEVICE)
+            devices |= side_kind_named(name)->vendor;
+    /* hipcc compiles a .cu file as HIP. */
+    Vendor vendor = devices == VENDOR_AMD || devices == VENDOR_NVIDIA ? devices : extension_vendor(file);
+    side->host_target = side->architecture;
+    side->kind = side_kind_named(vendor == VENDOR_AMD ? "hip-host" : "cuda-host");
+    side->architecture = intern(side->kind->architecture);
+    side->follows_sdk = !side->builtin_headers;
 }
 
 bool side_answers_to(const Side *side, const char *name)
@@ -205,6 +224,16 @@ bool side_locate(Side *side, GError **error)
     return true;
 }
 
+bool side_prepare_to_skip_bodies(Side *side, const char *errors)
+{
+    if (side->can.skips_bodies)
+        return true;
+    if (side->kind->toolchain->invoke != driver_invoke || !side->compiler->clang_major)
+        return false;
+    side->failing_bodies = bodies_with_errors(errors);
+    return side->failing_bodies != NULL;
+}
+
 bool side_invoke(const Side *side, Invocation *call, GError **error)
 {
     call->command = (Command){
@@ -229,6 +258,14 @@ void side_add_flags(const Side *side, GPtrArray *arguments)
             strings_add(arguments, flag, NULL);
 }
 
+void side_add_last_folders(const Side *side, GPtrArray *arguments)
+{
+    FOR_EACH (const char, folder, side->sdk_folders)
+        strings_add(arguments, "-isystem", folder, NULL);
+    FOR_EACH (const char, folder, side->last_folders)
+        strings_add(arguments, "-idirafter", folder, NULL);
+}
+
 GPtrArray *side_scan_command(const Side *side)
 {
     GPtrArray *command = g_ptr_array_new();
@@ -243,8 +280,7 @@ GPtrArray *side_scan_command(const Side *side)
     FOR_EACH (const char, flag, flags)
         if (side->can.exact_scan || flag_is(flag, FLAG_FOR_LIBCLANG))
             strings_add(command, flag, NULL);
-    FOR_EACH (const char, folder, side->last_folders)
-        strings_add(command, "-idirafter", folder, NULL);
+    side_add_last_folders(side, command);
     return command;
 }
 
@@ -271,6 +307,7 @@ const char *side_fingerprint(const Side *side)
                 side->compiler ? side->compiler->stamp : "", compiler_environment(), NULL);
     strings_extend(parts, side->arguments);
     strings_extend(parts, side->flags);
+    strings_add(parts, side->failing_bodies, NULL);
     return store_key(parts);
 }
 

@@ -29,7 +29,7 @@ typedef enum {
 typedef struct {
     Goal goal;
     const char *text;        /* the source */
-    bool skip_bodies;        /* only if the side `skips_bodies` */
+    bool skip_bodies;        /* only after side_prepare_to_skip_bodies() */
     const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
     const char *precompiled; /* the path of a precompiled header to use, or to write; or NULL */
     const char *folder;      /* an empty scratch folder to work in */
@@ -62,6 +62,7 @@ typedef struct {
 /* What a located side can do. */
 typedef struct {
     bool exact_scan;       /* libclang sees what the compiler sees */
+    bool scans_kernels;    /* libclang sees the kernels that the compiler sees, which is some clang */
     bool lists_types;      /* its debug information holds types that nothing uses */
     bool skips_bodies;     /* it can compile without function bodies */
     bool vague;            /* its debug information has no alignments, and no members of what is only pointed to */
@@ -82,6 +83,7 @@ struct Side {
     GPtrArray *found_folders; /* of the project, found by their files' names: searched last, and not the system's */
     bool named;               /* by the user, so it is never skipped */
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
+    bool follows_sdk;         /* if it reads stand-ins, they model the version of the SDK that the other sides read */
 
     /* Set by side_locate(): */
     const Compiler *compiler; /* for nvcc, its host compiler; for a run-time compiler, clang if there is one */
@@ -93,8 +95,14 @@ struct Side {
     GPtrArray *arguments;       /* that choose the language, the target and the SDK */
     GPtrArray *scan_arguments;  /* the same for libclang */
     GPtrArray *system_folders;
+    GPtrArray *sdk_folders;  /* searched after those of the user's flags, and before the compiler's own */
     GPtrArray *last_folders; /* searched after all others */
+    const char *sdk_refusal; /* why its clang cannot read the installed SDK; or NULL */
+    const char *note;        /* a sentence for the user about its headers; or NULL */
     Capabilities can;
+
+    /* Set by side_prepare_to_skip_bodies(): */
+    const char *failing_bodies; /* as bodies_with_errors() gives them; or NULL */
 
     /* Set by side_search_around(): */
     const char *installed; /* a file or folder among the system's that is checked as a project's is; or NULL */
@@ -112,6 +120,9 @@ Side *side_copy(const Side *side);
 void side_free(Side *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
 
+/* A host of another target cannot read a .cu or .hip source as plain C++, so it becomes the host pass of that language
+ * for its target. `names` are the file's sides. */
+void side_fit_to_source(Side *side, const char *file, const GPtrArray *names);
 /* Whether `name`, as in --side-flag, means this side. */
 bool side_answers_to(const Side *side, const char *name);
 /* The names of the sides for this device file, when the user names none. */
@@ -121,6 +132,10 @@ GPtrArray *side_default_names(const char *device_file, bool builtin_headers);
 bool side_locate(Side *side, GError **error);
 /* Lets a located side find what this file includes: in the folders above it, and in those that were found for it. */
 void side_search_around(Side *side, const char *file);
+/* Whether a compile with `skip_bodies` might get past these errors of the side's compiler. */
+bool side_prepare_to_skip_bodies(Side *side, const char *errors);
+/* Says in the result which headers a located side read. `headers` are the system's among them; it may be NULL. */
+void side_describe_headers(const Side *side, const GPtrArray *headers, SideResult *result);
 /* Writes the source into the call's folder, and sets the command that compiles it. */
 bool side_invoke(const Side *side, Invocation *call, GError **error);
 /* The whole command line for libclang, without the source. */

@@ -5,9 +5,11 @@
 #include "../common/libc.h"
 #include "../common/support.h"
 
-#define CUDA_VERSION 13000
+#include "kabicheck_cuda_version.h"
 
-#if __SIZEOF_POINTER__ == 8
+#define CUDA_VERSION KABICHECK_CUDA_VERSION
+
+#if defined(_WIN64) || defined(__LP64__)
 typedef unsigned long long CUdeviceptr;
 #else
 typedef unsigned CUdeviceptr;

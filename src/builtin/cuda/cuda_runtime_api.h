@@ -2,7 +2,9 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
-#define CUDART_VERSION 13000
+#include "kabicheck_cuda_version.h"
+
+#define CUDART_VERSION KABICHECK_CUDA_VERSION
 
 #include "driver_types.h"
 

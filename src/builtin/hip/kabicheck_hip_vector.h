@@ -3,73 +3,50 @@
 
 #include "../common/qualifiers.h"
 #include "../common/support.h"
-
-/* The storage is a native vector under clang, and an aligned array under g++. */
-#if __has_attribute(ext_vector_type)
-#define KABICHECK_NATIVE(n) typedef T Native_vec_ __attribute__((ext_vector_type(n)))
-#define KABICHECK_NATIVE_ALIGN(n)
-#else
-#define KABICHECK_NATIVE(n) typedef T Native_vec_[n]
-#define KABICHECK_NATIVE_ALIGN(n) alignas(n * sizeof(T))
-#endif
+#include "hip/hip_version.h"
 
 #define KABICHECK_EACH_OPERATOR(X) X(+) X(-) X(*) X(/) X(%) X(&) X(|) X(^) X(<<) X(>>)
 
-#ifdef __HIP__
-#define KABICHECK_LANES(...) struct { T __VA_ARGS__; }
-#else
-/* In plain C++ each of x, y, z and w is a view of the whole vector, at offset 0. */
-#define KABICHECK_LANES(...) __kabicheck_lane<T, Native_vec_> __VA_ARGS__
-#define KABICHECK_LANE_OPERATOR(op) template <class U> __kabicheck_lane &operator op##=(U);
-
-template <class T, class Storage> struct __kabicheck_lane {
-    Storage data;
-
-    operator T() const;
-    operator T &();
-    T *operator&();
-    const T *operator&() const;
-    __kabicheck_lane &operator=(T);
-    KABICHECK_EACH_OPERATOR(KABICHECK_LANE_OPERATOR)
-};
-#endif
-
 template <class T, unsigned n> struct HIP_vector_base;
 
-#define KABICHECK_REPEAT1(x) x
-#define KABICHECK_REPEAT2(x) x, x
-#define KABICHECK_REPEAT4(x) x, x, x, x
-
-/* Assignment is not trivial, except with three elements. */
-#define KABICHECK_VECTOR_BASE(n, ...)                                            \
-    template <class T> struct HIP_vector_base<T, n> {                            \
-        KABICHECK_NATIVE(n);                                                     \
-        union KABICHECK_NATIVE_ALIGN(n) {                                        \
-            Native_vec_ data;                                                    \
-            KABICHECK_LANES(__VA_ARGS__);                                        \
-        };                                                                       \
-        HIP_vector_base() = default;                                             \
-        HIP_vector_base(const HIP_vector_base &) = default;                      \
-        constexpr HIP_vector_base(T __x) : data{KABICHECK_REPEAT##n(__x)} {}     \
-        template <class... Ts>                                                   \
-        constexpr HIP_vector_base(T __x, Ts... __rest) : data{__x, __rest...} {} \
-        __host__ __device__ HIP_vector_base &operator=(const HIP_vector_base &); \
-    };
-
-KABICHECK_VECTOR_BASE(1, x)
-KABICHECK_VECTOR_BASE(2, x, y)
-KABICHECK_VECTOR_BASE(4, x, y, z, w)
-
-template <class T> struct HIP_vector_base<T, 3> {
-    struct Native_vec_ { T d[3]; };
-    union {
-        Native_vec_ data;
-        struct { T x, y, z; };
-    };
-    HIP_vector_base() = default;
-    constexpr HIP_vector_base(T __x) : data{{__x, __x, __x}} {}
-    constexpr HIP_vector_base(T __x, T __y, T __z) : data{{__x, __y, __z}} {}
+#if HIP_VERSION_MAJOR < 7 && !(defined(_MSC_VER) && !defined(__clang__))
+#include "kabicheck_hip_vector_before_7.h"
+#else
+/*
+ * Microsoft's compiler gets a vector's alignment from __m64 and its like. So one of less than 8
+ * bytes has only that of its elements, and no vector of integers has more than 16.
+ */
+template <class T, unsigned n> struct __kabicheck_vector {
+    static constexpr unsigned size = n * sizeof(T);
+#if defined(_MSC_VER) && !defined(__clang__)
+    static constexpr unsigned align = size < 8 ? sizeof(T) : size > 16 && T(0.5) == 0 ? 16 : size;
+#else
+    static constexpr unsigned align = size;
+#endif
 };
+
+template <class T> struct HIP_vector_base<T, 1> {
+    T x;
+    HIP_vector_base() = default;
+    constexpr HIP_vector_base(T __x) : x(__x) {}
+};
+template <class T> struct alignas(__kabicheck_vector<T, 2>::align) HIP_vector_base<T, 2> {
+    T x, y;
+    HIP_vector_base() = default;
+    constexpr HIP_vector_base(T __x, T __y = T()) : x(__x), y(__y) {}
+};
+template <class T> struct HIP_vector_base<T, 3> {
+    T x, y, z;
+    HIP_vector_base() = default;
+    constexpr HIP_vector_base(T __x, T __y = T(), T __z = T()) : x(__x), y(__y), z(__z) {}
+};
+template <class T> struct alignas(__kabicheck_vector<T, 4>::align) HIP_vector_base<T, 4> {
+    T x, y, z, w;
+    HIP_vector_base() = default;
+    constexpr HIP_vector_base(T __x, T __y = T(), T __z = T(), T __w = T())
+        : x(__x), y(__y), z(__z), w(__w) {}
+};
+#endif
 
 template <class T, unsigned n> struct HIP_vector_type : HIP_vector_base<T, n> {
     typedef T value_type;
@@ -79,6 +56,8 @@ template <class T, unsigned n> struct HIP_vector_type : HIP_vector_base<T, n> {
     constexpr HIP_vector_type(Us... __all) : HIP_vector_base<T, n>(static_cast<T>(__all)...) {}
     explicit constexpr HIP_vector_type(T __each) : HIP_vector_base<T, n>(__each) {}
 
+    __host__ __device__ T &operator[](unsigned long long);
+    __host__ __device__ const T &operator[](unsigned long long) const;
     __host__ __device__ HIP_vector_type operator-() const, operator~() const;
 };
 

@@ -1,6 +1,7 @@
 #include "reader/read/artifact.h"
 
 #include "model/harness_names.h"
+#include "reader/read/clang_stubs.h"
 #include "reader/read/die.h"
 #include "reader/read/dwarf_types.h"
 #include "reader/read/nvcc_stubs.h"
@@ -233,6 +234,7 @@ typedef struct {
     Bitcode bitcode;
     Ptx ptx;
     GPtrArray *tables;
+    GHashTable *stubs; /* of clang's host pass, as clang_stubs_read() gives them; or NULL */
     Dwarf *dwarf;
 } Contents;
 
@@ -242,6 +244,7 @@ static void contents_clear(Contents *contents)
     bitcode_clear(&contents->bitcode);
     ptx_clear(&contents->ptx);
     g_ptr_array_unref(contents->tables);
+    g_clear_pointer(&contents->stubs, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 
@@ -257,22 +260,30 @@ static bool read_bitcode_tables(Contents *contents, GError **error)
     return true;
 }
 
-static Dwarf *open_contents(GBytes *bytes, Contents *contents, GError **error)
+static Dwarf *open_contents(GBytes *bytes, bool from_nvcc, Contents *contents, GError **error)
 {
-    if (bitcode_matches(bytes))
-        return bitcode_split(bytes, &contents->bitcode, error) && read_bitcode_tables(contents, error)
-                   ? dwarf_open_object(contents->bitcode.debug_object, error)
-                   : NULL;
-    if (ptx_matches(bytes))
-        return ptx_parse(bytes, &contents->ptx, contents->tables, error) ? dwarf_open_sections(contents->ptx.sections)
-                                                                         : NULL;
-    return kernel_tables_from_amdgpu(contents->tables, bytes, error) ? dwarf_open_object(bytes, error) : NULL;
+    if (bitcode_matches(bytes)) {
+        if (!bitcode_split(bytes, &contents->bitcode, error) || !read_bitcode_tables(contents, error))
+            return NULL;
+        contents->stubs = g_hash_table_ref(contents->bitcode.registered);
+        return dwarf_open_object(contents->bitcode.debug_object, error);
+    }
+    if (ptx_matches(bytes)) {
+        if (!ptx_parse(bytes, &contents->ptx, contents->tables, error))
+            return NULL;
+        return dwarf_open_sections(contents->ptx.sections);
+    }
+    if (!kernel_tables_from_amdgpu(contents->tables, bytes, error))
+        return NULL;
+    if (!from_nvcc && !(contents->stubs = clang_stubs_read(bytes, error)))
+        return NULL;
+    return dwarf_open_object(bytes, error);
 }
 
 Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
 {
     g_auto(Contents) contents = {.tables = kernel_tables_new()};
-    contents.dwarf = open_contents(bytes, &contents, error);
+    contents.dwarf = open_contents(bytes, options->stubs != NULL, &contents, error);
     if (!contents.dwarf)
         return NULL;
     g_autoptr(Model) model = model_new();
@@ -286,8 +297,8 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
         walk(&reader, dwarf_unit(contents.dwarf, i), true, 0);
     FOR_EACH (const KernelTable, table, contents.tables)
         read_device_kernel(&reader, table);
-    if (contents.bitcode.registered)
-        read_host_kernels(&reader, contents.bitcode.registered, false);
+    if (contents.stubs)
+        read_host_kernels(&reader, contents.stubs, false);
     if (options->stubs) {
         g_autoptr(GHashTable) stubs = nvcc_stubs_parse(options->stubs);
         read_host_kernels(&reader, stubs, true);

@@ -73,6 +73,11 @@ static bool search_in(const Search *search, GBytes *bytes, Position position, GE
         return FAIL(error, "files are nested more than %d deep", DEEPEST);
     if (!g_bytes_get_size(bytes))
         return true;
+    const char *form = bitcode_matches(bytes) ? bitcode_foreign_form(bytes) : NULL;
+    if (form) {
+        add_image(search, position, json_pack("{ss}", "form", form));
+        return true;
+    }
     g_auto(Image) image = {0};
     bool container = fatbin_matches(bytes) || bundle_matches(bytes) || file_kind(bytes) == FILE_ARCHIVE;
     if (!container && !image_open(&image, bytes, error))

@@ -59,6 +59,8 @@ typedef struct {
 } Bitcode;
 
 bool bitcode_matches(GBytes *bytes);
+/* NULL if this LLVM can read it. Otherwise what the user is told that it is; interned. */
+const char *bitcode_foreign_form(GBytes *bytes);
 bool bitcode_split(GBytes *bytes, Bitcode *parts, GError **error);
 void bitcode_clear(Bitcode *parts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bitcode, bitcode_clear)
@@ -70,6 +72,9 @@ typedef void (*ParameterVisitor)(uint64_t offset, uint64_t size, void *context);
 /* Visits each kernel of an AMD code object, then its parameters. Any other object has none. */
 bool amdgpu_visit_kernels(GBytes *bytes, KernelVisitor kernel, ParameterVisitor parameter, void *context,
                           GError **error);
+
+/* Adds the interned symbols of the functions that an object of any format defines. */
+bool object_list_functions(GBytes *bytes, GPtrArray *symbols, GError **error);
 
 /* A function's or variable's qualified name, without parameters; interned. A C symbol is its own name. */
 const char *symbol_name(const char *symbol);

@@ -5,6 +5,7 @@
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -236,6 +237,19 @@ bool bitcode_matches(GBytes *bytes)
     return data.size() >= 4 && isBitcode(data.bytes_begin(), data.bytes_end());
 }
 
+const char *bitcode_foreign_form(GBytes *bytes)
+{
+    LLVMContext context;
+    auto parsed = parseBitcodeFile(buffer_of(bytes), context);
+    if (parsed)
+        return nullptr;
+    consumeError(parsed.takeError());
+    std::string producer = expectedToOptional(getBitcodeProducerString(buffer_of(bytes))).value_or("");
+    return interned("bitcode that is damaged or from another build of LLVM than kabicheck's " LLVM_VERSION_STRING
+                    ", such as ROCm's (" +
+                    (producer.empty() ? "" : "it says " + producer + "; ") + "give the linked program instead)");
+}
+
 bool bitcode_split(GBytes *bytes, Bitcode *parts, GError **error)
 {
     InitializeAllTargetInfos();
@@ -245,7 +259,8 @@ bool bitcode_split(GBytes *bytes, Bitcode *parts, GError **error)
     LLVMContext context;
     auto parsed = parseBitcodeFile(buffer_of(bytes), context);
     if (!parsed)
-        return fail(error, parsed.takeError());
+        return fail(error, "the compiler wrote bitcode that kabicheck's LLVM " LLVM_VERSION_STRING " cannot read: " +
+                               toString(parsed.takeError()));
     Module &module = **parsed;
     parts->kernels = g_ptr_array_new();
     parts->registered = g_hash_table_new(nullptr, nullptr);

@@ -82,6 +82,21 @@ bool amdgpu_visit_kernels(GBytes *bytes, KernelVisitor kernel, ParameterVisitor 
     return true;
 }
 
+bool object_list_functions(GBytes *bytes, GPtrArray *symbols, GError **error)
+{
+    auto object = object::ObjectFile::createObjectFile(buffer_of(bytes));
+    if (!object)
+        return fail(error, object.takeError());
+    for (const object::SymbolRef &symbol : (*object)->symbols()) {
+        auto type = expectedToOptional(symbol.getType());
+        auto flags = expectedToOptional(symbol.getFlags());
+        auto name = expectedToOptional(symbol.getName());
+        if (type == object::SymbolRef::ST_Function && flags && !(*flags & object::SymbolRef::SF_Undefined) && name)
+            g_ptr_array_add(symbols, const_cast<char *>(interned(*name)));
+    }
+    return true;
+}
+
 const char *symbol_name(const char *symbol)
 {
     ItaniumPartialDemangler demangler;

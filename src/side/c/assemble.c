@@ -16,14 +16,16 @@ static GHashTable *scanned_kernels(const Reading *reading)
 /* A host pass's scan knows a kernel by its stub, unless it is extern "C". */
 static const char *scanned_symbol(const Entity *kernel)
 {
-    return kernel->spelling && g_str_has_prefix(kernel->spelling, "_Z") ? kernel->spelling : kernel->symbol;
+    bool mangled = kernel->spelling && (g_str_has_prefix(kernel->spelling, "_Z") || *kernel->spelling == '?');
+    return mangled ? kernel->spelling : kernel->symbol;
 }
 
 bool reading_has_unscanned_kernels(const Reading *reading)
 {
+    if (!reading->side->can.scans_kernels || reading->inventory->bodies)
+        return false;
     g_autoptr(GHashTable) scanned = scanned_kernels(reading);
-    FOR_EACH (const Entity, entity,
-              reading->side->can.exact_scan && !reading->inventory->bodies ? reading->artifact->entities : NULL)
+    FOR_EACH (const Entity, entity, reading->artifact->entities)
         if (entity->kind == ENTITY_KERNEL && entity->symbol && !g_hash_table_contains(scanned, scanned_symbol(entity)))
             return true;
     return false;
@@ -58,7 +60,32 @@ static void adopt(Type *compiled, const Type *scanned, GHashTable *seen)
         adopt(g_array_index(compiled->members, Member, i).type, g_array_index(scanned->members, Member, i).type, seen);
 }
 
-static void add_kernels(const Reading *reading, Model *model)
+static Type *compiled_type(GHashTable *named, Type *scanned)
+{
+    for (Type *type = scanned;; type = type->target) {
+        Type *compiled = type->name ? g_hash_table_lookup(named, type->name) : NULL;
+        if (compiled && type_is_record(compiled) &&
+            type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
+            type_resolve(compiled)->location.line == type_resolve(type)->location.line)
+            return compiled;
+        if (type->kind != TYPE_TYPEDEF)
+            return scanned;
+    }
+}
+
+/* libclang has only the parameters of a host pass's kernels. Where the side has another compiler, that one's word on a
+ * record counts. */
+static Type *scanned_parameters(const Reading *reading, GHashTable *named, const Entity *kernel)
+{
+    if (reading->side->can.exact_scan)
+        return kernel->type;
+    FOR_EACH_VALUE (Member, parameter, kernel->type->members)
+        parameter->type = compiled_type(named, parameter->type);
+    type_pack_in_order(kernel->type);
+    return kernel->type;
+}
+
+static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
 {
     g_autoptr(GHashTable) scanned = scanned_kernels(reading);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -77,7 +104,7 @@ static void add_kernels(const Reading *reading, Model *model)
         if (!reading->side->can.exact_scan && kernel->type)
             continue;
         if (!kernel->type) {
-            kernel->type = known->type;
+            kernel->type = scanned_parameters(reading, named, known);
             kernel->problem = NULL;
         }
         for (unsigned i = 0; kernel->type->members && known->type->members &&
@@ -89,9 +116,11 @@ static void add_kernels(const Reading *reading, Model *model)
         }
     }
     /* Those that are only declared, or whose bodies were skipped. */
-    FOR_EACH (const Entity, entity, reading->side->can.exact_scan ? reading->inventory->model->entities : NULL)
+    if (!reading->side->can.scans_kernels)
+        return;
+    FOR_EACH (const Entity, entity, reading->inventory->model->entities)
         if (entity->kind == ENTITY_KERNEL && g_hash_table_contains(scanned, entity->symbol))
-            copy_entity(model, entity);
+            copy_entity(model, entity)->type = scanned_parameters(reading, named, entity);
 }
 
 static void set_base_offset(Type *whole, Type *base, uint64_t offset)
@@ -169,24 +198,11 @@ static GHashTable *add_entries(const Reading *reading, Model *model)
     return named;
 }
 
-static Type *compiled_type(GHashTable *named, Type *scanned)
-{
-    for (Type *type = scanned;; type = type->target) {
-        Type *compiled = type->name ? g_hash_table_lookup(named, type->name) : NULL;
-        if (compiled && type_is_record(compiled) &&
-            type_resolve(compiled)->location.file == type_resolve(type)->location.file &&
-            type_resolve(compiled)->location.line == type_resolve(type)->location.line)
-            return compiled;
-        if (type->kind != TYPE_TYPEDEF)
-            return scanned;
-    }
-}
-
 static void add_scanned(const Reading *reading, Model *model, GHashTable *named)
 {
     FOR_EACH (const Entity, scanned, reading->inventory->model->entities) {
         bool launch = scanned->kernels && reading->result->role == ROLE_HOST;
-        if (!launch && !(scanned->kind == ENTITY_GLOBAL && scanned->type && reading->side->can.exact_scan))
+        if (!launch && !(scanned->kind == ENTITY_GLOBAL && scanned->type && reading->side->can.scans_kernels))
             continue;
         Entity *entity = copy_entity(model, scanned);
         if (entity->kind == ENTITY_BUFFER)
@@ -202,7 +218,7 @@ void reading_assemble(Reading *reading, G_GNUC_UNUSED const Check *check)
     Model *model = model_new();
     g_autoptr(GHashTable) named = add_entries(reading, model);
     if (reading->result->family)
-        add_kernels(reading, model);
+        add_kernels(reading, model, named);
     add_scanned(reading, model, named);
     exchange_extend(model->exchange, reading->inventory->model->exchange);
     model_take_types(model, reading->artifact);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/source.h"
+#include "side/c/toolchain/bodies.h"
 #include "side/c/toolchain/sdk.h"
 
 enum { MOST_ERRORS = 3, MOST_LINES = 16, LONGEST_LINE = 400 };
@@ -88,6 +89,7 @@ void reading_refused(Reading *reading, const char *errors)
         return;
     }
     result->diagnostics = first_errors(reading, errors);
+    reading->refused_bodies_only = bodies_with_errors(errors) != NULL;
     result->advice = advice_for(reading, result->diagnostics);
     reading_fail(reading, intern_format("the file does not compile: %s", text_capture(result->diagnostics, "\\A(.*)")));
 }

@@ -89,13 +89,14 @@ static bool make_file_compile(Reading *reading, Built *built, GError **error)
         return false;
     const char *given = reading->forced_include,
                *forced_include = built->errors ? reading_include_for(reading, built->errors) : NULL;
+    bool may_skip = built->errors && side_prepare_to_skip_bodies(reading->side, built->errors);
     const struct {
         const char *forced_include;
         bool skip_bodies, possible;
     } rungs[] = {
         {forced_include, false, forced_include != NULL},
-        {given, true, reading->side->can.skips_bodies && !text_matches(built->errors, "fatal error")},
-        {forced_include, true, forced_include && reading->side->can.skips_bodies},
+        {given, true, may_skip && !text_matches(built->errors, "fatal error")},
+        {forced_include, true, forced_include && may_skip},
     };
     for (size_t i = 0; built->errors && i < G_N_ELEMENTS(rungs); i++) {
         g_auto(Built) attempt = {0};

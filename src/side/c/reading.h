@@ -13,6 +13,7 @@ typedef struct {
     const char *forced_include; /* a header that is included first because the file needs it, or NULL */
     const char *includes;       /* the start of any source that is generated for this side */
     bool skip_bodies;           /* a function's body does not compile, so all are skipped */
+    bool refused_bodies_only;   /* the side failed, and each error lies in the body of a function */
     const char *precompiled;
     GArray *entries; /* Entry */
     Model *artifact; /* what the reader made of the compiled harness, until the result's model is assembled */

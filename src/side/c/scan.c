@@ -67,14 +67,8 @@ static void describe(const Reading *reading)
     result->compiler = reading->side->description;
     result->target = reading->side->target;
     result->vague = reading->side->can.vague;
-    result->builtin_headers = reading->side->builtin_headers && reading->side->kind->vendor;
-    if (result->family || !reading->inventory)
-        return;
-    /* A plain host that read one vendor's headers says nothing about the other's devices. */
-    FOR_EACH (const char, path, reading->inventory->system) {
-        result->vendor |= header_vendor(path);
-        result->builtin_headers |= sdk_is_stand_in(path);
-    }
+    if (reading->inventory)
+        side_describe_headers(reading->side, reading->inventory->system, result);
 }
 
 void reading_scan(Reading *reading, const Check *check)

@@ -1,4 +1,4 @@
-/* The three cases in which a default side is skipped. Any other failure stands. */
+/* The cases in which a default side is skipped. Any other failure stands. */
 #include "side/c/reading.h"
 
 #include "base/path.h"
@@ -146,6 +146,50 @@ static void skip_clang_for_nvcc(Check *check)
     }
 }
 
+/* Stand-ins lack much, so they give way to the vendor's compiler on its real headers. */
+static void skip_stand_ins_for_nvcc(Check *check)
+{
+    if (!any_reading(check, is_vendors_own, VENDOR_NVIDIA) || any_reading(check, vendors_own_failed, VENDOR_NVIDIA))
+        return;
+    FOR_EACH (Reading, reading, check->readings)
+        if (may_skip(reading, VENDOR_NVIDIA) && reading->side->sdk_refusal)
+            skip(reading, intern_format("the nvcc pair carries the check, as %s", reading->side->sdk_refusal));
+}
+
+static bool is_clangs_pass(const Reading *reading, Vendor vendor)
+{
+    const SideKind *kind = reading->side->kind;
+    return kind->vendor == vendor && !kind->vendors_own && !kind->run_time;
+}
+
+static bool clangs_pass_failed(const Reading *reading, Vendor vendor)
+{
+    return is_clangs_pass(reading, vendor) && !reading_is_ok(reading);
+}
+
+static bool vendors_own_failure_stands(const Reading *reading, Vendor vendor)
+{
+    return vendors_own_failed(reading, vendor) && (reading->side->named || !reading->refused_bodies_only);
+}
+
+/* A header for run-time compilers leaves __device__ off its functions, which nvcc then takes for the host's. */
+static void skip_nvcc_for_clang(Check *check)
+{
+    if (!any_reading(check, is_clangs_pass, VENDOR_NVIDIA) || any_reading(check, clangs_pass_failed, VENDOR_NVIDIA) ||
+        any_reading(check, vendors_own_failure_stands, VENDOR_NVIDIA))
+        return;
+    FOR_EACH (const Reading, failed, check->readings) {
+        if (!is_vendors_own(failed, VENDOR_NVIDIA) || !was_refused(failed))
+            continue;
+        const char *reason =
+            intern_format("nvcc refuses the body of a function, so clang's CUDA pair carries the check (%s)",
+                          text_capture(failed->result->diagnostics, "\\A(.*)"));
+        FOR_EACH (Reading, reading, check->readings)
+            if (is_vendors_own(reading, VENDOR_NVIDIA))
+                skip(reading, reason);
+    }
+}
+
 static void skip_plain_host(Check *check, Reading *reading)
 {
     const char *file = reading->view->file, *errors = reading->result->diagnostics;
@@ -185,7 +229,9 @@ void skip_by_failures(Check *check)
                         intern_format("it ends in %s, and does not compile as %s", strrchr(reading->view->file, '.'),
                                       vendor_language(other_vendor(vendor))));
     }
+    skip_stand_ins_for_nvcc(check);
     skip_clang_for_nvcc(check);
+    skip_nvcc_for_clang(check);
     if (any_reading(check, gpu_compiler_failed, VENDOR_NONE))
         return;
     FOR_EACH (Reading, reading, check->readings)

@@ -8,6 +8,7 @@
 
 #include "../../common/runtime_types.h"
 #include "hip_common.h"
+#include "hip_version.h"
 
 KABICHECK_ENUM(hipError_t, KABICHECK_ERRORS, hipErrorOutOfMemory = 2, hipErrorNotInitialized = 3,
     hipErrorNotFound = 500, hipErrorTbd = 1054);
@@ -29,6 +30,7 @@ typedef struct hipGraphExec *hipGraphExec_t;
 typedef struct __hip_texture *hipTextureObject_t;
 typedef struct __hip_surface *hipSurfaceObject_t;
 
+#if HIP_VERSION_MAJOR < 6
 KABICHECK_STRUCT(hipArray,
     void *data;
     hipChannelFormatDesc desc;
@@ -37,6 +39,7 @@ KABICHECK_STRUCT(hipArray,
     unsigned NumChannels;
     bool isDrv;
     unsigned textureType;);
+#endif
 KABICHECK_STRUCT(hipTextureDesc, KABICHECK_TEXTURE_DESC);
 KABICHECK_STRUCT(hipResourceDesc, hipResourceType resType; union { KABICHECK_RESOURCE_VIEWS } res;);
 
@@ -48,6 +51,60 @@ typedef struct {
         hasSurfaceFuncs : 1, has3dGrid : 1, hasDynamicParallelism : 1;
 } hipDeviceArch_t;
 
+#if HIP_VERSION_MAJOR >= 6
+typedef struct hipUUID_t { char bytes[16]; } hipUUID;
+
+#define hipDeviceProp_t hipDeviceProp_tR0600
+typedef struct hipDeviceProp_t {
+    char name[256];
+    hipUUID uuid;
+    char luid[8];
+    unsigned luidDeviceNodeMask;
+    size_t totalGlobalMem, sharedMemPerBlock;
+    int regsPerBlock, warpSize;
+    size_t memPitch;
+    int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], clockRate;
+    size_t totalConstMem;
+    int major, minor;
+    size_t textureAlignment, texturePitchAlignment;
+    int deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated, canMapHostMemory,
+        computeMode, maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear, maxTexture2D[2],
+        maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2], maxTexture3D[3],
+        maxTexture3DAlt[3], maxTextureCubemap, maxTexture1DLayered[2], maxTexture2DLayered[3],
+        maxTextureCubemapLayered[2], maxSurface1D, maxSurface2D[2], maxSurface3D[3],
+        maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemap,
+        maxSurfaceCubemapLayered[2];
+    size_t surfaceAlignment;
+    int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver,
+        asyncEngineCount, unifiedAddressing, memoryClockRate, memoryBusWidth, l2CacheSize,
+        persistingL2CacheMaxSize, maxThreadsPerMultiProcessor, streamPrioritiesSupported,
+        globalL1CacheSupported, localL1CacheSupported;
+    size_t sharedMemPerMultiprocessor;
+    int regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID,
+        hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, pageableMemoryAccess,
+        concurrentManagedAccess, computePreemptionSupported, canUseHostPointerForRegisteredMem,
+        cooperativeLaunch, cooperativeMultiDeviceLaunch;
+    size_t sharedMemPerBlockOptin;
+    int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost,
+        maxBlocksPerMultiProcessor, accessPolicyMaxWindowSize;
+    size_t reservedSharedMemPerBlock;
+    int hostRegisterSupported, sparseHipArraySupported, hostRegisterReadOnlySupported,
+        timelineSemaphoreInteropSupported, memoryPoolsSupported, gpuDirectRDMASupported;
+    unsigned gpuDirectRDMAFlushWritesOptions;
+    int gpuDirectRDMAWritesOrdering;
+    unsigned memoryPoolSupportedHandleTypes;
+    int deferredMappingHipArraySupported, ipcEventSupported, clusterLaunch, unifiedFunctionPointers,
+        reserved[63], hipReserved[32];
+    char gcnArchName[256];
+    size_t maxSharedMemoryPerMultiProcessor;
+    int clockInstructionRate;
+    hipDeviceArch_t arch;
+    unsigned *hdpMemFlushCntl, *hdpRegFlushCntl;
+    int cooperativeMultiDeviceUnmatchedFunc, cooperativeMultiDeviceUnmatchedGridDim,
+        cooperativeMultiDeviceUnmatchedBlockDim, cooperativeMultiDeviceUnmatchedSharedMem,
+        isLargeBar, asicRevision;
+} hipDeviceProp_t;
+#else
 typedef struct hipDeviceProp_t {
     char name[256];
     size_t totalGlobalMem, sharedMemPerBlock;
@@ -71,6 +128,7 @@ typedef struct hipDeviceProp_t {
         directManagedMemAccessFromHost, concurrentManagedAccess, pageableMemoryAccess,
         pageableMemoryAccessUsesHostPageTables;
 } hipDeviceProp_t;
+#endif
 
 #define hipStreamDefault 0
 #define hipStreamNonBlocking 1

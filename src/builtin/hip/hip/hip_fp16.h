@@ -1,26 +1,27 @@
 /*
  * HIP's half-precision types. A pair is a native vector in a HIP pass, aligned to 4, and two
- * members for a plain GNU compiler, aligned to 2. Other compilers get no types.
+ * members for a plain compiler, aligned to 2.
  */
 #ifndef HIP_INCLUDE_HIP_HIP_FP16_H
 #define HIP_INCLUDE_HIP_HIP_FP16_H
 
 #include "hip_common.h"
+#include "hip_vector_types.h"
+#include "hip_version.h"
 
 #ifdef __HIP__
 #include "../../common/half.h"
-#include "hip_vector_types.h"
 
 typedef _Float16 __kabicheck_float16x2 __attribute__((ext_vector_type(2)));
 
-#define KABICHECK_HALF_PAIR              \
-    union {                              \
-        __kabicheck_float16x2 data;      \
-        struct { unsigned short x, y; }; \
-    }
+#if HIP_VERSION_MAJOR >= 6
+#define KABICHECK_HALF_PAIR(Half) union { struct { Half x, y; }; __kabicheck_float16x2 data; }
+#else
+#define KABICHECK_HALF_PAIR(Half) union { __kabicheck_float16x2 data; struct { unsigned short x, y; }; }
+#endif
 
 struct __half_raw { union { _Float16 data; unsigned short x; }; };
-struct __half2_raw { KABICHECK_HALF_PAIR; };
+struct __half2_raw { KABICHECK_HALF_PAIR(__half_raw); };
 
 struct __half {
     KABICHECK_HALF_MEMBERS(__half)
@@ -28,12 +29,12 @@ protected:
     union { _Float16 data; unsigned short __x; };
 };
 struct __half2 {
-    KABICHECK_HALF_PAIR;
+    KABICHECK_HALF_PAIR(__half);
     KABICHECK_HALF2_MEMBERS(__half, __half2)
 };
 KABICHECK_HALF_FUNCTIONS(__half, __half2, half)
 
-#elif defined(__GNUC__)
+#else
 struct __half_raw { unsigned short x; };
 struct __half2_raw { unsigned short x, y; };
 
@@ -53,7 +54,7 @@ KABICHECK_HALF_CONVERSIONS(__half, __half2, half)
 #endif
 #endif
 
-#if defined(__cplusplus) && (defined(__HIP__) || defined(__GNUC__)) && !defined(HIP_NO_HALF)
+#if defined(__cplusplus) && !defined(HIP_NO_HALF)
 typedef __half half;
 typedef __half2 half2;
 #endif

@@ -25,7 +25,12 @@
 #define hipLaunchKernelGGL(kernel, ...) KABICHECK_LAUNCH((kernel), __VA_ARGS__)
 
 extern const __device__ dim3 threadIdx, blockIdx, blockDim, gridDim;
+/* No constant in HIP 7. It is one here, so that code for HIP 6 is checked too. */
+#ifdef __AMDGCN_WAVEFRONT_SIZE
 static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;
+#else
+static constexpr int warpSize = 64;
+#endif
 
 #define hipThreadIdx_x (::threadIdx.x)
 #define hipThreadIdx_y (::threadIdx.y)

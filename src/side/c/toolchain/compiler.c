@@ -31,32 +31,78 @@ static bool answers_for_itself(const char *program)
     return binary && !text_matches(path_name(path_real(program)), "cache|distcc|icecc|^env$");
 }
 
-const char *program_answer(const GPtrArray *arguments, GError **error)
+/* The first byte of a reply. */
+enum { ANSWERED = '+', REFUSED = '-', BROKE_DOWN = '!' };
+
+static const char *run_question(const GPtrArray *arguments)
 {
-    const char *program = arguments->pdata[0];
-    g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
-    /* clang takes its C++ library from the newest GCC that is installed. */
-    strings_add(parts, "answer", file_stamp(program), file_stamp("/usr/include/c++"), compiler_environment(), NULL);
-    const char *key = store_key(parts);
-    bool lasting = answers_for_itself(program);
+    Command command = {.arguments = (GPtrArray *)arguments, .seconds = ANSWER_SECONDS};
+    g_auto(Output) output = {0};
+    g_autoptr(GError) error = NULL;
+    if (!process_run(&command, &output, &error))
+        return intern_format("%c%s", BROKE_DOWN, error->message);
+    if (output.status == 0)
+        return intern_format("%c%s\n%s", ANSWERED, output.err->str, output.out->str);
+    const char *complaint = text_capture(output.err->str, "^(.*(?:error|fatal).*)$");
+    return intern_format("%cit ended with status %d%s%s", REFUSED, output.status, complaint ? ": " : "",
+                         complaint ? complaint : "");
+}
+
+/* A refusal is not kept between runs, since the user may mend its cause in any number of ways. */
+static const char *stored_reply(const GPtrArray *arguments, const char *key)
+{
+    bool lasting = answers_for_itself(arguments->pdata[0]);
     g_autoptr(GBytes) known = lasting ? store_get(key) : NULL;
     if (known)
         return intern(g_bytes_get_data(known, NULL));
+    const char *reply = run_question(arguments);
+    if (lasting && *reply == ANSWERED)
+        store_put(key, reply, strlen(reply));
+    return reply;
+}
 
-    Command command = {.arguments = (GPtrArray *)arguments, .seconds = ANSWER_SECONDS};
-    g_auto(Output) output = {0};
-    if (!process_run(&command, &output, error))
-        return NULL;
-    if (output.status != 0) {
-        const char *complaint = text_capture(output.err->str, "^(.*error.*)$");
-        (void)FAIL(error, "%s does not work as a compiler: it ended with status %d%s%s", program, output.status,
-                   complaint ? ": " : "", complaint ? complaint : "");
-        return NULL;
+/* Each question is asked once in a run, however many sides have it. */
+static const char *reply_to(const GPtrArray *arguments, const char *stamp)
+{
+    static GMutex lock;
+    static GHashTable *replies;
+    g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
+    void *question = (void *)strings_join(parts, "\n");
+    g_mutex_lock(&lock);
+    if (!replies)
+        replies = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(replies, question))
+        g_hash_table_insert(replies, question, g_new0(const char *, 1));
+    const char **reply = g_hash_table_lookup(replies, question);
+    g_mutex_unlock(&lock);
+    if (g_once_init_enter(reply)) {
+        /* clang takes its C++ library from the newest GCC that is installed. */
+        strings_add(parts, "reply", stamp, file_stamp(arguments->pdata[0]), file_stamp("/usr/include/c++"),
+                    compiler_environment(), NULL);
+        g_once_init_leave(reply, stored_reply(arguments, store_key(parts)));
     }
-    const char *answer = intern_format("%s\n%s", output.err->str, output.out->str);
-    if (lasting)
-        store_put(key, answer, strlen(answer));
-    return answer;
+    return *reply;
+}
+
+const char *program_answer(const GPtrArray *arguments, GError **error)
+{
+    const char *reply = reply_to(arguments, "");
+    if (*reply == ANSWERED)
+        return intern(reply + 1);
+    if (*reply == REFUSED)
+        (void)FAIL(error, "%s does not work as a compiler: %s", (const char *)arguments->pdata[0], reply + 1);
+    else
+        (void)FAIL(error, "%s", reply + 1);
+    return NULL;
+}
+
+const char *program_refusal(const GPtrArray *arguments, const char *stamp)
+{
+    const char *reply = reply_to(arguments, stamp);
+    if (*reply != REFUSED)
+        return NULL;
+    const char *complaint = strstr(reply, ": ");
+    return intern(complaint ? complaint + 2 : reply + 1);
 }
 
 static GPtrArray *find_command(const char *program, GError **error)
@@ -88,12 +134,13 @@ static void describe(Compiler *compiler, const char *answer, bool cxx)
         text_capture(answer, major ? "^#define __clang_version__ \"([\\d.]+)" : "^gcc version (\\S+)");
     const char *intel = text_capture(answer, "^Intel.* Compiler (\\S+)");
     compiler->clang_major = major ? (unsigned)g_ascii_strtoull(major, NULL, 10) : 0;
-    compiler->description = intel ? intern_format("icpx %s", intel)
-                                  : intern_format("%s %s",
-                                                  major ? "clang"
-                                                  : cxx ? "g++"
-                                                        : "gcc",
-                                                  version ? version : "?");
+    const char *name = cxx ? "g++" : "gcc";
+    if (major)
+        name = text_matches(answer, "^AMD clang version") ? "AMD clang" : "clang";
+    if (intel)
+        compiler->description = intern_format("icpx %s", intel);
+    else
+        compiler->description = intern_format("%s %s", name, version ? version : "?");
     compiler->target = text_capture(answer, "^Target: (\\S+)");
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     text_capture_all(text_capture(answer, "(?s)#include <\\.\\.\\.> search starts here:(.*)^End of search"), "^ (.+)$",

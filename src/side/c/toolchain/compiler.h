@@ -18,6 +18,8 @@ const Compiler *compiler_identify(const char *program, bool cxx, GError **error)
 /* What a program prints when it is asked a quick question. The answer is cached for as long as the program and the
  * environment stay the same. */
 const char *program_answer(const GPtrArray *arguments, GError **error);
+/* The first error of a compiler that refuses the question, or NULL. `stamp` changes with the files that it reads. */
+const char *program_refusal(const GPtrArray *arguments, const char *stamp);
 
 /* The variables of the environment that bear on what compilers do. */
 const char *compiler_environment(void);

@@ -5,20 +5,42 @@ bool cuda_check_architecture(const Side *side, GError **error)
 {
     return side_check_architecture(
         side,
-        "sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 "
-        "sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 sm_101a sm_103 sm_103a sm_103f sm_110 "
+        "sm_35 sm_37 sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 "
+        "sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 sm_101a sm_101f sm_103 sm_103a sm_103f sm_110 "
         "sm_110a sm_110f sm_120 sm_120a sm_120f sm_121 sm_121a sm_121f",
         error);
 }
 
+/* clang wants a folder with bin, include and nvvm. conda's is targets/x86_64-linux, and Debian's /usr/lib/cuda. */
+static const char *cuda_path(const Sdk *sdk)
+{
+    const char *debians = path_join(sdk->root, "lib/cuda");
+    return path_exists(path_join(debians, "nvvm")) ? debians : path_folder(sdk->include);
+}
+
+static void add_sdk_arguments(const Sdk *sdk, GPtrArray *arguments)
+{
+    const char *path = cuda_path(sdk);
+    strings_add(arguments, intern_format("--cuda-path=%s", path), "--no-cuda-version-check", NULL);
+    /* Where only the headers are installed, clang sees no SDK, and must be told what it would have concluded. */
+    if (!path_exists(path_join(path, "nvvm/libdevice")) || !path_exists(path_join(path, "bin")))
+        strings_add(arguments, "-nogpuinc", "-nogpulib", "--cuda-feature=+ptx80", "-Xclang",
+                    intern_format("-target-sdk-version=%u.%u", sdk->version / 1000, sdk->version / 10 % 100),
+                    "-include", "__clang_cuda_runtime_wrapper.h", NULL);
+    strings_add(arguments, "-idirafter", path_join(sdk_builtin_folder(), "missing"), "-include",
+                path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);
+}
+
 void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
 {
-    const char *root = builtin ? NULL : sdk_root(VENDOR_NVIDIA);
+    builtin = builtin || !sdk_find(VENDOR_NVIDIA)->include;
     strings_add(arguments, "-x", "cuda", intern_format("--offload-arch=%s", side->architecture), NULL);
-    driver_add_pass(side, arguments, !root);
-    if (root) {
-        strings_add(arguments, intern_format("--cuda-path=%s", root), "--no-cuda-version-check", "-include",
-                    path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);
+    gpu_mode_add_pass(side, arguments, builtin);
+    /* On Windows, nvcc has Microsoft's compiler preprocess both passes. */
+    if (is_microsoft_target(side->host_target) && side->compiler && side->compiler->clang_major)
+        microsoft_add_arguments(side, side->host_target, arguments);
+    if (!builtin) {
+        add_sdk_arguments(sdk_find(VENDOR_NVIDIA), arguments);
         return;
     }
     /* Without the SDK's headers __CUDACC__ is not defined, and a header would silently take its host branch. */
@@ -29,20 +51,7 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
 
 static bool locate(Side *side, GError **error)
 {
-    /* The real headers need the C++ library of the host that they are compiled for. */
-    side->builtin_headers |=
-        !sdk_root(VENDOR_NVIDIA) || (side->host_target && !strstr(side->host_target, "x86_64-linux"));
-    if (!cuda_check_architecture(side, error) || !driver_adopt_clang(side, NULL, error))
-        return false;
-    cuda_add_arguments(side, side->arguments, side->builtin_headers);
-    strings_extend(side->scan_arguments, side->arguments);
-    if (side->kind->role == ROLE_DEVICE) {
-        side->target = intern_format("nvptx64-nvidia-cuda--%s", side->architecture);
-        side->keep = "__attribute__((device))";
-    } else if (side->host_target) {
-        side->target = side->host_target;
-    }
-    return true;
+    return gpu_mode_locate(side, NULL, error);
 }
 
 const Toolchain cuda_toolchain = {locate, driver_invoke};

@@ -3,6 +3,10 @@
 
 #include "base/own_clang.h"
 #include "base/scratch.h"
+#include "side/c/toolchain/bodies.h"
+
+/* Older ones have no --offload-device-only. */
+enum { OLDEST_CLANG = 15 };
 
 bool driver_adopt(Side *side, const char *program, GError **error)
 {
@@ -17,6 +21,7 @@ bool driver_adopt(Side *side, const char *program, GError **error)
     bool ours = compiler->command->len == 1 && path_real(side->tool) == path_real(own_clang());
     side->can = (Capabilities){
         .exact_scan = ours,
+        .scans_kernels = ours,
         .lists_types = !ours,
         .skips_bodies = ours || compiler->clang_major >= 21,
         .gnu_precompiled = !compiler->clang_major,
@@ -37,25 +42,53 @@ bool driver_adopt_clang(Side *side, const char *preferred, GError **error)
     if (!program)
         return FAIL(error, "clang was not found on PATH; install clang-%d, or name one with --side-compiler",
                     KABICHECK_LLVM_MAJOR);
-    return driver_adopt(side, program, error) &&
-           (side->compiler->clang_major ||
-            FAIL(error, "this side needs clang, and %s is %s", program, side->description));
+    if (!driver_adopt(side, program, error))
+        return false;
+    if (!side->compiler->clang_major)
+        return FAIL(error, "this side needs clang, and %s is %s", program, side->description);
+    if (side->compiler->clang_major < OLDEST_CLANG)
+        return FAIL(error,
+                    "%s (%s) is too old: this side needs clang %d or later; name one with --side-compiler %s=PROGRAM",
+                    side->description, program, OLDEST_CLANG, side->name);
+    return true;
 }
 
-void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin)
+void driver_add_sdk(Side *side, GPtrArray *arguments, Vendor vendor, bool builtin)
 {
-    if (side->kind->role == ROLE_DEVICE)
-        strings_add(arguments, "--offload-device-only", NULL);
-    else /* Kernels are registered only if there is a binary to register. */
-        strings_add(arguments, "--offload-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
-                    NULL);
-    if (side->host_target)
-        strings_add(arguments, intern_format("--target=%s", side->host_target), "-ffreestanding", NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    sdk_add_folders(folders, side->kind->vendor, builtin);
-    strings_extend(side->system_folders, folders);
-    FOR_EACH (const char, folder, folders)
-        strings_add(arguments, "-isystem", folder, NULL);
+    builtin = sdk_add_folders(folders, vendor, builtin);
+    if (builtin && side->follows_sdk)
+        sdk_lend_version(arguments, vendor);
+    FOR_EACH (const char, folder, folders) {
+        strings_add_once(side->system_folders, folder);
+        /* An SDK that the user's own flags name comes before the one that we found, but not before the stand-ins. */
+        if (builtin && sdk_find(vendor)->include)
+            strings_add(arguments, "-isystem", folder, NULL);
+        else
+            strings_add_once(side->sdk_folders, folder);
+    }
+}
+
+void driver_add_freestanding(Side *side, GPtrArray *arguments)
+{
+    /* Without the target's C library, clang's own stdint.h and stddef.h still serve. */
+    strings_add(arguments, "-ffreestanding", NULL);
+    strings_add_once(side->last_folders, path_join(sdk_builtin_folder(), "freestanding"));
+}
+
+/* Bitcode is the cheapest to make and to read, but only the build of LLVM that wrote it is sure to read it: AMD's adds
+ * a field to its debug records. So any other clang writes an object, or for NVIDIA's GPUs PTX. */
+static void choose_product(const Side *side, GPtrArray *arguments)
+{
+    bool has_only_bitcode = g_str_has_prefix(side->target, "spir");
+    if (side->can.exact_scan || has_only_bitcode)
+        strings_add(arguments, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", NULL);
+    else if (g_str_has_prefix(side->target, "nvptx"))
+        strings_add(arguments, "-S", "--cuda-noopt-device-debug", "-fno-gpu-rdc", NULL);
+    else if (g_str_has_prefix(side->target, "amdgcn")) /* -c would link, and miss the device library. */
+        strings_add(arguments, "-S", "-Xclang", "-emit-obj", NULL);
+    else
+        strings_add(arguments, "-c", NULL);
 }
 
 static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray *arguments)
@@ -65,7 +98,7 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
     if (side_is_cxx(side))
         strings_add(arguments, "-fno-access-control", NULL);
     if (!clang) {
-        strings_add(arguments, "-fno-eliminate-unused-debug-types", NULL);
+        strings_add(arguments, "-c", "-fno-eliminate-unused-debug-types", NULL);
         if (side_is_cxx(side))
             strings_add(arguments, "-femit-class-debug-always", NULL);
         if (call->goal == GOAL_LAYOUTS && call->precompiled)
@@ -76,9 +109,7 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
     /* The driver's own flags for these are ignored for nvptx, or cancel one another. */
     strings_add(arguments, "-gdwarf", "-Xclang",
                 side->can.lists_types ? "-debug-info-kind=unused-types" : "-debug-info-kind=standalone", NULL);
-    /* The reader cannot take the bitcode of a newer LLVM. */
-    if (clang <= KABICHECK_LLVM_MAJOR)
-        strings_add(arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", NULL);
+    choose_product(side, arguments);
     if (call->precompiled)
         strings_add(arguments, "-include-pch", call->precompiled, NULL);
 }
@@ -97,8 +128,7 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error)
     strings_extend(arguments, side->compiler->command);
     strings_extend(arguments, side->arguments);
     side_add_flags(side, arguments);
-    FOR_EACH (const char, folder, side->last_folders)
-        strings_add(arguments, "-idirafter", folder, NULL);
+    side_add_last_folders(side, arguments);
     strings_add(arguments, "-w", NULL);
     /* -w spares the warnings that clang has made errors, which older code still meets. */
     if (side->compiler->clang_major)
@@ -106,22 +136,25 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error)
                     NULL);
     if (call->skip_bodies && side->compiler->clang_major >= 21)
         strings_add(arguments, "-Xclang", "-skip-function-bodies", NULL);
-    else if (call->skip_bodies)
+    else if (call->skip_bodies && side->can.skips_bodies)
         strings_add(arguments, intern_format("-fplugin=%s", path_installed("libexec/kabicheck/skip-bodies.so")), NULL);
+    else if (call->skip_bodies && !bodies_empty(side->failing_bodies, call->folder, arguments, error))
+        return false;
     switch (call->goal) {
     case GOAL_PRECOMPILE:
         call->product = call->precompiled;
         strings_add(arguments, "-x", side_is_cxx(side) ? "c++-header" : "c-header", NULL);
         G_GNUC_FALLTHROUGH;
     case GOAL_LAYOUTS:
-        strings_add(arguments, "-c", NULL);
         ask_for_layouts(side, call, arguments);
         break;
     case GOAL_PREPROCESS:
         strings_add(arguments, "-E", "-dD", NULL);
         break;
     case GOAL_CODE:
-        strings_add(arguments, "-O2", side_is_cxx(side) ? "-fno-access-control" : NULL, NULL);
+        strings_add(arguments, "-O2", NULL);
+        if (side_is_cxx(side))
+            strings_add(arguments, "-fno-access-control", NULL);
         break;
     }
     strings_extend(arguments, call->extra);

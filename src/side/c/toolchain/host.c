@@ -2,39 +2,44 @@
 #include "side/c/toolchain/toolchain.h"
 
 /* Host code includes the vendors' headers too, so their folders are searched. No header is included unasked. */
-static void finish(Side *side)
+static void finish(Side *side, bool freestanding)
 {
-    g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    bool forced = side->builtin_headers;
-    sdk_add_folders(folders, VENDOR_NVIDIA, forced);
-    sdk_add_folders(folders, VENDOR_AMD, forced);
+    side->builtin_headers |= host_target_needs_stand_ins(side->host_target);
+    side->follows_sdk = !side->builtin_headers;
     strings_add(side->arguments, "-x", side_is_cxx(side) ? "c++" : "c", NULL);
     /* First of all, so that it also stands before an SDK that the user's flags name. */
     strings_add(side->arguments, "-I", sdk_adapter_folder(), NULL);
-    FOR_EACH (const char, folder, folders) {
-        if (forced)
-            strings_add(side->arguments, "-isystem", folder, NULL);
-        strings_add(forced ? side->system_folders : side->last_folders, folder, NULL);
-    }
+    /* HIP's headers need a C++ library. CUDA's do not, but in /usr/include they lie among those of another target. */
+    bool cuda_out_of_reach = freestanding && sdk_find(VENDOR_NVIDIA)->include == intern("/usr/include");
+    driver_add_sdk(side, side->arguments, VENDOR_NVIDIA, side->builtin_headers || cuda_out_of_reach);
+    driver_add_sdk(side, side->arguments, VENDOR_AMD, side->builtin_headers || freestanding);
     strings_extend(side->scan_arguments, side->arguments);
+}
+
+static bool has_c_library(const Side *side, const char *target)
+{
+    return path_exists(path_join("/usr/include", target)) || path_exists(intern_format("/usr/%s/include", target)) ||
+           !host_target_needs_stand_ins(target) || flags_value(side->flags, "--sysroot=");
 }
 
 static bool locate_for_target(Side *side, const char *target, GError **error)
 {
     if (!(side->program ? driver_adopt(side, side->program, error) : driver_adopt_clang(side, NULL, error)))
         return false;
-    if (side->compiler->clang_major) {
-        side->target = target;
-        strings_add(side->arguments, intern_format("--target=%s", target), NULL);
-        /* Without the target's C library, clang's own stdint.h and stddef.h still serve. */
-        if (!path_exists(path_join("/usr/include", target)) && !path_exists(intern_format("/usr/%s/include", target)) &&
-            !text_matches(strings_join(side->flags, " "), "sysroot"))
-            strings_add(side->arguments, "-ffreestanding", NULL);
-        strings_add(side->system_folders, intern_format("/usr/%s/include", target), NULL);
-    } else {
+    if (!side->compiler->clang_major) {
         strings_add(side->scan_arguments, intern_format("--target=%s", side->target), NULL);
+        finish(side, false);
+        return true;
     }
-    finish(side);
+    side->target = target;
+    strings_add(side->arguments, intern_format("--target=%s", target), NULL);
+    strings_add(side->system_folders, intern_format("/usr/%s/include", target), NULL);
+    if (is_microsoft_target(target))
+        microsoft_add_arguments(side, target, side->arguments);
+    bool freestanding = !has_c_library(side, target);
+    if (freestanding)
+        driver_add_freestanding(side, side->arguments);
+    finish(side, freestanding);
     return true;
 }
 
@@ -57,7 +62,7 @@ static bool locate_host(Side *side, GError **error)
         return false;
     if (!side->can.exact_scan)
         strings_add(side->scan_arguments, intern_format("--target=%s", side->target), NULL);
-    finish(side);
+    finish(side, false);
     return true;
 }
 

@@ -10,12 +10,7 @@
 
 const char *nvcc_find(void)
 {
-    const char *root = g_getenv("CUDA_PATH");
-    const char *program = root && *root ? path_find_program(path_join(root, "bin/nvcc")) : NULL;
-    if (!program)
-        program = path_find_program("nvcc");
-    return program || !sdk_root(VENDOR_NVIDIA) ? program
-                                               : path_find_program(path_join(sdk_root(VENDOR_NVIDIA), "bin/nvcc"));
+    return sdk_find(VENDOR_NVIDIA)->compiler;
 }
 
 const char *nvcc_standard(const char *flag)
@@ -35,37 +30,69 @@ const char *nvcc_debug_undefinition(const Side *side)
     return users_own ? "" : "#undef __CUDACC_DEBUG__\n";
 }
 
-static bool locate(Side *side, GError **error)
+/* Ubuntu 22.04's nvcc is older than sm_90, so the default gives way to the newest that there is. */
+static bool check_architecture(Side *side, GError **error)
 {
-    side->tool = side->program ? path_find_program(side->program) : nvcc_find();
+    g_autoptr(GPtrArray) question = g_ptr_array_new();
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    strings_add(question, side->tool, "--list-gpu-arch", NULL);
+    text_capture_all(program_answer(question, NULL), "^compute_(\\d+)$", known);
+    if (!known->len || strings_contain(known, text_capture(side->architecture, "\\Asm_(\\d+)[af]?\\z")))
+        return true;
+    if (side->architecture == intern(side->kind->architecture) && !strchr(side->name, ':')) {
+        side->architecture = intern_format("sm_%s", (const char *)known->pdata[known->len - 1]);
+        side->note = intern_format("%s is too old for %s, so it compiles for %s", side->description,
+                                   side->kind->architecture, side->architecture);
+        return true;
+    }
+    return cuda_check_architecture(side, error) &&
+           FAIL(error, "%s is too old or too new for %s: it compiles for sm_%s", side->description, side->architecture,
+                strings_join(known, ", sm_"));
+}
+
+static bool find_program(Side *side, GError **error)
+{
+    const Sdk *sdk = sdk_find(VENDOR_NVIDIA);
+    side->tool = side->program ? path_find_program(side->program) : sdk->compiler;
+    if (!side->tool && side->program)
+        return FAIL(error, "the compiler '%s' was not found", side->program);
     if (!side->tool)
-        return side->program ? FAIL(error, "the compiler '%s' was not found", side->program)
-                             : FAIL(error, "nvcc was not found; install the CUDA toolkit, or set CUDA_PATH");
-    if (side->host_target && !side->host_program)
-        return FAIL(error, "nvcc cannot compile for the host %s here; use cuda-host and nvptx", side->host_target);
+        return FAIL(error, "%s", sdk_lack(VENDOR_NVIDIA, "nvcc"));
     g_autoptr(GPtrArray) question = g_ptr_array_new();
     strings_add(question, side->tool, "--version", NULL);
-    const char *answer = cuda_check_architecture(side, error) ? program_answer(question, error) : NULL;
+    const char *answer = program_answer(question, error);
     if (!answer)
         return false;
     const char *version = text_capture(answer, "release .*, V([\\d.]+)");
     if (!version)
         return FAIL(error, "%s does not answer as nvcc does", side->tool);
+    side->description = intern_format("nvcc %s", version);
+    /* Older ones have no --diag-suppress. */
+    if (strverscmp(version, "11.2") < 0)
+        return FAIL(error, "%s (%s) is too old: this side needs 11.2 or later", side->description, side->tool);
+    return true;
+}
+
+static bool locate(Side *side, GError **error)
+{
+    if (!find_program(side, error) || !check_architecture(side, error))
+        return false;
+    if (side->host_target && !side->host_program)
+        return FAIL(error, "nvcc cannot compile for the host %s here; use cuda-host and nvptx", side->host_target);
     const char *host = side->host_program ? side->host_program : g_getenv("NVCC_CCBIN");
     side->compiler = compiler_identify(host ? host : "g++", true, error);
     if (!side->compiler)
         return false;
 
     bool device = side->kind->role == ROLE_DEVICE;
-    side->description = intern_format("nvcc %s", version);
-    side->target = device ? intern_format("nvptx64-nvidia-cuda--%s", side->architecture) : side->compiler->target;
+    side->target = device ? gpu_target(side) : side->compiler->target;
     side->keep = device ? "__device__" : "";
     side->builtin_headers = false;
     side->can = (Capabilities){.lists_types = !device, .vague = device};
     strings_add(side->arguments,
                 intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
                 "--extended-lambda", "--expt-relaxed-constexpr", NULL);
-    cuda_add_arguments(side, side->scan_arguments, false);
+    gpu_mode_add_scan_arguments(side);
     strings_extend(side->system_folders, side->compiler->folders);
     strings_add(side->system_folders, path_real(path_join(path_folder(path_real(side->tool)), "../include")), NULL);
     return true;

@@ -5,7 +5,7 @@
 
 static const char *library_version(const char *library)
 {
-    const char *version = text_capture(library, "\\.so\\.([\\d.]+)$");
+    const char *version = text_capture(library, "\\.so\\.([\\d.]+)[-\\w]*$");
     return version ? version : "?";
 }
 
@@ -13,13 +13,14 @@ static bool locate_nvrtc(Side *side, GError **error)
 {
     side->tool = side->program ? path_real(side->program) : sdk_library(VENDOR_NVIDIA, "libnvrtc.so");
     if (!side->tool)
-        return FAIL(error, "libnvrtc was not found; install the CUDA toolkit, or set CUDA_PATH");
+        return FAIL(error, "%s", sdk_lack(VENDOR_NVIDIA, "libnvrtc"));
     if (!cuda_check_architecture(side, error))
         return false;
     side->description = intern_format("NVRTC %s", library_version(side->tool));
-    side->target = intern_format("nvptx64-nvidia-cuda--%s", side->architecture);
+    side->target = gpu_target(side);
     side->keep = "__device__";
     side->builtin_headers = false;
+    side->follows_sdk = true;
     side->can.vague = true;
     strings_add(side->arguments,
                 intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
@@ -38,13 +39,14 @@ static bool locate_hiprtc(Side *side, GError **error)
     if (!side->tool) /* before HIP 5.3 it was part of the runtime */
         side->tool = sdk_library(VENDOR_AMD, "libamdhip64.so");
     if (!side->tool)
-        return FAIL(error, "hipRTC was not found; install libamdhip64-dev or ROCm, or set ROCM_PATH");
+        return FAIL(error, "%s", sdk_lack(VENDOR_AMD, "hipRTC"));
     if (!hip_check_architecture(side, error))
         return false;
     side->description = intern_format("hipRTC %s", library_version(side->tool));
-    side->target = intern_format("amdgcn-amd-amdhsa--%s", side->architecture);
+    side->target = gpu_target(side);
     side->keep = "__attribute__((device, used))";
     side->builtin_headers = false;
+    side->follows_sdk = true;
     strings_add(side->arguments, intern_format("--gpu-architecture=%s", side->architecture), "-fno-access-control",
                 "-w", "-ferror-limit=0", NULL);
     hip_add_arguments(side, side->scan_arguments, true);

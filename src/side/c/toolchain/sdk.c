@@ -1,58 +1,201 @@
 #include "side/c/toolchain/sdk.h"
 
 #include "base/path.h"
+#include "base/source.h"
+#include "side/c/toolchain/compiler.h"
+#include "side/flags.h"
 
 #include <glob.h>
 
 typedef struct {
     const char *variable;
-    const char *program;
+    const char *compiler;
     const char *header;
+    const char *libraries[2]; /* either is of use without the headers */
     const char *usual[3];
-    const char *stand_ins;
-} Sdk;
+} Places;
 
-static const Sdk sdks[] = {
-    [VENDOR_AMD] = {"ROCM_PATH", "hipcc", "include/hip/hip_runtime.h", {"/opt/rocm", "/usr"}, "hip"},
-    [VENDOR_NVIDIA] = {"CUDA_PATH", "nvcc", "include/cuda_runtime.h", {"/usr/local/cuda", "/opt/cuda", "/usr"}, "cuda"},
+static const Places places[] = {
+    [VENDOR_AMD] =
+        {"ROCM_PATH", "hipcc", "hip/hip_runtime.h", {"libamdhip64.so", "libhiprtc.so"}, {"/opt/rocm", "/usr"}},
+    [VENDOR_NVIDIA] =
+        {"CUDA_PATH", "nvcc", "cuda_runtime.h", {"libnvrtc.so"}, {"/usr/local/cuda", "/opt/cuda", "/usr"}},
 };
 
-const char *sdk_root(Vendor vendor)
+static GMutex lock;
+static const Sdk *followed[VENDOR_NVIDIA + 1], *found[VENDOR_NVIDIA + 1];
+
+/* The first file that fits the pattern under a folder, whose own name is no pattern; or NULL. */
+static const char *first_under(const char *folder, const char *names)
 {
-    const Sdk *sdk = &sdks[vendor];
-    const char *program = path_find_program(sdk->program);
-    const char *roots[] = {g_getenv(sdk->variable), program ? path_folder(path_folder(path_real(program))) : NULL,
-                           sdk->usual[0], sdk->usual[1], sdk->usual[2]};
-    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-        if (roots[i] && *roots[i] && path_exists(path_join(roots[i], sdk->header)))
-            return path_real(roots[i]);
-    return NULL;
+    g_autofree char *literal = g_regex_replace(pattern("[][*?{}\\\\]"), folder, -1, 0, "\\\\\\0", 0, NULL);
+    glob_t matches = {0};
+    const char *path = NULL;
+    if (glob(path_join(literal, names), GLOB_BRACE, NULL, &matches) == 0 && path_exists(matches.gl_pathv[0]))
+        path = intern(matches.gl_pathv[0]);
+    globfree(&matches);
+    return path;
 }
 
-const char *sdk_builtin_folder(void)
+static const char *library_under(const char *root, const char *name)
 {
-    return path_installed("share/kabicheck/builtin");
+    const char *library = first_under(root, intern_format("{lib64,lib,lib/*-linux-gnu}/%s*", name));
+    return library ? path_real(library) : NULL;
 }
 
-const char *sdk_adapter_folder(void)
+static unsigned defined_number(const char *header, const char *macro)
 {
-    return path_join(sdk_builtin_folder(), "adapters");
+    const Source *source = source_get(header);
+    const char *digits = text_capture(source ? source->code : NULL, intern_format("^#define %s\\s+(\\d+)", macro));
+    return digits ? (unsigned)g_ascii_strtoull(digits, NULL, 10) : 0;
 }
 
-bool sdk_is_stand_in(const char *header)
+static unsigned version_in(Vendor vendor, const char *include)
 {
-    return path_is_within(header, sdk_builtin_folder()) && !path_is_within(header, sdk_adapter_folder());
+    if (vendor == VENDOR_NVIDIA)
+        return defined_number(path_join(include, "cuda_runtime_api.h"), "CUDART_VERSION");
+    const char *header = path_join(include, "hip/hip_version.h");
+    return defined_number(header, "HIP_VERSION_MAJOR") * 10000000 +
+           defined_number(header, "HIP_VERSION_MINOR") * 100000 + defined_number(header, "HIP_VERSION_PATCH");
+}
+
+/* NVIDIA's installer and ROCm have the headers in ROOT/include, and conda in ROOT/targets/x86_64-linux/include. Debian
+ * and Ubuntu install under /usr, and leave a /usr/lib/cuda that is nearly empty. */
+static Sdk sdk_under(Vendor vendor, const char *folder)
+{
+    const char *root = path_real(folder), *wanted = places[vendor].header;
+    const char *names = intern_format("{include,targets/*-linux/include}/%s", wanted);
+    const char *prefix = text_capture(root, "\\A(.+)/lib/(?:cuda|nvidia-cuda-toolkit)\\z");
+    if (prefix && !first_under(root, names))
+        root = prefix;
+    const char *header = first_under(root, names);
+    Sdk sdk = {.root = root, .compiler = path_find_program(intern_format("%s/bin/%s", root, places[vendor].compiler))};
+    /* nvcc looks for its parts beside the name by which it is called. */
+    if (sdk.compiler && path_name(path_real(sdk.compiler)) == path_name(sdk.compiler))
+        sdk.compiler = path_real(sdk.compiler);
+    if (header) {
+        sdk.include = path_real(intern_span(header, strlen(header) - strlen(wanted)));
+        sdk.version = version_in(vendor, sdk.include);
+    }
+    return sdk;
+}
+
+static Sdk sdk_of_compiler(Vendor vendor, const char *compiler)
+{
+    Sdk sdk = sdk_under(vendor, path_folder(path_folder(path_real(compiler))));
+    if (!sdk.include && vendor == VENDOR_NVIDIA) {
+        /* A script or a compiler cache in nvcc's place. nvcc itself knows where it is installed. */
+        g_autoptr(GPtrArray) question = g_ptr_array_new();
+        strings_add(question, compiler, "--dryrun", "-E", "kabicheck-unit.cu", NULL);
+        const char *top = text_capture(program_answer(question, NULL), "^#\\$ TOP=(/.+)$");
+        if (top)
+            sdk = sdk_under(vendor, top);
+    }
+    sdk.compiler = compiler;
+    return sdk;
+}
+
+static const char *variable_of(Vendor vendor)
+{
+    const char *value = g_getenv(places[vendor].variable);
+    return value && *value ? value : NULL;
+}
+
+/* No other SDK takes the place of the one that the user's variable names. */
+static Sdk sdk_of_variable(Vendor vendor)
+{
+    const Places *place = &places[vendor];
+    const char *value = variable_of(vendor);
+    Sdk sdk = sdk_under(vendor, value);
+    if (sdk.include)
+        return sdk;
+    const char *lack = intern_format("%s is '%s', which has no include/%s", place->variable, value, place->header);
+    if (!g_file_test(value, G_FILE_TEST_IS_DIR))
+        lack = intern_format("%s is '%s', which is no folder", place->variable, value);
+    for (size_t i = 0; i < G_N_ELEMENTS(place->libraries); i++)
+        if (place->libraries[i] && library_under(sdk.root, place->libraries[i]))
+            return (Sdk){.root = sdk.root, .note = lack};
+    return (Sdk){.problem = intern_format("%s; correct it or unset it", lack)};
+}
+
+static Sdk search(Vendor vendor)
+{
+    if (variable_of(vendor))
+        return sdk_of_variable(vendor);
+    const Places *place = &places[vendor];
+    const char *compiler = path_find_program(place->compiler);
+    Sdk sdk = compiler ? sdk_of_compiler(vendor, compiler) : (Sdk){0};
+    for (size_t i = 0; !sdk.include && i < G_N_ELEMENTS(place->usual) && place->usual[i]; i++)
+        sdk = sdk_under(vendor, place->usual[i]);
+    if (!sdk.include)
+        sdk = (Sdk){0};
+    if (compiler)
+        sdk.compiler = compiler;
+    return sdk;
+}
+
+const Sdk *sdk_find(Vendor vendor)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (followed[vendor])
+        return followed[vendor];
+    if (!found[vendor]) {
+        Sdk sdk = search(vendor);
+        found[vendor] = g_memdup2(&sdk, sizeof sdk);
+    }
+    return found[vendor];
+}
+
+static void follow(Vendor vendor, Sdk sdk, const char *chooser)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!sdk.include || followed[vendor])
+        return;
+    const char *value = variable_of(vendor);
+    if (value && sdk_under(vendor, value).include != sdk.include)
+        sdk.note = intern_format("%s is '%s', but %s belongs to the SDK in '%s', which is read instead",
+                                 places[vendor].variable, value, chooser, sdk.root);
+    followed[vendor] = g_memdup2(&sdk, sizeof sdk);
+}
+
+void sdk_follow(const char *compiler, const GPtrArray *flags)
+{
+    FOR_EACH (const char, flag, flags) {
+        const char *cuda = flag_value(flag, "--cuda-path="), *rocm = flag_value(flag, "--rocm-path=");
+        if (cuda)
+            follow(VENDOR_NVIDIA, sdk_under(VENDOR_NVIDIA, cuda), flag);
+        if (rocm)
+            follow(VENDOR_AMD, sdk_under(VENDOR_AMD, rocm), flag);
+    }
+    const char *path = compiler ? path_find_program(compiler) : NULL;
+    if (!path)
+        return;
+    const char *rocm = text_capture(path_real(path), "\\A(.+?)/(?:lib/)?llvm/bin/[^/]+\\z");
+    if (strstr(path_name(path), "nvcc"))
+        follow(VENDOR_NVIDIA, sdk_of_compiler(VENDOR_NVIDIA, path), path);
+    else if (rocm)
+        follow(VENDOR_AMD, sdk_under(VENDOR_AMD, rocm), path);
+    else if (text_matches(path_name(path), "\\A(hipcc|amdclang)"))
+        follow(VENDOR_AMD, sdk_of_compiler(VENDOR_AMD, path), path);
+}
+
+const char *sdk_release_name(Vendor vendor, unsigned version)
+{
+    if (!version)
+        return vendor_language(vendor);
+    if (vendor == VENDOR_AMD)
+        return intern_format("HIP %u.%u", version / 10000000, version / 100000 % 100);
+    return intern_format("CUDA %u.%u", version / 1000, version / 10 % 100);
 }
 
 bool sdk_add_folders(GPtrArray *folders, Vendor vendor, bool builtin)
 {
-    const char *root = builtin ? NULL : sdk_root(vendor);
-    if (!root) {
-        strings_add(folders, path_join(sdk_builtin_folder(), sdks[vendor].stand_ins), NULL);
+    const char *include = builtin ? NULL : sdk_find(vendor)->include;
+    if (!include) {
+        strings_add(folders, sdk_stand_in_folder(vendor), NULL);
         return true;
     }
     /* Compilers search /usr/include anyway, and naming it breaks #include_next. */
-    const char *include = path_real(path_join(root, "include"));
     if (include != intern("/usr/include"))
         strings_add(folders, include, NULL);
     if (vendor == VENDOR_NVIDIA && path_exists(path_join(include, "cccl")))
@@ -60,39 +203,20 @@ bool sdk_add_folders(GPtrArray *folders, Vendor vendor, bool builtin)
     return false;
 }
 
+const char *sdk_lack(Vendor vendor, const char *part)
+{
+    const Sdk *sdk = sdk_find(vendor);
+    const char *variable = places[vendor].variable;
+    if (sdk->problem)
+        return sdk->problem;
+    if (variable_of(vendor) && sdk->root == path_real(variable_of(vendor)))
+        return intern_format("%s was not found: %s is '%s', which has none", part, variable, variable_of(vendor));
+    return intern_format("%s was not found; install %s, or set %s", part,
+                         vendor == VENDOR_AMD ? "libamdhip64-dev or ROCm" : "the CUDA toolkit", variable);
+}
+
 const char *sdk_library(Vendor vendor, const char *name)
 {
-    const char *root = sdk_root(vendor), *library = NULL;
-    glob_t found = {0};
-    if (root && glob(intern_format("%s/{lib64,lib,lib/*-linux-gnu}/%s*", root, name), GLOB_BRACE, NULL, &found) == 0)
-        library = path_real(found.gl_pathv[0]);
-    globfree(&found);
-    return library;
-}
-
-Vendor header_vendor(const char *header)
-{
-    if (text_matches(header, "(^|/)(hip/(?!hip_version)\\w+\\.h|(rocprim|hipcub|rocwmma)/.*|"
-                             "(hip|roc)(blas|rand|fft|sparse|solver)\\w*\\.h)$"))
-        return VENDOR_AMD;
-    if (text_matches(header, "(^|/)(cuda\\.h|cuda_(runtime|fp\\d|bf16|device_runtime|texture|surface|pipeline)\\w*\\.h|"
-                             "cu(blas|rand|fft|sparse|solver|dnn|Complex)\\w*\\.h|device_launch_parameters\\.h|"
-                             "cuda/std/\\w+|cub/cub\\.cuh|optix(_device|_types)?\\.h|nvrtc\\.h)$") ||
-        text_matches(header, "^((vector_types|vector_functions|driver_types|builtin_types|cooperative_groups|mma)\\.h|"
-                             "cub/.*|cuda/\\w+)$") ||
-        text_matches(header, "/(cuda[-\\d.]*(/targets/[^/]+)?/include|builtin/cuda)/"))
-        return VENDOR_NVIDIA;
-    return VENDOR_NONE;
-}
-
-Vendor extension_vendor(const char *path)
-{
-    return path_has_extension(path, "cu|cuh") ? VENDOR_NVIDIA
-           : path_has_extension(path, "hip")  ? VENDOR_AMD
-                                              : VENDOR_NONE;
-}
-
-const char *vendor_language(Vendor vendor)
-{
-    return vendor == VENDOR_AMD ? "HIP" : "CUDA";
+    const char *root = sdk_find(vendor)->root;
+    return root ? library_under(root, name) : NULL;
 }

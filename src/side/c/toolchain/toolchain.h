@@ -12,6 +12,8 @@ extern const Toolchain host_toolchain, cross_toolchain, hip_toolchain, cuda_tool
 /* side.c */
 /* The user's flags that are for the side's language, but for -include, which a harness does. */
 void side_add_flags(const Side *side, GPtrArray *arguments);
+/* The SDKs' folders and the last ones, as a compiler's arguments. They follow the user's flags. */
+void side_add_last_folders(const Side *side, GPtrArray *arguments);
 /* False, with the nearest name, unless the side's architecture is in the list, whose words are parted by spaces. */
 bool side_check_architecture(const Side *side, const char *known, GError **error);
 
@@ -20,11 +22,31 @@ bool side_check_architecture(const Side *side, const char *known, GError **error
 bool driver_adopt(Side *side, const char *program, GError **error);
 /* The same for the user's choice, else `preferred` if it is not NULL, else the clang that matches libclang. */
 bool driver_adopt_clang(Side *side, const char *preferred, GError **error);
-/* What clang's CUDA and HIP modes share: the choice of the pass, the host's target, and the vendor's folders. */
-void driver_add_pass(Side *side, GPtrArray *arguments, bool builtin);
+/* Lets the side find the vendor's headers, or the stand-ins if `builtin` or there are none. */
+void driver_add_sdk(Side *side, GPtrArray *arguments, Vendor vendor, bool builtin);
+/* For a target whose C library is not installed. */
+void driver_add_freestanding(Side *side, GPtrArray *arguments);
 bool driver_invoke(const Side *side, Invocation *call, GError **error);
 /* Preprocesses as libclang would, for a compiler that cannot show its own preprocessed text. */
 bool driver_imitate(const Side *side, Invocation *call, GError **error);
+
+/* gpu_mode.c */
+/* Locates a pass of clang's CUDA or HIP mode. `preferred` is as for driver_adopt_clang(). */
+bool gpu_mode_locate(Side *side, const char *preferred, GError **error);
+/* The arguments for libclang, where it scans for another compiler that reads the SDK. */
+void gpu_mode_add_scan_arguments(Side *side);
+/* Chooses the pass, the host's target and the vendor's folders. */
+void gpu_mode_add_pass(Side *side, GPtrArray *arguments, bool builtin);
+/* "amdgcn-amd-amdhsa--gfx90a" */
+const char *gpu_target(const Side *side);
+/* The real headers need the C++ library of the host that they are compiled for. The target may be NULL. */
+bool host_target_needs_stand_ins(const char *host_target);
+
+/* microsoft.c */
+/* The target may be NULL. */
+bool is_microsoft_target(const char *target);
+/* Takes back the macros that the side's clang defines for this target, and Microsoft's compiler does not. */
+void microsoft_add_arguments(const Side *side, const char *target, GPtrArray *arguments);
 
 /* cuda.c and hip.c: the arguments for clang's two modes. They add to the side's system folders. */
 void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin);

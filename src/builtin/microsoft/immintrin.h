@@ -1,0 +1,3 @@
+#include "kabicheck_enter.h"
+#include_next <immintrin.h>
+#include "kabicheck_leave.h"

@@ -1,0 +1,3 @@
+#include "kabicheck_enter.h"
+#include_next <pmmintrin.h>
+#include "kabicheck_leave.h"

@@ -1,0 +1,33 @@
+/* What a report says of the headers that a side read. */
+#include "side/c/toolchain/toolchain.h"
+
+static void describe_vendor(const Side *side, Vendor vendor, bool stand_ins, SideResult *result)
+{
+    const Sdk *sdk = sdk_find(vendor);
+    const char *name = stand_ins ? sdk_stand_in_name(side->arguments, vendor) : sdk_release_name(vendor, sdk->version);
+    const char **names = stand_ins ? &result->stand_ins : &result->sdk;
+    *names = *names ? intern_format("%s and %s", *names, name) : name;
+    if (!result->note)
+        result->note = sdk->problem ? sdk->problem : sdk->note;
+}
+
+void side_describe_headers(const Side *side, const GPtrArray *headers, SideResult *result)
+{
+    result->stand_ins = result->sdk = NULL;
+    result->note = side->note;
+    if (side->kind->family) {
+        if (side->kind->vendor && !side->kind->run_time)
+            describe_vendor(side, side->kind->vendor, side->builtin_headers, result);
+        return;
+    }
+    /* A plain host that read one vendor's headers says nothing about the other's devices. */
+    Vendor stand_ins = VENDOR_NONE;
+    FOR_EACH (const char, path, headers) {
+        result->vendor |= header_vendor(path);
+        if (sdk_is_stand_in(path))
+            stand_ins |= header_vendor(path);
+    }
+    for (Vendor vendor = VENDOR_AMD; vendor <= VENDOR_NVIDIA; vendor++)
+        if (result->vendor & vendor)
+            describe_vendor(side, vendor, stand_ins & vendor, result);
+}
