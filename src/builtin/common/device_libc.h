@@ -57,9 +57,9 @@ __device__ int abs(int);
 __device__ long abs(long), labs(long);
 __device__ long long abs(long long), llabs(long long);
 
-template <class A, class B, class = KABICHECK_IF(__is_arithmetic(A) && __is_arithmetic(B))>
-__host__ __device__ decltype(true ? A() : B()) min(A, B);
-template <class A, class B, class = KABICHECK_IF(__is_arithmetic(A) && __is_arithmetic(B))>
-__host__ __device__ decltype(true ? A() : B()) max(A, B);
+template <class __A, class __B, class = KABICHECK_IF(__is_arithmetic(__A) && __is_arithmetic(__B))>
+__host__ __device__ decltype(true ? __A() : __B()) min(__A, __B);
+template <class __A, class __B, class = KABICHECK_IF(__is_arithmetic(__A) && __is_arithmetic(__B))>
+__host__ __device__ decltype(true ? __A() : __B()) max(__A, __B);
 
 #include "libc_runtime.h"
