@@ -39,13 +39,19 @@ static bool insert(Mend *mend, const Declaration *declaration, size_t offset, co
     return true;
 }
 
-/* The least alignment that takes the offset there, or 0. */
-static uint64_t alignment_for(uint64_t offset, uint64_t wanted)
+static uint64_t least_alignment(uint64_t offset, uint64_t wanted)
 {
     for (uint64_t align = 2; align <= LARGEST_ALIGNMENT; align *= 2)
         if (round_up(offset, align) == wanted)
             return align;
     return 0;
+}
+
+/* An alignment that takes the offset there, or 0. 16 is the one that readers of shaders expect. */
+static uint64_t alignment_for(uint64_t offset, uint64_t wanted)
+{
+    uint64_t least = least_alignment(offset, wanted);
+    return least && round_up(offset, 16) == wanted ? 16 : least;
 }
 
 static const char *alignment_text(const Mend *mend, uint64_t align)
@@ -158,7 +164,7 @@ static bool mend_record(Mend *mend, const Type *host, const Type *shader, uint64
         /* A gap that its type does not account for is there by an `alignas`. */
         uint64_t old_offset = field->bit_offset / 8;
         uint64_t align =
-            MAX(is_packed(host) ? 1 : own.align, old_offset > old_end ? alignment_for(old_end, old_offset) : 1);
+            MAX(is_packed(host) ? 1 : own.align, old_offset > old_end ? least_alignment(old_end, old_offset) : 1);
         uint64_t offset = MAX(round_up(end, align), old_offset),
                  wanted = member ? member->bit_offset / 8 - start : offset;
         if (wanted < offset || (wanted > offset && (has_data_between(shader, start + end, start + wanted) ||

@@ -228,7 +228,9 @@ Type *scan_layout(Scanner *scanner, CXType written)
     while (scanner->pointees->len) {
         Pointee pointee = g_array_index(scanner->pointees, Pointee, scanner->pointees->len - 1);
         g_array_set_size(scanner->pointees, scanner->pointees->len - 1);
-        pointee.pointer->target = convert(scanner, pointee.target);
+        /* No shader follows a host's pointer. */
+        pointee.pointer->target = scanner->options->structs ? model_add_type(scanner->inventory->model, TYPE_OPAQUE)
+                                                            : convert(scanner, pointee.target);
     }
     return type;
 }
