@@ -22,11 +22,11 @@ typedef struct {
     uint64_t size, align;
 } Extent;
 
-static bool insert(Mend *mend, const Declaration *declaration, size_t offset, const char *text, const char *help)
+static bool insert(Mend *mend, Code code, size_t offset, const char *text, const char *help)
 {
-    const Source *source = declaration->source;
+    const Source *source = code.source;
     /* A shader that reads the same header would not take either. */
-    if (!source || strings_contain(mend->shader->sources, source->path))
+    if (code.location.system || strings_contain(mend->shader->sources, source->path))
         return false;
     Edit edit = {source->path, offset, 0, intern(text)};
     g_array_append_val(mend->edits, edit);
@@ -80,38 +80,37 @@ static bool is_packed(const Type *record)
 
 static bool move_member(Mend *mend, const Field *field, uint64_t end, uint64_t wanted, Extent *extent)
 {
-    Declaration declaration = declaration_at(field->member->location, field->name);
-    const char *type = declaration_text(&declaration, declaration.start, declaration.name);
+    Declaration declaration = declaration_at(NULL, field->member->location, field->name);
+    const char *type = declaration.name ? code_text(declaration.type) : "";
     /* In `vec3 a, b;` nothing can stand before b alone. */
     if (!*type || text_matches(type, "(?s)\\A[^<]*,[^>]*\\z|>[^>]*,[^>]*\\z") || wanted - end > MOST_PADDING)
         return false;
     uint64_t align = is_packed(field->owner) ? 0 : alignment_for(end, wanted);
-    bool alone = declaration.source->code[declaration.end] != ',';
+    bool alone = !declaration.continues;
     const char *text = align && alone ? alignment_text(mend, align) : padding_text(end, wanted - end);
     if (align && alone)
         extent->align = MAX(extent->align, align);
-    return insert(mend, &declaration, declaration.start, intern_format("%s ", text),
-                  intern_format("write '%s' here", text));
+    return insert(mend, declaration.whole, code_offset(declaration.whole, declaration.whole.start),
+                  intern_format("%s ", text), intern_format("write '%s' here", text));
 }
 
 static bool lengthen_record(Mend *mend, const Type *record, uint64_t end, uint64_t wanted, Extent *extent)
 {
-    Declaration head = record_head(record->location);
+    RecordText written = record_text(NULL, record);
     uint64_t align = is_packed(record) ? 0 : alignment_for(end, wanted);
-    if (!head.source || wanted % extent->align)
+    if (!written.keyword || wanted % extent->align)
         return false;
     extent->size = wanted;
     if (align) {
         extent->align = MAX(extent->align, align);
         const char *text = alignment_text(mend, align);
-        return insert(mend, &head, head.name, intern_format(" %s", text), intern_format("write '%s' here", text));
+        return insert(mend, written.head, code_offset(written.head, written.keyword) + written.keyword->length,
+                      intern_format(" %s", text), intern_format("write '%s' here", text));
     }
     /* After the last member, one with a name shifts no initializer. */
-    size_t brace = record_end(&head) - 1, after = brace;
-    while (after > head.end && g_ascii_isspace(head.source->code[after - 1]))
-        after--;
+    size_t after = code_offset(written.body, written.body.end - 1) + written.body.end[-1].length;
     const char *text = intern_format("char padding_to_%" PRIu64 "[%" PRIu64 "];", wanted, wanted - end);
-    return insert(mend, &head, after, intern_format(" %s", text), intern_format("add '%s' here", text));
+    return insert(mend, written.body, after, intern_format(" %s", text), intern_format("add '%s' here", text));
 }
 
 static bool mend_record(Mend *mend, const Type *host, const Type *shader, uint64_t start, uint64_t stride,

@@ -1,106 +1,227 @@
 /* Records whose members are the same on both sides, and which the compilers still place differently. */
-#include "explain/cause_context.h"
+#include "explain/descent.h"
 
-static Cause *rule(const Type *record, const char *key, const char *message, const char *help)
+/* Each message takes the two sides and the record. */
+static const struct {
+    const char *message, *help;
+} class_rules[] = {
+    [CLASS_BIT_FIELDS] = {"divide the bit-fields of '%s' into storage units by different rules",
+                          "declare neighbouring bit-fields with one type, and let none cross a unit of it"},
+    [CLASS_EMPTY_STRUCT] = {"disagree on the size of '%s': an empty struct takes no space in C, and one byte in C++",
+                            "give it a member, such as 'char unused;'"},
+    [CLASS_EMPTY_BASES] = {"disagree on the space that the empty bases of '%s' take",
+                           "derive from one empty base at most; for Microsoft's compiler, __declspec(empty_bases) "
+                           "does too"},
+    [CLASS_EMPTY_MEMBERS] = {"disagree on the space that the empty members of '%s' take",
+                             "remove [[no_unique_address]], or the empty member"},
+    [CLASS_VIRTUAL_BASES] = {"place the virtual bases of '%s' by different rules",
+                             "share a struct with no virtual base"},
+    [CLASS_VIRTUAL_TABLE] = {"lay out '%s' by different rules, as it has virtual functions",
+                             "share a struct with no virtual function"},
+    [CLASS_PACKED_BASES] = {"disagree on whether the packing of '%s' applies to its bases",
+                            "pack the bases too, or hold them as members"},
+    [CLASS_PACKED_ALIGNMENT] = {"disagree on whether the packing of '%s' overrides an explicit alignment in it",
+                                "remove the packing, or the explicit alignment"},
+    [CLASS_PACKED_MEMBERS] = {"disagree on whether packing applies to the structs that '%s' holds",
+                              "pack the inner structs too, or hold only scalars in a packed struct"},
+};
+
+static Cause *cause_of_rules_flag(const Records *records, const char *expression)
 {
-    return propose(cause_new("class-rule", key, record->location, message), record->location, help);
+    return cause_of_flag(records->context, expression, records->types[ROLE_HOST]->location,
+                         intern_format("'%s' is laid out by other rules", records_name(records)));
 }
 
-static bool is_base(const Member *member)
+Cause *cause_of_class_rule(const Records *records, ClassRule rule)
 {
-    return member && (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL_BASE);
+    Cause *cause =
+        cause_of_rules_flag(records, rule == CLASS_BIT_FIELDS ? "\\A-m(no-)?ms-bitfields"
+                                                              : "\\A-f(ms-layout|clang-abi-compat|abi-version)");
+    if (cause)
+        return cause;
+    g_autoptr(GString) message = g_string_new(class_rules[rule].message);
+    g_string_replace(message, "%s", records_name(records), 1);
+    Location place = records->types[ROLE_HOST]->location;
+    cause = cause_new("class-rule", intern_format("%d", rule), place,
+                      intern_format("%s and %s %s", context_side(records->context, ROLE_HOST),
+                                    context_side(records->context, ROLE_DEVICE), message->str));
+    return propose(cause, place, class_rules[rule].help);
 }
 
-/* The side on which the next member lies within the size of this one, if just one does so. */
-static int side_that_overlaps(const Type *const records[2], unsigned index)
+bool has_virtual_bases(const Type *record)
 {
-    bool overlaps[2];
-    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        const Member *member = type_member_at(records[role], index), *next = type_member_at(records[role], index + 1);
-        overlaps[role] = member && next && next->bit_offset < member->bit_offset + 8 * member->type->size;
-    }
-    return overlaps[0] == overlaps[1] ? -1 : overlaps[ROLE_DEVICE];
+    g_autoptr(GPtrArray) bases = g_ptr_array_new();
+    type_virtual_bases(type_resolve(record), bases);
+    return bases->len > 0;
 }
 
-static Cause *bit_field_rule(const CauseContext *context, const Type *record)
+static bool has_virtual_table(const Type *record)
 {
-    return rule(record, "bit-field units",
-                intern_format("%s and %s divide the bit-fields of '%s' into storage units by different rules",
-                              context->sides[ROLE_HOST]->name, context->sides[ROLE_DEVICE]->name,
-                              type_spelling(record)),
-                "declare neighbouring bit-fields with one type, and let none cross a unit of it");
-}
-
-static bool holds_record(const Type *record)
-{
-    FOR_EACH_VALUE (const Member, member, record->members)
-        if (type_is_record(type_element(member->type)) && !type_is_empty(member->type))
+    FOR_EACH_VALUE (const Member, member, type_resolve(record)->members)
+        if (member->kind == MEMBER_VTABLE || (member_is_base(member) && has_virtual_table(member->type)))
             return true;
     return false;
 }
 
-/* With the same members, and no base, only packing or a bit-field can part the sides. If it has just one, it is that.
- */
-static Cause *rule_by_elimination(const CauseContext *context, const Type *record)
+static bool has_empty_base(const Type *record)
 {
-    const char *host = context->sides[ROLE_HOST]->name, *device = context->sides[ROLE_DEVICE]->name;
-    Declaration head = record_head(record->location);
-    const Preprocessed *text = head.source ? context_text(context, ROLE_HOST) : NULL;
-    if (!text || is_base(type_member_at(record, 0)))
-        return NULL;
-    Location pragma;
-    bool packed = preprocessed_packing(text, record->location, &pragma) ||
-                  strstr(declaration_text(&head, head.start, head.end), "packed") ||
-                  strstr(record_tail(&head), "packed");
-    bool has_bit_fields = text_matches(declaration_text(&head, head.end, record_end(&head)), "[^:]:\\s*\\d+\\s*;");
-    if (has_bit_fields && !(packed && holds_record(record)))
-        return bit_field_rule(context, record);
-    if (!packed || has_bit_fields || !holds_record(record))
-        return NULL;
-    return rule(record, "packed members",
-                intern_format("%s and %s disagree on whether packing applies to the structs that '%s' holds", host,
-                              device, type_spelling(record)),
-                "pack the inner structs too, or hold only scalars in a packed struct");
+    FOR_EACH_VALUE (const Member, member, type_resolve(record)->members)
+        if (member_is_base(member) && (type_is_empty(member->type) || has_empty_base(member->type)))
+            return true;
+    return false;
 }
 
-Cause *cause_of_class_rule(const CauseContext *context, const Type *const records[2], unsigned moved)
+static Code body_of(const Records *records, Role role)
 {
-    const Type *record = records[ROLE_HOST];
-    const char *host = context->sides[ROLE_HOST]->name, *device = context->sides[ROLE_DEVICE]->name,
-               *name = type_spelling(record);
-    const Member *member = type_member_at(record, moved), *before = moved ? type_member_at(record, moved - 1) : NULL;
-    if (!record->members && !records[ROLE_DEVICE]->members && MIN(record->size, records[ROLE_DEVICE]->size) == 0)
-        return rule(record, "empty struct", "an empty struct takes no space in C, and one byte in C++",
-                    "give it a member, such as 'char unused;'");
-    g_autoptr(GPtrArray) virtual_bases = g_ptr_array_new();
-    type_virtual_bases(record, virtual_bases);
-    if (virtual_bases->len)
-        return rule(record, "virtual bases",
-                    intern_format("%s and %s place the virtual bases of '%s' by different rules", host, device, name),
-                    "share a struct with no virtual base");
-    if ((member && member->bit_size) || (before && before->bit_size))
-        return bit_field_rule(context, record);
-    if (before && type_is_empty(before->type))
-        return is_base(before)
-                   ? rule(record, "empty bases",
-                          intern_format("%s and %s disagree on the space that the empty bases of '%s' take", host,
-                                        device, name),
-                          "derive from one empty base at most; for Microsoft's compiler, __declspec(empty_bases) does "
-                          "too")
-                   : rule(record, "empty members",
-                          intern_format("%s and %s disagree on the space that the empty members of '%s' take", host,
-                                        device, name),
-                          "remove [[no_unique_address]], or the empty member");
-    int reuser = before && member && (is_base(before) || type_is_record(before->type))
-                     ? side_that_overlaps(records, moved - 1)
-                     : -1;
-    if (reuser >= 0)
-        return rule(record, "tail padding",
-                    intern_format("%s puts '%s' in the tail padding of '%s', and %s does not",
-                                  context->sides[reuser]->name,
-                                  member->name ? member->name : type_spelling(member->type),
-                                  type_spelling(before->type), context->sides[!reuser]->name),
-                    intern_format("fill the end of '%s' with a padding member, or hold it as a plain member",
-                                  type_spelling(before->type)));
-    return rule_by_elimination(context, record);
+    return record_text(context_text(records->context, role), records->types[role]).body;
+}
+
+/* The colon of "unsigned : 0;", which no debug information shows; or NULL. */
+static const Token *find_unnamed_bit_field(Code code)
+{
+    for (const Token *token = code.start; token != code.end; token++) {
+        if (token_is(*token, "{"))
+            token = MIN(code_inside(code, token).end, code.end - 1);
+        else if (token_is(*token, ":") && token > code.start &&
+                 text_matches(token_text(token[-1]), "\\A((un)?signed|char|short|int|long|bool|\\w+_t)\\z"))
+            return token;
+    }
+    return NULL;
+}
+
+bool has_unnamed_bit_field(const Records *records)
+{
+    return find_unnamed_bit_field(body_of(records, ROLE_HOST)) || find_unnamed_bit_field(body_of(records, ROLE_DEVICE));
+}
+
+/* The name of a member among the declarations of a record, or of the first member of an anonymous one; or NULL. */
+static const Token *find_member(Code body, const Member *member)
+{
+    while (member && member->kind == MEMBER_FIELD && !member->name)
+        member = type_member_at(type_resolve(member->type), 0);
+    return member && member->name ? code_find(body, member->name) : NULL;
+}
+
+/* What the later side declares between the shifted member and the one before it. */
+static Cause *explain_unnamed_bit_field(const Records *records, const Shift *shift)
+{
+    Role late = shift->late;
+    Code bodies[2] = {body_of(records, ROLE_HOST), body_of(records, ROLE_DEVICE)}, between = bodies[late];
+    const Token *from = find_member(between, shift->before), *to = find_member(between, shift->members[late]);
+    if (member_is_base(shift->members[late]) || (from && to && from > to))
+        return NULL;
+    if (records->types[late]->kind != TYPE_UNION)
+        between = code_between(between, from ? from : between.start, to ? to : between.end);
+    const Token *colon = find_unnamed_bit_field(between);
+    if (!colon)
+        return NULL;
+    const char *effect = intern_format("'%s' has an unnamed bit-field on %s only", records_name(records),
+                                       context_side(records->context, late));
+    Cause *cause = cause_of_token(records->context, bodies, late, colon, effect);
+    return cause ? cause : cause_of_class_rule(records, CLASS_BIT_FIELDS);
+}
+
+Cause *explain_empty_member(const Records *records, const Member *const members[2])
+{
+    const CauseContext *context = records->context;
+    if (members[0]->kind == MEMBER_VIRTUAL_BASE)
+        return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);
+    if (members[0]->kind == MEMBER_BASE)
+        return cause_of_class_rule(records, CLASS_EMPTY_BASES);
+    Use use = member_use(records, members);
+    Code codes[2] = {use_declaration(context, &use, ROLE_HOST).whole,
+                     use_declaration(context, &use, ROLE_DEVICE).whole};
+    const char *effect = intern_format("'%s' takes no space on one side only", member_label(members[0]));
+    Cause *cause = cause_in_attribute(context, codes, WORD_NO_UNIQUE_ADDRESS, &use, effect, NULL);
+    return cause ? cause : cause_of_class_rule(records, CLASS_EMPTY_MEMBERS);
+}
+
+/* Only a class that is more than a C struct lends its tail padding, and one constructor makes it so. */
+static Cause *explain_lone_constructor(const Records *base, Role role, const char *effect)
+{
+    Code bodies[2] = {body_of(base, ROLE_HOST), body_of(base, ROLE_DEVICE)}, body = bodies[role];
+    const char *name = type_bare_name(base->types[role]);
+    const Token *first = NULL;
+    for (const Token *token = body.start; name && token != body.end; token++) {
+        if (token_is(*token, "{"))
+            token = MIN(code_inside(body, token).end, body.end - 1);
+        if (!token_is(*token, name) || !code_has_at(body, token + 1, "("))
+            continue;
+        if (code_shares(bodies[!role], token))
+            return NULL;
+        first = first ? first : token;
+    }
+    if (!first)
+        return NULL;
+    effect = intern_format("'%s' has a constructor or destructor on %s only, and %s", name,
+                           context_side(base->context, role), effect);
+    return cause_of_token(base->context, bodies, role, first, effect);
+}
+
+static Cause *explain_tail_padding(const Records *records, const Shift *shift, const Member *const before[2])
+{
+    const CauseContext *context = records->context;
+    Role reuser = !shift->late;
+    const char *base = type_spelling(before[ROLE_HOST]->type), *side = context_side(context, reuser);
+    const char *effect =
+        intern_format("%s leaves out the tail padding of '%s' in '%s'", side, base, records_name(records));
+    if (shift->members[0])
+        effect = intern_format("%s puts '%s' in the tail padding of '%s'", side, member_label(shift->members[0]), base);
+    Records inner = {context, {type_resolve(before[0]->type), type_resolve(before[1]->type)}, records->outer};
+    Location place = records->types[ROLE_HOST]->location;
+    Cause *cause = explain_lone_constructor(&inner, reuser, effect);
+    if (!cause)
+        cause = cause_new("class-rule", "tail padding", place,
+                          intern_format("%s, and %s does not", effect, context_side(context, !reuser)));
+    return propose(cause, place,
+                   intern_format("fill the end of '%s' with a padding member, or hold it as a plain member", base));
+}
+
+Cause *explain_overlap(const Records *records, const Shift *shift)
+{
+    const Member *before[2];
+    before[shift->late] = shift->before;
+    before[!shift->late] = member_partner(records, shift->late, shift->before);
+    if (type_is_empty(shift->before->type))
+        return explain_empty_member(records, before);
+    if (member_is_base(shift->before) && has_virtual_bases(shift->before->type))
+        return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);
+    if (type_is_record(before[0]->type) && type_is_record(before[1]->type))
+        return explain_tail_padding(records, shift, before);
+    return NULL;
+}
+
+/* Microsoft's layout gives a bit-field the whole of its type, even at the end of a base. */
+static bool ends_in_bit_field(const Member *member)
+{
+    if (!member_is_base(member))
+        return member && member->bit_size;
+    const Type *base = type_resolve(member->type);
+    return ends_in_bit_field(type_member_at(base, type_member_count(base) - 1));
+}
+
+Cause *explain_unasked_padding(const Records *records, const Shift *shift)
+{
+    const Type *record = records->types[shift->late];
+    const Member *member = shift->members[shift->late], *before = shift->before;
+    Cause *cause = explain_unnamed_bit_field(records, shift);
+    if (cause)
+        return cause;
+    if (before && before->kind == MEMBER_VTABLE && !has_virtual_bases(record))
+        return cause_of_class_rule(records, CLASS_VIRTUAL_TABLE);
+    bool among_fields = before && before->kind == MEMBER_FIELD && member && member->kind == MEMBER_FIELD;
+    if (has_virtual_bases(record) && !among_fields)
+        return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);
+    if ((member && member->bit_size) || ends_in_bit_field(before))
+        return cause_of_class_rule(records, CLASS_BIT_FIELDS);
+    FOR_EACH_VALUE (const Member, view, record->members)
+        if (record->kind == TYPE_UNION && view->bit_size)
+            return cause_of_class_rule(records, CLASS_BIT_FIELDS);
+    if (member && type_is_empty(member->type))
+        return explain_empty_member(records, shift->members);
+    if (!among_fields && has_empty_base(record))
+        return cause_of_class_rule(records, CLASS_EMPTY_BASES);
+    if (!among_fields && has_virtual_table(record))
+        return cause_of_class_rule(records, CLASS_VIRTUAL_TABLE);
+    return NULL;
 }

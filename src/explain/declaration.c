@@ -1,101 +1,204 @@
-/* Finds a declaration's text from its line and name. No more of the language is parsed than its punctuation. */
-#include "explain/cause_context.h"
+#include "explain/declaration.h"
 
-static bool starts_directive(const Source *source, size_t newline)
+GArray *tokens_of(const char *text)
 {
-    const char *next = source->code + newline + 1;
-    return source->code[newline] == '\n' && next[strspn(next, " \t")] == '#';
+    GArray *tokens = g_array_new(false, false, sizeof(Token));
+    Tokenizer tokenizer = tokenizer_new(text, strlen(text));
+    for (Token token; tokenizer_next(&tokenizer, &token);)
+        g_array_append_val(tokens, token);
+    return tokens;
 }
 
-static bool ends_directive(const Source *source, size_t newline)
+Code code_of(const GArray *tokens, Location at)
 {
-    size_t start = newline;
-    while (start > 0 && source->code[start - 1] != '\n')
-        start--;
-    return source->code[newline] == '\n' && source->code[start + strspn(source->code + start, " \t")] == '#';
+    return (Code){array_element(tokens, 0, false), array_element(tokens, sizeof(Token), true), NULL, at};
 }
 
-static size_t statement_start(const Source *source, size_t at)
+Code code_between(Code code, const Token *start, const Token *end)
 {
-    const char *code = source->code;
-    for (int depth = 0; at > 0; at--) {
-        char before = code[at - 1];
-        depth += (before == ')') - (before == '(');
-        bool label = before == ':' && code[at] != ':' && (at < 2 || code[at - 2] != ':');
-        if (depth < 0 || strchr(";{}", before) || (label && depth == 0) || ends_directive(source, at - 1))
-            break;
-    }
-    return at + strspn(code + at, " \t\r\n");
+    code.start = start;
+    code.end = end;
+    return code;
 }
 
-static size_t declarator_end(const Source *source, size_t at)
+Code code_inside(Code code, const Token *opening)
 {
-    for (int depth = 0; at < source->length; at++) {
-        char next = source->code[at];
-        depth += (next == '(' || next == '[') - (next == ')' || next == ']');
-        if (depth < 0 || (depth == 0 && strchr(";,{}", next)) || starts_directive(source, at))
-            break;
-    }
-    return at;
-}
-
-Declaration declaration_at(Location location, const char *name)
-{
-    const Source *source = location.system ? NULL : source_get(location.file);
-    if (!source)
-        return (Declaration){0};
-    unsigned column = name ? source_find_word(source, location.line, name) : 0;
-    size_t line = source_offset(source, location.line);
-    if (!column)
-        return (Declaration){source, line, line, line, source_offset(source, location.line + 1)};
-    size_t at = line + column - 1, end = at + strlen(name);
-    size_t start = statement_start(source, at);
-    /* using Name = Type<A, B>; */
-    bool alias = g_str_has_prefix(source->code + start, "using");
-    return (Declaration){source, MIN(start, at), at, end,
-                         alias ? end + strcspn(source->code + end, ";") : declarator_end(source, end)};
-}
-
-const char *declaration_text(const Declaration *declaration, size_t from, size_t to)
-{
-    return declaration->source && from < to ? intern_span(declaration->source->code + from, to - from) : "";
-}
-
-Declaration record_head(Location location)
-{
-    const Source *source = location.system ? NULL : source_get(location.file);
-    if (!source)
-        return (Declaration){0};
-    /* The line is that of the name or, with none, of the keyword or the brace. */
-    size_t line = source_offset(source, location.line);
-    const char *code = source->code, *brace = strchr(code + line + (location.column ? location.column - 1 : 0), '{');
-    size_t end = brace ? (size_t)(brace - code) : 0, start = end;
-    while (start > 0 && !strchr(";{}", code[start - 1]) && !ends_directive(source, start - 1))
-        start--;
-    g_autofree char *head = g_strndup(code + start, end - start);
-    g_autoptr(GMatchInfo) match = NULL;
-    int keyword = 0, after = 0;
-    if (!brace || start > source_offset(source, location.line + 1) ||
-        !g_regex_match(pattern("(?:template\\s*(<(?:[^<>]++|(?1))*>)[^<]*?)?\\b(struct|class|union)\\b"), head, 0,
-                       &match))
-        return (Declaration){0};
-    g_match_info_fetch_pos(match, 2, &keyword, &after);
-    return (Declaration){source, start + (size_t)keyword, start + (size_t)after, start + (size_t)after, end};
-}
-
-size_t record_end(const Declaration *head)
-{
-    size_t at = head->end;
-    for (int depth = 0; head->source && at < head->source->length; at++) {
-        depth += (head->source->code[at] == '{') - (head->source->code[at] == '}');
+    if (opening >= code.end || token_nesting(*opening) != 1)
+        return (Code){0};
+    const Token *closing = opening + 1;
+    for (int depth = 1; closing < code.end; closing++) {
+        depth += token_nesting(*closing);
         if (depth == 0)
-            return at + 1;
+            break;
     }
-    return at;
+    return code_between(code, opening + 1, closing);
 }
 
-const char *record_tail(const Declaration *head)
+const Token *code_find(Code code, const char *text)
 {
-    const char *tail = head->source ? head->source->code + record_end(head) : "";
-    return intern_span(tail, strcspn(tail, ";"));
+    for (const Token *token = code.start; token != code.end; token++)
+        if (token_is(*token, text))
+            return token;
+    return NULL;
+}
+
+const char *code_text(Code code)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (const Token *token = code.start; token != code.end; token++) {
+        if (token > code.start && token[-1].start + token[-1].length != token->start)
+            g_string_append_c(text, ' ');
+        g_string_append_len(text, token->start, (gssize)token->length);
+    }
+    return intern(text->str);
+}
+
+Location code_place(Code code, const Token *token)
+{
+    if (!code.source)
+        return code.location;
+    size_t offset = code_offset(code, token);
+    unsigned line = source_line_of(code.source, offset);
+    unsigned column = (unsigned)(offset - source_offset(code.source, line)) + 1;
+    return (Location){code.source->path, line, column, code.location.system};
+}
+
+/* The first token that starts at this byte of the file, or later. */
+static const Token *first_from(Code code, const char *byte)
+{
+    while (code.start != code.end) {
+        const Token *middle = code.start + (code.end - code.start) / 2;
+        if (middle->start < byte)
+            code.start = middle + 1;
+        else
+            code.end = middle;
+    }
+    return code.start;
+}
+
+bool code_shares(Code code, const Token *token)
+{
+    const Token *found = first_from(code, token->start);
+    return found != code.end && found->start == token->start;
+}
+
+/* They stay for the run, as the source does. */
+static const GArray *tokens_of_every_branch(const Source *source)
+{
+    static GMutex lock;
+    static GHashTable *known;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(known, source)) {
+        GArray *tokens = g_array_new(false, false, sizeof(Token));
+        Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+        for (Token token; tokenizer_next_code(&tokenizer, &token);)
+            g_array_append_val(tokens, token);
+        g_hash_table_insert(known, (void *)source, tokens);
+    }
+    return g_hash_table_lookup(known, source);
+}
+
+static Code whole_file(const Preprocessed *text, Location location)
+{
+    const Source *source = source_get(location.file);
+    if (!source)
+        return (Code){0};
+    Code file = code_of(text ? preprocessed_tokens(text, source) : tokens_of_every_branch(source), location);
+    file.source = source;
+    return file;
+}
+
+static Code line_of(Code file)
+{
+    if (!file.source)
+        return file;
+    const char *text = file.source->text;
+    return code_between(file, first_from(file, text + source_offset(file.source, file.location.line)),
+                        first_from(file, text + source_offset(file.source, file.location.line + 1)));
+}
+
+static bool ends_statement(Token token)
+{
+    return token_is(token, ";") || token_is(token, "{") || token_is(token, "}");
+}
+
+/* That of a parameter is after the comma before it. */
+static const Token *declaration_start(Code file, const Token *name)
+{
+    const Token *start = name, *after_comma = NULL;
+    int angles = 0;
+    for (int depth = 0; start > file.start; start--) {
+        Token before = start[-1];
+        if (ends_statement(before) || (depth == 0 && token_is(before, ":")))
+            break;
+        depth -= token_nesting(before);
+        if (depth < 0)
+            return after_comma ? after_comma : start;
+        angles += token_is(before, ">") - token_is(before, "<");
+        if (!after_comma && depth == 0 && angles == 0 && token_is(before, ","))
+            after_comma = start;
+    }
+    return start;
+}
+
+/* A function's ends with its body. An alias may have commas: using Name = Pair<A, B>; */
+static const Token *declaration_end(Code file, const Token *name, bool is_alias)
+{
+    const Token *end = name + 1;
+    for (int depth = 0; end < file.end; end++) {
+        depth += token_nesting(*end);
+        if (depth < 0 || (depth == 0 && (token_is(*end, ";") || (token_is(*end, ",") && !is_alias))))
+            break;
+        if (depth == 0 && token_is(*end, "}"))
+            return end + 1;
+    }
+    return end;
+}
+
+Declaration declaration_at(const Preprocessed *text, Location location, const char *name)
+{
+    Code file = whole_file(text, location), line = line_of(file);
+    const Token *found = name ? code_find(line, name) : NULL;
+    if (!found)
+        return (Declaration){.whole = line, .type = line};
+    const Token *start = declaration_start(file, found);
+    const Token *end = declaration_end(file, found, found > start && token_is(found[-1], "using"));
+    return (Declaration){code_between(file, start, end), code_between(file, start, found),
+                         code_between(file, found + 1, end), found, code_has_at(file, end, ",")};
+}
+
+/* The last keyword of a record before a brace, in the same statement and outside a template's parameters. */
+static const Token *keyword_before(Code file, const Token *brace)
+{
+    int angles = 0;
+    for (const Token *token = brace; token > file.start && !ends_statement(token[-1]); token--) {
+        angles += token_is(token[-1], ">") - token_is(token[-1], "<");
+        if (angles <= 0 &&
+            (token_is(token[-1], "struct") || token_is(token[-1], "class") || token_is(token[-1], "union")))
+            return token - 1;
+    }
+    return NULL;
+}
+
+/* Compilers give a record the line of its name, of its keyword or of its brace, and that line may hold other records.
+ */
+RecordText record_text(const Preprocessed *text, const Type *record)
+{
+    Code file = whole_file(text, record->location), line = line_of(file);
+    const Token *from = line.start;
+    if (record->name && code_find(line, type_bare_name(record)))
+        from = code_find(line, type_bare_name(record));
+    while (from != line.end && code_place(file, from).column < record->location.column && !record->name)
+        from++;
+    const Token *brace = code_find(code_between(file, from, file.end), "{");
+    const Token *keyword = brace ? keyword_before(file, brace) : NULL;
+    if (!keyword || keyword >= line.end)
+        return (RecordText){.head = line};
+    Code body = code_inside(file, brace);
+    Code tail = code_between(file, MIN(body.end + 1, file.end), file.end);
+    if (code_find(tail, ";"))
+        tail.end = code_find(tail, ";");
+    return (RecordText){code_between(file, keyword, brace), body, tail, keyword};
 }

@@ -1,4 +1,4 @@
-#include "explain/cause_context.h"
+#include "explain/descent.h"
 
 #include <inttypes.h>
 
@@ -9,6 +9,11 @@ Cause *cause_new(const char *kind, const char *key, Location location, const cha
     cause->key = key ? intern_format("%s %s", kind ? kind : "unknown", key)
                      : intern_format("at %s:%u", location.file ? location.file : "", location.line);
     return cause;
+}
+
+bool cause_is(const Cause *cause, const char *kind)
+{
+    return g_strcmp0(cause->kind, kind) == 0;
 }
 
 const char *context_values(const CauseContext *context, uint64_t host, uint64_t device)
@@ -25,7 +30,9 @@ static Aspect aspect_of(const Finding *finding)
 static const Member *parameter_named(const Finding *finding)
 {
     const Type *buffer = finding->subject->layouts[finding->device].type;
-    FOR_EACH_VALUE (const Member, parameter, buffer ? buffer->members : NULL)
+    if (!buffer)
+        return NULL;
+    FOR_EACH_VALUE (const Member, parameter, buffer->members)
         if (parameter->name == finding->member)
             return parameter;
     return NULL;
@@ -63,12 +70,10 @@ static Cause *explain_finding(const CauseContext *context, const Finding *findin
         return explain_types(context, host, device, aspect_of(finding), &use);
     use = (Use){.location = {finding->subject->location, finding->subject->location},
                 .name = name_last_word(finding->name)};
-    bool of_member = finding->member && finding->rule != RULE_OFFSET;
-    const char *holder = finding->rule == RULE_OFFSET ? text_capture(finding->member, "^(.+)\\.")
-                         : of_member                  ? finding->member
-                                                      : NULL;
-    return holder ? explain_member(context, host, device, holder, &use)
-                  : explain_types(context, host, device, aspect_of(finding), &use);
+    if (finding->member)
+        return explain_member(context, (const Type *[]){host, device}, finding->member, finding->rule == RULE_OFFSET,
+                              &use);
+    return explain_types(context, host, device, aspect_of(finding), &use);
 }
 
 static Cause *cause_copy(const Cause *cause)
@@ -96,9 +101,10 @@ static Cause *explain_kernel_name(const CauseContext *context, const Finding *fi
     return cause ? cause : cause_new(NULL, finding->name, finding->location, "the cause is not known");
 }
 
+/* A note asks for nothing to be done, so no preprocessor is run for it. */
 static bool has_a_cause(const Finding *finding)
 {
-    return finding->subject && !finding->cause &&
+    return finding->subject && !finding->cause && finding->severity != SEVERITY_NOTE &&
            (finding->rule <= RULE_LAUNCH_ARGUMENT ||
             (finding->subject->kind == SUBJECT_TYPE &&
              (finding->rule == RULE_MEMBER_MISSING || finding->rule == RULE_REPRESENTATION)));
@@ -109,11 +115,11 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
     FOR_EACH (Finding, finding, file->findings) {
         if (!has_a_cause(finding))
             continue;
-        CauseContext context = {file,
-                                {finding->host, finding->device},
-                                {file_side(file, finding->host), file_side(file, finding->device)},
-                                preprocessor,
-                                data};
+        CauseContext context = {.file = file,
+                                .indexes = {finding->host, finding->device},
+                                .sides = {file_side(file, finding->host), file_side(file, finding->device)},
+                                .preprocessor = preprocessor,
+                                .data = data};
         finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&context, finding)
                                                            : explain_finding(&context, finding);
     }

@@ -1,15 +1,16 @@
 #include "explain/preprocessed.h"
 
+#include "base/packing.h"
 #include "base/path.h"
-#include "base/source.h"
 
 /* A #line directive may name any line. */
 enum { LAST_LINE = 1 << 22 };
 
-/* A position is a line of the output, from 1. */
+/* What became of a line of a file. A position is an offset in the output, from 1. */
 typedef struct {
-    unsigned position; /* where the line was first reached, or 0 */
+    size_t position; /* of the line's first code, or else where it was first reached; 0 if it was not */
     bool kept;
+    bool has_code;
 } Mark;
 
 typedef struct {
@@ -18,25 +19,31 @@ typedef struct {
     GArray *marks; /* by line */
 } File;
 
+/* Something that holds from a position on. */
 typedef struct {
-    unsigned value, position;
     Location location;
-} Packing;
+    size_t position;
+} Origin;
 
 struct Preprocessed {
     GHashTable *files;     /* path -> File */
     GHashTable *macros;    /* name -> GArray of Macro */
-    GArray *packings;      /* each change */
-    GHashTable *constants; /* name -> Location */
+    GHashTable *constants; /* name -> GArray of Origin */
+    GArray *pragmas;       /* Origin: each #pragma pack */
+    GArray *packings;      /* Packing: what is in force after each, with an index of `pragmas` as its origin */
+    GHashTable *tokens;    /* Source -> GArray of Token, made when first asked for */
 };
 
 typedef struct {
     Preprocessed *result;
     const GPtrArray *own;
     GHashTable *spellings; /* as the output names a file -> File */
-    GArray *pushed;        /* Packing */
+    PackingStack packing;
     File *file;
-    unsigned line, position;
+    unsigned line;
+    size_t position;
+    Token previous;
+    bool in_enum, in_typedef, after_constexpr;
 } Parser;
 
 static void file_free(void *data)
@@ -63,19 +70,28 @@ static File *find_file(Parser *parser, const char *quoted)
     return file;
 }
 
-static Location here(const Parser *parser)
+static Origin here(const Parser *parser)
 {
-    return (Location){parser->file->location.file, parser->line, 1, parser->file->location.system};
+    return (Origin){{parser->file->location.file, parser->line, 1, parser->file->location.system}, parser->position};
 }
 
-static void mark(const Parser *parser, unsigned line, bool kept)
+static Mark *reach(const Parser *parser, unsigned line)
 {
     GArray *marks = parser->file->marks;
-    if (line > LAST_LINE)
-        return;
-    Mark *entry = &g_array_index(g_array_set_size(marks, MAX(marks->len, line + 1)), Mark, line);
-    entry->position = entry->position ? entry->position : parser->position;
-    entry->kept |= kept;
+    line = MIN(line, LAST_LINE);
+    if (line >= marks->len)
+        g_array_set_size(marks, line + 1);
+    Mark *mark = &g_array_index(marks, Mark, line);
+    if (!mark->position)
+        mark->position = parser->position;
+    return mark;
+}
+
+static void append_under(GHashTable *table, const char *name, const void *value, unsigned size)
+{
+    if (!g_hash_table_contains(table, name))
+        g_hash_table_insert(table, (void *)name, g_array_new(false, false, size));
+    g_array_append_vals(g_hash_table_lookup(table, name), value, 1);
 }
 
 /* # 12 "file.h" 2, where 2 means that an included file has ended. */
@@ -88,98 +104,114 @@ static void read_marker(Parser *parser, const char *text)
     parser->file = find_file(parser, intern_span(open + 1, (size_t)(close - open - 1)));
     parser->line = (unsigned)g_ascii_strtoull(text + 2, NULL, 10) - 1;
     if (g_str_has_prefix(close, "\" 2")) {
-        mark(parser, parser->line, true);
+        reach(parser, parser->line)->kept = true;
         if (!left->includer.line)
-            left->includer = here(parser);
+            left->includer = here(parser).location;
     }
-    mark(parser, parser->line + 1, false);
+    reach(parser, parser->line + 1);
 }
 
 static void read_macro(Parser *parser, const char *text, bool defines)
 {
     size_t length = strcspn(text, " (");
-    Macro macro = {intern_span(text, length), NULL, here(parser), parser->position};
+    Macro macro = {intern_span(text, length), NULL, here(parser).location, parser->position};
     /* clang's CUDA wrapper changes this for a while, and restores it by a pragma that the output does not show. */
-    if (macro.name == intern("__CUDA_ARCH__") && macro.location.file && macro.location.system)
+    if (g_str_equal(macro.name, "__CUDA_ARCH__") && macro.location.file && macro.location.system)
         return;
     if (defines)
         macro.body = intern(text + length + (text[length] == ' '));
-    if (!g_hash_table_contains(parser->result->macros, macro.name))
-        g_hash_table_insert(parser->result->macros, (void *)macro.name, g_array_new(false, false, sizeof(Macro)));
-    g_array_append_val(g_hash_table_lookup(parser->result->macros, macro.name), macro);
+    append_under(parser->result->macros, macro.name, &macro, sizeof macro);
 }
 
-static void read_packing(Parser *parser, const char *text)
+static void read_packing(Parser *parser, const char *arguments)
 {
-    GArray *packings = parser->result->packings, *pushed = parser->pushed;
-    Packing packing = packings->len ? g_array_index(packings, Packing, packings->len - 1) : (Packing){0};
-    if (strstr(text, "push"))
-        g_array_append_val(pushed, packing);
-    if (strstr(text, "pop") && pushed->len) {
-        packing = g_array_index(pushed, Packing, pushed->len - 1);
-        g_array_set_size(pushed, pushed->len - 1);
-    }
-    const char *value = text_capture(text, "\\b(\\d+)\\s*\\)");
-    if (value || text_matches(text, "\\(\\s*\\)"))
-        packing = (Packing){value ? (unsigned)g_ascii_strtoull(value, NULL, 10) : 0, 0, here(parser)};
-    packing.position = parser->position;
-    g_array_append_val(packings, packing);
+    Origin pragma = here(parser);
+    packing_apply(&parser->packing, arguments, parser->result->pragmas->len);
+    g_array_append_val(parser->result->pragmas, pragma);
+    g_array_append_val(parser->result->packings, parser->packing.current);
 }
 
-static void read_line(Parser *parser, char *text)
+static void read_directive(Parser *parser, const char *start, const char *end)
 {
-    parser->position++;
-    parser->line++;
-    if (text[0] == '#' && text[1] == ' ') {
+    g_autofree char *text = g_strchomp(g_strndup(start, (size_t)(end - start)));
+    if (text[1] == ' ') {
         read_marker(parser, text);
         return;
     }
-    text = g_strstrip(text);
-    if (*text)
-        mark(parser, parser->line, true);
+    reach(parser, parser->line)->kept = true;
     if (g_str_has_prefix(text, "#define "))
         read_macro(parser, text + strlen("#define "), true);
     else if (g_str_has_prefix(text, "#undef "))
         read_macro(parser, text + strlen("#undef "), false);
     else if (g_str_has_prefix(text, "#pragma pack"))
-        read_packing(parser, text);
+        read_packing(parser, text + strlen("#pragma pack"));
 }
 
-static void find_constants(const File *file, GHashTable *constants)
+/*     N = 4    enum { A, B }    constexpr int n{4}    constexpr int f()    typedef float real; */
+static bool follows_a_constant(const Parser *parser, Token token)
 {
-    const Source *source = file->location.system ? NULL : source_get(file->location.file);
-    for (unsigned line = 1; source && line < file->marks->len; line++) {
-        const char *code = g_array_index(file->marks, Mark, line).kept ? source_code_line(source, line) : "";
-        g_autoptr(GPtrArray) names = g_ptr_array_new();
-        if (strchr(code, '=') && text_matches(code, "\\b(const|constexpr|enum)\\b|^\\s*\\w+\\s*=[^;]*$"))
-            text_capture_all(code, "\\b([A-Za-z_]\\w*)\\s*=(?!=)", names);
-        FOR_EACH (const char, name, names) {
-            Location place = {source->path, line, source_find_word(source, line, name), false};
-            /* A name that is given a value twice may be two things. */
-            if (g_hash_table_contains(constants, name))
-                place = (Location){0};
-            g_hash_table_insert(constants, (void *)name, g_memdup2(&place, sizeof place));
-        }
+    if (parser->previous.kind != TOKEN_WORD || !parser->previous.start)
+        return false;
+    if (token_is(token, "="))
+        return token.start[1] != '=';
+    if (token_is(token, ",") || token_is(token, "}"))
+        return parser->in_enum;
+    if (token_is(token, ";"))
+        return parser->in_typedef;
+    return parser->after_constexpr && (token_is(token, "(") || token_is(token, "{"));
+}
+
+static void read_code(Parser *parser, Token token)
+{
+    Mark *mark = reach(parser, parser->line);
+    if (!mark->has_code)
+        *mark = (Mark){parser->position, .kept = true, .has_code = true};
+    if (follows_a_constant(parser, token)) {
+        Origin origin = here(parser);
+        append_under(parser->result->constants, token_text(parser->previous), &origin, sizeof origin);
     }
+    if (token_is(token, "enum"))
+        parser->in_enum = true;
+    else if (token_is(token, "typedef"))
+        parser->in_typedef = true;
+    else if (token_is(token, "constexpr") || token_is(token, "consteval"))
+        parser->after_constexpr = true;
+    else if (token_is(token, "=") || token_is(token, "{"))
+        parser->in_typedef = parser->after_constexpr = false;
+    else if (token_is(token, ";") || token_is(token, "}"))
+        parser->in_enum = parser->in_typedef = parser->after_constexpr = false;
+    parser->previous = token;
+}
+
+static GHashTable *table_of_arrays(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 }
 
 Preprocessed *preprocessed_parse(const char *text, const GPtrArray *own)
 {
     Preprocessed *result = g_new(Preprocessed, 1);
-    *result =
-        (Preprocessed){g_hash_table_new_full(NULL, NULL, NULL, file_free),
-                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                       g_array_new(false, false, sizeof(Packing)), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *result = (Preprocessed){.files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
+                             .macros = table_of_arrays(),
+                             .constants = table_of_arrays(),
+                             .pragmas = g_array_new(false, false, sizeof(Origin)),
+                             .packings = g_array_new(false, false, sizeof(Packing)),
+                             .tokens = table_of_arrays()};
     g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) pushed = g_array_new(false, false, sizeof(Packing));
-    Parser parser = {.result = result, .own = own, .spellings = spellings, .pushed = pushed};
+    Parser parser = {.result = result, .own = own, .spellings = spellings};
     parser.file = find_file(&parser, intern("<built-in>"));
-    g_autofree char *copy = g_strdup(text);
-    for (char *rest = copy, *line; (line = strsep(&rest, "\n"));)
-        read_line(&parser, line);
-    g_autoptr(GList) files = g_hash_table_get_values(result->files);
-    for (const GList *file = files; file; file = file->next)
-        find_constants(file->data, result->constants);
+    Tokenizer tokenizer = tokenizer_new(text, strlen(text));
+    const char *counted = text;
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        for (; counted < token.start; counted++)
+            parser.line += *counted == '\n';
+        parser.position = (size_t)(token.start - text) + 1;
+        if (token.kind == TOKEN_DIRECTIVE)
+            read_directive(&parser, token.start, tokenizer_skip_directive(&tokenizer));
+        else
+            read_code(&parser, token);
+    }
+    packing_clear(&parser.packing);
     return result;
 }
 
@@ -189,8 +221,10 @@ void preprocessed_free(Preprocessed *preprocessed)
         return;
     g_hash_table_unref(preprocessed->files);
     g_hash_table_unref(preprocessed->macros);
-    g_array_unref(preprocessed->packings);
     g_hash_table_unref(preprocessed->constants);
+    g_array_unref(preprocessed->pragmas);
+    g_array_unref(preprocessed->packings);
+    g_hash_table_unref(preprocessed->tokens);
     g_free(preprocessed);
 }
 
@@ -200,19 +234,19 @@ static const File *file_at(const Preprocessed *preprocessed, const char *path)
 }
 
 /* Where the preprocessor was when it first came to the line; the end, if it never did. */
-static unsigned position_of(const Preprocessed *preprocessed, Location at)
+static size_t position_of(const Preprocessed *preprocessed, Location at)
 {
     const File *file = file_at(preprocessed, at.file);
     for (unsigned line = file ? MIN(at.line + 1, file->marks->len) : 0; line-- > 0;)
         if (g_array_index(file->marks, Mark, line).position)
             return g_array_index(file->marks, Mark, line).position;
-    return UINT_MAX;
+    return SIZE_MAX;
 }
 
 const Macro *preprocessed_macro(const Preprocessed *preprocessed, const char *name, Location at)
 {
     const GArray *definitions = g_hash_table_lookup(preprocessed->macros, intern(name));
-    unsigned position = definitions ? position_of(preprocessed, at) : 0;
+    size_t position = definitions ? position_of(preprocessed, at) : 0;
     const Macro *found = NULL;
     FOR_EACH_VALUE (const Macro, macro, definitions)
         if (macro->position <= position)
@@ -229,29 +263,62 @@ bool preprocessed_kept(const Preprocessed *preprocessed, const char *path, unsig
     return false;
 }
 
+bool preprocessed_took(const Preprocessed *preprocessed, const Source *source, const Branch *branch)
+{
+    return preprocessed_kept(preprocessed, source->path, branch->last_line + 1, branch->end - 1);
+}
+
 bool preprocessed_read(const Preprocessed *preprocessed, const char *path)
 {
     return file_at(preprocessed, path) != NULL;
 }
 
+const GArray *preprocessed_tokens(const Preprocessed *preprocessed, const Source *source)
+{
+    GArray *tokens = g_hash_table_lookup(preprocessed->tokens, source);
+    if (tokens)
+        return tokens;
+    tokens = g_array_new(false, false, sizeof(Token));
+    g_hash_table_insert(preprocessed->tokens, (void *)source, tokens);
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    unsigned directives = 0;
+    bool taken = true;
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        if (token.kind == TOKEN_DIRECTIVE) {
+            const Branch *branch = g_array_index(source->directives, Directive, directives++).branch;
+            taken = !branch || preprocessed_took(preprocessed, source, branch);
+        } else if (taken && token.kind != TOKEN_COMMENT && !token.in_directive) {
+            g_array_append_val(tokens, token);
+        }
+    }
+    return tokens;
+}
+
 Location preprocessed_includer(const Preprocessed *preprocessed, const char *path)
 {
-    return file_at(preprocessed, path) ? file_at(preprocessed, path)->includer : (Location){0};
+    const File *file = file_at(preprocessed, path);
+    return file ? file->includer : (Location){0};
 }
 
 unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Location *pragma)
 {
-    unsigned position = preprocessed->packings->len ? position_of(preprocessed, at) : 0;
-    Packing found = {0};
-    FOR_EACH_VALUE (const Packing, packing, preprocessed->packings)
-        if (packing->position <= position)
-            found = *packing;
-    *pragma = found.location;
-    return found.value;
+    size_t position = position_of(preprocessed, at);
+    for (unsigned i = preprocessed->pragmas->len; i-- > 0;) {
+        if (g_array_index(preprocessed->pragmas, Origin, i).position > position)
+            continue;
+        Packing packing = g_array_index(preprocessed->packings, Packing, i);
+        *pragma = g_array_index(preprocessed->pragmas, Origin, packing.origin).location;
+        return packing.value;
+    }
+    return 0;
 }
 
-Location preprocessed_constant(const Preprocessed *preprocessed, const char *name)
+Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at)
 {
-    const Location *place = g_hash_table_lookup(preprocessed->constants, intern(name));
-    return place ? *place : (Location){0};
+    size_t position = position_of(preprocessed, at);
+    Location found = {0};
+    FOR_EACH_VALUE (const Origin, origin, g_hash_table_lookup(preprocessed->constants, intern(name)))
+        if (origin->position <= position || location_same_line(origin->location, at))
+            found = origin->location;
+    return found;
 }

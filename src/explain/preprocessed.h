@@ -1,6 +1,7 @@
-/* What one side's preprocessor did, from its output with line markers and #defines. */
+/* What one side's preprocessor did, from its output with line markers and #defines. Nothing here is evaluated again. */
 #pragma once
 
+#include "base/source.h"
 #include "model/layout.h"
 
 typedef struct Preprocessed Preprocessed;
@@ -9,7 +10,7 @@ typedef struct {
     const char *name;
     const char *body;  /* with its parameters, if it has any; NULL after #undef */
     Location location; /* no file if the compiler or a flag defined it */
-    unsigned position;
+    size_t position;   /* in the output */
 } Macro;
 
 /* `own` lists the project's files. */
@@ -20,10 +21,13 @@ void preprocessed_free(Preprocessed *preprocessed);
 const Macro *preprocessed_macro(const Preprocessed *preprocessed, const char *name, Location at);
 /* Whether anything between two lines of a file, both included, was kept. */
 bool preprocessed_kept(const Preprocessed *preprocessed, const char *path, unsigned first, unsigned last);
+bool preprocessed_took(const Preprocessed *preprocessed, const Source *source, const Branch *branch);
 bool preprocessed_read(const Preprocessed *preprocessed, const char *path);
+/* A source's tokens as they are written, without comments, directives and the branches that the side did not take. */
+const GArray *preprocessed_tokens(const Preprocessed *preprocessed, const Source *source);
 /* The #include that first brought a file in. No file if there is none. */
 Location preprocessed_includer(const Preprocessed *preprocessed, const char *path);
 /* The #pragma pack that is in force at a line: its value, or 0, and in `*pragma` its place. */
 unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Location *pragma);
-/* Where the project gives a constant of this name its value, if there is just one such place. */
-Location preprocessed_constant(const Preprocessed *preprocessed, const char *name);
+/* The last constant, enumerator, typedef or constexpr function of this name up to a line. No file if there is none. */
+Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at);

@@ -1,5 +1,7 @@
 /* The smallest change to the user's own files. A proposal has edits only if it loses no range or precision. */
-#include "explain/cause_context.h"
+#include "explain/descent.h"
+
+#include "base/include_path.h"
 
 #include <inttypes.h>
 
@@ -10,12 +12,6 @@ Cause *propose(Cause *cause, Location at, const char *help)
         cause->help_location = at;
     }
     return cause;
-}
-
-static Location location_at(const Source *source, size_t offset)
-{
-    unsigned line = source_line_of(source, offset);
-    return (Location){source->path, line, (unsigned)(offset - source_offset(source, line)) + 1, false};
 }
 
 static void add_edit(Cause *cause, const Source *source, size_t offset, size_t length, const char *text)
@@ -32,11 +28,35 @@ static Cause *propose_edit(Cause *cause, const Source *source, size_t offset, si
 {
     if (cause->edits)
         return cause;
-    cause->help =
-        cause->help && g_str_equal(cause->kind, "flag") ? intern_format("%s, or %s", cause->help, help) : intern(help);
-    cause->help_location = location_at(source, offset);
+    if (cause->help && cause_is(cause, "flag"))
+        help = intern_format("%s, or %s", cause->help, help);
+    cause->help = intern(help);
+    unsigned line = source_line_of(source, offset);
+    cause->help_location = (Location){source->path, line, (unsigned)(offset - source_offset(source, line)) + 1, false};
     add_edit(cause, source, offset, length, text);
     return cause;
+}
+
+static size_t length_of(Code code)
+{
+    return (size_t)(code.end[-1].start + code.end[-1].length - code.start->start);
+}
+
+/* The user's own, and with no directive in it. */
+static bool is_replaceable(Code code)
+{
+    return code.source && !code_is_empty(code) && !code.location.system &&
+           !memchr(code.start->start, '#', length_of(code));
+}
+
+static Cause *propose_replacement(Cause *cause, Code code, const char *text, const char *help)
+{
+    return propose_edit(cause, code.source, code_offset(code, code.start), length_of(code), text, help);
+}
+
+static const char *write_here(const char *text)
+{
+    return intern_format("write '%s' here", text);
 }
 
 static bool any_side(const CauseContext *context, bool (*test)(const SideResult *))
@@ -57,43 +77,92 @@ static bool lacks_library(const SideResult *side)
     return side->freestanding;
 }
 
+/* A number that is right for one instance of a template may be too small for another. */
+static bool is_instance(const Type *record)
+{
+    return record && record->name && strchr(record->name, '<');
+}
+
+static const char *alignment_attribute(const CauseContext *context, uint64_t align)
+{
+    if (any_side(context, is_c))
+        return intern_format("__attribute__((aligned(%" PRIu64 ")))", align);
+    return intern_format("alignas(%" PRIu64 ")", align);
+}
+
+static bool replace_argument(Cause *cause, const Culprit *culprit, uint64_t align)
+{
+    if (!culprit || !is_replaceable(culprit->argument))
+        return false;
+    const char *number = intern_format("%" PRIu64, align);
+    propose_replacement(cause, culprit->argument, number,
+                        intern_format("write the larger alignment, %s, here", number));
+    return true;
+}
+
+/* Not `a` or `b` of "int a, b;". */
 static bool declares_one_name(const Declaration *declaration)
 {
-    g_autofree char *type = g_regex_replace_literal(
-        pattern("(<(?:[^<>]++|(?1))*>)|(\\((?:[^()]++|(?2))*\\))"),
-        declaration_text(declaration, declaration->start, declaration->name), -1, 0, "", 0, NULL);
-    return declaration->source && declaration->name > declaration->start && !strchr(type, ',') &&
-           declaration->source->code[declaration->end] != ',';
+    int depth = 0;
+    for (const Token *token = declaration->type.start; token != declaration->type.end; token++) {
+        depth += token_nesting(*token) + token_is(*token, "<") - token_is(*token, ">");
+        if (depth == 0 && token_is(*token, ","))
+            return false;
+    }
+    return declaration->name && !code_is_empty(declaration->type) && !declaration->continues;
+}
+
+Cause *propose_member_alignment(Cause *cause, const CauseContext *context, const Use *use, uint64_t align,
+                                const Culprit *culprit)
+{
+    if (!cause || (!is_instance(use->owner) && replace_argument(cause, culprit, align)))
+        return cause;
+    Declaration declaration = use_declaration(context, use, ROLE_HOST);
+    const char *text = alignment_attribute(context, align);
+    if (!use->owner || use->location[ROLE_HOST].system || !declares_one_name(&declaration) ||
+        (culprit && is_instance(use->owner)))
+        return propose(cause, cause->location, intern_format("align it to %" PRIu64 " on every side", align));
+    /* Before the first of its words that both sides read. */
+    Code device = use_declaration(context, use, ROLE_DEVICE).type, type = declaration.type;
+    while (type.start + 1 < type.end && code_shares(device, type.end - 1) && !code_shares(device, type.start))
+        type.start++;
+    return propose_edit(cause, type.source, code_offset(type, type.start), 0, intern_format("%s ", text),
+                        write_here(text));
+}
+
+static Cause *propose_record_alignment(Cause *cause, const RecordText *record, const char *text, const Culprit *culprit)
+{
+    const Token *next = record->keyword + 1;
+    if (culprit && is_replaceable(culprit->macro) && culprit->macro.start->start == next->start)
+        return propose_replacement(cause, culprit->macro, text, write_here(text));
+    const Source *source = record->head.source;
+    size_t end = code_offset(record->head, record->keyword) + record->keyword->length;
+    size_t gap = strspn(source->code + end, " \t");
+    bool ends_line = strchr("\r\n", source->code[end + gap]);
+    return propose_edit(cause, source, end + gap, 0,
+                        intern_format("%s%s%s", gap ? "" : " ", text, ends_line ? "" : " "), write_here(text));
 }
 
 Cause *propose_alignment(Cause *cause, const CauseContext *context, const Type *const types[2], const Use *use,
-                         const char *macro)
+                         const Culprit *culprit)
 {
     if (!cause)
         return NULL;
     Role lower = type_likely_align(types[ROLE_HOST]) < type_likely_align(types[ROLE_DEVICE]) ? ROLE_HOST : ROLE_DEVICE;
     uint64_t align = type_likely_align(types[!lower]);
     const Type *record = type_resolve(types[lower]);
-    const char *text = intern_format(
-        any_side(context, is_c) ? "__attribute__((aligned(%" PRIu64 ")))" : "alignas(%" PRIu64 ")", align);
-    const char *help = intern_format("write '%s' here", text);
-    Declaration head = type_is_record(record) ? record_head(record->location) : (Declaration){0};
-    if (head.source && round_up(record->size, align) == types[!lower]->size) {
-        size_t next = head.name + strspn(head.source->code + head.name, " \t");
-        const char *replaced = macro ? text_capture(declaration_text(&head, next, head.end),
-                                                    intern_format("\\A(%s\\b(\\s*\\([^()]*\\))?)", macro))
-                                     : NULL;
-        if (replaced)
-            return propose_edit(cause, head.source, next, strlen(replaced), text, help);
-        bool spaced = next > head.name;
-        return propose_edit(
-            cause, head.source, next, 0,
-            intern_format("%s%s%s", spaced ? "" : " ", text, strchr("\r\n", head.source->code[next]) ? "" : " "), help);
+    bool by_argument = culprit && !code_is_empty(culprit->argument);
+    if (type_is_record(record) && !record->location.system && round_up(record->size, align) == types[!lower]->size &&
+        !(by_argument && is_instance(record))) {
+        RecordText text = record_text(context_text(context, lower), record);
+        if (replace_argument(cause, culprit, align))
+            return cause;
+        if (text.keyword)
+            return propose_record_alignment(cause, &text, alignment_attribute(context, align), culprit);
     }
     /* A library's type is not ours to change, but the member that has it is. */
-    Declaration declaration = declaration_at(use->location[lower], use->name);
-    if (use->member && declares_one_name(&declaration) && types[0]->size == types[1]->size)
-        return propose_edit(cause, declaration.source, declaration.start, 0, intern_format("%s ", text), help);
+    if (use->owner && types[0]->size == types[1]->size)
+        return propose_member_alignment(cause, context, use, align, NULL);
     return propose(cause, cause->location, "let every side use one definition");
 }
 
@@ -105,71 +174,109 @@ static const char *line_ending(const Source *source)
 /* After the guard and whatever is included first. */
 static void include_stdint(Cause *cause, const Source *source, unsigned before)
 {
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    size_t start = (size_t)(tokenizer.at - source->text); /* after a byte order mark */
+    Token first_code = {.start = source->text + source->length};
+    tokenizer_next_code(&tokenizer, &first_code);
     unsigned line = 1;
     FOR_EACH_VALUE (const Directive, directive, source->directives) {
         if (directive->branch || directive->line >= before)
             continue;
-        if (text_matches(directive->rest, "^<(stdint\\.h|cstdint)>"))
+        if (directive_includes(directive) && include_name(directive->rest).name == intern("stdint.h"))
             return;
-        size_t offset = source_offset(source, directive->line);
-        bool leading = !text_matches(intern_span(source->code, offset), "^[ \\t]*[^#\\s]");
-        if (leading && text_matches(directive->name, "^(include|pragma|define)$") &&
-            !g_str_has_suffix(source_code_line(source, directive->line), "\\"))
-            line = directive->line + 1;
+        if (source->text + directive->start < first_code.start)
+            line = source_line_of(source, directive->end - 1) + 1;
     }
     while (line < before && !text_matches(source_code_line(source, line), "\\S"))
         line++;
-    size_t offset = source_offset(source, line);
-    offset += offset == 0 && g_str_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0;
-    add_edit(cause, source, offset, 0, intern_format("#include <stdint.h>%s", line_ending(source)));
+    add_edit(cause, source, MAX(start, source_offset(source, line)), 0,
+             intern_format("#include <stdint.h>%s", line_ending(source)));
+}
+
+/* The words of a declaration that name an integer whose size depends on the target: "unsigned long", "std::size_t". */
+static Code find_variable_integer(Code type)
+{
+    static const char *const words = "\\A((un)?signed|long|int|double|std|::|(s?size|ptrdiff|u?intptr)_t)\\z";
+    static const char *const whole =
+        "\\A(((un)?signed )?long( unsigned)?( int)?|(std::)?(s?size|ptrdiff|u?intptr)_t)\\z";
+    for (const Token *start = type.start; start != type.end; start++) {
+        const Token *end = start;
+        while (end != type.end && text_matches(token_text(*end), words))
+            end++;
+        Code found = code_between(type, start, end);
+        if (!code_has_at(type, end, "*") && is_replaceable(found) && text_matches(code_text(found), whole))
+            return found;
+        if (end != start)
+            start = end - 1;
+    }
+    return (Code){0};
+}
+
+/* In a template, the type is written where the instance is named. */
+static Code find_written_integer(const CauseContext *context, const Use **use)
+{
+    for (; *use && (*use)->name; *use = (*use)->outer) {
+        Declaration declaration = use_declaration(context, *use, ROLE_HOST);
+        Code found = find_variable_integer((*use)->alias ? declaration.whole : declaration.type);
+        if (found.source || !is_instance((*use)->owner))
+            return found;
+    }
+    return (Code){0};
+}
+
+/* It aligns a 64-bit integer to 4. */
+static bool has_32_bit_x86(const CauseContext *context)
+{
+    const Preprocessed *host = context_text(context, ROLE_HOST);
+    return host && preprocessed_macro(host, "__i386__", (Location){0}) &&
+           !preprocessed_macro(host, "_WIN32", (Location){0});
+}
+
+static Cause *propose_integer(Cause *cause, const CauseContext *context, const Type *const scalars[2], const Use *use)
+{
+    const Type *larger = scalars[scalars[ROLE_DEVICE]->size > scalars[ROLE_HOST]->size];
+    bool is_unsigned = larger->encoding == ENCODING_UNSIGNED, bare = any_side(context, lacks_library);
+    const char *text = intern_format("%sint%" PRIu64 "_t", is_unsigned ? "u" : "", 8 * larger->size);
+    if (bare && larger->size == 8 && !any_side(context, is_c))
+        text = is_unsigned ? "unsigned long long" : "long long";
+    Code written = find_written_integer(context, &use);
+    if (!written.source || scalars[0]->encoding != scalars[1]->encoding || (bare && any_side(context, is_c)))
+        return propose(cause, cause->location, intern_format("use a type of fixed width, such as '%s'", text));
+    if (has_32_bit_x86(context) && use->owner && written.start == use_declaration(context, use, ROLE_HOST).type.start)
+        text = intern_format("%s %s", alignment_attribute(context, larger->size), text);
+    cause->location = own_place(use);
+    propose_replacement(cause, written, text, write_here(text));
+    if (!bare)
+        include_stdint(cause, written.source, use->location[ROLE_HOST].line);
+    return cause;
 }
 
 Cause *propose_fixed_width(Cause *cause, const CauseContext *context, const Type *const scalars[2], const Use *use)
 {
-    const Type *host = type_resolve(scalars[0]), *device = type_resolve(scalars[1]);
+    const Type *host = scalars[ROLE_HOST];
     if (host->kind == TYPE_POINTER)
         return propose(cause, cause->location, "hold the address in a 64-bit integer");
+    if (host->size == scalars[ROLE_DEVICE]->size && host->size == 1)
+        return propose(cause, cause->location, "write 'signed char' or 'unsigned char'");
+    if (host->size == scalars[ROLE_DEVICE]->size)
+        return propose_member_alignment(cause, context, use, host->size, NULL);
     if (host->encoding == ENCODING_FLOAT)
         return propose(cause, cause->location, "use 'double', if the host can do without the extra precision");
-    if (host->size == device->size)
-        return propose(cause, cause->location,
-                       host->size == 1 ? "write 'signed char' or 'unsigned char'" : "align it with 'alignas'");
-    uint64_t size = MAX(host->size, device->size);
-    bool is_unsigned = (host->size > device->size ? host : device)->encoding == ENCODING_UNSIGNED;
-    bool bare = any_side(context, lacks_library);
-    const char *text = bare && size == 8 && !any_side(context, is_c)
-                           ? (is_unsigned ? "unsigned long long" : "long long")
-                           : intern_format("%sint%" PRIu64 "_t", is_unsigned ? "u" : "", 8 * size);
-    Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
-    const char *type = declaration_text(&declaration, declaration.start, declaration.name);
-    g_autoptr(GMatchInfo) match = NULL;
-    int start = 0, end = 0;
-    const char *expression = "\\b((?:(?:un)?signed\\s+)?long(?:\\s+(?:unsigned|int)\\b)*|(?:std::)?(?:s?size|ptrdiff|u?"
-                             "intptr)_t)\\b(?![\\s\\w]*[<(*])";
-    if (host->encoding != device->encoding || (bare && any_side(context, is_c)) || strstr(type, "long long") ||
-        !g_regex_match(pattern(expression), type, 0, &match))
-        return propose(cause, cause->location, intern_format("use a type of fixed width, such as '%s'", text));
-    g_match_info_fetch_pos(match, 1, &start, &end);
-    propose_edit(cause, declaration.source, declaration.start + (size_t)start, (size_t)(end - start), text,
-                 intern_format("write '%s' here", text));
-    if (!bare)
-        include_stdint(cause, declaration.source, use->location[ROLE_HOST].line);
-    return cause;
+    return propose_integer(cause, context, scalars, use);
 }
 
-Cause *propose_bound(Cause *cause, const Use *use, uint64_t value, bool is_width)
+Cause *propose_bound(Cause *cause, const CauseContext *context, const Use *use, Code bound, uint64_t value)
 {
     if (!cause)
         return NULL;
-    Declaration declaration = declaration_at(use->location[ROLE_HOST], use->name);
-    const char *suffix = declaration_text(&declaration, declaration.name_end, declaration.end);
-    const char *bound = text_capture(suffix, is_width ? "\\A\\s*:\\s*([^=]*?)\\s*\\z" : "\\A\\s*\\[([^][]+)\\]\\s*\\z");
     const char *number = intern_format("%" PRIu64, value);
-    if (!bound || !location_same_line(use->location[0], use->location[1]) ||
-        (use->outer && use->outer->name && cause->location.line > use->location[0].line))
+    /* It is the whole line if a macro made the declaration, and the whole suffix if a typedef holds the bound. */
+    const Token *name = use_declaration(context, use, ROLE_HOST).name;
+    bool is_bound = name && is_replaceable(bound) && bound.start > name + 1;
+    /* One that measures a type is right on each side, and the type is what to mend. */
+    if (!is_bound || is_instance(use->owner) || code_find(bound, "sizeof"))
         return propose(cause, cause->location, intern_format("give every side the larger value, %s", number));
-    return propose_edit(cause, declaration.source, declaration.name_end + (size_t)(strstr(suffix, bound) - suffix),
-                        strlen(bound), number, intern_format("write the larger value, %s, here", number));
+    return propose_replacement(cause, bound, number, intern_format("write the larger value, %s, here", number));
 }
 
 static void remove_lines(Cause *cause, const Source *source, unsigned first, unsigned last, const char *help)
