@@ -223,3 +223,11 @@ with_baseline() {
     check 1 --builtin-headers a.h --strict --baseline known
     says "for another reason"
 }
+
+@test "a zero byte in a comment and lines that end in CR hide no ignore comment and no entry" {
+    with_baseline
+    tr '\n' '\r' <known >old-mac
+    { printf '// a\0b\n// kabicheck: ignore offset, size -- why\n'; differing Hit; } >>ray.h
+    check_json 0 "${QUICK[@]}" ray.h --baseline old-mac
+    reports .summary.suppressed 4
+}

@@ -182,6 +182,15 @@ H
     says "1024 levels"
 }
 
+@test "nesting far past the limit is refused before any compile, by members, bases, typedefs or arrays" {
+    for shape in 'struct L%d { L%d a; };' 'struct L%d : L%d {};' 'using L%d = L%d;' 'struct L%d { L%d a[1][1]; };'; do
+        awk -v shape="$shape" 'BEGIN { print "struct L0 { int a; };"; for (i = 1; i < 3000; i++) printf shape "\n", i, i - 1 }' >a.h
+        check 2 "${QUICK[@]}" -v a.h
+        says "1024 levels"
+        never_says "kabicheck-reader read"
+    done
+}
+
 @test "a finding that several files reach stands once, and the report has the same bytes each time" {
     echo 'struct Sum { int n; long double x; };' >shared.h
     echo '#include "shared.h"' | tee a.h >b.h

@@ -39,16 +39,21 @@ static bool read_line(const char *text, unsigned number, GArray *entries, GError
 bool baseline_parse(const char *text, size_t length, GArray *entries, GError **error)
 {
     if (memchr(text, '\0', length))
-        return FAIL(error, "is not UTF-8 text");
+        return FAIL(error, "is not UTF-8 text; if it was saved as UTF-16, save it again as UTF-8");
     g_autofree char *whole = g_strndup(text, length);
-    g_auto(GStrv) lines = g_strsplit(whole + (g_str_has_prefix(whole, "\xEF\xBB\xBF") ? 3 : 0), "\n", -1);
+    g_auto(GStrv) lines =
+        g_regex_split(pattern("\\r\\n?|\\n"), whole + (g_str_has_prefix(whole, "\xEF\xBB\xBF") ? 3 : 0), 0);
     bool started = false;
     for (unsigned i = 0; lines[i]; i++) {
         if (!*g_strstrip(lines[i]))
             continue;
-        g_autoptr(json_t) first = started ? NULL : json_loads(lines[i], 0, NULL);
-        if (started ? !read_line(lines[i], i + 1, entries, error) : !read_version(first, error))
+        if (!started) {
+            g_autoptr(json_t) first = json_loads(lines[i], 0, NULL);
+            if (!read_version(first, error))
+                return false;
+        } else if (!read_line(lines[i], i + 1, entries, error)) {
             return false;
+        }
         started = true;
     }
     return started || FAIL(error, "is empty; --write-baseline makes one");

@@ -60,7 +60,7 @@ static bool leads_into_next_line(const Source *source, unsigned line)
 static bool declaration_accepts(Location place, Rule rule)
 {
     const Source *source = place.line ? source_get(place.file) : NULL;
-    if (!source || !strstr(source->text, MARKER))
+    if (!source || !memmem(source->text, source->length, MARKER, strlen(MARKER)))
         return false;
     for (unsigned line = place.line; !line_accepts(source, line, rule); line--)
         if (line == 1 || !leads_into_next_line(source, line - 1))
@@ -121,7 +121,9 @@ static void note_faulty_comments(Run *run, const Source *source)
 {
     FOR_EACH_VALUE (const Token, comment, source->comments) {
         for (const char *at = comment->start, *end = at + comment->length; at < end;) {
-            size_t length = MIN(strcspn(at, "\r\n"), (size_t)(end - at));
+            size_t length = 0;
+            while (at + length < end && !strchr("\r\n", at[length]))
+                length++;
             g_autofree char *line = g_strndup(at, length);
             const char *fault = strcasestr(line, "kabicheck") ? fault_of(line) : NULL;
             if (fault)
@@ -144,7 +146,7 @@ void ignore_comments_add_notes(Run *run)
     g_autoptr(GPtrArray) paths = strings_of_set(read);
     FOR_EACH (const char, path, paths) {
         const Source *source = source_get(path);
-        if (source && strcasestr(source->text, "kabicheck"))
+        if (source)
             note_faulty_comments(run, source);
     }
 }

@@ -139,6 +139,9 @@ static bool is_cmake_build(const char *folder)
 static bool is_hidden_or_generated(const char *folder)
 {
     const char *name = path_name(folder);
+    /* What --keep-temps leaves has the harnesses, which hold kernels. */
+    if (g_str_has_prefix(name, "kabicheck-") && holds(folder, "1"))
+        return true;
     return *name == '.' || g_str_equal(name, "CMakeFiles") || is_cmake_build(folder) ||
            holds(folder, "meson-private") || holds(folder, "pyvenv.cfg") || holds(folder, "conda-meta");
 }

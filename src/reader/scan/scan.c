@@ -1,6 +1,7 @@
 #include "reader/scan/scanner.h"
 
 #include "base/source.h"
+#include "reader/scan/nesting.h"
 
 enum { MOST_ERRORS = 8 };
 
@@ -104,7 +105,7 @@ static Inventory *parse_and_list(const ScanOptions *options, bool bodies, const 
     index = index ? index : clang_createIndex(true, false);
     clang_disposeTranslationUnit(unit);
     unit = parse(index, options, bodies, ending, error);
-    if (!unit)
+    if (!unit || !scan_nesting(unit, error))
         return NULL;
     if (options->save && clang_saveTranslationUnit(unit, options->save, 0) != CXSaveError_None) {
         (void)FAIL(error, "cannot write %s", options->save);
