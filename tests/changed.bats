@@ -108,3 +108,63 @@ two_programs() {
     check_json 0 "${QUICK[@]}" --changed one/params.h
     checks one/run.hip
 }
+
+# Three device sources and two host sources around one header, after a full run that passed.
+passed_project() {
+    write params.h '#pragma once' 'struct Params { float first; int last; };'
+    for name in a b c; do write $name.hip '#define __global__ __attribute__((global))' '#include "params.h"' "__global__ void $name(Params p) {}"; done
+    write main.cpp '#include "params.h"'
+    write tool.cpp '#include <stddef.h>' '#include "params.h"'
+    check 0 "${QUICK[@]}"
+}
+
+@test "after a pass, a comment or a kernel's body is no reason to compile" {
+    passed_project
+    sed -i 's/{}/{ p.last++; }/' a.hip
+    echo '// A comment.' >>params.h
+    echo 'int main() {}' >>main.cpp
+    check 0 "${QUICK[@]}" -v --changed a.hip params.h main.cpp
+    says "3 device sources were not compiled again"
+    never_says kabicheck-reader
+}
+
+@test "after a plain edit of a shared struct one source stands for all, until that fails" {
+    passed_project
+    sed -i 's/int last;/int last; short more[2];/' params.h
+    check_json 0 "${QUICK[@]}" --changed params.h
+    checks a.hip
+    check_json 0 "${QUICK[@]}" --changed b.hip
+    checks
+    sed -i 's/float first/long double first/' params.h
+    check_json 1 "${QUICK[@]}" --changed params.h
+    last_is_at '{"host":16,"amdgcn":8}'
+    echo '// A comment.' >>c.hip
+    check_json 1 "${QUICK[@]}" --changed c.hip
+    checks c.hip
+}
+
+@test "a conditional, or a macro that is new to a struct, has every includer compiled" {
+    passed_project
+    sed -i '1i #define REAL double' c.hip
+    sed -i '1a #ifndef REAL\n#define REAL float\n#endif' params.h
+    check_json 0 "${QUICK[@]}" --changed c.hip params.h
+    checks a.hip b.hip c.hip
+    sed -i 's/float first/REAL first/' params.h
+    check_json 1 "${QUICK[@]}" --changed params.h
+    last_is_at '{"host":4,"amdgcn":8}'
+}
+
+@test "an included file counts whatever its extension, and so does one that __has_include asks for" {
+    write params.h '#if __has_include("narrow.h")' 'typedef float real;' '#else' 'typedef long double real;' '#endif' \
+        'struct Params { real first; int last;' '#include "fields.txt"' '};'
+    write narrow.h ''
+    write fields.txt ''
+    kernel run.hip params.h
+    write main.cpp '#include "params.h"'
+    check 0 "${QUICK[@]}"
+    write fields.txt 'long double more;'
+    check 1 "${QUICK[@]}" --changed fields.txt
+    write fields.txt ''
+    rm narrow.h
+    check 1 "${QUICK[@]}" --changed narrow.h
+}

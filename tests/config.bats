@@ -149,6 +149,7 @@ END
     output=$(cat .kabicheck.yaml)
     says "version: 1"
     says "#   - device/trace.hip"
+    says "#   - shared/hit.h"
     says "#   - -Ishared"
     check 1 "${QUICK[@]}"
     cp .kabicheck.yaml before

@@ -149,3 +149,13 @@ END
     check_json 1 "${QUICK[@]}" -p .
     checks ../source/run.hip
 }
+
+@test "the sources of a back end that the build leaves out are counted once" {
+    small_project
+    write opencl/backend.cpp '#include <CL/missing.h>'
+    write opencl/kernels/a.cl 'broken'
+    write opencl/kernels/b.cl 'broken'
+    database main.cpp "g++ -c main.cpp" run.hip "$HIP run.hip"
+    check 0 "${QUICK[@]}"
+    says "'opencl/kernels/a.cl' and 1 more were not checked: the compile database is of a build without that back end"
+}

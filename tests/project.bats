@@ -271,3 +271,37 @@ device_sources() {
     check_json 1 "${QUICK[@]}" -isystem ../installed
     last_is_at '{"host":8,"amdgcn":4}'
 }
+
+@test "a header that is named inside a project gets its folders and its includers, unless it is to be alone" {
+    git init -q
+    params include/detail/real.h
+    write src/params.h '#include <detail/real.h>'
+    kernel src/run.hip params.h
+    write src/main.cpp '#define WIDE' '#include "params.h"'
+    check_json 1 "${QUICK[@]}" src/params.h
+    last_is_at '{"host":8,"amdgcn":4}'
+    check 2 "${QUICK[@]}" src/params.h --alone
+    check 0 "${QUICK[@]}" src/params.h --alone -Iinclude
+    rm src/run.hip src/main.cpp
+    check 0 "${QUICK[@]}" src/params.h
+}
+
+@test "the report says when only an excerpt of a host source was read" {
+    small_project
+    write main.cpp '#include <not/installed.h>' '#include "params.h"'
+    check 0 "${QUICK[@]}"
+    says "'main.cpp' does not compile here, so only an excerpt was read"
+}
+
+@test "--plan says what would be compiled and why, and compiles nothing" {
+    small_project
+    write wide.cpp '#define WIDE' '#include "params.h"'
+    check 0 "${QUICK[@]}" --plan -v
+    says "run.hip: a device source"
+    says "host@wide.cpp  reads wide.cpp, up to its last shared header"
+    says "3 compiles"
+    says "of processor time"
+    never_says kabicheck-reader
+    check 0 "${QUICK[@]}" --plan --changed params.h
+    says "run.hip: 'params.h' was edited"
+}

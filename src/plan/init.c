@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/replace.h"
 #include "plan/sides.h"
+#include "project/outline.h"
 
 enum { MOST_LISTED = 20 };
 
@@ -13,6 +14,9 @@ static const char template[] =
     "# What to check. By default: every device source, with the headers that it reaches. %s\n"
     "# files:\n%s"
     "# exclude: [third_party]\n"
+    "#\n"
+    "# %s\n"
+    "%s"
     "\n"
     "# Each source's compiler, flags and architectures. %s\n"
     "# database: %s\n"
@@ -63,6 +67,15 @@ typedef struct {
     GPtrArray *files, *sides, *flags, *missing;
 } Found;
 
+static void add_folders(const Project *project, const Compilation *source, GPtrArray *flags)
+{
+    const char *root = project->tree->root;
+    FOR_EACH (const Include, include, compilation_reach(source)->includes)
+        if (include->folder)
+            strings_add_once(
+                flags, intern_format("-I%s", include->folder == root ? "." : tree_relative(root, include->folder)));
+}
+
 static void look_at(const Planner *planner, const Compilation *source, const Found *found)
 {
     const char *root = planner->project->tree->root;
@@ -70,14 +83,34 @@ static void look_at(const Planner *planner, const Compilation *source, const Fou
     strings_add_once(found->files, tree_relative(root, source->file));
     FOR_EACH (const char, name, names)
         strings_add_once(found->sides, name);
-    FOR_EACH (const Include, include, compilation_reach(source)->includes)
-        if (include->folder)
-            strings_add_once(
-                found->flags,
-                intern_format("-I%s", include->folder == root ? "." : tree_relative(root, include->folder)));
+    add_folders(planner->project, source, found->flags);
     FOR_EACH (const Include, include, compilation_reach(source)->certain)
         if (include->missing)
             strings_add_once(found->missing, include->name);
+}
+
+static bool declares_type(const char *file)
+{
+    FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+        if (declaration->is_type)
+            return true;
+    return false;
+}
+
+/* Gives their paths from the root, and adds the folders in which their host sources find them. */
+static GPtrArray *shared_headers(const Project *project, GPtrArray *flags)
+{
+    static const Programs *programs;
+    programs = programs_new(project);
+    GPtrArray *headers = g_ptr_array_new();
+    FOR_EACH (const char, file, project->tree->files) {
+        const GPtrArray *hosts = g_hash_table_lookup(programs->hosts, file);
+        if (!hosts || !g_hash_table_contains(programs->devices, file) || !declares_type(file))
+            continue;
+        strings_add(headers, tree_relative(project->tree->root, file), NULL);
+        add_folders(project, hosts->pdata[0], flags);
+    }
+    return headers;
 }
 
 bool init_write(GString *out, const Settings *settings, Project *project, GError **error)
@@ -91,19 +124,24 @@ bool init_write(GString *out, const Settings *settings, Project *project, GError
     strings_add(sides, side_kinds[0].name, NULL);
     FOR_EACH (const Compilation, source, project->devices)
         look_at(planner, source, &(Found){files, sides, flags, missing});
+    g_autoptr(GPtrArray) headers = shared_headers(project, flags);
     const char *database =
         project->database ? tree_relative(planner->project->tree->root, path_folder(project->database)) : "build";
     g_autofree char *text = g_strdup_printf(
         template, CONFIG_VERSION, files->len ? "These were found." : "None was found.", listed(files, "#   - "),
-        project->database ? "This one was found." : "None was found.", quoted(*database ? database : "."),
-        strings_join(sides, ", "), flags->len ? "These folders are found without them." : "No folder had to be found.",
-        listed(flags, "#   - "), listed(missing, "#   # Add -I with the folder of "));
+        headers->len ? "Hosts and devices share these headers. Listing them under 'files' instead is quicker, and "
+                       "checks no kernel."
+                     : "No header with a struct was found that both a host source and a device source include.",
+        listed(headers, "#   - "), project->database ? "This one was found." : "None was found.",
+        quoted(*database ? database : "."), strings_join(sides, ", "),
+        flags->len ? "These folders are found without them." : "No folder had to be found.", listed(flags, "#   - "),
+        listed(missing, "#   # Add -I with the folder of "));
     if (!file_replace(path, text, strlen(text), error))
         return false;
-    g_string_append(
-        out, intern_format("wrote %s: %u device source%s%s\n", path_relative(path), files->len, plural(files->len),
-                           missing->len
-                               ? intern_format("; it still needs the folder of '%s'", (const char *)missing->pdata[0])
-                               : ""));
+    g_string_append(out, intern_format("wrote %s: %u device source%s, %u shared header%s%s\n", path_relative(path),
+                                       files->len, plural(files->len), headers->len, plural(headers->len),
+                                       missing->len ? intern_format("; it still needs the folder of '%s'",
+                                                                    (const char *)missing->pdata[0])
+                                                    : ""));
     return true;
 }
