@@ -164,7 +164,7 @@ static bool spawn(const Command *command, pid_t *child, int pipes[2], GError **e
 }
 
 /* Reads both pipes until the child has exited and they are drained. False if the time ran out. */
-static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *output, int *status)
+static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *output, int *status, struct rusage *usage)
 {
     GPollFD polled[2] = {{.fd = pipes[0], .events = G_IO_IN}, {.fd = pipes[1], .events = G_IO_IN}};
     GString *texts[2] = {output->out, output->err};
@@ -172,7 +172,7 @@ static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *o
     bool exited = false;
     while (g_get_monotonic_time() < deadline) {
         bool open_pipes = polled[0].fd >= 0 || polled[1].fd >= 0;
-        exited = exited || waitpid(child, status, WNOHANG) == child;
+        exited = exited || wait4(child, status, WNOHANG, usage) == child;
         int ready = g_poll(polled, 2, exited ? 0 : open_pipes ? 100 : 1);
         if (exited && ready == 0)
             return true;
@@ -188,6 +188,11 @@ static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *o
     return false;
 }
 
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
 bool process_run(const Command *command, Output *output, GError **error)
 {
     output_clear(output);
@@ -199,7 +204,8 @@ bool process_run(const Command *command, Output *output, GError **error)
 
     unsigned seconds = command->seconds ? MIN(command->seconds, pool.seconds) : pool.seconds;
     int status = 0;
-    bool finished = collect(child, pipes, seconds, output, &status);
+    struct rusage usage = {0};
+    bool finished = collect(child, pipes, seconds, output, &status, &usage);
     close(pipes[0]);
     close(pipes[1]);
     end_group(child);
@@ -209,6 +215,7 @@ bool process_run(const Command *command, Output *output, GError **error)
     g_mutex_unlock(&pool.lock);
 
     const char *program = path_name(command->arguments->pdata[0]);
+    process_remark("%s used %.2f s of processor time", program, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
     if (!finished)
         return FAIL_AS(ERROR_TIMED_OUT, error, "%s timed out: no answer in %u s%s", program, seconds,
                        seconds == pool.seconds ? " (--timeout sets the limit)" : "");
