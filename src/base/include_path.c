@@ -14,7 +14,7 @@ IncludeName include_name(const char *operand)
 static bool holds(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return path_is_file(path);
 }
 
 const char *include_folder(IncludeName include, const char *beside, const GPtrArray *folders)

@@ -84,6 +84,13 @@ bool path_exists(const char *path)
     return exists;
 }
 
+bool path_is_file(const char *path)
+{
+    bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    seen_note(QUESTION_IS_FILE, path, is_file ? "yes" : "no");
+    return is_file;
+}
+
 bool path_has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(path, '.');

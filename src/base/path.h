@@ -13,6 +13,8 @@ const char *path_relative(const char *absolute);
 bool path_is_within(const char *path, const char *folder);
 bool path_is_within_any(const char *path, const GPtrArray *folders);
 bool path_exists(const char *path);
+/* Whether it is, or leads to, a regular file. */
+bool path_is_file(const char *path);
 /* Extensions are given as "cu|cuh". Case counts only in one of a single letter, since a.C is C++ and a.c is not. */
 bool path_has_extension(const char *path, const char *extensions);
 /* Whether the file is a translation unit of its own, not a header. */
@@ -31,6 +33,11 @@ const char *path_installed(const char *relative);
 const char *file_stamp(const char *path);
 /* The stamp that it had when this run first looked. */
 const char *file_first_stamp(const char *path);
+/* Call it before reading a file: a later run repeats this one's result only if the file is still the same. */
+static inline void file_watch(const char *path)
+{
+    file_first_stamp(path);
+}
 /* Whether its last change was so long before this time that any later one gives it another stamp. */
 bool file_was_settled(const char *path, int64_t time);
 /* Whether the file or folder was changed at or after this time of g_get_real_time(). */

@@ -164,7 +164,8 @@ static bool spawn(const Command *command, pid_t *child, int pipes[2], GError **e
 }
 
 /* Reads both pipes until the child has exited and they are drained. False if the time ran out. */
-static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *output, int *status, struct rusage *usage)
+static bool collect(pid_t child, const int pipes[2], unsigned seconds, Output *output, int *status,
+                    struct rusage *usage)
 {
     GPollFD polled[2] = {{.fd = pipes[0], .events = G_IO_IN}, {.fd = pipes[1], .events = G_IO_IN}};
     GString *texts[2] = {output->out, output->err};
@@ -215,7 +216,8 @@ bool process_run(const Command *command, Output *output, GError **error)
     g_mutex_unlock(&pool.lock);
 
     const char *program = path_name(command->arguments->pdata[0]);
-    process_remark("%s used %.2f s of processor time", program, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
+    process_remark("%s used %.2f s of processor time", program,
+                   seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
     if (!finished)
         return FAIL_AS(ERROR_TIMED_OUT, error, "%s timed out: no answer in %u s%s", program, seconds,
                        seconds == pool.seconds ? " (--timeout sets the limit)" : "");

@@ -47,6 +47,12 @@ const char *scratch_write(const char *folder, const char *name, const char *text
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) ? path : NULL;
 }
 
+bool scratch_holds(const char *path)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    return root && path_is_within(path, root);
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
                         G_GNUC_UNUSED struct FTW *place)
 {

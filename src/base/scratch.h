@@ -7,6 +7,8 @@
 const char *scratch_folder(GError **error);
 /* Writes a file in a scratch folder and gives its path, or NULL. */
 const char *scratch_write(const char *folder, const char *name, const char *text, GError **error);
+/* Whether the path lies in the run's temporary folder. */
+bool scratch_holds(const char *path);
 /* Removes one folder early, so that a long run does not fill the disk. */
 void scratch_release(const char *folder);
 

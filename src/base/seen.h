@@ -5,9 +5,10 @@
 #include "base/text.h"
 
 typedef enum {
-    QUESTION_STAMP,  /* file_stamp() */
-    QUESTION_EXISTS, /* path_exists(): "yes" or "no" */
-    QUESTION_TARGET, /* path_real() */
+    QUESTION_STAMP,   /* file_stamp() */
+    QUESTION_EXISTS,  /* path_exists(): "yes" or "no" */
+    QUESTION_IS_FILE, /* path_is_file(), likewise */
+    QUESTION_TARGET,  /* path_real() */
     QUESTION_COUNT
 } Question;
 

@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -148,6 +150,7 @@ static Source *source_read(const char *path)
     char *text = NULL;
     size_t length = 0;
     struct stat status;
+    file_watch(path);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_too_large(&status) ||
         !g_file_get_contents(path, &text, &length, NULL))
         return NULL;

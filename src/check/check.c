@@ -17,9 +17,12 @@ typedef struct {
     const Settings *settings;
     const Plan *plan;
     const GPtrArray *units;
-    Prober *prober; /* or NULL */
-    GMutex lock;
-    GHashTable *results; /* Unit -> FileResult */
+    Prober *prober;        /* or NULL */
+    FileListener listener; /* or NULL */
+    GPtrArray *order;      /* the units, as they are begun */
+    GMutex lock;           /* for all below */
+    GHashTable *results;   /* Unit -> FileResult */
+    unsigned told;         /* how many of `order` the listener has had */
 } Batch;
 
 static const char *unreadable(const char *path)
@@ -80,26 +83,52 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     return check.file;
 }
 
+static void tell_listener(Batch *batch)
+{
+    for (; batch->told + 1 < batch->order->len; batch->told++) {
+        const FileResult *file = g_hash_table_lookup(batch->results, batch->order->pdata[batch->told]);
+        if (!file)
+            return;
+        batch->listener(batch->settings, file);
+    }
+}
+
 static void check_in_batch(void *data, void *context)
 {
     const Unit *unit = data;
     Batch *batch = context;
-    g_mutex_lock(&batch->lock);
-    progress_update(g_hash_table_size(batch->results), batch->units->len,
-                    intern_format("checking %s", path_name(unit->path)));
-    g_mutex_unlock(&batch->lock);
+    progress_begin_step(intern_format("checking %s", path_name(unit->path)));
     FileResult *file = check_unit(batch, unit);
+    progress_end_step();
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     file->unit = unit;
     g_hash_table_insert(batch->results, data, file);
+    if (batch->listener)
+        tell_listener(batch);
 }
 
-/* The units are checked in parallel, and join the run in their order. */
+/* Most faults are in shared headers, so those go first. */
+static GPtrArray *order_of_work(const GPtrArray *units)
+{
+    GPtrArray *order = g_ptr_array_new();
+    FOR_EACH (Unit, unit, units)
+        if (!path_is_source(unit->file))
+            g_ptr_array_add(order, unit);
+    FOR_EACH (Unit, unit, units)
+        if (path_is_source(unit->file))
+            g_ptr_array_add(order, unit);
+    return order;
+}
+
+/* The units are checked in parallel, and join the run in the plan's order. */
 static void check_batch(Batch *batch, Run *run)
 {
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) order = order_of_work(batch->units);
     batch->results = results;
-    parallel_each(batch->units, process_jobs(), check_in_batch, batch);
+    batch->order = order;
+    progress_expect(order->len, true);
+    parallel_each(order, process_jobs(), check_in_batch, batch);
     FOR_EACH (const Unit, unit, batch->units)
         run_add_file(run, g_hash_table_lookup(results, unit));
 }
@@ -135,7 +164,7 @@ Run *check_units(const Settings *settings, const Plan *plan, const GPtrArray *un
     return run;
 }
 
-Run *check_plan(const Settings *settings, const Plan *plan)
+Run *check_plan(const Settings *settings, const Plan *plan, FileListener listener)
 {
     Run *run = run_new();
     run->strict = settings->strict;
@@ -143,7 +172,8 @@ Run *check_plan(const Settings *settings, const Plan *plan)
     strings_extend(run->notes, plan->notes);
     strings_extend(run->errors, plan->errors);
     Prober *prober = prober_new(settings, plan->units);
-    check_batch(&(Batch){.settings = settings, .plan = plan, .units = plan->units, .prober = prober}, run);
+    Batch batch = {.settings = settings, .plan = plan, .units = plan->units, .prober = prober, .listener = listener};
+    check_batch(&batch, run);
     prober_finish(prober, run);
     if (!plan->partial)
         check_shaders_finish(run, plan->units);

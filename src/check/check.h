@@ -3,6 +3,10 @@
 
 #include "plan/plan.h"
 
-Run *check_plan(const Settings *settings, const Plan *plan);
+/* Is given files that are finished, one at a time, and in the same order on every run. */
+typedef void (*FileListener)(const Settings *settings, const FileResult *file);
+
+/* `listener` may be NULL. It is not called for the last file, with which the whole run is known. */
+Run *check_plan(const Settings *settings, const Plan *plan, FileListener listener);
 /* Checks other units than the plan's under its policy, with no probe. The trial of a fix does so on an edited copy. */
 Run *check_units(const Settings *settings, const Plan *plan, const GPtrArray *units);

@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "cli/guard.h"
 #include "cli/output.h"
+#include "cli/replay.h"
 #include "cli/tasks.h"
 #include "jobs/progress.h"
 #include "jobs/store.h"
@@ -42,19 +43,18 @@ static void start_jobs(const Settings *settings)
         scratch_keep_for_a_while(path_join(g_get_user_cache_dir(), "kabicheck/verbose"));
     if (!settings->no_cache && !settings->keep_temps)
         store_open();
-    if (!settings->verbose)
-        progress_start(output_progress());
 }
 
 static bool check(const Settings *settings, const Plan *plan, GError **error)
 {
-    run = check_plan(settings, plan);
+    FileListener listener = output_takes_findings_early(settings) ? output_findings : NULL;
+    run = check_plan(settings, plan, listener);
     if (plan->history && run_summarize(run).verdict == VERDICT_MATCH && history_doubts(plan->history, run)) {
         run_free(g_steal_pointer(&run));
         plan = plan_make(settings, project, true, error);
         if (!plan)
             return false;
-        run = check_plan(settings, plan);
+        run = check_plan(settings, plan, listener);
     }
     if (plan->history)
         history_keep(plan->history, run);
@@ -106,11 +106,21 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) answer = g_string_new("");
+    int64_t started = g_get_real_time();
     prepare_process();
     const Settings *settings = settings_read(argv + 1, &error);
-    if (settings)
-        start_jobs(settings);
-    bool done = settings && carry_out(settings, answer, &error);
+    if (!settings) {
+        output_error(error->message);
+        return VERDICT_ERROR;
+    }
+    start_jobs(settings);
+    Replay replay = replay_begin(settings, argv + 1, started);
+    Verdict verdict = VERDICT_MATCH;
+    if (replay_earlier(&replay, &verdict))
+        return (int)verdict;
+    if (!settings->verbose)
+        progress_start(output_progress());
+    bool done = carry_out(settings, answer, &error);
     progress_stop();
     done = done && output_print(answer, &error);
     scratch_remove();
@@ -119,5 +129,10 @@ int main(G_GNUC_UNUSED int argc, char **argv)
         output_error(error->message);
         return VERDICT_ERROR;
     }
-    return run ? (int)run_summarize(run).verdict : VERDICT_MATCH;
+    if (!run)
+        return VERDICT_MATCH;
+    /* A compile database may lead to another root, whose files the replay has not listed. */
+    if (project && project->tree->root == settings->config->root)
+        replay_keep(&replay, run);
+    return (int)run_summarize(run).verdict;
 }

@@ -2,7 +2,9 @@
 
 #include "base/path.h"
 #include "base/replace.h"
+#include "policy/suppress.h"
 #include "report/log.h"
+#include "report/text.h"
 #include "report/writer.h"
 
 #include <errno.h>
@@ -20,9 +22,18 @@ static void show_on_terminal(const char *line)
     (void)fprintf(stderr, "\r\033[K%s", line);
 }
 
+static void show_in_log(const char *line)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "kabicheck: %s\n", line);
+    log_disarm_text(text);
+    (void)fputs(text->str, stderr);
+}
+
 ProgressDisplay output_progress(void)
 {
-    return is_terminal(STDERR_FILENO) ? show_on_terminal : NULL;
+    bool terminal = is_terminal(STDERR_FILENO);
+    return (ProgressDisplay){terminal ? show_on_terminal : show_in_log, terminal};
 }
 
 static ReportStyle style_for(const Settings *settings, int descriptor)
@@ -34,10 +45,34 @@ static ReportStyle style_for(const Settings *settings, int descriptor)
     return (ReportStyle){color, settings->show};
 }
 
+/* Each part is a digit for its stream, its text, and a zero byte. */
+static GString *transcript;
+
+const GString *output_transcript(void)
+{
+    if (!transcript)
+        transcript = g_string_new("");
+    return transcript;
+}
+
 static bool write_stream(FILE *stream, const char *name, const GString *text, GError **error)
 {
+    if (transcript)
+        g_string_append_printf(transcript, "%d%s%c", fileno(stream), text->str, 0);
     return (fwrite(text->str, 1, text->len, stream) == text->len && fflush(stream) == 0) ||
            FAIL(error, "cannot write to %s: %s", name, g_strerror(errno));
+}
+
+bool output_repeat(const char *parts, size_t size, GError **error)
+{
+    for (const char *part = parts; part < parts + size; part += strlen(part) + 1) {
+        g_autoptr(GString) text = g_string_new(part + 1);
+        if (*part - '0' == STDERR_FILENO)
+            write_stream(stderr, "standard error", text, NULL);
+        else if (!write_stream(stdout, "standard output", text, error))
+            return false;
+    }
+    return true;
 }
 
 bool output_print(GString *text, GError **error)
@@ -104,6 +139,34 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
     return written;
 }
 
+/* The text report, if a part of it has been printed already. */
+static TextReport *begun;
+
+/* Later steps may still accept a finding, or add its fix, and --show begins with the layouts. */
+bool output_takes_findings_early(const Settings *settings)
+{
+    bool text = settings->format == FORMAT_TEXT || settings->output;
+    return text && settings->task == TASK_CHECK && !settings->write_baseline && !settings->show;
+}
+
+void output_findings(const Settings *settings, const FileResult *file)
+{
+    if (!begun)
+        begun = text_report_new(style_for(settings, STDOUT_FILENO));
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    FOR_EACH (Finding, finding, file->findings)
+        if (!finding_is_suppressed(finding))
+            g_ptr_array_add(findings, finding);
+    g_autoptr(GString) text = g_string_new("");
+    text_report_add(begun, text, findings);
+    if (!text->len)
+        return;
+    progress_hide();
+    /* If this fails, so does the summary, which says why. */
+    output_print(text, NULL);
+    progress_unhide();
+}
+
 bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error)
 {
     g_autoptr(GString) errors = g_string_new("");
@@ -112,6 +175,8 @@ bool output_write(const Settings *settings, const Run *run, const GString *produ
     Format format = settings->output ? FORMAT_TEXT : settings->format;
     if (product)
         report_text(errors, run, style_for(settings, STDERR_FILENO));
+    else if (begun)
+        text_report_finish(begun, report, run);
     else
         report_writers[format](report, run, style_for(settings, STDOUT_FILENO));
     disarm(report, format);

@@ -4,8 +4,11 @@
 #include "jobs/progress.h"
 #include "settings/settings.h"
 
-/* What shows the progress on standard error, or NULL. */
+/* What shows the progress on standard error. */
 ProgressDisplay output_progress(void);
+/* Whether errors can be printed as their files finish; and how. The report then leaves out what was printed. */
+bool output_takes_findings_early(const Settings *settings);
+void output_findings(const Settings *settings, const FileResult *file);
 /* Writes the report. If there is a `product`, that is all that standard output gets, and the text report goes to
  * standard error. */
 bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error);
@@ -14,3 +17,7 @@ bool output_print(GString *text, GError **error);
 void output_remark(const char *line);
 /* "kabicheck: error: MESSAGE" on standard error. */
 void output_error(const char *message);
+
+/* All that was printed since this was first called, but for the progress; and the way to print it again. */
+const GString *output_transcript(void);
+bool output_repeat(const char *parts, size_t size, GError **error);

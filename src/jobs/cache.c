@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "jobs/dependencies.h"
+#include "jobs/run_record.h"
 #include "jobs/store.h"
 
 /* Results of this run are kept in memory up to this many bytes. */
@@ -81,6 +82,8 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
         result = work(context, &dependencies, error);
         if (result && dependencies)
             save(key, dependencies, result);
+        else
+            run_record_forbid();
     }
     if (result && (size_t)g_atomic_pointer_add(&held, (gssize)g_bytes_get_size(result)) < memory_bound)
         slot->result = g_bytes_ref(result);

@@ -82,7 +82,7 @@ static bool add_matches(const Planner *planner, GArray *targets, const char *glo
                *literal = path_real(g_path_is_absolute(glob) && path_exists(glob) ? glob : path_join(root, glob));
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     bool names_files = text_matches(glob, "\\.[^/*]+\\z") && !g_file_test(literal, G_FILE_TEST_IS_DIR);
-    if (g_file_test(literal, G_FILE_TEST_IS_REGULAR))
+    if (path_is_file(literal))
         strings_add(files, literal, NULL);
     if (!names_files) {
         FOR_EACH (const Compilation, source, project->devices)

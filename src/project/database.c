@@ -63,7 +63,8 @@ static json_t *load(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     size_t length = 0;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    file_watch(path);
+    if (!path_is_file(path)) {
         (void)FAIL(error, "there is no '%s'; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                    path_relative(path));
         return NULL;

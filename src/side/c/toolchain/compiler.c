@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "jobs/run_record.h"
 #include "jobs/store.h"
 
 #include <stdio.h>
@@ -28,7 +29,10 @@ static bool answers_for_itself(const char *program)
     bool binary = file && fread(magic, 1, sizeof magic, file) == sizeof magic && memcmp(magic, "\177ELF", 4) == 0;
     if (file)
         (void)fclose(file);
-    return binary && !text_matches(path_name(path_real(program)), "cache|distcc|icecc|^env$");
+    if (binary && !text_matches(path_name(path_real(program)), "cache|distcc|icecc|^env$"))
+        return true;
+    run_record_forbid();
+    return false;
 }
 
 /* The first byte of a reply. */

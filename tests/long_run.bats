@@ -1,0 +1,79 @@
+#!/usr/bin/env bats
+# A whole run: what it prints on the way, what an interrupted one leaves, and when it is repeated from the cache.
+
+load project
+
+own_cache() {
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+}
+
+# Runs until the result is kept whole. Without the jobs' entries, a run that is not repeated must write new ones.
+settle() {
+    sleep 0.05
+    check "$@"
+    local first=$output newest
+    newest=$(find "$XDG_CACHE_HOME/kabicheck" -type f -printf '%T@ %p\n' | sort -n | tail -n 1 | cut -d ' ' -f 2-)
+    cp -r "$XDG_CACHE_HOME" "$BATS_TEST_TMPDIR/whole"
+    find "$XDG_CACHE_HOME/kabicheck" -type f ! -path "$newest" -delete
+    check "$@"
+    [[ $output == "$first" && $(find "$XDG_CACHE_HOME/kabicheck" -type f) == "$newest" ]] || fail "it was not repeated"
+    rm -r "$XDG_CACHE_HOME"
+    mv "$BATS_TEST_TMPDIR/whole" "$XDG_CACHE_HOME"
+}
+
+@test "an unchanged project is not planned again, and a new source, the database, the settings and a baseline are seen" {
+    own_cache
+    git init -q
+    write .gitignore /build
+    small_project
+    mkdir build more
+    settle 0 "${QUICK[@]}"
+    write more/wide.cpp '#define WIDE' '#include "../params.h"'
+    settle 1 "${QUICK[@]}"
+    write .kabicheck.yaml 'exclude: [more]'
+    settle 0 "${QUICK[@]}"
+    database main.cpp 'c++ -DWIDE -c main.cpp' run.hip "$LLVM/clang -x hip -c run.hip"
+    check 0 "${QUICK[@]}" --write-baseline build/accepted.json
+    settle 0 "${QUICK[@]}" --baseline build/accepted.json
+    jq 'walk(if type == "array" then [] else . end)' build/accepted.json >build/none.json
+    cp build/none.json build/accepted.json
+    check 1 "${QUICK[@]}" --baseline build/accepted.json
+}
+
+@test "an unchanged project is checked again when an ignored header, a link or the environment changes" {
+    own_cache
+    git init -q
+    write .gitignore /build
+    small_project
+    write main.cpp '#include <config.h>' '#include "params.h"'
+    write build/narrow/config.h ''
+    write build/wide/config.h '#define WIDE'
+    ln -s narrow build/current
+    settle 0 "${QUICK[@]}" -I build/current
+    ln -sfn wide build/current
+    settle 1 "${QUICK[@]}" -I build/current
+    write build/wide/config.h ''
+    settle 0 "${QUICK[@]}" -I build/current
+    CXX='c++ -DWIDE' check 1 "${QUICK[@]}" -I build/current
+}
+
+@test "errors are printed as their files finish, and an interrupted run keeps what it finished" {
+    own_cache
+    echo 'struct First { char c; long double d; };' >a.h
+    echo 'struct Second { int i; };' >b.h
+    # shellcheck disable=SC2016
+    write cxx '#!/bin/bash' 'if [[ -e hold ]] && grep -qs Second "${@: -1}"; then touch waiting; sleep 60; fi' 'exec g++ "$@"'
+    chmod +x cxx
+    touch hold
+    export CXX=$PWD/cxx
+    kabicheck "${QUICK[@]}" -j 1 a.h b.h >report 3>&- &
+    timeout 60 bash -c 'until [[ -e waiting ]]; do sleep 0.05; done'
+    kill -TERM $!
+    wait $! || true
+    grep -q "'First::d'" report
+    rm hold
+    check 1 "${QUICK[@]}" a.h -v
+    never_says kabicheck-reader
+    check 1 "${QUICK[@]}" a.h b.h
+    [[ $output == "$(<report)"* && $(grep -c "error: 'First::d'" <<<"$output") == 1 ]]
+}
