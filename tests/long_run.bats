@@ -35,8 +35,7 @@ settle() {
     database main.cpp 'c++ -DWIDE -c main.cpp' run.hip "$LLVM/clang -x hip -c run.hip"
     check 0 "${QUICK[@]}" --write-baseline build/accepted.json
     settle 0 "${QUICK[@]}" --baseline build/accepted.json
-    jq 'walk(if type == "array" then [] else . end)' build/accepted.json >build/none.json
-    cp build/none.json build/accepted.json
+    echo '{"kabicheck_baseline": 1, "findings": []}' >build/accepted.json
     check 1 "${QUICK[@]}" --baseline build/accepted.json
 }
 
