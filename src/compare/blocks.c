@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/block_difference.h"
+#include "compare/block_members.h"
 #include "compare/block_pairs.h"
 
 #include <inttypes.h>
@@ -116,6 +117,9 @@ static void add_finding(Comparison *comparison, const Subject *subject, unsigned
 {
     FileResult *file = comparison->file;
     const char *message = describe(comparison, subject, difference, file_side(file, host)->name);
+    uint64_t start = block_host_start(comparison->block, difference->host_record, difference->shader_record);
+    if (start && difference->rule == RULE_OFFSET)
+        message = intern_format("%s, if the host pushes its struct at %" PRIu64, message, start);
     if (!difference->used)
         message = intern_format("%s; the shader never reads it", message);
     else if (doubt)

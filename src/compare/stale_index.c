@@ -138,7 +138,7 @@ SourceIndex *source_index_new(const Run *run, const GPtrArray *snapshots)
                       g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), false};
     FOR_EACH (FileResult, file, run->files)
         FOR_EACH (Subject, subject, file->subjects)
-            if (!subject->excluded)
+            if (!subject->excluded && !subject->block)
                 index_subject(index, (Counterpart){file, subject});
     FOR_EACH (const Snapshot, snapshot, snapshots)
         FOR_EACH (const Entity, entity, snapshot->model ? snapshot->model->entities : NULL)

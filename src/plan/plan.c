@@ -91,8 +91,7 @@ static bool is_read_by_project(const Planner *planner, const char *file)
     FOR_EACH_VALUE (const FilePair, pair, settings->config->pairs)
         if (pair->host == file || pair->device == file)
             return false;
-    if (settings->device_file || settings->shaders->len || path_is_source(file) ||
-        g_hash_table_contains(planner->project->by_file, file))
+    if (settings->device_file || path_is_source(file) || g_hash_table_contains(planner->project->by_file, file))
         return false;
     return g_hash_table_contains(planner->programs->devices, file) ||
            g_hash_table_contains(planner->programs->hosts, file);
@@ -234,7 +233,13 @@ const Plan *plan_make(const Settings *settings, Project *project, bool thorough,
                          .meanings = g_hash_table_new(NULL, NULL)};
     if (project)
         strings_extend(plan->errors, project->errors);
-    bool planned = names_files(settings) ? plan_named_files(planner, error) : plan_project(planner, thorough, error);
+    bool planned = false;
+    if (settings->shaders->len)
+        planned = shaders_plan_named(planner, error);
+    else if (names_files(settings))
+        planned = plan_named_files(planner, error);
+    else
+        planned = plan_project(planner, thorough, error);
     if (settings->sharded)
         strings_add(plan->notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,

@@ -1,6 +1,9 @@
 /* The JSON report. report.schema.json describes it, and its keys are a promise. */
 #include "report/report.h"
 
+#include "model/block.h"
+#include "model/block_counts.h"
+
 enum { SCHEMA_VERSION = 1 };
 
 static void set_text(json_t *object, const char *key, const char *text)
@@ -55,6 +58,14 @@ static json_t *layout_to_json(const Type *type, uint64_t align, bool parameters)
     return layout;
 }
 
+static json_t *block_to_json(const Block *block)
+{
+    json_t *object = json_pack("{so ss so}", "name", json_text(block->name), "kind", block_kind_names[block->kind],
+                               "shader", json_text(location_path((Location){.file = block->shader})));
+    set_text(object, "packing", block_packing_names[block->packing]);
+    return object;
+}
+
 static json_t *subject_to_json(const FileResult *file, const Subject *subject)
 {
     static const char *const statuses[] = {"match", "mismatch", "one-sided", "unchecked"};
@@ -64,6 +75,8 @@ static json_t *subject_to_json(const FileResult *file, const Subject *subject)
         set_text(object, "symbol", subject->symbol ? subject->symbol : subject->name);
     set_location(object, subject->location);
     set_list(object, "kernels", subject->kernels);
+    if (subject->block)
+        json_object_set_new(object, "block", block_to_json(subject->block));
     json_t *layouts = json_object();
     for (unsigned i = 0; i < file->sides->len; i++) {
         const Layout *layout = &subject->layouts[i];
@@ -89,6 +102,8 @@ static json_t *side_to_json(const SideResult *side)
     static const char *const statuses[] = {"ok", "skipped", "failed"};
     json_t *object = json_pack("{so ss ss}", "name", json_text(side->name), "role",
                                side->role == ROLE_HOST ? "host" : "device", "status", statuses[side->status]);
+    if (g_strcmp0(side->family, "shader") == 0)
+        set_text(object, "shader", location_path((Location){.file = side->file}));
     set_text(object, "reason", side->reason);
     set_text(object, "compiler", side->compiler);
     set_text(object, "target", side->target);
@@ -207,11 +222,13 @@ void report_json(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style)
 {
     static const char *const verdicts[] = {"match", "mismatch", "error"};
     Summary summary = run_summarize(run);
+    BlockCounts blocks = run_count_blocks(run);
     g_string_append_printf(out, "{\n \"schema\": %d,\n \"verdict\": \"%s\"", SCHEMA_VERSION, verdicts[summary.verdict]);
     append_value(out, ",\n \"summary\": ",
-                 json_pack("{si si si si si si si si si si si}", "files", summary.files, "types", summary.types,
-                           "kernels", summary.kernels, "globals", summary.globals, "launches", summary.launches,
-                           "unpaired_launches", summary.unpaired_launches, "other_files", run->other_files, "errors",
+                 json_pack("{si si si si si si si si si si si si si}", "files", summary.files, "types",
+                           summary.types + blocks.types, "kernels", summary.kernels, "globals", summary.globals,
+                           "launches", summary.launches, "unpaired_launches", summary.unpaired_launches, "blocks",
+                           blocks.paired, "unpaired_blocks", blocks.unpaired, "other_files", run->other_files, "errors",
                            summary.errors, "warnings", summary.warnings, "unchecked", summary.unchecked, "suppressed",
                            run->suppressed),
                  " ");

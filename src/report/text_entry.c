@@ -65,7 +65,9 @@ static void write_tables(Writer *writer, const Finding *finding)
     if (subject && subject->kind == SUBJECT_TYPE) {
         write_subject_table(writer, finding->file, subject, NULL);
         const char *holder = text_capture(finding->member, "^(.+)\\.");
-        if (holder && is_error)
+        if (holder && subject->block)
+            write_pair_table(writer, finding);
+        else if (holder && is_error)
             write_subject_table(writer, finding->file, subject, holder);
     } else if (is_error && compares_records(finding) && (finding->member || !subject)) {
         write_pair_table(writer, finding);

@@ -1,5 +1,7 @@
 #include "report/text_summary.h"
 
+#include "model/block_counts.h"
+
 /* The rest of a sentence that starts with the side's name, or NULL. */
 static const char *remark_on(const SideResult *side, unsigned which)
 {
@@ -89,7 +91,7 @@ static void add_count(GPtrArray *parts, unsigned count, const char *one, const c
         strings_add(parts, intern_format("%u %s", count, count == 1 ? one : many), NULL);
 }
 
-static const char *outcome(const Summary *summary, unsigned causes)
+static const char *outcome(const Summary *summary, BlockCounts blocks, unsigned causes)
 {
     static const char *const nouns[] = {"type", "kernel", "device variable"};
     const unsigned totals[] = {summary->types, summary->kernels, summary->globals};
@@ -105,6 +107,13 @@ static const char *outcome(const Summary *summary, unsigned causes)
                         NULL);
         add_count(matching, summary->matching[i], nouns[i], intern_format("%ss", nouns[i]));
     }
+    differ += blocks.differing;
+    match += blocks.paired;
+    if (blocks.differing)
+        strings_add(differing,
+                    intern_format("%u of %u shader block%s", blocks.differing, blocks.paired, plural(blocks.paired)),
+                    NULL);
+    add_count(matching, blocks.paired, "shader block", "shader blocks");
     if (differ)
         return intern_format("%s differ%s%s", strings_join(differing, " and "), differ == 1 ? "s" : "",
                              causes ? intern_format(", from %u cause%s", causes, plural(causes)) : "");
@@ -126,13 +135,16 @@ void write_summary(Writer *writer, const Run *run, unsigned causes)
             if (side->status != SIDE_SKIPPED)
                 strings_add_once(side->status == SIDE_OK ? sides : failed, side->name);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    strings_add(parts, outcome(&summary, causes), NULL);
+    BlockCounts blocks = run_count_blocks(run);
+    strings_add(parts, outcome(&summary, blocks, causes), NULL);
     add_count(parts, summary.unchecked, "unchecked", "unchecked");
     add_count(parts, summary.warnings, "warning", "warnings");
     add_count(parts, run->suppressed, "finding suppressed", "findings suppressed");
     add_count(parts, summary.one_sided, "type on one side only", "types on one side only");
     add_count(parts, summary.lone_kernels, "kernel with no host pass or launch", "kernels with no host pass or launch");
     add_count(parts, summary.unpaired_launches, "launch not paired with a kernel", "launches not paired with a kernel");
+    add_count(parts, blocks.unpaired, "shader block not paired with a struct",
+              "shader blocks not paired with a struct");
     g_autoptr(GPtrArray) scope = g_ptr_array_new();
     add_count(scope, summary.files > 1 || run->other_files ? summary.files : 0, "file", "files");
     add_count(scope, sides->len, "side", "sides");

@@ -7,6 +7,8 @@
  *       size, align  24, 8     32, 16 */
 #include "report/writer.h"
 
+#include "model/block.h"
+
 #include <inttypes.h>
 
 enum { LONGEST_TITLE = 40, LONGEST_HEADING = 64, MOST_ROWS = 24, CONTEXT_ROWS = 2 };
@@ -27,7 +29,8 @@ typedef struct {
 typedef struct {
     const char *title;
     GPtrArray *columns;
-    bool whole; /* no rows are left out */
+    bool whole;       /* no rows are left out */
+    bool loose_names; /* `base_colour` and `baseColour` are one row, as in a shader's block */
 } Table;
 
 static void column_free(void *data)
@@ -67,7 +70,7 @@ static GArray *fields_of(const Type *type, bool parameters)
     return fields;
 }
 
-static GArray *cells_of(const Type *type, uint64_t align, bool parameters)
+static GArray *cells_of(const Table *table, const Type *type, uint64_t align, bool parameters)
 {
     GArray *cells = g_array_new(false, false, sizeof(Cell));
     g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
@@ -82,11 +85,12 @@ static GArray *cells_of(const Type *type, uint64_t align, bool parameters)
             add_cell(cells, keys, label, (Cell){.label = label, .value = "not measured", .padding = true});
             continue;
         }
+        const char *key = table->loose_names ? name_key(label) : label;
         if (field->bit_offset > end)
-            add_cell(cells, keys, intern_format("before %s", label),
+            add_cell(cells, keys, intern_format("before %s", key),
                      (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .padding = true});
         add_cell(
-            cells, keys, label,
+            cells, keys, key,
             (Cell){.label = label,
                    .value = span(field->bit_offset, field->bit_offset + field->bit_size, field->member->bit_size)});
         end = MAX(end, field->bit_offset + field->bit_size);
@@ -102,7 +106,7 @@ static GArray *cells_of(const Type *type, uint64_t align, bool parameters)
 
 static void add_column(Table *table, const char *side, const Type *type, uint64_t align, bool parameters)
 {
-    g_autoptr(GArray) cells = cells_of(type, align, parameters);
+    g_autoptr(GArray) cells = cells_of(table, type, align, parameters);
     g_autoptr(GString) content = g_string_new("");
     FOR_EACH_VALUE (const Cell, cell, cells)
         g_string_append_printf(content, "%s=%s;", cell->key, cell->value);
@@ -217,7 +221,7 @@ void write_subject_table(Writer *writer, const FileResult *file, const Subject *
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
     Table table = {path ? intern_format("%s::%s", subject->name, path) : subject->name, columns,
-                   subject->status != STATUS_MISMATCH};
+                   subject->status != STATUS_MISMATCH, subject->block != NULL};
     for (unsigned i = 0; i < file->sides->len; i++) {
         const Layout *layout = &subject->layouts[i];
         const char *side = file_side(file, i)->name;
@@ -247,7 +251,8 @@ void write_pair_table(Writer *writer, const Finding *finding)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
     const Type *host = type_element(finding->host_type), *device = type_element(finding->device_type);
-    Table table = {type_spelling(device->name || device->closure ? device : finding->device_type), columns, false};
+    Table table = {type_spelling(device->name || device->closure ? device : finding->device_type), columns, false,
+                   finding->subject && finding->subject->block};
     bool aligned = host->align && device->align;
     add_column(&table, file_side(finding->file, finding->host)->name, host, aligned ? host->align : 0, false);
     add_column(&table, file_side(finding->file, finding->device)->name, device, aligned ? device->align : 0, false);

@@ -75,9 +75,12 @@ static bool read_side(const json_t *file, json_t *side, const char *report, GPtr
                                         .model = model});
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         const json_t *subjects = json_object_get(file, lists[i].key);
-        for (size_t j = 0; j < json_array_size(subjects); j++)
-            if (!read_subject(model, json_array_get(subjects, j), lists[i].kind, name, fault))
+        for (size_t j = 0; j < json_array_size(subjects); j++) {
+            const json_t *subject = json_array_get(subjects, j);
+            /* A name has another layout in each of a shader's blocks. */
+            if (!json_object_get(subject, "block") && !read_subject(model, subject, lists[i].kind, name, fault))
                 return false;
+        }
     }
     return true;
 }
