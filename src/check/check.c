@@ -4,6 +4,7 @@
 #include "base/source.h"
 #include "check/advice.h"
 #include "check/causes.h"
+#include "check/peers.h"
 #include "check/shaders.h"
 #include "compare/compare.h"
 #include "explain/blocks.h"
@@ -74,6 +75,7 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->root);
     compare_file(check.file, &unit->selection);
+    check_peers(&check);
     if (batch->prober)
         prober_check(batch->prober, &check);
     policy_weigh(batch->settings, batch->plan, unit, check.file);
@@ -178,6 +180,8 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     if (!plan->partial)
         check_shaders_finish(run, plan->units);
     check_type_globs(run, settings->selection.types);
+    if (!plan->partial)
+        check_pairs_were_found(run, settings->selection.pairs);
     if (settings->against->len)
         check_against(run, settings->against, plan->partial);
     policy_finish(settings, run);

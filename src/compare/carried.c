@@ -111,7 +111,7 @@ void follow_kernels(Comparison *comparison)
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Reached));
     Walk walk = {comparison, carried, seen, pending};
     FOR_EACH (const Subject, subject, comparison->file->subjects)
-        FOR_EACH_VALUE (const SidePair, pair, subject->kind == SUBJECT_TYPE ? NULL : comparison->file->pairs)
-            if (subject->layouts[pair->device].type)
+        FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs)
+            if (subject->kind != SUBJECT_TYPE && subject->layouts[pair->device].type)
                 follow(&walk, *pair, subject);
 }

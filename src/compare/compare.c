@@ -185,6 +185,7 @@ void compare_file(FileResult *file, const Selection *selection)
         if (!subject->excluded && (settle_coverage(&comparison, subject) || subject->kind == SUBJECT_KERNEL))
             comparers[subject->kind](&comparison, subject);
     compare_launches(&comparison);
+    compare_copies(&comparison);
     list_holders(&comparison);
     if (!has_failed_side(file))
         report_empty_check(file, selection);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/compare.h"
-#include "compare/difference.h"
+#include "compare/mismatch.h"
 
 typedef struct {
     FileResult *file;
@@ -36,7 +36,12 @@ void compare_global(Comparison *comparison, Subject *global);
 /* launches.c */
 void compare_launches(Comparison *comparison);
 
+/* copy_findings.c */
+void compare_copies(Comparison *comparison);
+
 /* verdicts.c */
+/* A finding about a crossing, which has no subject. `mismatch` may be NULL, or be none. */
+Finding *report_mismatch(FileResult *file, SidePair pair, Rule rule, const Mismatch *mismatch, const char *message);
 /* The subject's finding for this rule and member, which is made on first use. `*made` tells which. */
 Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair,
                          bool *made);

@@ -2,9 +2,6 @@
  * sizes, a copy is judged by the numbers that land on each other. */
 #include "compare/copies.h"
 
-#include "compare/comparison.h"
-#include "compare/mismatch.h"
-
 #include <inttypes.h>
 
 /* Arrays repeat, so the start of a long copy stands for the rest. */
@@ -66,49 +63,36 @@ static const Type *record_meant(const Type *host, const Type *variable, uint64_t
     return same_size;
 }
 
-static unsigned shared_member_names(const Type *host, const Type *device)
-{
-    unsigned count = 0;
-    g_autoptr(GArray) fields = type_fields(host, NULL);
-    FOR_EACH_VALUE (const Field, field, fields)
-        count += field->name && type_find_field(device, field->name, &(Field){0});
-    return count;
-}
-
 static const char *value_label(const Copy *copy)
 {
     return copy->value_name ? intern_format("'%s'", copy->value_name) : "the host's value";
 }
 
-static CopyFault size_fault(const Copy *copy, const Type *variable)
+/* NULL if the size fits both ends. */
+static const char *size_fault(const Copy *copy, const Type *variable)
 {
     uint64_t size = (uint64_t)copy->size, offset = (uint64_t)MAX(copy->offset, 0);
     if (copy->size == COPY_UNKNOWN)
-        return (CopyFault){0};
+        return NULL;
     if (variable->size && offset + size > variable->size)
-        return (CopyFault){intern_format("it copies %" PRIu64 " bytes%s, and the variable has %" PRIu64, size,
-                                         offset ? intern_format(" at offset %" PRIu64, offset) : "", variable->size),
-                           .host = offset + size, .device = variable->size};
-    if (copy->value && copy->whole && copy->value->size && size > copy->value->size)
-        return (CopyFault){intern_format("it copies %" PRIu64 " bytes, and %s has %" PRIu64, size, value_label(copy),
-                                         copy->value->size),
-                           .host = copy->value->size, .device = size};
+        return intern_format("it copies %" PRIu64 " bytes%s, and the variable has %" PRIu64, size,
+                             offset ? intern_format(" at offset %" PRIu64, offset) : "", variable->size);
+    if (!copy->value)
+        return NULL;
+    if (copy->whole && size > copy->value->size)
+        return intern_format("it copies %" PRIu64 " bytes, and %s has %" PRIu64, size, value_label(copy),
+                             copy->value->size);
     const Type *first = number_at(variable, offset).type;
-    bool is_address = copy->value && type_element(copy->value)->kind == TYPE_POINTER;
-    if (copy->size_of_pointer && copy->value && !is_address && size < variable->size && copy->value->size != size &&
-        first && first->kind != TYPE_POINTER)
-        return (CopyFault){intern_format("its size is that of a pointer, %" PRIu64 ", and the variable has %" PRIu64
-                                         " bytes",
-                                         size, variable->size),
-                           .host = size, .device = variable->size};
-    const Type *array = copy->value && copy->whole ? type_resolve(copy->value) : NULL;
-    if (array && array->kind == TYPE_ARRAY && array->size == variable->size && size == array->count &&
-        size < array->size && size > array->target->size)
-        return (CopyFault){intern_format("its size, %" PRIu64 ", counts the elements of %s, which has %" PRIu64
-                                         " bytes",
-                                         size, value_label(copy), array->size),
-                           .host = size, .device = variable->size};
-    return (CopyFault){0};
+    if (copy->size_of_pointer && type_element(copy->value)->kind != TYPE_POINTER && size < variable->size && first &&
+        first->kind != TYPE_POINTER)
+        return intern_format("its size is that of a pointer, %" PRIu64 ", and the variable has %" PRIu64 " bytes", size,
+                             variable->size);
+    const Type *array = type_resolve(copy->value);
+    if (copy->whole && array->kind == TYPE_ARRAY && array->size == variable->size && size == array->count &&
+        size < array->size && !copy->size_has_sizeof)
+        return intern_format("its size, %" PRIu64 ", counts the elements of %s, which has %" PRIu64 " bytes", size,
+                             value_label(copy), array->size);
+    return NULL;
 }
 
 /* Bytes are storage for anything, and unsigned words of two widths are a way to move bits, as hashes do. */
@@ -135,9 +119,9 @@ static CopyFault number_fault(const Copy *copy, const Type *variable, uint64_t o
         }
         if (numbers_clash(ours.type, theirs.type, as_many)) {
             const char *where = byte ? intern_format("at byte %" PRIu64 ", ", byte) : "";
-            return (CopyFault){intern_format("%s%s holds '%s' where the variable holds '%s'", where, value_label(copy),
-                                             type_spelling(ours.type), type_spelling(theirs.type)),
-                               .host = ours.type->size, .device = theirs.type->size, .digest = byte};
+            return (CopyFault){.text = intern_format("%s%s holds '%s' where the variable holds '%s'", where,
+                                                     value_label(copy), type_spelling(ours.type),
+                                                     type_spelling(theirs.type))};
         }
         byte += MAX(ours.start + ours.type->size - byte % element->size, 1);
     }
@@ -156,12 +140,16 @@ static const Type *counterpart_of(const Type *host, const Type *variable, uint64
     bool at_element = type_is_record(element) && element->size && offset % element->size == 0;
     if (!meant && at_element)
         meant = element;
-    return meant && shared_member_names(host, meant) ? meant : NULL;
+    return meant && types_share_member_names(host, meant) ? meant : NULL;
 }
 
 CopyFault copy_find_fault(const Copy *copy, const Type *variable, const char *host_name, const char *device_name)
 {
-    CopyFault fault = size_fault(copy, variable);
+    Copy sized = *copy;
+    if (copy->size == COPY_ALL)
+        sized.size = (int64_t)variable->size;
+    copy = &sized;
+    CopyFault fault = {.text = size_fault(copy, variable)};
     const Type *element = copy->value ? type_element(copy->value) : NULL;
     if (fault.text || !element || !element->size)
         return fault;
@@ -182,46 +170,5 @@ CopyFault copy_find_fault(const Copy *copy, const Type *variable, const char *ho
         return fault;
     return (CopyFault){intern_format("%s holds '%s' where the variable holds '%s', and %s", value_label(copy),
                                      type_spelling(element), type_spelling(counterpart), mismatch.text),
-                       mismatch.difference.host,
-                       mismatch.difference.device,
-                       mismatch.digest,
-                       mismatch.host_type,
-                       mismatch.device_type};
-}
-
-static Finding *copy_finding(FileResult *file, SidePair pair, const Subject *variable, const Copy *copy,
-                             const CopyFault *fault)
-{
-    FOR_EACH (Finding, known, file->findings)
-        if (known->rule == RULE_COPY && known->subject == variable &&
-            location_order(known->location, copy->location) == 0)
-            return known;
-    Finding *finding = file_add_finding(file, RULE_COPY, variable,
-                                        intern_format("the copy %s device variable '%s' does not fit it: %s",
-                                                      copy->to_device ? "to" : "from", variable->name, fault->text));
-    finding->location = copy->location;
-    finding->member = copy->value_name;
-    finding->host = pair.host;
-    finding->device = pair.device;
-    finding->host_type = fault->host_type;
-    finding->device_type = fault->device_type;
-    return finding;
-}
-
-void compare_copy(FileResult *file, SidePair pair, Subject *variable, const Copy *copy)
-{
-    if (variable->excluded)
-        return;
-    const char *host = file_side(file, pair.host)->name, *device = file_side(file, pair.device)->name;
-    const Type *type = variable->layouts[pair.device].type, *on_host = variable->layouts[pair.host].type;
-    CopyFault fault = copy_find_fault(copy, type, host, device);
-    file_add_crossing(file, (Crossing){CROSSING_COPY, fault.text ? CROSSING_MISMATCH : CROSSING_MATCH, copy->location,
-                                       .variable = variable->name});
-    if (variable->status == STATUS_ONE_SIDED)
-        variable->status = STATUS_MATCH;
-    /* A copy that fits the host pass's own variable is wrong only through that, which is reported by itself. */
-    if (!fault.text || (on_host && !copy_find_fault(copy, on_host, host, device).text))
-        return;
-    variable->status = STATUS_MISMATCH;
-    finding_add_pair(copy_finding(file, pair, variable, copy, &fault), pair, fault.host, fault.device, fault.digest);
+                       mismatch};
 }

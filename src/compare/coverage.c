@@ -165,7 +165,9 @@ static Cover test_field(const Coverage *other, const Field *field)
 Cover coverage_test(const Coverage *other, const GArray *fields, const Field *field)
 {
     Cover cover = test_field(other, field);
-    FOR_EACH_VALUE (const Field, view, cover.rule != RULE_COUNT && field->view_of ? fields : NULL) {
+    if (cover.rule == RULE_COUNT || !field->view_of)
+        return cover;
+    FOR_EACH_VALUE (const Field, view, fields) {
         bool overlaps = view->bit_offset < field->bit_offset + field->bit_size &&
                         field->bit_offset < view->bit_offset + view->bit_size;
         if (view != field && view->view_of == field->view_of && overlaps && test_field(other, view).rule == RULE_COUNT)

@@ -8,6 +8,8 @@
 /* The limit before CUDA 12.1 and Volta, and the limit since. */
 enum { OLD_PARAMETER_LIMIT = 4096, PARAMETER_LIMIT = 32764 };
 
+enum { MOST_NAMED_INSTANCES = 3 };
+
 typedef struct {
     Comparison *comparison;
     Subject *subject;
@@ -45,13 +47,18 @@ static const char *capture_list(const Type *closure)
     return intern_format("[%s]", strings_join(names, ", "));
 }
 
+static bool has_named_captures(const Type *type)
+{
+    FOR_EACH_VALUE (const Member, capture, type->members)
+        if (!capture->name)
+            return false;
+    return type->closure;
+}
+
 static bool has_other_captures(const Type *host, const Type *device)
 {
-    bool named = host->closure && device->closure;
-    for (int side = 0; side < 2; side++)
-        FOR_EACH_VALUE (const Member, capture, (side ? device : host)->members)
-            named &= capture->name != NULL;
-    return host->rebuilt || (named && capture_list(host) != capture_list(device));
+    return host->rebuilt ||
+           (has_named_captures(host) && has_named_captures(device) && capture_list(host) != capture_list(device));
 }
 
 typedef struct {
@@ -192,6 +199,30 @@ static void compare_parameters(const Context *context, const Type *host, const T
     }
 }
 
+/* The instances of the same template that the device has, if they are few enough to name. */
+static const char *other_instances(const Context *context, const char *instance)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const Subject, other, context->comparison->file->subjects) {
+        const Layout *layout = &other->layouts[context->pair.device];
+        if (other->kind == SUBJECT_KERNEL && layout->emitted &&
+            name_last_word(layout->name) == name_last_word(instance))
+            strings_add_once(names, layout->name);
+    }
+    if (!names->len || names->len > MOST_NAMED_INSTANCES || !strchr(instance, '<'))
+        return "";
+    return intern_format("; %s has '%s'", context->device, strings_join(names, "', '"));
+}
+
+static const char *describe_missing_kernel(const Context *context, const Layout *host, const Layout *device)
+{
+    if (device->emitted && host->name == device->name)
+        return intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host, host->name,
+                             host->symbol, context->device, device->symbol);
+    return intern_format("%s launches kernel '%s', which %s does not compile%s", context->host, host->name,
+                         context->device, other_instances(context, host->name));
+}
+
 static void compare_passes(const Context *context)
 {
     const FileResult *file = context->comparison->file;
@@ -204,12 +235,7 @@ static void compare_passes(const Context *context)
         compare_parameters(context, host->type, device->type);
     if (!must_exist || (device->emitted && host->symbol == device->symbol) || device->problem)
         return;
-    const char *message = device->emitted
-                              ? intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host,
-                                              context->subject->name, host->symbol, context->device, device->symbol)
-                              : intern_format("%s launches kernel '%s', which %s does not compile", context->host,
-                                              context->subject->name, context->device);
-    Finding *finding = report(context, RULE_KERNEL_NAME, NULL, NULL, message);
+    Finding *finding = report(context, RULE_KERNEL_NAME, NULL, NULL, describe_missing_kernel(context, host, device));
     if (!finding->digest)
         finding->symptom = device->emitted ? SYMPTOM_OTHER_SYMBOL : SYMPTOM_NO_CODE;
     finding->digest = intern("symbol");

@@ -18,6 +18,16 @@ bool type_is_floating(const Type *type)
     return type->kind == TYPE_SCALAR && type->encoding == ENCODING_FLOAT && type->size > 2;
 }
 
+bool types_share_member_names(const Type *host, const Type *device)
+{
+    unsigned shared = 0;
+    g_autoptr(GArray) ours = type_fields(host, NULL);
+    g_autoptr(GArray) theirs = type_fields(device, NULL);
+    FOR_EACH_VALUE (const Field, field, ours)
+        shared += field->name && type_find_field(device, field->name, &(Field){0});
+    return shared && 2 * shared >= MIN(ours->len, theirs->len);
+}
+
 static bool is_address(const Type *type)
 {
     return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;

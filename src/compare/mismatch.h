@@ -18,6 +18,8 @@ typedef struct {
  * text. */
 Mismatch mismatch_find(const Type *host, const Type *device, const char *host_name, const char *device_name);
 
+/* Whether at least half of the smaller record's members have a namesake in the other. */
+bool types_share_member_names(const Type *host, const Type *device);
 /* A float or a double. Hosts commonly keep half-precision values in integers. */
 bool type_is_floating(const Type *type);
 /* Why a byte copy breaks it: "'Shape' holds a pointer to the host's virtual table"; or NULL. A copy constructor is no

@@ -5,6 +5,7 @@
 static void add_layout(Subject *subject, unsigned side, const Entity *entity)
 {
     subject->layouts[side] = (Layout){.type = entity->type,
+                                      .name = entity->name,
                                       .align = entity->align,
                                       .spelling = entity->spelling,
                                       .symbol = entity->symbol,
@@ -55,7 +56,9 @@ static Subject *find_by_name(const Index *index, unsigned side, const Entity *en
 {
     Subject *best = NULL;
     int best_score = 0;
-    FOR_EACH (Subject, subject, entity->symbol ? g_hash_table_lookup(index->by_key, name_key(entity)) : NULL) {
+    if (!entity->symbol)
+        return NULL;
+    FOR_EACH (Subject, subject, g_hash_table_lookup(index->by_key, name_key(entity))) {
         int score = layout_is_defined(&subject->layouts[side]) ? 0 : 1;
         bool elsewhere = entity->location.file && entity->location.file == subject->location.file &&
                          entity->location.line != subject->location.line;
@@ -124,12 +127,16 @@ static bool is_candidate(const Entity *entity)
 static void add_side(Index *index, unsigned side)
 {
     const Model *model = file_side(index->file, side)->model;
+    if (!model)
+        return;
     g_autoptr(GPtrArray) unclaimed = g_ptr_array_new();
-    FOR_EACH (Entity, entity, model ? model->entities : NULL) {
-        Subject *subject = is_candidate(entity) ? find_by_symbol(index, side, entity) : NULL;
+    FOR_EACH (Entity, entity, model->entities) {
+        if (!is_candidate(entity))
+            continue;
+        Subject *subject = find_by_symbol(index, side, entity);
         if (subject)
             add_layout(subject, side, entity);
-        else if (is_candidate(entity))
+        else
             g_ptr_array_add(unclaimed, entity);
     }
     FOR_EACH (const Entity, entity, unclaimed) {

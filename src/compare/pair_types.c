@@ -35,7 +35,9 @@ static GPtrArray *candidates_by_name(FileResult *file)
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (unsigned side = 0; side < file->sides->len; side++) {
         const Model *model = file_side(file, side)->model;
-        FOR_EACH (const Entity, entity, model ? model->entities : NULL) {
+        if (!model)
+            continue;
+        FOR_EACH (const Entity, entity, model->entities) {
             if (!entity_is_type(entity))
                 continue;
             Candidate *candidate = g_hash_table_lookup(known, entity->name);
@@ -141,7 +143,9 @@ static bool is_compared(const FileResult *file, const Subject *subject)
 
 static void pair_as_members(Comparison *comparison, const Type *host, const Type *device)
 {
-    g_autoptr(GArray) fields = type_is_record(host) && type_is_record(device) ? type_fields(host, NULL) : NULL;
+    if (!type_is_record(host) || !type_is_record(device))
+        return;
+    g_autoptr(GArray) fields = type_fields(host, NULL);
     FOR_EACH_VALUE (const Field, field, fields) {
         Subject *ours = g_hash_table_lookup(comparison->by_type, type_element(field->member->type));
         Field partner;
@@ -155,6 +159,20 @@ static void pair_as_members(Comparison *comparison, const Type *host, const Type
                 type_element(partner.member->type)->size * field->bit_size)
             merge(comparison, ours, theirs);
     }
+}
+
+static void pair_lone_members(Comparison *comparison)
+{
+    const FileResult *file = comparison->file;
+    bool any_alone = false;
+    FOR_EACH (const Subject, subject, file->subjects)
+        any_alone |= subject->name && !is_compared(file, subject);
+    if (!any_alone)
+        return;
+    FOR_EACH (const Subject, subject, file->subjects)
+        FOR_EACH_VALUE (const SidePair, pair, file->pairs)
+            if (subject->name && pair_has(file, *pair, subject))
+                pair_as_members(comparison, subject->layouts[pair->host].type, subject->layouts[pair->device].type);
 }
 
 static void pair_by_place(Comparison *comparison)
@@ -188,13 +206,7 @@ void pair_types(Comparison *comparison)
             index_subject(comparison, subject, subject);
     }
     pair_by_place(comparison);
-    bool any_alone = false;
-    FOR_EACH (const Subject, subject, file->subjects)
-        any_alone |= subject->name && !is_compared(file, subject);
-    FOR_EACH (const Subject, subject, any_alone ? file->subjects : NULL)
-        FOR_EACH_VALUE (const SidePair, pair, file->pairs)
-            if (subject->name && pair_has(file, *pair, subject))
-                pair_as_members(comparison, subject->layouts[pair->host].type, subject->layouts[pair->device].type);
+    pair_lone_members(comparison);
     for (unsigned i = file->subjects->len; i-- > 0;) {
         Subject *subject = file->subjects->pdata[i];
         strings_sort(subject->aliases);

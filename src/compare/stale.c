@@ -124,10 +124,8 @@ static const char *excuse(const Snapshot *snapshot, const Outcome *outcome, bool
         subject->status == STATUS_MATCH || (subject->kind != SUBJECT_TYPE && subject->status != STATUS_MISMATCH);
     if (outcome->fit == FIT_EXACT || shared)
         return NULL;
-    return intern_format("it may depend on the target, so add a side for %s to --sides", snapshot->side ? snapshot->side
-                                                                                         : snapshot->architecture
-                                                                                             ? snapshot->architecture
-                                                                                             : "that");
+    const char *target = snapshot->side ? snapshot->side : snapshot->architecture;
+    return intern_format("it may depend on the target, so add a side for %s to --sides", target ? target : "that");
 }
 
 /* The source agrees with an entity if any of the sides that fit best does. `fit` is FIT_NONE if none has it. */
@@ -137,13 +135,16 @@ static Outcome hold_against(Audit *audit, const Snapshot *snapshot, const Entity
     FOR_EACH_VALUE (const Counterpart, source, counterparts) {
         Fit fit = best_fit(source->file, snapshot);
         for (unsigned i = 0; fit && i < source->file->sides->len; i++) {
-            const Layout *layout = &source->subject->layouts[i];
-            if (!layout->type || side_fit(file_side(source->file, i), snapshot) != fit)
+            Layout layout = source->subject->layouts[i];
+            /* A report gives one symbol for all of a kernel's sides. */
+            if (snapshot->side)
+                layout.symbol = source->subject->symbol;
+            if (!layout.type || side_fit(file_side(source->file, i), snapshot) != fit)
                 continue;
             Outcome outcome = {entity, *source, i, fit,
                                entity->kind == ENTITY_KERNEL
-                                   ? kernel_change(audit->differ, entity, layout, fit == FIT_EXACT)
-                                   : value_change(audit->differ, entity, layout)};
+                                   ? kernel_change(audit->differ, entity, &layout, fit == FIT_EXACT)
+                                   : value_change(audit->differ, entity, &layout)};
             if (!outcome.change.text)
                 return outcome;
             first = first.fit >= fit ? first : outcome;
@@ -152,13 +153,22 @@ static Outcome hold_against(Audit *audit, const Snapshot *snapshot, const Entity
     return first;
 }
 
+static bool has_named_members(const Type *record)
+{
+    g_autoptr(GArray) fields = type_fields(record, NULL);
+    FOR_EACH_VALUE (const Field, field, fields)
+        if (field->name)
+            return !type_is_empty(record);
+    return false;
+}
+
 /* A struct of the user's that a snapshot takes, or points to, and does not describe. */
 static void report_unseen(Audit *audit, const Snapshot *snapshot, Counterpart holder, const Type *built,
                           const Type *source)
 {
     bool pointed_to = type_element(source)->kind == TYPE_POINTER;
     const Type *named = pointed_to ? type_element(source)->target : source, *record = type_element(named);
-    if (!type_is_record(record) || type_is_empty(record) || record->location.system ||
+    if (!type_is_record(record) || !has_named_members(record) || record->location.system ||
         (!pointed_to && type_is_record(type_element(built))))
         return;
     Subject *subject = source_index_type(audit->index, holder.file, record->name ? record : named);
@@ -179,10 +189,12 @@ static void report_agreement(Audit *audit, const Snapshot *snapshot, const Outco
     if (entity->kind != ENTITY_KERNEL)
         report_unseen(audit, snapshot, outcome->source, entity->type, source);
     /* A saved report describes a member's struct only if that has an entry of its own. */
-    FOR_EACH_VALUE (const Member, member, snapshot->side && entity_is_type(entity) ? entity->type->members : NULL) {
-        Field field;
-        if (type_find_field(source, member->name, &field) && type_is_record(type_element(field.member->type)))
-            report_unseen(audit, snapshot, outcome->source, member->type, field.member->type);
+    if (snapshot->side && entity_is_type(entity)) {
+        FOR_EACH_VALUE (const Member, member, entity->type->members) {
+            Field field;
+            if (type_find_field(source, member->name, &field) && type_is_record(type_element(field.member->type)))
+                report_unseen(audit, snapshot, outcome->source, member->type, field.member->type);
+        }
     }
     for (unsigned i = 0; entity->kind == ENTITY_KERNEL && source->members && i < source->members->len; i++)
         report_unseen(audit, snapshot, outcome->source, g_array_index(entity->type->members, Member, i).type,
@@ -262,7 +274,8 @@ static void conclude(Audit *audit, const Snapshot *first, bool partial)
     g_autoptr(GPtrArray) counts = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(nouns); i++) {
         unsigned count = g_hash_table_size(audit->compared[i]);
-        strings_add(counts, count ? intern_format("%u %s%s", count, nouns[i], plural(count)) : NULL, NULL);
+        if (count)
+            strings_add(counts, intern_format("%u %s%s", count, nouns[i], plural(count)), NULL);
         g_hash_table_unref(audit->compared[i]);
     }
     FOR_EACH (Finding, finding, audit->made) {
@@ -271,18 +284,19 @@ static void conclude(Audit *audit, const Snapshot *first, bool partial)
         g_ptr_array_add(audit->run->findings, finding);
     }
     g_ptr_array_sort(audit->run->findings, finding_order);
-    const char *reason = obstacle(audit->run, first);
-    if (counts->len)
+    if (counts->len) {
         strings_add(audit->run->notes, intern_format("compared with '%s': %s", audit->name, strings_join(counts, ", ")),
                     NULL);
-    else
-        strings_add(partial ? audit->run->notes : audit->run->errors,
-                    intern_format("nothing in '%s' could be compared: %s", audit->name,
-                                  reason        ? reason
-                                  : first->side ? "it has none of the types or kernels that were checked"
-                                                : "it shows none of the types or kernels that were checked; check the "
-                                                  "kernels' own source, or build with debug information"),
-                    NULL);
+        return;
+    }
+    const char *reason = obstacle(audit->run, first);
+    if (!reason && first->side)
+        reason = "it has none of the types or kernels that were checked";
+    if (!reason)
+        reason = "it shows none of the types or kernels that were checked; check the kernels' own source, or build "
+                 "with debug information";
+    strings_add(partial ? audit->run->notes : audit->run->errors,
+                intern_format("nothing in '%s' could be compared: %s", audit->name, reason), NULL);
 }
 
 void compare_snapshots(Run *run, const char *name, const GPtrArray *snapshots, bool partial)

@@ -21,6 +21,10 @@ static Change describe(const Difference *difference, Rule rule, const char *what
         return (Change){.text = intern_format(difference->on_host ? "%s is padding there, and holds data in the source"
                                                                   : "%s holds data there, and is padding in the source",
                                               what)};
+    if (rule == RULE_ENUMERATOR)
+        return (Change){.text = intern_format("'%s' is %" PRId64 " there, %" PRId64 " in the source",
+                                              difference->enumerator, (int64_t)difference->device,
+                                              (int64_t)difference->host)};
     if (rule == RULE_REPRESENTATION)
         return (Change){.text = intern_format("%s is %s there, %s in the source", what, difference->device_meaning,
                                               difference->host_meaning)};
@@ -40,7 +44,8 @@ static bool is_short_pointer(const Type *source, const Difference *difference)
 /* What is only a warning between two sides is a change of the source here, and the old code knows nothing of it. */
 static Change type_change(Differ *differ, const Type *built, const Type *source, const char *parameter)
 {
-    static const Rule order[] = {RULE_OFFSET, RULE_MEMBER_SIZE, RULE_SIZE, RULE_MEMBER_MISSING, RULE_REPRESENTATION};
+    static const Rule order[] = {RULE_OFFSET,         RULE_MEMBER_SIZE,    RULE_SIZE,
+                                 RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_ENUMERATOR};
     const Differences *differences = differ_compare(differ, source, built);
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
         const Difference *difference = &differences->first[order[i]];

@@ -57,7 +57,9 @@ GPtrArray *stale_type_words(const Run *run)
     GPtrArray *words = g_ptr_array_new();
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const Subject, subject, file->subjects) {
-            g_autoptr(GPtrArray) names = subject->kind == SUBJECT_TYPE ? names_of(file, subject) : NULL;
+            if (subject->kind != SUBJECT_TYPE)
+                continue;
+            g_autoptr(GPtrArray) names = names_of(file, subject);
             FOR_EACH (const char, name, names)
                 strings_add(words, name_last_word(name), NULL);
         }
@@ -141,8 +143,9 @@ SourceIndex *source_index_new(const Run *run, const GPtrArray *snapshots)
             if (!subject->excluded && !subject->block)
                 index_subject(index, (Counterpart){file, subject});
     FOR_EACH (const Snapshot, snapshot, snapshots)
-        FOR_EACH (const Entity, entity, snapshot->model ? snapshot->model->entities : NULL)
-            index_entity(index, snapshot, entity);
+        if (snapshot->model)
+            FOR_EACH (const Entity, entity, snapshot->model->entities)
+                index_entity(index, snapshot, entity);
     return index;
 }
 
@@ -178,8 +181,10 @@ static unsigned shared_members(const Entity *entity, Counterpart counterpart)
     unsigned most = 0;
     for (unsigned i = 0; i < counterpart.file->sides->len; i++) {
         const Type *type = counterpart.subject->layouts[i].type;
+        if (!type)
+            continue;
         unsigned count = 0;
-        FOR_EACH_VALUE (const Field, field, type ? fields : NULL)
+        FOR_EACH_VALUE (const Field, field, fields)
             count += type_find_field(type, field->name, &(Field){0});
         most = MAX(most, count);
     }
@@ -234,8 +239,9 @@ Subject *source_index_type(const SourceIndex *index, const FileResult *file, con
         return g_hash_table_lookup(index->by_type, type_resolve(type));
     /* A kernel that is only declared has types of its own. */
     const char *name = type_resolve(type)->name ? type_resolve(type)->name : type->name;
-    FOR_EACH_VALUE (const Counterpart, counterpart,
-                    name ? g_hash_table_lookup(index->by_key, name_key(SUBJECT_TYPE, name)) : NULL)
+    if (!name)
+        return NULL;
+    FOR_EACH_VALUE (const Counterpart, counterpart, g_hash_table_lookup(index->by_key, name_key(SUBJECT_TYPE, name)))
         if (counterpart->file == file)
             return counterpart->subject;
     return NULL;

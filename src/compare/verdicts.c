@@ -54,6 +54,25 @@ void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t d
     finding_add_digest(finding, host, device, digest);
 }
 
+Finding *report_mismatch(FileResult *file, SidePair pair, Rule rule, const Mismatch *mismatch, const char *message)
+{
+    Finding *finding = file_add_finding(file, rule, NULL, message);
+    finding->host = pair.host;
+    finding->device = pair.device;
+    if (!mismatch || !mismatch->text)
+        return finding;
+    const Difference *difference = &mismatch->difference;
+    finding->host_type = mismatch->host_type;
+    finding->device_type = mismatch->device_type;
+    if (mismatch->rule <= RULE_SIZE) {
+        finding->in_bits = difference->in_bits;
+        finding_add_pair(finding, pair, difference->host, difference->device, mismatch->digest);
+    } else {
+        finding_add_digest(finding, difference->host, difference->device, mismatch->digest);
+    }
+    return finding;
+}
+
 /* Debug information gives an enumerator no line. */
 Location locate_enumerator(const Type *enumeration, const char *name)
 {

@@ -75,5 +75,13 @@ Cause *cause_in_code(const CauseContext *context, const char *code, Location at,
  * constant, or the size of a type. */
 Cause *cause_in_expression(const CauseContext *context, const Code codes[2], const Use *use, const char *effect);
 
+/* choices.c */
+/* Always gives a cause. */
+Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[2], const char *enumerator);
+Cause *cause_of_instance(const CauseContext *context, const char *instance);
+
+/* crossings.c: of a copy or a declaration */
+Cause *cause_of_crossing(const CauseContext *context, const Finding *finding);
+
 /* proposals.c: it does nothing to a NULL cause, or to one that has its help, and gives the cause back */
 Cause *propose(Cause *cause, Location at, const char *help);

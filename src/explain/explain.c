@@ -60,6 +60,10 @@ static Cause *explain_launch(const CauseContext *context, const Finding *finding
 static Cause *explain_finding(const CauseContext *context, const Finding *finding)
 {
     const Type *host = finding->host_type, *device = finding->device_type;
+    if (finding->rule == RULE_COPY || finding->rule == RULE_DECLARATION)
+        return cause_of_crossing(context, finding);
+    if (finding->rule == RULE_ENUMERATOR)
+        return host && device ? cause_of_enumerator(context, (const Type *[]){host, device}, finding->member) : NULL;
     Use use = {.location = {finding->location, finding->location},
                .name = finding->member ? finding->member : name_last_word(finding->name)};
     if (finding->rule == RULE_LAUNCH_ARGUMENT)
@@ -96,14 +100,19 @@ static Cause *explain_kernel_name(const CauseContext *context, const Finding *fi
     FOR_EACH (const Finding, other, context->file->findings)
         if (other->subject == finding->subject && other->rule == RULE_KERNEL_PARAMETER && other->cause)
             return cause_copy(other->cause);
-    const char *effect = intern_format("kernel '%s' exists on %s only", finding->name, context->sides[ROLE_HOST]->name);
+    const char *instance = finding->subject->layouts[finding->host].name;
+    const char *effect = intern_format("kernel '%s' exists on %s only", instance, context->sides[ROLE_HOST]->name);
     Cause *cause = finding->device_type ? NULL : cause_of_presence(context, ROLE_HOST, finding->location, effect, NULL);
+    if (!cause)
+        cause = cause_of_instance(context, instance);
     return cause ? cause : cause_new(NULL, finding->name, finding->location, "the cause is not known");
 }
 
 /* A note asks for nothing to be done, so no preprocessor is run for it. */
 static bool has_a_cause(const Finding *finding)
 {
+    if (finding->rule == RULE_COPY || finding->rule == RULE_DECLARATION || finding->rule == RULE_ENUMERATOR)
+        return !finding->cause && finding->severity != SEVERITY_NOTE;
     return finding->subject && !finding->cause && finding->severity != SEVERITY_NOTE &&
            (finding->rule <= RULE_LAUNCH_ARGUMENT ||
             (finding->subject->kind == SUBJECT_TYPE &&

@@ -12,8 +12,9 @@ typedef struct {
     const char *name;
     const char *key; /* equal in two sources if the linker joins them */
     Location location;
-    bool defined;       /* by this source */
-    const Type *type;   /* a variable's, or a struct of a function's parameters; a method's first is `this` */
+    bool defined;     /* by this source */
+    const Type *type; /* a variable's, or a struct of a function's parameters; a method's first is `this`. Opaque after
+                         an error. */
     const Type *result; /* of a function, or NULL */
 } Declared;
 
@@ -38,6 +39,7 @@ typedef struct {
     bool whole;             /* `value` is a whole variable, and not the first of what may be several */
     int64_t size;           /* in bytes; COPY_UNKNOWN; or COPY_ALL if it is the variable's, as the runtime gave it */
     int64_t offset;         /* in bytes, or COPY_UNKNOWN */
+    bool size_has_sizeof;   /* the size is written with a `sizeof`, so it is meant in bytes */
     bool size_of_pointer;   /* the size is written as the `sizeof` of a pointer */
 } Copy;
 

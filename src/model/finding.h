@@ -91,7 +91,8 @@ typedef struct {
     const char *name;   /* of the type, kernel or variable; NULL for a whole file */
     const char *member; /* a path such as "hit.uv", or NULL */
     Location location;
-    GArray *values; /* SideValue */
+    Location other_location; /* of a crossing: where the other side declares it, if that is known */
+    GArray *values;          /* SideValue */
     bool in_bits;
     bool turned_off; /* by the configuration, for one of its files */
     /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none.

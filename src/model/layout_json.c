@@ -114,6 +114,7 @@ static json_t *exchange_to_json(const Exchange *exchange, FileTable *table)
         put_number(row, copy->whole);
         put_number(row, (uint64_t)copy->size);
         put_number(row, (uint64_t)copy->offset);
+        put_number(row, copy->size_has_sizeof);
         put_number(row, copy->size_of_pointer);
     }
     return row;
@@ -244,6 +245,7 @@ static void exchange_from_json(Exchange *exchange, Cursor *cursor)
         copy.whole = take_number(cursor);
         copy.size = (int64_t)take_number(cursor);
         copy.offset = (int64_t)take_number(cursor);
+        copy.size_has_sizeof = take_number(cursor);
         copy.size_of_pointer = take_number(cursor);
         g_array_append_val(exchange->copies, copy);
     }

@@ -27,6 +27,7 @@ FileResult *file_result_new(const char *path)
         .sides = g_ptr_array_new_with_free_func(side_result_free),
         .pairs = g_array_new(false, false, sizeof(SidePair)),
         .subjects = g_ptr_array_new_with_free_func(subject_free),
+        .annexes = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free),
         .crossings = g_array_new(false, false, sizeof(Crossing)),
         .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
     };
@@ -38,6 +39,7 @@ void file_result_free(FileResult *file)
     g_ptr_array_unref(file->findings);
     g_ptr_array_unref(file->subjects);
     g_ptr_array_unref(file->sides);
+    g_ptr_array_unref(file->annexes);
     g_array_unref(file->crossings);
     g_array_unref(file->pairs);
     g_free(file);

@@ -47,6 +47,7 @@ typedef struct {
 /* One side's view of a subject. */
 typedef struct {
     const Type *type; /* NULL if the side lacks it */
+    const char *name; /* of a kernel or variable, as this side has it: the passes may have other instances */
     uint64_t align;   /* 0 if it was not measured */
     const char *spelling;
     const char *symbol;
@@ -73,6 +74,7 @@ struct Subject {
     bool minor;           /* listed only if it differs: an enum, or a name that is a scalar on some side */
     bool carried;         /* a system or local type, which counts only because a kernel carries it */
     bool excluded;        /* by --type or --ignore-type */
+    bool uploaded;        /* host code copies one to the device */
     bool paired;          /* by --pair or a comment */
     const Block *block;   /* the shader's block that it is, or that it lies in; or NULL */
     const Member *holder; /* the member of that block through which it was paired, or NULL */
@@ -86,6 +88,7 @@ struct FileResult {
     GPtrArray *sides;        /* SideResult */
     GArray *pairs;           /* SidePair */
     GPtrArray *subjects;
+    GPtrArray *annexes;  /* FileResult: the two sides of each comparison with another source, which findings point to */
     GArray *crossings;   /* Crossing */
     GPtrArray *findings; /* until the run takes them */
     unsigned launches;   /* untyped launches that were compared */

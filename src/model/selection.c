@@ -21,3 +21,22 @@ void selection_clear(Selection *selection)
     g_array_unref(selection->launches);
     g_array_unref(selection->pairs);
 }
+
+static bool matches_any(const GPtrArray *globs, const char *name, const Type *type)
+{
+    FOR_EACH (const char, glob, globs) {
+        if (name && name_matches(name, glob))
+            return true;
+        for (const Type *named = type; named; named = named->target)
+            if (named->name && name_matches(named->name, glob))
+                return true;
+    }
+    return false;
+}
+
+bool selection_takes(const Selection *selection, const char *name, const Type *type)
+{
+    bool narrowed = selection->types && selection->types->len;
+    return !matches_any(selection->ignored_types, name, type) &&
+           (!narrowed || matches_any(selection->types, name, type));
+}

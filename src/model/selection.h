@@ -1,7 +1,7 @@
 /* What the user asked to have compared. */
 #pragma once
 
-#include "base/text.h"
+#include "model/layout.h"
 
 /* --launch KERNEL=STRUCT */
 typedef struct {
@@ -25,3 +25,6 @@ typedef struct {
 Selection selection_new(void);
 void selection_extend(Selection *selection, const Selection *more);
 void selection_clear(Selection *selection);
+/* Whether --type and --ignore-type let a crossing be reported: that of this function or variable, and of this type.
+ * Either may be NULL. */
+bool selection_takes(const Selection *selection, const char *name, const Type *type);

@@ -1,4 +1,5 @@
 #include "plan/changes.h"
+#include "plan/peers.h"
 
 #include "base/path.h"
 #include "plan/offers.h"
@@ -96,7 +97,9 @@ static const char *edit_of_prefix(const Changes *changes, const Compilation *sou
 
 GPtrArray *changes_whole_sources(const Planner *planner, const Compilation *device)
 {
-    return hosts_tied_to(planner, device);
+    GPtrArray *sources = hosts_tied_to(planner, device);
+    g_ptr_array_extend_and_steal(sources, peers_of(planner, device));
+    return sources;
 }
 
 static const char *edit_of_device(const Changes *changes, const Compilation *device)

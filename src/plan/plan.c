@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "plan/changes.h"
 #include "plan/history.h"
+#include "plan/peers.h"
 #include "plan/shaders.h"
 #include "plan/targets.h"
 #include "project/database.h"
@@ -120,6 +121,7 @@ static bool plan_named_files(Planner *planner, GError **error)
         strings_add(planner->plan->notes,
                     intern_format("the compile database was not used: %s", planner->project->database_fault), NULL);
     units_add(planner, targets);
+    peers_add(planner, targets);
     return true;
 }
 
@@ -185,6 +187,7 @@ static bool plan_project(Planner *planner, bool thorough, GError **error)
     if (!everything && !thorough && !settings->probe && !settings->probe_bundle && !settings->against->len)
         history_narrow(plan->history, targets);
     units_add(planner, targets);
+    peers_add(planner, targets);
     history_watch(plan->history, targets);
     return true;
 }

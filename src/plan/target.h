@@ -11,7 +11,7 @@ typedef struct {
      * can have made another host source see its headers in a new way. */
     GHashTable *hosts;
     bool hosts_suffice;
-    const struct Unit *unit; /* once it is planned; for a header, the last of several */
+    struct Unit *unit; /* once it is planned; for a header, the last of several */
 } Target;
 
 /* Whether it is a device source, and no header or host file. */

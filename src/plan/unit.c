@@ -11,6 +11,7 @@ Unit *unit_new(const char *file, const char *reason)
                    .views = g_ptr_array_new(),
                    .guessed_shaders = g_ptr_array_new(),
                    .selection = selection_new(),
+                   .peers = g_array_new(false, false, sizeof(Peer)),
                    .warnings = warnings_new(),
                    .ambiguities = g_array_new(false, false, sizeof(Ambiguity))};
     return unit;
@@ -21,6 +22,7 @@ void unit_free(Unit *unit)
     g_ptr_array_unref(unit->views);
     g_ptr_array_unref(unit->guessed_shaders);
     selection_clear(&unit->selection);
+    g_array_unref(unit->peers);
     g_array_unref(unit->warnings);
     g_array_unref(unit->ambiguities);
     g_free(unit);

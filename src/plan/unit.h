@@ -23,12 +23,23 @@ typedef enum {
     SHADERS_BESIDE_KERNELS, /* the same, in a project that has device sources */
 } ShaderOrigin;
 
+/* Another source of the program, which declares what a unit's device source defines, or copies to the device. It is
+ * only scanned. The lists stay for the run. */
+typedef struct {
+    const View *view;
+    const GPtrArray *names;    /* what it may take from the device source: functions, classes, variables and structs */
+    const GPtrArray *answered; /* the names in its strings that any device source may define; or NULL */
+    GPtrArray *rivals;         /* View: sources as near as the device source that define some of `names` too */
+    bool is_nearest;           /* its copies that need no device source are reported with this one */
+} Peer;
+
 typedef struct Unit {
     const char *file;   /* absolute */
     const char *path;   /* as the report gives it */
     const char *reason; /* why it is checked, for --plan: "a device source" */
     GPtrArray *views;   /* View, which the plan owns. Plain hosts come first. */
     Selection selection;
+    GArray *peers;       /* Peer */
     GArray *warnings;    /* Warning: what cannot be done as the project says */
     GArray *ambiguities; /* Ambiguity */
     bool in_project;     /* its views are the project's sources, which hold more than what hosts and devices share */

@@ -1,6 +1,7 @@
 #include "policy/ownership.h"
 
 #include "base/path.h"
+#include "model/exchange.h"
 
 static bool is_read(const FileResult *file, Role role, const char *path)
 {
@@ -16,17 +17,27 @@ static bool is_hosts_own(const FileResult *file, const Subject *subject)
            !is_read(file, ROLE_DEVICE, subject->location.file);
 }
 
-/* Whether some plain host has it from a file that no device reads. */
-static bool is_namesake(const FileResult *file, const Subject *subject)
+typedef enum {
+    KINSHIP_SHARED,   /* the sides have one definition, or one header gives both */
+    KINSHIP_STAND_IN, /* the host's is in a file that no device reads, and a shared header gives the device another */
+    KINSHIP_NAMESAKE, /* each side has its own, in a file that the other does not read */
+} Kinship;
+
+static Kinship kinship_of(const FileResult *file, const Subject *subject)
 {
-    FOR_EACH_VALUE (const SidePair, pair, subject->kind == SUBJECT_TYPE ? file->pairs : NULL) {
+    if (subject->kind != SUBJECT_TYPE || subject->paired || subject->uploaded)
+        return KINSHIP_SHARED;
+    FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
         const Type *host = subject->layouts[pair->host].type, *device = subject->layouts[pair->device].type;
         const SideResult *side = file_side(file, pair->host);
-        if (host && device && !side->family && host->location.file && !host->location.system &&
-            !is_read(file, ROLE_DEVICE, host->location.file))
-            return true;
+        if (!host || !device || side->family || !host->location.file || host->location.system ||
+            is_read(file, ROLE_DEVICE, host->location.file))
+            continue;
+        bool is_devices_own = device->location.file && !device->location.system &&
+                              !g_ptr_array_find(side->sources, device->location.file, NULL);
+        return is_devices_own ? KINSHIP_NAMESAKE : KINSHIP_STAND_IN;
     }
-    return false;
+    return KINSHIP_SHARED;
 }
 
 static bool is_borrowed(const Subject *subject, const GPtrArray *borrowed)
@@ -34,39 +45,53 @@ static bool is_borrowed(const Subject *subject, const GPtrArray *borrowed)
     return subject->location.file && path_is_within_any(subject->location.file, borrowed);
 }
 
-static void add_parts(GPtrArray *pending, const Type *type)
+/* All the types that these subjects are, hold or point to. */
+static GHashTable *types_within(const FileResult *file, const GPtrArray *subjects)
 {
-    if (type->target)
-        g_ptr_array_add(pending, type->target);
-    FOR_EACH_VALUE (const Member, member, type->members)
-        g_ptr_array_add(pending, member->type);
+    GHashTable *found = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    FOR_EACH (const Subject, subject, subjects)
+        for (unsigned i = 0; i < file->sides->len; i++)
+            if (subject->layouts[i].type)
+                g_ptr_array_add(pending, (void *)subject->layouts[i].type);
+    FOR_EACH (Type, type, pending) {
+        if (!g_hash_table_add(found, type))
+            continue;
+        if (type->target)
+            g_ptr_array_add(pending, type->target);
+        FOR_EACH_VALUE (const Member, member, type->members)
+            g_ptr_array_add(pending, member->type);
+    }
+    return found;
 }
 
 /* All that the project's kernels and shared types hold or point to. */
 static GHashTable *carried_types(const FileResult *file, const GPtrArray *borrowed)
 {
-    GHashTable *carried = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    FOR_EACH (const Subject, subject, file->subjects) {
-        bool carries =
-            subject->kind != SUBJECT_TYPE || (subject->status != STATUS_ONE_SIDED && !is_namesake(file, subject));
-        for (unsigned i = 0; carries && !is_borrowed(subject, borrowed) && i < file->sides->len; i++)
-            if (subject->layouts[i].type)
-                g_ptr_array_add(pending, (void *)subject->layouts[i].type);
+    g_autoptr(GPtrArray) carriers = g_ptr_array_new();
+    FOR_EACH (Subject, subject, file->subjects) {
+        bool is_shared = subject->status != STATUS_ONE_SIDED && kinship_of(file, subject) == KINSHIP_SHARED;
+        if ((subject->kind != SUBJECT_TYPE || is_shared) && !is_borrowed(subject, borrowed))
+            g_ptr_array_add(carriers, subject);
     }
-    FOR_EACH (Type, type, pending)
-        if (g_hash_table_add(carried, type))
-            add_parts(pending, type);
-    return carried;
+    return types_within(file, carriers);
 }
 
-static bool is_carried(const FileResult *file, const Subject *subject, GHashTable *carried)
+static bool is_among(const FileResult *file, const Subject *subject, GHashTable *types)
 {
     for (unsigned i = 0; i < file->sides->len; i++)
         if (subject->layouts[i].type && type_resolve(subject->layouts[i].type)->kind != TYPE_SCALAR &&
-            g_hash_table_contains(carried, type_resolve(subject->layouts[i].type)))
+            g_hash_table_contains(types, type_resolve(subject->layouts[i].type)))
             return true;
     return false;
+}
+
+static bool is_difference_of_a_type(const Finding *finding)
+{
+    Rule rule = finding->rule;
+    return finding->subject && finding->subject->kind == SUBJECT_TYPE &&
+           (rule <= RULE_ALIGNMENT || rule == RULE_ENUMERATOR || rule == RULE_MEMBER_MISSING ||
+            rule == RULE_REPRESENTATION);
 }
 
 void ownership_weigh(FileResult *file, const GPtrArray *borrowed, bool paired)
@@ -74,17 +99,86 @@ void ownership_weigh(FileResult *file, const GPtrArray *borrowed, bool paired)
     g_autoptr(GHashTable) carried = NULL;
     for (unsigned i = file->findings->len; i-- > 0;) {
         Finding *finding = file->findings->pdata[i];
-        const Subject *subject = finding->subject;
+        Subject *subject = (Subject *)finding->subject;
         if (finding->rule == RULE_ONE_SIDED && is_hosts_own(file, subject)) {
             g_ptr_array_remove_index(file->findings, i);
-        } else if (finding->severity == SEVERITY_ERROR && subject && subject->kind == SUBJECT_TYPE &&
-                   finding->rule <= RULE_ALIGNMENT &&
-                   (is_borrowed(subject, borrowed) || (!paired && is_namesake(file, subject)))) {
-            carried = carried ? carried : carried_types(file, borrowed);
-            if (!is_carried(file, subject, carried))
-                finding->severity = SEVERITY_WARNING;
+            continue;
+        }
+        if (!is_difference_of_a_type(finding))
+            continue;
+        Kinship kinship = paired ? KINSHIP_SHARED : kinship_of(file, subject);
+        if (kinship == KINSHIP_SHARED && (!is_borrowed(subject, borrowed) || subject->paired))
+            continue;
+        if (!carried)
+            carried = carried_types(file, borrowed);
+        if (is_among(file, subject, carried))
+            continue;
+        if (kinship == KINSHIP_NAMESAKE) {
+            subject->excluded = true;
+            g_ptr_array_remove_index(file->findings, i);
+        } else {
+            finding->severity = MAX(finding->severity, SEVERITY_WARNING);
         }
     }
     FOR_EACH (Subject, subject, file->subjects)
         subject->excluded |= is_hosts_own(file, subject);
+}
+
+/* Whether each host pass has shown all of the source's host code. */
+static bool host_code_is_known(const FileResult *file, const char *source)
+{
+    bool known = false;
+    FOR_EACH (const SideResult, side, file->sides) {
+        if (!side->family || side->role != ROLE_HOST || !side->model)
+            continue;
+        if (side->file != source || !side->model->exchange->complete)
+            return false;
+        known = true;
+    }
+    return known && path_is_source(source);
+}
+
+static bool is_named_on_a_host(const FileResult *file, const Subject *subject)
+{
+    for (unsigned i = 0; i < file->sides->len; i++) {
+        const SideResult *side = file_side(file, i);
+        if (side->role != ROLE_HOST || !side->model)
+            continue;
+        if (!side->family && subject->layouts[i].type)
+            return true;
+        if (strings_contain(side->model->exchange->host_types, name_last_word(subject->name)))
+            return true;
+        FOR_EACH (const char, alias, subject->aliases)
+            if (strings_contain(side->model->exchange->host_types, name_last_word(alias)))
+                return true;
+    }
+    return false;
+}
+
+static GHashTable *types_that_may_cross(const FileResult *file, const char *source, bool in_project)
+{
+    g_autoptr(GPtrArray) crossing = g_ptr_array_new();
+    FOR_EACH (Subject, subject, file->subjects)
+        if (subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len ||
+            (!in_project && subject->location.file != source) || is_named_on_a_host(file, subject))
+            g_ptr_array_add(crossing, subject);
+    return types_within(file, crossing);
+}
+
+void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
+{
+    if (!host_code_is_known(file, source))
+        return;
+    g_autoptr(GHashTable) crossing = NULL;
+    FOR_EACH (Finding, finding, file->findings) {
+        if (!is_difference_of_a_type(finding))
+            continue;
+        if (!crossing)
+            crossing = types_that_may_cross(file, source, in_project);
+        if (is_among(file, finding->subject, crossing))
+            continue;
+        finding->severity = SEVERITY_NOTE;
+        finding->message =
+            intern_format("%s; it cannot cross, since no kernel takes it and no host code names it", finding->message);
+    }
 }

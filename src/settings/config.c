@@ -232,19 +232,55 @@ static bool read_type_pairs(Reader *reader, Value value, GError **error)
     return pairs != NULL;
 }
 
+/* The files that a path, or a pattern with '*', names. */
+static GPtrArray *files_named(const char *root, const char *text)
+{
+    GPtrArray *files = g_ptr_array_new();
+    if (path_exists(path_from(root, text))) {
+        strings_add(files, path_real(path_from(root, text)), NULL);
+    } else if (strchr(text, '*')) {
+        FOR_EACH (const char, file, tree_read(root, NULL)->files)
+            if (glob_matches(text, tree_relative(root, file)))
+                strings_add(files, file, NULL);
+    }
+    return files;
+}
+
+/* "blur" for the name "blur_host.h" and the pattern "*_host.h": what the '*' stands for. */
+static const char *stem_of(const char *file, const char *glob)
+{
+    const char *name = path_name(file), *own = path_name(glob), *star = strchr(own, '*');
+    if (!star)
+        return NULL;
+    size_t before = (size_t)(star - own), after = strlen(strrchr(own, '*') + 1);
+    return before + after <= strlen(name) ? intern_span(name + before, strlen(name) - before - after) : NULL;
+}
+
+/* If both patterns have a '*' in the file's name, it stands for the same in both, unless no two files agree on that. */
+static void add_file_pairs(GArray *pairs, const GPtrArray *hosts, const char *host_glob, const GPtrArray *devices,
+                           const char *device_glob)
+{
+    unsigned before = pairs->len;
+    for (int by_stem = 1; by_stem >= 0 && pairs->len == before; by_stem--)
+        FOR_EACH (const char, host, hosts)
+            FOR_EACH (const char, device, devices)
+                if (!by_stem || (stem_of(host, host_glob) && stem_of(host, host_glob) == stem_of(device, device_glob)))
+                    g_array_append_vals(pairs, &(FilePair){host, device}, 1);
+}
+
 static bool read_device_files(Reader *reader, Value value, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'host file: device file' pairs", error);
     FOR_EACH_VALUE (const Value, pair, pairs) {
-        g_autoptr(GPtrArray) devices = g_ptr_array_new();
-        if (!value_texts(*pair, "a device file, or a list of them", devices, error))
+        g_autoptr(GPtrArray) texts = g_ptr_array_new();
+        if (!value_texts(*pair, "a device file, or a list of them", texts, error))
             return false;
-        FOR_EACH (const char, device, devices) {
-            const char *root = reader->config->root;
-            FilePair files = {path_real(path_from(root, pair->key)), path_real(path_from(root, device))};
-            if (!path_exists(files.host) || !path_exists(files.device))
-                return value_fail(*pair, error, "there is no file '%s'", path_exists(files.host) ? device : pair->key);
-            g_array_append_val(reader->config->pairs, files);
+        g_autoptr(GPtrArray) hosts = files_named(reader->config->root, pair->key);
+        FOR_EACH (const char, text, texts) {
+            g_autoptr(GPtrArray) devices = files_named(reader->config->root, text);
+            if (!hosts->len || !devices->len)
+                return value_fail(*pair, error, "there is no file '%s'", hosts->len ? text : pair->key);
+            add_file_pairs(reader->config->pairs, hosts, pair->key, devices, text);
         }
     }
     return pairs != NULL;

@@ -7,6 +7,8 @@
 #include "reader/read/nvcc_stubs.h"
 #include "reader/read/ptx.h"
 
+#define NVCC_WRAPPER "__wrapper__device_stub_"
+
 typedef struct {
     const ReadOptions *options;
     Model *model;
@@ -230,6 +232,41 @@ static void read_host_kernels(Reader *reader, GHashTable *stubs, bool described)
     }
 }
 
+/* nvcc's host pass launches a template's instance through a wrapper. The stub source, which comes from the device pass,
+ * specializes that for each instance that the device has. Any other wrapper launches nothing. */
+static void read_lone_instance(Reader *reader, const char *wrapper, Die function)
+{
+    Location location = dwarf_location(reader->types, function);
+    if (!location.file || g_str_has_suffix(location.file, ".stub.c") || !strchr(wrapper, '<'))
+        return;
+    Type *parameters = model_add_type(reader->model, TYPE_STRUCT);
+    read_parameters(reader, function, parameters);
+    FOR_EACH_VALUE (Member, parameter, parameters->members) {
+        if (parameter->type->kind == TYPE_REFERENCE)
+            parameter->type = parameter->type->target;
+        if (type_resolve(parameter->type)->rebuilt) /* it stands for the device's instance already */
+            return;
+    }
+    type_pack_in_order(parameters);
+    g_autofree char *name =
+        g_regex_replace_literal(pattern(" (?=>)"), wrapper + strlen(NVCC_WRAPPER), -1, 0, "", 0, NULL);
+    Entity *kernel = model_add_entity(reader->model, ENTITY_KERNEL, name);
+    kernel->symbol = kernel->name;
+    kernel->location = location;
+    kernel->type = parameters;
+}
+
+static void read_lone_instances(Reader *reader)
+{
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(reader->functions), order_symbols);
+    for (const GList *name = names; name; name = name->next) {
+        Die function = *(const Die *)g_hash_table_lookup(reader->functions, name->data);
+        const char *own = die_string(function, DW_AT_name);
+        if (own && g_str_has_prefix(own, NVCC_WRAPPER) && die_has(function, DW_AT_low_pc))
+            read_lone_instance(reader, own, function);
+    }
+}
+
 typedef struct {
     Bitcode bitcode;
     Ptx ptx;
@@ -302,6 +339,7 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
     if (options->stubs) {
         g_autoptr(GHashTable) stubs = nvcc_stubs_parse(options->stubs);
         read_host_kernels(&reader, stubs, true);
+        read_lone_instances(&reader);
     }
     if (dwarf_damage(contents.dwarf)) {
         (void)FAIL(error, "the debug information is damaged: %s", dwarf_damage(contents.dwarf));

@@ -271,12 +271,20 @@ static unsigned describe_value(Copy *copy, Expression pointer)
     return object.frame->depth;
 }
 
+static enum CXChildVisitResult stop_at_sizeof(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                              G_GNUC_UNUSED CXClientData data)
+{
+    return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
 static unsigned describe_size(Copy *copy, Expression size)
 {
     Address source = address_in(size);
     size = resolve(size);
     copy->size = source.is_size && source.name && source.name == copy->variable ? COPY_ALL : number_of(size);
     CXCursor operand = cursor_without_casts(cursor_last_child(size.cursor));
+    copy->size_has_sizeof =
+        size.cursor.kind == CXCursor_UnaryExpr || clang_visitChildren(size.cursor, stop_at_sizeof, NULL);
     copy->size_of_pointer = size.cursor.kind == CXCursor_UnaryExpr && operand.kind == CXCursor_DeclRefExpr &&
                             (canonical_type(operand).kind == CXType_Pointer ||
                              (clang_getCursorReferenced(operand).kind == CXCursor_ParmDecl &&
@@ -294,15 +302,14 @@ static const char *place_key(Location location)
 static void add_copy(const Frame *frame, CXCursor call, Copy copy, unsigned depth)
 {
     Search *search = frame->search;
-    const char *inner = place_key(cursor_location(search->scanner, call));
     if (depth > 0 || !search->reporting)
         return;
-    for (; frame->caller; frame = frame->caller)
+    for (; frame->caller; frame = frame->caller) {
+        g_hash_table_add(search->followed, (void *)place_key(cursor_location(search->scanner, call)));
         call = frame->call;
+    }
     copy.location = cursor_location(search->scanner, call);
     copy.function = cursor_name(frame->function);
-    if (place_key(copy.location) != inner)
-        g_hash_table_add(search->followed, (void *)inner);
     if (copy.kind == COPY_NOT_FOLLOWED)
         g_array_append_val(search->lost, copy);
     else if (copy.kind != COPY_TO_MEMORY || (copy.value && (copy.target || type_is_record(type_element(copy.value)))))

@@ -79,8 +79,8 @@ static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXC
  */
 static const char *linker_key(CXCursor declaration)
 {
-    const char *symbol = take_string(clang_Cursor_getMangling(declaration));
-    if (!g_str_has_prefix(symbol, "_Z"))
+    if (clang_isInvalidDeclaration(declaration) ||
+        !g_str_has_prefix(take_string(clang_Cursor_getMangling(declaration)), "_Z"))
         return cursor_name(declaration);
     g_autoptr(GString) key = g_string_new(take_string(clang_getCursorUSR(declaration)));
     g_string_replace(key, "@SA@", "@S@", 0);
@@ -108,7 +108,7 @@ static void describe_function(Scanner *scanner, CXCursor function, Declared *dec
 
 static bool is_for_the_linker(CXCursor cursor)
 {
-    if (clang_getCursorLinkage(cursor) != CXLinkage_External || clang_isInvalidDeclaration(cursor) ||
+    if (clang_getCursorLinkage(cursor) != CXLinkage_External ||
         !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor)))
         return false;
     if (cursor.kind == CXCursor_VarDecl)
@@ -133,7 +133,9 @@ static void add_declared(const Uses *uses, CXCursor cursor)
         return;
     declared.name = cursor_qualified_name(cursor);
     declared.key = linker_key(cursor);
-    if (cursor.kind == CXCursor_VarDecl) {
+    if (clang_isInvalidDeclaration(cursor)) {
+        declared.type = model_add_type(scanner->inventory->model, TYPE_OPAQUE);
+    } else if (cursor.kind == CXCursor_VarDecl) {
         declared.kind = variable_is_on_device(scanner, cursor) ? DECLARED_DEVICE_VARIABLE : DECLARED_VARIABLE;
         declared.type = scan_layout(scanner, clang_getCursorType(cursor));
     } else {

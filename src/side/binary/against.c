@@ -132,9 +132,11 @@ void check_against(Run *run, const GPtrArray *paths, bool partial)
     g_autoptr(GPtrArray) words = stale_type_words(run);
     const char *folder = scratch_folder(&error);
     const char *names = folder ? scratch_write(folder, "names", strings_join(words, "\n"), &error) : NULL;
-    if (!names)
+    if (!names) {
         strings_add(run->errors, error->message, NULL);
-    FOR_EACH (const char, path, names ? paths : NULL) {
+        return;
+    }
+    FOR_EACH (const char, path, paths) {
         g_autoptr(GError) failure = NULL;
         if (!check_one(run, path, names, partial, &failure))
             strings_add(run->errors, failure->message, NULL);

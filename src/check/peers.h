@@ -1,0 +1,8 @@
+#pragma once
+
+#include "side/provider.h"
+
+/* Scans the unit's peers, holds the device source against each, and adds the findings with their causes. */
+void check_peers(const Check *check);
+/* A --pair that paired nothing would be a pass with nothing checked. */
+void check_pairs_were_found(Run *run, const GArray *pairs);

@@ -1,0 +1,138 @@
+/* Causes that no layout shows: why an enumerator has two values, and why only one pass has a kernel's instance. */
+#include "explain/cause_context.h"
+
+#include "compare/comparison.h"
+
+/* How many declarations may lie between a launch and the conditional that decides its instance. */
+enum { MOST_STEPS = 4 };
+
+static bool has_enumerator(const Type *enumeration, const char *name)
+{
+    FOR_EACH_VALUE (const Enumerator, enumerator, enumeration->enumerators)
+        if (enumerator->name == name)
+            return true;
+    return false;
+}
+
+/* The last enumerator before `name` that only this enum has, or NULL. */
+static const char *extra_before(const Type *enumeration, const Type *other, const char *name)
+{
+    const char *extra = NULL;
+    FOR_EACH_VALUE (const Enumerator, enumerator, enumeration->enumerators) {
+        if (enumerator->name == name)
+            break;
+        if (!has_enumerator(other, enumerator->name))
+            extra = enumerator->name;
+    }
+    return extra;
+}
+
+static Cause *cause_in_one_enum(const CauseContext *context, const Type *const enums[2], const char *name)
+{
+    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
+        const char *extra = extra_before(enums[role], enums[!role], name);
+        if (!extra)
+            continue;
+        const char *effect = intern_format("only %s has '%s'", context->sides[role]->name, extra);
+        Cause *cause = cause_of_presence(context, role, locate_enumerator(enums[role], extra), effect, NULL);
+        if (cause)
+            return cause;
+    }
+    Location at = locate_enumerator(enums[ROLE_HOST], name);
+    const char *effect = intern_format("'%s' has two values", name);
+    Cause *cause = cause_of_two_places(context, (Location[]){at, at}, effect);
+    const Source *source = source_get(at.file);
+    if (cause || !source)
+        return cause;
+    return cause_in_code(context, text_capture(source_code_line(source, at.line), "=(.*)"), at, effect);
+}
+
+Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[2], const char *enumerator)
+{
+    Location places[2] = {enums[ROLE_HOST]->location, enums[ROLE_DEVICE]->location};
+    const char *name = type_spelling(enums[ROLE_HOST]);
+    if (!places[ROLE_DEVICE].file || location_same_line(places[ROLE_HOST], places[ROLE_DEVICE])) {
+        Cause *cause = cause_in_one_enum(context, enums, enumerator);
+        return cause ? cause : cause_new(NULL, name, places[ROLE_HOST], "the cause is not known");
+    }
+    Cause *cause = NULL;
+    if (places[ROLE_HOST].file == places[ROLE_DEVICE].file)
+        cause = cause_of_two_places(context, places, intern_format("'%s' is defined twice", name));
+    if (cause)
+        return cause;
+    cause = cause_new("definitions", NULL, locate_enumerator(enums[ROLE_DEVICE], enumerator),
+                      intern_format("%s has its own definition of the enum here", context->sides[ROLE_DEVICE]->name));
+    return propose(cause, cause->location, "define the enum once, in a header that both sides include");
+}
+
+/* A line of the project's code, as the host pass reads it. */
+typedef struct {
+    const Source *source;
+    unsigned line;
+} Line;
+
+static Location line_place(Line line)
+{
+    return (Location){line.source->path, line.line, 1, false};
+}
+
+/* The lines on which the host pass reads a word. With `declared`, only those that may give it a meaning. */
+static void add_lines_with(const CauseContext *context, const char *word, bool declared, GArray *lines)
+{
+    const char *declares = intern_format("\\b%1$s\\s*(=[^=]|\\{)|\\btypedef\\b.*\\b%1$s\\b|"
+                                         "\\b(struct|class|auto|define)\\s+%1$s\\b|[\\w>*&]\\s+[*&]*%1$s\\s*[;(]",
+                                         word);
+    FOR_EACH (const char, path, context->sides[ROLE_HOST]->sources) {
+        const Source *source = source_get(path);
+        if (!source || !strstr(source->code, word))
+            continue;
+        for (unsigned line = 1; line <= source_line_count(source); line++)
+            if (source_find_word(source, line, word) &&
+                (!declared || text_matches(source_code_line(source, line), declares)) &&
+                preprocessed_kept(context_text(context, ROLE_HOST), path, line, line))
+                g_array_append_vals(lines, &(Line){source, line}, 1);
+    }
+}
+
+static Cause *cause_on_line(const CauseContext *context, Line line, const char *effect)
+{
+    Cause *cause = cause_of_presence(context, ROLE_HOST, line_place(line), effect, NULL);
+    const char *code = source_code_line(line.source, line.line);
+    if (cause || strstr(code, "__global__"))
+        return cause;
+    return cause_in_code(context, code, line_place(line), effect);
+}
+
+static bool names_a_type_or_value(const char *word)
+{
+    return !text_matches(word, "\\A(__\\w+|void|int|float|double|char|bool|long|short|unsigned|const|constexpr|static|"
+                               "auto|struct|class|template|typename|using|typedef|return|if|else|for|sizeof|std)\\z");
+}
+
+/* Goes from the lines that name the kernel to the declarations of their words, and on to those of theirs, until the
+ * passes read one differently. The compilers have shown that the instance is missing; this only looks for why. */
+Cause *cause_of_instance(const CauseContext *context, const char *instance)
+{
+    if (!context_text(context, ROLE_HOST) || !context_text(context, ROLE_DEVICE))
+        return NULL;
+    const char *effect = intern_format("only %s has the kernel '%s'", context->sides[ROLE_HOST]->name, instance);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    /* A library's kernel is named nowhere in the project, and the types among its arguments may be. */
+    strings_add(words, name_last_word(instance), NULL);
+    text_capture_all(strchr(instance, '<'), "\\b([A-Za-z_]\\w*)", words);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned step = 0, next = 0; step < MOST_STEPS; step++) {
+        g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
+        for (; next < words->len; next++)
+            if (names_a_type_or_value(words->pdata[next]) && g_hash_table_add(seen, words->pdata[next]))
+                add_lines_with(context, words->pdata[next], step > 0, lines);
+        FOR_EACH_VALUE (const Line, line, lines) {
+            Cause *cause = cause_on_line(context, *line, effect);
+            if (cause)
+                return propose(cause, cause->location,
+                               "let both passes see the same launches, with the same arguments");
+            text_capture_all(source_code_line(line->source, line->line), "\\b([A-Za-z_]\\w*)", words);
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,11 @@
+/* A device source's peers: the other sources of its program that declare what it defines, or copy to the device. They
+ * are scanned, and nothing of them is compiled. Text chooses them, so that most sources are never parsed for this. */
+#pragma once
+
+#include "plan/planner.h"
+
+/* Gives the unit of each Target that is a device source its peers, and the plain hosts that hold the types that the
+ * user has paired. */
+void peers_add(const Planner *planner, const GArray *targets);
+/* The sources (Compilation) that peers_add() would read for this one. An edit of any file of theirs affects it. */
+GPtrArray *peers_of(const Planner *planner, const Compilation *device);
