@@ -28,6 +28,12 @@ const char *path_name(const char *path)
     return intern_taken(g_path_get_basename(path));
 }
 
+const char *path_stem(const char *path)
+{
+    const char *name = path_name(path);
+    return intern_span(name, strcspn(name, "."));
+}
+
 const char *path_real(const char *path)
 {
     const char *real = seen_answer(QUESTION_TARGET, path);

@@ -6,6 +6,8 @@
 const char *path_join(const char *folder, const char *name);
 const char *path_folder(const char *path);
 const char *path_name(const char *path);
+/* The name up to its first dot. */
+const char *path_stem(const char *path);
 /* Absolute, with links followed as far as the file exists. A run follows each path once. */
 const char *path_real(const char *path);
 /* Relative to the current folder, as reports give a project's files. */

@@ -1,5 +1,6 @@
 #include "compare/block_pairs.h"
 
+#include "base/path.h"
 #include "compare/block_members.h"
 #include "compare/pair_comments.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     GPtrArray *names;   /* its own, and those of the typedefs, variables and members that have it as their type */
     GHashTable *keys;   /* of its members' names, and of theirs */
     const char *marked; /* the name in its `kabicheck: pair` comment, or NULL */
-    bool in_own_file;   /* not in one that the host includes */
+    bool in_own_file;   /* the host's source, or the header of its name */
 } Candidate;
 
 struct HostStructs {
@@ -56,7 +57,7 @@ static void add_side(HostStructs *structs, const SideResult *side, unsigned inde
                                  g_ptr_array_new(),
                                  g_hash_table_new(NULL, NULL),
                                  pair_comment_of(entity->type).name,
-                                 entity->location.file == side->file};
+                                 path_stem(entity->location.file) == path_stem(side->file)};
         strings_add(candidate->names, entity->name, NULL);
         add_keys(candidate->keys, entity->type, 2);
         g_hash_table_insert(by_type, entity->type, candidate);
@@ -159,6 +160,7 @@ static bool only_refers_to(const Type *host, const Type *shader)
 /* Counts of members, padding aside. */
 typedef struct {
     unsigned shader, host, shared;
+    unsigned telling; /* of the shared: those with more of a name than x, y, z or r, g, b */
     unsigned grouped; /* of the shared: those that the host has in a struct of their own */
 } Overlap;
 
@@ -177,6 +179,7 @@ static Overlap overlap_of(const Type *host, const Type *shader)
         Field direct;
         if (partner && !only_refers_to(partner->member->type, member->type)) {
             overlap.shared++;
+            overlap.telling += strlen(member->name) > 1;
             overlap.grouped += !type_find_field(host, partner->name, &direct);
         }
     }
@@ -202,10 +205,16 @@ static unsigned score(const Candidate *candidate, const Wanted *wanted, Certaint
     bool enough = names.shared >= 2 && (names.shared == names.shader || (half_of_shader && 3 * names.shared >= all));
     if (!names.shared || names.grouped == names.shared || !(same_name || same_set || enough))
         return 0;
+    /* Some library that the host includes has a struct of just a `matrix`, or of x, y and z. */
+    bool is_slight = names.shared < 2 || !names.telling;
+    if (is_slight && !same_name && !candidate->in_own_file)
+        return 0;
     bool plain = is_plain_data(candidate->record->type);
     if (!plain && !same_set && !(same_name && enough))
         return 0;
-    bool strong = same_name ? half_of_shader && 3 * names.shared >= all : names.shared >= 2 && 2 * names.shared > all;
+    bool most_of_shader = names.shared >= 3 && 4 * names.shared >= 3 * names.shader;
+    bool strong = 3 * names.shared >= all &&
+                  (same_name ? half_of_shader : !is_slight && (most_of_shader || 2 * names.shared > all));
     *certainty = strong ? PAIRED_BY_NAMES : PAIRED_WEAKLY;
     return 1000 * names.shared / all + 200 * same_name + 50 * has_name_like(candidate, wanted->name) +
            50 * has_name_like(candidate, wanted->variable) + 10 * plain + candidate->in_own_file;

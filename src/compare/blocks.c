@@ -101,8 +101,7 @@ static bool join_earlier_finding(FileResult *file, const Finding *last)
     FOR_EACH (Finding, earlier, file->findings) {
         if (earlier == last || earlier->rule != last->rule || earlier->digest != last->digest ||
             earlier->severity > last->severity || earlier->host_type != last->host_type ||
-            location_order(earlier->location, last->location) != 0 ||
-            earlier->subject->block->shader == last->subject->block->shader)
+            location_order(earlier->location, last->location) != 0)
             continue;
         FOR_EACH (const char, path, last->files)
             strings_add_once(earlier->files, path);

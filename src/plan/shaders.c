@@ -83,13 +83,6 @@ static const Compilation *listed_source(const GPtrArray *sources, const char *fi
     return NULL;
 }
 
-static bool same_stem(const char *a, const char *b)
-{
-    a = path_name(a);
-    b = path_name(b);
-    return intern_span(a, strcspn(a, ".")) == intern_span(b, strcspn(b, "."));
-}
-
 /* The sources (Compilation) through which a file is read: itself, or some that include it. */
 static GPtrArray *sources_for(Project *project, const char *file)
 {
@@ -103,7 +96,7 @@ static GPtrArray *sources_for(Project *project, const char *file)
     }
     FOR_EACH (Compilation, source, project->hosts)
         if (reach_has(compilation_reach(source), file))
-            g_ptr_array_insert(sources, same_stem(source->file, file) ? 0 : -1, source);
+            g_ptr_array_insert(sources, path_stem(source->file) == path_stem(file) ? 0 : -1, source);
     g_ptr_array_set_size(sources, (int)MIN(sources->len, MOST_INCLUDERS));
     /* A source that the compile database leaves out is not built. */
     if (!sources->len && !path_is_source(file))

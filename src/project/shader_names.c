@@ -42,8 +42,8 @@ static unsigned nearness(const char *host, const char *shader)
     unsigned folders = 0;
     for (size_t i = 0; host[i] && host[i] == shader[i]; i++)
         folders += host[i] == '/';
-    const char *name = path_name(host), *folder = path_name(path_folder(shader));
-    bool under_its_name = folder == path_name(path_folder(host)) || folder == intern_span(name, strcspn(name, "."));
+    const char *folder = path_name(path_folder(shader));
+    bool under_its_name = folder == path_name(path_folder(host)) || folder == path_stem(host);
     return 2 * folders + under_its_name;
 }
 

@@ -112,18 +112,10 @@ static Type *outline_of(Scanner *scanner, CXCursor record)
     return type;
 }
 
-static enum CXVisitorResult note_first_name(CXCursor field, CXClientData name)
+/* Many projects carry a copy of Vulkan's headers, with a thousand structs that are none of theirs. */
+static bool is_projects(Location location)
 {
-    *(const char **)name = cursor_name(field);
-    return CXVisit_Break;
-}
-
-/* Many projects carry a copy of Vulkan's headers, whose thousand structs start with `sType`. */
-static bool may_fill_block(CXType type)
-{
-    const char *first = NULL;
-    clang_Type_visitFields(type, note_first_name, (void *)&first);
-    return g_strcmp0(first, "sType") != 0 && !g_str_has_prefix(cursor_name(clang_getTypeDeclaration(type)), "(lambda");
+    return !location.system && !text_matches(location.file, "/(vulkan/(vulkan|vk_)\\w*\\.h(pp)?|vk_video/\\w+\\.h)\\z");
 }
 
 /* An unnamed struct is known by the first thing that has it as its type. */
@@ -132,7 +124,8 @@ static const Entity *list_record(Structs *structs, CXType type, CXCursor namer)
     Scanner *scanner = structs->scanner;
     CXCursor record = clang_getCursorDefinition(clang_getTypeDeclaration(type));
     Entity *entity = g_hash_table_lookup(structs->records, type.data[0]);
-    if (entity || !cursor_is_record(record) || cursor_location(scanner, record).system || !may_fill_block(type))
+    if (entity || !cursor_is_record(record) || !is_projects(cursor_location(scanner, record)) ||
+        g_str_has_prefix(cursor_name(record), "(lambda"))
         return entity;
     entity = model_add_entity(scanner->inventory->model, ENTITY_RECORD,
                               scoped_name(cursor_is_unnamed(record) ? namer : record));

@@ -183,8 +183,9 @@ bool glslang_compile(const Side *side, const GPtrArray *files, Compiled *compile
     if (!result)
         return false;
     const char *data = g_bytes_get_data(result, NULL);
+    compiled->lacks_extension = *data == REFUSED && strstr(data, "extension not supported");
     if (*data == REFUSED)
         return FAIL(error, "%s", data + 1);
-    *compiled = (Compiled){g_bytes_new_from_bytes(result, 1, g_bytes_get_size(result) - 1), *data == FOR_OPENGL};
+    *compiled = (Compiled){g_bytes_new_from_bytes(result, 1, g_bytes_get_size(result) - 1), *data == FOR_OPENGL, false};
     return true;
 }

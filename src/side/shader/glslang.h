@@ -5,7 +5,8 @@
 
 typedef struct {
     GBytes *spirv;
-    bool for_opengl; /* it is no Vulkan shader */
+    bool for_opengl;      /* it is no Vulkan shader */
+    bool lacks_extension; /* it was refused, for an extension that this glslang does not know */
 } Compiled;
 
 /* Sets the side's tool and description. The error says what to install. */

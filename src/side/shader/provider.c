@@ -53,11 +53,14 @@ static bool read_glsl(const View *view, const Source *source, SideResult *result
     if (!glslang_locate(side, error))
         return false;
     result->compiler = side->description;
-    Compiled compiled;
+    Compiled compiled = {0};
     if (!glslang_compile(side, files, &compiled, error)) {
         g_prefix_error(error, "'%s' does not compile: ", path);
-        result->advice = "if the build gives the shader definitions or include folders, give them too, as "
-                         "'side-flags: {glsl: [-DNAME, -IFOLDER]}' or with --side-flag";
+        if (compiled.lacks_extension)
+            result->advice = "a newer glslang may have the extension; --side-compiler glsl=PROGRAM names one";
+        else
+            result->advice = "if the build gives the shader definitions or include folders, give them too, as "
+                             "'side-flags: {glsl: [-DNAME, -IFOLDER]}' or with --side-flag";
         return false;
     }
     g_autoptr(GBytes) spirv = compiled.spirv;
