@@ -305,3 +305,16 @@ device_sources() {
     check 0 "${QUICK[@]}" --plan --changed params.h
     says "run.hip: 'params.h' was edited"
 }
+
+@test "a host source that sets a library up differently is checked too, and one that only includes more of it is not" {
+    write ../installed/base.h '#pragma once' '#ifdef LIBRARY_DEBUG' 'struct Base { long owner; };' '#else' 'struct Base { int owner; };' '#endif'
+    write ../installed/list.h '#pragma once' '#include <base.h>' 'template <class T> struct Extra;' 'struct List : Base { Extra<int> *extra[0]; } __attribute__((packed));'
+    write ../installed/extra.h 'template <class T> struct Extra { T more; };'
+    write params.h '#include <list.h>' 'struct Params { List list; int last; };'
+    kernel run.hip params.h
+    write main.cpp '#include "params.h"'
+    write more.cpp '#include <extra.h>' '#include "params.h"'
+    write traced.cpp '#define LIBRARY_DEBUG' '#include "params.h"'
+    check_json 1 "${QUICK[@]}" -isystem ../installed
+    has_sides host host@traced.cpp amdgcn
+}

@@ -9,6 +9,8 @@ typedef struct {
     unsigned angles; /* of template parameters and arguments */
     bool in_class_head, in_bases, is_enum, is_scoped, in_enumerators;
     bool has_parameters, in_operator, in_initializer, in_member_initializers;
+    int initializer_angles; /* the same, or comparisons, after a '=' */
+    bool awaits_name;       /* that of a typedef of a pointer to a function */
     bool is_typedef, is_namespace, is_using, has_default;
 } Head;
 
@@ -157,6 +159,7 @@ static void open_parenthesis(Cutter *cutter, Token parenthesis)
     bool names_pointer = head->is_typedef && parenthesis.start[1 + strspn(parenthesis.start + 1, " ")] == '*';
     if (!head->has_parameters && !names_pointer)
         declare(cutter, head->word);
+    head->awaits_name = names_pointer && !head->has_parameters;
     head->has_parameters = true;
     head->in_operator = false;
     if (!head->is_typedef && head->statement.kind == STATEMENT_OTHER)
@@ -192,7 +195,9 @@ static void take_punctuation(Cutter *cutter, Token token)
         open_parenthesis(cutter, token);
     } else if (head->in_operator) {
         return;
-    } else if (token_is(token, "<") && !head->in_initializer) {
+    } else if (head->in_initializer && (token_is(token, "<") || token_is(token, ">"))) {
+        head->initializer_angles += token_is(token, "<") ? 1 : -1;
+    } else if (token_is(token, "<")) {
         head->statement.specializes |= head->in_class_head && !head->in_bases && head->statement.is_template;
         head->angles++;
     } else if (token_is(token, "{")) {
@@ -200,7 +205,8 @@ static void take_punctuation(Cutter *cutter, Token token)
     } else if (token_is(token, "=") || (token_is(token, "[") && token.start[1] != '[')) {
         end_declarator(cutter);
         head->in_initializer |= token_is(token, "=");
-    } else if (token_is(token, ",") && !head->in_bases && !head->in_member_initializers) {
+    } else if (token_is(token, ",") && head->initializer_angles <= 0 && !head->in_bases &&
+               !head->in_member_initializers) {
         end_declarator(cutter);
         head->in_initializer = false;
     } else if (token_is(token, ":") && !head->in_initializer) {
@@ -216,7 +222,8 @@ static void take_inner(Cutter *cutter, Token token)
         return;
     bool enumerator = head->in_enumerators && (token_is(head->previous, "{") || token_is(head->previous, ","));
     /* typedef void (*Callback)(int); */
-    bool pointer = head->is_typedef && head->has_parameters && token_is(head->previous, "*");
+    bool pointer = head->awaits_name && token_is(head->previous, "*");
+    head->awaits_name &= !pointer;
     if (enumerator || pointer)
         declare(cutter, token);
 }

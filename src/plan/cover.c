@@ -206,6 +206,7 @@ void covers_settle(const Planner *planner, const GPtrArray *covers)
                 g_ptr_array_add(includers, candidate->includer);
     Batch batch = {&planner->settings->selection, 0, includers->len};
     parallel_each(includers, process_jobs(), preprocess, &batch);
+    includers_tell_apart(includers);
 
     /* Each round takes it that what is untried compiles, so the choice does not depend on which scan ends first. */
     for (;;) {

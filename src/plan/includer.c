@@ -25,7 +25,8 @@ Includer *includer_get(const Planner *planner, const Compilation *source, const 
     Includer *includer = g_hash_table_lookup(planner->includers, identity);
     if (!includer) {
         includer = g_new(Includer, 1);
-        *includer = (Includer){source, g_ptr_array_new(), prefix_write(source, headers), .attempts = g_ptr_array_new()};
+        *includer = (Includer){source, g_ptr_array_new(), prefix_write(source, headers), .attempts = g_ptr_array_new(),
+                               .libraries = g_array_new(false, false, sizeof(LibraryName))};
         g_autoptr(GPtrArray) names = sides_for_source(planner, source, file);
         FOR_EACH (const char, name, names)
             g_ptr_array_add(includer->sides, side_for_source(planner, name, source, file));
@@ -52,6 +53,10 @@ void includer_preprocess(Includer *includer)
         if (!view_preprocess(view, &preprocessed))
             return;
         includer->incomplete |= preprocessed.incomplete;
+        FOR_EACH_VALUE (LibraryName, each, preprocessed.libraries) {
+            each->name += hash_join(compilers, hash_text(side->name));
+            g_array_append_val(includer->libraries, *each);
+        }
         GHashTableIter each;
         g_hash_table_iter_init(&each, preprocessed.digests);
         for (void *file, *digest; g_hash_table_iter_next(&each, &file, &digest);) {
@@ -63,6 +68,38 @@ void includer_preprocess(Includer *includer)
         }
     }
     includer->keys = g_steal_pointer(&keys);
+}
+
+static bool agrees_with(const Includer *includer, GHashTable *group)
+{
+    FOR_EACH_VALUE (const LibraryName, each, includer->libraries) {
+        void *known = g_hash_table_lookup(group, hash_key(each->name));
+        if (known && known != hash_key(each->declarations))
+            return false;
+    }
+    return true;
+}
+
+void includers_tell_apart(const GPtrArray *includers)
+{
+    /* Each group is all that its includers have of the libraries. */
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    FOR_EACH (const Includer, includer, includers) {
+        if (!includer->keys)
+            continue;
+        unsigned number = 0;
+        while (number < groups->len && !agrees_with(includer, groups->pdata[number]))
+            number++;
+        if (number == groups->len)
+            g_ptr_array_add(groups, g_hash_table_new(NULL, NULL));
+        FOR_EACH_VALUE (const LibraryName, each, includer->libraries)
+            g_hash_table_insert(groups->pdata[number], hash_key(each->name), hash_key(each->declarations));
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, includer->keys);
+        for (void *key; g_hash_table_iter_next(&each, NULL, &key);)
+            if (key)
+                g_hash_table_iter_replace(&each, hash_key(hash_join((uintptr_t)key, number)));
+    }
 }
 
 static bool sets_equal(GHashTable *a, GHashTable *b)

@@ -17,7 +17,8 @@ typedef struct {
     /* Each file that it reads -> a key for how it sees that, or NULL if there is nothing to lay out. Equal keys mean
      * equal layouts. The table is NULL if a preprocessor could not tell. */
     GHashTable *keys;
-    bool incomplete; /* a header is missing */
+    GArray *libraries; /* LibraryName, with the side in each name */
+    bool incomplete;   /* a header is missing */
 } Includer;
 
 typedef struct {
@@ -37,6 +38,9 @@ Includer *includer_get(const Planner *planner, const Compilation *source, const 
 uint64_t includer_compilers(const Includer *includer, bool all_flags);
 /* The first way to compile these headers that is not known to fail, or else the last. */
 Attempt *includer_attempt(Includer *includer, GHashTable *headers, bool wants_whole);
+
+/* Makes the keys of preprocessed includers differ where they set a library up in different ways. */
+void includers_tell_apart(const GPtrArray *includers);
 
 /* These run compilers, and any thread may call them. */
 void includer_preprocess(Includer *includer);

@@ -19,7 +19,8 @@ static void types_declare_their_names(void)
     assert_cut("struct A { int x; }; typedef struct { int y; } B, *C;", "T:A T:B:C");
     assert_cut("struct alignas(16) A final : Base<int, 2> { void f() {} };", "T:A");
     assert_cut("enum Mode { FAST = 1, SLOW }; enum class Kind : char { One };", "T:Mode:FAST:SLOW T:Kind");
-    assert_cut("struct A; using B = A; typedef void (*Callback)(int);", "W:A O:B O:Callback");
+    assert_cut("template <class T> using A = B<T, float>; const int n = C<1, m>::v, o = 2;", "O:A O:n:o");
+    assert_cut("struct A; using B = A; typedef void (*Callback)(char *text);", "W:A O:B O:Callback");
 }
 
 static void a_function_ends_with_its_body(void)

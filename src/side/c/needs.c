@@ -65,8 +65,11 @@ static void use_directives(const Needs *needs, unsigned user, unsigned used, GAr
 {
     FOR_EACH_VALUE (const unsigned, index, needs->using_directives) {
         const Statement *directive = emitted_statement(needs->emitted, *index);
-        if (*index < user && directive->name_count &&
-            is_in_namespace(emitted_statement(needs->emitted, used), statement_name(needs->emitted->cut, directive, 0)))
+        if (*index > user || !directive->name_count)
+            continue;
+        Token opened = statement_name(needs->emitted->cut, directive, 0);
+        if (is_in_namespace(emitted_statement(needs->emitted, used), opened) &&
+            !is_in_namespace(emitted_statement(needs->emitted, user), opened))
             g_array_append_val(uses, *index);
     }
 }
@@ -86,28 +89,46 @@ static void use_name(const Needs *needs, unsigned user, Token name, bool qualifi
     }
 }
 
-/* Where a walk through a class stands among its members. */
+/* Where a walk through a class stands in one of its members. */
 typedef struct {
     Token previous;
-    bool evaluable;      /* the member at hand is constexpr or has a deduced type */
-    bool has_parameters; /* it is a function */
-} Members;
+    unsigned first_use; /* the uses from this one on are the member's */
+    int depth;          /* of parentheses and angle brackets */
+    bool counts;        /* it is constexpr or a type, has a deduced type, or has come to an expression */
+    bool is_function, is_friend, is_class;
+} MemberWalk;
 
-/* Whether this brace opens the body of a function on which no layout can depend. */
-static bool opens_idle_body(Members *members, Token token)
+static void follow_member(MemberWalk *member, Token token)
 {
-    bool after_head = token_is(members->previous, ")") || token_is(members->previous, "const") ||
-                      token_is(members->previous, "noexcept") || token_is(members->previous, "override");
-    bool idle = token_is(token, "{") && after_head && members->has_parameters && !members->evaluable;
-    if (token_is(token, ";") || token_is(token, "{") || token_is(token, "}"))
-        *members = (Members){0};
-    else if (token_is(token, "constexpr") || token_is(token, "consteval") || token_is(token, "auto") ||
-             token_is(token, "struct") || token_is(token, "class") || token_is(token, "union"))
-        members->evaluable = true;
-    else if (token_is(token, "(") && !word_takes_operand(members->previous))
-        members->has_parameters = true;
-    members->previous = token;
-    return idle;
+    static const char *const counting[] = {"constexpr", "consteval", "auto",  "struct", "class",
+                                           "union",     "typedef",   "using", "enum"};
+    bool outermost = member->depth <= 0;
+    for (size_t i = 0; outermost && token.kind == TOKEN_WORD && i < G_N_ELEMENTS(counting); i++)
+        member->counts |= token_is(token, counting[i]);
+    if (outermost && !member->is_function && (token_is(token, "=") || token_is(token, "[")))
+        member->counts = true;
+    /* After a ':' comes a bit-field's width, unless the member has yet to begin. */
+    if (outermost && !member->is_function && token_is(token, ":"))
+        member->counts = !token_is(member->previous, "public") && !token_is(member->previous, "private") &&
+                         !token_is(member->previous, "protected");
+    member->is_friend |= token_is(token, "friend");
+    member->is_class |=
+        outermost && (token_is(token, "struct") || token_is(token, "class") || token_is(token, "union"));
+    if (outermost && (token_is(token, "operator") || (token_is(token, "(") && !word_takes_operand(member->previous))))
+        member->is_function = true;
+    member->depth += token_is(token, "(") + token_is(token, "<") - token_is(token, ")") - token_is(token, ">");
+}
+
+/* Whether the word that `rest` follows is a member's own name, or a type that it only points to. */
+static bool is_beside_the_point(const MemberWalk *member, Tokenizer rest)
+{
+    Token next;
+    if (member->counts || member->depth > 0 || !tokenizer_next_code(&rest, &next))
+        return false;
+    bool after_type =
+        member->previous.kind == TOKEN_WORD || token_is(member->previous, ">") || token_is(member->previous, "*");
+    bool ends_name = token_is(next, ";") || token_is(next, ",") || token_is(next, "[") || token_is(next, "=");
+    return token_is(next, "*") || (after_type && ends_name);
 }
 
 static void skip_body(Tokenizer *tokenizer)
@@ -140,15 +161,42 @@ static void look_at(Needs *needs, unsigned index)
     bool idle = for_layout && statement->kind == STATEMENT_FUNCTION && !statement->evaluable;
     bool follows_names = !idle || is_kernel(statement);
     Tokenizer tokenizer = statement_tokens(statement);
-    Members members = {.previous = {.start = ""}};
-    for (Token token; tokenizer_next_code(&tokenizer, &token) && !(idle && token.start == statement->body);) {
-        Token previous = members.previous;
+    int in_code = 0; /* the depth within a constexpr function, an enum or an initializer */
+    MemberWalk member = {.previous = {.start = ""}};
+    for (Token token; tokenizer_next_code(&tokenizer, &token) && !(idle && token.start == statement->body);
+         member.previous = token) {
         node->hash = hash_join(node->hash, hash_token(token));
-        if (opens_idle_body(&members, token) && for_layout && !statement->body)
+        if (!in_code &&
+            (token_is(member.previous, ";") || token_is(member.previous, "{") || token_is(member.previous, "}")))
+            member.first_use = node->uses->len;
+        if (token.kind == TOKEN_WORD && !token_is(member.previous, ".") && follows_names &&
+            (in_code || !for_layout || statement->kind != STATEMENT_TYPE || !is_beside_the_point(&member, tokenizer)))
+            use_name(needs, index, token, token_is(member.previous, "::"), node->uses);
+        if (!for_layout || statement->kind != STATEMENT_TYPE)
+            continue;
+        if (in_code) {
+            in_code += token_nesting(token);
+            continue;
+        }
+        if (!token_is(token, ";") && !token_is(token, "{") && !token_is(token, "}")) {
+            follow_member(&member, token);
+            continue;
+        }
+        /* No layout depends on an ordinary member function. */
+        bool is_idle = member.is_friend || (member.is_function && !member.counts);
+        if (is_idle)
+            g_array_set_size(node->uses, member.first_use);
+        if (token_is(token, "{") && is_idle)
             skip_body(&tokenizer);
-        else if (token.kind == TOKEN_WORD && !token_is(previous, ".") && follows_names)
-            use_name(needs, index, token, token_is(previous, "::"), node->uses);
+        else if (token_is(token, "{") && (member.is_function || !member.is_class))
+            in_code = 1;
+        member = (MemberWalk){0};
     }
+}
+
+static bool is_system(const Needs *needs, unsigned index)
+{
+    return emitted_place(needs->emitted, index)->file->system;
 }
 
 static void visit(Needs *needs, unsigned index, GArray *found)
@@ -159,7 +207,7 @@ static void visit(Needs *needs, unsigned index, GArray *found)
     g_array_append_val(found, index);
 }
 
-GArray *needs_of(Needs *needs, const GArray *statements)
+static GArray *follow(Needs *needs, const GArray *statements, bool into_system)
 {
     GArray *found = g_array_new(false, false, sizeof(unsigned));
     needs->visit++;
@@ -170,9 +218,15 @@ GArray *needs_of(Needs *needs, const GArray *statements)
         if (!needs->nodes[index].uses)
             look_at(needs, index);
         FOR_EACH_VALUE (const unsigned, used, needs->nodes[index].uses)
-            visit(needs, *used, found);
+            if (into_system || !is_system(needs, *used))
+                visit(needs, *used, found);
     }
     return found;
+}
+
+GArray *needs_of(Needs *needs, const GArray *statements)
+{
+    return follow(needs, statements, true);
 }
 
 static bool is_laid_out(const Statement *statement)
@@ -182,14 +236,60 @@ static bool is_laid_out(const Statement *statement)
     return statement->kind == STATEMENT_TYPE || statement->kind == STATEMENT_OTHER;
 }
 
+static void add_laid_out(const Needs *needs, const EmittedFile *file, GArray *statements)
+{
+    FOR_EACH_VALUE (const unsigned, index, file->statements)
+        if (is_laid_out(emitted_statement(needs->emitted, *index)))
+            g_array_append_val(statements, *index);
+}
+
+static void add_library_name(Needs *needs, Token name, GHashTable *declarations, GHashTable *counted)
+{
+    FOR_EACH_VALUE (const unsigned, index, g_hash_table_lookup(needs->emitted->declarers, hash_key(hash_token(name)))) {
+        const Statement *statement = emitted_statement(needs->emitted, *index);
+        if (!is_system(needs, *index) || !bears_on_layout(needs, UINT_MAX, *index) ||
+            statement->kind == STATEMENT_DIRECTIVE)
+            continue;
+        if (!needs->nodes[*index].uses)
+            look_at(needs, *index);
+        uint64_t hash = needs->nodes[*index].hash,
+                 in_file = hash_join(hash_token(name), hash_text(emitted_place(needs->emitted, *index)->file->path));
+        /* Two libraries may each have a float2. */
+        bool is_global = statement->kind == STATEMENT_TYPE && (!statement->scope || !statement->scope->name);
+        const uint64_t keys[] = {in_file, is_global ? hash_token(name) : in_file};
+        for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+            if (g_hash_table_add(counted, hash_key(hash_join(keys[i], hash))))
+                g_hash_table_insert(declarations, hash_key(keys[i]),
+                                    hash_key((uintptr_t)g_hash_table_lookup(declarations, hash_key(keys[i])) + hash));
+    }
+}
+
+GHashTable *needs_of_libraries(Needs *needs)
+{
+    g_autoptr(GArray) roots = g_array_new(false, false, sizeof(unsigned));
+    FOR_EACH (const EmittedFile, file, needs->emitted->files)
+        if (!file->system)
+            add_laid_out(needs, file, roots);
+    g_autoptr(GArray) found = follow(needs, roots, true);
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    GHashTable *declarations = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const unsigned, index, found) {
+        const Statement *statement = emitted_statement(needs->emitted, *index);
+        for (unsigned i = 0; i < statement->name_count && is_system(needs, *index); i++) {
+            Token name = statement_name(needs->emitted->cut, statement, i);
+            if (g_hash_table_add(counted, hash_key(hash_token(name))))
+                add_library_name(needs, name, declarations, counted);
+        }
+    }
+    return declarations;
+}
+
 uint64_t needs_digest(Needs *needs, const EmittedFile *file)
 {
     g_autoptr(GArray) roots = g_array_new(false, false, sizeof(unsigned));
-    FOR_EACH_VALUE (const unsigned, index, file->statements)
-        if (is_laid_out(emitted_statement(needs->emitted, *index)))
-            g_array_append_val(roots, *index);
-    g_autoptr(GArray) found = needs_of(needs, roots);
-    /* Neither the order of the includes counts, nor how often a library repeats a typedef. */
+    add_laid_out(needs, file, roots);
+    g_autoptr(GArray) found = follow(needs, roots, false);
+    /* Neither the order of the includes counts, nor how often a typedef is repeated. */
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     uint64_t digest = 0;
     FOR_EACH_VALUE (const unsigned, index, found)

@@ -17,6 +17,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Needs, needs_free)
 
 /* The indexes (unsigned) of these statements, and of all that they need. */
 GArray *needs_of(Needs *needs, const GArray *statements);
-/* Stands for a file's statements and all that they need. Where two sources with one compiler agree in this, they give
- * the file's types the same layouts. It is 0 for a file that has only macros and functions. */
+/* Stands for a file's statements, and all of the project's that they need. It is 0 for a file that has only macros and
+ * functions. */
 uint64_t needs_digest(Needs *needs, const EmittedFile *file);
+/* What the project's files need of the system's: a hash of each name -> one of its declarations, both as hash_key().
+ * Which names these are depends on which of a library's headers were included, so only those that two sources both have
+ * can be compared. Where those agree, and the compiler and a file's digest too, so do the layouts of that file's types.
+ */
+GHashTable *needs_of_libraries(Needs *needs);

@@ -11,8 +11,7 @@
 #include "side/c/needs.h"
 #include "side/flags.h"
 
-/* A preprocessor stops at the first missing header, so each costs a run. */
-enum { MOST_MISSING = 40 };
+enum { MOST_MISSING = 200 };
 
 typedef struct {
     const View *view;
@@ -38,18 +37,18 @@ static bool add_stub(Job *job, const char *name)
            scratch_write(path_folder(path), path_name(path), "", NULL);
 }
 
-/* A compiler removes its output file after an #error, so the text is taken from standard output. */
-static void drop_output_file(GPtrArray *arguments)
+/* A compiler removes its output file after an #error, so all is taken from standard output. */
+static void drop_output_files(GPtrArray *arguments)
 {
     for (unsigned i = arguments->len - 1; i-- > 0;) {
-        if (g_str_equal(arguments->pdata[i], "-o")) {
+        if (g_str_equal(arguments->pdata[i], "-o") || g_str_equal(arguments->pdata[i], "-MF"))
             g_ptr_array_remove_range(arguments, i, 2);
-            return;
-        }
+        else if (g_str_equal(arguments->pdata[i], "-MD"))
+            g_ptr_array_remove_index(arguments, i);
     }
 }
 
-static bool run_once(const Job *job, const char *folder, Output *output, GError **error)
+static bool run_once(const Job *job, const char *folder, bool lists_missing, Output *output, GError **error)
 {
     g_autoptr(Side) side = side_copy(job->view->side);
     if (!side_locate(side, error))
@@ -60,13 +59,27 @@ static bool run_once(const Job *job, const char *folder, Output *output, GError 
     g_autoptr(GPtrArray) extra = g_ptr_array_new();
     if (side->kind->vendors_own)
         strings_add(extra, "-Xcompiler", NULL);
-    strings_add(extra, "-dI", NULL);
+    if (lists_missing)
+        strings_add(extra, "-M", "-MG", NULL);
+    else
+        strings_add(extra, "-dI", NULL);
     Invocation call = {.goal = GOAL_PREPROCESS, .text = job->text, .extra = extra, .folder = folder};
     bool ready = g_mkdir_with_parents(folder, 0700) == 0 && side_invoke(side, &call, error);
     g_auto(Command) command = call.command;
     if (ready)
-        drop_output_file(command.arguments);
+        drop_output_files(command.arguments);
     return ready && process_run(&command, output, error);
+}
+
+/* In a rule for make, the files that were found have absolute paths, and the others stand as they were included. */
+static void add_all_stubs(Job *job)
+{
+    g_auto(Output) output = {0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (!job->side->kind->vendors_own && run_once(job, path_join(job->folder, "list"), true, &output, NULL))
+        text_capture_all(output.out->str, "(?<=[^\\\\] )([\\w.][-+\\w./]*)(?= |$)", names);
+    FOR_EACH (const char, name, names)
+        add_stub(job, name);
 }
 
 /* Gives the folder in which the last run was made, or NULL. */
@@ -74,12 +87,14 @@ static const char *run(Job *job, Output *output, GError **error)
 {
     for (;;) {
         const char *folder = path_join(job->folder, intern_format("run%u", job->missing));
-        if (!run_once(job, folder, output, error))
+        if (!run_once(job, folder, false, output, error))
             return NULL;
         const char *name = text_capture(output->err->str, "fatal error: (?|'(.+)' file not found|(.+): No such file)");
         if (!name || !add_stub(job, name))
             return folder;
         output_clear(output);
+        if (job->missing == 1)
+            add_all_stubs(job);
     }
 }
 
@@ -89,7 +104,8 @@ static bool is_input(const Job *job, const EmittedFile *file)
     return file->path && !(job->view->text && file->path == job->view->file);
 }
 
-static char *write_digests(const Job *job, const Emitted *emitted)
+/* A line of JSON, and then the libraries' names. */
+static GString *write_digests(const Job *job, const Emitted *emitted)
 {
     g_autoptr(Needs) needs = needs_new(emitted, NEEDS_FOR_LAYOUT);
     g_autoptr(json_t) files = json_array();
@@ -98,7 +114,15 @@ static char *write_digests(const Job *job, const Emitted *emitted)
             json_array_append_new(files,
                                   json_pack("[oo]", json_bytes(file->path), json_number(needs_digest(needs, file))));
     g_autoptr(json_t) all = json_pack("{sO sb}", "files", files, "incomplete", job->missing > 0);
-    return json_dumps(all, JSON_COMPACT);
+    g_autofree char *line = json_dumps(all, JSON_COMPACT);
+    GString *answer = g_string_append_c(g_string_new(line), '\n');
+    g_autoptr(GHashTable) libraries = needs_of_libraries(needs);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, libraries);
+    for (void *name, *declarations; g_hash_table_iter_next(&each, &name, &declarations);)
+        g_string_append_len(answer, ((const char *)&(LibraryName){(uintptr_t)name, (uintptr_t)declarations}),
+                            sizeof(LibraryName));
+    return answer;
 }
 
 static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, int64_t started)
@@ -125,16 +149,15 @@ static GBytes *work(void *context, GBytes **dependencies, GError **error)
         return NULL;
     g_auto(Output) output = {0};
     const char *folder = run(job, &output, error);
-    char *result = NULL;
+    GString *result = NULL;
     /* Errors that leave the rest of the text in place are for the compile to report. */
     if (folder && output.out->len && !text_matches(output.err->str, "fatal error|internal compiler error")) {
         g_autoptr(Emitted) emitted = emitted_parse(output.out, job->side, folder, job->folder);
-        result =
-            job->headers ? g_string_free(excerpt_write(emitted, job->headers), false) : write_digests(job, emitted);
+        result = job->headers ? excerpt_write(emitted, job->headers) : write_digests(job, emitted);
         *dependencies = collect_dependencies(job, emitted, started);
     }
     scratch_release(job->folder);
-    return result ? g_bytes_new_take(result, strlen(result)) : NULL;
+    return result ? g_string_free_to_bytes(result) : NULL;
 }
 
 /* Sources that differ only in their names, comments and spacing share one run. */
@@ -177,15 +200,20 @@ static GBytes *ask(const View *view, GHashTable *headers)
 void preprocessed_clear(Preprocessed *preprocessed)
 {
     g_clear_pointer(&preprocessed->digests, g_hash_table_unref);
+    g_clear_pointer(&preprocessed->libraries, g_array_unref);
 }
 
 bool view_preprocess(const View *view, Preprocessed *preprocessed)
 {
     g_autoptr(GBytes) answer = ask(view, NULL);
-    g_autoptr(json_t) json = answer ? json_loads(g_bytes_get_data(answer, NULL), 0, NULL) : NULL;
+    size_t size = 0;
+    const char *data = answer ? g_bytes_get_data(answer, &size) : NULL, *end = data ? memchr(data, '\n', size) : NULL;
+    g_autoptr(json_t) json = end ? json_loadb(data, (size_t)(end - data), 0, NULL) : NULL;
     if (!json)
         return false;
-    *preprocessed = (Preprocessed){g_hash_table_new(NULL, NULL), json_is_true(json_object_get(json, "incomplete"))};
+    *preprocessed = (Preprocessed){g_hash_table_new(NULL, NULL), g_array_new(false, false, sizeof(LibraryName)),
+                                   json_is_true(json_object_get(json, "incomplete"))};
+    g_array_append_vals(preprocessed->libraries, end + 1, (size - (size_t)(end + 1 - data)) / sizeof(LibraryName));
     const json_t *files = json_object_get(json, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const json_t *row = json_array_get(files, i);

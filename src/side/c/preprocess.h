@@ -5,9 +5,14 @@
 #include "side/view.h"
 
 typedef struct {
+    uint64_t name, declarations;
+} LibraryName;
+
+typedef struct {
     /* Each of the project's files that was read -> its needs_digest(), as a hash_key(). */
     GHashTable *digests;
-    bool incomplete; /* a header was missing */
+    GArray *libraries; /* LibraryName: needs_of_libraries() */
+    bool incomplete;   /* a header was missing */
 } Preprocessed;
 
 void preprocessed_clear(Preprocessed *preprocessed);
