@@ -318,3 +318,11 @@ device_sources() {
     check_json 1 "${QUICK[@]}" -isystem ../installed
     has_sides host host@traced.cpp amdgcn
 }
+
+@test "named sides overrule a language that is only guessed from a header's macros" {
+    write math.h '#ifdef __CUDACC__' '#endif' 'struct Params { int id; };'
+    write a.h '#include "math.h"' '__global__ void a(Params p) {}'
+    write b.h '__global__ void b() {}'
+    check_json 0 "${QUICK[@]}"
+    checks a.h b.h
+}

@@ -109,16 +109,27 @@ static void check_in_batch(void *data, void *context)
         tell_listener(batch);
 }
 
-/* Most faults are in shared headers, so those go first. */
+/* Adds the headers that its plain hosts read to the set. */
+static bool shares_new_header(const Unit *unit, GHashTable *seen)
+{
+    bool is_new = !path_is_source(unit->file) && !unit->in_project;
+    FOR_EACH (const View, view, unit->views) {
+        g_autoptr(GPtrArray) headers = strings_of_set(view->side->kind->family ? NULL : view->files);
+        FOR_EACH (char, header, headers)
+            is_new |= g_hash_table_add(seen, header);
+    }
+    return is_new;
+}
+
+/* Most faults are in shared headers, so the first unit that has each goes first. */
 static GPtrArray *order_of_work(const GPtrArray *units)
 {
     GPtrArray *order = g_ptr_array_new();
+    g_autoptr(GPtrArray) later = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (Unit, unit, units)
-        if (!path_is_source(unit->file))
-            g_ptr_array_add(order, unit);
-    FOR_EACH (Unit, unit, units)
-        if (path_is_source(unit->file))
-            g_ptr_array_add(order, unit);
+        g_ptr_array_add(shares_new_header(unit, seen) ? order : later, unit);
+    g_ptr_array_extend(order, later, NULL, NULL);
     return order;
 }
 

@@ -60,7 +60,9 @@ static void choose_languages(const Project *project, Compilation *source)
     if (!languages)
         languages =
             mentioned && mentioned != GPU_LANGUAGES && path_is_source(source->file) ? mentioned : project->languages;
-    if (!languages) {
+    /* What its headers mention is a guess, which the user's sides overrule. */
+    g_autoptr(GPtrArray) named = settings_named_sides(project->settings, source->file);
+    if (!languages && !named->len) {
         FOR_EACH (const char, file, compilation_reach(source)->files)
             languages |= languages_mentioned(file);
     }
