@@ -53,9 +53,11 @@ static void add_named_gpu_sides(const Project *project, const GPtrArray *named, 
             if (has_device_for(named, other))
                 return;
     /* If they suit no source at all, the user means the sources to be compiled in another language. */
-    FOR_EACH (const char, name, named)
-        if (side_kind_named(name)->family && (!suit || speaks(source, side_kind_named(name))))
+    FOR_EACH (const char, name, named) {
+        const SideKind *kind = side_kind_named(name);
+        if ((kind->family && (!suit || speaks(source, kind))) || side_kind_fits_source(kind, source->file))
             strings_add(names, name, NULL);
+    }
 }
 
 static void add_default_gpu_sides(const Settings *settings, const Compilation *source, GPtrArray *names)
@@ -112,8 +114,11 @@ static void add_build(Side *side, const Compilation *source)
         if (same_compiler || portable)
             strings_add(side->flags, flag, value, NULL);
     }
-    if (same_language && kind->family && kind->architecture && source->architectures->len && !strchr(side->name, ':'))
+    if (same_language && kind->family && kind->architecture && source->architectures->len && !strchr(side->name, ':')) {
         side->architecture = source->architectures->pdata[0];
+        if (kind->role == ROLE_DEVICE)
+            side->assumption = source->assumption;
+    }
     if (!same_compiler)
         return;
     strings_extend(side->flags, source->nvcc_flags);

@@ -107,7 +107,8 @@ Side *side_copy(const Side *side)
     copy->host_target = side->host_target;
     copy->named = side->named;
     copy->builtin_headers = side->builtin_headers;
-    copy->follows_sdk = side->follows_sdk;
+    copy->built_apart = side->built_apart;
+    copy->assumption = side->assumption;
     strings_extend(copy->found_folders, side->found_folders);
     strings_extend(copy->flags, side->flags);
     return copy;
@@ -122,9 +123,14 @@ void side_free(Side *side)
     g_free(side);
 }
 
+bool side_kind_fits_source(const SideKind *kind, const char *file)
+{
+    return kind->toolchain == &cross_toolchain && path_has_extension(file, "cu|hip");
+}
+
 void side_fit_to_source(Side *side, const char *file, const GPtrArray *names)
 {
-    if (side->kind->toolchain != &cross_toolchain || !path_has_extension(file, "cu|hip"))
+    if (!side_kind_fits_source(side->kind, file))
         return;
     Vendor devices = VENDOR_NONE;
     FOR_EACH (const char, name, names)
@@ -135,7 +141,7 @@ void side_fit_to_source(Side *side, const char *file, const GPtrArray *names)
     side->host_target = side->architecture;
     side->kind = side_kind_named(vendor == VENDOR_AMD ? "hip-host" : "cuda-host");
     side->architecture = intern(side->kind->architecture);
-    side->follows_sdk = !side->builtin_headers;
+    side->built_apart = true;
 }
 
 bool side_answers_to(const Side *side, const char *name)

@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
     bool exact_scan;       /* libclang sees what the compiler sees */
     bool scans_kernels;    /* libclang sees the kernels that the compiler sees, which is some clang */
+    bool launches_by_name; /* a host pass whose stubs do not say which of the device's symbols they launch */
     bool lists_types;      /* its debug information holds types that nothing uses */
     bool skips_bodies;     /* it can compile without function bodies */
     bool vague;            /* its debug information has no alignments, and no members of what is only pointed to */
@@ -83,7 +84,8 @@ struct Side {
     GPtrArray *found_folders; /* of the project, found by their files' names: searched last, and not the system's */
     bool named;               /* by the user, so it is never skipped */
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
-    bool follows_sdk;         /* if it reads stand-ins, they model the version of the SDK that the other sides read */
+    bool built_apart;         /* a host pass for another target than that of the device passes' own host */
+    const char *assumption;   /* a sentence for the user, if the architecture is a guess at the build's; or NULL */
 
     /* Set by side_locate(): */
     const Compiler *compiler; /* for nvcc, its host compiler; for a run-time compiler, clang if there is one */
@@ -97,6 +99,7 @@ struct Side {
     GPtrArray *system_folders;
     GPtrArray *sdk_folders;  /* searched after those of the user's flags, and before the compiler's own */
     GPtrArray *last_folders; /* searched after all others */
+    bool follows_sdk;        /* if it reads stand-ins, they model the version of the SDK that the other sides read */
     const char *sdk_refusal; /* why its clang cannot read the installed SDK; or NULL */
     const char *note;        /* a sentence for the user about its headers; or NULL */
     Capabilities can;
@@ -123,6 +126,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
 /* A host of another target cannot read a .cu or .hip source as plain C++, so it becomes the host pass of that language
  * for its target. `names` are the file's sides. */
 void side_fit_to_source(Side *side, const char *file, const GPtrArray *names);
+/* Whether side_fit_to_source() changes a side of this kind. */
+bool side_kind_fits_source(const SideKind *kind, const char *file);
 /* Whether `name`, as in --side-flag, means this side. */
 bool side_answers_to(const Side *side, const char *name);
 /* The names of the sides for this device file, when the user names none. */

@@ -95,7 +95,7 @@ static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
         Entity *kernel = copy_entity(model, compiled);
         const Entity *known = g_hash_table_lookup(scanned, scanned_symbol(compiled));
         g_hash_table_remove(scanned, scanned_symbol(compiled));
-        kernel->emitted = true;
+        kernel->emitted = !reading->side->can.launches_by_name;
         if (!known && !kernel->type && !kernel->problem)
             kernel->problem = intern("libclang does not show its parameters");
         if (!known)

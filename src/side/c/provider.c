@@ -55,7 +55,7 @@ static void warn_of_skipped_bodies(Check *check)
 {
     g_autoptr(GPtrArray) sides = g_ptr_array_new();
     FOR_EACH (const Reading, reading, check->readings) {
-        if (!reading->result->body_error)
+        if (!reading->result->body_error || !reading->result->family)
             continue;
         FOR_EACH (const char, path, reading->result->sources)
             if (source_get(path) && text_matches(source_get(path)->code, "\\btemplate\\s*<[^;{]*\\b__global__\\b"))

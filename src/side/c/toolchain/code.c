@@ -37,8 +37,10 @@ const char *side_follows_api(const Side *side)
 void side_aim_at(Side *side, const Device *device)
 {
     /* A build's own architecture may decide its layouts, so only the default gives way. */
-    if (device->architecture && !strchr(side->name, ':') && side->architecture == intern(side->kind->architecture))
+    if (device->architecture && !strchr(side->name, ':') && side->architecture == intern(side->kind->architecture)) {
         side->architecture = intern_span(device->architecture, strcspn(device->architecture, ":"));
+        side->assumption = NULL;
+    }
 }
 
 Side side_for_code(const Side *side)
@@ -77,8 +79,10 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
         strings_add(arguments, "-Xcicc", "--error_limit=100000", NULL);
     else if (toolchain == &hiprtc_toolchain)
         strings_add(arguments, "-O2", NULL);
+    else if (toolchain == &cuda_toolchain)
+        strings_add(arguments, "-S", NULL);
     else if (toolchain != &nvrtc_toolchain)
-        strings_add(arguments, "-S", toolchain == &cuda_toolchain ? NULL : "-emit-llvm", NULL);
+        strings_add(arguments, "-S", "-emit-llvm", NULL);
     /* The source must be the one whose layouts were read. */
     if ((toolchain == &hip_toolchain || toolchain == &cuda_toolchain) &&
         !text_matches(strings_join(side->flags, "\n"), "^-O(?!0)"))

@@ -38,7 +38,8 @@ static bool knows_architecture(const Compiler *clang, const Side *side)
     strings_add(question, "-###", "-x", side->kind->vendor == VENDOR_AMD ? "hip" : "cuda", "--offload-device-only",
                 intern_format("--offload-arch=%s", side->architecture), "-nogpuinc", "-nogpulib",
                 "--cuda-path=/nonexistent", "-S", "/dev/null", NULL);
-    return !program_refusal(question, "");
+    /* An older clang ends with status 0 all the same. */
+    return !program_refusal(question, "") && !text_matches(program_answer(question, NULL), "^\\S+ error: ");
 }
 
 static bool check_architecture(const Side *side, GError **error)
@@ -92,6 +93,7 @@ static const char *sdk_refusal(const Side *side)
 static bool choose_headers(Side *side, GError **error)
 {
     Vendor vendor = side->kind->vendor;
+    side->follows_sdk = side->built_apart && !side->builtin_headers;
     side->builtin_headers |= host_target_needs_stand_ins(side->host_target);
     if (side->builtin_headers)
         return true;
@@ -131,6 +133,10 @@ bool gpu_mode_locate(Side *side, const char *preferred, GError **error)
     if (!driver_adopt_clang(side, preferred, error) || !check_architecture(side, error) || !choose_headers(side, error))
         return false;
     side->can.scans_kernels = true;
+    /* size_t has another mangled name on Windows, and an object's stubs have Microsoft's names. */
+    side->can.launches_by_name =
+        side->kind->role == ROLE_HOST &&
+        (side->built_apart || (is_microsoft_target(side->host_target) && !side->can.exact_scan));
     add_arguments(side, side->arguments);
     if (side->can.exact_scan)
         strings_extend(side->scan_arguments, side->arguments);
