@@ -123,6 +123,7 @@ static void add_build(Side *side, const Compilation *source)
         return;
     strings_extend(side->flags, source->nvcc_flags);
     side->host_program = source->host_program;
+    side->builds_it = source->listed && kind->family;
     if (!side->program && !side->host_target)
         side->program = source->program;
 }

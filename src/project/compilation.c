@@ -119,16 +119,28 @@ static void choose_programs(Compilation *compilation, const char *program, const
         compilation->program = vet_program(compilation, program, folder, trust);
 }
 
-static bool ask_for_architectures(Compilation *compilation, const char *keyword)
+static bool ask_for_architectures(Compilation *compilation, const char *compiler, const char *keyword)
 {
     bool hip = compilation->languages == LANGUAGE_BIT(LANGUAGE_HIP);
-    if (compilation->vendors_own) {
-        const char *nvcc = compilation->program;
-        return nvcc && (!keyword || text_matches(keyword, "\\A(all|all-major|native)\\z")) &&
-               nvcc_architectures(nvcc, keyword, compilation->architectures);
-    }
-    return compilation->program && !keyword &&
-           clang_architectures(compilation->program, hip ? "hip" : "cuda", compilation->architectures);
+    if (!compiler)
+        return false;
+    if (compilation->vendors_own)
+        return nvcc_architectures(compiler, keyword, compilation->architectures);
+    return !keyword && clang_architectures(compiler, hip ? "hip" : "cuda", compilation->architectures);
+}
+
+/* Where the build's nvcc cannot be asked, this machine's answers for it. With none, these are nvcc 13's answers. */
+static void guess_architectures(Compilation *compilation, const char *keyword, const char *device)
+{
+    GPtrArray *architectures = compilation->architectures;
+    if (compilation->vendors_own && ask_for_architectures(compilation, sdk_find(VENDOR_NVIDIA)->compiler, keyword))
+        return;
+    if (compilation->vendors_own && !keyword)
+        strings_add(architectures, "sm_75", NULL);
+    else if (compilation->vendors_own && g_str_has_prefix(keyword, "all"))
+        text_capture_all("sm_75 sm_80 sm_90 sm_100 sm_110 sm_120", "(\\S+)", architectures);
+    else if (!architectures->len)
+        strings_add(architectures, side_kind_named(device)->architecture, NULL);
 }
 
 /* With no -arch, nvcc 13 builds for sm_75, and a layout that depends on __CUDA_ARCH__ must be read so. */
@@ -139,7 +151,7 @@ static void choose_architectures(Compilation *compilation, Mode mode)
         return;
     if (compilation->architectures->len && !mode.keyword)
         return;
-    bool answered = ask_for_architectures(compilation, mode.keyword);
+    bool answered = ask_for_architectures(compilation, compilation->program, mode.keyword);
     bool native = mode.keyword && g_str_equal(mode.keyword, "native");
     if (answered && !native)
         return;
@@ -148,17 +160,17 @@ static void choose_architectures(Compilation *compilation, Mode mode)
         device = "amdgcn";
     else if (compilation->vendors_own)
         device = "nvcc";
-    if (!compilation->architectures->len)
-        strings_add(compilation->architectures, side_kind_named(device)->architecture, NULL);
-    const char *why = "the build names no architecture, and its compiler does not tell its default";
+    if (!answered)
+        guess_architectures(compilation, mode.keyword, device);
+    const char *why = "the build names no architecture, and its compiler cannot be asked for its default";
     if (native)
         why = "the build's architecture is 'native', the GPU of whichever machine builds it";
     else if (mode.keyword)
-        why = intern_format("the build's architecture '%s' could not be resolved", mode.keyword);
+        why = intern_format("the build's compiler cannot be asked what the architecture '%s' means", mode.keyword);
     else if (g_str_has_prefix(mode.driver, "hipcc"))
-        why = "hipcc is given no architecture, so it takes the GPU of whichever machine builds";
-    compilation->assumption = intern_format("%s: %s is assumed, unless a side names one, as in --sides %s:ARCHITECTURE",
-                                            why, strings_join(compilation->architectures, " and "), device);
+        why = "hipcc is given no architecture, and takes the GPU of whichever machine builds";
+    compilation->assumption = intern_format("%s, so kabicheck assumed %s; --sides %s:ARCHITECTURE names another", why,
+                                            strings_join(compilation->architectures, ", "), device);
 }
 
 static unsigned compiler_index(const GPtrArray *command)

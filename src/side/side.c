@@ -107,6 +107,7 @@ Side *side_copy(const Side *side)
     copy->host_target = side->host_target;
     copy->named = side->named;
     copy->builtin_headers = side->builtin_headers;
+    copy->builds_it = side->builds_it;
     copy->built_apart = side->built_apart;
     copy->assumption = side->assumption;
     strings_extend(copy->found_folders, side->found_folders);

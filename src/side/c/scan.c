@@ -27,7 +27,7 @@ const char *reading_include_for(const Reading *reading, const char *errors)
     if (text_matches(errors, "file not found|No such file"))
         return NULL;
     /* A file with the other vendor's extension is not made to compile: that it does not is what skips the side. */
-    if (side->runtime_header && (side->named || !vendor || vendor == side->kind->vendor) &&
+    if (side->runtime_header && (side->named || side->builds_it || !vendor || vendor == side->kind->vendor) &&
         reading->forced_include != intern(side->runtime_header))
         return intern(side->runtime_header);
     bool has_library = side->kind->language != LANGUAGE_OPENCL && !side->kind->run_time;

@@ -21,7 +21,8 @@ static void skip(Reading *reading, const char *reason)
 
 static bool may_skip(const Reading *reading, Vendor vendor)
 {
-    return !reading->side->named && reading->side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
+    const Side *side = reading->side;
+    return !side->named && !side->builds_it && side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
 }
 
 static Vendor other_vendor(Vendor vendor)

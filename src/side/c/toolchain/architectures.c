@@ -5,6 +5,9 @@
 /* --dryrun prints the commands of each pass, and those of a device pass have "-arch compute_75". */
 bool nvcc_architectures(const char *nvcc, const char *keyword, GPtrArray *architectures)
 {
+    /* The keyword is a repository's text, and nvcc hands its arguments to a shell. */
+    if (keyword && !text_matches(keyword, "\\A(all|all-major|native)\\z"))
+        return false;
     g_autoptr(GPtrArray) question = g_ptr_array_new();
     strings_add(question, nvcc, "--dryrun", "-c", "kabicheck-unit.cu", NULL);
     if (keyword)
