@@ -155,6 +155,19 @@ same_layouts() {
     for side in host device; do same_facts hip "$side" hip/hip_bf16.h <wanted; done
 }
 
+@test "by themselves the stand-ins have the layouts of HIP 7" {
+    for side in g++ device; do compile hip builtin "$side" "$data/hip_7.cpp" >/dev/null; done
+    compile hip builtin msvc -U__clang__ -U__has_attribute "$data/hip_7.cpp" >/dev/null
+}
+
+@test "those are the layouts of the real HIP 7" {
+    need_sdk hip
+    ((hip_version / 10000000 == 7)) || skip "needs HIP 7 in ROCM_PATH"
+    for side in g++ device; do compile hip real "$side" "$data/hip_7.cpp" >/dev/null; done
+    compile hip real msvc -U__clang__ -U__has_attribute -I "$builtin/freestanding" -include cstdint "$data/hip_7.cpp" \
+        >/dev/null
+}
+
 @test "HIP vectors match in C" {
     need_sdk hip
     expand_list <<<vectors >wanted

@@ -25,8 +25,11 @@ Location origins_locate(Origins *origins, const char *path, unsigned line, unsig
     Location *file = g_hash_table_lookup(origins->seen, path);
     if (!file) {
         file = g_new0(Location, 1);
-        file->file = path_real(path);
-        file->system = path_is_within_any(file->file, origins->system) && !path_is_within_any(file->file, origins->own);
+        /* hipRTC unpacks its own headers into a folder that has another name on each run. */
+        const char *unpacked = text_capture(path, "/comgr-[-\\w]+/(?:include|input)/(.+)");
+        file->file = unpacked ? path_join("/hipRTC", unpacked) : path_real(path);
+        file->system = unpacked || (path_is_within_any(file->file, origins->system) &&
+                                    !path_is_within_any(file->file, origins->own));
         g_hash_table_insert(origins->seen, g_strdup(path), file);
     }
     return (Location){file->file, line, column, file->system};

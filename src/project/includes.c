@@ -50,7 +50,7 @@ static void take_flag(Search *search, const char *flag)
     strings_add(search->quoted, folder, NULL);
     if (folder && !flag_value(flag, "-iquote"))
         strings_add(search->angled, folder, NULL);
-    if (folder && text_matches(flag, "\\A-i(system|dirafter)") && !path_is_within(folder, search->graph->tree->root))
+    if (folder && flag_is(flag, FLAG_SYSTEM_FOLDER) && !path_is_within(folder, search->graph->tree->root))
         strings_add(search->system, folder, NULL);
 }
 

@@ -26,8 +26,7 @@ typedef struct {
     const char *becomes;
 } Option;
 
-/* A word that is not here goes on to the table of GCC's flags. Every check has extended lambdas and relaxed constexpr.
- */
+/* A word that is not here goes on to the table of GCC's flags. */
 static const Option options[] = {
     {"I include-path", AS_LIST, "-I"},
     {"isystem system-include", AS_LIST, "-isystem"},
@@ -54,9 +53,12 @@ static const Option options[] = {
      AS_UNUSED_VALUE, NULL},
     {"dc device-c", AS_OWN_SWITCH, "-rdc=true"},
     {"allow-unsupported-compiler", AS_OWN_SWITCH, "-allow-unsupported-compiler"},
-    {"forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts extended-lambda "
-     "expt-extended-lambda relaxed-constexpr expt-relaxed-constexpr use_fast_math use-fast-math lineinfo line-info "
-     "generate-line-info G debug device-debug ptx cubin fatbin optix-ir compile dw device-w dlto keep m64 res-usage "
+    {"extended-lambda expt-extended-lambda", AS_OWN_SWITCH, "--extended-lambda"},
+    {"relaxed-constexpr expt-relaxed-constexpr", AS_OWN_SWITCH, "--expt-relaxed-constexpr"},
+    {"G device-debug", AS_OWN_SWITCH, "-D__CUDACC_DEBUG__"},
+    {"forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts use_fast_math "
+     "use-fast-math lineinfo line-info "
+     "generate-line-info debug ptx cubin fatbin optix-ir compile dw device-w dlto keep m64 res-usage "
      "resource-usage src-in-ptx source-in-ptx restrict Wno-deprecated-gpu-targets Wno-deprecated-declarations Wreorder "
      "Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this disable-warnings "
      "extra-device-vectorization generate-dependencies generate-dependencies-with-compile "

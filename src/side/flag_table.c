@@ -7,7 +7,7 @@ enum {
     PREPROCESSOR = JOINED | FLAG_PREPROCESSES | FLAG_ALLOWED | FLAG_FOR_ANY | FLAG_FOR_LIBCLANG,
     /* most of -f and -m */
     FEATURE = FLAG_FOR_SAME_LANGUAGE | FLAG_FOR_LIBCLANG | FLAG_FOR_NVCC_HOST,
-    OPTIMISATION = FLAG_ALLOWED | FLAG_KEEPS_LAYOUT | FLAG_FOR_LIBCLANG,
+    OPTIMISATION = FLAG_OPTIMISES | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT | FLAG_FOR_LIBCLANG,
     LONGEST_NAME = 48,
 };
 
@@ -25,7 +25,7 @@ static const Row rows[] = {
     {"-D* -U*", PREPROCESSOR | FLAG_MACRO | FLAG_AMONG_OPTIONS, NULL},
     {"-I* -iquote*", PREPROCESSOR | FLAG_FOLDER | FLAG_AMONG_OPTIONS, NULL},
     {"-isystem* -idirafter*", PREPROCESSOR | FLAG_FOLDER | FLAG_SYSTEM_FOLDER | FLAG_AMONG_OPTIONS, NULL},
-    {"-include*", PREPROCESSOR | FLAG_FILE | FLAG_AMONG_OPTIONS, NULL},
+    {"-include*", PREPROCESSOR | FLAG_FILE | FLAG_INCLUDES | FLAG_AMONG_OPTIONS, NULL},
     {"-imacros*", PREPROCESSOR | FLAG_FILE, NULL},
     {"-nostdinc -nostdinc++", FLAG_PREPROCESSES | FLAG_ALLOWED, NULL},
     {"--define-macro", FLAG_TAKES_VALUE, "-D"},
@@ -38,13 +38,16 @@ static const Row rows[] = {
     {"-std", FLAG_TAKES_VALUE | FLAG_STANDARD | FLAG_ALLOWED | FLAG_FOR_ANY | FLAG_FOR_LIBCLANG | FLAG_AMONG_OPTIONS,
      "-std="},
     {"--std", FLAG_TAKES_VALUE, "-std="},
-    {"-cl-std", FLAG_STANDARD | FLAG_ALLOWED, NULL},
-    {"-cl-* -ansi", FLAG_ALLOWED, NULL},
+    {"-cl-std", FLAG_STANDARD | FLAG_OF_OPENCL | FLAG_ALLOWED, NULL},
+    {"-cl-*", FLAG_OF_OPENCL | FLAG_ALLOWED, NULL},
+    {"-ansi", FLAG_ALLOWED, NULL},
     {"-stdlib", FLAG_CHOOSES_LIBRARY | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
     {"-target --target", FLAG_TAKES_VALUE | FLAG_ALLOWED, "--target="},
     {"--offload-arch --cuda-gpu-arch --amdgpu-target", FLAG_TAKES_VALUE, "--offload-arch="},
-    {"--sysroot -isysroot*", FLAG_TAKES_VALUE | FLAG_TOOL_FOLDER | FLAG_FOR_LIBCLANG, "--sysroot="},
-    {"--gcc-toolchain --gcc-install-dir --cuda-path --rocm-path --hip-path", FLAG_TOOL_FOLDER, NULL},
+    {"--sysroot -isysroot*", FLAG_TAKES_VALUE | FLAG_TOOL_FOLDER | FLAG_CHOOSES_LIBRARY | FLAG_FOR_LIBCLANG,
+     "--sysroot="},
+    {"--gcc-toolchain --gcc-install-dir", FLAG_TOOL_FOLDER | FLAG_CHOOSES_LIBRARY, NULL},
+    {"--cuda-path --rocm-path --hip-path", FLAG_TOOL_FOLDER, NULL},
 
     /* Features that a repository may ask for */
     {"-m*", FEATURE | FLAG_PROCESSOR | FLAG_ALLOWED, NULL},
@@ -86,6 +89,7 @@ static const Row rows[] = {
     {"--param", FLAG_TAKES_VALUE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, "--param="},
     {"-include-pch*", FLAG_TAKES_VALUE | FLAG_IRRELEVANT, NULL},
     {"-Xlinker -Xassembler -Xcuda-* -Xoffload-linker*", FLAG_FORWARDS | FLAG_IRRELEVANT, NULL},
+    {"-G --device-debug", FLAG_DEVICE_DEBUG, NULL},
     {"--generate-line-info -Ofc --Ofast-compile", FLAG_KEEPS_LAYOUT | FLAG_HINDERS_FOLDING, NULL},
 
     /* Output */

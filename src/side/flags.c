@@ -38,6 +38,21 @@ const char *flags_value(const GPtrArray *flags, const char *prefix)
     return value;
 }
 
+const char *flags_find(const GPtrArray *flags, unsigned traits)
+{
+    const char *last = NULL;
+    FOR_EACH (const char, flag, flags)
+        if (flag_is(flag, traits))
+            last = flag;
+    return last;
+}
+
+const char *flag_included_file(const char *flag)
+{
+    FlagSort sort = flag_sort(flag);
+    return (sort.traits & FLAG_INCLUDES) && flag[sort.name_length] ? intern(flag + sort.name_length) : NULL;
+}
+
 const char *flag_folder(const char *flag)
 {
     FlagSort sort = flag_sort(flag);

@@ -37,9 +37,13 @@ typedef enum {
     FLAG_AMONG_OPTIONS = 1 << 18,   /* kabicheck's own command line takes it, with no "--" before it */
     FLAG_HINDERS_FOLDING = 1 << 19, /* it keeps the optimiser from folding addresses to constants */
 
-    /* What a compiler is asked with, before it gets a source */
+    /* What a toolchain looks for */
     FLAG_PROCESSOR = 1 << 20,       /* -mavx2 */
     FLAG_CHOOSES_LIBRARY = 1 << 21, /* -stdlib=libc++ */
+    FLAG_OPTIMISES = 1 << 22,       /* -O2, and -O0 */
+    FLAG_DEVICE_DEBUG = 1 << 23,    /* nvcc's -G */
+    FLAG_OF_OPENCL = 1 << 24,       /* one that an OpenCL driver takes */
+    FLAG_INCLUDES = 1 << 25,        /* -include */
 } FlagTrait;
 
 /* What the table says of a word. One that it does not know has no trait. */
@@ -81,5 +85,9 @@ bool flags_add(GPtrArray *flags, const GPtrArray *words, const char *base, GErro
 const char *flag_value(const char *flag, const char *prefix);
 /* The value of the last flag of the list that has this prefix, or NULL. */
 const char *flags_value(const GPtrArray *flags, const char *prefix);
+/* The last flag of the list that has any of these traits, or NULL. */
+const char *flags_find(const GPtrArray *flags, unsigned traits);
+/* The file of -include; else NULL. */
+const char *flag_included_file(const char *flag);
 /* The folder of -I, -isystem, -iquote or -idirafter; else NULL. */
 const char *flag_folder(const char *flag);

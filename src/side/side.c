@@ -261,7 +261,7 @@ static bool is_for_language(const Side *side, const char *flag)
 void side_add_flags(const Side *side, GPtrArray *arguments)
 {
     FOR_EACH (const char, flag, side->flags)
-        if (is_for_language(side, flag) && !(flag_is(flag, FLAG_FILE) && g_str_has_prefix(flag, "-include")))
+        if (is_for_language(side, flag) && !flag_included_file(flag))
             strings_add(arguments, flag, NULL);
 }
 

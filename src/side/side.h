@@ -84,7 +84,7 @@ struct Side {
     GPtrArray *found_folders; /* of the project, found by their files' names: searched last, and not the system's */
     bool named;               /* by the user, so it is never skipped */
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
-    bool builds_it; /* the compile database gives the source to this compiler, so it is not skipped either */
+    bool builds_it;           /* the compile database gives the source to this compiler, so it is not skipped either */
     bool built_apart;         /* a host pass for another target than that of the device passes' own host */
     const char *assumption;   /* a sentence for the user, if the architecture is a guess at the build's; or NULL */
 

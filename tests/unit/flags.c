@@ -87,6 +87,8 @@ static void nvcc_flags_become_gcc_flags(void)
                     "--offload-arch=sm_80 --offload-arch=sm_90a --offload-arch=all |  | ");
     g_assert_cmpstr(translated("-t4 --threads 2 -lineinfo -Xptxas -v -Xcudafe --diag_suppress=1 -Xcicc -O0 a.cu"), ==,
                     "-Xcicc -O0 a.cu |  | ");
+    g_assert_cmpstr(translated("-G --expt-extended-lambda -relaxed-constexpr"), ==,
+                    " | -D__CUDACC_DEBUG__ --extended-lambda --expt-relaxed-constexpr | ");
 }
 
 /* "allowed | refused" */
@@ -150,6 +152,24 @@ static void a_compiler_runs_by_its_name_and_place(void)
     g_assert_nonnull(trust_compiler(&(Trust){everything, any_shell}, "/bin/sh", "/", &why));
 }
 
+static void an_sdk_may_not_hold_the_checkout(void)
+{
+    g_autoptr(GPtrArray) checkouts = words_of("/no-such-home/llvm");
+    g_assert_true(trust_holds_checkout(&(Trust){checkouts, NULL}, "/no-such-home"));
+    g_assert_false(trust_holds_checkout(&(Trust){checkouts, NULL}, "/no-such-home/rocm"));
+}
+
+static void flags_are_found_by_their_traits(void)
+{
+    g_autoptr(GPtrArray) flags = words_of("-O2 -includea.h -imacrosb.h -stdlib=libc++ -O0");
+    g_assert_cmpstr(flags_find(flags, FLAG_OPTIMISES), ==, "-O0");
+    g_assert_cmpstr(flags_find(flags, FLAG_CHOOSES_LIBRARY), ==, "-stdlib=libc++");
+    g_assert_null(flags_find(flags, FLAG_DEVICE_DEBUG));
+    g_assert_cmpstr(flag_included_file("-includea.h"), ==, "a.h");
+    g_assert_null(flag_included_file("-imacrosb.h"));
+    g_assert_null(flag_included_file("-include-pch"));
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -161,5 +181,7 @@ int main(int count, char **arguments)
     g_test_add_func("/trust/a-repository-gives-layout-flags", a_repository_gives_layout_flags);
     g_test_add_func("/trust/a-repository-loads-and-runs-nothing", a_repository_loads_and_runs_nothing);
     g_test_add_func("/trust/a-compiler-runs-by-its-name-and-place", a_compiler_runs_by_its_name_and_place);
+    g_test_add_func("/trust/an-sdk-may-not-hold-the-checkout", an_sdk_may_not_hold_the_checkout);
+    g_test_add_func("/flags/flags-are-found-by-their-traits", flags_are_found_by_their_traits);
     return g_test_run();
 }

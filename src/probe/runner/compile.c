@@ -48,9 +48,13 @@ GBytes *run_time_compile(const char *api, const char *library, const char *name,
             return g_bytes_new_take(g_steal_pointer(&code), size);
     }
     g_autofree char *log = program && calls.log_size(program, &size) == 0 ? g_malloc0(size + 1) : NULL;
-    if (log && calls.log(program, log) == 0 && *log)
-        (void)FAIL(error, "%s", log);
-    else
+    if (!log || calls.log(program, log) != 0 || !*log) {
         (void)FAIL(error, "error: %s failed with status %d", api, status);
+        return NULL;
+    }
+    /* hipRTC works in a folder that has another name on each run. */
+    g_autofree char *steady = g_regex_replace(
+        pattern("^(In file included from )?/.*?/comgr-[-\\w]+/(?:include|input)/"), log, -1, 0, "\\1", 0, NULL);
+    (void)FAIL(error, "%s", steady);
     return NULL;
 }

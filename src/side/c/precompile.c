@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "jobs/store.h"
+#include "side/flags.h"
 
 /* With fewer headers than this, there is nothing to gain. */
 enum { FEWEST_HEADERS = 40 };
@@ -54,7 +55,7 @@ static bool was_edited(const Reading *reading, const char *preamble)
 Inventory *reading_scan_precompiled(Reading *reading, const ScanJob *job)
 {
     const Side *side = reading->side;
-    bool alone = !reading->view->text && !text_matches(strings_join(side->flags, "\n"), "^-i(nclude|macros)");
+    bool alone = !reading->view->text && !flags_find(side->flags, FLAG_FILE);
     if (!alone || (job->wanted && job->wanted->len) || !source_get(reading->view->file) || !store_folder())
         return NULL;
     const char *preamble = preamble_of(reading);

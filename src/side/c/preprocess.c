@@ -183,7 +183,7 @@ static GBytes *ask(const View *view, GHashTable *headers)
     side_search_around(side, view->file);
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
     FOR_EACH (const char, flag, side->flags)
-        strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
+        strings_add(includes, flag_included_file(flag), NULL);
     if (!view->text)
         strings_add(includes, view->file, NULL);
     const char *start = harness_includes(includes, NULL);

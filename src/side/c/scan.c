@@ -10,7 +10,7 @@ bool reading_force_include(Reading *reading, const char *forced_include, GError 
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
     strings_add(includes, forced_include, NULL);
     FOR_EACH (const char, flag, reading->side->flags)
-        strings_add(includes, text_capture(flag, "(?s)\\A-include(?!-pch)(.+)"), NULL);
+        strings_add(includes, flag_included_file(flag), NULL);
     strings_add(includes, reading->view->text ? NULL : reading->view->file, NULL);
     reading->forced_include = intern(forced_include);
     reading->precompiled = NULL;

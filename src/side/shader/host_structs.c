@@ -6,6 +6,7 @@
 #include "base/source.h"
 #include "side/c/harness.h"
 #include "side/c/jobs.h"
+#include "side/flags.h"
 
 /* Bodies take most of a scan's time. This errs towards yes: any brace after a parenthesis may open a function. */
 static bool may_define_local_struct(const char *path)
@@ -38,8 +39,8 @@ static Inventory *scan(const View *view, Side *side, GError **error)
     side_search_around(side, view->file);
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
     FOR_EACH (const char, flag, side->flags)
-        if (g_str_has_prefix(flag, "-include") && !g_str_has_prefix(flag, "-include-pch"))
-            strings_add(includes, flag + strlen("-include"), NULL);
+        if (flag_included_file(flag))
+            strings_add(includes, flag_included_file(flag), NULL);
     strings_add(includes, view->file, NULL);
     ScanJob job = {.text = harness_includes(includes, error), .structs = true};
     job.bodies = may_define_local_struct(view->file);

@@ -48,7 +48,7 @@ Side side_for_code(const Side *side)
     Side copy = *side;
     copy.flags = g_ptr_array_new();
     FOR_EACH (const char, flag, side->flags) {
-        if (text_matches(flag, "\\A(-G|--device-debug)\\z"))
+        if (flag_is(flag, FLAG_DEVICE_DEBUG))
             strings_add(copy.flags, "-D__CUDACC_DEBUG__", NULL);
         else if (!flag_is(flag, FLAG_HINDERS_FOLDING))
             strings_add(copy.flags, flag, NULL);
@@ -84,8 +84,9 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
     else if (toolchain != &nvrtc_toolchain)
         strings_add(arguments, "-S", "-emit-llvm", NULL);
     /* The source must be the one whose layouts were read. */
-    if ((toolchain == &hip_toolchain || toolchain == &cuda_toolchain) &&
-        !text_matches(strings_join(side->flags, "\n"), "^-O(?!0)"))
+    const char *level = flags_find(side->flags, FLAG_OPTIMISES);
+    bool optimised = level && !g_str_equal(level, "-O0");
+    if ((toolchain == &hip_toolchain || toolchain == &cuda_toolchain) && !optimised)
         strings_add(arguments, "-U__OPTIMIZE__", NULL);
     if (toolchain == &hip_toolchain)
         strings_add(arguments, code_object_version(side, device), NULL);

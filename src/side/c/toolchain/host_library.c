@@ -32,7 +32,7 @@ static void add_folder(Side *side, const char *flag, const char *folder)
 void host_library_show_to_clang(Side *side)
 {
     bool for_this_machine = !side->host_target && side->kind->toolchain != &cross_toolchain;
-    bool user_chose = text_matches(strings_join(side->flags, "\n"), "^--?(stdlib|i?sysroot|gcc-)");
+    bool user_chose = flags_find(side->flags, FLAG_CHOOSES_LIBRARY) != NULL;
     if (!for_this_machine || user_chose || side->kind->language == LANGUAGE_OPENCL)
         return;
     const Compiler *clang = compiler_identify(own_clang(), true, NULL);

@@ -26,8 +26,12 @@ const char *nvcc_standard(const char *flag)
 
 const char *nvcc_debug_undefinition(const Side *side)
 {
-    bool users_own = strings_contain(side->flags, "-G") || strings_contain(side->flags, "--device-debug");
-    return users_own ? "" : "#undef __CUDACC_DEBUG__\n";
+    return flags_find(side->flags, FLAG_DEVICE_DEBUG) ? "" : "#undef __CUDACC_DEBUG__\n";
+}
+
+const char *nvcc_architecture_flag(const Side *side)
+{
+    return intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, G_CSET_DIGITS));
 }
 
 /* Ubuntu 22.04's nvcc is older than sm_90, so the default gives way to the newest that there is. */
@@ -89,9 +93,10 @@ static bool locate(Side *side, GError **error)
     side->keep = device ? "__device__" : "";
     side->builtin_headers = false;
     side->can = (Capabilities){.lists_types = !device, .vague = device};
-    strings_add(side->arguments,
-                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
-                "--extended-lambda", "--expt-relaxed-constexpr", NULL);
+    strings_add(side->arguments, nvcc_architecture_flag(side), NULL);
+    /* Each defines a macro, so a build's own command decides. Without one, they let the most code through. */
+    if (!side->builds_it)
+        strings_add(side->arguments, "--extended-lambda", "--expt-relaxed-constexpr", NULL);
     gpu_mode_add_scan_arguments(side);
     strings_extend(side->system_folders, side->compiler->folders);
     strings_add(side->system_folders, path_real(path_join(path_folder(path_real(side->tool)), "../include")), NULL);

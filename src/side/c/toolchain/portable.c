@@ -63,7 +63,7 @@ static void add_flag(const char *flag, GString *text, GPtrArray *options)
     const char *standard = text_capture(flag, "(?i)\\A-(?:cl-)?std=cl([\\d.]+)\\z");
     if (standard)
         strings_add(options, intern_format("-cl-std=CL%s", standard), NULL);
-    else if (text_matches(flag, "\\A-cl-[-\\w]+\\z"))
+    else if (flag_is(flag, FLAG_OF_OPENCL) && !strpbrk(flag, " \t\n="))
         strings_add(options, flag, NULL);
 }
 

@@ -22,9 +22,7 @@ static bool locate_nvrtc(Side *side, GError **error)
     side->builtin_headers = false;
     side->follows_sdk = true;
     side->can.vague = true;
-    strings_add(side->arguments,
-                intern_format("-arch=compute_%s", side->architecture + strcspn(side->architecture, "0123456789")),
-                "--diag-suppress=265", "-w", "-default-device", NULL);
+    strings_add(side->arguments, nvcc_architecture_flag(side), "--diag-suppress=265", "-w", "-default-device", NULL);
     cuda_add_arguments(side, side->scan_arguments, true);
     /* It has no host, and defines none of a host's macros. */
     strings_add(side->scan_arguments, "-ffreestanding", "-D__CUDACC_RTC__", "-U__x86_64__", "-U__x86_64", "-U__amd64__",

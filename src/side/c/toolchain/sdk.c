@@ -22,8 +22,16 @@ static const Places places[] = {
         {"CUDA_PATH", "nvcc", "cuda_runtime.h", {"libnvrtc.so"}, {"/usr/local/cuda", "/opt/cuda", "/usr"}},
 };
 
+/* What names an SDK: a folder, or else a compiler. */
+typedef struct {
+    Vendor vendor;
+    const char *folder;
+    const char *words; /* the flag, or the compiler's path */
+} Lead;
+
 static GMutex lock;
-static const Sdk *followed[VENDOR_NVIDIA + 1], *found[VENDOR_NVIDIA + 1];
+static GArray *leads;
+static const Sdk *found[VENDOR_NVIDIA + 1];
 
 /* The first file that fits the pattern under a folder, whose own name is no pattern; or NULL. */
 static const char *first_under(const char *folder, const char *names)
@@ -134,28 +142,48 @@ static Sdk search(Vendor vendor)
     return sdk;
 }
 
+static Sdk follow_leads(Vendor vendor)
+{
+    FOR_EACH_VALUE (const Lead, lead, leads) {
+        if (lead->vendor != vendor)
+            continue;
+        Sdk sdk = lead->folder ? sdk_under(vendor, lead->folder) : sdk_of_compiler(vendor, lead->words);
+        if (!sdk.include)
+            continue;
+        const char *value = variable_of(vendor);
+        if (value && sdk_under(vendor, value).include != sdk.include)
+            sdk.note = intern_format("%s is '%s', but %s belongs to the SDK in '%s', which is read instead",
+                                     places[vendor].variable, value, lead->words, sdk.root);
+        return sdk;
+    }
+    return search(vendor);
+}
+
 const Sdk *sdk_find(Vendor vendor)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (followed[vendor])
-        return followed[vendor];
     if (!found[vendor]) {
-        Sdk sdk = search(vendor);
+        Sdk sdk = follow_leads(vendor);
         found[vendor] = g_memdup2(&sdk, sizeof sdk);
     }
     return found[vendor];
 }
 
-static void follow(Vendor vendor, Sdk sdk, const char *chooser)
+/* This runs no program, since the settings are read before any may run. */
+static void add_lead(Lead lead)
 {
+    /* An answer that was given stays valid for whoever holds it. */
+    static GPtrArray *replaced;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!sdk.include || followed[vendor])
-        return;
-    const char *value = variable_of(vendor);
-    if (value && sdk_under(vendor, value).include != sdk.include)
-        sdk.note = intern_format("%s is '%s', but %s belongs to the SDK in '%s', which is read instead",
-                                 places[vendor].variable, value, chooser, sdk.root);
-    followed[vendor] = g_memdup2(&sdk, sizeof sdk);
+    if (!leads) {
+        leads = g_array_new(false, false, sizeof(Lead));
+        replaced = g_ptr_array_new();
+    }
+    FOR_EACH_VALUE (const Lead, known, leads)
+        if (known->words == lead.words)
+            return;
+    g_array_append_val(leads, lead);
+    g_ptr_array_add(replaced, (void *)g_steal_pointer(&found[lead.vendor]));
 }
 
 void sdk_follow(const char *compiler, const GPtrArray *flags)
@@ -163,20 +191,20 @@ void sdk_follow(const char *compiler, const GPtrArray *flags)
     FOR_EACH (const char, flag, flags) {
         const char *cuda = flag_value(flag, "--cuda-path="), *rocm = flag_value(flag, "--rocm-path=");
         if (cuda)
-            follow(VENDOR_NVIDIA, sdk_under(VENDOR_NVIDIA, cuda), flag);
+            add_lead((Lead){VENDOR_NVIDIA, cuda, intern(flag)});
         if (rocm)
-            follow(VENDOR_AMD, sdk_under(VENDOR_AMD, rocm), flag);
+            add_lead((Lead){VENDOR_AMD, rocm, intern(flag)});
     }
     const char *path = compiler ? path_find_program(compiler) : NULL;
     if (!path)
         return;
     const char *rocm = text_capture(path_real(path), "\\A(.+?)/(?:lib/)?llvm/bin/[^/]+\\z");
     if (strstr(path_name(path), "nvcc"))
-        follow(VENDOR_NVIDIA, sdk_of_compiler(VENDOR_NVIDIA, path), path);
-    else if (rocm)
-        follow(VENDOR_AMD, sdk_under(VENDOR_AMD, rocm), path);
+        add_lead((Lead){VENDOR_NVIDIA, NULL, path});
+    else if (rocm && rocm != intern("/usr"))
+        add_lead((Lead){VENDOR_AMD, rocm, path});
     else if (text_matches(path_name(path), "\\A(hipcc|amdclang)"))
-        follow(VENDOR_AMD, sdk_of_compiler(VENDOR_AMD, path), path);
+        add_lead((Lead){VENDOR_AMD, NULL, path});
 }
 
 const char *sdk_release_name(Vendor vendor, unsigned version)

@@ -63,5 +63,7 @@ void host_library_show_to_clang(Side *side);
 const char *nvcc_find(void);
 /* "c++17" for "-std=gnu++1z": as NVIDIA's compilers take it. NULL for another flag. */
 const char *nvcc_standard(const char *flag);
+/* "-arch=compute_90" */
+const char *nvcc_architecture_flag(const Side *side);
 /* Source that takes back the macro which -G defines, if only we asked for that. */
 const char *nvcc_debug_undefinition(const Side *side);
