@@ -100,8 +100,12 @@ static void compare_by_name(const Context *context, const Copy *copy)
                                 intern_format("no device source of the program defines '%s'", copy->variable));
         return;
     }
-    if (!variable)
+    if (!variable) {
+        if (peer && !peer->rivals->len)
+            report_not_followed(context, copy,
+                                intern_format("%s does not compile '%s'", context->file->path, copy->variable));
         return;
+    }
     const Type *type = variable->layouts[context->device].type;
     if (!peer || !fault_against(context, copy, type).text || !a_rival_fits(context, copy))
         compare_with_variable(context, copy, type);
@@ -156,11 +160,29 @@ static void compare_with_pointer(const Context *context, const Copy *copy)
 
 static bool device_reads(const Context *context, const Subject *subject)
 {
-    const Model *models[] = {file_side(context->file, context->device)->model, context->peer->own};
-    for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
-        if (models[i] && strings_contain(models[i]->exchange->cast_types, name_last_word(subject->name)))
+    FOR_EACH (const SideResult, side, context->file->sides)
+        if (side->family && side->model && strings_contain(side->model->exchange->cast_types, subject->name))
             return true;
     return subject->kernels->len > 0;
+}
+
+/* The device's type of this subject, if it is a struct that device code reads from memory. */
+static const Type *record_read(const Context *context, const Subject *subject)
+{
+    const Type *type = subject->layouts[context->device].type;
+    if (subject->kind != SUBJECT_TYPE || !type || !type_is_record(type) || !device_reads(context, subject))
+        return NULL;
+    return type_resolve(type);
+}
+
+static bool device_reads_itself(const Context *context, const Type *host)
+{
+    FOR_EACH (const Subject, subject, context->file->subjects) {
+        const Type *device = record_read(context, subject);
+        if (device && location_same_line(device->location, host->location))
+            return true;
+    }
+    return false;
 }
 
 static bool a_rival_has(const Context *context, const Type *host)
@@ -182,13 +204,14 @@ static void compare_with_namesake(const Context *context, const Copy *copy)
 {
     const Type *host = type_element(copy->value);
     bool is_typed = copy->target && type_is_record(type_element(copy->target));
-    if (!type_is_record(host) || !host->name || !strings_contain(context->peer->names, type_bare_name(host)) ||
-        (is_typed && file_side(context->findings, context->pair.host)->family))
+    bool is_plain_host = !file_side(context->findings, context->pair.host)->family;
+    if (!type_is_record(host) || !host->name || (is_typed && !is_plain_host) || device_reads_itself(context, host))
+        return;
+    if (context->peer && (!strings_contain(context->peer->names, type_bare_name(host)) || a_rival_has(context, host)))
         return;
     FOR_EACH (Subject, subject, context->file->subjects) {
-        const Type *device = subject->layouts[context->device].type;
-        if (subject->kind != SUBJECT_TYPE || !device || !are_meant_as_one(host, type_resolve(device)) ||
-            !device_reads(context, subject) || a_rival_has(context, host))
+        const Type *device = record_read(context, subject);
+        if (!device || !are_meant_as_one(host, device))
             continue;
         /* A host that is a side of the file has been compared with it already. */
         bool compared = false;
@@ -197,7 +220,7 @@ static void compare_with_namesake(const Context *context, const Copy *copy)
                         location_same_line(type_resolve(subject->layouts[i].type)->location, host->location);
         subject->uploaded |= compared;
         if (!compared)
-            compare_upload(context, copy, type_resolve(device), RULE_DECLARATION);
+            compare_upload(context, copy, device, RULE_DECLARATION);
     }
 }
 
@@ -207,7 +230,7 @@ static void compare_copies_of(const Context *context, const Model *host)
     FOR_EACH_VALUE (const Copy, copy, host->exchange->copies) {
         if (copy->kind == COPY_BY_NAME)
             compare_by_name(context, copy);
-        else if (copy->kind == COPY_TO_MEMORY && context->peer)
+        else if (copy->kind == COPY_TO_MEMORY)
             compare_with_namesake(context, copy);
         if (!judges)
             continue;

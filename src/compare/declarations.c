@@ -28,16 +28,28 @@ static bool is_address(const Type *type)
     return type_resolve(type)->kind == TYPE_POINTER || type_resolve(type)->kind == TYPE_REFERENCE;
 }
 
+/* `int *` for `float *`. A launch may pass any address, and two declarations of one function have no reason to. */
+static bool point_to_unlike_numbers(const Type *declared, const Type *defined)
+{
+    if (!is_address(declared) || !is_address(defined))
+        return false;
+    const Type *ours = type_element(type_resolve(declared)->target),
+               *theirs = type_element(type_resolve(defined)->target);
+    return ours->kind == TYPE_SCALAR && theirs->kind == TYPE_SCALAR && MIN(ours->size, theirs->size) > 1 &&
+           type_is_floating(ours) != type_is_floating(theirs);
+}
+
 static Fault type_fault(const char *what, const Type *declared, const Type *defined, const char *const names[2])
 {
     if (is_unknown(declared) || is_unknown(defined))
         return (Fault){.unchecked = true};
     Mismatch mismatch = mismatch_find(declared, defined, names[0], names[1]);
-    if (!mismatch.text)
+    if (!mismatch.text && !point_to_unlike_numbers(declared, defined))
         return (Fault){0};
     const char *spellings[] = {type_spelling(declared), type_spelling(defined)};
-    bool is_plain = !type_is_record(type_element(mismatch.host_type)) && mismatch.rule != RULE_ENUMERATOR;
-    if (is_plain && spellings[0] != spellings[1])
+    bool is_plain =
+        mismatch.text && !type_is_record(type_element(mismatch.host_type)) && mismatch.rule != RULE_ENUMERATOR;
+    if (!mismatch.text || (is_plain && spellings[0] != spellings[1]))
         return (Fault){
             intern_format("%s is '%s' in %s, '%s' in %s", what, spellings[0], names[0], spellings[1], names[1]),
             .mismatch = mismatch};

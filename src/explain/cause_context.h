@@ -80,7 +80,10 @@ Cause *cause_in_expression(const CauseContext *context, const Code codes[2], con
 Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[2], const char *enumerator);
 Cause *cause_of_instance(const CauseContext *context, const char *instance);
 
-/* crossings.c: of a copy or a declaration */
+/* crossings.c */
+/* Two files of the project each define the type. Either may be NULL. */
+Cause *cause_of_two_definitions(const Type *host, const Type *device);
+/* Of a copy or a declaration. */
 Cause *cause_of_crossing(const CauseContext *context, const Finding *finding);
 
 /* proposals.c: it does nothing to a NULL cause, or to one that has its help, and gives the cause back */

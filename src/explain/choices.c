@@ -4,7 +4,7 @@
 #include "compare/comparison.h"
 
 /* How many declarations may lie between a launch and the conditional that decides its instance. */
-enum { MOST_STEPS = 4 };
+enum { MOST_STEPS = 6 };
 
 static bool has_enumerator(const Type *enumeration, const char *name)
 {
@@ -103,6 +103,20 @@ static Cause *cause_on_line(const CauseContext *context, Line line, const char *
     return cause_in_code(context, code, line_place(line), effect);
 }
 
+/* An argument such as `sizeof(Tile)` differs for the reason that the type does. */
+static Cause *cause_of_type_named(const CauseContext *context, const char *word)
+{
+    FOR_EACH (const Subject, subject, context->file->subjects) {
+        const Type *host = subject->layouts[context->indexes[ROLE_HOST]].type;
+        const Type *device = subject->layouts[context->indexes[ROLE_DEVICE]].type;
+        if (subject->kind == SUBJECT_TYPE && host && device && host->size != device->size &&
+            name_last_word(subject->name) == word)
+            return explain_types(context, host, device, ASPECT_LAYOUT,
+                                 &(Use){.location = {subject->location, subject->location}, .name = word});
+    }
+    return NULL;
+}
+
 static bool names_a_type_or_value(const char *word)
 {
     return !text_matches(word, "\\A(__\\w+|void|int|float|double|char|bool|long|short|unsigned|const|constexpr|static|"
@@ -133,6 +147,11 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance)
                                "let both passes see the same launches, with the same arguments");
             text_capture_all(source_code_line(line->source, line->line), "\\b([A-Za-z_]\\w*)", words);
         }
+    }
+    FOR_EACH (const char, word, words) {
+        Cause *cause = cause_of_type_named(context, word);
+        if (cause)
+            return cause;
     }
     return NULL;
 }

@@ -6,8 +6,11 @@ static bool is_defined_by_the_user(const Type *type)
     return type && (type_is_record(type) || type->kind == TYPE_ENUM) && type->location.file && !type->location.system;
 }
 
-static Cause *cause_of_two_definitions(const Type *host, const Type *device)
+Cause *cause_of_two_definitions(const Type *host, const Type *device)
 {
+    if (!is_defined_by_the_user(host) || !is_defined_by_the_user(device) ||
+        host->location.file == device->location.file)
+        return NULL;
     const char *key = intern_format("%s:%u %s:%u", host->location.file, host->location.line, device->location.file,
                                     device->location.line);
     Cause *cause = cause_new("definitions", key, device->location,
@@ -21,8 +24,9 @@ Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
     const Type *host = finding->host_type ? type_element(finding->host_type) : NULL;
     const Type *device = finding->device_type ? type_element(finding->device_type) : NULL;
     Location other = finding->other_location;
-    if (is_defined_by_the_user(host) && is_defined_by_the_user(device) && host->location.file != device->location.file)
-        return cause_of_two_definitions(host, device);
+    Cause *twice = cause_of_two_definitions(host, device);
+    if (twice)
+        return twice;
     bool is_one_text = finding->rule == RULE_DECLARATION && host &&
                        (location_same_line(finding->host_type->location, finding->device_type->location) ||
                         (is_defined_by_the_user(host) && host->location.file == device->location.file));

@@ -119,6 +119,18 @@ static bool has_a_cause(const Finding *finding)
              (finding->rule == RULE_MEMBER_MISSING || finding->rule == RULE_REPRESENTATION)));
 }
 
+/* With nothing better to show, a struct that was typed twice differs for that reason. */
+static void blame_two_definitions(Finding *finding)
+{
+    if (!finding->host_type || !finding->device_type)
+        return;
+    Cause *cause = cause_of_two_definitions(type_element(finding->host_type), type_element(finding->device_type));
+    if (cause) {
+        cause_free(finding->cause);
+        finding->cause = cause;
+    }
+}
+
 void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
 {
     FOR_EACH (Finding, finding, file->findings) {
@@ -131,5 +143,7 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
                                 .data = data};
         finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&context, finding)
                                                            : explain_finding(&context, finding);
+        if (finding->cause && !finding->cause->kind)
+            blame_two_definitions(finding);
     }
 }

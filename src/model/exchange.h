@@ -47,7 +47,7 @@ struct Exchange {
     GArray *declared;      /* Declared: what the source defines, and what it takes from others */
     GArray *copies;        /* Copy */
     GPtrArray *host_types; /* the bare names of the project's types that host code names or holds */
-    GPtrArray *cast_types; /* the same for those that device code casts an address to */
+    GPtrArray *cast_types; /* the qualified names of those that device code casts an address to */
     bool complete;         /* function bodies were read, and no error in the project's files hid a part of them */
 };
 

@@ -182,7 +182,7 @@ static bool may_copy(const Compilation *source)
 static void link_namesakes(Links *all, const char *name, const Mention *ours, const Mention *theirs)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, ours->file)) {
-        if (reach_has(compilation_reach(source), theirs->file) || !uses_beyond(source, name, ours->file))
+        if (!uses_beyond(source, name, ours->file) || !may_copy(source))
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
@@ -191,7 +191,8 @@ static void link_namesakes(Links *all, const char *name, const Mention *ours, co
         g_autoptr(GPtrArray) nearest = nearest_to(source, definers);
         FOR_EACH (const Compilation, device, nearest) {
             const Reach *reach = compilation_reach(device);
-            if (reach_has(reach, theirs->file) && !reach_has(reach, ours->file) && may_copy(source))
+            bool both_see_both = reach_has(reach, ours->file) && reach_has(compilation_reach(source), theirs->file);
+            if (reach_has(reach, theirs->file) && !both_see_both)
                 add_name(all, source, device, name, nearest);
         }
     }

@@ -138,13 +138,25 @@ static bool host_code_is_known(const FileResult *file, const char *source)
     return known && path_is_source(source);
 }
 
-static bool is_named_on_a_host(const FileResult *file, const Subject *subject)
+static bool passes_agree_on_size(const FileResult *file, const Subject *subject)
+{
+    FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
+        const Type *host = subject->layouts[pair->host].type, *device = subject->layouts[pair->device].type;
+        if (file_side(file, pair->host)->family && host && device && host->size != device->size)
+            return false;
+    }
+    return true;
+}
+
+/* Where no host source includes a device source's headers, a plain host reads them in the name of a library's users.
+ * A type that already depends on the pass is not meant for those. */
+static bool is_named_on_a_host(const FileResult *file, const Subject *subject, const char *source)
 {
     for (unsigned i = 0; i < file->sides->len; i++) {
         const SideResult *side = file_side(file, i);
         if (side->role != ROLE_HOST || !side->model)
             continue;
-        if (!side->family && subject->layouts[i].type)
+        if (!side->family && subject->layouts[i].type && (side->file != source || passes_agree_on_size(file, subject)))
             return true;
         if (strings_contain(side->model->exchange->host_types, name_last_word(subject->name)))
             return true;
@@ -160,7 +172,7 @@ static GHashTable *types_that_may_cross(const FileResult *file, const char *sour
     g_autoptr(GPtrArray) crossing = g_ptr_array_new();
     FOR_EACH (Subject, subject, file->subjects)
         if (subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len ||
-            (!in_project && subject->location.file != source) || is_named_on_a_host(file, subject))
+            (!in_project && subject->location.file != source) || is_named_on_a_host(file, subject, source))
             g_ptr_array_add(crossing, subject);
     return types_within(file, crossing);
 }

@@ -69,8 +69,10 @@ static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXC
         cursor_set_add(uses->referenced, clang_getCanonicalCursor(clang_getCursorReferenced(cursor)));
     } else if (uses->on_device && cursor_is_written_cast(cursor)) {
         CXType target = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(cursor)));
-        if (target.kind == CXType_Record)
-            g_hash_table_add(uses->cast_types, (void *)cursor_name(clang_getTypeDeclaration(target)));
+        const char *name =
+            target.kind == CXType_Record ? cursor_qualified_name(clang_getTypeDeclaration(target)) : NULL;
+        if (name)
+            g_hash_table_add(uses->cast_types, (void *)name);
     }
     return CXChildVisit_Recurse;
 }
