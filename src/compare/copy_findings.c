@@ -185,12 +185,22 @@ static bool device_reads_itself(const Context *context, const Type *host)
     return false;
 }
 
+/* A device source that uploads a struct for its own kernels says nothing about another's namesake. */
+static bool peer_reads_itself(const Context *context, const Type *host)
+{
+    const Model *model = file_side(context->findings, SIDE_OF_PEER)->model;
+    FOR_EACH (const Entity, kernel, model->entities) {
+        for (unsigned i = 0; kernel->kind == ENTITY_KERNEL && i < type_member_count(kernel->type); i++)
+            for (const Type *type = type_member_at(kernel->type, i)->type; type; type = type->target)
+                if (type == host)
+                    return true;
+    }
+    return strings_contain(model->exchange->cast_types, host->name);
+}
+
 static bool a_rival_has(const Context *context, const Type *host)
 {
     FOR_EACH (const Model, rival, context->peer->rivals) {
-        FOR_EACH (const Entity, entity, rival->entities)
-            if (entity_is_type(entity) && location_same_line(entity->location, host->location))
-                return true;
         FOR_EACH (const Type, type, rival->types)
             if (type_is_record(type) && type->name && type_bare_name(type) == type_bare_name(host) &&
                 !mismatch_find(host, type, "", "").text)
@@ -207,7 +217,8 @@ static void compare_with_namesake(const Context *context, const Copy *copy)
     bool is_plain_host = !file_side(context->findings, context->pair.host)->family;
     if (!type_is_record(host) || !host->name || (is_typed && !is_plain_host) || device_reads_itself(context, host))
         return;
-    if (context->peer && (!strings_contain(context->peer->names, type_bare_name(host)) || a_rival_has(context, host)))
+    if (context->peer && (!strings_contain(context->peer->names, type_bare_name(host)) || a_rival_has(context, host) ||
+                          peer_reads_itself(context, host)))
         return;
     FOR_EACH (Subject, subject, context->file->subjects) {
         const Type *device = record_read(context, subject);

@@ -56,7 +56,8 @@ static void add_function(Names *names, const Statement *statement, const Head *h
 
 static void add_statement(Names *names, const Statements *all, const Statement *statement, const char *file)
 {
-    Mention mention = {MENTION_RECORD, file, statement->start, statement->body ? statement->body : statement->end};
+    Mention mention = {MENTION_RECORD, file, statement->start,
+                       .end = statement->body ? statement->body : statement->end};
     Head head = head_of(&mention);
     if (statement->kind == STATEMENT_FUNCTION && !head.is_alias) {
         add_function(names, statement, &head, mention);
@@ -76,7 +77,7 @@ static void add_statement(Names *names, const Statements *all, const Statement *
             add_mention(names, name, mention);
         /* In `extern "C" __constant__ float gain = 1;`, or a struct with a variable after its brace. */
         if (head.is_for_device && mention.kind != MENTION_DEFINES)
-            add_mention(names, name, (Mention){MENTION_DEFINES, file, mention.start, mention.end});
+            add_mention(names, name, (Mention){MENTION_DEFINES, file, mention.start, .end = mention.end});
     }
 }
 
@@ -85,6 +86,8 @@ static void add_file(Names *names, const char *file)
     const Source *source = source_get(file);
     if (!source)
         return;
+    if (strstr(source->code, "pack") && text_matches(source->code, "ragma[\\s(\"]+pack\\b"))
+        strings_add(names->packing, file, NULL);
     g_autoptr(Statements) all = statements_cut(source->code, source->length);
     FOR_EACH_VALUE (const Statement, statement, all->statements)
         add_statement(names, all, statement, file);
@@ -93,8 +96,9 @@ static void add_file(Names *names, const char *file)
         Tokenizer tokenizer = tokenizer_new(directive->rest, strlen(directive->rest));
         if ((g_str_equal(directive->name, "define") || g_str_equal(directive->name, "undef")) &&
             tokenizer_next(&tokenizer, &name))
-            add_mention(names, token_text(name),
-                        (Mention){MENTION_MACRO, file, source->code + directive->start, source->code + directive->end});
+            add_mention(
+                names, token_text(name),
+                (Mention){MENTION_MACRO, file, source->code + directive->start, .end = source->code + directive->end});
     }
 }
 
@@ -115,7 +119,7 @@ const Names *names_of_project(const Project *project)
 {
     static Names names;
     if (!names.mentions) {
-        names = (Names){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+        names = (Names){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_ptr_array_new()};
         add_sources(&names, project->devices);
         add_sources(&names, project->hosts);
     }
@@ -152,40 +156,58 @@ typedef struct {
     bool other_compilers; /* a plain host and a GPU compiler, whose view of a shared struct is compared anyway */
 } Grounds;
 
-static void add_words(Grounds *grounds, const char *start, size_t length)
+static void add_words(GPtrArray *words, const char *start, size_t length)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Tokenizer tokenizer = tokenizer_new(start, length);
-    for (Token token; tokenizer_next(&tokenizer, &token);)
-        if (token.kind == TOKEN_WORD && g_hash_table_add(grounds->seen, (void *)token_text(token)))
-            g_ptr_array_add(grounds->words, (void *)token_text(token));
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        const char *word = token.kind == TOKEN_WORD ? token_text(token) : NULL;
+        if (word && g_hash_table_add(seen, (void *)word))
+            g_ptr_array_add(words, (void *)word);
+    }
+}
+
+static GPtrArray *words_of(const Mention *mention)
+{
+    const Source *source = source_get(mention->file);
+    GPtrArray *words = g_ptr_array_new();
+    add_words(words, mention->start, (size_t)(mention->end - mention->start));
+    unsigned line = source_line_of(source, (size_t)(mention->start - source->code));
+    for (const Branch *branch = source_branch_at(source, line); branch; branch = branch->parent)
+        for (const Branch *arm = branch->first; arm; arm = arm->next)
+            add_words(words, arm->condition, strlen(arm->condition));
+    return words;
 }
 
 static void add_grounds(Grounds *grounds, const Mention *mention)
 {
-    const Source *source = source_get(mention->file);
-    add_words(grounds, mention->start, (size_t)(mention->end - mention->start));
-    unsigned line = source_line_of(source, (size_t)(mention->start - source->code));
-    for (const Branch *branch = source_branch_at(source, line); branch; branch = branch->parent)
-        for (const Branch *arm = branch->first; arm; arm = arm->next)
-            add_words(grounds, arm->condition, strlen(arm->condition));
+    if (!mention->grounds)
+        ((Mention *)mention)->grounds = words_of(mention);
+    FOR_EACH (char, word, mention->grounds)
+        if (g_hash_table_add(grounds->seen, word))
+            g_ptr_array_add(grounds->words, word);
 }
 
-/* The flags that only one side has, each between spaces. */
-static const char *differing_flags(const Side *const sides[2])
+/* Adds the macros that the sides' flags define differently. Gives whether they differ in another flag that may bear on
+ * layout. */
+static bool compare_flags(const Side *const sides[2], GPtrArray *macros)
 {
-    g_autoptr(GString) flags = g_string_new(" ");
-    for (int i = 0; i < 2; i++)
-        FOR_EACH (const char, flag, sides[i]->flags)
-            if (!strings_contain(sides[!i]->flags, flag))
-                g_string_append_printf(flags, "%.*s ", (int)strcspn(flag, "=("), flag);
-    return intern(flags->str);
+    bool differ = false;
+    for (int i = 0; i < 2; i++) {
+        FOR_EACH (const char, flag, sides[i]->flags) {
+            if (g_ptr_array_find(sides[!i]->flags, flag, NULL))
+                continue;
+            strings_add(macros, text_capture(flag, "\\A-[DU](\\w+)"), NULL);
+            differ |= text_matches(flag, "\\A-(f\\S*(pack|short)|m|include|Xcompiler)");
+        }
+    }
+    return differ;
 }
 
-static bool packs_around(const Compilation *source, const Reach *inside)
+static bool packs_around(const Names *names, const Compilation *source, const Reach *inside)
 {
-    FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (!reach_has(inside, file) && source_get(file) && strstr(source_get(file)->code, "pack") &&
-            text_matches(source_get(file)->code, "[Pp]ragma[\\s(\"]+pack\\b"))
+    FOR_EACH (const char, file, names->packing)
+        if (reach_has(compilation_reach(source), file) && !reach_has(inside, file))
             return true;
     return false;
 }
@@ -194,8 +216,7 @@ static bool packs_around(const Compilation *source, const Reach *inside)
 static bool word_may_differ(const Names *names, const char *word, const Reach *const reaches[2], const Reach *inside,
                             Grounds *grounds)
 {
-    const char *defined_in = NULL;
-    bool twice = false, outside = false;
+    bool only_first = false, only_second = false;
     FOR_EACH_VALUE (const Mention, mention, names_mentions(names, word)) {
         bool by_first = reach_has(reaches[0], mention->file), by_second = reach_has(reaches[1], mention->file);
         if (mention->kind < MENTION_RECORD || (!by_first && !by_second))
@@ -203,13 +224,12 @@ static bool word_may_differ(const Names *names, const char *word, const Reach *c
         bool is_shared = by_first && by_second && reach_has(inside, mention->file);
         if (mention->kind == MENTION_MACRO && !is_shared)
             return true;
-        outside |= !by_first || !by_second;
-        twice |= defined_in && defined_in != mention->file;
-        defined_in = mention->file;
+        only_first |= !by_second;
+        only_second |= !by_first;
         if (by_first && by_second && (mention->kind != MENTION_RECORD || !grounds->other_compilers))
             add_grounds(grounds, mention);
     }
-    return twice && outside;
+    return only_first && only_second;
 }
 
 bool names_may_differ(const Names *names, const Mention *declaration, const Compilation *const sources[2],
@@ -217,22 +237,21 @@ bool names_may_differ(const Names *names, const Mention *declaration, const Comp
 {
     const Reach *reaches[2] = {compilation_reach(sources[0]), compilation_reach(sources[1])};
     const Reach *inside = search_reach(sources[0]->search, declaration->file);
-    const char *flags = differing_flags(sides);
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    bool flags_differ = compare_flags(sides, macros);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Grounds grounds = {words, seen, !sides[0]->kind->family || !sides[1]->kind->family};
-    if (!grounds.other_compilers && (text_matches(flags, " -(f\\S*(pack|short)|m\\S|include|Xcompiler)") ||
-                                     packs_around(sources[0], inside) || packs_around(sources[1], inside)))
+    if (!grounds.other_compilers &&
+        (flags_differ || packs_around(names, sources[0], inside) || packs_around(names, sources[1], inside)))
         return true;
     if (declaration->kind == MENTION_RECORD && grounds.other_compilers)
         return false;
     add_grounds(&grounds, declaration);
     FOR_EACH (const char, word, words) {
-        g_autofree char *defined = g_strconcat(" -D", word, " ", NULL),
-                        *undefined = g_strconcat(" -U", word, " ", NULL);
-        bool of_compiler =
-            sides[0]->kind != sides[1]->kind && text_matches(word, "\\A__(CUDA|HIP|NVCC|clang|cplusplus)");
-        if (of_compiler || strstr(flags, defined) || strstr(flags, undefined) ||
+        bool of_compiler = sides[0]->kind != sides[1]->kind && *word == '_' &&
+                           text_matches(word, "\\A__(CUDA|HIP|NVCC|clang|cplusplus)");
+        if (of_compiler || g_ptr_array_find(macros, word, NULL) ||
             word_may_differ(names, word, reaches, inside, &grounds))
             return true;
     }
@@ -243,9 +262,8 @@ bool names_of_kernels_may_differ(const Names *names, const Compilation *const so
 {
     const Source *source = source_get(sources[1]->file);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const char *at = source ? source->code : ""; (at = strstr(at, "__global__")); at++)
-        add_words(&(Grounds){words, seen, false}, at, strcspn(at, "{;"));
+        add_words(words, at, strcspn(at, "{;"));
     FOR_EACH (const char, word, words) {
         const Mention *record = names_find(names, word, MENTION_RECORD, sources[0]);
         if (record && reach_has(compilation_reach(sources[1]), record->file) &&

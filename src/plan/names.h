@@ -16,12 +16,14 @@ typedef struct {
     MentionKind kind;
     const char *file;
     const char *start, *end; /* the statement up to any function body, or the directive, in the file's code */
+    GPtrArray *grounds;      /* its words, and those of the conditions around it; NULL until they are needed */
 } Mention;
 
 /* It stays for the run. */
 typedef struct {
     GHashTable *mentions; /* a name -> GArray of Mention */
     GHashTable *readers;  /* a file -> the sources (Compilation) that may include it */
+    GPtrArray *packing;   /* the files that have a #pragma pack */
 } Names;
 
 const Names *names_of_project(const Project *project);

@@ -5,10 +5,10 @@
 #include "plan/pairs.h"
 #include "plan/sides.h"
 #include "plan/target.h"
+#include "project/outline.h"
 
-#define COPY_CALL "\\b(cu|cuda|hip|oro)\\w*Memcpy|nqueueWriteBuffer\\b|\\bclCreateBuffer\\b"
-#define NAMING_CALL "\\b(cu|cuda|hip|oro)(Module|Library)Get(Global|Managed)"
-#define SYMBOL_CALL "\\b(cu|cuda|hip|oro)\\w*((To|From)Symbol|GetSymbolAddress)"
+/* What a file's text may do. */
+typedef enum { TRAIT_COPIES = 1, TRAIT_ASKS_BY_NAME = 2, TRAIT_USES_SYMBOLS = 4, TRAIT_HAS_VIRTUAL = 8 } Trait;
 
 /* What one source has to do with one device source. */
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     GHashTable *links;    /* a device source -> GPtrArray of Link */
     GHashTable *answered; /* a source -> GPtrArray: the names in its strings that some device source defines */
     GHashTable *sides;    /* a source -> the Side that reads it as a host, or NULL */
+    GHashTable *traits;   /* a file -> its set of Trait */
 } Links;
 
 static Link *link_between(Links *all, const Compilation *source, const Compilation *device)
@@ -98,7 +99,7 @@ static void add_name(Links *all, const Compilation *source, const Compilation *d
 static bool uses_beyond(const Compilation *source, const char *name, const char *header)
 {
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        if ((file != header || file == source->file) && source_get(file) && strstr(source_get(file)->code, name))
+        if ((file != header || file == source->file) && g_hash_table_contains(outline_get(file)->words, name))
             return true;
     return false;
 }
@@ -123,7 +124,9 @@ static bool may_differ(Links *all, const Mention *declaration, const Compilation
 static void link_declaration(Links *all, const char *name, const Mention *declaration, const GPtrArray *definers)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, declaration->file)) {
-        if (!uses_beyond(source, name, declaration->file))
+        bool is_class = declaration->kind == MENTION_RECORD;
+        bool defines_it = names_find(all->names, name, MENTION_DEFINES, source) != NULL;
+        if ((defines_it && !is_class) || !uses_beyond(source, name, declaration->file))
             continue;
         g_autoptr(GPtrArray) others = g_ptr_array_new();
         FOR_EACH (Compilation, definer, definers)
@@ -132,6 +135,9 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
         g_autoptr(GPtrArray) nearest = nearest_to(source, others);
         FOR_EACH (const Compilation, device, nearest) {
             const Mention *definition = names_find(all->names, name, MENTION_DEFINES, device);
+            /* The methods of one class may be spread over several sources. */
+            if (defines_it && !reach_has(compilation_reach(device), declaration->file))
+                continue;
             if (compilation_is_for_device(device) && !reach_has(compilation_reach(source), definition->file) &&
                 may_differ(all, declaration, source, device))
                 add_name(all, source, device, name, nearest);
@@ -158,31 +164,44 @@ static void link_declarations(Links *all, const char *name, const GArray *mentio
             link_declaration(all, name, mention, definers);
 }
 
-static bool file_matches(const char *file, const char *word, const char *expression)
+static unsigned traits_of_file(Links *all, const char *file)
 {
+    static const struct {
+        Trait trait;
+        const char *word, *expression; /* the word is quicker to look for */
+    } tests[] = {
+        {TRAIT_COPIES, "Memcpy", "\\b(cu|hip|oro)\\w*Memcpy"},
+        {TRAIT_COPIES, "Buffer", "nqueueWriteBuffer\\b|\\bclCreateBuffer\\b"},
+        {TRAIT_ASKS_BY_NAME, "Get", "\\b(cu|cuda|hip|oro)(Module|Library)Get(Global|Managed)\\w*\\s*\\("},
+        {TRAIT_USES_SYMBOLS, "Symbol", "\\b(cuda|hip|oro)\\w*((To|From)Symbol|GetSymbolAddress)"},
+        {TRAIT_HAS_VIRTUAL, "virtual", "\\bvirtual\\b"},
+    };
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(all->traits, file, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    unsigned traits = 0;
     const Source *source = source_get(file);
-    return source && strstr(source->code, word) && text_matches(source->code, expression);
+    for (size_t i = 0; source && i < G_N_ELEMENTS(tests); i++)
+        if (strstr(source->code, tests[i].word) && text_matches(source->code, tests[i].expression))
+            traits |= tests[i].trait;
+    g_hash_table_insert(all->traits, (void *)file, GUINT_TO_POINTER(traits));
+    return traits;
 }
 
-/* The call may stand in a wrapper in a header. */
-static bool reach_matches(const Compilation *source, const char *word, const char *expression)
+/* A call may stand in a wrapper in a header. */
+static unsigned traits_of_reach(Links *all, const Compilation *source)
 {
+    unsigned traits = 0;
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (file_matches(file, word, expression))
-            return true;
-    return false;
-}
-
-static bool may_copy(const Compilation *source)
-{
-    return reach_matches(source, "Memcpy", COPY_CALL) || reach_matches(source, "Buffer", COPY_CALL);
+        traits |= traits_of_file(all, file);
+    return traits;
 }
 
 /* A source that may upload a struct, of which a device source has a definition of its own. */
 static void link_namesakes(Links *all, const char *name, const Mention *ours, const Mention *theirs)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, ours->file)) {
-        if (!uses_beyond(source, name, ours->file) || !may_copy(source))
+        if (!uses_beyond(source, name, ours->file) || !(traits_of_reach(all, source) & TRAIT_COPIES))
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
@@ -198,14 +217,19 @@ static void link_namesakes(Links *all, const char *name, const Mention *ours, co
     }
 }
 
+static bool defines_struct(const Mention *mention)
+{
+    return mention->kind == MENTION_RECORD &&
+           !g_strstr_len(mention->start, (gssize)strcspn(mention->start, "{"), "enum ");
+}
+
 static void link_records(Links *all, const char *name, const GArray *mentions)
 {
     FOR_EACH_VALUE (const Mention, theirs, mentions) {
-        if (theirs->kind != MENTION_RECORD ||
-            !any_is_for_device(g_hash_table_lookup(all->names->readers, theirs->file)))
+        if (!defines_struct(theirs) || !any_is_for_device(g_hash_table_lookup(all->names->readers, theirs->file)))
             continue;
         FOR_EACH_VALUE (const Mention, ours, mentions)
-            if (ours->kind == MENTION_RECORD && ours->file != theirs->file)
+            if (defines_struct(ours) && ours->file != theirs->file)
                 link_namesakes(all, name, ours, theirs);
     }
 }
@@ -215,7 +239,7 @@ static bool link_variables_by_name(Links *all, const Compilation *source)
 {
     g_autoptr(GPtrArray) strings = g_ptr_array_new();
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (source_get(file) && (file == source->file || file_matches(file, "Get", NAMING_CALL)))
+        if (source_get(file) && (file == source->file || (traits_of_file(all, file) & TRAIT_ASKS_BY_NAME)))
             text_capture_all(source_get(file)->code, "\"([A-Za-z_]\\w*)\"", strings);
     GPtrArray *answered = g_ptr_array_new();
     g_hash_table_insert(all->answered, (void *)source, answered);
@@ -233,16 +257,34 @@ static bool link_variables_by_name(Links *all, const Compilation *source)
     return answered->len > 0;
 }
 
+/* Whether the source's own text copies, and it may define or name a class that has virtual functions. */
+static bool may_upload_virtual(Links *all, const Compilation *source)
+{
+    const Source *text = source_get(source->file);
+    if (!text ||
+        !((traits_of_file(all, source->file) & TRAIT_COPIES) || text_matches(text->code, "(?i)upload|to_?device")))
+        return false;
+    FOR_EACH (const char, file, compilation_reach(source)->files) {
+        if (!(traits_of_file(all, file) & TRAIT_HAS_VIRTUAL))
+            continue;
+        FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+            if (declaration->is_type && g_hash_table_contains(outline_get(source->file)->words, declaration->name))
+                return true;
+    }
+    return false;
+}
+
 /* Some copies of a plain host can be judged by themselves. One device source reports those. */
 static void link_copies(Links *all, const Compilation *source)
 {
-    bool by_name = reach_matches(source, "Get", NAMING_CALL) && link_variables_by_name(all, source);
-    if (compilation_is_for_device(source))
+    unsigned own = traits_of_file(all, source->file), reached = traits_of_reach(all, source);
+    bool by_name = (reached & TRAIT_ASKS_BY_NAME) && link_variables_by_name(all, source);
+    bool by_symbol = own & (TRAIT_ASKS_BY_NAME | TRAIT_USES_SYMBOLS);
+    bool uploads = (reached & TRAIT_COPIES) && (reached & TRAIT_HAS_VIRTUAL) && may_upload_virtual(all, source);
+    if (compilation_is_for_device(source) || (!by_name && !by_symbol && !uploads))
         return;
-    bool calls = file_matches(source->file, "Get", NAMING_CALL) || file_matches(source->file, "Symbol", SYMBOL_CALL) ||
-                 (file_matches(source->file, "Memcpy", COPY_CALL) && reach_matches(source, "virtual", "\\bvirtual\\b"));
     g_autoptr(GPtrArray) nearest = nearest_to(source, all->planner->project->devices);
-    if (nearest->len && (by_name || calls))
+    if (nearest->len && (by_name || by_symbol || !are_two_programs(all, source, nearest->pdata[0])))
         link_between(all, source, nearest->pdata[0])->is_nearest = true;
 }
 
@@ -255,6 +297,7 @@ static Links *links_of_project(const Planner *planner)
     all = (Links){planner,
                   names,
                   names_sources(names, intern("main"), MENTION_DEFINES),
+                  g_hash_table_new(NULL, NULL),
                   g_hash_table_new(NULL, NULL),
                   g_hash_table_new(NULL, NULL),
                   g_hash_table_new(NULL, NULL)};
