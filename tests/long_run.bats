@@ -76,3 +76,25 @@ settle() {
     check 1 "${QUICK[@]}" a.h b.h
     [[ $output == "$(<report)"* && $(grep -c "error: 'First::d'" <<<"$output") == 1 ]]
 }
+
+@test "a device source takes one run of nvcc and one scan, and each pass still has its own layouts" {
+    need_nvcc
+    own_cache
+    write a.cu 'struct A { int first, last; };' 'namespace n { extern "C" __constant__ A shared; }' \
+        '__global__ void run(A a) {}'
+    check 0 -v
+    [[ $(grep -c ' -o product ' <<<"$output") == 1 && $(grep -c 'reader scan .*-include-pch' <<<"$output") == 1 ]]
+    says "1 type, 1 kernel, 1 device variable match"
+    write a.cu '#ifdef __CUDA_ARCH__' 'struct OnDevice { int i; };' '#define Real float' '#else' 'struct OnHost { int i; };' \
+        '#define Real double' '#endif' 'struct A { Real first; int last; };' '__global__ void run(A a) {}'
+    check_json 1 -v
+    [[ $(grep -c ' -o product ' <<<"$output") == 1 ]]
+    last_is_at '{"nvcc-host":8,"nvcc":4}'
+}
+
+@test "in a project, nvcc's code is still read for a type that is not plain" {
+    need_nvcc
+    write a.cu 'struct A { char c; long double wide; int last; };' '__global__ void run(A a) {}'
+    check_json 1
+    reports 'any(.findings[]; .rule == "generated-code" and .member == "last")' true
+}

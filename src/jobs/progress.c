@@ -134,11 +134,3 @@ void progress_unhide(void)
 {
     g_mutex_unlock(&progress.lock);
 }
-
-void progress_update(unsigned done, unsigned total, const char *activity)
-{
-    progress_begin_step(activity);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress.lock);
-    progress.done = done;
-    progress.total = total;
-}

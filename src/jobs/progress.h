@@ -24,6 +24,3 @@ void progress_unhide(void);
 
 /* "[12/48] checking a.cu (1 min 5 s, about 3 min left)". `left` is negative if it is not known. */
 const char *progress_line(unsigned done, unsigned total, const char *activity, int64_t seconds, int64_t left);
-
-/* For the planner, whose steps come first: it has done so many of them. */
-void progress_update(unsigned done, unsigned total, const char *activity);

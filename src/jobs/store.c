@@ -96,7 +96,9 @@ static uint64_t size_bound(void)
 
 void store_trim(void)
 {
-    g_autoptr(GDir) listing = folder && g_atomic_int_get(&grown) ? g_dir_open(folder, 0, NULL) : NULL;
+    if (!g_atomic_int_get(&grown))
+        return;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (!listing)
         return;
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));

@@ -1,6 +1,7 @@
 #include "plan/cover.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "jobs/progress.h"
 #include "side/c/preprocess.h"
 
@@ -179,21 +180,20 @@ void cover_choose(Cover *cover, GPtrArray *untried)
     }
 }
 
-typedef struct {
-    const Selection *selection;
-    unsigned done, total;
-} Batch;
-
-static void preprocess(void *data, void *context)
+static void preprocess(void *data, G_GNUC_UNUSED void *context)
 {
-    Batch *batch = context;
-    includer_preprocess(data);
-    progress_update((unsigned)g_atomic_int_add(&batch->done, 1) + 1, batch->total, "preprocessing");
+    Includer *includer = data;
+    progress_begin_step(intern_format("preprocessing %s", path_name(includer->source->file)));
+    includer_preprocess(includer);
+    progress_end_step();
 }
 
-static void try(void *data, void *context)
+static void try(void *data, void *selection)
 {
-    attempt_try(data, ((const Batch *)context)->selection);
+    Attempt *attempt = data;
+    progress_begin_step(intern_format("scanning %s", path_name(attempt->includer->source->file)));
+    attempt_try(attempt, selection);
+    progress_end_step();
 }
 
 void covers_settle(const Planner *planner, const GPtrArray *covers)
@@ -204,8 +204,8 @@ void covers_settle(const Planner *planner, const GPtrArray *covers)
         FOR_EACH_VALUE (const Candidate, candidate, cover->candidates)
             if (!candidate->includer->keys && g_hash_table_add(seen, candidate->includer))
                 g_ptr_array_add(includers, candidate->includer);
-    Batch batch = {&planner->settings->selection, 0, includers->len};
-    parallel_each(includers, process_jobs(), preprocess, &batch);
+    progress_expect(includers->len, false);
+    parallel_each(includers, process_jobs(), preprocess, NULL);
     includers_tell_apart(includers);
 
     /* Each round takes it that what is untried compiles, so the choice does not depend on which scan ends first. */
@@ -215,6 +215,7 @@ void covers_settle(const Planner *planner, const GPtrArray *covers)
             cover_choose(cover, untried);
         if (!untried->len || planner->settings->task == TASK_PLAN)
             return;
-        parallel_each(untried, process_jobs(), try, &batch);
+        progress_expect(untried->len, false);
+        parallel_each(untried, process_jobs(), try, (void *)&planner->settings->selection);
     }
 }

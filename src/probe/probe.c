@@ -5,6 +5,7 @@
 #include "check/causes.h"
 #include "probe/build.h"
 #include "probe/bundle.h"
+#include "probe/plain.h"
 #include "probe/program.h"
 #include "probe/protocol.h"
 #include "probe/remote.h"
@@ -111,8 +112,12 @@ static Device claim_device(Prober *prober, const Reading *reading)
 static bool reads_code(const Prober *prober, const Build *build)
 {
     When when = prober->settings->generated;
-    return build->kind->loading != LOAD_OBJECT && when != WHEN_NEVER &&
-           (when == WHEN_ALWAYS || build->kind->doubted || build->sends);
+    if (build->kind->loading == LOAD_OBJECT || when == WHEN_NEVER)
+        return false;
+    if (when == WHEN_ALWAYS || build->sends)
+        return true;
+    /* It takes one more compile, of all the source's kernels with the optimiser. */
+    return build->kind->doubted && !(build->check->unit->in_project && file_is_plain(build->check->file));
 }
 
 /* NULL if there is nothing to do for the side. */

@@ -30,6 +30,7 @@ typedef struct {
     Goal goal;
     const char *text;        /* the source */
     bool skip_bodies;        /* only after side_prepare_to_skip_bodies() */
+    bool both_passes;        /* of nvcc's host pass: the run gives the device pass's layouts too */
     const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
     const char *precompiled; /* the path of a precompiled header to use, or to write; or NULL */
     const char *folder;      /* an empty scratch folder to work in */
@@ -37,8 +38,9 @@ typedef struct {
     /* Set by side_invoke(): */
     Command command;
     const char *product;
-    const char *dependencies; /* a make rule that lists the files read, or NULL */
-    const char *stubs;        /* nvcc's stub source, or NULL */
+    const char *device_product; /* with `both_passes` */
+    const char *dependencies;   /* a make rule that lists the files read, or NULL */
+    const char *stubs;          /* nvcc's stub source, or NULL */
 } Invocation;
 
 typedef struct {

@@ -27,13 +27,8 @@ static const char *linkage_name(Die die)
 
 static void read_entry(Reader *reader, Die die)
 {
-    const Type *entry = dwarf_type(reader->types, die);
-    if (!entry->members || entry->members->len != 2)
-        return;
-    const Member *parts = (const Member *)(void *)entry->members->data;
-    Entity *entity = model_add_entity(reader->model, ENTITY_INSTANCE, entry->name);
-    entity->type = type_resolve(parts[0].type)->target;
-    entity->align = parts[1].type->size;
+    Type *entry = dwarf_type(reader->types, die);
+    model_add_entity(reader->model, ENTITY_INSTANCE, entry->name)->type = entry;
 }
 
 /* Only a name that source could spell: not a template's instance, nor one of the compiler's own. */

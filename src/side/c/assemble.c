@@ -85,6 +85,17 @@ static Type *scanned_parameters(const Reading *reading, GHashTable *named, const
     return kernel->type;
 }
 
+/* A host pass's scan knows a kernel by another symbol. Debug information has no columns. */
+static void take_column(const Reading *reading, Entity *kernel)
+{
+    FOR_EACH (const Entity, scanned, reading->inventory->model->entities) {
+        if (scanned->kind == ENTITY_KERNEL && location_same_line(scanned->location, kernel->location)) {
+            kernel->location = scanned->location;
+            return;
+        }
+    }
+}
+
 static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
 {
     g_autoptr(GHashTable) scanned = scanned_kernels(reading);
@@ -98,6 +109,8 @@ static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
         kernel->emitted = !reading->side->can.launches_by_name;
         if (!known && !kernel->type && !kernel->problem)
             kernel->problem = intern("libclang does not show its parameters");
+        if (!known && reading->scanned_as_host)
+            take_column(reading, kernel);
         if (!known)
             continue;
         kernel->location = known->location;
@@ -147,22 +160,23 @@ static void set_align(Type *type, uint64_t align)
 }
 
 /* Whether the entry failed because the side has no such type, which is no failure. */
-static bool is_absent(const Entry *entry)
+static bool is_absent(const Reading *reading, const Entry *entry)
 {
-    if (!entry->problem || strstr(entry->problem, "breaks down"))
+    if (!entry->problem || entry->fatal)
         return false;
+    bool doubtful = entry->doubtful || reading->scanned_as_host;
     return !entry->own ||
-           (entry->doubtful && text_matches(entry->problem, "incomplete|declared|undefined|not name|not a member|has "
-                                                            "no member|unknown type|no \\w+ named|typedef|not a type"));
+           (doubtful && text_matches(entry->problem, "incomplete|declared|undefined|not name|not a member|has "
+                                                     "no member|unknown type|no \\w+ named|typedef|not a type"));
 }
 
-static void add_entry(Model *model, const Entry *entry, const Entity *measured)
+static void add_entry(const Reading *reading, Model *model, const Entry *entry, Answer answer)
 {
     const char *problem = entry->problem ? entry->problem : intern("the compiler left it out of the debug information");
-    bool read = measured && type_resolve(measured->type)->kind != TYPE_OPAQUE;
+    bool read = answer.type && type_resolve(answer.type)->kind != TYPE_OPAQUE;
     if (read && entry->kind != ENTITY_GLOBAL)
-        set_align(measured->type, measured->align);
-    if (entry->unlisted || is_absent(entry))
+        set_align(answer.type, answer.number);
+    if (entry->unlisted || is_absent(reading, entry))
         return;
     Entity *entity = model_add_entity(model, entry->kind, entry->name);
     entity->spelling = entry->spelling;
@@ -171,8 +185,8 @@ static void add_entry(Model *model, const Entry *entry, const Entity *measured)
     entity->problem = read ? NULL : problem;
     if (!read)
         return;
-    entity->type = measured->type;
-    entity->align = measured->align;
+    entity->type = answer.type;
+    entity->align = answer.number;
     /* Another side's name, or the user's, is defined wherever this side says. */
     if ((!entry->own || entry->doubtful) && entity->type->location.file &&
         !location_same_line(entity->type->location, entity->location) && entry->kind != ENTITY_GLOBAL)
@@ -182,18 +196,19 @@ static void add_entry(Model *model, const Entry *entry, const Entity *measured)
 /* Gives the types by name. */
 static GHashTable *add_entries(const Reading *reading, Model *model)
 {
-    g_autoptr(GHashTable) measured = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) answers = harness_answers(reading->entries, reading->artifact);
     GHashTable *named = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Entity, entity, reading->artifact->entities)
-        g_hash_table_insert(measured, harness_entry_of(reading->entries, entity), entity);
-    FOR_EACH_VALUE (const Entry, entry, reading->entries) {
-        const Entity *entity = g_hash_table_lookup(measured, entry);
+    for (unsigned i = 0; i < answers->len; i++) {
+        const Entry *entry = &g_array_index(reading->entries, Entry, i);
+        Answer answer = g_array_index(answers, Answer, i);
         if (!entry->base)
-            add_entry(model, entry, entity);
-        if (!entry->base && entity && entry->kind != ENTITY_GLOBAL)
-            g_hash_table_insert(named, (void *)entry->name, entity->type);
-        if (entry->base && entity && g_hash_table_contains(named, entry->name))
-            set_base_offset(g_hash_table_lookup(named, entry->name), entity->type, entity->align - 1);
+            add_entry(reading, model, entry, answer);
+        if (!answer.type)
+            continue;
+        if (!entry->base && entry->kind != ENTITY_GLOBAL)
+            g_hash_table_insert(named, (void *)entry->name, answer.type);
+        if (entry->base && g_hash_table_contains(named, entry->name))
+            set_base_offset(g_hash_table_lookup(named, entry->name), answer.type, answer.number);
     }
     return named;
 }
@@ -207,8 +222,9 @@ static void add_scanned(const Reading *reading, Model *model, GHashTable *named)
         Entity *entity = copy_entity(model, scanned);
         if (entity->kind == ENTITY_BUFFER)
             entity->type = compiled_type(named, entity->type);
-        FOR_EACH_VALUE (Member, argument,
-                        entity->kind == ENTITY_ARGUMENTS && entity->type ? entity->type->members : NULL)
+        if (entity->kind != ENTITY_ARGUMENTS || !entity->type)
+            continue;
+        FOR_EACH_VALUE (Member, argument, entity->type->members)
             argument->type = compiled_type(named, argument->type);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 
-/* What a pass has been asked so far. */
+/* What a side has been asked so far. */
 typedef struct {
     Reading *reading;
     GHashTable *names;
@@ -116,9 +116,11 @@ static void ask_pointees(Asked *asked, const Type *type, bool pointed_to, GHashT
     if (pointed_to && type_is_record(type) && type->location.system && text_matches(type->name, "^[^(]+$") &&
         !strstr(type->name, "__"))
         ask(asked, (Entry){.kind = ENTITY_INSTANCE, .name = type->name, .spelling = type->name, .unlisted = true});
-    if (!pointed_to && (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE))
+    if (pointed_to)
+        return;
+    if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
         ask_pointees(asked, type->target, true, seen);
-    FOR_EACH_VALUE (const Member, member, pointed_to ? NULL : type->members)
+    FOR_EACH_VALUE (const Member, member, type->members)
         ask_pointees(asked, member->type, false, seen);
 }
 
@@ -193,16 +195,27 @@ static void add_base_entries(const Entry *whole, const Type *type, GArray *found
     }
 }
 
-/* Entries that a pass's artifact calls for: the offsets of virtual bases, and names that no scan saw. */
+/* Entries that a side's artifact calls for: the offsets of virtual bases, and names that no scan saw. */
 static GArray *entries_in_artifact(const Reading *reading)
 {
     GArray *found = g_array_new(false, false, sizeof(Entry));
-    FOR_EACH (const Entity, entity, reading_is_ok(reading) ? reading->artifact->entities : NULL) {
-        const Entry *whole = harness_entry_of(reading->entries, entity);
-        if (whole) {
-            add_base_entries(whole, entity->type, found);
-        } else if (entity->spelling && (entity_is_type(entity) || entity->kind == ENTITY_GLOBAL) &&
-                   view_covers(reading->view, entity->location.file)) {
+    /* One that lost its artifact to a second scan is looked at in the next round. */
+    if (!reading_is_ok(reading) || !reading->artifact)
+        return found;
+    g_autoptr(GArray) answers = harness_answers(reading->entries, reading->artifact);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < answers->len; i++) {
+        const Entry *entry = &g_array_index(reading->entries, Entry, i);
+        if (g_array_index(answers, Answer, i).type)
+            add_base_entries(entry, g_array_index(answers, Answer, i).type, found);
+        if (entry->kind == ENTITY_GLOBAL && !entry->problem)
+            g_hash_table_add(variables, (void *)entry->symbol);
+    }
+    FOR_EACH (const Entity, entity, reading->artifact->entities) {
+        /* The symbol of an extern "C" variable lacks the namespace under which the scan has it. */
+        bool new_variable = entity->kind == ENTITY_GLOBAL && !g_hash_table_contains(variables, entity->symbol);
+        if (entity->spelling && (entity_is_type(entity) || new_variable) &&
+            view_covers(reading->view, entity->location.file)) {
             Entry entry = entry_for(entity);
             entry.own = true;
             g_array_append_val(found, entry);
@@ -237,10 +250,10 @@ void entries_from_artifacts(Check *check)
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) scanned = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Reading, reading, check->readings) {
-        /* A pass that lost its artifact to a second scan is looked at in the next round. */
-        g_ptr_array_add(found,
-                        reading->artifact ? entries_in_artifact(reading) : g_array_new(false, false, sizeof(Entry)));
-        FOR_EACH (const Entity, entity, reading_is_ok(reading) ? reading->inventory->model->entities : NULL)
+        g_ptr_array_add(found, entries_in_artifact(reading));
+        if (!reading_is_ok(reading))
+            continue;
+        FOR_EACH (const Entity, entity, reading->inventory->model->entities)
             if (entity->kind != ENTITY_PART)
                 g_hash_table_add(scanned, (void *)entity->name);
     }

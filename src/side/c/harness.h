@@ -15,6 +15,7 @@ typedef struct {
     bool doubtful;       /* so, but the compiler may take another branch than the scan did */
     bool unlisted;       /* it only completes the debug information, and is no entity */
     const char *base;    /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
+    bool fatal;          /* the compiler breaks down on it */
     const char *problem; /* the compiler's error, once the entry is dropped */
 } Entry;
 
@@ -29,8 +30,18 @@ const char *harness_line(const char *path, unsigned line);
 /* `entries` holds Entry; the Nth is numbered N, from 1. `keep` stands before each variable. */
 char *harness_write(const char *includes, const GArray *entries, const char *keep);
 
-/* Drops the entries that a compiler's errors blame, or respells them. False if the errors blame none. */
-bool harness_drop_blamed(GArray *entries, const char *errors);
+/* One source for both passes of nvcc. The device's entries stand on the lines after the host's. */
+char *harness_write_both(const char *includes, const GArray *host_entries, const GArray *device_entries);
 
-/* The entry that the reader's entity stands for, or NULL. */
-Entry *harness_entry_of(const GArray *entries, const Entity *entity);
+/* Drops the entries that a compiler's errors blame, or respells them. False if the errors blame none. `lines_before`
+ * is the number of the other pass's entries that stand before these. */
+bool harness_drop_blamed(GArray *entries, unsigned lines_before, const char *errors);
+
+/* What the compiler made of an entry. */
+typedef struct {
+    Type *type;      /* NULL if the debug information lacks the entry */
+    uint64_t number; /* the type's alignment; or for an entry with a `base`, that one's offset */
+} Answer;
+
+/* One Answer for each entry, from what the reader found. */
+GArray *harness_answers(const GArray *entries, const Model *artifact);

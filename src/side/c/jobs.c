@@ -25,6 +25,7 @@ typedef struct {
 void built_clear(Built *built)
 {
     g_clear_pointer(&built->product, g_bytes_unref);
+    g_clear_pointer(&built->device_product, g_bytes_unref);
     built->errors = NULL;
 }
 
@@ -55,8 +56,12 @@ static GBytes *run_reader(GPtrArray *arguments, const char *folder, GError **err
 {
     g_ptr_array_insert(arguments, 2, (void *)intern_format("--system=%s", folder));
     g_auto(Output) output = {0};
-    if (!process_run(&(Command){.arguments = arguments, .temporary = folder}, &output, error))
+    g_autoptr(GError) failure = NULL;
+    /* Its code is dropped, since ERROR_CRASHED tells the caller that the compiler broke down. */
+    if (!process_run(&(Command){.arguments = arguments, .temporary = folder}, &output, &failure)) {
+        (void)FAIL(error, "%s", failure->message);
         return NULL;
+    }
     if (output.status == 0)
         return take_text(&output.out);
     (void)FAIL(error, "%s", g_strstrip(output.err->str));
@@ -108,7 +113,11 @@ static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, 
     if (job->saves)
         strings_add(system, job->saves, NULL);
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
-    return dependencies_collect(&(Inputs){own, system, folders, job->started, job->side->flags});
+    /* A header that was not found is watched for as one that a flag names. */
+    g_autoptr(GPtrArray) flags = g_ptr_array_copy(job->side->flags, NULL, NULL);
+    FOR_EACH (const char, name, inventory->missing)
+        strings_add(flags, intern_format("<%s>", name), NULL);
+    return dependencies_collect(&(Inputs){own, system, folders, job->started, flags});
 }
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
@@ -126,7 +135,10 @@ static GPtrArray *scan_command(const Job *job, const char *source)
     GPtrArray *command = reader_command(job->side, "scan");
     FOR_EACH (const char, glob, job->scan->wanted)
         strings_add(command, intern_format("--type=%s", glob), NULL);
-    strings_add(command, job->scan->bodies ? "--bodies" : NULL, NULL);
+    if (job->scan->bodies)
+        strings_add(command, "--bodies", NULL);
+    if (job->scan->flow)
+        strings_add(command, "--flow", NULL);
     if (job->scan->structs)
         strings_add(command, "--structs", NULL);
     if (job->saves)
@@ -170,12 +182,25 @@ static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
 static GBytes *read_layouts(const Job *job, const Invocation *call, GError **error)
 {
     g_autoptr(GPtrArray) command = reader_command(job->side, "read");
-    strings_add(command, job->side->can.lists_types ? "--discover" : NULL, NULL);
-    strings_add(command, job->side->can.functors ? "--functors" : NULL, NULL);
+    if (job->side->can.lists_types)
+        strings_add(command, "--discover", NULL);
+    if (job->side->can.functors)
+        strings_add(command, "--functors", NULL);
     if (call->stubs)
         strings_add(command, "--stubs", call->stubs, NULL);
     strings_add(command, call->product, NULL);
-    return run_reader(command, job->folder, error);
+    g_autoptr(GBytes) model = run_reader(command, job->folder, error);
+    if (!model || !call->device_product)
+        return g_steal_pointer(&model);
+
+    /* The device pass's model follows on a line of its own. */
+    g_autoptr(GPtrArray) second = reader_command(job->side, "read");
+    strings_add(second, call->device_product, NULL);
+    g_autoptr(GBytes) device_model = run_reader(second, job->folder, error);
+    if (!device_model)
+        return NULL;
+    char *both = g_strconcat(g_bytes_get_data(model, NULL), "\n", g_bytes_get_data(device_model, NULL), NULL);
+    return g_bytes_new_take(both, strlen(both));
 }
 
 static GBytes *read_product(const Job *job, const Invocation *call, GError **error)
@@ -200,6 +225,16 @@ static void resolve_links(const Job *job, GString *text)
         if (target)
             g_string_replace(text, intern_format("%s/", name), intern_format("%s/", target), 0);
     }
+}
+
+static bool is_sources_fault(const Job *job, const char *errors)
+{
+    /* The scan has missed that header too, so its name is watched. */
+    const char *missing = text_capture(errors, "fatal error: (?|'(.+)' file not found|(.+): No such file)");
+    if (missing)
+        return strings_contain(job->inventory->missing, missing);
+    return text_matches(errors, "(:\\d+|\\(\\d+\\)): error") &&
+           !text_matches(errors, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
 }
 
 static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
@@ -229,10 +264,7 @@ static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
     /* A failure is kept only if it is the source's fault, and all that the compiler read is known. */
     bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan ||
                        !job->inventory->compiler_tests;
-    bool source_fault =
-        output.status && text_matches(result->str, "(:\\d+|\\(\\d+\\)): error") &&
-        !text_matches(result->str, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
-    if (files_known && (!output.status || source_fault))
+    if (files_known && (!output.status || is_sources_fault(job, result->str)))
         *dependencies = collect_dependencies(job, job->inventory, call.dependencies);
     return take_text(&result);
 }
@@ -285,16 +317,22 @@ static bool run_compile(Job *job, Built *built, GError **error)
         strings_add(parts, file_first_stamp(path_find_program("gcc")), NULL);
     g_ptr_array_add(parts, (void *)request->text);
     /* A precompiled header changes no result, but it may be what a compiler refuses. */
-    strings_add(parts, request->precompiled, NULL);
+    if (request->precompiled)
+        strings_add(parts, request->precompiled, NULL);
     g_autoptr(GBytes) result = cache_get(parts, work, job, error);
     built_clear(built);
     if (!result)
         return false;
     const char *data = g_bytes_get_data(result, NULL);
-    if (*data == REFUSED)
+    size_t size = g_bytes_get_size(result);
+    if (*data == REFUSED) {
         built->errors = intern(data + 1);
-    else
-        built->product = g_bytes_new_from_bytes(result, 1, g_bytes_get_size(result) - 1);
+        return true;
+    }
+    size_t end = request->both_passes ? strcspn(data, "\n") : size;
+    built->product = g_bytes_new_from_bytes(result, 1, end - 1);
+    if (request->both_passes)
+        built->device_product = g_bytes_new_from_bytes(result, end + 1, size - end - 1);
     return true;
 }
 

@@ -10,14 +10,16 @@ typedef struct {
     const GPtrArray *wanted; /* globs: system types to list as well; or NULL */
     bool bodies;
     bool structs;            /* list and lay out every struct of the project, and nothing else */
+    bool flow;               /* give the flow of the source, and nothing else */
     const char *precompiled; /* libclang's precompiled header to start from, or NULL */
 } ScanJob;
 
 Inventory *job_scan(const Side *side, const ScanJob *request, GError **error);
 
 typedef struct {
-    GBytes *product;    /* for GOAL_LAYOUTS the reader's model as JSON, else what the compiler wrote; or NULL */
-    const char *errors; /* all that the compiler said, if it refused the source; else NULL */
+    GBytes *product;        /* for GOAL_LAYOUTS the reader's model as JSON, else what the compiler wrote; or NULL */
+    GBytes *device_product; /* with `both_passes`: the same for the device pass */
+    const char *errors;     /* all that the compiler said, if it refused the source; else NULL */
 } Built;
 
 void built_clear(Built *built);

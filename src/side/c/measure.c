@@ -1,31 +1,60 @@
-/* Compiles a harness until it is accepted: without the entries that fail, and with help if the file needs some. */
+/* Compiles a harness until it is accepted: without the entries that fail, and with a forced include or without function
+ * bodies if the file needs that. */
 #include "side/c/reading.h"
 
 #include "base/path.h"
+#include "model/harness_names.h"
 
 /* A compiler that stops at a hundred errors needs several rounds to show them all. */
 enum { MOST_ROUNDS = 40, MOST_TRIALS = 64 };
 
-static bool compile(Reading *reading, const char *text, Built *built, GError **error)
+typedef enum {
+    OUTCOME_ACCEPTED,
+    OUTCOME_REFUSED, /* the compiler has errors to show */
+    OUTCOME_FAILED,  /* it, or the reader, could not run, crashed or hung */
+} Outcome;
+
+/* The last run of a compiler. */
+typedef struct {
+    Built built;
+    const char *failure;   /* for OUTCOME_FAILED */
+    const char *breakdown; /* how the compiler broke down on the text, if it did. To hang is no such thing. */
+} Attempt;
+
+static void attempt_clear(Attempt *attempt)
+{
+    built_clear(&attempt->built);
+    attempt->failure = NULL;
+    attempt->breakdown = NULL;
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+static Outcome compile_once(const Reading *reading, const char *text, Attempt *attempt)
 {
     Invocation request = {
         .goal = GOAL_LAYOUTS, .text = text, .skip_bodies = reading->skip_bodies, .precompiled = reading->precompiled};
-    if (!reading->precompiled)
-        return job_compile(reading->side, reading->inventory, request, built, error);
-    if (job_compile(reading->side, reading->inventory, request, built, NULL) &&
-        (built->product || strstr(built->errors, "kabicheck-entries")))
-        return true;
-    reading->precompiled = NULL;
-    return compile(reading, text, built, error);
+    g_autoptr(GError) error = NULL;
+    attempt_clear(attempt);
+    if (!job_compile(reading->side, reading->inventory, request, &attempt->built, &error)) {
+        attempt->failure = intern(error->message);
+        if (g_error_matches(error, KABICHECK_ERROR, ERROR_CRASHED))
+            attempt->breakdown = attempt->failure;
+        return OUTCOME_FAILED;
+    }
+    attempt->breakdown =
+        text_capture(attempt->built.errors, "(?i)(internal compiler error.*|out of memory|segmentation fault)");
+    return attempt->built.product ? OUTCOME_ACCEPTED : OUTCOME_REFUSED;
 }
 
-/* How a compiler broke down on the text, or NULL if it did not. Hanging is no such thing: it would take too long. */
-static const char *breakdown_of(const Built *built, const GError *error)
+/* A precompiled header is given up at the first error that is no entry's. */
+static Outcome compile(Reading *reading, const char *text, Attempt *attempt)
 {
-    if (error)
-        return strstr(error->message, "crashed") && !strstr(error->message, "kabicheck-reader") ? intern(error->message)
-                                                                                                : NULL;
-    return text_capture(built->errors, "(?i)(internal compiler error.*|out of memory|segmentation fault)");
+    Outcome outcome = compile_once(reading, text, attempt);
+    bool entry_refused = outcome == OUTCOME_REFUSED && strstr(attempt->built.errors, HARNESS_FILE);
+    if (!reading->precompiled || outcome == OUTCOME_ACCEPTED || entry_refused)
+        return outcome;
+    reading->precompiled = NULL;
+    return compile_once(reading, text, attempt);
 }
 
 /* nvcc breaks down on some derived types, which its users may never have let near a device. Halving finds
@@ -35,120 +64,173 @@ static void drop_fatal_entries(Reading *reading, unsigned first, unsigned count,
     if (*trials == 0 || count == 0)
         return;
     (*trials)--;
-    g_autoptr(GArray) some = g_array_append_vals(g_array_new(false, false, sizeof(Entry)),
-                                                 &g_array_index(reading->entries, Entry, first), count);
+    Entry *entry = &g_array_index(reading->entries, Entry, first);
+    g_autoptr(GArray) some = g_array_append_vals(g_array_new(false, false, sizeof(Entry)), entry, count);
     g_autofree char *text = harness_write(reading->includes, some, reading->side->keep);
-    g_auto(Built) built = {0};
-    g_autoptr(GError) error = NULL;
-    compile(reading, text, &built, &error);
-    const char *breakdown = breakdown_of(&built, error);
-    if (breakdown && count == 1) {
-        g_array_index(reading->entries, Entry, first).problem =
-            intern_format("the compiler breaks down on it: %s", breakdown);
-    } else if (breakdown) {
-        drop_fatal_entries(reading, first, count / 2, trials);
-        drop_fatal_entries(reading, first + count / 2, count - count / 2, trials);
+    g_auto(Attempt) attempt = {0};
+    compile(reading, text, &attempt);
+    if (!attempt.breakdown)
+        return;
+    if (count == 1) {
+        entry->problem = intern_format("the compiler breaks down on it: %s", attempt.breakdown);
+        entry->fatal = true;
+        return;
     }
+    drop_fatal_entries(reading, first, count / 2, trials);
+    drop_fatal_entries(reading, first + count / 2, count - count / 2, trials);
 }
 
-static bool survives_alone(Reading *reading)
+static bool compiles_alone(Reading *reading)
 {
-    g_auto(Built) built = {0};
-    return compile(reading, reading->includes, &built, NULL) && built.product;
+    g_auto(Attempt) attempt = {0};
+    return compile(reading, reading->includes, &attempt) == OUTCOME_ACCEPTED;
 }
 
-static bool compile_entries(Reading *reading, Built *built, GError **error)
+static Outcome compile_entries(Reading *reading, Attempt *attempt)
 {
     unsigned trials = MOST_TRIALS;
+    Outcome outcome = OUTCOME_FAILED;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         g_autofree char *text = harness_write(reading->includes, reading->entries, reading->side->keep);
-        g_autoptr(GError) failure = NULL;
-        compile(reading, text, built, &failure);
-        if (trials == MOST_TRIALS && breakdown_of(built, failure) && survives_alone(reading)) {
+        outcome = compile(reading, text, attempt);
+        if (attempt->breakdown && trials == MOST_TRIALS && compiles_alone(reading))
             drop_fatal_entries(reading, 0, reading->entries->len, &trials);
-        } else if (failure) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return false;
-        } else if (built->product || !harness_drop_blamed(reading->entries, built->errors)) {
+        else if (outcome != OUTCOME_REFUSED || !harness_drop_blamed(reading->entries, 0, attempt->built.errors))
             break;
-        }
     }
-    return true;
+    return outcome;
 }
 
 static const char *first_error(const char *errors)
 {
-    const char *line = text_capture(errors, "^(.*error: .*)$"), *path = text_capture(line, "^(/.+?):\\d+:");
-    return path ? intern_format("%s%s", path_relative(path), line + strlen(path)) : line ? line : "an error";
+    const char *line = text_capture(errors, "^(.*error: .*)$");
+    if (!line)
+        return "an error";
+    const char *path = text_capture(line, "^(/.+?):\\d+:");
+    return path ? intern_format("%s%s", path_relative(path), line + strlen(path)) : line;
 }
 
-/* Leaves the pass in a state in which the file alone compiles. Otherwise `built` holds the file's own errors. */
-static bool make_file_compile(Reading *reading, Built *built, GError **error)
+/* Finds a way in which the file alone compiles. If there is none, `attempt` holds the file's own errors. */
+static Outcome make_file_compile(Reading *reading, Attempt *attempt)
 {
-    if (!compile(reading, reading->includes, built, error))
-        return false;
-    const char *given = reading->forced_include,
-               *forced_include = built->errors ? reading_include_for(reading, built->errors) : NULL;
-    bool may_skip = built->errors && side_prepare_to_skip_bodies(reading->side, built->errors);
+    Outcome outcome = compile(reading, reading->includes, attempt);
+    if (outcome != OUTCOME_REFUSED)
+        return outcome;
+    const char *errors = attempt->built.errors;
+    const char *needed = reading_include_for(reading, errors);
+    bool can_skip = side_prepare_to_skip_bodies(reading->side, errors);
     const struct {
         const char *forced_include;
         bool skip_bodies, possible;
-    } rungs[] = {
-        {forced_include, false, forced_include != NULL},
-        {given, true, may_skip && !text_matches(built->errors, "fatal error")},
-        {forced_include, true, forced_include && may_skip},
+    } ways[] = {
+        {needed, false, needed != NULL},
+        {reading->forced_include, true, can_skip && !text_matches(errors, "fatal error")},
+        {needed, true, can_skip && needed != NULL},
     };
-    for (size_t i = 0; built->errors && i < G_N_ELEMENTS(rungs); i++) {
-        g_auto(Built) attempt = {0};
-        reading->skip_bodies = rungs[i].skip_bodies;
-        if (!rungs[i].possible)
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        reading->skip_bodies = ways[i].skip_bodies;
+        if (!ways[i].possible || !reading_force_include(reading, ways[i].forced_include, NULL))
             continue;
-        if (!reading_force_include(reading, rungs[i].forced_include, error) ||
-            !compile(reading, reading->includes, &attempt, error))
-            return false;
-        if (attempt.product) {
-            reading->result->body_error = reading->skip_bodies ? first_error(built->errors) : NULL;
-            built->errors = NULL;
-        }
+        g_auto(Attempt) other = {0};
+        outcome = compile(reading, reading->includes, &other);
+        if (outcome == OUTCOME_ACCEPTED && reading->skip_bodies)
+            reading->result->body_error = first_error(errors);
+        attempt->failure = other.failure;
+        if (outcome != OUTCOME_REFUSED)
+            break;
     }
-    return true;
+    return outcome;
 }
 
-static bool measure(Reading *reading, Built *built, GError **error)
+static void restore_entries(Reading *reading, const GArray *asked)
+{
+    g_array_append_vals(g_array_set_size(reading->entries, 0), asked->data, asked->len);
+}
+
+static Outcome measure(Reading *reading, Attempt *attempt)
 {
     g_autoptr(GArray) asked = g_array_copy(reading->entries);
-    bool doubtful = reading->inventory->errors && (reading->side->can.exact_scan || !reading->result->family);
-    if (!doubtful && !compile_entries(reading, built, error))
-        return false;
-    if (built->product)
-        return true;
+    /* Where libclang only stands in for a GPU compiler, its errors say little. */
+    bool expects_errors = reading->inventory->errors && (reading->side->can.exact_scan || !reading->result->family);
+    Outcome outcome = OUTCOME_REFUSED;
+    if (!expects_errors)
+        outcome = compile_entries(reading, attempt);
+    if (outcome != OUTCOME_REFUSED)
+        return outcome;
     /* The file's own errors may have brought entries down with them. */
-    g_array_append_vals(g_array_set_size(reading->entries, 0), asked->data, asked->len);
-    if (!reading->skip_bodies && !make_file_compile(reading, built, error))
-        return false;
-    return (built->errors && !reading->result->body_error) || compile_entries(reading, built, error);
+    restore_entries(reading, asked);
+    if (!reading->skip_bodies) {
+        outcome = make_file_compile(reading, attempt);
+        if (outcome != OUTCOME_ACCEPTED)
+            return outcome;
+    }
+    return compile_entries(reading, attempt);
+}
+
+static void take_artifact(Reading *reading, GBytes *product)
+{
+    g_autoptr(json_t) reply = json_loadb(g_bytes_get_data(product, NULL), g_bytes_get_size(product), 0, NULL);
+    reading->artifact = model_from_json(reply);
+    if (!reading->artifact)
+        reading_fail(reading, "kabicheck-reader gave no answer");
+    if (reading->forced_include)
+        process_remark("%s: %s is included first, as the file does not compile without it", reading->side->name,
+                       reading->forced_include);
+    if (reading->skip_bodies)
+        process_remark("%s: function bodies are skipped, as one does not compile", reading->side->name);
+}
+
+static void measure_alone(Reading *reading)
+{
+    g_auto(Attempt) attempt = {0};
+    switch (measure(reading, &attempt)) {
+    case OUTCOME_ACCEPTED:
+        take_artifact(reading, attempt.built.product);
+        break;
+    case OUTCOME_REFUSED:
+        reading_refused(reading, attempt.built.errors);
+        break;
+    case OUTCOME_FAILED:
+        reading_fail(reading, attempt.failure);
+        break;
+    }
+}
+
+/* False if anything but an entry goes wrong. Each pass must then show by itself what that is. */
+static bool measure_together(Reading *host, Reading *device)
+{
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        g_autofree char *text = harness_write_both(host->includes, host->entries, device->entries);
+        Invocation request = {.goal = GOAL_LAYOUTS, .text = text, .both_passes = true};
+        g_auto(Built) built = {0};
+        if (!job_compile(host->side, host->inventory, request, &built, NULL))
+            return false;
+        if (built.product) {
+            take_artifact(host, built.product);
+            take_artifact(device, built.device_product);
+            return true;
+        }
+        bool host_blamed = harness_drop_blamed(host->entries, 0, built.errors);
+        bool device_blamed = harness_drop_blamed(device->entries, host->entries->len, built.errors);
+        if (!host_blamed && !device_blamed)
+            return false;
+    }
+    return false;
 }
 
 void reading_measure(Reading *reading, G_GNUC_UNUSED const Check *check)
 {
-    if (reading->artifact)
+    Reading *device = reading->device_pass;
+    if (!device) {
+        measure_alone(reading);
         return;
-    g_autoptr(GError) error = NULL;
-    g_auto(Built) built = {0};
-    if (!measure(reading, &built, &error)) {
-        reading_fail(reading, error->message);
-    } else if (!built.product) {
-        reading_refused(reading, built.errors);
-    } else {
-        g_autoptr(json_t) reply =
-            json_loadb(g_bytes_get_data(built.product, NULL), g_bytes_get_size(built.product), 0, NULL);
-        reading->artifact = model_from_json(reply);
-        if (!reading->artifact)
-            reading_fail(reading, "kabicheck-reader gave no answer");
-        if (reading->forced_include)
-            process_remark("%s: %s is included first, as the file does not compile without it", reading->side->name,
-                           reading->forced_include);
-        if (reading->skip_bodies)
-            process_remark("%s: function bodies are skipped, as one does not compile", reading->side->name);
     }
+    g_autoptr(GArray) host_asked = g_array_copy(reading->entries);
+    g_autoptr(GArray) device_asked = g_array_copy(device->entries);
+    if (measure_together(reading, device))
+        return;
+    restore_entries(reading, host_asked);
+    restore_entries(device, device_asked);
+    measure_alone(device);
+    measure_alone(reading);
 }

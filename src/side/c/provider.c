@@ -50,6 +50,42 @@ static void each_reading(Check *check, void (*stage)(Reading *, const Check *))
     parallel_each(working, working->len, (GFunc)stage, check);
 }
 
+static bool lacks_artifact(const Reading *reading)
+{
+    return reading_is_ok(reading) && !reading->artifact;
+}
+
+static bool same_strings(const GPtrArray *a, const GPtrArray *b)
+{
+    return strings_join(a, "\n") == strings_join(b, "\n");
+}
+
+/* nvcc runs its device pass whenever it is asked for the host's. */
+static bool is_device_pass_of(const Reading *device, const Reading *host)
+{
+    const Side *ours = host->side, *theirs = device->side;
+    return ours->kind == side_kind_named("nvcc-host") && theirs->kind == side_kind_named("nvcc") &&
+           host->includes == device->includes && ours->tool == theirs->tool && ours->compiler == theirs->compiler &&
+           same_strings(ours->arguments, theirs->arguments) && same_strings(ours->flags, theirs->flags) &&
+           same_strings(ours->last_folders, theirs->last_folders);
+}
+
+static void measure_all(Check *check)
+{
+    g_autoptr(GPtrArray) working = g_ptr_array_new();
+    FOR_EACH (Reading, reading, check->readings) {
+        reading->device_pass = NULL;
+        if (lacks_artifact(reading))
+            g_ptr_array_insert(working, 0, reading);
+    }
+    FOR_EACH (Reading, host, check->readings)
+        FOR_EACH (Reading, device, check->readings)
+            if (lacks_artifact(host) && !host->device_pass && is_device_pass_of(device, host) &&
+                g_ptr_array_remove(working, device))
+                host->device_pass = device;
+    parallel_each(working, working->len, (GFunc)reading_measure, check);
+}
+
 /* Which instances of a kernel template exist is decided in function bodies. */
 static void warn_of_skipped_bodies(Check *check)
 {
@@ -75,7 +111,7 @@ static void lay_out(Check *check)
     each_reading(check, reading_scan);
     skip_by_scans(check);
     entries_from_scans(check);
-    each_reading(check, reading_measure);
+    measure_all(check);
     bool unscanned = false;
     FOR_EACH (const Reading, reading, check->readings)
         unscanned |= reading_is_ok(reading) && reading_has_unscanned_kernels(reading);
@@ -86,7 +122,7 @@ static void lay_out(Check *check)
     /* A type that a compiler discovers may have virtual bases, which takes one round more. */
     for (int round = 0; round < 2; round++) {
         entries_from_artifacts(check);
-        each_reading(check, reading_measure);
+        measure_all(check);
     }
     skip_by_failures(check);
     each_reading(check, reading_assemble);

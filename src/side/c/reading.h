@@ -5,17 +5,20 @@
 #include "side/c/jobs.h"
 #include "side/provider.h"
 
-typedef struct {
+typedef struct Reading {
     const View *view;
     Side *side; /* a copy of the view's; located, unless its result says otherwise */
     SideResult *result;
     Inventory *inventory;
     const char *forced_include; /* a header that is included first because the file needs it, or NULL */
+    const char *handles;        /* declarations that a plain host is lent, as the file needs them; or NULL */
     const char *includes;       /* the start of any source that is generated for this side */
     bool skip_bodies;           /* a function's body does not compile, so all are skipped */
     bool refused_bodies_only;   /* the side failed, and each error lies in the body of a function */
+    bool scanned_as_host;       /* a device pass whose inventory is that of its host pass */
     const char *precompiled;
-    GArray *entries; /* Entry */
+    struct Reading *device_pass; /* of a host pass: the one that its next compile gives too; or NULL */
+    GArray *entries;             /* Entry */
     Model *artifact; /* what the reader made of the compiled harness, until the result's model is assembled */
 } Reading;
 
@@ -39,17 +42,17 @@ bool reading_force_include(Reading *reading, const char *forced_include, GError 
 const char *reading_include_for(const Reading *reading, const char *errors);
 
 /* precompile.c */
-/* Scans from a precompiled header if the file is being edited and has one to gain from. NULL otherwise. */
-Inventory *reading_scan_precompiled(Reading *reading, const ScanJob *job);
+/* Scans as `side` from a precompiled header, if there is one to gain from. NULL otherwise. */
+Inventory *reading_scan_precompiled(Reading *reading, const Side *side, const ScanJob *job);
 
 /* entries.c */
 /* Gives each side the names that any scan found. */
 void entries_from_scans(Check *check);
-/* Adds what only the compiled harnesses show. A pass that has gained an entry loses its artifact. */
+/* Adds what only the compiled harnesses show. A reading that has gained an entry loses its artifact. */
 void entries_from_artifacts(Check *check);
 
 /* measure.c */
-/* Compiles the pass's entries and reads the result, unless it has an artifact. */
+/* Compiles the entries, and gives the reading and its `device_pass` an artifact. */
 void reading_measure(Reading *reading, const Check *check);
 
 /* assemble.c */

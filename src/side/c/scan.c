@@ -1,20 +1,27 @@
 #include "side/c/scan.h"
 
 #include "base/path.h"
+#include "base/source.h"
 #include "side/c/reading.h"
 #include "side/c/toolchain/sdk.h"
+#include "side/c/vendor_names.h"
 #include "side/flags.h"
 
 bool reading_force_include(Reading *reading, const char *forced_include, GError **error)
 {
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
-    strings_add(includes, forced_include, NULL);
+    if (forced_include)
+        strings_add(includes, forced_include, NULL);
     FOR_EACH (const char, flag, reading->side->flags)
-        strings_add(includes, flag_included_file(flag), NULL);
-    strings_add(includes, reading->view->text ? NULL : reading->view->file, NULL);
+        if (flag_included_file(flag))
+            strings_add(includes, flag_included_file(flag), NULL);
+    if (!reading->view->text)
+        strings_add(includes, reading->view->file, NULL);
     reading->forced_include = intern(forced_include);
     reading->precompiled = NULL;
     reading->includes = harness_includes(includes, error);
+    if (reading->includes && reading->handles)
+        reading->includes = intern_format("%s%s", reading->handles, reading->includes);
     if (reading->includes && reading->view->text)
         reading->includes = intern_format("%s%s", reading->includes, reading->view->text);
     return reading->includes != NULL;
@@ -36,28 +43,90 @@ const char *reading_include_for(const Reading *reading, const char *errors)
     return NULL;
 }
 
+static Inventory *scan_as(Reading *reading, const Side *side, const ScanJob *job, GError **error)
+{
+    Inventory *inventory = reading_scan_precompiled(reading, side, job);
+    return inventory ? inventory : job_scan(side, job, error);
+}
+
+/* The compilers' macros for the device pass, and those that Thrust, CUB, libcu++ and Eigen make of them. */
+static bool tells_passes_apart(const Side *side, const Inventory *inventory)
+{
+    const char *names = "CUDA_ARCH|PTX_ARCH|NVPTX|(DEVICE|HOST|GPU)_(CODE|COMPIL)|NV_(IF|IS|DISPATCH)_";
+    if (text_matches(strings_join(side->flags, " "), names))
+        return true;
+    FOR_EACH (const char, path, inventory->own)
+        if (!source_get(path) || text_matches(source_get(path)->code, names))
+            return true;
+    return false;
+}
+
+/* All that nvcc's device pass needs of a scan is names. Where the project's files never ask which pass reads them, the
+ * host pass's scan has the same. NULL otherwise. */
+static Inventory *scan_as_host_pass(Reading *reading, const ScanJob *job)
+{
+    if (reading->side->kind != side_kind_named("nvcc"))
+        return NULL;
+    g_autoptr(Side) host = side_copy(reading->view->side);
+    host->kind = side_kind_named("nvcc-host");
+    if (!side_locate(host, NULL))
+        return NULL;
+    side_search_around(host, reading->view->file);
+    g_autoptr(Inventory) inventory = scan_as(reading, host, job, NULL);
+    return inventory && !tells_passes_apart(host, inventory) ? g_steal_pointer(&inventory) : NULL;
+}
+
 static Inventory *scan(Reading *reading, const Check *check, bool bodies, GError **error)
 {
     ScanJob job = {.text = reading->includes, .wanted = check->unit->selection.types, .bodies = bodies};
-    Inventory *inventory = reading->view->text ? NULL : reading_scan_precompiled(reading, &job);
-    return inventory ? inventory : job_scan(reading->side, &job, error);
+    Inventory *inventory = scan_as_host_pass(reading, &job);
+    reading->scanned_as_host = inventory != NULL;
+    return inventory ? inventory : scan_as(reading, reading->side, &job, error);
 }
 
-/* The help stays if it mends the file's first error. */
+/* The forced include stays if it mends the file's first error. */
 static void try_forced_include(Reading *reading, const Check *check)
 {
-    const char *errors = reading->inventory->errors,
-               *forced_include = errors ? reading_include_for(reading, errors) : NULL;
+    const char *errors = reading->inventory->errors;
+    const char *forced_include = errors ? reading_include_for(reading, errors) : NULL;
     if (!forced_include || !reading_force_include(reading, forced_include, NULL))
         return;
     g_autoptr(Inventory) mended = scan(reading, check, reading->inventory->bodies, NULL);
-    const char *place = text_capture(mended ? mended->errors : NULL, "\\A(.*)");
-    if (mended &&
-        (!place || (!strstr(mended->errors, text_capture(errors, "\\A(.*)")) && !strstr(place, "redefinition")))) {
+    bool helps = mended && !mended->errors;
+    if (mended && mended->errors)
+        helps = !strstr(mended->errors, text_capture(errors, "\\A(.*)")) &&
+                !text_matches(mended->errors, "\\A.*redefinition");
+    if (helps) {
         inventory_free(reading->inventory);
         reading->inventory = g_steal_pointer(&mended);
     } else {
         reading_force_include(reading, NULL, NULL);
+    }
+}
+
+/* A header with `void run(cudaStream_t)` leaves it to its includers to declare that. The plain host may be the only
+ * side that differs, so it is not given up for it. A scan tells only its first errors, so this takes rounds. */
+static void lend_handles(Reading *reading, const Check *check)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    while (reading->inventory->errors) {
+        text_capture_all(reading->inventory->errors, "(?:unknown type name|undeclared identifier) '(\\w+)'", names);
+        const char *lent = reading->handles;
+        Vendor vendors = VENDOR_NONE;
+        const char *handles = handles_declare(reading->side, names, &vendors);
+        if (!*handles || handles == lent)
+            return;
+        reading->handles = handles;
+        reading_force_include(reading, reading->forced_include, NULL);
+        g_autoptr(Inventory) mended = scan(reading, check, reading->inventory->bodies, NULL);
+        if (!mended || text_matches(mended->errors, "redefinition")) {
+            reading->handles = lent;
+            reading_force_include(reading, reading->forced_include, NULL);
+            return;
+        }
+        inventory_free(reading->inventory);
+        reading->inventory = g_steal_pointer(&mended);
+        reading->result->vendor |= vendors;
     }
 }
 
@@ -84,6 +153,8 @@ void reading_scan(Reading *reading, const Check *check)
         try_forced_include(reading, check);
     else
         reading_fail(reading, error->message);
+    if (reading->inventory && !reading->side->kind->family)
+        lend_handles(reading, check);
     describe(reading);
 }
 
@@ -107,10 +178,12 @@ static bool is_doubtful(const Side *side, const char *errors)
 {
     const char *missing = text_capture(errors, "error: '(.+)' file not found");
     const char *place = text_capture(errors, "\\A(/.+?):\\d+");
-    FOR_EACH (const char, folder, missing ? side->system_folders : NULL)
+    if (!missing)
+        return side->kind->family || (place && path_is_within_any(path_real(place), side->system_folders));
+    FOR_EACH (const char, folder, side->system_folders)
         if (path_exists(path_join(folder, missing)))
             return true;
-    return !missing && (side->kind->family || (place && path_is_within_any(path_real(place), side->system_folders)));
+    return false;
 }
 
 /* An error in a function's body stops no GPU side that can skip it. */
@@ -137,8 +210,10 @@ void view_scan(const View *view, const Selection *selection, GHashTable *read, c
     Check check = {.unit = &(Unit){.selection = *selection}, .file = file};
     reading_scan(&reading, &check);
     g_autoptr(Inventory) inventory = reading.inventory;
-    FOR_EACH (char, path, inventory ? inventory->own : NULL)
-        g_hash_table_add(read, path);
     if (errors)
         *errors = inventory ? confirmed_errors(&reading, &check) : reading.result->reason;
+    if (!inventory)
+        return;
+    FOR_EACH (char, path, inventory->own)
+        g_hash_table_add(read, path);
 }

@@ -4,13 +4,14 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "side/c/toolchain/sdk.h"
+#include "side/c/vendor_names.h"
 
 #define GPU_WORDS                                                                                                      \
     "\\b(__(global|device|host|constant|shared|managed|forceinline|noinline|align|launch_bounds|grid_constant)__|"     \
     "(thread|block)Idx|(block|grid)Dim|warpSize|dim3|(make_)?u?(char|short|int|long|longlong|float|double|half)[1-4]|" \
     "__half\\w*|__nv_\\w+|__hip\\w+|__(sync|shfl|ldg|popc|clz|ballot|threadfence|fmul|fadd|fma|float|int|uint|sin|"    \
     "cos|exp|log)\\w*|"                                                                                                \
-    "atomic[A-Z]\\w+|(cuda|hip|CU|optix)[A-Za-z]\\w+|rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|"      \
+    "rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|"                                                      \
     "(?i:#\\s*error.*(cuda|hip|nvcc|gpu|device))"
 
 static void skip(Reading *reading, const char *reason)
@@ -191,6 +192,16 @@ static void skip_nvcc_for_clang(Check *check)
     }
 }
 
+static bool are_about_gpu_words(const Check *check, const char *errors)
+{
+    if (text_matches(errors, GPU_WORDS))
+        return true;
+    FOR_EACH (const Reading, reading, check->readings)
+        if (gpu_host_works(reading, VENDOR_NONE) && reading_knows_vendors_word(reading, errors))
+            return true;
+    return false;
+}
+
 static void skip_plain_host(Check *check, Reading *reading)
 {
     const char *file = reading->view->file, *errors = reading->result->diagnostics;
@@ -200,7 +211,7 @@ static void skip_plain_host(Check *check, Reading *reading)
         reading->result->advice = "name the host's header as the file to check, and this one with --device-file";
         return;
     }
-    if (!any_reading(check, gpu_host_works, VENDOR_NONE) || (!gpu_source && !text_matches(errors, GPU_WORDS)))
+    if (!any_reading(check, gpu_host_works, VENDOR_NONE) || (!gpu_source && !are_about_gpu_words(check, errors)))
         return;
     const char *error = text_capture(errors, "\\A(.*)");
     skip(reading, gpu_source ? "the file is in a GPU language"

@@ -192,12 +192,16 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         /* nvcc -E is the device pass. */
         strings_add(arguments, "-E", "-Xcompiler", device ? "-dD" : "-dD,-U__CUDA_ARCH__", NULL);
     } else if (device) {
-        strings_add(arguments, "-ptx", call->goal == GOAL_LAYOUTS ? "-G" : NULL, NULL);
+        strings_add(arguments, "-ptx", NULL);
     } else {
         strings_add(arguments, "-c", "-g", "--keep", "-Xcompiler",
                     "-fno-eliminate-unused-debug-types,-femit-class-debug-always", NULL);
         call->stubs = path_join(call->folder, "kabicheck-unit.cudafe1.stub.c");
     }
+    if (call->goal == GOAL_LAYOUTS && (device || call->both_passes))
+        strings_add(arguments, "-G", NULL);
+    if (call->both_passes)
+        call->device_product = path_join(call->folder, "kabicheck-unit.ptx");
     if (call->goal != GOAL_PREPROCESS) {
         call->dependencies = path_join(call->folder, "dependencies");
         strings_add(arguments, "-MD", "-MF", "dependencies", NULL);

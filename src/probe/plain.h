@@ -1,0 +1,8 @@
+/* nvcc's code is known to contradict its own layouts around bases, empty members, bit-fields, packing and scalars over
+ * 8 bytes. A plain type has none of these: it is scalars, pointers, arrays and plain types, each where C puts it. */
+#pragma once
+
+#include "model/result.h"
+
+/* Whether all that the file compares is plain on every side. */
+bool file_is_plain(const FileResult *file);
