@@ -51,6 +51,10 @@ static void write_entry(GString *text, const Entry *entry, unsigned number, unsi
     if (entry->own && !entry->doubtful && text_matches(word, "\\A(?!defined\\z)[A-Za-z_]\\w*\\z"))
         g_string_append_printf(text, "#undef %s\n", word);
     g_string_append_printf(text, "#line %u \"" HARNESS_FILE "\"\n", lines_before + number);
+    /* nvcc's host code looks for an extern "C" variable at file scope, wherever it stands. OptiX programs have one, and
+     * their builds never ask for host code. */
+    if (entry->kind == ENTITY_GLOBAL && entry->symbol == word && entry->name != word)
+        g_string_append_printf(text, "using %s; ", entry->name);
     if (!entry->base) {
         g_string_append_printf(text, "KABICHECK_ENTRY(%1$u, %2$s, (KABICHECK_ALIGN(%3$s)), %3$s)\n", number, keep,
                                entry->spelling);
