@@ -275,11 +275,11 @@ static void add_named_unit(const Planner *planner, const GPtrArray *files, const
 bool shaders_plan_named(Planner *planner, GError **error)
 {
     const Settings *settings = planner->settings;
-    if (settings->changed || settings->device_file)
-        return FAIL(error, "--shader cannot be used with %s", settings->changed ? "--changed" : "--device-file");
+    if (settings->device_file)
+        return FAIL(error, "give only one of --shader and --device-file");
     if (settings->shard > 1)
         return true;
-    if (settings->files->len) {
+    if (settings->files->len && !settings->changed) {
         add_named_unit(planner, settings->files, settings->shaders);
         return true;
     }

@@ -22,28 +22,28 @@ static Position position_of(CXSourceLocation location)
     return position;
 }
 
-static bool encloses(CXCursor cursor, Position position)
+static unsigned count_errors_in(const Structs *structs, CXCursor cursor)
 {
     CXSourceRange extent = clang_getCursorExtent(cursor);
     Position start = position_of(clang_getRangeStart(extent)), end = position_of(clang_getRangeEnd(extent));
-    return clang_File_isEqual(start.file, position.file) && start.offset <= position.offset &&
-           position.offset <= end.offset;
+    unsigned count = 0;
+    FOR_EACH_VALUE (const Position, error, structs->errors)
+        count +=
+            start.offset <= error->offset && error->offset <= end.offset && clang_File_isEqual(start.file, error->file);
+    return count;
 }
 
 /* A member that does not parse leaves no trace but its error. One in a function or a nested type changes no layout. */
 static bool has_error_among_members(const Structs *structs, CXCursor record)
 {
-    FOR_EACH_VALUE (const Position, error, structs->errors) {
-        if (!encloses(record, *error))
-            continue;
-        g_autoptr(GArray) children = cursor_children(record);
-        bool harmless = false;
-        FOR_EACH_VALUE (const CXCursor, child, children)
-            harmless |= (cursor_is_function(*child) || cursor_is_record(*child)) && encloses(*child, *error);
-        if (!harmless)
-            return true;
-    }
-    return false;
+    unsigned errors = count_errors_in(structs, record), harmless = 0;
+    if (!errors)
+        return false;
+    g_autoptr(GArray) children = cursor_children(record);
+    FOR_EACH_VALUE (const CXCursor, child, children)
+        if (cursor_is_function(*child) || cursor_is_record(*child) || child->kind == CXCursor_VarDecl)
+            harmless += count_errors_in(structs, *child);
+    return errors > harmless;
 }
 
 static bool is_sound(Structs *structs, CXType type);
@@ -180,8 +180,10 @@ void scan_structs(Scanner *scanner)
     g_autoptr(GArray) errors = g_array_new(false, false, sizeof(Position));
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sound = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < clang_getNumDiagnostics(scanner->unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(scanner->unit, i);
+    /* Each call of clang_getNumDiagnostics() may build the whole list again. */
+    CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(scanner->unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(diagnostics); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
         Position position = position_of(clang_getDiagnosticLocation(diagnostic));
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
             g_array_append_val(errors, position);

@@ -136,8 +136,12 @@ static GBytes *compile_in_folder(const Job *job, GError **error)
 {
     g_autofree char *text = text_to_compile(job->files);
     const char *vulkan_refusal = NULL, *opengl_refusal = NULL;
-    if (!scratch_write(job->folder, COPY_NAME, text, error) || !run(job, "vulkan1.2", &vulkan_refusal, error) ||
-        (vulkan_refusal && !run(job, "opengl", &opengl_refusal, error)))
+    if (!scratch_write(job->folder, COPY_NAME, text, error) || !run(job, "vulkan1.2", &vulkan_refusal, error))
+        return NULL;
+    /* An older glslang does not know Vulkan 1.3, which a few extensions need. */
+    if (text_matches(vulkan_refusal, "targeted SPIR-V version") && !run(job, "vulkan1.3", &vulkan_refusal, error))
+        return NULL;
+    if (vulkan_refusal && !run(job, "opengl", &opengl_refusal, error))
         return NULL;
     g_autoptr(GString) result = g_string_new("");
     if (opengl_refusal) {
