@@ -204,7 +204,8 @@ compile() {
         layout(binding = 2) buffer Wides { Wide wides[]; };' 'lamp.size.x + lamp.sparks[1].speed.x + far + wides[1].c'
     kabicheck --fix host.h --shader a.comp || true
     output=$(<host.h)
-    says 'struct Lamp { float reach; alignas(8) vec2 size; vec3 tint; alignas(16) Spark sparks[2]; };'
+    says 'struct Lamp { float reach; alignas(8) vec2 size; vec3 tint; Spark sparks[2]; };'
+    says 'struct Spark { vec3 place; alignas(16) vec3 speed; };'
     says 'float near; unsigned : 32, : 32; float far;'
     check 0 host.h --shader a.comp --strict
     c++ -fsyntax-only -x c++ host.h
@@ -218,6 +219,7 @@ compile() {
     shader tight.comp '#extension GL_EXT_scalar_block_layout : require
         layout(scalar, binding = 0) uniform Lamp { vec3 origin; vec3 tint; };' tint.x
     check 1 --fix host.h --shader lamp.comp --shader tight.comp
+    says "'Lamp' of 'tight.comp' no longer matches"
     cmp host.h before.h
 }
 
@@ -251,7 +253,7 @@ compile() {
     check 0
     says "1 finding suppressed"
     lamp
-    echo 'rules: {offset: warning}' >.kabicheck.yaml
+    echo 'severity: {offset: warning}' >.kabicheck.yaml
     check 0
 }
 

@@ -82,13 +82,30 @@ static const char *new_failure(const FileResult *before, const FileResult *after
     return NULL;
 }
 
+/* One struct may fill blocks of one name and of two layouts, so a name does not show that one of them was right. */
+static const char *newly_wrong_block(const FileResult *before, const FileResult *after)
+{
+    for (unsigned i = 0; i < MIN(before->crossings->len, after->crossings->len); i++) {
+        const Crossing *was = &g_array_index(before->crossings, Crossing, i);
+        const Crossing *is = &g_array_index(after->crossings, Crossing, i);
+        if (was->kind == CROSSING_BLOCK && was->variable == is->variable && was->status == CROSSING_MATCH &&
+            is->status != CROSSING_MATCH)
+            return intern_format("with the change, '%s' of '%s' no longer matches", was->variable, was->kernel);
+    }
+    return NULL;
+}
+
 /* What the edits have made worse, or NULL. A type that differed may still do so, for another cause. */
 static const char *harm_done(const Run *before, const Run *after, GHashTable *differed)
 {
-    FOR_EACH (const FileResult, edited, after->files)
-        FOR_EACH (const FileResult, file, before->files)
+    FOR_EACH (const FileResult, edited, after->files) {
+        FOR_EACH (const FileResult, file, before->files) {
             if (file->path == edited->path && new_failure(file, edited))
                 return new_failure(file, edited);
+            if (file->path == edited->path && newly_wrong_block(file, edited))
+                return newly_wrong_block(file, edited);
+        }
+    }
     FOR_EACH (const Finding, finding, after->findings) {
         if (finding->severity == SEVERITY_NOTE)
             continue;
