@@ -88,7 +88,7 @@ settle() {
     write a.cu '#ifdef __CUDA_ARCH__' 'struct OnDevice { int i; };' '#define Real float' '#else' 'struct OnHost { int i; };' \
         '#define Real double' '#endif' 'struct A { Real first; int last; };' '__global__ void run(A a) {}'
     check_json 1 -v
-    [[ $(grep -c ' -o product ' <<<"$output") == 1 ]]
+    [[ $(grep -c ' -MF dependencies ' <<<"$output") == 1 ]]
     last_is_at '{"nvcc-host":8,"nvcc":4}'
 }
 
