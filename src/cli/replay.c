@@ -53,8 +53,7 @@ static void add_project(GPtrArray *parts, const Settings *settings)
         add_file(parts, unread->path);
     g_autoptr(GPtrArray) names = strings_of_set(tree->by_name);
     FOR_EACH (const char, name, names)
-        strings_add(parts, intern_format("%s %u", name, ((GPtrArray *)g_hash_table_lookup(tree->by_name, name))->len),
-                    NULL);
+        strings_extend(parts, g_hash_table_lookup(tree->by_name, name));
     strings_extend(parts, tree->borrowed);
     strings_extend(parts, tree->notes);
 }

@@ -7,7 +7,7 @@ bool shader_is_binary(const char *path)
 {
     if (path_has_extension(path, "spv|spirv"))
         return true;
-    const Source *source = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? source_get(path) : NULL;
+    const Source *source = path_is_file(path) ? source_get(path) : NULL;
     return source &&
            (g_str_has_prefix(source->text, "\x03\x02\x23\x07") || g_str_has_prefix(source->text, "\x07\x23\x02\x03"));
 }

@@ -37,6 +37,8 @@ static const Sdk *found[VENDOR_NVIDIA + 1];
 static const char *first_under(const char *folder, const char *names)
 {
     g_autofree char *literal = g_regex_replace(pattern("[][*?{}\\\\]"), folder, -1, 0, "\\\\\\0", 0, NULL);
+    file_watch(folder);
+    file_watch(path_join(folder, "include"));
     glob_t matches = {0};
     const char *path = NULL;
     if (glob(path_join(literal, names), GLOB_BRACE, NULL, &matches) == 0 && path_exists(matches.gl_pathv[0]))
