@@ -143,7 +143,7 @@ H
 @test "bitcode that cannot be read is named by --against, and is no pass" {
     echo 'struct A { int a; };' >a.h
     printf 'BC\xc0\xde%064d' 7 >kernels.bc
-    check 1 "${QUICK[@]}" --strict a.h --against kernels.bc
+    check 2 "${QUICK[@]}" a.h --against kernels.bc
     says "from another build of LLVM"
 }
 
@@ -217,9 +217,19 @@ H
 }
 
 @test "hipRTC's errors name no temporary folder" {
-    kabicheck --list-sides --sides hiprtc | grep -q "hipRTC [0-9]" || skip "hipRTC is not installed"
-    echo 'struct float4 { int a; };' >a.h
-    check 2 --sides host,hiprtc a.h
-    says "hiprtc_runtime.h"
+    cat >double.c <<'C'
+#include <string.h>
+static const char text[] = "/tmp/a b/comgr-551cde/include/hiprtc_runtime.h:25:3: error: no room\n";
+int hiprtcCreateProgram(void **program) { *program = program; return 0; }
+int hiprtcCompileProgram(void) { return 6; }
+int hiprtcGetProgramLogSize(void *program, size_t *size) { *size = sizeof text; return 0; }
+int hiprtcGetProgramLog(void *program, char *log) { strcpy(log, text); return 0; }
+int hiprtcGetCodeSize(void) { return 1; }
+int hiprtcGetCode(void) { return 1; }
+C
+    cc -shared -fPIC -o libhiprtc.so.6 double.c
+    echo 'struct A { int a; };' >a.h
+    check 2 --sides host,hiprtc --side-compiler hiprtc=libhiprtc.so.6 a.h
+    says "hiprtc_runtime.h:25:3: error: no room"
     never_says "comgr-"
 }

@@ -247,7 +247,7 @@ const char *bitcode_foreign_form(GBytes *bytes)
     std::string producer = expectedToOptional(getBitcodeProducerString(buffer_of(bytes))).value_or("");
     return interned("bitcode that is damaged or from another build of LLVM than kabicheck's " LLVM_VERSION_STRING
                     ", such as ROCm's (" +
-                    (producer.empty() ? "" : "it says " + producer + "; ") + "give the linked program instead)");
+                    (producer.empty() ? "" : "it says " + producer + "; ") + "a linked program has none)");
 }
 
 bool bitcode_split(GBytes *bytes, Bitcode *parts, GError **error)

@@ -27,6 +27,8 @@ static void add_sdk_arguments(const Sdk *sdk, GPtrArray *arguments)
         strings_add(arguments, "-nogpuinc", "-nogpulib", "--cuda-feature=+ptx80", "-Xclang",
                     intern_format("-target-sdk-version=%u.%u", sdk->version / 1000, sdk->version / 10 % 100),
                     "-include", "__clang_cuda_runtime_wrapper.h", NULL);
+    if (sdk->version >= 12000 && sdk->version < 12040)
+        strings_add(arguments, "-I", path_join(sdk_builtin_folder(), "early_cuda_12"), NULL);
     strings_add(arguments, "-idirafter", path_join(sdk_builtin_folder(), "missing"), "-include",
                 path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);
 }

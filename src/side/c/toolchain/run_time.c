@@ -28,6 +28,9 @@ static bool locate_nvrtc(Side *side, GError **error)
     strings_add(side->scan_arguments, "-ffreestanding", "-D__CUDACC_RTC__", "-U__x86_64__", "-U__x86_64", "-U__amd64__",
                 "-U__aarch64__", "-U__linux__", "-U__linux", "-U__unix__", "-U__GNUC__", NULL);
     sdk_add_folders(side->last_folders, VENDOR_NVIDIA, false);
+    /* Unlike other compilers, it does not search /usr/include unasked, where Debian has CUDA's headers. */
+    if (sdk_find(VENDOR_NVIDIA)->include)
+        strings_add_once(side->last_folders, sdk_find(VENDOR_NVIDIA)->include);
     return true;
 }
 
