@@ -210,6 +210,14 @@ H
     check 0 --builtin-headers --sides msvc,amdgcn --side-flag msvc=-mavx2 --side-flag msvc=-D__SSE2__ a.h
 }
 
+@test "msvc reads the vendors' runtime headers, though it has no C++ library" {
+    cuda_sdk cuda/include
+    echo '#include <utility>' >>cuda/include/cuda_runtime.h
+    printf '#include <cuda_runtime.h>\n#include <cuda_fp16.h>\nstruct A { char c; float4 v; __half2 h; };\n' >a.h
+    CUDA_PATH=$PWD/cuda check_json 0 --sides msvc,nvptx a.h
+    reports '.files[0].sides[0].stand_ins' '"CUDA 12.4"'
+}
+
 @test "HIP's small vectors have less alignment under Microsoft's compiler" {
     printf '#include <hip/hip_vector_types.h>\nstruct A { char a; uchar4 b; };\n' >a.h
     check_json 1 --builtin-headers --sides msvc,amdgcn a.h

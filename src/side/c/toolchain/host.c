@@ -9,10 +9,12 @@ static void finish(Side *side, bool freestanding)
     strings_add(side->arguments, "-x", side_is_cxx(side) ? "c++" : "c", NULL);
     /* First of all, so that it also stands before an SDK that the user's flags name. */
     strings_add(side->arguments, "-I", sdk_adapter_folder(), NULL);
-    /* HIP's headers need a C++ library. CUDA's do not, but in /usr/include they lie among those of another target. */
-    bool cuda_out_of_reach = freestanding && sdk_find(VENDOR_NVIDIA)->include == intern("/usr/include");
-    driver_add_sdk(side, side->arguments, VENDOR_NVIDIA, side->builtin_headers || cuda_out_of_reach);
+    /* The real headers need a C++ library. */
+    driver_add_sdk(side, side->arguments, VENDOR_NVIDIA, side->builtin_headers || freestanding);
     driver_add_sdk(side, side->arguments, VENDOR_AMD, side->builtin_headers || freestanding);
+    /* Some of CUDA's that have no stand-in do without one. */
+    if (freestanding && !side->builtin_headers && sdk_find(VENDOR_NVIDIA)->include)
+        sdk_add_folders(side->last_folders, VENDOR_NVIDIA, false);
     strings_extend(side->scan_arguments, side->arguments);
 }
 
