@@ -6,6 +6,7 @@
 #include "check/causes.h"
 #include "check/peers.h"
 #include "check/shaders.h"
+#include "compare/calls.h"
 #include "compare/compare.h"
 #include "explain/blocks.h"
 #include "jobs/progress.h"
@@ -74,7 +75,10 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     }
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->root);
-    compare_file(check.file, &unit->selection);
+    compare_calls(check.file, unit->calls, &unit->selection);
+    if (unit->views->len)
+        compare_file(check.file, &unit->selection);
+    calls_settle_kernels(check.file);
     check_peers(&check);
     if (batch->prober)
         prober_check(batch->prober, &check);

@@ -129,6 +129,8 @@ static void report_unpaired_sides(FileResult *file)
 static void report_empty_check(FileResult *file, const Selection *selection)
 {
     bool compared = file->launches > 0, defined[2] = {false, false}, any = false;
+    FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+        compared |= crossing->status >= CROSSING_MATCH;
     FOR_EACH (const Subject, subject, file->subjects) {
         any |= !subject->minor;
         compared |= subject->excluded ||

@@ -17,16 +17,17 @@ void inventory_free(Inventory *inventory)
     g_ptr_array_unref(inventory->system);
     g_ptr_array_unref(inventory->linked);
     g_ptr_array_unref(inventory->missing);
+    json_decref(inventory->flow);
     g_free(inventory);
 }
 
 json_t *inventory_to_json(const Inventory *inventory)
 {
-    return json_pack("{so so so so so so so sb sb}", "model", model_to_json(inventory->model), "own",
+    return json_pack("{so so so so so so so sb sb sO*}", "model", model_to_json(inventory->model), "own",
                      json_bytes_list(inventory->own), "system", json_bytes_list(inventory->system), "linked",
                      json_bytes_list(inventory->linked), "missing", json_bytes_list(inventory->missing), "words",
                      json_bytes(inventory->words), "errors", json_bytes(inventory->errors), "bodies", inventory->bodies,
-                     "compiler_tests", inventory->compiler_tests);
+                     "compiler_tests", inventory->compiler_tests, "flow", inventory->flow);
 }
 
 Inventory *inventory_from_json(const json_t *json)
@@ -43,6 +44,7 @@ Inventory *inventory_from_json(const json_t *json)
         .missing = json_bytes_list_value(json_object_get(json, "missing")),
         .words = json_bytes_value(json_object_get(json, "words")),
         .errors = json_bytes_value(json_object_get(json, "errors")),
+        .flow = json_incref(json_object_get(json, "flow")),
         .bodies = json_is_true(json_object_get(json, "bodies")),
         .compiler_tests = json_is_true(json_object_get(json, "compiler_tests")),
     };

@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *missing;  /* includes that were not found, as written */
     const char *words;   /* every unqualified name of a type or object-like macro, each between two spaces */
     const char *errors;  /* the first errors, one to a line, or NULL */
+    json_t *flow;        /* the nodes of a Flow, if that was asked for; else NULL */
     bool bodies;         /* function bodies were read */
     bool compiler_tests; /* a project's file asks which compiler reads it, so another may see other types */
 } Inventory;

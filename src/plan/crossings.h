@@ -1,7 +1,18 @@
-/* Plans the crossings: which host sources launch which kernels. */
+/* Plans the calls by which hosts give kernels their arguments. The sources that may hold one are scanned, their handles
+ * are followed, and each call goes to the units of the kernels that it reaches. */
 #pragma once
 
 #include "plan/planner.h"
+
+/* Follows the calls of the sources under the folder, or with `edited` of those that these files affect, and all calls
+ * that reach the targets (Target). It comes before their units are made. False if there is no call. */
+bool crossings_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited);
+/* The same for a file that is checked by itself. */
+void crossings_follow_file(Planner *planner, const char *file, const char *device_file);
+/* Gives a side the definitions with which a host builds this device source while it runs. */
+void crossings_add_definitions(const Planner *planner, const char *file, Side *side);
+/* Gives the calls to the plan's units, once those are made. A host source may get a unit for its calls alone. */
+void crossings_assign(Planner *planner);
 
 /* Whether the host source is read whole beside the device source. It is if it names one of its kernels, and either
  * marks a launch or declares a type that the device source declares too. */

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "plan/changes.h"
+#include "plan/crossings.h"
 #include "plan/history.h"
 #include "plan/peers.h"
 #include "plan/shaders.h"
@@ -102,6 +103,7 @@ static bool plan_named_files(Planner *planner, GError **error)
 {
     const Settings *settings = planner->settings;
     g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
     for (unsigned i = 0; i < settings->files->len; i++) {
         const char *file = settings->files->pdata[i];
         if (!in_shard(settings, i))
@@ -113,6 +115,8 @@ static bool plan_named_files(Planner *planner, GError **error)
         if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
             return FAIL(error, "there is no file '%s'", path_relative(file));
         targets_add_named(planner, targets, file);
+        if (path_is_source(file))
+            strings_add(sources, file, NULL);
     }
     if (!targets->len)
         return true;
@@ -120,6 +124,8 @@ static bool plan_named_files(Planner *planner, GError **error)
     if (planner->project->database_fault)
         strings_add(planner->plan->notes,
                     intern_format("the compile database was not used: %s", planner->project->database_fault), NULL);
+    if (sources->len)
+        crossings_follow_project(planner, targets, planner->plan->root, sources);
     units_add(planner, targets);
     peers_add(planner, targets);
     return true;
@@ -168,7 +174,8 @@ static bool plan_project(Planner *planner, bool thorough, GError **error)
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
     bool has_shaders = shaders_plan_project(planner, folder, everything ? NULL : settings->files);
-    if (!targets->len && has_shaders)
+    bool has_calls = crossings_follow_project(planner, targets, folder, everything ? NULL : settings->files);
+    if (!targets->len && (has_shaders || has_calls))
         return true;
     if (!targets->len && settings->changed)
         strings_add(plan->notes, "the edited files affect no GPU code", NULL);
@@ -243,6 +250,7 @@ const Plan *plan_make(const Settings *settings, Project *project, bool thorough,
         planned = plan_named_files(planner, error);
     else
         planned = plan_project(planner, thorough, error);
+    crossings_assign(planner);
     if (settings->sharded)
         strings_add(plan->notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,

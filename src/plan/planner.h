@@ -4,12 +4,15 @@
 #include "plan/plan.h"
 #include "plan/programs.h"
 
+typedef struct Crossings Crossings;
+
 typedef struct {
     const Settings *settings;
     Project *project; /* NULL if files are checked by themselves */
     Plan *plan;
     const Programs *programs; /* NULL with no project */
     GHashTable *shared;       /* the set of files that any device source may read */
+    Crossings *crossings;     /* NULL until a source may hold one */
     /* What has been worked out once, and is asked for again: */
     GHashTable *includers, *goals, *meanings;
 } Planner;

@@ -10,6 +10,7 @@ Unit *unit_new(const char *file, const char *reason)
                    .reason = intern(reason),
                    .views = g_ptr_array_new(),
                    .guessed_shaders = g_ptr_array_new(),
+                   .calls = g_ptr_array_new(),
                    .selection = selection_new(),
                    .peers = g_array_new(false, false, sizeof(Peer)),
                    .warnings = warnings_new(),
@@ -21,6 +22,7 @@ void unit_free(Unit *unit)
 {
     g_ptr_array_unref(unit->views);
     g_ptr_array_unref(unit->guessed_shaders);
+    g_ptr_array_unref(unit->calls);
     selection_clear(&unit->selection);
     g_array_unref(unit->peers);
     g_array_unref(unit->warnings);

@@ -46,6 +46,7 @@ typedef struct Unit {
     bool paired;         /* its devices read another file, which the user has named */
     ShaderOrigin shaders;
     GPtrArray *guessed_shaders; /* those of which it is not sure that they are this host's */
+    GPtrArray *calls;           /* Call: those that reach its kernels, and those of its file that reach no other unit */
 } Unit;
 
 Unit *unit_new(const char *file, const char *reason);

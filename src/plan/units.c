@@ -1,6 +1,7 @@
 #include "plan/units.h"
 
 #include "base/path.h"
+#include "plan/crossings.h"
 #include "plan/launches.h"
 #include "plan/lone_host.h"
 #include "plan/offers.h"
@@ -32,11 +33,13 @@ void units_add_file(Planner *planner, const char *file, const char *device_file)
 {
     g_autoptr(GPtrArray) names = sides_for_file(planner, file, device_file);
     Unit *unit = planner_new_unit(planner, file, "named");
+    crossings_follow_file(planner, file, device_file);
     FOR_EACH (const char, name, names) {
         const char *own = side_kind_named(name)->role == ROLE_DEVICE ? device_file : file;
         Side *side = settings_side(planner->settings, name, file, own);
         if (planner->project)
             side_add_found_folders(side, project_as_device(planner->project, own));
+        crossings_add_definitions(planner, own, side);
         g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view_new(side, own, NULL)));
     }
     g_ptr_array_add(planner->plan->units, unit);

@@ -151,9 +151,8 @@ bool source_names_kernel(const char *host, const char *device)
     return false;
 }
 
-bool source_launches(const char *host)
+bool source_marks_launch(const char *host)
 {
     const Source *source = source_get(host);
-    return source && (strstr(source->code, "Launch") || strstr(source->text, "kabicheck:")) &&
-           text_matches(source->text, "\\b(cu|cuda|hip|oro)\\w*Launch\\w*Kernel|kabicheck:\\s*launch");
+    return source && strstr(source->text, "kabicheck:") && text_matches(source->text, "kabicheck:\\s*launch");
 }

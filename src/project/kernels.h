@@ -23,5 +23,5 @@ unsigned languages_mentioned(const char *path);
 
 /* Whether a host source spells the name of the device source, or of one of its functions, in a string. */
 bool source_names_kernel(const char *host, const char *device);
-/* Whether it launches kernels with untyped arguments. */
-bool source_launches(const char *host);
+/* Whether it has a launch comment. */
+bool source_marks_launch(const char *host);

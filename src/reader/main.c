@@ -4,6 +4,7 @@
  *     kabicheck-reader read [OPTIONS] FILE
  *     kabicheck-reader binary --names FILE FILE */
 #include "base/path.h"
+#include "model/flow.h"
 #include "reader/read/artifact.h"
 #include "reader/read/binary.h"
 #include "reader/scan/scan.h"
@@ -13,7 +14,7 @@
 typedef struct {
     char **system, **own, **wanted;
     char *stubs, *save, *names;
-    gboolean bodies, structs, discover, functors;
+    gboolean bodies, structs, flow, discover, functors;
     char **words;
 } Request;
 
@@ -29,8 +30,9 @@ static json_t *scan(const Request *request, Origins *origins, GError **error)
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     add_all(arguments, request->words + 2);
     add_all(wanted, request->wanted);
-    ScanOptions options = {request->words[1], arguments,       origins,         wanted,
-                           request->save,     request->bodies, request->structs};
+    ScanOptions options = {
+        request->words[1], arguments,       origins,          wanted,
+        request->save,     request->bodies, request->structs, request->flow || strings_contain(wanted, WANT_FLOW)};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
     return inventory ? inventory_to_json(inventory) : NULL;
 }
@@ -92,6 +94,7 @@ int main(int argc, char **argv)
         {"type", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.wanted, "scan: system types to list", "GLOB"},
         {"bodies", 0, 0, G_OPTION_ARG_NONE, &request.bodies, "scan: read function bodies", NULL},
         {"structs", 0, 0, G_OPTION_ARG_NONE, &request.structs, "scan: lay out every struct", NULL},
+        {"flow", 0, 0, G_OPTION_ARG_NONE, &request.flow, "scan: give the flow of handles and arguments", NULL},
         {"save", 0, 0, G_OPTION_ARG_FILENAME, &request.save, "scan: write a precompiled header", "FILE"},
         {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
         {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},

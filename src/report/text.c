@@ -1,6 +1,7 @@
 /* Sorts findings into the entries of the text report: one for each cause, and one for all that say the same. */
 #include "report/text.h"
 
+#include "report/text_crossings.h"
 #include "report/text_entry.h"
 #include "report/text_summary.h"
 
@@ -135,8 +136,10 @@ void text_report_finish(TextReport *report, GString *out, const Run *run)
 {
     Writer writer = {out, report->style.color};
     bool all = report->style.show;
-    if (all)
+    if (all) {
         write_layouts(&writer, run);
+        write_crossings(&writer, run);
+    }
     g_autoptr(GPtrArray) groups = group_unshown(report, run->findings);
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     FOR_EACH (GPtrArray, group, groups) {

@@ -1,5 +1,7 @@
 #include "report/text_summary.h"
 
+#include "report/text_crossings.h"
+
 #include "model/block_counts.h"
 
 /* The rest of a sentence that starts with the side's name, or NULL. */
@@ -91,13 +93,13 @@ static void add_count(GPtrArray *parts, unsigned count, const char *one, const c
         strings_add(parts, intern_format("%u %s", count, count == 1 ? one : many), NULL);
 }
 
-static const char *outcome(const Summary *summary, BlockCounts blocks, unsigned causes)
+static const char *outcome(const Summary *summary, BlockCounts blocks, unsigned arguments, unsigned causes)
 {
     static const char *const nouns[] = {"type", "kernel", "device variable"};
     const unsigned totals[] = {summary->types, summary->kernels, summary->globals};
     g_autoptr(GPtrArray) differing = g_ptr_array_new();
     g_autoptr(GPtrArray) matching = g_ptr_array_new();
-    unsigned differ = 0, match = summary->launches;
+    unsigned differ = 0, match = summary->launches + arguments;
     for (size_t i = 0; i < G_N_ELEMENTS(nouns); i++) {
         differ += summary->differing[i];
         match += summary->matching[i];
@@ -118,6 +120,7 @@ static const char *outcome(const Summary *summary, BlockCounts blocks, unsigned 
         return intern_format("%s differ%s%s", strings_join(differing, " and "), differ == 1 ? "s" : "",
                              causes ? intern_format(", from %u cause%s", causes, plural(causes)) : "");
     add_count(matching, summary->launches, "launch", "launches");
+    add_count(matching, arguments, "set argument", "set arguments");
     if (summary->errors)
         return intern_format("%u error%s", summary->errors, plural(summary->errors));
     return match            ? intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "")
@@ -136,7 +139,7 @@ void write_summary(Writer *writer, const Run *run, unsigned causes)
                 strings_add_once(side->status == SIDE_OK ? sides : failed, side->name);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     BlockCounts blocks = run_count_blocks(run);
-    strings_add(parts, outcome(&summary, blocks, causes), NULL);
+    strings_add(parts, outcome(&summary, blocks, count_matching_arguments(run), causes), NULL);
     add_count(parts, summary.unchecked, "unchecked", "unchecked");
     add_count(parts, summary.warnings, "warning", "warnings");
     add_count(parts, run->suppressed, "finding suppressed", "findings suppressed");

@@ -247,6 +247,14 @@ void write_subject_table(Writer *writer, const FileResult *file, const Subject *
         write_table(writer, &table);
 }
 
+/* A call is read by sides that its file need not have. */
+static const char *side_of(const Finding *finding, Role role)
+{
+    if (finding->rule == RULE_LAUNCH_ARGUMENT && finding->values->len > role)
+        return g_array_index(finding->values, SideValue, role).side;
+    return file_side(finding->file, role == ROLE_HOST ? finding->host : finding->device)->name;
+}
+
 void write_pair_table(Writer *writer, const Finding *finding)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
@@ -254,7 +262,7 @@ void write_pair_table(Writer *writer, const Finding *finding)
     Table table = {type_spelling(device->name || device->closure ? device : finding->device_type), columns, false,
                    finding->subject && finding->subject->block};
     bool aligned = host->align && device->align;
-    add_column(&table, file_side(finding->file, finding->host)->name, host, aligned ? host->align : 0, false);
-    add_column(&table, file_side(finding->file, finding->device)->name, device, aligned ? device->align : 0, false);
+    add_column(&table, side_of(finding, ROLE_HOST), host, aligned ? host->align : 0, false);
+    add_column(&table, side_of(finding, ROLE_DEVICE), device, aligned ? device->align : 0, false);
     write_table(writer, &table);
 }

@@ -124,6 +124,6 @@ void scan_bodies(Scanner *scanner)
         if (function.kind != CXCursor_FunctionTemplate)
             clang_visitChildren(function, visit_body, scanner);
         if (!cursor_location(scanner, function).system)
-            scan_argument_arrays(scanner, function);
+            scan_local_marked_structs(scanner, function);
     }
 }

@@ -1,6 +1,7 @@
 #include "reader/scan/scanner.h"
 
 #include "base/source.h"
+#include "reader/flow/flow.h"
 #include "reader/scan/nesting.h"
 
 enum { MOST_ERRORS = 8 };
@@ -77,17 +78,19 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     inventory->bodies = bodies;
     clang_getInclusions(unit, note_file, &scanner);
     FOR_EACH (const char, path, inventory->own) {
-        if (!bodies && !options->structs && launches_need_bodies(path))
+        if (!bodies && !options->structs && !options->flow && launches_need_bodies(path))
             return NULL;
         inventory->compiler_tests |= tests_for_compiler(path);
     }
     if (options->structs) {
         scan_structs(&scanner);
+    } else if (options->flow) {
+        inventory->errors = first_errors(unit);
+        inventory->flow = scan_flow(&scanner);
     } else {
         scan_declarations(&scanner);
         scan_bodies(&scanner);
         scan_exchange(&scanner);
-        scan_stray_marks(&scanner);
     }
     inventory->words = join_words(words);
     inventory->errors = first_errors(unit);

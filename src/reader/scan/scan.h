@@ -12,7 +12,8 @@ typedef struct {
     const char *save;  /* where to write the parsed source as a precompiled header, or NULL */
     bool bodies;       /* read function bodies, where launches and instances of kernels are */
     bool structs;      /* list the structs that may fill a shader's block, and nothing else */
+    bool flow;         /* give the flow of the source, and nothing else */
 } ScanOptions;
 
-/* Bodies are read unasked if the project's text looks as if it fills an array of arguments. */
+/* Bodies are read unasked if the project's text has a launch comment. */
 Inventory *scan_file(const ScanOptions *options, GError **error);

@@ -68,10 +68,7 @@ void scan_copies(Scanner *scanner, const GArray *functions);
 /* launches.c */
 bool launches_need_bodies(const char *path);
 void scan_marked_struct(Scanner *scanner, CXCursor declaration, CXType type);
-/* `scope` is a function, or a variable outside any. */
-void scan_argument_arrays(Scanner *scanner, CXCursor scope);
-/* Reports the launch comments that stand above neither a struct nor an array. */
-void scan_stray_marks(Scanner *scanner);
+void scan_local_marked_structs(Scanner *scanner, CXCursor function);
 
 /* structs.c */
 void scan_structs(Scanner *scanner);

@@ -1,0 +1,281 @@
+/* What a call passes: one argument, an array of pointers, or a packed buffer. */
+#include "follow/walker.h"
+
+/* The keys of the list that gives a packed buffer, in CUDA and in HIP. */
+enum { KEY_BUFFER = 1, KEY_SIZE = 2 };
+enum { MOST_ARGUMENTS = 4096 };
+
+Location location_in(const Frame *outer, const Frame *inner, Location own)
+{
+    for (; inner != outer && inner->caller; inner = inner->caller)
+        own = inner->call->location;
+    return own;
+}
+
+static bool is_possible(const Passing *passing, const Value *one)
+{
+    return !guards_conflict(one->guard, passing->guard);
+}
+
+static void comes_from(Passing *passing, const Frame *frame)
+{
+    note_wrappers(passing->walker, frame);
+    if (frame && frames_meet(passing->origin, frame))
+        passing->origin = frames_meet(passing->origin, frame);
+}
+
+static bool is_instance(const Frame *frame)
+{
+    return frame->caller && (frame->function->node->traits & TRAIT_INSTANCE);
+}
+
+/* A template that passes its parameter on says nothing of the type: its caller does. */
+static const Frame *frame_that_chose(const Value *pointer)
+{
+    const Frame *frame = pointer->typed_frame;
+    bool is_copy = pointer->kind != VALUE_ADDRESS || pointer->place->is_parameter;
+    const Frame *owner = is_copy ? NULL : frames_meet(frame, pointer->frame);
+    while (frame != owner && is_instance(frame))
+        frame = frame->caller;
+    return frame;
+}
+
+static Argument argument_at(Passing *passing, const Value *pointer, int64_t index)
+{
+    const Node *typed = pointer->typed;
+    Argument argument = {.index = index, .size = NOT_CONSTANT};
+    if (value_is_null(pointer) && !typed)
+        argument.kind = ARGUMENT_NULL;
+    if (!typed) {
+        if (pointer->kind == VALUE_UNKNOWN)
+            comes_from(passing, pointer->frame);
+        return argument;
+    }
+    argument.type = typed->type;
+    argument.name = typed->text;
+    argument.location = typed->location;
+    if (typed->type)
+        argument.kind = typed->traits & TRAIT_WHOLE ? ARGUMENT_OBJECT : ARGUMENT_ELEMENT;
+    if (!pointer->typed_frame)
+        return argument;
+    const Frame *frame = frame_that_chose(pointer);
+    if (frame != pointer->typed_frame) {
+        argument.location = location_in(frame, pointer->typed_frame, typed->location);
+        argument.name = pointer->kind == VALUE_ADDRESS && pointer->frame == frame ? pointer->place->name : NULL;
+    }
+    comes_from(passing, frame);
+    return argument;
+}
+
+static int64_t number_of(const Value *one)
+{
+    return one->kind == VALUE_NUMBER && one->number >= 0 ? one->number : NOT_CONSTANT;
+}
+
+static const Value *or_unknown(const Passing *passing, const Value *value)
+{
+    return value ? value : unknown_value(passing->walker, NULL);
+}
+
+static void add_sized(Passing *passing, Argument argument, const Value *pointer, const Value *sizes)
+{
+    FOR_EACH_ALTERNATIVE(size, or_unknown(passing, sizes))
+    {
+        if (!is_possible(passing, size) || guards_conflict(size->guard, pointer->guard))
+            continue;
+        argument.size = number_of(size);
+        g_array_append_val(passing->attempt->arguments, argument);
+    }
+}
+
+void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction *function)
+{
+    FOR_EACH_ALTERNATIVE(index, or_unknown(passing, given(call, function->index)))
+    {
+        if (!is_possible(passing, index))
+            continue;
+        comes_from(passing, index->frame);
+        if (number_of(index) == NOT_CONSTANT)
+            passing->attempt->problem = "its index is not a constant";
+        FOR_EACH_ALTERNATIVE(pointer, or_unknown(passing, given(call, function->value)))
+        {
+            if (!is_possible(passing, pointer) || guards_conflict(pointer->guard, index->guard))
+                continue;
+            Argument argument = argument_at(passing, pointer, number_of(index));
+            if (function->action == ACTION_SET_POINTER)
+                argument.kind = ARGUMENT_SHARED_POINTER;
+            else if (function->action == ACTION_SET_VALUE && argument.type)
+                argument.kind = ARGUMENT_VALUE;
+            add_sized(passing, argument, pointer, given(call, function->size));
+        }
+    }
+}
+
+void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *function)
+{
+    Attempt *attempt = passing->attempt;
+    for (int number = function->value; given(call, number); number++) {
+        Argument argument = argument_at(passing, given(call, number), attempt->most++);
+        if (argument.type)
+            argument.kind = ARGUMENT_VALUE;
+        g_array_append_val(attempt->arguments, argument);
+    }
+    attempt->fewest = attempt->most;
+}
+
+static Place *element_place(const Passing *passing, Place *first, int64_t index)
+{
+    if (first->kind != PLACE_ELEMENT)
+        return index ? NULL : first;
+    return place_get(passing->walker->arena, first->parent, PLACE_ELEMENT, NULL, first->index + index);
+}
+
+static const Value *element_value(const Passing *passing, Place *first, int64_t index)
+{
+    Place *place = element_place(passing, first, index);
+    return place ? memory_find(passing->walker, place) : NULL;
+}
+
+/* The index past the last that was stored to on the way here; NOT_CONSTANT if one was not a constant. */
+static int64_t stored_length(const Passing *passing, const Place *first)
+{
+    int64_t length = 0;
+    if (first->kind != PLACE_ELEMENT)
+        return 0;
+    for (const Place *element = first->parent->first_child; element; element = element->sibling) {
+        if (!place_is_element(element) || !memory_stored(passing->walker, element))
+            continue;
+        if (element->kind == PLACE_ANY_ELEMENT)
+            return NOT_CONSTANT;
+        length = MAX(length, element->index - first->index + 1);
+    }
+    return MIN(length, MOST_ARGUMENTS);
+}
+
+static void add_element(Passing *passing, const Value *pointers, unsigned index)
+{
+    Attempt *attempt = passing->attempt;
+    FOR_EACH_ALTERNATIVE(pointer, pointers)
+    {
+        if (!is_possible(passing, pointer) || (value_is_null(pointer) && !pointer->typed))
+            continue;
+        Argument argument = argument_at(passing, pointer, index);
+        g_array_append_val(attempt->arguments, argument);
+        attempt->most = index + 1;
+        if (attempt->fewest == index && !pointer->is_recalled && guard_implies(passing->guard, pointer->guard))
+            attempt->fewest++;
+    }
+}
+
+static void pass_array(Passing *passing, const Value *array)
+{
+    Attempt *attempt = passing->attempt;
+    Place *first = array->place;
+    int64_t length = stored_length(passing, first);
+    attempt->holder.name = place_is_element(first) ? first->parent->name : first->name;
+    attempt->array = place_is_element(first) ? first->parent->number : first->number;
+    comes_from(passing, array->frame);
+    if (length == NOT_CONSTANT) {
+        attempt->problem = "an element of its array is stored at an index that is not a constant";
+        return;
+    }
+    for (unsigned i = 0; i < MOST_ARGUMENTS && (i < length || element_value(passing, first, i)); i++)
+        add_element(passing, element_value(passing, first, i), i);
+    if (!attempt->most && !length)
+        attempt->problem = "what its array of arguments holds is not known";
+    /* An array that is kept may be filled in several ways. */
+    if (attempt->most && element_value(passing, first, 0) && element_value(passing, first, 0)->is_doubtful)
+        attempt->certain = false;
+}
+
+/* `char buffer[256]`, with arguments that were stored at constant offsets. */
+static void pass_bytes(Passing *passing, const Value *buffer)
+{
+    Attempt *attempt = passing->attempt;
+    uint64_t stride = attempt->holder.type ? type_element(attempt->holder.type)->size : 1;
+    int64_t length = buffer->kind == VALUE_ADDRESS ? stored_length(passing, buffer->place) : 0;
+    attempt->holder.type = NULL;
+    for (int64_t i = 0; i < length; i++) {
+        const Value *stored = memory_stored(passing->walker, element_place(passing, buffer->place, i));
+        if (!stored || (value_is_null(stored) && !stored->typed))
+            continue;
+        if (stored->next || !stored->typed || !stored->typed->type)
+            break;
+        Argument argument = argument_at(passing, stored, i * (int64_t)stride);
+        g_array_append_val(attempt->arguments, argument);
+        if (i + 1 == length)
+            return;
+    }
+    attempt->problem = "what its packed buffer holds is not known";
+}
+
+static void pass_buffer(Passing *passing, const Value *extra)
+{
+    Attempt *attempt = passing->attempt;
+    const Value *buffer = NULL;
+    attempt->kind = CALL_BUFFER;
+    for (int64_t i = 0;; i += 2) {
+        const Value *key = element_value(passing, extra->place, i),
+                    *value = element_value(passing, extra->place, i + 1);
+        if (!value_is_one(key, VALUE_NUMBER) || (key->number != KEY_BUFFER && key->number != KEY_SIZE) || !value ||
+            value->next)
+            break;
+        if (key->number == KEY_BUFFER) {
+            buffer = value;
+            continue;
+        }
+        const Value *size = load(passing->walker, targets_of(passing->walker, value));
+        attempt->size = argument_at(passing, value, 0);
+        attempt->size.size = size && !size->next ? number_of(size) : NOT_CONSTANT;
+    }
+    if (!buffer) {
+        attempt->problem = "its list of options does not show a packed buffer";
+        return;
+    }
+    attempt->holder = argument_at(passing, buffer, 0);
+    if (!attempt->holder.type || !type_is_record(attempt->holder.type))
+        pass_bytes(passing, buffer);
+}
+
+/* NULL if none is given. */
+static const Value *array_given(const Passing *passing, const Value *pointers)
+{
+    const Value *found = NULL;
+    FOR_EACH_ALTERNATIVE(pointer, pointers)
+    {
+        /* A member that nothing sets is taken for zero, as in `cudaKernelNodeParams node = {}`. */
+        bool is_unset = pointer->kind == VALUE_UNKNOWN && !pointer->is_foreign &&
+                        pointer->place->kind == PLACE_MEMBER && pointer->place->name == intern("extra");
+        if (is_possible(passing, pointer) && !value_is_null(pointer) && !is_unset)
+            found = value_add(passing->walker->arena, *pointer, found);
+    }
+    return found ? targets_of(passing->walker, found) : NULL;
+}
+
+void pass_array_or_buffer(Passing *passing, const Value *array, const Value *extra)
+{
+    array = array_given(passing, array);
+    extra = array_given(passing, extra);
+    if (array && extra && !memory_find(passing->walker, array->place))
+        array = NULL;
+    const Value *chosen = array ? array : extra;
+    if (chosen && chosen->next)
+        passing->attempt->problem = "it may be given one of several arrays of arguments";
+    else if (array)
+        pass_array(passing, array);
+    else if (extra)
+        pass_buffer(passing, extra);
+}
+
+void pass_launch_parameters(Passing *passing, const Value *sizes)
+{
+    FOR_EACH_ALTERNATIVE(size, or_unknown(passing, sizes))
+    {
+        Argument argument = {.kind = ARGUMENT_OBJECT, .size = number_of(size)};
+        if (argument.size == NOT_CONSTANT)
+            passing->attempt->problem = "the size of its launch parameters is not a constant";
+        else if (size->node)
+            argument.type = size->node->type;
+        g_array_append_val(passing->attempt->arguments, argument);
+    }
+}

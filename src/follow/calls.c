@@ -1,0 +1,264 @@
+/* Calls of the project's functions, which are stepped into, and of those whose bodies are not known. */
+#include "follow/walker.h"
+
+/* A function that leads to no runtime is only worth a visit if it is small, as one that returns a member is. */
+enum {
+    MOST_DEPTH = 128,
+    MOST_STEPS = 2000000,
+    HELPER_MOST_DEPTH = 4,
+    HELPER_MOST_SIZE = 400,
+    HELPER_MOST_STEPS = 100000,
+    OTHERS_MOST_STEPS = 200000,
+    MOST_CALLABLES = 4,
+};
+
+Function *function_find(const Walker *walker, const char *key, const HostSource *source)
+{
+    Function *best = NULL;
+    FOR_EACH (Function, function, key ? g_hash_table_lookup(walker->functions, key) : NULL)
+        if (!best ||
+            paths_nearness(source->file, function->source->file) > paths_nearness(source->file, best->source->file))
+            best = function;
+    return best;
+}
+
+static bool takes_program(Walker *walker, const Invoked *call)
+{
+    for (unsigned i = call->node->traits & TRAIT_METHOD ? 2 : 1; i <= call->values->len; i++) {
+        const Value *value = given(call, (int)i);
+        if (value_is_one(value, VALUE_ADDRESS) && memory_stored(walker, value->place))
+            value = memory_stored(walker, value->place);
+        if (value_is_one(value, VALUE_TEXT) && program_named_by(walker, value))
+            return true;
+    }
+    return false;
+}
+
+static bool is_worth_a_visit(Walker *walker, const Function *function, const Invoked *call)
+{
+    unsigned helpers = 0;
+    for (const Frame *frame = walker->frame; frame && frame->function; frame = frame->caller) {
+        if (frame->function == function)
+            return false;
+        helpers += !frame->function->matters;
+    }
+    if (walker->frame->depth >= MOST_DEPTH)
+        return false;
+    if (function->matters)
+        return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
+    /* What a function makes of a file's name is better told by that name than by its body. */
+    bool reads_file = !(call->node->traits & TRAIT_CONSTRUCTOR) && takes_program(walker, call);
+    return helpers < HELPER_MOST_DEPTH && function->size < HELPER_MOST_SIZE && function->steps < HELPER_MOST_STEPS &&
+           !reads_file;
+}
+
+static Frame *frame_new(Walker *walker, Function *function, const Node *call)
+{
+    const Frame *caller = call ? walker->frame : NULL;
+    Frame frame = {function,
+                   function->source,
+                   new_place(walker, PLACE_SCOPE, function),
+                   caller,
+                   call,
+                   .depth = caller ? caller->depth + 1 : 0};
+    return arena_copy(walker->arena, &frame, sizeof frame);
+}
+
+static Value outside_value(Walker *walker, const void *origin)
+{
+    Value unknown = new_unknown(walker, origin);
+    if (!walker->frame->caller)
+        unknown.frame = NULL;
+    return unknown;
+}
+
+/* Parameters for which there is no argument are unknown. */
+static const Value *run_frame(Walker *walker, Frame *frame, const GPtrArray *arguments, unsigned first)
+{
+    Walker outer = *walker;
+    Function *function = frame->function;
+    walker->frame = frame;
+    walker->at_break = walker->at_continue = NULL;
+    walker->within = NULL;
+    walker->labels = NULL;
+    if (!frame->self)
+        frame->self = one_value(walker, outside_value(walker, function));
+    for (unsigned i = 0; i + 1 < node_count(function->node); i++) {
+        const Node *parameter = node_child(function->node, i);
+        Place *place = variable_place(walker, parameter);
+        bool is_given = arguments && first + i < arguments->len;
+        place->is_parameter = true;
+        memory_store(walker, place,
+                     is_given ? arguments->pdata[first + i] : one_value(walker, outside_value(walker, parameter)));
+    }
+    walk(walker, node_last(function->node));
+    function->steps += walker->steps - outer.steps;
+    function->round = walker->round;
+    if (walker->labels)
+        g_hash_table_unref(walker->labels);
+    walker->state = states_merge(walker, walker->state, frame->at_return);
+    walker->state.path = outer.state.path;
+    walker->frame = outer.frame;
+    walker->at_break = outer.at_break;
+    walker->at_continue = outer.at_continue;
+    walker->within = outer.within;
+    walker->labels = outer.labels;
+    walker->exits = outer.exits;
+    walker->breaks = outer.breaks;
+    return frame->returned;
+}
+
+void walk_function(Walker *walker, Function *function)
+{
+    walker->state = (State){.reached = true};
+    walker->comment = (Comment){0};
+    run_frame(walker, frame_new(walker, function, NULL), NULL, 0);
+}
+
+static void capture(Frame *frame, const Value *lambda)
+{
+    if (!lambda || lambda->kind != VALUE_CALLABLE || !(frame->function->node->traits & TRAIT_LAMBDA))
+        return;
+    frame->captured = lambda->captured;
+    frame->self = lambda->captured->self;
+}
+
+static const Value *step_into(Walker *walker, const Invoked *call, Function *function, const Value *lambda)
+{
+    Frame *frame = frame_new(walker, function, call->node);
+    bool has_object = call->node->traits & (TRAIT_METHOD | TRAIT_CONSTRUCTOR);
+    if (has_object)
+        frame->self = given(call, 1);
+    capture(frame, lambda);
+    return run_frame(walker, frame, call->values, has_object);
+}
+
+/* A lambda that goes to a library, such as to a thread, is run there. */
+static void run_lambdas(Walker *walker, const Invoked *call, const Value *value)
+{
+    if (value_is_one(value, VALUE_ADDRESS))
+        value = memory_stored(walker, value->place);
+    if (!value_is_one(value, VALUE_CALLABLE))
+        return;
+    Function *function = function_find(walker, value->node->key, value->captured->source);
+    if (!function || !function->matters || !(function->node->traits & TRAIT_LAMBDA) ||
+        !is_worth_a_visit(walker, function, call))
+        return;
+    Frame *frame = frame_new(walker, function, call->node);
+    State before = walker->state;
+    capture(frame, value);
+    run_frame(walker, frame, NULL, 0);
+    walker->state = states_merge(walker, before, walker->state);
+}
+
+static void take_hints(Walker *walker, const Value *argument, Value *result)
+{
+    if (value_is_one(argument, VALUE_ADDRESS) && memory_stored(walker, argument->place))
+        argument = memory_stored(walker, argument->place);
+    argument = text_of(walker, argument);
+    if (!argument || argument->next)
+        return;
+    Program *program = program_named_by(walker, argument);
+    if (program)
+        result->program = program;
+    else if (argument->kind == VALUE_TEXT && text_matches(argument->text, "\\A[A-Za-z_][\\w:<>, ]*\\z"))
+        result->text = argument->text;
+}
+
+/* An array is given by its first element, and all of it may be written. */
+static void overwrite(Walker *walker, const Node *origin, const Value *argument, Value hints)
+{
+    if (!value_has(argument, VALUE_ADDRESS) && !(hints.program && value_is_one(argument, VALUE_UNKNOWN)))
+        return;
+    FOR_EACH_ALTERNATIVE(target, targets_of(walker, argument))
+    {
+        hints.place = new_unknown(walker, origin).place;
+        bool holds_text =
+            place_is_element(target->place) && value_has(memory_stored(walker, target->place->parent), VALUE_TEXT);
+        if (place_is_element(target->place) && (hints.program || holds_text))
+            memory_store(walker, target->place->parent, one_value(walker, hints));
+        memory_store(walker, target->place, one_value(walker, hints));
+    }
+}
+
+/* What comes out of `load("kernels.cl")` or `lookup(module, "scale")` keeps the names that went in. */
+const Value *call_outside(Walker *walker, const Invoked *call)
+{
+    Value result = new_unknown(walker, call->node);
+    bool is_made = call->node->traits & TRAIT_CONSTRUCTOR, has_object = is_made || (call->node->traits & TRAIT_METHOD);
+    for (unsigned i = 1; i <= call->values->len; i++) {
+        take_hints(walker, given(call, (int)i), &result);
+        run_lambdas(walker, call, given(call, (int)i));
+    }
+    for (unsigned i = has_object ? 2 : 1; i <= call->values->len; i++) {
+        const Node *argument = node_child(call->node, i - 1 - is_made);
+        const Value *value = given(call, (int)i);
+        if ((argument->traits & TRAIT_POINTERS) && value_has(value, VALUE_ADDRESS) && place_is_element(value->place))
+            record_guess(walker, call, (int)i);
+        else if (!(argument->traits & TRAIT_READ_ONLY))
+            overwrite(walker, argument, value, result);
+    }
+    if (is_made)
+        store(walker, given(call, 1), one_value(walker, result));
+    /* A method that was not visited may have changed its object. */
+    else if (has_object && function_find(walker, call->node->key, walker->frame->source))
+        overwrite(walker, call->node, given(call, 1), new_unknown(walker, call->node));
+    return one_value(walker, result);
+}
+
+const Value *call_through(Walker *walker, const Invoked *call, const Value *callables)
+{
+    State before = walker->state, after = {0};
+    const Value *result = NULL;
+    bool is_open = value_count(callables) > MOST_CALLABLES || !callables;
+    FOR_EACH_ALTERNATIVE(one, is_open ? NULL : callables)
+    {
+        Function *function =
+            one->kind == VALUE_CALLABLE ? function_find(walker, one->node->key, one->captured->source) : NULL;
+        if (!function || !is_worth_a_visit(walker, function, call))
+            continue;
+        walker->state = before;
+        result = value_union(walker->arena, step_into(walker, call, function, one), result);
+        after = states_merge(walker, after, walker->state);
+    }
+    walker->state = after.reached ? after : before;
+    return after.reached ? result : call_outside(walker, call);
+}
+
+const Value *walk_call(Walker *walker, const Node *node, const Value *object)
+{
+    const RuntimeFunction *runtime = runtime_function(node->text);
+    if (object && !runtime && g_str_has_prefix(node->text, "std::")) {
+        construct_in_library(walker, node, object);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    Invoked call = {node, values};
+    if (object && !runtime)
+        g_ptr_array_add(values, (void *)object);
+    FOR_EACH (const Node, argument, node->children)
+        g_ptr_array_add(values, (void *)walk(walker, argument));
+    const Value *result = NULL;
+    if (!walker->state.reached)
+        return NULL;
+    if (runtime) {
+        result = call_runtime(walker, &call, runtime);
+        if (object)
+            store(walker, object, result);
+        return result;
+    }
+    if (node->traits & TRAIT_INDIRECT)
+        return call_through(walker, &call, g_ptr_array_steal_index(values, values->len - 1));
+    if (!node->key && call_c_library(walker, &call, &result))
+        return result;
+    if (!node->key && !object && (g_str_has_prefix(node->text, "std::") || g_str_has_prefix(node->text, "cl::")))
+        return call_cxx_library(walker, &call);
+    Function *function = function_find(walker, node->key, walker->frame->source);
+    if (!function || !is_worth_a_visit(walker, function, &call)) {
+        if (function && function->matters)
+            function->was_passed_over = true;
+        return call_outside(walker, &call);
+    }
+    bool is_lambda = (function->node->traits & TRAIT_LAMBDA) && (node->traits & TRAIT_METHOD);
+    return step_into(walker, &call, function, is_lambda ? load(walker, targets_of(walker, given(&call, 1))) : NULL);
+}

@@ -1,0 +1,275 @@
+/* Turns a crossing into a Call, with an attempt for each kernel that may reach it. */
+#include "follow/walker.h"
+
+#include "base/path.h"
+
+#include <inttypes.h>
+
+/* A crossing as the walk meets it once. */
+typedef struct {
+    const Node *site; /* the call, or the comment above an array that no call takes */
+    const Invoked *call;
+    const RuntimeFunction *function; /* NULL if the callee is not a runtime's */
+    const Value *handles;
+    const Value *array, *extra;
+} Meeting;
+
+const char *comment_identity(const Node *comment)
+{
+    return intern_format("comment %s:%u", comment->location.file, comment->location.line);
+}
+
+static const Node *comment_for(Walker *walker, const Meeting *meeting)
+{
+    const Value *array = value_is_one(meeting->array, VALUE_ADDRESS) ? meeting->array : meeting->extra;
+    if (value_is_one(array, VALUE_ADDRESS) && g_hash_table_contains(walker->commented, array->place->parent))
+        return g_hash_table_lookup(walker->commented, array->place->parent);
+    Comment *comment = &walker->comment;
+    if (comment->node && !comment->handle)
+        comment->handle = meeting->handles;
+    return comment->node && values_equal(comment->handle, meeting->handles) ? comment->node : NULL;
+}
+
+static Runtime runtime_at(const Meeting *meeting)
+{
+    return meeting->function ? runtime_of(meeting->site->text) : RUNTIME_UNKNOWN;
+}
+
+static const Value *handle_named(Walker *walker, const Meeting *meeting, Value from, bool is_guess)
+{
+    Handle handle = {.name = from.text, .program = from.program, .runtime = runtime_at(meeting), .is_guess = is_guess};
+    handle.is_pipeline = meeting->function && meeting->function->action == ACTION_LAUNCH_PIPELINE;
+    from.kind = VALUE_HANDLE;
+    from.handle = handle_get(walker, handle);
+    return one_value(walker, from);
+}
+
+/* A null handle launches nothing, and one that was not found anywhere adds nothing to those that were. */
+static const Value *candidates_of(Walker *walker, const Meeting *meeting)
+{
+    const Value *candidates = NULL;
+    FOR_EACH_ALTERNATIVE(one, meeting->handles)
+    {
+        if (guards_conflict(one->guard, walker->state.path))
+            continue;
+        if (one->kind == VALUE_HANDLE || (one->is_foreign && !one->text))
+            candidates = value_add(walker->arena, *one, candidates);
+        else if (one->text)
+            candidates = value_union(walker->arena, handle_named(walker, meeting, *one, true), candidates);
+    }
+    return candidates ? candidates : one_value(walker, (Value){.kind = VALUE_UNKNOWN, .frame = walker->frame});
+}
+
+static const char *why_unknown(const Value *candidate)
+{
+    if (candidate->handle)
+        return "the name of its kernel is not a constant";
+    if (!candidate->frame)
+        return "its kernel's handle is a parameter, and no caller that names the kernel was found";
+    if (candidate->is_foreign)
+        return "its kernel's handle comes from code that was not read";
+    return "no call that gives its kernel's handle a name was found";
+}
+
+static CallKind kind_of(const Meeting *meeting)
+{
+    Action action = meeting->function ? meeting->function->action : ACTION_LAUNCH;
+    if (action == ACTION_LAUNCH_PIPELINE)
+        return CALL_PIPELINE;
+    return action < ACTION_LAUNCH ? CALL_ARGUMENT : CALL_ARRAY;
+}
+
+static void pass(Passing *passing, const Meeting *meeting)
+{
+    if (passing->attempt->kind == CALL_ARGUMENT)
+        pass_argument(passing, meeting->call, meeting->function);
+    else if (passing->attempt->kind == CALL_PIPELINE)
+        pass_launch_parameters(passing, given(meeting->call, meeting->function->size));
+    else if (meeting->function && meeting->function->action == ACTION_LAUNCH_VALUES)
+        pass_values(passing, meeting->call, meeting->function);
+    else
+        pass_array_or_buffer(passing, meeting->array, meeting->extra);
+}
+
+static const char *attempt_identity(const Call *call, const Attempt *attempt)
+{
+    g_autoptr(GString) identity = g_string_new("");
+    g_string_printf(identity, "%p %p %d %p %u %p %" PRId64, (const void *)call, (const void *)attempt->handle,
+                    attempt->certain, (const void *)attempt->problem, attempt->fewest,
+                    (const void *)attempt->holder.type, attempt->size.size);
+    FOR_EACH_VALUE (const Argument, argument, attempt->arguments)
+        g_string_append_printf(identity, " %" PRId64 ":%" PRId64 ":%p", argument->index, argument->size,
+                               (const void *)argument->type);
+    return intern(identity->str);
+}
+
+/* One place is met once for each caller and each turn of a loop. A wrapper or a loop that sets several arguments makes
+ * a call of each. */
+static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame *origin)
+{
+    const Attempt *first = &g_array_index(met->attempts, Attempt, 0);
+    int64_t index = first->kind == CALL_ARGUMENT && first->arguments->len == 1
+                        ? g_array_index(first->arguments, Argument, 0).index
+                        : 0;
+    Location location = location_in(origin, walker->frame, meeting->site->location);
+    const char *identity = intern_format("%s:%u:%u %p %" PRId64, location.file, location.line, location.column,
+                                         (const void *)meeting->site, index);
+    Call *call = g_hash_table_lookup(walker->calls, identity);
+    if (!call) {
+        call = call_new(location, origin->function ? origin->function->node->text : NULL, origin->source->file);
+        call->comment = met->comment;
+        call->is_guess = !meeting->function && !met->comment;
+        call->flow = origin->source->flow;
+        g_hash_table_insert(walker->calls, (void *)identity, call);
+        g_ptr_array_add(walker->result.calls, call);
+    }
+    FOR_EACH_VALUE (Attempt, attempt, met->attempts) {
+        FOR_EACH_VALUE (Argument, argument, attempt->arguments)
+            if (!argument->location.file || (attempt->kind == CALL_ARGUMENT && origin != walker->frame))
+                argument->location = location;
+        if (!g_hash_table_add(walker->visited, (void *)attempt_identity(call, attempt)))
+            continue;
+        g_array_ref(attempt->arguments);
+        g_array_append_val(call->attempts, *attempt);
+        walker->progress += !attempt->problem;
+    }
+}
+
+/* A header's function that no source calls is not part of the program. */
+static bool is_unused(const Walker *walker)
+{
+    const Frame *top = walker->frame;
+    while (top->caller)
+        top = top->caller;
+    return top->function && !top->function->callers->len && !(top->function->node->traits & TRAIT_LAMBDA) &&
+           !path_is_source(top->function->node->location.file) &&
+           top->function->node->location.file != top->source->file;
+}
+
+static void record(Walker *walker, const Meeting *meeting)
+{
+    if (walker->revisiting && g_hash_table_contains(walker->visited, meeting->site))
+        return;
+    if (!walker->revisiting)
+        g_hash_table_add(walker->visited, (void *)meeting->site);
+    Call *met = call_new(meeting->site->location, NULL, NULL);
+    const Value *candidates = NULL;
+    met->comment = comment_for(walker, meeting);
+    if (met->comment) {
+        Value named = {.text = met->comment->text, .frame = walker->frame, .guard = walker->state.path};
+        candidates = handle_named(walker, meeting, named, false);
+        g_hash_table_add(walker->visited, (void *)comment_identity(met->comment));
+    } else {
+        candidates = candidates_of(walker, meeting);
+    }
+    const Frame *origin = walker->frame;
+    bool is_followed = false;
+    FOR_EACH_ALTERNATIVE(candidate, candidates)
+    {
+        Attempt *attempt = call_add_attempt(met, kind_of(meeting), walker->frame->source->side);
+        attempt->certain = !candidate->is_doubtful && guard_implies(candidate->guard, walker->state.path);
+        attempt->runtime = runtime_at(meeting);
+        Passing passing = {walker, guard_join(walker->arena, walker->state.path, candidate->guard, NULL), origin,
+                           attempt};
+        pass(&passing, meeting);
+        note_wrappers(walker, candidate->frame);
+        origin = passing.origin;
+        if (candidate->handle && candidate->handle->name)
+            attempt->handle = candidate->handle;
+        else
+            attempt->problem = why_unknown(candidate);
+        is_followed |= !attempt->problem;
+    }
+    if (is_followed || met->comment || !is_unused(walker))
+        keep(walker, meeting, met, origin);
+    call_free(met);
+}
+
+/* The first of these members that is set. */
+static const Value *member_value(Walker *walker, const Value *object, const char *const names[])
+{
+    for (const char *const *name = names; *name; name++) {
+        const Value *member = member_of(walker, object, *name, NULL), *found = memory_find(walker, member->place);
+        if (found && !(value_is_null(found) && !found->next))
+            return load(walker, member);
+    }
+    return NULL;
+}
+
+static void record_struct(Walker *walker, Meeting meeting)
+{
+    int number = meeting.function->value;
+    const Value *object = targets_of(walker, given(meeting.call, number ? number : (int)meeting.call->values->len));
+    if (!number)
+        object = member_of(walker, object, "kernel", NULL);
+    meeting.handles = member_value(walker, object, (const char *[]){"func", "function", "kern", NULL});
+    meeting.array = member_value(walker, object, (const char *[]){"kernelParams", "args", NULL});
+    meeting.extra = member_value(walker, object, (const char *[]){"extra", NULL});
+    /* A node of another type. */
+    if (!number && !meeting.handles && !meeting.array) {
+        g_hash_table_add(walker->visited, (void *)meeting.site);
+        return;
+    }
+    const Value *stored = memory_stored(walker, object->place);
+    if (!meeting.array && !meeting.extra && (!meeting.handles || (stored && stored->is_foreign)))
+        meeting.array = unknown_value(walker, meeting.site);
+    record(walker, &meeting);
+}
+
+void record_crossing(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *handles)
+{
+    Meeting meeting = {call->node, call, function, .handles = handles};
+    if (function->action == ACTION_LAUNCH_STRUCT) {
+        record_struct(walker, meeting);
+        return;
+    }
+    if (function->action == ACTION_LAUNCH) {
+        meeting.array = given(call, function->value);
+        meeting.extra = given(call, function->extra);
+    }
+    record(walker, &meeting);
+}
+
+/* The list of a packed buffer starts with a small number, where an array of arguments has an address. */
+static void take_array(Walker *walker, Meeting *meeting, const Value *array)
+{
+    const Value *first = memory_find(walker, array->place);
+    if (value_is_one(first, VALUE_NUMBER) && first->number)
+        meeting->extra = array;
+    else
+        meeting->array = array;
+}
+
+/* The kernel is a handle among the other arguments, or what a name went into, or else a name itself. */
+void record_guess(Walker *walker, const Invoked *call, int number)
+{
+    Meeting meeting = {call->node, .call = call};
+    take_array(walker, &meeting, given(call, number));
+    const Value *first = memory_find(walker, given(call, number)->place), *name = NULL;
+    for (unsigned i = 1; i <= call->values->len; i++) {
+        const Value *value = given(call, (int)i);
+        if (value_is_one(value, VALUE_ADDRESS) && !place_is_element(value->place))
+            value = memory_find(walker, value->place);
+        value = text_of(walker, value);
+        if (value_has(value, VALUE_HANDLE) || (value_is_one(value, VALUE_UNKNOWN) && value->text))
+            meeting.handles = value;
+        else if (value_has(value, VALUE_TEXT))
+            name = value_union(walker->arena, value, name);
+    }
+    if (!meeting.handles)
+        meeting.handles = name;
+    if (meeting.extra || (first && first->typed))
+        record(walker, &meeting);
+}
+
+void record_commented_array(Walker *walker, const Node *comment)
+{
+    if (g_hash_table_contains(walker->visited, comment_identity(comment)))
+        return;
+    Place *array = variable_place(walker, node_child(comment, 0));
+    if (!g_hash_table_contains(walker->commented, array))
+        return;
+    Meeting meeting = {.site = comment};
+    take_array(walker, &meeting, element_of(walker, address_value(walker, array), number_value(walker, 0)));
+    record(walker, &meeting);
+}

@@ -1,0 +1,280 @@
+#include "follow/walker.h"
+
+/* A counter that branches have moved has a few values. With more than this, it is unknown. */
+enum { MOST_NUMBERS = 16 };
+
+/* False if the operator is not known, or the result is not defined. */
+static bool calculate(const char *name, int64_t a, int64_t b, int64_t *result)
+{
+    uint64_t left = (uint64_t)a, right = (uint64_t)b;
+    bool divides = b > 0, shifts = right < 63;
+    const struct {
+        const char *name;
+        bool defined;
+        uint64_t value;
+    } results[] = {
+        {"+", true, left + right},
+        {"-", true, left - right},
+        {"*", true, left * right},
+        {"/", divides, divides ? (uint64_t)(a / b) : 0},
+        {"%", divides, divides ? (uint64_t)(a % b) : 0},
+        {"<<", shifts, shifts ? left << right : 0},
+        {">>", shifts, shifts ? left >> right : 0},
+        {"&", true, left & right},
+        {"|", true, left | right},
+        {"^", true, left ^ right},
+        {"==", true, a == b},
+        {"!=", true, a != b},
+        {"<", true, a < b},
+        {">", true, a > b},
+        {"<=", true, a <= b},
+        {">=", true, a >= b},
+        {"&&", true, a && b},
+        {"||", true, a || b},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++) {
+        if (g_str_equal(results[i].name, name)) {
+            *result = (int64_t)results[i].value;
+            return results[i].defined;
+        }
+    }
+    return false;
+}
+
+static bool is_never_null(const Value *one)
+{
+    return one->kind == VALUE_TEXT ||
+           (one->kind == VALUE_ADDRESS && !one->is_recalled && one->place->kind == PLACE_VARIABLE);
+}
+
+static const Frame *outer_frame(const Walker *walker, const Value *a, const Value *b)
+{
+    return frames_meet(frames_meet(walker->frame, a->frame), frames_meet(walker->frame, b->frame));
+}
+
+/* The same operator on the same unknowns gives the same unknown, so that a condition that is tested twice agrees. */
+static Value unknown_result(Walker *walker, const char *name, const Value *a, const Value *b)
+{
+    const Value *unknown = a->kind == VALUE_UNKNOWN ? a : b, *other = unknown == a ? b : a;
+    if (unknown->kind != VALUE_UNKNOWN || !unknown->place || (other->kind != VALUE_NUMBER && !other->place))
+        return new_unknown(walker, name);
+    Place *term = place_get(walker->arena, unknown->place, PLACE_TERM, name, unknown == a);
+    return (Value){.kind = VALUE_UNKNOWN,
+                   .is_foreign = true,
+                   .place = place_get(walker->arena, term, PLACE_TERM, other->place, other->number)};
+}
+
+static Value combine(Walker *walker, const char *name, const Value *a, const Value *b)
+{
+    Value result = {.kind = VALUE_NUMBER};
+    bool is_logical = g_str_equal(name, "&&") || g_str_equal(name, "||");
+    bool compares = g_str_equal(name, "==") || g_str_equal(name, "!=");
+    if (a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER && calculate(name, a->number, b->number, &result.number))
+        return result;
+    if (compares && is_never_null(a) && value_is_null(b) && calculate(name, 1, 0, &result.number))
+        return result;
+    /* `0 && x` and `x || 1` */
+    const Value *number = a->kind == VALUE_NUMBER ? a : b;
+    if (is_logical && number->kind == VALUE_NUMBER && (number->number != 0) == (*name == '|')) {
+        result.number = *name == '|';
+        return result;
+    }
+    return unknown_result(walker, name, a, b);
+}
+
+const Value *apply_operator(Walker *walker, const char *name, const Value *left, const Value *right)
+{
+    if (!left || !right || value_count(left) * value_count(right) > MOST_NUMBERS * MOST_NUMBERS)
+        return unknown_value(walker, name);
+    if (g_str_equal(name, "+") && value_has(left, VALUE_ADDRESS))
+        return advance(walker, left, right);
+    const Value *results = NULL;
+    FOR_EACH_ALTERNATIVE(a, left)
+    {
+        FOR_EACH_ALTERNATIVE(b, right)
+        {
+            if (guards_conflict(a->guard, b->guard))
+                continue;
+            Value result = combine(walker, intern(name), a, b);
+            result.guard = guard_join(walker->arena, a->guard, b->guard, NULL);
+            result.frame = outer_frame(walker, a, b);
+            results = value_add(walker->arena, result, results);
+        }
+    }
+    bool is_vague = results && results->next && value_has(results, VALUE_UNKNOWN);
+    return is_vague || value_count(results) > MOST_NUMBERS ? unknown_value(walker, name) : results;
+}
+
+static const Value *walk_operator(Walker *walker, const Node *node)
+{
+    const Value *first = walk(walker, node_child(node, 0));
+    if (node_count(node) == 2)
+        return apply_operator(walker, node->text, first, walk(walker, node_child(node, 1)));
+    if (g_str_equal(node->text, "!"))
+        return apply_operator(walker, "==", first, number_value(walker, 0));
+    if (g_str_equal(node->text, "~"))
+        return apply_operator(walker, "^", first, number_value(walker, -1));
+    return apply_operator(walker, node->text, number_value(walker, 0), first);
+}
+
+static const Value *walk_subscript(Walker *walker, const Node *sum)
+{
+    const Value *pointers = walk(walker, node_child(sum, 0)), *index = walk(walker, node_child(sum, 1));
+    return advance(walker, pointers, index ? index : unknown_value(walker, sum));
+}
+
+static bool is_subscript(const Node *node)
+{
+    return node->kind == NODE_OPERATOR && node_count(node) == 2 && g_str_equal(node->text, "+");
+}
+
+const Value *walk_address(Walker *walker, const Node *node)
+{
+    const Node *child = node_child(node, 0);
+    switch (node->kind) {
+    case NODE_LOCAL:
+    case NODE_GLOBAL:
+        return address_value(walker, variable_place(walker, node));
+    case NODE_MEMBER:
+        /* The members of an anonymous union are its holder's. */
+        if (!*node->text || strchr(node->text, '('))
+            return walk_address(walker, child);
+        return member_of(walker, walk_address(walker, child), node->text, node->key);
+    case NODE_DEREF:
+        return is_subscript(child) ? walk_subscript(walker, child) : targets_of(walker, walk(walker, child));
+    default: {
+        const Value *temporary = address_value(walker, new_place(walker, PLACE_VARIABLE, node));
+        walk_into(walker, temporary, node);
+        return temporary;
+    }
+    }
+}
+
+static void walk_list(Walker *walker, const Value *addresses, const Node *list)
+{
+    store(walker, addresses, NULL);
+    FOR_EACH (const Node, item, list->children) {
+        const Value *part = item->text ? member_of(walker, addresses, item->text, item->key)
+                                       : element_of(walker, addresses, number_value(walker, item->number));
+        walk_into(walker, part, node_child(item, 0));
+    }
+    if (!node_count(list) || !node_last(list)->text)
+        store(walker, length_of(walker, addresses), number_value(walker, node_count(list)));
+}
+
+static bool makes_object(const Node *node)
+{
+    return node->kind == NODE_LIST || (node->kind == NODE_CALL && (node->traits & TRAIT_CONSTRUCTOR));
+}
+
+void walk_into(Walker *walker, const Value *addresses, const Node *node)
+{
+    if (node->kind == NODE_LIST)
+        walk_list(walker, addresses, node);
+    else if (makes_object(node))
+        walk_call(walker, node, addresses);
+    else
+        store(walker, addresses, walk(walker, node));
+}
+
+static const Value *walk_assignment(Walker *walker, const Node *node)
+{
+    const Value *value =
+        node->kind == NODE_STEP ? number_value(walker, node->number) : walk(walker, node_child(node, 1));
+    const Value *addresses = walk_address(walker, node_child(node, 0)), *before = NULL;
+    if (node->kind == NODE_STEP || node->text) {
+        before = load(walker, addresses);
+        value = apply_operator(walker, node->text ? node->text : "+", before, value);
+    }
+    store(walker, addresses, value);
+    return node->kind == NODE_STEP ? before : value;
+}
+
+static const Value *walk_typed(Walker *walker, const Node *node)
+{
+    const Value *pointers = walk(walker, node_child(node, 0)), *result = NULL;
+    if (!pointers)
+        pointers = unknown_value(walker, node);
+    FOR_EACH_ALTERNATIVE(pointer, pointers)
+    {
+        Value typed = *pointer;
+        typed.typed = node;
+        typed.typed_frame = walker->frame;
+        result = value_add(walker->arena, typed, result);
+    }
+    return result;
+}
+
+static const Value *walk_pointer(Walker *walker, const Node *object)
+{
+    if (object->kind == NODE_DEREF && !is_subscript(node_child(object, 0)))
+        return walk(walker, node_child(object, 0));
+    return walk_address(walker, object);
+}
+
+/* The last child is the value, and any before it are the length of an array. */
+static const Value *walk_new(Walker *walker, const Node *node)
+{
+    const Value *array = address_value(walker, new_place(walker, PLACE_VARIABLE, node));
+    const Value *first = element_of(walker, array, number_value(walker, 0));
+    if (node_count(node) == 1 && makes_object(node_last(node)))
+        walk_into(walker, first, node_last(node));
+    else if (node_count(node) && node_last(node)->kind == NODE_LIST)
+        walk_into(walker, array, node_last(node));
+    return first;
+}
+
+const Value *walk(Walker *walker, const Node *node)
+{
+    walker->steps++;
+    Value one = {.node = node, .frame = walker->frame};
+    switch (node->kind) {
+    case NODE_NUMBER:
+        one.kind = VALUE_NUMBER;
+        one.number = node->number;
+        return one_value(walker, one);
+    case NODE_TEXT:
+        one.kind = VALUE_TEXT;
+        one.text = node->text;
+        one.guard = walker->state.path;
+        return one_value(walker, one);
+    case NODE_KERNEL:
+        one.kind = VALUE_HANDLE;
+        one.handle = handle_get(walker, (Handle){.name = node->text, .declaration = node});
+        one.guard = walker->state.path;
+        return one_value(walker, one);
+    case NODE_CALLABLE:
+        one.kind = VALUE_CALLABLE;
+        one.captured = walker->frame;
+        return one_value(walker, one);
+    case NODE_THIS:
+        return walker->frame->self;
+    case NODE_LOCAL:
+    case NODE_GLOBAL:
+    case NODE_MEMBER:
+    case NODE_DEREF:
+    case NODE_LIST:
+        return load(walker, walk_address(walker, node));
+    case NODE_ADDRESS:
+        return walk_pointer(walker, node_child(node, 0));
+    case NODE_DECAY:
+        return element_of(walker, walk_address(walker, node_child(node, 0)), number_value(walker, 0));
+    case NODE_TYPED:
+        return walk_typed(walker, node);
+    case NODE_OPERATOR:
+        return walk_operator(walker, node);
+    case NODE_ASSIGN:
+    case NODE_STEP:
+        return walk_assignment(walker, node);
+    case NODE_CALL:
+        return makes_object(node) ? load(walker, walk_address(walker, node)) : walk_call(walker, node, NULL);
+    case NODE_NEW:
+        return walk_new(walker, node);
+    case NODE_UNKNOWN:
+        FOR_EACH (const Node, child, node->children)
+            walk(walker, child);
+        return unknown_value(walker, node);
+    default:
+        return walk_statement(walker, node);
+    }
+}

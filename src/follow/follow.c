@@ -1,0 +1,253 @@
+#include "follow/walker.h"
+
+/* Each round carries a handle through one more member or global. */
+enum { MOST_ROUNDS = 6 };
+
+static void handle_free(void *data)
+{
+    Handle *handle = data;
+    g_array_unref(handle->definitions);
+    g_free(handle);
+}
+
+static void program_free(void *data)
+{
+    Program *program = data;
+    g_ptr_array_unref(program->headers);
+    g_ptr_array_unref(program->options);
+    g_free(program);
+}
+
+static void function_free(void *data)
+{
+    Function *function = data;
+    g_ptr_array_unref(function->callers);
+    g_ptr_array_unref(function->sites);
+    g_free(function);
+}
+
+void followed_clear(Followed *followed)
+{
+    g_ptr_array_unref(followed->calls);
+    g_ptr_array_unref(followed->handles);
+    g_ptr_array_unref(followed->programs);
+    g_ptr_array_unref(followed->wrappers);
+}
+
+static GHashTable *table_of_lists(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void add_under(GHashTable *table, const char *key, const void *item)
+{
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(table, key), (void *)item);
+}
+
+/* A header's function or variable is in the flow of each source that includes it, and is taken once. */
+static void index_source(Walker *walker, const HostSource *source, GPtrArray *functions, GHashTable *defined)
+{
+    FOR_EACH (const Node, node, source->flow->top->children) {
+        if (node->kind != NODE_FUNCTION && node->kind != NODE_DECLARE)
+            continue;
+        const char *key = node->kind == NODE_FUNCTION ? node->key : node_child(node, 0)->key;
+        if (!g_hash_table_add(defined, (void *)intern_format("%s %s", key, node->location.file)))
+            continue;
+        if (node->kind == NODE_DECLARE) {
+            add_under(walker->variables, key, source);
+            continue;
+        }
+        Function *function = g_new(Function, 1);
+        *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
+        g_ptr_array_add(functions, function);
+        add_under(walker->functions, key, function);
+    }
+}
+
+static void survey(Walker *walker, Function *function, const Node *node)
+{
+    function->size++;
+    const RuntimeFunction *runtime = node->kind == NODE_CALL ? runtime_function(node->text) : NULL;
+    if (node->kind == NODE_COMMENT || (runtime && action_crosses(runtime->action)))
+        g_ptr_array_add(function->sites, (void *)node);
+    if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL ||
+        (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
+        function->matters = true;
+    Function *callee = node->kind == NODE_CALL || node->kind == NODE_CALLABLE
+                           ? function_find(walker, node->key, function->source)
+                           : NULL;
+    if (callee && callee != function)
+        g_ptr_array_add(callee->callers, function);
+    FOR_EACH (const Node, child, node->children)
+        survey(walker, function, child);
+}
+
+static void link_functions(Walker *walker, const GPtrArray *functions)
+{
+    g_autoptr(GPtrArray) mattering = g_ptr_array_new();
+    FOR_EACH (Function, function, functions) {
+        survey(walker, function, function->node);
+        if (function->matters)
+            g_ptr_array_add(mattering, function);
+    }
+    FOR_EACH (const Function, function, mattering) {
+        FOR_EACH (Function, caller, function->callers) {
+            if (!caller->matters)
+                g_ptr_array_add(mattering, caller);
+            caller->matters = true;
+        }
+    }
+}
+
+static void enter_source(Walker *walker, const HostSource *source)
+{
+    Frame frame = {.source = source, .place = place_get(walker->arena, walker->globals, PLACE_SCOPE, source, 0)};
+    walker->frame = arena_copy(walker->arena, &frame, sizeof frame);
+    walker->state = (State){.reached = true};
+}
+
+/* The number in a variable that is not constant is only its first. */
+static void walk_globals(Walker *walker, const HostSource *source)
+{
+    enter_source(walker, source);
+    FOR_EACH (const Node, node, source->flow->top->children) {
+        bool is_set = node->kind == NODE_DECLARE && node_count(node) > 1;
+        walker->keeps_numbers = is_set && ((node->traits & TRAIT_READ_ONLY) || node_last(node)->kind == NODE_LIST);
+        if (is_set || (node->kind == NODE_COMMENT && node_count(node)))
+            walk(walker, node);
+        walker->state.reached = true;
+    }
+    walker->keeps_numbers = false;
+}
+
+static bool has_unvisited_site(const Walker *walker, const Function *function)
+{
+    FOR_EACH (const Node, site, function->sites) {
+        const void *identity = site->kind == NODE_COMMENT ? (const void *)comment_identity(site) : site;
+        if (!g_hash_table_contains(walker->visited, identity))
+            return true;
+    }
+    return false;
+}
+
+static void walk_alone(Walker *walker, Function *function)
+{
+    enter_source(walker, function->source);
+    walk_function(walker, function);
+}
+
+static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray *functions)
+{
+    walker->round++;
+    g_ptr_array_set_size(walker->result.calls, 0);
+    g_hash_table_remove_all(walker->calls);
+    g_hash_table_remove_all(walker->visited);
+    FOR_EACH (Function, function, functions) {
+        function->steps = 0;
+        function->was_passed_over = false;
+    }
+    FOR_EACH (const HostSource, source, sources)
+        walk_globals(walker, source);
+    FOR_EACH (Function, function, functions)
+        if (!function->callers->len)
+            walk_alone(walker, function);
+    /* Those that were too large to step into, that call each other, or that are called only through pointers. A
+     * wrapper that a caller had to pass over says so here, as its calls cannot be followed. */
+    FOR_EACH (Function, function, functions)
+        if (function->round != walker->round || (function->was_passed_over && function->is_wrapper))
+            walk_alone(walker, function);
+}
+
+static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, const char *problem)
+{
+    const RuntimeFunction *function = node->kind == NODE_LOST ? runtime_function(node->text) : NULL;
+    Call *call = call_new(node->location, NULL, source->file);
+    call->comment = node->kind == NODE_COMMENT ? node : NULL;
+    call->flow = source->flow;
+    call_add_attempt(call, function && function->action < ACTION_LAUNCH ? CALL_ARGUMENT : CALL_ARRAY, source->side)
+        ->problem = problem;
+    g_ptr_array_add(walker->result.calls, call);
+}
+
+static void add_leftovers(Walker *walker, const HostSource *source)
+{
+    enter_source(walker, source);
+    const char *error = text_capture(source->errors, "\\A(?:.*/)?(.*?:\\d+:.*)");
+    FOR_EACH (const Node, node, source->flow->top->children)
+        if (node->kind == NODE_COMMENT && node_count(node))
+            record_commented_array(walker, node);
+    FOR_EACH (const Node, node, source->flow->top->children) {
+        if (node->kind == NODE_LOST)
+            add_lost_call(walker, source, node,
+                          intern_format("it does not compile: %s", error ? error : source->errors));
+        else if (node->kind == NODE_COMMENT && g_hash_table_add(walker->visited, (void *)comment_identity(node)))
+            add_lost_call(
+                walker, source, node,
+                "neither a struct, an array of 'void *' nor a call that passes arguments stands below the comment");
+    }
+}
+
+/* An array that serves several kernels has more elements than some of them take. */
+static void allow_shared_arrays(const GPtrArray *calls)
+{
+    g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL); /* an array -> its one Handle, or NULL */
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_EACH (const Call, call, calls) {
+            FOR_EACH_VALUE (Attempt, attempt, call->attempts) {
+                void *array = GUINT_TO_POINTER(attempt->array);
+                if (!g_hash_table_contains(kernels, array))
+                    g_hash_table_insert(kernels, array, attempt->handle);
+                if (array && g_hash_table_lookup(kernels, array) != attempt->handle) {
+                    g_hash_table_insert(kernels, array, NULL);
+                    attempt->fewest = 0;
+                }
+            }
+        }
+    }
+}
+
+Followed follow_calls(const GPtrArray *sources)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GHashTable) by_key = table_of_lists();
+    g_autoptr(GHashTable) variables = table_of_lists();
+    g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) commented = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
+    Walker walker = {.arena = arena,
+                     .globals = place_get(arena, NULL, PLACE_SCOPE, NULL, 0),
+                     .functions = by_key,
+                     .variables = variables,
+                     .made = made,
+                     .commented = commented,
+                     .earlier = stores_new(),
+                     .result = {g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
+                                g_ptr_array_new_with_free_func(handle_free),
+                                g_ptr_array_new_with_free_func(program_free), g_ptr_array_new()},
+                     .calls = calls,
+                     .visited = visited};
+    FOR_EACH (const HostSource, source, sources)
+        index_source(&walker, source, functions, defined);
+    link_functions(&walker, functions);
+    for (bool settled = false; !settled && walker.round < MOST_ROUNDS;) {
+        walker.current = stores_new();
+        walk_round(&walker, sources, functions);
+        settled = stores_equal(&walker.earlier, &walker.current);
+        stores_clear(&walker.earlier);
+        walker.earlier = walker.current;
+    }
+    walker.revisiting = true;
+    FOR_EACH (Function, function, functions)
+        if (!function->is_wrapper && has_unvisited_site(&walker, function))
+            walk_alone(&walker, function);
+    FOR_EACH (const HostSource, source, sources)
+        add_leftovers(&walker, source);
+    allow_shared_arrays(walker.result.calls);
+    stores_clear(&walker.earlier);
+    return walker.result;
+}

@@ -1,0 +1,387 @@
+/* What is where. A place has the value that was stored on the way here. Failing that, it has whatever any function
+ * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
+#include "follow/walker.h"
+
+enum { BRANCHES = 4, MOST_COPIES = 8, SAME_OBJECT = 1000 };
+
+/* A tree in which the digits of a place's number lead to its cell. A store copies only the way there. */
+struct Cell {
+    Place *place; /* NULL if it is empty */
+    const Value *value;
+    const Cell *branches[BRANCHES];
+};
+
+static const Cell *find_cell(const Cell *cell, const Place *place)
+{
+    for (unsigned rest = place->number; cell && rest; rest = (rest - 1) / BRANCHES)
+        cell = cell->branches[(rest - 1) % BRANCHES];
+    return cell && cell->place ? cell : NULL;
+}
+
+static const Cell *with_cell(Arena *arena, const Cell *tree, unsigned rest, Place *place, const Value *value)
+{
+    Cell cell = tree ? *tree : (Cell){0};
+    if (rest) {
+        unsigned digit = (rest - 1) % BRANCHES;
+        cell.branches[digit] = with_cell(arena, cell.branches[digit], (rest - 1) / BRANCHES, place, value);
+    } else {
+        cell.place = place;
+        cell.value = value;
+    }
+    return arena_copy(arena, &cell, sizeof cell);
+}
+
+const Value *memory_stored(const Walker *walker, const Place *place)
+{
+    const Cell *cell = find_cell(walker->state.cells, place);
+    return cell ? cell->value : NULL;
+}
+
+Stores stores_new(void)
+{
+    return (Stores){g_hash_table_new(NULL, NULL),
+                    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+}
+
+void stores_clear(Stores *stores)
+{
+    g_hash_table_unref(stores->values);
+    g_hash_table_unref(stores->by_member);
+}
+
+bool stores_equal(const Stores *a, const Stores *b)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, a->values);
+    for (void *place, *value; g_hash_table_iter_next(&each, &place, &value);)
+        if (!values_equal(value, g_hash_table_lookup(b->values, place)))
+            return false;
+    return g_hash_table_size(a->values) == g_hash_table_size(b->values);
+}
+
+static bool is_part(const Place *place)
+{
+    return place->kind == PLACE_MEMBER || place_is_element(place);
+}
+
+static const void *last_member(const Place *place)
+{
+    while (place_is_element(place) || place->kind == PLACE_POINTEE)
+        place = place->parent;
+    return place->kind == PLACE_MEMBER ? place->key : place;
+}
+
+static bool is_local_variable(const Walker *walker, const Place *place)
+{
+    return place->kind == PLACE_VARIABLE && place->parent != walker->globals;
+}
+
+/* Whether it is part of an object that the walk has seen being made. */
+static bool is_local(const Walker *walker, const Place *place)
+{
+    while (is_part(place))
+        place = place->parent;
+    return is_local_variable(walker, place);
+}
+
+static bool may_be_any_object(const Place *place)
+{
+    return place->kind == PLACE_UNKNOWN || (place_is_element(place) && place->parent->kind == PLACE_POINTEE);
+}
+
+static bool steps_agree(const Place *a, const Place *b)
+{
+    if (place_is_element(a) && place_is_element(b) && (a->kind == PLACE_ANY_ELEMENT || b->kind == PLACE_ANY_ELEMENT))
+        return true;
+    return (is_part(a) || a->kind == PLACE_POINTEE) && a->kind == b->kind && a->key == b->key && a->index == b->index;
+}
+
+/* How many members two paths end with alike, if they may be one place; else 0. */
+static unsigned likeness(const Place *a, const Place *b)
+{
+    unsigned members = 0;
+    bool is_projects = false, may_be_same = false;
+    for (; a != b; a = a->parent, b = b->parent) {
+        may_be_same |= is_projects && (may_be_any_object(a) || may_be_any_object(b));
+        if (!steps_agree(a, b))
+            return may_be_same ? members : 0;
+        members += a->kind == PLACE_MEMBER;
+        is_projects |= a->is_projects;
+    }
+    return SAME_OBJECT;
+}
+
+/* Of the places that may be this one, those count whose paths are most like its own. */
+static const Value *recall(Walker *walker, Place *place)
+{
+    const Value *found = NULL, *result = NULL;
+    unsigned best = 1;
+    FOR_EACH (const Place, other, g_hash_table_lookup(walker->earlier.by_member, last_member(place))) {
+        unsigned score = likeness(place, other);
+        if (score > best)
+            found = NULL;
+        if (score >= best)
+            found = value_union(walker->arena, g_hash_table_lookup(walker->earlier.values, other), found);
+        best = MAX(best, score);
+    }
+    FOR_EACH_ALTERNATIVE(one, found)
+    {
+        Value recalled = *one;
+        recalled.is_doubtful |= found->next != NULL;
+        recalled.frame = walker->frame;
+        if (recalled.kind == VALUE_UNKNOWN && !recalled.place)
+            recalled.place = place;
+        result = value_add(walker->arena, recalled, result);
+    }
+    return result;
+}
+
+/* A number in a member may be changed by code that is not read, so only constants and sizes are kept. */
+static bool is_worth_keeping(const Walker *walker, const Value *one)
+{
+    if (one->kind == VALUE_NUMBER)
+        return walker->keeps_numbers || (one->node && one->node->type);
+    return one->kind != VALUE_UNKNOWN || one->text || one->program || (one->place && one->place->has_contents);
+}
+
+static void remember(Walker *walker, Place *place, const Value *value)
+{
+    const Value *known = g_hash_table_lookup(walker->current.values, place), *all = known;
+    FOR_EACH_ALTERNATIVE(one, value)
+    {
+        Value kept = *one;
+        if (!is_worth_keeping(walker, one)) {
+            if (value_is_null(one) || (one->kind == VALUE_UNKNOWN && !one->is_foreign))
+                continue;
+            kept = (Value){.kind = VALUE_UNKNOWN, .is_foreign = true};
+        }
+        kept.is_recalled = true;
+        kept.guard = NULL;
+        kept.typed_frame = NULL;
+        all = value_add(walker->arena, kept, all);
+    }
+    if (all == known)
+        return;
+    walker->progress += value_has(value, VALUE_HANDLE) || value_has(value, VALUE_TEXT) || value->typed;
+    g_hash_table_insert(walker->current.values, place, (void *)all);
+    if (known)
+        return;
+    void *key = (void *)last_member(place);
+    if (!g_hash_table_contains(walker->current.by_member, key))
+        g_hash_table_insert(walker->current.by_member, key, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(walker->current.by_member, key), place);
+}
+
+static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies);
+
+/* After `a = b`, the parts of `a` are those of `b`, until they are stored to. */
+static const Value *find_in_original(Walker *walker, const Cell *cells, Place *place, unsigned copies)
+{
+    if (!is_part(place) || copies == MOST_COPIES)
+        return NULL;
+    const Value *found = NULL;
+    FOR_EACH_ALTERNATIVE(whole, find(walker, cells, place->parent, copies))
+    {
+        if (whole->kind != VALUE_UNKNOWN || !whole->place || whole->place == place->parent)
+            continue;
+        FOR_EACH_ALTERNATIVE(one, find(walker, cells, place_like(walker->arena, whole->place, place), copies + 1))
+        {
+            Value part = *one;
+            part.guard = guard_join(walker->arena, part.guard, whole->guard, NULL);
+            part.is_doubtful |= whole->is_doubtful;
+            found = value_add(walker->arena, part, found);
+        }
+    }
+    return found;
+}
+
+static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies)
+{
+    const Cell *cell = find_cell(cells, place);
+    if (cell)
+        return cell->value;
+    if (is_local_variable(walker, place) || place->kind == PLACE_UNKNOWN || place->kind == PLACE_TERM)
+        return NULL;
+    const Value *found = find_in_original(walker, cells, place, copies);
+    if (!found && place_is_length(place) && is_local(walker, place) && !find_cell(cells, place->parent))
+        return number_value(walker, 0);
+    return found ? found : recall(walker, place);
+}
+
+const Value *memory_find(Walker *walker, Place *place)
+{
+    return find(walker, walker->state.cells, place, 0);
+}
+
+static void forget(Walker *walker, Place *place)
+{
+    if (find_cell(walker->state.cells, place))
+        walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, NULL, NULL);
+    if (!place->has_contents)
+        return;
+    for (Place *part = place->first_child; part; part = part->sibling)
+        forget(walker, part);
+}
+
+static void put(Walker *walker, Place *place, const Value *value)
+{
+    walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
+    bool is_inside = true;
+    for (Place *part = place; is_part(part) || part->kind == PLACE_POINTEE; part = part->parent) {
+        is_inside &= is_part(part);
+        part->parent->has_parts |= is_inside;
+        part->parent->has_contents = true;
+    }
+    if (!is_local_variable(walker, place) && !walker->revisiting)
+        remember(walker, place, value);
+}
+
+static void copy_parts(Walker *walker, const Cell *before, Place *to, const Place *from, unsigned depth)
+{
+    for (const Place *part = from->first_child; part && depth < MOST_COPIES; part = part->sibling) {
+        const Cell *cell = find_cell(before, part);
+        if (!is_part(part) || (!cell && !part->has_parts))
+            continue;
+        Place *copy = place_like(walker->arena, to, part);
+        if (cell)
+            put(walker, copy, cell->value);
+        copy_parts(walker, before, copy, part, depth + 1);
+    }
+}
+
+void memory_store(Walker *walker, Place *place, const Value *value)
+{
+    bool is_object = value_is_one(value, VALUE_UNKNOWN) && value->place && value->place->has_parts;
+    if (is_object && value->place == place)
+        return;
+    const Cell *before = walker->state.cells;
+    forget(walker, place);
+    for (Place *other = place->parent->first_child; place->kind == PLACE_ANY_ELEMENT && other; other = other->sibling)
+        if (place_is_element(other))
+            forget(walker, other);
+    put(walker, place, value);
+    if (is_object)
+        copy_parts(walker, before, place, value->place, 0);
+}
+
+/* A handle or a name that has one value here is that kernel's on every path from here on. */
+static bool is_chosen_here(const Walker *walker, const Value *value)
+{
+    return (value_is_one(value, VALUE_HANDLE) || value_is_one(value, VALUE_TEXT)) &&
+           frames_meet(walker->frame, value->frame) == walker->frame;
+}
+
+static const Value *load_one(Walker *walker, const Value *address)
+{
+    Place *place = address->place;
+    const Value *found = memory_find(walker, place), *result = NULL;
+    Value itself = {.kind = VALUE_UNKNOWN, .place = place, .frame = address->frame};
+    bool is_object = place->has_parts && !value_has(found, VALUE_TEXT) && !(found && found->program);
+    if (!found || is_object)
+        found = one_value(walker, itself);
+    if (is_chosen_here(walker, found))
+        found = value_guarded(walker->arena, found, walker->state.path, NULL);
+    if (!found->next && !address->guard && !address->is_doubtful)
+        return found;
+    FOR_EACH_ALTERNATIVE(one, found)
+    {
+        Value loaded = *one;
+        loaded.guard = guard_join(walker->arena, loaded.guard, address->guard, NULL);
+        loaded.is_doubtful |= address->is_doubtful;
+        if (!guards_conflict(loaded.guard, walker->state.path))
+            result = value_add(walker->arena, loaded, result);
+    }
+    return result;
+}
+
+const Value *load(Walker *walker, const Value *addresses)
+{
+    const Value *result = NULL;
+    FOR_EACH_ALTERNATIVE(address, addresses)
+    result = value_union(walker->arena, load_one(walker, address), result);
+    return result;
+}
+
+void store(Walker *walker, const Value *addresses, const Value *value)
+{
+    if (addresses && !addresses->next) {
+        memory_store(walker, addresses->place, value);
+        return;
+    }
+    FOR_EACH_ALTERNATIVE(address, addresses)
+    {
+        const Value *added = value_guarded(walker->arena, value, address->guard, NULL);
+        put(walker, address->place, value_union(walker->arena, added, memory_stored(walker, address->place)));
+    }
+}
+
+typedef struct {
+    Walker *walker;
+    State a, b;
+    const Guard *path; /* that they share */
+    bool widens;
+} Merge;
+
+/* On a branch that did not store to it, a place is as it was before. */
+static const Value *value_on(const Merge *merge, State state, const Cell *cell, Place *place)
+{
+    Walker *walker = merge->walker;
+    if (cell && cell->place)
+        return cell->value;
+    if (is_local(walker, place) && !place_is_length(place))
+        return find_in_original(walker, state.cells, place, 0);
+    const Value *found = find(walker, state.cells, place, 0);
+    return found ? found : one_value(walker, (Value){.kind = VALUE_UNKNOWN, .place = place, .frame = walker->frame});
+}
+
+static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *b, Place *place)
+{
+    Walker *walker = merge->walker;
+    const Value *first = value_on(merge, merge->a, a, place), *second = value_on(merge, merge->b, b, place);
+    if (first == second || (!second && is_local_variable(walker, place)))
+        return first;
+    if (!first && is_local_variable(walker, place))
+        return second;
+    const Value *both = value_union(walker->arena, value_guarded(walker->arena, first, merge->a.path, merge->path),
+                                    value_guarded(walker->arena, second, merge->b.path, merge->path));
+    if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
+        return both;
+    bool moves = value_has(both, VALUE_NUMBER) || (both->place && place_is_element(both->place));
+    return moves ? unknown_value(walker, place) : both;
+}
+
+static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)
+{
+    if (a == b)
+        return a;
+    Cell cell = {.place = a ? a->place : NULL};
+    if (!cell.place && b)
+        cell.place = b->place;
+    if (cell.place)
+        cell.value = merge_values(merge, a, b, cell.place);
+    for (unsigned i = 0; i < BRANCHES; i++)
+        cell.branches[i] = merge_cells(merge, a ? a->branches[i] : NULL, b ? b->branches[i] : NULL);
+    if (a && memcmp(a, &cell, sizeof cell) == 0)
+        return a;
+    if (b && memcmp(b, &cell, sizeof cell) == 0)
+        return b;
+    return arena_copy(merge->walker->arena, &cell, sizeof cell);
+}
+
+static State merge_states(Walker *walker, State a, State b, bool widens)
+{
+    if (!a.reached || !b.reached)
+        return a.reached ? a : b;
+    Merge merge = {walker, a, b, guard_common_tail(a.path, b.path), widens};
+    return (State){true, merge_cells(&merge, a.cells, b.cells), merge.path};
+}
+
+State states_merge(Walker *walker, State a, State b)
+{
+    return merge_states(walker, a, b, false);
+}
+
+State states_widen(Walker *walker, State a, State b)
+{
+    return merge_states(walker, a, b, true);
+}

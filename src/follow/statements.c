@@ -1,0 +1,390 @@
+/* Branches, loops and jumps. A branch that constants rule out is not taken, and a loop over constants is unrolled. */
+#include "follow/walker.h"
+
+enum { MOST_TURNS = 1024, MOST_IDLE_TURNS = 3, MOST_STEPS_IN_LOOP = 200000 };
+
+typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_OPEN } Truth;
+
+typedef struct {
+    Truth truth;
+    Guard holds; /* if it is open */
+} Condition;
+
+struct Switch {
+    const Value *value;
+    State before;
+    GArray *numbers; /* int64_t: of all its cases */
+};
+
+/* Stands for a condition that nothing else tests. */
+static Guard unrelated_condition(Walker *walker, const Node *node)
+{
+    return (Guard){.subject = new_place(walker, PLACE_TERM, node)};
+}
+
+static Truth truth_of(const Walker *walker, const Node *node, const Value *value)
+{
+    if (!value || (walker->revisiting && node->kind != NODE_NUMBER))
+        return TRUTH_OPEN;
+    bool may_be_true = false, may_be_false = false;
+    FOR_EACH_ALTERNATIVE(one, value)
+    {
+        may_be_true |= !value_is_null(one);
+        may_be_false |= value_is_null(one) || (one->kind != VALUE_NUMBER && one->kind != VALUE_TEXT);
+    }
+    if (may_be_true && may_be_false)
+        return TRUTH_OPEN;
+    return may_be_true ? TRUTH_TRUE : TRUTH_FALSE;
+}
+
+/* `!(x == 3)` is `x != 3`. See unknown_result() for the places that stand for such terms. */
+static Guard simplest_form(Guard condition)
+{
+    for (;;) {
+        const Place *term = condition.subject;
+        if (condition.number != 0 || term->kind != PLACE_TERM || term->key || term->parent->kind != PLACE_TERM)
+            return condition;
+        bool is_equality = term->parent->key == intern("==");
+        if (!is_equality && term->parent->key != intern("!="))
+            return condition;
+        condition = (Guard){term->parent->parent, term->index, .equal = is_equality != condition.equal};
+    }
+}
+
+static Condition test(Walker *walker, const Node *node)
+{
+    const Value *value = walk(walker, node);
+    Truth truth = truth_of(walker, node, value);
+    if (truth != TRUTH_OPEN)
+        return (Condition){.truth = truth};
+    if (value_is_one(value, VALUE_UNKNOWN) && value->place)
+        return (Condition){truth, simplest_form((Guard){.subject = value->place})};
+    return (Condition){truth, unrelated_condition(walker, node)};
+}
+
+static State state_if(Walker *walker, State state, Guard condition)
+{
+    state.path = guard_add(walker->arena, state.path, condition);
+    return state;
+}
+
+/* Where some paths have left, what follows is no longer reached whatever was chosen before. */
+static void note_exits(Walker *walker, const Node *node, unsigned exits_before)
+{
+    if (walker->exits != exits_before)
+        walker->state = state_if(walker, walker->state, unrelated_condition(walker, node));
+}
+
+/* A break leaves nothing that is outside its loop or switch. */
+static void forget_breaks(Walker *walker, unsigned breaks_before)
+{
+    walker->exits -= walker->breaks - breaks_before;
+    walker->breaks = breaks_before;
+}
+
+static const Value *walk_choice(Walker *walker, const Node *node)
+{
+    Condition condition = test(walker, node_child(node, 0));
+    if (node_count(node) < 3)
+        return unknown_value(walker, node);
+    if (condition.truth != TRUTH_OPEN)
+        return walk(walker, node_child(node, condition.truth == TRUTH_TRUE ? 1 : 2));
+    State before = walker->state, after[2];
+    const Value *value = NULL;
+    unsigned exits = walker->exits;
+    Guard holds[] = {condition.holds, condition.holds};
+    holds[1].equal = !holds[0].equal;
+    for (unsigned i = 0; i < 2; i++) {
+        walker->state = state_if(walker, before, holds[i]);
+        const Node *branch = node_child(node, i + 1);
+        const Value *result = walk(walker, branch);
+        after[i] = walker->state;
+        if (after[i].reached)
+            value = value_union(walker->arena, value_guarded(walker->arena, result, after[i].path, before.path), value);
+    }
+    walker->state = states_merge(walker, after[0], after[1]);
+    if (after[0].reached && after[1].reached) {
+        note_exits(walker, node, exits);
+    } else if (walker->exits == exits) {
+        Guard assumed = holds[after[1].reached];
+        assumed.assumed = true;
+        walker->state.path = guard_add(walker->arena, before.path, assumed);
+    }
+    return value;
+}
+
+static void jump(Walker *walker, State *target)
+{
+    if (target)
+        *target = states_merge(walker, *target, walker->state);
+    walker->state.reached = false;
+    walker->exits++;
+}
+
+typedef struct {
+    const Node *node;
+    const Value *range; /* the addresses of what a loop over a range goes through */
+    const Value *length;
+    State after;
+} Loop;
+
+static void walk_turn(Walker *walker, Loop *loop)
+{
+    State *outer_break = walker->at_break, *outer_continue = walker->at_continue, at_continue = {0};
+    walker->at_break = &loop->after;
+    walker->at_continue = &at_continue;
+    walk(walker, node_child(loop->node, loop->range ? 2 : 1));
+    walker->at_break = outer_break;
+    walker->at_continue = outer_continue;
+    walker->state = states_merge(walker, walker->state, at_continue);
+    if (!loop->range && walker->state.reached)
+        walk(walker, node_child(loop->node, 2));
+}
+
+/* `turn` is NULL if it is not known. */
+static Truth enter_turn(Walker *walker, const Loop *loop, const Value *turn)
+{
+    if (!loop->range)
+        return test(walker, node_child(loop->node, 0)).truth;
+    const Value *element = element_of(walker, loop->range, turn);
+    memory_store(walker, variable_place(walker, node_child(loop->node, 0)),
+                 loop->node->traits & TRAIT_BY_REFERENCE ? element : load(walker, element));
+    return turn ? truth_of(walker, loop->node, apply_operator(walker, "<", turn, loop->length)) : TRUTH_OPEN;
+}
+
+/* False if the loop may go on. A turn that meets nothing new is not worth repeating. */
+static bool unroll(Walker *walker, Loop *loop)
+{
+    unsigned idle = 0, steps = walker->steps;
+    for (unsigned turn = 0; turn < MOST_TURNS && idle < MOST_IDLE_TURNS; turn++) {
+        if (!walker->state.reached)
+            return true;
+        State before = walker->state;
+        Truth truth = enter_turn(walker, loop, number_value(walker, turn));
+        if (truth == TRUTH_FALSE)
+            return true;
+        if (truth == TRUTH_OPEN || walker->steps - steps > MOST_STEPS_IN_LOOP) {
+            walker->state = before;
+            return false;
+        }
+        unsigned progress = walker->progress;
+        walk_turn(walker, loop);
+        idle = progress == walker->progress ? idle + 1 : 0;
+    }
+    return false;
+}
+
+/* The second turn starts with whatever the first has changed, and so stands for all that follow. */
+static void walk_open_turns(Walker *walker, Loop *loop)
+{
+    for (int turn = 0; turn < 2 && walker->state.reached; turn++) {
+        Truth truth = enter_turn(walker, loop, NULL);
+        State before = walker->state;
+        if (truth == TRUTH_FALSE)
+            return;
+        walker->state = state_if(walker, before, unrelated_condition(walker, loop->node));
+        walk_turn(walker, loop);
+        walker->state = states_widen(walker, before, walker->state);
+    }
+}
+
+static void walk_loop(Walker *walker, const Node *node)
+{
+    Loop loop = {.node = node};
+    const Guard *path = walker->state.path;
+    unsigned exits = walker->exits, breaks = walker->breaks;
+    if (node->kind == NODE_EACH) {
+        loop.range = targets_of(walker, walk(walker, node_child(node, 1)));
+        loop.length = load(walker, length_of(walker, loop.range));
+    }
+    if (node->traits & TRAIT_BODY_FIRST)
+        walk_turn(walker, &loop);
+    if (!unroll(walker, &loop))
+        walk_open_turns(walker, &loop);
+    walker->state = states_merge(walker, walker->state, loop.after);
+    walker->state.path = path;
+    forget_breaks(walker, breaks);
+    note_exits(walker, node, exits);
+}
+
+static void collect_cases(const Node *node, GArray *numbers)
+{
+    if (node->kind == NODE_CASE && node_count(node) && node_child(node, 0)->kind == NODE_NUMBER)
+        g_array_append_val(numbers, node_child(node, 0)->number);
+    if (node->kind != NODE_BLOCK)
+        return;
+    FOR_EACH (const Node, child, node->children)
+        collect_cases(child, numbers);
+}
+
+static bool has_default(const Node *node)
+{
+    if (node->kind != NODE_BLOCK)
+        return node->kind == NODE_CASE && !node_count(node);
+    FOR_EACH (const Node, child, node->children)
+        if (has_default(child))
+            return true;
+    return false;
+}
+
+static bool has_case(const struct Switch *within, int64_t number)
+{
+    FOR_EACH_VALUE (const int64_t, known, within->numbers)
+        if (*known == number)
+            return true;
+    return false;
+}
+
+/* The state in which the switch comes to the case of this value, or with NULL to its default. */
+static State state_at_case(Walker *walker, const Node *node, const Node *value)
+{
+    const struct Switch *within = walker->within;
+    bool is_constant = !value || value->kind == NODE_NUMBER;
+    if (is_constant && value_is_one(within->value, VALUE_NUMBER) && !walker->revisiting) {
+        int64_t number = within->value->number;
+        return (value ? value->number == number : !has_case(within, number)) ? within->before : (State){0};
+    }
+    if (!is_constant || !value_is_one(within->value, VALUE_UNKNOWN) || !within->value->place)
+        return state_if(walker, within->before, unrelated_condition(walker, node));
+    if (value)
+        return state_if(walker, within->before, (Guard){within->value->place, value->number, .equal = true});
+    State state = within->before;
+    FOR_EACH_VALUE (const int64_t, number, within->numbers)
+        state = state_if(walker, state, (Guard){within->value->place, .number = *number});
+    return state;
+}
+
+static void walk_case(Walker *walker, const Node *node)
+{
+    State entered = state_at_case(walker, node, node_child(node, 0));
+    bool falls_through = walker->state.reached && entered.reached;
+    walker->state = states_merge(walker, walker->state, entered);
+    if (falls_through)
+        walker->state = state_if(walker, walker->state, unrelated_condition(walker, node));
+}
+
+static void walk_switch(Walker *walker, const Node *node)
+{
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(int64_t));
+    const Node *body = node_child(node, 1);
+    collect_cases(body, numbers);
+    const Value *value = walk(walker, node_child(node, 0));
+    const struct Switch within = {value, walker->state, numbers}, *outer = walker->within;
+    State *outer_break = walker->at_break, after = {0};
+    unsigned exits = walker->exits, breaks = walker->breaks;
+    walker->within = &within;
+    walker->at_break = &after;
+    walker->state.reached = false;
+    walk(walker, body);
+    walker->state = states_merge(walker, walker->state, after);
+    if (!has_default(body))
+        walker->state = states_merge(walker, walker->state, state_at_case(walker, node, NULL));
+    walker->within = outer;
+    walker->at_break = outer_break;
+    forget_breaks(walker, breaks);
+    note_exits(walker, node, exits);
+}
+
+static State *state_at_label(Walker *walker, const char *name)
+{
+    if (!walker->labels)
+        walker->labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    if (!g_hash_table_contains(walker->labels, name))
+        g_hash_table_insert(walker->labels, (void *)name, g_new0(State, 1));
+    return g_hash_table_lookup(walker->labels, name);
+}
+
+static bool may_be_jumped_to(const Node *node)
+{
+    return node->kind == NODE_BLOCK || node->kind == NODE_CASE || node->kind == NODE_LABEL;
+}
+
+/* A launch comment holds to the end of its block. A label and its statement are no block to the user. */
+static const Value *walk_block(Walker *walker, const Node *block)
+{
+    const Node *first = node_child(block, 0);
+    Comment outer = walker->comment;
+    const Value *value = NULL;
+    FOR_EACH (const Node, statement, block->children)
+        if (walker->state.reached || may_be_jumped_to(statement))
+            value = walk(walker, statement);
+    FOR_EACH (const Node, statement, block->children)
+        if (statement->kind == NODE_COMMENT && node_count(statement) && walker->state.cells)
+            record_commented_array(walker, statement);
+    if (walker->comment.node != outer.node && first->kind != NODE_CASE && first->kind != NODE_LABEL)
+        walker->comment = outer;
+    return value;
+}
+
+static void walk_comment(Walker *walker, const Node *comment)
+{
+    if (node_count(comment))
+        g_hash_table_insert(walker->commented, variable_place(walker, node_child(comment, 0)), (void *)comment);
+    else
+        walker->comment = (Comment){.node = comment};
+}
+
+static void walk_declaration(Walker *walker, const Node *node)
+{
+    const Value *variable = walk_address(walker, node_child(node, 0));
+    if (node_count(node) > 1)
+        walk_into(walker, variable, node_child(node, 1));
+    else if (variable->place->has_contents || memory_stored(walker, variable->place))
+        store(walker, variable, NULL);
+}
+
+static void walk_return(Walker *walker, const Node *node)
+{
+    Frame *frame = walker->frame;
+    const Value *value = node_count(node) ? walk(walker, node_child(node, 0)) : NULL;
+    if (walker->state.reached)
+        frame->returned =
+            value_union(walker->arena, value_guarded(walker->arena, value, walker->state.path, NULL), frame->returned);
+    jump(walker, &frame->at_return);
+}
+
+const Value *walk_statement(Walker *walker, const Node *node)
+{
+    switch (node->kind) {
+    case NODE_BLOCK:
+        return walk_block(walker, node);
+    case NODE_CHOICE:
+        return walk_choice(walker, node);
+    case NODE_DECLARE:
+        walk_declaration(walker, node);
+        break;
+    case NODE_LOOP:
+    case NODE_EACH:
+        walk_loop(walker, node);
+        break;
+    case NODE_SWITCH:
+        walk_switch(walker, node);
+        break;
+    case NODE_CASE:
+        if (walker->within)
+            walk_case(walker, node);
+        break;
+    case NODE_LABEL:
+        walker->state = states_merge(walker, walker->state, *state_at_label(walker, node->text));
+        break;
+    case NODE_GOTO:
+        jump(walker, state_at_label(walker, node->text));
+        break;
+    case NODE_BREAK:
+        walker->breaks++;
+        jump(walker, walker->at_break);
+        break;
+    case NODE_CONTINUE:
+        jump(walker, walker->at_continue);
+        break;
+    case NODE_RETURN:
+        walk_return(walker, node);
+        break;
+    case NODE_COMMENT:
+        walk_comment(walker, node);
+        break;
+    default:
+        walker->state.reached = false;
+    }
+    return NULL;
+}

@@ -1,0 +1,111 @@
+/* What an expression may be, where things are kept, and under which conditions. Nothing here changes once it is made,
+ * but for the marks on a place, and all of it lives as long as its arena. */
+#pragma once
+
+#include "model/call.h"
+
+typedef struct Arena Arena;
+typedef struct Frame Frame;
+
+Arena *arena_new(void);
+void arena_free(Arena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+void *arena_copy(Arena *arena, const void *data, size_t size);
+
+typedef enum {
+    PLACE_SCOPE,    /* one call of a function, or all globals */
+    PLACE_VARIABLE, /* or a temporary, or what `new` made */
+    PLACE_UNKNOWN,  /* some object that comes from outside */
+    PLACE_MEMBER,
+    PLACE_ELEMENT,     /* by its index, or by a string */
+    PLACE_ANY_ELEMENT, /* by an index that is not a constant */
+    PLACE_POINTEE,     /* the array that an unknown pointer points into */
+    PLACE_TERM,        /* no storage: it stands for what an operator makes of an unknown */
+} PlaceKind;
+
+/* A path such as `engine`, `.kernels`, `[2]`. Equal paths are one object. */
+typedef struct Place {
+    PlaceKind kind;
+    struct Place *parent;
+    const void *key;
+    int64_t index;
+
+    const char *name; /* of a variable or member, or NULL */
+    unsigned number;  /* from 1 */
+    struct Place *first_child, *sibling;
+    bool is_projects; /* a member that the project declares */
+    bool is_parameter;
+    bool has_parts;    /* something was stored in a member or element of it */
+    bool has_contents; /* the same, or in what it points to */
+    unsigned visits;   /* how many objects were made in its name in this round */
+    unsigned round;
+} Place;
+
+/* The parent is NULL for the scope of the globals. */
+Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, int64_t index);
+/* The same step from another parent. */
+Place *place_like(Arena *arena, Place *parent, const Place *step);
+
+static inline bool place_is_element(const Place *place)
+{
+    return place->kind == PLACE_ELEMENT || place->kind == PLACE_ANY_ELEMENT;
+}
+
+/* A list of conditions, the latest first. Each is `subject == number` or `subject != number`. */
+typedef struct Guard {
+    const Place *subject;
+    int64_t number;
+    bool equal;
+    bool assumed; /* the program would have stopped otherwise */
+    const struct Guard *next;
+} Guard;
+
+const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition);
+/* Adds the conditions of `more`, up to its tail `end`. */
+const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end);
+const Guard *guard_common_tail(const Guard *a, const Guard *b);
+bool guards_conflict(const Guard *a, const Guard *b);
+bool guard_implies(const Guard *guard, const Guard *other);
+
+typedef enum { VALUE_UNKNOWN, VALUE_NUMBER, VALUE_TEXT, VALUE_ADDRESS, VALUE_HANDLE, VALUE_CALLABLE } ValueKind;
+
+/* A list of alternatives. NULL is none at all, as of a variable that was never set. */
+typedef struct Value {
+    ValueKind kind;
+    bool is_foreign;  /* an unknown that code outside made, as opposed to one that was not found */
+    bool is_recalled; /* it was not seen being stored on the way here */
+    bool is_doubtful; /* it is one of several that were recalled, so it may never get here */
+    int64_t number;
+    const char *text;      /* of an unknown: the name that went into the call that made it */
+    Place *place;          /* of an address, what it points to; of an unknown, where it was found */
+    const Node *node;      /* the sizeof, the string literal, or the function */
+    const Frame *captured; /* of a lambda */
+    Handle *handle;
+    Program *program;         /* of an unknown: what it was made from */
+    const Node *typed;        /* of a `void *`: the NODE_TYPED that tells what it points to */
+    const Frame *typed_frame; /* where that stands; NULL if it was recalled */
+    const Frame *frame;       /* where it was made; NULL for what a caller outside gives */
+    const Guard *guard;       /* what held when it was chosen */
+    const struct Value *next;
+} Value;
+
+#define FOR_EACH_ALTERNATIVE(one, value) for (const Value *one = (value); one; one = one->next)
+
+/* `one` and then `rest`, which may have it already. */
+const Value *value_add(Arena *arena, Value one, const Value *rest);
+const Value *value_union(Arena *arena, const Value *a, const Value *b);
+const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, const Guard *end);
+/* Guards and frames do not count. */
+bool values_equal(const Value *a, const Value *b);
+unsigned value_count(const Value *value);
+bool value_has(const Value *value, ValueKind kind);
+
+static inline bool value_is_one(const Value *value, ValueKind kind)
+{
+    return value && !value->next && value->kind == kind;
+}
+
+static inline bool value_is_null(const Value *one)
+{
+    return one->kind == VALUE_NUMBER && one->number == 0;
+}

@@ -1,0 +1,206 @@
+/* What the parts of a walk share. */
+#pragma once
+
+#include "follow/follow.h"
+#include "follow/value.h"
+
+typedef struct Cell Cell;
+
+/* What is known at one point of the program. A copy is cheap, and does not change with the original. */
+typedef struct {
+    bool reached;
+    const Cell *cells; /* the places that were stored to on the way here */
+    const Guard *path; /* the conditions that lead here */
+} State;
+
+/* What any function stored in members, elements and globals, in one round. */
+typedef struct {
+    GHashTable *values;    /* Place -> Value */
+    GHashTable *by_member; /* the key of a path's last member, or its variable -> GPtrArray of Place */
+} Stores;
+
+typedef struct {
+    const Node *node;
+    const HostSource *source;
+    GPtrArray *callers; /* Function */
+    GPtrArray *sites;   /* Node: its crossings and launch comments */
+    bool matters;       /* it leads to a call of a runtime */
+    unsigned size;      /* in nodes */
+    unsigned steps;     /* that were spent in it in this round */
+    unsigned round;     /* in which it was last walked */
+    bool is_wrapper;
+    bool was_passed_over; /* by some caller in this round */
+} Function;
+
+/* One call of a function. */
+struct Frame {
+    Function *function; /* NULL for the initializers of globals */
+    const HostSource *source;
+    Place *place;
+    const Frame *caller;   /* or NULL */
+    const Node *call;      /* in the caller */
+    const Frame *captured; /* whose variables a lambda sees; or NULL */
+    unsigned depth;
+    const Value *self;
+    const Value *returned;
+    State at_return;
+};
+
+/* A launch comment that is in force. */
+typedef struct {
+    const Node *node;    /* or NULL */
+    const Value *handle; /* of the first call below it; the comment holds for no other */
+} Comment;
+
+typedef struct {
+    Arena *arena;
+    Place *globals;
+    GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
+    GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
+    GHashTable *made;      /* Place -> Program, and a handle's identity -> Handle */
+    GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
+    Stores earlier, current;
+    unsigned round;
+
+    /* Of this round: */
+    Followed result;
+    GHashTable *calls;   /* a call's identity -> Call */
+    GHashTable *visited; /* the crossings, handles and launch comments that were met */
+    unsigned progress;   /* grows whenever one of those is new, or a string or handle is stored in an array */
+    unsigned steps;
+    bool revisiting;    /* the walk takes every branch, to reach the crossings that constants kept it from */
+    bool keeps_numbers; /* the walk is in the initializer of a constant or a table */
+
+    /* Of the point at hand: */
+    Frame *frame;
+    State state;
+    State *at_break, *at_continue;
+    const struct Switch *within; /* or NULL */
+    GHashTable *labels;          /* name -> State; NULL until there is a goto */
+    unsigned exits;              /* grows with each jump */
+    unsigned breaks;             /* those of them that are breaks */
+    Comment comment;
+} Walker;
+
+/* memory.c */
+Stores stores_new(void);
+void stores_clear(Stores *stores);
+bool stores_equal(const Stores *a, const Stores *b);
+/* What holds after either. */
+State states_merge(Walker *walker, State a, State b);
+/* The same, for before and after one turn of a loop: numbers that differ become unknown. */
+State states_widen(Walker *walker, State a, State b);
+/* NULL if nothing is known to be there. */
+const Value *memory_find(Walker *walker, Place *place);
+/* The same, of what was stored there on the way here. */
+const Value *memory_stored(const Walker *walker, const Place *place);
+void memory_store(Walker *walker, Place *place, const Value *value);
+/* These take a set of addresses. */
+const Value *load(Walker *walker, const Value *addresses);
+void store(Walker *walker, const Value *addresses, const Value *value);
+
+/* addresses.c */
+const Value *one_value(Walker *walker, Value one);
+const Value *number_value(Walker *walker, int64_t number);
+const Value *address_value(Walker *walker, Place *place);
+/* One that equals no other, and comes from outside. */
+Value new_unknown(Walker *walker, const void *origin);
+const Value *unknown_value(Walker *walker, const void *origin);
+/* A place that equals no other of this round, and is the same in the next. */
+Place *new_place(Walker *walker, PlaceKind kind, const void *origin);
+/* Of a NODE_LOCAL or NODE_GLOBAL. */
+Place *variable_place(Walker *walker, const Node *variable);
+/* What pointers point to, as addresses. */
+const Value *targets_of(Walker *walker, const Value *pointers);
+/* `key` is NULL for a member of a library's struct. */
+const Value *member_of(Walker *walker, const Value *addresses, const char *name, const char *key);
+const Value *element_of(Walker *walker, const Value *addresses, const Value *index);
+const Value *advance(Walker *walker, const Value *pointers, const Value *distance);
+/* The addresses of how many elements containers or arrays have. */
+const Value *length_of(Walker *walker, const Value *addresses);
+bool place_is_length(const Place *place);
+/* The innermost call that both are part of; NULL if either is. */
+const Frame *frames_meet(const Frame *a, const Frame *b);
+/* How many folders two paths share. */
+unsigned paths_nearness(const char *a, const char *b);
+
+/* statements.c */
+const Value *walk_statement(Walker *walker, const Node *node);
+
+/* expressions.c */
+const Value *walk(Walker *walker, const Node *node);
+const Value *walk_address(Walker *walker, const Node *node);
+/* Makes an initializer's object in these places. */
+void walk_into(Walker *walker, const Value *addresses, const Node *node);
+const Value *apply_operator(Walker *walker, const char *name, const Value *left, const Value *right);
+
+/* calls.c */
+/* The definition that is nearest to the source, or NULL. */
+Function *function_find(const Walker *walker, const char *key, const HostSource *source);
+/* `object` is where a constructor is to make its object; NULL for any other call. */
+const Value *walk_call(Walker *walker, const Node *call, const Value *object);
+/* With parameters that are not known. */
+void walk_function(Walker *walker, Function *function);
+
+/* A call whose arguments have been walked. A method's object is the first. */
+typedef struct {
+    const Node *node;
+    GPtrArray *values; /* Value, or NULL */
+} Invoked;
+
+/* They count from 1. NULL past the last. */
+static inline const Value *given(const Invoked *call, int number)
+{
+    return number > 0 && (unsigned)number <= call->values->len ? call->values->pdata[number - 1] : NULL;
+}
+
+/* The result and effects of a function whose body is not known. */
+const Value *call_outside(Walker *walker, const Invoked *call);
+const Value *call_through(Walker *walker, const Invoked *call, const Value *callables);
+
+/* strings.c */
+/* The strings that a value holds or points to. What is not known stays as it is. */
+const Value *text_of(Walker *walker, const Value *value);
+/* Numbers are printed, and what is not known becomes a HOLE. */
+const Value *text_append(Walker *walker, const Value *left, const Value *right);
+const Value *text_value(Walker *walker, const char *text);
+/* False if it is none of C's functions on strings and memory. */
+bool call_c_library(Walker *walker, const Invoked *call, const Value **result);
+
+/* containers.c */
+const Value *call_cxx_library(Walker *walker, const Invoked *call);
+void construct_in_library(Walker *walker, const Node *call, const Value *object);
+
+/* handles.c */
+/* The program that is read from the file that a string names, or that an unknown was made from; or NULL. */
+Program *program_named_by(Walker *walker, const Value *one);
+/* Takes `handle` but for its source, and gives the one object that equals it. */
+Handle *handle_get(Walker *walker, Handle handle);
+const Value *call_runtime(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+/* Marks the functions from here out to the one that a value comes from. */
+void note_wrappers(Walker *walker, const Frame *origin);
+
+/* crossings.c */
+void record_crossing(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *handles);
+/* The call gives an array of pointers, its argument `number`, to a function whose body is not known. */
+void record_guess(Walker *walker, const Invoked *call, int number);
+/* For a launch comment above an array, if no call has taken the array. */
+void record_commented_array(Walker *walker, const Node *comment);
+/* The same comment may be in several sources' flows. */
+const char *comment_identity(const Node *comment);
+
+/* arguments.c */
+typedef struct {
+    Walker *walker;
+    const Guard *guard;  /* under which the kernel is chosen, and the call is made */
+    const Frame *origin; /* the outermost function that has a say in what is passed */
+    Attempt *attempt;
+} Passing;
+
+void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction *function);
+void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *function);
+/* Either may be NULL. */
+void pass_array_or_buffer(Passing *passing, const Value *array, const Value *extra);
+void pass_launch_parameters(Passing *passing, const Value *size);
+/* Where the call that leads from `outer` to `inner` stands; `own` if they are the same. */
+Location location_in(const Frame *outer, const Frame *inner, Location own);

@@ -1,0 +1,268 @@
+#include "plan/callers.h"
+
+#include "base/path.h"
+#include "base/source.h"
+#include "model/call.h"
+#include "project/kernels.h"
+
+#define RUNTIME_WORD                                                                                         \
+    "\\b((?:cl|cu|CU|hip|oro|nvrtc|optix)\\w*(?:[Kk]ernel|Launch|Program|[Ff]unc|Pipeline|Node)\\w*|setArg|" \
+    "KernelFunctor|make_kernel)\\b"
+#define ARRAY_OF_POINTERS "\\bvoid\\s*\\*\\s*(const\\s+)?(\\w+\\s*\\[|>|,\\s*\\d+\\s*>)"
+
+static bool is_word_character(char character)
+{
+    return g_ascii_isalnum(character) || character == '_';
+}
+
+bool file_has_word(const char *file, const char *word)
+{
+    const Source *source = source_get(file);
+    size_t length = strlen(word);
+    for (const char *at = source ? source->code : ""; length && (at = strstr(at, word)); at += length)
+        if ((at == source->code || !is_word_character(at[-1])) && !is_word_character(at[length]))
+            return true;
+    return false;
+}
+
+static bool has_runtime_word(const char *file)
+{
+    const Source *source = source_get(file);
+    if (!source)
+        return false;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    text_capture_all(source->code, RUNTIME_WORD, words);
+    FOR_EACH (const char, word, words)
+        if (runtime_has_word(word))
+            return true;
+    return false;
+}
+
+static bool has_comment(const char *file)
+{
+    const Source *source = source_get(file);
+    return source && strstr(source->text, "kabicheck:") && text_matches(source->text, LAUNCH_COMMENT);
+}
+
+static bool has_array_of_pointers(const char *file)
+{
+    const Source *source = source_get(file);
+    return source && text_matches(source->code, ARRAY_OF_POINTERS);
+}
+
+/* The names of a header's macros, functions and classes that lead to a runtime. */
+typedef struct {
+    GHashTable *names;
+    const char *outermost; /* the function or class that is being defined, or NULL */
+    const char *named;     /* what the declaration at hand declares, as far as it has been read */
+    bool has_parameters;   /* that is a function, so later names are not its own */
+    unsigned depth;        /* of braces inside it */
+} Definers;
+
+static bool leads_to_runtime(const Definers *definers, Token word)
+{
+    const char *text = token_text(word);
+    return runtime_function(text) || token_is(word, "setArg") || g_hash_table_contains(definers->names, text);
+}
+
+static void read_macro(Definers *definers, Tokenizer *tokenizer)
+{
+    Tokenizer inside = *tokenizer;
+    const char *end = tokenizer_skip_directive(tokenizer);
+    Token token, name;
+    if (!tokenizer_next(&inside, &token) || !token_is(token, "define") || !tokenizer_next(&inside, &name))
+        return;
+    while (tokenizer_next(&inside, &token) && token.start < end)
+        if (token.kind == TOKEN_WORD && leads_to_runtime(definers, token) && !runtime_function(token_text(name)))
+            g_hash_table_add(definers->names, (void *)token_text(name));
+}
+
+static void read_code(Definers *definers, Token before, Token token)
+{
+    if (definers->depth) {
+        definers->depth += (unsigned)(token_is(token, "{") - token_is(token, "}"));
+        if (token.kind == TOKEN_WORD && leads_to_runtime(definers, token))
+            g_hash_table_add(definers->names, (void *)definers->outermost);
+    } else if (token_is(token, "{") || token_is(token, ";")) {
+        definers->outermost = g_steal_pointer(&definers->named);
+        definers->depth = definers->outermost && token_is(token, "{");
+        definers->has_parameters = false;
+    } else if (definers->has_parameters) {
+        return;
+    } else if (token.kind == TOKEN_WORD && (token_is(before, "class") || token_is(before, "struct"))) {
+        definers->named = token_text(token);
+    } else if (token_is(token, "(") && before.kind == TOKEN_WORD && *before.start != '_') {
+        definers->named = token_text(before);
+        definers->has_parameters = true;
+    }
+}
+
+static void read_definers(GHashTable *names, const char *file)
+{
+    const Source *source = source_get(file);
+    Definers definers = {.names = names};
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    Token before = {.kind = TOKEN_PUNCTUATION, .start = ";", .length = 1};
+    for (Token token; tokenizer_next(&tokenizer, &token);) {
+        if (token.kind == TOKEN_DIRECTIVE) {
+            read_macro(&definers, &tokenizer);
+        } else if (token.kind != TOKEN_COMMENT) {
+            read_code(&definers, before, token);
+            before = token;
+        }
+    }
+}
+
+static bool has_any_word(const char *file, GHashTable *words)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, words);
+    for (void *word; g_hash_table_iter_next(&each, &word, NULL);)
+        if (file_has_word(file, word))
+            return true;
+    return false;
+}
+
+/* `direct` remembers whether each file has a runtime's word or a launch comment. */
+static bool calls_directly(GHashTable *direct, const char *file)
+{
+    if (!g_hash_table_contains(direct, file))
+        g_hash_table_insert(direct, (void *)file, GINT_TO_POINTER(has_runtime_word(file) || has_comment(file)));
+    return g_hash_table_lookup(direct, file) != NULL;
+}
+
+static bool calls_through_header(GHashTable *direct, GHashTable *known, const Compilation *source)
+{
+    const GPtrArray *files = compilation_reach(source)->files;
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    FOR_EACH (char, file, files)
+        if (file != source->file && calls_directly(direct, file))
+            g_ptr_array_add(headers, file);
+    if (!headers->len)
+        return false;
+    /* Many sources reach the same few of those headers. */
+    const char *identity = strings_join(headers, "\n");
+    GHashTable *names = g_hash_table_lookup(known, identity);
+    if (!names) {
+        names = g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(known, (void *)identity, names);
+        FOR_EACH (const char, header, headers)
+            read_definers(names, header);
+        /* A header comes before those that it includes, so this goes from the wrapped to their wrappers. */
+        for (unsigned i = files->len; i-- > 1;)
+            if (has_any_word(files->pdata[i], names))
+                read_definers(names, files->pdata[i]);
+    }
+    return has_any_word(source->file, names);
+}
+
+static GHashTable *hosts_naming_kernels(const Planner *planner)
+{
+    GHashTable *naming = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Compilation, device, planner->project->devices) {
+        g_autoptr(GPtrArray) hosts = programs_naming(planner->programs, device);
+        FOR_EACH (Compilation, host, hosts)
+            g_hash_table_add(naming, host);
+    }
+    return naming;
+}
+
+static GPtrArray *all_sources(const Project *project)
+{
+    GPtrArray *sources = g_ptr_array_copy(project->hosts, NULL, NULL);
+    FOR_EACH (Compilation, device, project->devices)
+        if (!(device->languages & LANGUAGE_BIT(LANGUAGE_OPENCL)))
+            g_ptr_array_add(sources, device);
+    return sources;
+}
+
+GPtrArray *callers_find(const Planner *planner)
+{
+    g_autoptr(GHashTable) direct = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) naming = hosts_naming_kernels(planner);
+    g_autoptr(GPtrArray) sources = all_sources(planner->project);
+    GPtrArray *callers = g_ptr_array_new();
+    FOR_EACH (Compilation, source, sources) {
+        /* A launch may go through a function of which the project has only the declaration. */
+        bool may_call = calls_directly(direct, source->file) || calls_through_header(direct, known, source) ||
+                        (g_hash_table_contains(naming, source) && has_array_of_pointers(source->file));
+        if (may_call && g_hash_table_add(taken, (void *)source->file))
+            g_ptr_array_add(callers, source);
+    }
+    return callers;
+}
+
+bool file_may_call(const Planner *planner, const char *file)
+{
+    if (has_runtime_word(file) || has_comment(file) || has_array_of_pointers(file))
+        return true;
+    if (!planner->project)
+        return false;
+    g_autoptr(GHashTable) direct = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    return calls_through_header(direct, known, project_as_host(planner->project, file));
+}
+
+bool sources_are_related(const Compilation *a, const Compilation *b)
+{
+    FOR_EACH (const char, file, compilation_reach(a)->files)
+        if (reach_has(compilation_reach(b), file))
+            return true;
+    return path_folder(a->file) == path_folder(b->file);
+}
+
+/* A source that calls a wrapper has its name, and a declaration: in a header that the wrapper's source has too, or in
+ * its own text. */
+static bool may_use(const Compilation *source, const Compilation *definer, const char *name)
+{
+    if (!file_has_word(source->file, name))
+        return false;
+    FOR_EACH (const char, file, compilation_reach(definer)->files)
+        if (reach_has(compilation_reach(source), file) && file_has_word(file, name))
+            return true;
+    return path_folder(source->file) == path_folder(definer->file);
+}
+
+static bool has_file(const GPtrArray *sources, const char *file)
+{
+    FOR_EACH (const Compilation, source, sources)
+        if (source->file == file)
+            return true;
+    return false;
+}
+
+bool callers_add_users(const Planner *planner, GPtrArray *callers, const GPtrArray *wrappers)
+{
+    g_autoptr(GPtrArray) sources = all_sources(planner->project);
+    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+    unsigned before = callers->len;
+    FOR_EACH (const Node, wrapper, wrappers) {
+        const Compilation *definer = NULL;
+        FOR_EACH (const Compilation, caller, callers)
+            if (!definer && reach_has(compilation_reach(caller), wrapper->location.file))
+                definer = caller;
+        if (!definer || (wrapper->traits & TRAIT_INTERNAL && wrapper->location.file == definer->file) ||
+            !g_hash_table_add(asked, (void *)intern_format("%s %s", wrapper->text, wrapper->location.file)))
+            continue;
+        FOR_EACH (Compilation, source, sources)
+            if (may_use(source, definer, wrapper->text) && !has_file(callers, source->file))
+                g_ptr_array_add(callers, source);
+    }
+    return callers->len > before;
+}
+
+bool callers_may_serve(const GPtrArray *callers, const Compilation *source)
+{
+    FOR_EACH (const Compilation, caller, callers) {
+        if (!sources_are_related(caller, source))
+            continue;
+        g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+        read_definers(names, caller->file);
+        g_hash_table_remove(names, intern("main"));
+        if (has_any_word(source->file, names))
+            return true;
+    }
+    return false;
+}

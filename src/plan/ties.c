@@ -1,0 +1,44 @@
+/* Ties a host source to a device source whose kernel it names. */
+#include "plan/crossings.h"
+
+#include "project/kernels.h"
+#include "project/outline.h"
+
+/* The names of the types and constants in the files that one source reaches and the other does not. */
+static GHashTable *own_names(const Compilation *source, const Compilation *other)
+{
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, file, compilation_reach(source)->files) {
+        if (reach_has(compilation_reach(other), file))
+            continue;
+        FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+            if (!declaration->is_function)
+                g_hash_table_add(names, (void *)declaration->name);
+    }
+    return names;
+}
+
+static bool declare_one_name(const Compilation *host, const Compilation *device)
+{
+    g_autoptr(GHashTable) hosts = own_names(host, device);
+    g_autoptr(GHashTable) devices = own_names(device, host);
+    g_autoptr(GPtrArray) names = strings_of_set(devices);
+    FOR_EACH (const char, name, names)
+        if (g_hash_table_contains(hosts, name))
+            return true;
+    return false;
+}
+
+bool crossings_tie(const Planner *planner, const Compilation *host, const Compilation *device)
+{
+    if (!source_names_kernel(host->file, device->file))
+        return false;
+    if (!source_marks_launch(host->file) && !declare_one_name(host, device))
+        return false;
+    /* Samples often give their kernels one name. */
+    FOR_EACH (const Compilation, rival, planner->project->devices)
+        if (sources_nearness(host, rival) > sources_nearness(host, device) &&
+            source_names_kernel(host->file, rival->file))
+            return false;
+    return true;
+}

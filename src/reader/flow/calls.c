@@ -1,0 +1,239 @@
+/* Calls, of the project's functions, of the runtimes' and of the C and C++ libraries'. */
+#include "reader/flow/translator.h"
+
+#include "model/runtime.h"
+
+/* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
+static const char *library_name(CXCursor function)
+{
+    const char *name = text_capture(cursor_name(function), "\\A(operator.*|[^<]*)"), *space = NULL;
+    CXCursor owner = clang_getCursorSemanticParent(function);
+    if (function.kind == CXCursor_ConversionFunction)
+        name = "get";
+    if (cursor_is_record(owner))
+        name = intern_format("%s::%s", cursor_name(owner), name);
+    for (; clang_isDeclaration(owner.kind); owner = clang_getCursorSemanticParent(owner))
+        if (owner.kind == CXCursor_Namespace)
+            space = cursor_name(owner);
+    if (!space)
+        return intern(name);
+    return intern_format("%s::%s", g_str_equal(space, "__gnu_cxx") ? "std" : space, name);
+}
+
+static bool is_pointer_to_pointers(CXType type)
+{
+    const char *spelling = take_string(clang_getTypeSpelling(clang_getCanonicalType(type)));
+    return text_matches(spelling, "\\A(const )?void \\*(const )?\\*(const)?\\z");
+}
+
+static Node *translate_argument(Translator *translator, CXCursor argument, CXType parameter)
+{
+    if (parameter.kind == CXType_Invalid)
+        parameter = clang_getCursorType(argument);
+    Node *node = translate_as(translator, argument, parameter);
+    CXType target = clang_getPointeeType(clang_getCanonicalType(parameter));
+    if (target.kind == CXType_Invalid || clang_isConstQualifiedType(target))
+        node->traits |= TRAIT_READ_ONLY;
+    if (target.kind == CXType_Pointer && is_pointer_to_pointers(parameter))
+        node->traits |= TRAIT_POINTERS;
+    return node;
+}
+
+static CXType parameter_type(CXCursor function, unsigned index)
+{
+    return clang_getArgType(canonical_type_of(function), index);
+}
+
+/* The C++ libraries take most things by reference, and only read them. */
+static Node *translate_library_argument(Translator *translator, CXCursor argument, CXType parameter)
+{
+    if (type_is_reference(parameter))
+        parameter = clang_getPointeeType(parameter);
+    if (type_is_array(parameter) && expression_core(argument).kind != CXCursor_StringLiteral)
+        return wrap(translator, NODE_DECAY, translate_expression(translator, argument));
+    return translate_argument(translator, argument, parameter);
+}
+
+typedef struct {
+    unsigned arguments;
+    CXCursor found;
+} Overload;
+
+static enum CXVisitorResult find_constructor(CXCursor method, CXClientData data)
+{
+    Overload *overload = data;
+    if (method.kind != CXCursor_Constructor || clang_CXXConstructor_isCopyConstructor(method) ||
+        clang_CXXConstructor_isMoveConstructor(method))
+        return CXVisit_Continue;
+    int count = clang_Cursor_getNumArguments(method);
+    if (count >= (int)overload->arguments &&
+        (clang_Cursor_isNull(overload->found) || count < clang_Cursor_getNumArguments(overload->found)))
+        overload->found = method;
+    return CXVisit_Continue;
+}
+
+static Node *new_call(Translator *translator, CXCursor call, CXCursor function)
+{
+    Node *node = new_node(translator, NODE_CALL);
+    node->key = queue_function(translator, function);
+    node->text = node->key ? cursor_name(function) : library_name(function);
+    node->location = written_location(translator, call);
+    if (function.kind == CXCursor_Constructor)
+        node->traits |= TRAIT_CONSTRUCTOR;
+    return node;
+}
+
+static void add_arguments(Translator *translator, Node *node, CXCursor call, CXCursor function, unsigned first)
+{
+    bool is_library = !node->key && strstr(node->text, "::");
+    for (unsigned i = first; (int)i < clang_Cursor_getNumArguments(call); i++) {
+        CXCursor argument = clang_Cursor_getArgument(call, i);
+        CXCursor usual = clang_Cursor_getVarDeclInitializer(clang_Cursor_getArgument(function, i - first));
+        g_autoptr(GArray) parts = cursor_children(argument);
+        /* An argument that is left out has no children, and its parameter has the value. */
+        if (argument.kind == CXCursor_UnexposedExpr && !parts->len && !clang_Cursor_isNull(usual))
+            argument = usual;
+        CXType type = parameter_type(function, i - first);
+        node_add(node, is_library ? translate_library_argument(translator, argument, type)
+                                  : translate_argument(translator, argument, type));
+    }
+}
+
+/* What make_unique<T>(...) and emplace_back(...) make of their arguments. */
+static Node *translate_construction(Translator *translator, CXCursor call, CXType type)
+{
+    Overload overload = {(unsigned)clang_Cursor_getNumArguments(call), clang_getNullCursor()};
+    CXCursor first = clang_Cursor_getArgument(call, 0);
+    CXType given = clang_getUnqualifiedType(canonical_type_of(first));
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_Record && (overload.arguments != 1 || !clang_equalTypes(given, type)))
+        clang_visitCXXMethods(type, find_constructor, &overload);
+    if (clang_Cursor_isNull(overload.found))
+        return overload.arguments == 1 ? translate_as(translator, first, type) : new_node(translator, NODE_UNKNOWN);
+    Node *node = new_call(translator, call, overload.found);
+    add_arguments(translator, node, call, overload.found, 0);
+    return node;
+}
+
+/* The C++ bindings take an argument's size from its type. */
+static void add_types(Translator *translator, Node *node, CXCursor call, CXCursor function, const RuntimeFunction *row)
+{
+    unsigned count = (unsigned)clang_Cursor_getNumArguments(call);
+    for (unsigned i = (unsigned)row->value - 1; i < node_count(node); i++) {
+        CXCursor argument = clang_Cursor_getArgument(call, count - (node_count(node) - i));
+        CXType type = clang_getCursorType(expression_core(argument));
+        CXType declared = clang_getNonReferenceType(parameter_type(function, i - 1));
+        if (!clang_equalTypes(clang_getUnqualifiedType(clang_getCanonicalType(type)),
+                              clang_getUnqualifiedType(declared)))
+            type = declared;
+        node->children->pdata[i] = with_type(translator, node_child(node, i), argument, type);
+    }
+}
+
+static void note_runtime_call(Translator *translator, Node *node, CXCursor call, CXCursor function)
+{
+    /* setArg(index, size, pointer) is clSetKernelArg. */
+    if (g_str_equal(node->text, "cl::Kernel::setArg") && node_count(node) == 4)
+        node->text = intern("clSetKernelArg");
+    const RuntimeFunction *row = runtime_function(node->text);
+    if (!row)
+        return;
+    account_for(translator, node->location);
+    translator->holds_programs |= row->action == ACTION_CREATE_PROGRAM;
+    if (row->action == ACTION_SET_VALUE || row->action == ACTION_LAUNCH_VALUES)
+        add_types(translator, node, call, function, row);
+}
+
+/* A runtime that is loaded while the program runs is called through pointers that have its functions' names. */
+static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCursor pointer)
+{
+    Node *node = new_node(translator, NODE_CALL);
+    const char *name = cursor_name(expression_core(pointer));
+    const char *runtimes = text_capture(name, "((?:cl|cu|cuda|hip|nvrtc|hiprtc)[A-Z]\\w+?)(?:_[a-z]*)?\\z");
+    CXType type = clang_getCanonicalType(clang_getPointeeType(canonical_type_of(pointer)));
+    node->text = runtime_function(runtimes) ? runtimes : name;
+    node->location = written_location(translator, call);
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
+        node_add(node, translate_argument(translator, clang_Cursor_getArgument(call, i), clang_getArgType(type, i)));
+    if (runtime_function(node->text)) {
+        note_runtime_call(translator, node, call, pointer);
+        return node;
+    }
+    node->traits = TRAIT_INDIRECT;
+    return node_add(node, translate_expression(translator, pointer));
+}
+
+static bool copies_object(CXCursor call, CXCursor function)
+{
+    return clang_Cursor_getNumArguments(call) == 1 &&
+           (clang_CXXConstructor_isCopyConstructor(function) || clang_CXXConstructor_isMoveConstructor(function));
+}
+
+static bool never_returns(CXCursor function)
+{
+    static const char *const names[] = {"abort", "exit", "_exit", "_Exit", "terminate", "__assert_fail", NULL};
+    return g_strv_contains(names, cursor_name(function));
+}
+
+static CXType first_template_argument(CXType type)
+{
+    return clang_Type_getTemplateArgumentAsType(clang_getCanonicalType(type), 0);
+}
+
+static Node *translate_direct_call(Translator *translator, CXCursor call, CXCursor function, CXCursor callee)
+{
+    Node *node = new_call(translator, call, function);
+    if (g_str_equal(node->text, "std::make_unique") || g_str_equal(node->text, "std::make_shared"))
+        return wrap(translator, NODE_NEW,
+                    translate_construction(translator, call, first_template_argument(clang_getCursorType(call))));
+    if (g_str_equal(node->text, "std::addressof"))
+        return wrap(translator, NODE_ADDRESS, translate_expression(translator, clang_Cursor_getArgument(call, 0)));
+
+    bool has_object = function.kind != CXCursor_FunctionDecl && function.kind != CXCursor_Constructor &&
+                      !clang_CXXMethod_isStatic(function);
+    /* An operator's object is its first argument. */
+    bool is_operator =
+        (has_object && callee.kind != CXCursor_MemberRefExpr) || g_str_equal(node->text, "std::operator<<");
+    if (is_operator)
+        node_add(node,
+                 wrap(translator, NODE_ADDRESS, translate_expression(translator, clang_Cursor_getArgument(call, 0))));
+    else if (has_object)
+        node_add(node, translate_object(translator, callee));
+    if (node_count(node))
+        node->traits |= TRAIT_METHOD;
+
+    CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
+    if (g_str_equal(node->text, "std::vector::emplace_back"))
+        node_add(node, translate_construction(translator, call, first_template_argument(owner)));
+    else
+        add_arguments(translator, node, call, function, is_operator);
+    note_runtime_call(translator, node, call, function);
+    if (clang_CXXMethod_isCopyAssignmentOperator(function) || clang_CXXMethod_isMoveAssignmentOperator(function)) {
+        Node *assignment = wrap(translator, NODE_ASSIGN, wrap(translator, NODE_DEREF, node_child(node, 0)));
+        bool by_address = node->key && type_is_reference(parameter_type(function, 0));
+        return node_add(assignment, by_address ? wrap(translator, NODE_DEREF, node_last(node)) : node_last(node));
+    }
+    bool gives_reference = type_is_reference(clang_getCursorResultType(function));
+    if (gives_reference || g_str_has_suffix(node->text, "operator->"))
+        node->traits |= TRAIT_GIVES_ADDRESS;
+    return gives_reference ? wrap(translator, NODE_DEREF, node) : node;
+}
+
+Node *translate_call(Translator *translator, CXCursor call)
+{
+    CXCursor function = clang_getCursorReferenced(call);
+    g_autoptr(GArray) children = cursor_children(call);
+    CXCursor callee = cursor_at(children, 0);
+    if (!cursor_is_function(function))
+        return children->len ? translate_indirect_call(translator, call, callee) : new_node(translator, NODE_UNKNOWN);
+    if (copies_object(call, function))
+        return translate_expression(translator, clang_Cursor_getArgument(call, 0));
+    if (never_returns(function))
+        return new_node(translator, NODE_STOP);
+    /* A compiler checks a launch with <<<>>> itself. */
+    if (clang_Cursor_hasAttrs(function) && cursor_has_child(function, CXCursor_CUDAGlobalAttr))
+        return new_node(translator, NODE_UNKNOWN);
+    bool names_method =
+        callee.kind == CXCursor_MemberRefExpr && clang_equalCursors(clang_getCursorReferenced(callee), function);
+    return translate_direct_call(translator, call, function, names_method ? callee : clang_getNullCursor());
+}

@@ -1,0 +1,436 @@
+/* A source's functions, variables, kernels and launch comments. */
+#include "reader/flow/flow.h"
+
+#include "base/path.h"
+#include "base/source.h"
+#include "model/runtime.h"
+#include "reader/flow/translator.h"
+
+Location written_location(Translator *translator, CXCursor cursor)
+{
+    Location location = cursor_location(translator->scanner, cursor);
+    clang_getFileLocation(clang_getCursorLocation(cursor), NULL, &location.line, &location.column, NULL);
+    return location;
+}
+
+static const char *line_key(Location location)
+{
+    return intern_format("%s:%u", location.file, location.line);
+}
+
+void account_for(Translator *translator, Location location)
+{
+    g_hash_table_add(translator->lines, (void *)line_key(location));
+}
+
+/* After an error, clang takes a typedef of an unknown type for `int`. */
+const Type *valid_layout(Translator *translator, CXType type)
+{
+    for (CXType step = type;;) {
+        CXCursor declaration = clang_getTypeDeclaration(step);
+        if (clang_isInvalidDeclaration(declaration))
+            return NULL;
+        if (declaration.kind != CXCursor_TypedefDecl && declaration.kind != CXCursor_TypeAliasDecl)
+            break;
+        step = clang_getTypedefDeclUnderlyingType(declaration);
+    }
+    return type.kind == CXType_Invalid ? NULL : scan_layout(translator->scanner, type);
+}
+
+/* OpenCL's C++ bindings are a library even where a project keeps a copy of them. */
+static bool is_opencl_bindings(const char *path)
+{
+    return g_str_has_suffix(path, "/cl.hpp") || g_str_has_suffix(path, "/cl2.hpp") ||
+           g_str_has_suffix(path, "/opencl.hpp");
+}
+
+static bool is_projects(Translator *translator, CXCursor declaration)
+{
+    Location location = cursor_location(translator->scanner, declaration);
+    /* The text of a kernel in a string is in the generated source itself. */
+    if (location.file == translator->own_file)
+        return true;
+    return !location.system && !is_opencl_bindings(location.file);
+}
+
+static bool is_kernel(CXCursor function)
+{
+    return clang_Cursor_hasAttrs(function) && cursor_has_child(function, CXCursor_CUDAGlobalAttr);
+}
+
+static bool runs_on_host(CXCursor function)
+{
+    if (!clang_Cursor_hasAttrs(function) || cursor_has_child(function, CXCursor_CUDAHostAttr))
+        return true;
+    return !is_kernel(function) && !cursor_has_child(function, CXCursor_CUDADeviceAttr);
+}
+
+const char *queue_function(Translator *translator, CXCursor function)
+{
+    CXCursor definition = clang_getCursorDefinition(function);
+    bool defined = !clang_Cursor_isNull(definition);
+    if (!is_projects(translator, defined ? definition : function) || runtime_function(cursor_name(function)))
+        return NULL;
+    if (defined && runs_on_host(definition) && cursor_set_add(translator->queued, definition))
+        g_array_append_val(translator->functions, definition);
+    return take_string(clang_getCursorUSR(function));
+}
+
+static ParameterKind parameter_kind(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_OCLSampler)
+        return PARAMETER_SAMPLER;
+    if ((type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW) || type.kind == CXType_Pipe)
+        return PARAMETER_IMAGE;
+    if (type.kind != CXType_Pointer)
+        return PARAMETER_VALUE;
+    const char *target = take_string(clang_getTypeSpelling(clang_getPointeeType(type)));
+    if (text_matches(target, "\\b__local\\b"))
+        return PARAMETER_LOCAL;
+    return text_matches(target, "\\b__(global|constant)\\b") ? PARAMETER_BUFFER : PARAMETER_VALUE;
+}
+
+static Node *describe_kernel(Translator *translator, CXCursor function)
+{
+    Node *kernel = new_node(translator, NODE_KERNEL);
+    Type *parameters = model_add_type(translator->flow->model, TYPE_STRUCT);
+    const char *name = cursor_qualified_name(function);
+    kernel->text = name ? name : cursor_name(function);
+    kernel->key = take_string(clang_Cursor_getMangling(function));
+    kernel->location = cursor_location(translator->scanner, function);
+    kernel->type = parameters;
+    if (clang_isInvalidDeclaration(function))
+        kernel->traits |= TRAIT_BROKEN;
+    scan_parameters(translator->scanner, function, parameters);
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++) {
+        CXCursor parameter = clang_Cursor_getArgument(function, i);
+        CXType type = clang_getCursorType(parameter);
+        if (clang_isInvalidDeclaration(parameter) || !valid_layout(translator, type))
+            kernel->traits |= TRAIT_BROKEN;
+        Node *kind = new_node(translator, NODE_NUMBER);
+        kind->number = parameter_kind(clang_getArgType(canonical_type_of(function), i));
+        node_add(kernel, kind);
+    }
+    type_pack_in_order(parameters);
+    return kernel;
+}
+
+Node *translate_kernel(Translator *translator, CXCursor function)
+{
+    CXCursor definition = clang_getCursorDefinition(function);
+    if (!clang_Cursor_isNull(definition))
+        function = definition;
+    return is_kernel(function) ? describe_kernel(translator, function) : NULL;
+}
+
+Node *translate_variable(Translator *translator, CXCursor variable)
+{
+    bool is_global = variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable) == 1;
+    Node *node = new_node(translator, is_global ? NODE_GLOBAL : NODE_LOCAL);
+    node->text = cursor_name(variable);
+    if (is_global) {
+        node->key = take_string(clang_getCursorUSR(variable));
+        return node;
+    }
+    if (!g_hash_table_contains(translator->locals, &variable))
+        g_hash_table_insert(translator->locals, g_memdup2(&variable, sizeof variable),
+                            GUINT_TO_POINTER(g_hash_table_size(translator->locals)));
+    node->number = GPOINTER_TO_UINT(g_hash_table_lookup(translator->locals, &variable));
+    return node;
+}
+
+/* The declaration of a global goes to the top of the flow, wherever it stands, and NULL is given for it. */
+Node *translate_declaration(Translator *translator, CXCursor variable)
+{
+    Node *name = translate_variable(translator, variable), *declaration = wrap(translator, NODE_DECLARE, name);
+    CXCursor value = clang_Cursor_getVarDeclInitializer(variable);
+    CXType type = clang_getCursorType(variable);
+    if (!clang_Cursor_isNull(value))
+        node_add(declaration, translate_as(translator, value, type));
+    if (name->kind == NODE_LOCAL)
+        return declaration;
+    declaration->location = cursor_location(translator->scanner, variable);
+    if (clang_isConstQualifiedType(clang_getCanonicalType(type)))
+        declaration->traits |= TRAIT_READ_ONLY;
+    if (node_count(declaration) > 1 || clang_Cursor_hasVarDeclExternalStorage(variable) != 1)
+        node_add(translator->flow->top, declaration);
+    return NULL;
+}
+
+void name_member(Translator *translator, Node *node, CXCursor field)
+{
+    Location location = cursor_location(translator->scanner, field);
+    node->text = cursor_name(field);
+    /* A project may keep a copy of a runtime's headers. */
+    const char *holder = cursor_name(clang_getCursorSemanticParent(field));
+    if (!location.system && !text_matches(holder, "\\A(Optix|CUDA_|CUgraph|cuda|hip)\\w*(Params|PARAMS|Options)"))
+        node->key = intern_format("%s@%s:%u", node->text, location.file, location.line);
+}
+
+static Location comment_above(Translator *translator, CXCursor cursor)
+{
+    Location location = cursor_location(translator->scanner, cursor);
+    if (!g_hash_table_contains(translator->commented, location.file))
+        return (Location){0};
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), NULL, &location.line, NULL, NULL);
+    return (Location){.file = location.file, .line = launch_comment_find(location.file, location.line), .column = 1};
+}
+
+static Node *comment_node(Translator *translator, Location location)
+{
+    Node *comment = new_node(translator, NODE_COMMENT);
+    comment->text = launch_comment_kernel(location.file, location.line);
+    comment->location = location;
+    return comment;
+}
+
+Node *translate_comment(Translator *translator, CXCursor statement)
+{
+    Location location = comment_above(translator, statement);
+    return location.line ? comment_node(translator, location) : NULL;
+}
+
+void pass_over_comment(Translator *translator, CXCursor declaration)
+{
+    Location location = comment_above(translator, declaration);
+    if (location.line)
+        account_for(translator, location);
+}
+
+typedef struct {
+    Translator *translator;
+    Node *body;
+} Construction;
+
+static void initialize_member(const Construction *construction, CXCursor field, CXCursor value)
+{
+    Translator *translator = construction->translator;
+    Node *member = wrap(translator, NODE_DEREF, new_node(translator, NODE_THIS));
+    if (field.kind == CXCursor_FieldDecl) {
+        member = wrap(translator, NODE_MEMBER, member);
+        name_member(translator, member, field);
+    }
+    node_add(construction->body, node_add(wrap(translator, NODE_DECLARE, member),
+                                          translate_as(translator, value, clang_getCursorType(field))));
+}
+
+/* struct Setter { int next = 0; }; */
+static enum CXVisitorResult add_default_value(CXCursor field, CXClientData construction)
+{
+    g_autoptr(GArray) children = cursor_children(field);
+    CXCursor value = cursor_at(children, children->len - 1);
+    if (clang_isExpression(value.kind) && !clang_Cursor_isBitField(field) &&
+        (value.kind == CXCursor_InitListExpr || !type_is_array(clang_getCursorType(field))))
+        initialize_member(construction, field, value);
+    return CXVisit_Continue;
+}
+
+/* A constructor's children name each member or base, and then give its value. */
+static void add_initializers(Translator *translator, CXCursor constructor, const GArray *children, Node *body)
+{
+    Construction construction = {translator, body};
+    clang_Type_visitFields(clang_getCursorType(clang_getCursorSemanticParent(constructor)), add_default_value,
+                           &construction);
+    for (unsigned i = 1; i < children->len; i++)
+        if (clang_isExpression(cursor_at(children, i).kind))
+            initialize_member(&construction, clang_getCursorReferenced(cursor_at(children, i - 1)),
+                              cursor_at(children, i));
+}
+
+static void translate_function(Translator *translator, CXCursor function)
+{
+    Node *node = new_node(translator, NODE_FUNCTION), *body = new_node(translator, NODE_BLOCK);
+    CXCursor owner = clang_getCursorSemanticParent(function);
+    node->text = cursor_name(function);
+    node->key = take_string(clang_getCursorUSR(function));
+    node->location = cursor_location(translator->scanner, function);
+    node->number = g_hash_table_size(translator->locals);
+    if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)))
+        node->traits |= TRAIT_INSTANCE;
+    if (cursor_is_record(owner) && g_str_has_prefix(cursor_name(owner), "(lambda"))
+        node->traits |= TRAIT_LAMBDA;
+    if (clang_getCursorLinkage(function) != CXLinkage_External)
+        node->traits |= TRAIT_INTERNAL;
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++)
+        node_add(node, translate_variable(translator, clang_Cursor_getArgument(function, i)));
+
+    g_autoptr(GArray) children = cursor_children(function);
+    CXCursor last = cursor_at(children, children->len - 1);
+    Node *comment = node->traits & TRAIT_LAMBDA ? NULL : translate_comment(translator, function);
+    translator->result = clang_getCursorResultType(function);
+    if (comment)
+        node_add(body, comment);
+    if (function.kind == CXCursor_Constructor)
+        add_initializers(translator, function, children, body);
+    if (clang_isStatement(last.kind))
+        node_add(body, translate_statement(translator, last));
+    node_add(translator->flow->top, node_add(node, body));
+}
+
+static void add_typed(Translator *translator, NodeKind kind, CXCursor declaration)
+{
+    Node *node = new_node(translator, kind);
+    node->text = cursor_name(declaration);
+    node->type = valid_layout(translator, clang_getCursorType(declaration));
+    node->location = cursor_location(translator->scanner, declaration);
+    /* A pointer leads to the struct itself, which then goes by its typedef's name. */
+    if (kind == NODE_RECORD && node->type && !type_resolve(node->type)->name)
+        ((Type *)type_resolve(node->type))->name = node->text;
+    if (node->type && node->type->size)
+        node_add(translator->flow->top, node);
+}
+
+static void add_variable(Translator *translator, CXCursor variable)
+{
+    if (clang_Cursor_hasAttrs(variable) &&
+        (cursor_has_child(variable, CXCursor_CUDAConstantAttr) || cursor_has_child(variable, CXCursor_CUDADeviceAttr)))
+        add_typed(translator, NODE_VARIABLE, variable);
+    translate_declaration(translator, variable);
+    /* The planner asks for the instance of a kernel template by taking its address. */
+    Node *value = node_last(translator->flow->top);
+    if (g_str_has_prefix(cursor_name(variable), INSTANCE_PREFIX) && node_count(value) > 1) {
+        node_last(value)->key = cursor_name(variable);
+        node_add(translator->flow->top, node_last(value));
+    }
+    Node *comment = translate_comment(translator, variable);
+    if (comment)
+        node_add(translator->flow->top, node_add(comment, translate_variable(translator, variable)));
+}
+
+/* libclang does not tell an OpenCL kernel from other functions, so all that a program exports are listed. */
+static void add_function(Translator *translator, CXCursor function)
+{
+    bool is_opencl = g_str_has_suffix(translator->scanner->options->source, ".cl");
+    if (is_kernel(function) || (is_opencl && clang_getCursorLinkage(function) == CXLinkage_External))
+        node_add(translator->flow->top, describe_kernel(translator, function));
+    else if (translator->scanner->inventory->bodies)
+        queue_function(translator, function);
+}
+
+static bool names_record(CXCursor cursor)
+{
+    return cursor_is_record(cursor) ||
+           (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FieldDecl &&
+            canonical_type_of(cursor).kind == CXType_Record);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData translator)
+{
+    if (clang_isPreprocessing(cursor.kind) || !is_projects(translator, cursor))
+        return CXChildVisit_Continue;
+    if (names_record(cursor))
+        pass_over_comment(translator, cursor);
+    if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec || cursor_is_record(cursor))
+        return CXChildVisit_Recurse;
+    if (cursor.kind == CXCursor_VarDecl)
+        add_variable(translator, cursor);
+    else if (cursor_is_function(cursor))
+        add_function(translator, cursor);
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult list_record(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData translator)
+{
+    if (clang_isPreprocessing(cursor.kind) || !is_projects(translator, cursor))
+        return CXChildVisit_Continue;
+    if (names_record(cursor) && clang_isCursorDefinition(cursor))
+        add_typed(translator, NODE_RECORD, cursor);
+    return clang_isDeclaration(cursor.kind) && !cursor_is_function(cursor) ? CXChildVisit_Recurse
+                                                                           : CXChildVisit_Continue;
+}
+
+static bool is_skipped(Translator *translator, const char *path, unsigned line)
+{
+    CXTranslationUnit unit = translator->scanner->unit;
+    CXSourceRangeList *skipped = clang_getSkippedRanges(unit, clang_getFile(unit, path));
+    bool found = false;
+    for (unsigned i = 0; i < skipped->count && !found; i++) {
+        unsigned first = 0, last = 0;
+        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, &first, NULL, NULL);
+        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, &last, NULL, NULL);
+        found = first <= line && line <= last;
+    }
+    clang_disposeSourceRangeList(skipped);
+    return found;
+}
+
+static bool is_unaccounted(Translator *translator, Location location)
+{
+    return !g_hash_table_contains(translator->lines, line_key(location)) &&
+           !is_skipped(translator, location.file, location.line);
+}
+
+/* Each is listed, so that one that no call takes up can be reported. */
+static void list_comments(Translator *translator, const Source *source)
+{
+    FOR_EACH_VALUE (const Token, comment, source->comments) {
+        Location location = {source->path, source_line_of(source, (size_t)(comment->start - source->text)), 1, false};
+        if (launch_comment_kernel(location.file, location.line) && is_unaccounted(translator, location))
+            node_add(translator->flow->top, comment_node(translator, location));
+    }
+}
+
+/* clang drops a call that has an error, so the text has to show it. A declaration has a type before its name. */
+static void list_lost_calls(Translator *translator, const Source *source)
+{
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    Token before = {.kind = TOKEN_PUNCTUATION, .start = ";"}, name = before;
+    for (Token token; tokenizer_next_code(&tokenizer, &token); before = name, name = token) {
+        if (!token_is(token, "(") || name.kind != TOKEN_WORD ||
+            (before.kind == TOKEN_WORD && !token_is(before, "return") && !token_is(before, "else")))
+            continue;
+        const char *word = token_is(name, "setArg") ? intern("cl::Kernel::setArg") : token_text(name);
+        const RuntimeFunction *function = runtime_function(word);
+        size_t offset = (size_t)(name.start - source->text);
+        Location location = {.file = source->path, .line = source_line_of(source, offset)};
+        if (!function || !action_crosses(function->action) || !is_unaccounted(translator, location))
+            continue;
+        Node *lost = new_node(translator, NODE_LOST);
+        lost->text = word;
+        lost->location = location;
+        lost->location.column = (unsigned)(offset - source_offset(source, location.line)) + 1;
+        node_add(translator->flow->top, lost);
+    }
+}
+
+json_t *scan_flow(Scanner *scanner)
+{
+    g_autoptr(Flow) flow = flow_new(scanner->inventory->model);
+    g_autoptr(GHashTable) locals = cursor_set_new();
+    g_autoptr(GHashTable) queued = cursor_set_new();
+    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) commented = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) functions = g_array_new(false, false, sizeof(CXCursor));
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    Translator translator = {scanner,
+                             flow,
+                             locals,
+                             queued,
+                             functions,
+                             lines,
+                             .commented = commented,
+                             .own_file = path_real(scanner->options->source)};
+    FOR_EACH (const char, path, scanner->inventory->own) {
+        const Source *source = source_get(path);
+        if (source && scanner->inventory->bodies)
+            g_ptr_array_add(sources, (void *)source);
+        if (source && strstr(source->text, "kabicheck:"))
+            g_hash_table_add(commented, (void *)path);
+    }
+    CXCursor top = clang_getTranslationUnitCursor(scanner->unit);
+    clang_visitChildren(top, visit, &translator);
+    for (unsigned i = 0; i < functions->len; i++)
+        translate_function(&translator, cursor_at(functions, i));
+    if (translator.holds_programs || !scanner->inventory->bodies)
+        clang_visitChildren(top, list_record, &translator);
+    FOR_EACH (const Source, source, sources) {
+        if (g_hash_table_contains(commented, source->path))
+            list_comments(&translator, source);
+        if (scanner->inventory->errors)
+            list_lost_calls(&translator, source);
+    }
+    json_t *nodes = flow_nodes_to_json(flow);
+    flow->model = NULL;
+    return nodes;
+}

@@ -1,0 +1,428 @@
+#include "reader/flow/translator.h"
+
+/* A longer list of numbers is data, such as an embedded binary. */
+enum { MOST_DEPTH = 400, MOST_NUMBERS = 256 };
+
+static bool is_cast(CXCursor expression)
+{
+    enum CXCursorKind kind = expression.kind;
+    return kind == CXCursor_CStyleCastExpr || kind == CXCursor_CXXFunctionalCastExpr ||
+           (kind >= CXCursor_CXXStaticCastExpr && kind <= CXCursor_CXXConstCastExpr);
+}
+
+/* std::move(x), std::forward<T>(x) and std::ref(x) are x. */
+static bool passes_argument_on(CXCursor call)
+{
+    if (call.kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(call) != 1)
+        return false;
+    static const char *const names[] = {"move", "forward", "ref", "cref", "as_const", NULL};
+    return g_strv_contains(names, cursor_name(call)) &&
+           clang_Location_isInSystemHeader(clang_getCursorLocation(clang_getCursorReferenced(call)));
+}
+
+CXCursor expression_core(CXCursor expression)
+{
+    for (;;) {
+        g_autoptr(GArray) children = cursor_children(expression);
+        CXCursor inner = cursor_at(children, children->len - 1);
+        bool implicit = expression.kind == CXCursor_UnexposedExpr && children->len == 1;
+        bool wraps = implicit || is_cast(expression) || expression.kind == CXCursor_ParenExpr ||
+                     expression.kind == CXCursor_CompoundLiteralExpr || passes_argument_on(expression);
+        if (!wraps || !clang_isExpression(inner.kind))
+            return expression;
+        expression = inner;
+    }
+}
+
+Node *translate_constant(Translator *translator, CXCursor expression)
+{
+    enum CXTypeKind kind = canonical_type_of(expression).kind;
+    if ((kind < CXType_Bool || kind > CXType_LongLong) && kind != CXType_Enum)
+        return NULL;
+    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    Node *number = NULL;
+    if (result && clang_EvalResult_getKind(result) == CXEval_Int) {
+        number = new_node(translator, NODE_NUMBER);
+        number->number = clang_EvalResult_getAsLongLong(result);
+    }
+    if (result)
+        clang_EvalResult_dispose(result);
+    return number;
+}
+
+/* "count" for `&params.count` and for `count[2]`; NULL if it is no variable. */
+static const char *name_of(CXCursor expression)
+{
+    expression = expression_core(expression);
+    if (expression.kind == CXCursor_DeclRefExpr || expression.kind == CXCursor_MemberRefExpr)
+        return cursor_name(expression);
+    if (expression.kind != CXCursor_UnaryOperator && expression.kind != CXCursor_ArraySubscriptExpr)
+        return NULL;
+    g_autoptr(GArray) children = cursor_children(expression);
+    return name_of(cursor_at(children, 0));
+}
+
+Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type)
+{
+    Node *typed = wrap(translator, NODE_TYPED, node);
+    typed->type = valid_layout(translator, type);
+    typed->text = name_of(expression);
+    typed->location = written_location(translator, expression);
+    typed->traits = TRAIT_WHOLE;
+    return typed;
+}
+
+static CXType pointee_of(CXType type)
+{
+    return clang_getPointeeType(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
+}
+
+static bool points_to_bytes(CXType type)
+{
+    enum CXTypeKind kind = clang_getCanonicalType(pointee_of(type)).kind;
+    return clang_getCanonicalType(type).kind == CXType_Pointer &&
+           (kind == CXType_Void || kind == CXType_Char_S || kind == CXType_Char_U || kind == CXType_UChar);
+}
+
+/* libclang gives a parameter such as `void *args[]` the type that was written, though it is a pointer. */
+static bool is_array(CXCursor expression)
+{
+    if (!type_is_array(clang_getCursorType(expression)) || expression.kind == CXCursor_StringLiteral)
+        return false;
+    CXCursor named = expression.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(expression) : expression;
+    return named.kind != CXCursor_ParmDecl || type_is_reference(clang_getCursorType(named));
+}
+
+static bool is_address_of(CXCursor expression)
+{
+    return clang_getCursorUnaryOperatorKind(expression) == CXUnaryOperator_AddrOf ||
+           (expression.kind == CXCursor_CallExpr && g_str_equal(cursor_name(expression), "addressof"));
+}
+
+/* Where a pointer to something becomes `void *`, what it points to is kept. */
+static Node *convert_pointer(Translator *translator, Node *node, CXCursor core, CXType to)
+{
+    CXType from = clang_getCursorType(core);
+    if (is_array(core)) {
+        node = wrap(translator, NODE_DECAY, node);
+        return points_to_bytes(to) ? with_type(translator, node, core, from) : node;
+    }
+    if (!points_to_bytes(to) || clang_getCanonicalType(from).kind != CXType_Pointer)
+        return node;
+    CXType target = pointee_of(from);
+    enum CXTypeKind kind = clang_getCanonicalType(target).kind;
+    if (kind == CXType_Void || kind == CXType_FunctionProto || (points_to_bytes(from) && !is_address_of(core)))
+        return node;
+    node = with_type(translator, node, core, target);
+    if (!is_address_of(core))
+        node->traits = 0;
+    CXCursor object = expression_core(cursor_last_child(core));
+    if (object.kind == CXCursor_ArraySubscriptExpr || object.kind == CXCursor_CallExpr)
+        node->traits = 0;
+    return node;
+}
+
+static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields)
+{
+    g_array_append_val(fields, field);
+    return CXVisit_Continue;
+}
+
+/* `.func = f` and `[2] = f` have no type, and their designators are their first children. */
+static bool is_designated(CXCursor item)
+{
+    return item.kind == CXCursor_UnexposedExpr && clang_getCursorType(item).kind == CXType_Void;
+}
+
+/* `position` is moved to where a designator points. */
+static Node *translate_item(Translator *translator, CXCursor value, const GArray *fields, CXType element,
+                            unsigned *position)
+{
+    Node *item = new_node(translator, NODE_ITEM);
+    if (is_designated(value)) {
+        g_autoptr(GArray) parts = cursor_children(value);
+        Node *index = translate_constant(translator, cursor_at(parts, 0));
+        CXCursor field = clang_getCursorReferenced(cursor_at(parts, 0));
+        *position = index ? (unsigned)index->number : fields->len;
+        for (unsigned i = 0; i < fields->len; i++)
+            if (clang_equalCursors(cursor_at(fields, i), field))
+                *position = i;
+        value = cursor_at(parts, parts->len - 1);
+    }
+    item->number = *position;
+    if (*position < fields->len) {
+        name_member(translator, item, cursor_at(fields, *position));
+        element = clang_getCursorType(cursor_at(fields, *position));
+    }
+    return node_add(item, translate_as(translator, value, element));
+}
+
+static Node *translate_list(Translator *translator, CXCursor list, CXType type)
+{
+    g_autoptr(GArray) values = cursor_children(list);
+    g_autoptr(GArray) fields = g_array_new(false, false, sizeof(CXCursor));
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_Record)
+        clang_Type_visitFields(type, collect_field, fields);
+    /* A std::array is its one member, which may have braces of its own. */
+    if (fields->len == 1 && g_str_equal(cursor_name(clang_getTypeDeclaration(type)), "array")) {
+        bool braced = values->len == 1 && cursor_at(values, 0).kind == CXCursor_InitListExpr;
+        return translate_list(translator, braced ? cursor_at(values, 0) : list,
+                              clang_getCursorType(cursor_at(fields, 0)));
+    }
+    if (!fields->len && !type_is_array(type))
+        return values->len == 1 ? translate_as(translator, cursor_at(values, 0), type)
+                                : new_node(translator, NODE_NUMBER);
+    CXType element = clang_getArrayElementType(type);
+    if (values->len > MOST_NUMBERS && element.kind <= CXType_LastBuiltin)
+        return new_node(translator, NODE_UNKNOWN);
+    Node *node = new_node(translator, NODE_LIST);
+    unsigned position = 0;
+    FOR_EACH_VALUE (const CXCursor, value, values) {
+        node_add(node, translate_item(translator, *value, fields, element, &position));
+        position++;
+    }
+    return node;
+}
+
+static Node *translate_name(Translator *translator, CXCursor expression)
+{
+    CXCursor named = clang_getCursorReferenced(expression);
+    if (cursor_is_function(named)) {
+        Node *node = translate_kernel(translator, named);
+        if (!node) {
+            node = new_node(translator, NODE_CALLABLE);
+            node->text = cursor_name(named);
+            node->key = queue_function(translator, named);
+        }
+        return node;
+    }
+    bool is_variable = named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl;
+    Node *node = NULL;
+    if (named.kind != CXCursor_FieldDecl && (!is_variable || clang_isConstQualifiedType(canonical_type_of(named))))
+        node = translate_constant(translator, expression);
+    if (node)
+        return node;
+    if (is_variable) {
+        node = translate_variable(translator, named);
+    } else if (named.kind == CXCursor_FieldDecl) {
+        node = wrap(translator, NODE_MEMBER, wrap(translator, NODE_DEREF, translate_object(translator, expression)));
+        name_member(translator, node, named);
+    } else {
+        /* A template's argument, such as a kernel, stands below the name of its parameter. */
+        CXCursor argument = cursor_last_child(expression);
+        return clang_isExpression(argument.kind) ? translate_expression(translator, argument)
+                                                 : new_node(translator, NODE_UNKNOWN);
+    }
+    return type_is_reference(clang_getCursorType(named)) ? wrap(translator, NODE_DEREF, node) : node;
+}
+
+Node *translate_object(Translator *translator, CXCursor member)
+{
+    g_autoptr(GArray) children = cursor_children(member);
+    FOR_EACH_VALUE (const CXCursor, object, children) {
+        if (!clang_isExpression(object->kind))
+            continue;
+        Node *node = translate_expression(translator, *object);
+        bool is_pointer =
+            canonical_type_of(*object).kind == CXType_Pointer || type_is_array(canonical_type_of(*object));
+        return is_pointer ? node : wrap(translator, NODE_ADDRESS, node);
+    }
+    return new_node(translator, NODE_THIS);
+}
+
+static Node *translate_text(Translator *translator, CXCursor literal)
+{
+    /* The spelling is the value, in quotes and with C's escapes. */
+    const char *spelling = cursor_name(literal), *start = strchr(spelling, '"') + 1;
+    g_autofree char *escaped = g_strndup(start, strlen(start) - 1);
+    g_autofree char *text = g_strcompress(escaped);
+    Node *node = new_node(translator, NODE_TEXT);
+    node->text = intern(text);
+    node->location = written_location(translator, literal);
+    return node;
+}
+
+static Node *translate_size(Translator *translator, CXCursor expression)
+{
+    Node *size = translate_constant(translator, expression);
+    if (!size)
+        return new_node(translator, NODE_UNKNOWN);
+    CXType type = clang_getCursorType(cursor_last_child(expression));
+    if (clang_getCanonicalType(type).kind == CXType_Record && clang_Type_getSizeOf(type) == size->number)
+        size->type = valid_layout(translator, type);
+    return size;
+}
+
+static Node *operator_node(Translator *translator, const char *name, Node *operand)
+{
+    Node *node = wrap(translator, NODE_OPERATOR, operand);
+    node->text = intern(name);
+    return node;
+}
+
+static Node *translate_unary(Translator *translator, CXCursor expression)
+{
+    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(expression);
+    Node *operand = translate_expression(translator, cursor_last_child(expression));
+    bool is_function = operand->kind == NODE_KERNEL || operand->kind == NODE_CALLABLE;
+    if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref)
+        return is_function ? operand
+                           : wrap(translator, kind == CXUnaryOperator_Deref ? NODE_DEREF : NODE_ADDRESS, operand);
+    if (kind == CXUnaryOperator_Extension || kind == CXUnaryOperator_Plus)
+        return operand;
+    if (kind > CXUnaryOperator_PreDec)
+        return operator_node(translator, take_string(clang_getUnaryOperatorKindSpelling(kind)), operand);
+    int step = kind == CXUnaryOperator_PostInc || kind == CXUnaryOperator_PreInc ? 1 : -1;
+    if (kind <= CXUnaryOperator_PostDec) {
+        Node *node = wrap(translator, NODE_STEP, operand);
+        node->number = step;
+        return node;
+    }
+    Node *node = node_add(wrap(translator, NODE_ASSIGN, operand), new_node(translator, NODE_NUMBER));
+    node->text = intern("+");
+    node_last(node)->number = step;
+    return node;
+}
+
+/* `*(int *)(buffer + offset) = count` packs an argument. */
+static bool packs_bytes(CXCursor target)
+{
+    target = expression_core(target);
+    if (clang_getCursorUnaryOperatorKind(target) != CXUnaryOperator_Deref)
+        return false;
+    CXCursor pointer = cursor_last_child(target);
+    return points_to_bytes(clang_getCursorType(expression_core(pointer))) &&
+           !points_to_bytes(clang_getCursorType(pointer));
+}
+
+static Node *translate_binary(Translator *translator, CXCursor expression, const GArray *operands)
+{
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(expression);
+    const char *name = take_string(clang_getBinaryOperatorKindSpelling(kind));
+    CXCursor target = cursor_at(operands, 0), value = cursor_at(operands, 1);
+    Node *left = translate_expression(translator, target), *right = translate_expression(translator, value);
+    if (kind == CXBinaryOperator_Comma)
+        return node_add(wrap(translator, NODE_BLOCK, left), right);
+    if (kind < CXBinaryOperator_Assign)
+        return node_add(operator_node(translator, name, left), right);
+    if (kind == CXBinaryOperator_Assign && packs_bytes(target))
+        right = with_type(translator, right, value, clang_getCursorType(target));
+    Node *node = node_add(wrap(translator, NODE_ASSIGN, left), right);
+    if (kind != CXBinaryOperator_Assign)
+        node->text = intern_span(name, strlen(name) - 1);
+    return node;
+}
+
+static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData found)
+{
+    if (g_str_equal(cursor_name(method), "operator()"))
+        *(CXCursor *)found = method;
+    return CXVisit_Continue;
+}
+
+/* A generic lambda has no body until it is called. */
+static Node *translate_lambda(Translator *translator, CXCursor lambda, const GArray *children)
+{
+    CXCursor method = clang_getNullCursor();
+    clang_visitCXXMethods(canonical_type_of(lambda), find_call_operator, &method);
+    Node *node = new_node(translator, NODE_CALLABLE);
+    if (!clang_Cursor_isNull(method))
+        node->key = queue_function(translator, method);
+    /* What `[n = count]` declares is a variable like any other. */
+    Node *block = new_node(translator, NODE_BLOCK);
+    FOR_EACH_VALUE (const CXCursor, child, children) {
+        CXCursor captured = clang_getCursorReferenced(*child);
+        if (child->kind == CXCursor_VariableRef && !g_hash_table_contains(translator->locals, &captured))
+            node_add(block, translate_statement(translator, captured));
+    }
+    return node_add(block, node);
+}
+
+static Node *translate_children(Translator *translator, NodeKind kind, const GArray *children)
+{
+    Node *node = new_node(translator, kind);
+    FOR_EACH_VALUE (const CXCursor, child, children)
+        if (clang_isExpression(child->kind) || clang_isStatement(child->kind))
+            node_add(node, translate_statement(translator, *child));
+    return node;
+}
+
+static Node *translate_core(Translator *translator, CXCursor core)
+{
+    g_autoptr(GArray) children = cursor_children(core);
+    switch (core.kind) {
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+        return translate_name(translator, core);
+    case CXCursor_StringLiteral:
+        return translate_text(translator, core);
+    case CXCursor_CXXNullPtrLiteralExpr:
+    case CXCursor_GNUNullExpr:
+        return new_node(translator, NODE_NUMBER);
+    case CXCursor_CXXThisExpr:
+        return new_node(translator, NODE_THIS);
+    case CXCursor_UnaryExpr:
+        return translate_size(translator, core);
+    case CXCursor_UnaryOperator:
+        return translate_unary(translator, core);
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator:
+        return translate_binary(translator, core, children);
+    case CXCursor_ArraySubscriptExpr: {
+        Node *sum = translate_children(translator, NODE_OPERATOR, children);
+        sum->text = intern("+");
+        return wrap(translator, NODE_DEREF, sum);
+    }
+    case CXCursor_ConditionalOperator:
+        return translate_children(translator, NODE_CHOICE, children);
+    case CXCursor_InitListExpr:
+        return translate_list(translator, core, clang_getCursorType(core));
+    case CXCursor_CallExpr:
+        return translate_call(translator, core);
+    case CXCursor_CXXNewExpr:
+        return translate_children(translator, NODE_NEW, children);
+    case CXCursor_LambdaExpr:
+        return translate_lambda(translator, core, children);
+    case CXCursor_StmtExpr:
+        return translate_children(translator, NODE_BLOCK, children);
+    case CXCursor_CXXThrowExpr:
+        return new_node(translator, NODE_STOP);
+    default: {
+        Node *constant = translate_constant(translator, core);
+        return constant ? constant : translate_children(translator, NODE_UNKNOWN, children);
+    }
+    }
+}
+
+static Node *translate_within_limit(Translator *translator, CXCursor core)
+{
+    if (translator->depth >= MOST_DEPTH)
+        return new_node(translator, NODE_UNKNOWN);
+    translator->depth++;
+    Node *node = translate_core(translator, core);
+    translator->depth--;
+    return node;
+}
+
+Node *translate_as(Translator *translator, CXCursor expression, CXType type)
+{
+    CXCursor core = expression_core(expression);
+    if (type_is_reference(type)) {
+        /* `void *const &` binds to a temporary, which is a pointer that has lost its type. */
+        return wrap(translator, NODE_ADDRESS, translate_as(translator, expression, pointee_of(type)));
+    }
+    /* An inner list has no type of its own. */
+    if (core.kind == CXCursor_InitListExpr && clang_getCursorType(core).kind == CXType_Void)
+        return translate_list(translator, core, type);
+    Node *node = translate_within_limit(translator, core);
+    if (clang_getCanonicalType(type).kind != CXType_Pointer)
+        return node;
+    /* `(void **)&pointer` is no loss of type, and `(Params *)(void *)&params` is none that lasts. */
+    return convert_pointer(translator, node, core, type);
+}
+
+Node *translate_expression(Translator *translator, CXCursor expression)
+{
+    return translate_as(translator, expression, clang_getCursorType(expression));
+}

@@ -1,0 +1,89 @@
+/* Turns clang's syntax tree into a flow. This is what its parts share. */
+#pragma once
+
+#include "model/flow.h"
+#include "reader/scan/scanner.h"
+
+typedef struct {
+    Scanner *scanner;
+    Flow *flow;
+    GHashTable *locals;    /* CXCursor -> its number */
+    GHashTable *queued;    /* cursors: the functions that were met */
+    GArray *functions;     /* CXCursor: those whose bodies are to be translated */
+    GHashTable *lines;     /* those that are accounted for */
+    GHashTable *commented; /* the files that may have a launch comment */
+    const char *own_file;  /* the generated source */
+    CXType result;         /* of the function at hand */
+    unsigned depth;        /* of the node at hand */
+    bool holds_programs;   /* the source gives a program's text to a runtime */
+} Translator;
+
+static inline Node *new_node(Translator *translator, NodeKind kind)
+{
+    return flow_add_node(translator->flow, kind);
+}
+
+static inline Node *wrap(Translator *translator, NodeKind kind, Node *child)
+{
+    return node_add(new_node(translator, kind), child);
+}
+
+static inline CXType canonical_type_of(CXCursor cursor)
+{
+    return clang_getCanonicalType(clang_getCursorType(cursor));
+}
+
+static inline bool type_is_reference(CXType type)
+{
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    return kind == CXType_LValueReference || kind == CXType_RValueReference;
+}
+
+static inline bool type_is_array(CXType type)
+{
+    return clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
+}
+
+static inline CXCursor cursor_at(const GArray *cursors, unsigned index)
+{
+    return index < cursors->len ? g_array_index(cursors, CXCursor, index) : clang_getNullCursor();
+}
+
+/* declarations.c */
+/* Of a macro's argument, this is where that is written. */
+Location written_location(Translator *translator, CXCursor cursor);
+/* Notes that the flow has the call of a runtime on this line, or needs no launch comment there. */
+void account_for(Translator *translator, Location location);
+/* NULL if its declaration did not compile. */
+const Type *valid_layout(Translator *translator, CXType type);
+/* Has the function translated, if the project defines it. Gives its key, or NULL if it is a library's. */
+const char *queue_function(Translator *translator, CXCursor function);
+/* NULL unless the function is a kernel of CUDA or HIP. */
+Node *translate_kernel(Translator *translator, CXCursor function);
+Node *translate_variable(Translator *translator, CXCursor variable);
+Node *translate_declaration(Translator *translator, CXCursor variable);
+/* Names a NODE_MEMBER or a NODE_ITEM. */
+void name_member(Translator *translator, Node *node, CXCursor field);
+/* NULL if no launch comment stands above the statement. */
+Node *translate_comment(Translator *translator, CXCursor statement);
+/* A comment above a struct is none of the flow's. */
+void pass_over_comment(Translator *translator, CXCursor declaration);
+
+/* statements.c */
+Node *translate_statement(Translator *translator, CXCursor statement);
+
+/* expressions.c */
+Node *translate_expression(Translator *translator, CXCursor expression);
+/* As the value of something of that type: its address, if that is a reference. */
+Node *translate_as(Translator *translator, CXCursor expression, CXType type);
+/* Says that the node points to this expression, which has this type. */
+Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
+/* NULL if the compiler cannot work it out. */
+Node *translate_constant(Translator *translator, CXCursor expression);
+/* The address of the object that `expression.member` or `expression->member` is part of. */
+Node *translate_object(Translator *translator, CXCursor member);
+/* Without parentheses, casts and the like. */
+CXCursor expression_core(CXCursor expression);
+
+/* calls.c */
+Node *translate_call(Translator *translator, CXCursor call);
