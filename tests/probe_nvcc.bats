@@ -52,3 +52,18 @@ END
     run ! grep -i 'optix\|raygen' probe.ptx
     "$(dirname "$(realpath "$(command -v nvcc)")")/ptxas" -arch sm_90 probe.ptx -o probe.cubin
 }
+
+@test "a library's template with an enumerator among its arguments is measured, though only a kernel names it" {
+    need_nvcc
+    mkdir system
+    cat >system/vec.h <<'END'
+namespace lib {
+enum qualifier { packed, aligned };
+template <int N, class T, qualifier Q, char = 'x'> struct vec { int first; T second; float last; };
+typedef vec<3, long double, aligned> vec3;
+}
+END
+    printf '#include <vec.h>\n__global__ void draw(lib::vec3 tint) {}\n' >kernel.cu
+    check_json 1 --builtin-headers --sides nvcc-host,nvcc -isystem system kernel.cu
+    reports '[.findings[] | [.rule, .type, .member]]' '[["generated-code","draw","tint.last"]]'
+}

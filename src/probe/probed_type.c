@@ -220,6 +220,17 @@ static GArray *list_wanted(const FileResult *file, unsigned side)
     return list;
 }
 
+/* A name from debug information as C++ accepts it, or NULL: "glm::vec<3, float, (glm::qualifier)0>" is one, and
+ * "launch()::Local" is not. */
+static const char *spelling_of_name(const char *name)
+{
+    g_autoptr(GString) spelling = g_string_new(name);
+    g_string_replace(spelling, "(anonymous namespace)::", "", 0);
+    bool is_cxx =
+        text_matches(spelling->str, "\\A([-\\w:<>,*&\\[\\] ]|'(\\\\\\w+|[^'\\\\])'|\\([\\w: ]+\\)(?=[-\\d']))+\\z");
+    return is_cxx ? intern(spelling->str) : NULL;
+}
+
 static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable *taken_names)
 {
     const Type *record = type_element(wanted->type);
@@ -227,12 +238,15 @@ static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable 
         return;
     ProbedType *probed = add_probed_type(collection, record, wanted->name);
     probed->guessed = !wanted->spelling;
-    probed->spelling = wanted->spelling ? wanted->spelling : wanted->name;
+    probed->spelling = wanted->spelling ? wanted->spelling : spelling_of_name(wanted->name);
     probed->spelled = wanted->spelling ? wanted->type : record;
+    if (!probed->guessed || probed->problem)
+        return;
     /* A function's own type may have the name of another. */
-    if (probed->guessed && !probed->problem &&
-        (g_hash_table_contains(taken_names, wanted->name) || !text_matches(wanted->name, "\\A[-\\w:<>,*& ]+\\z")))
+    if (g_hash_table_contains(taken_names, wanted->name))
         probed->problem = "it cannot be named outside its function";
+    else if (!probed->spelling)
+        probed->problem = "it has no name that other code can use";
 }
 
 /* Whether a kernel or variable leads to a type that the user left out. */

@@ -45,6 +45,7 @@ static void add_sample(GArray *samples, Place place, uint64_t stride)
     if (!bits || (!alike && place.type->kind != TYPE_VECTOR))
         return;
     uint64_t sent = alike ? data_bits(place.sender, place.sender_width) : MIN(bits, 8 * place.sender->size);
+    sample.type = place.type;
     sample.size = (unsigned)(round_up(bits, 8) / 8);
     sample.bits = sample.bits ? (unsigned)bits : 0;
     sample.by_value = pattern_bits(place.sender_bit, sent, sample.bits ? sample.size : 0);

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;   /* "hit.uv[1]" */
     const char *access; /* the same, as generated source reaches it */
+    const Type *type;
     Location location;
     unsigned size;                   /* in bytes, as it is read back */
     unsigned bits;                   /* of a bit-field's value; else 0 */

@@ -42,6 +42,8 @@ static const char dialects[] =
     "#define KABICHECK_ONE(field) kabicheck_one(field)\n"
     /* Unlike `&object`, this calls no operator of the user's. */
     "#define KABICHECK_ADDRESS(space, object) ((const unsigned char *)&reinterpret_cast<const volatile char &>(object))\n"
+    /* A pointer has no such operator, and that cast refuses one that is __restrict__. */
+    "#define KABICHECK_POINTER_ADDRESS(space, object) ((const unsigned char *)&(object))\n"
     /* Anything else may be passed by reference, and the pattern is no address. */
     "#define KABICHECK_COPIES(type) (__is_trivially_copyable(type) && __is_trivially_constructible(type, const type &))\n"
     "#define KABICHECK_PASSED(type, wanted) kabicheck_passed<type, (wanted && KABICHECK_COPIES(type))>::kabicheck_is\n"
@@ -56,6 +58,7 @@ static const char dialects[] =
     "#define KABICHECK_TYPE_OF(object) __typeof__(((void)0, object))\n"
     "#define KABICHECK_ONE(field) 1\n"
     "#define KABICHECK_ADDRESS(space, object) ((space const unsigned char *)&(object))\n"
+    "#define KABICHECK_POINTER_ADDRESS KABICHECK_ADDRESS\n"
     "#define KABICHECK_COPIES(type) 1\n"
     "#define KABICHECK_PASSED(type, wanted) KABICHECK_PASSED_##wanted(type)\n"
     "#define KABICHECK_PASSED_0(type) char\n"
@@ -72,8 +75,8 @@ static const char measuring[] =
     "    (kabicheck_word)slot << " G_STRINGIFY(VALUE_BITS) " | ((kabicheck_word)(value) & KABICHECK_UNKNOWN);\n"
     "#define KABICHECK_DISTANCE(end) ((KABICHECK_GLOBAL const unsigned char *)(end) - kabicheck_array)\n"
     "#define KABICHECK_SIZE(n) KABICHECK_PUT(n, KABICHECK_DISTANCE(KABICHECK_OBJECT(n) + 1))\n"
-    "#define KABICHECK_OFFSET(slot, n, member) \\\n"
-    "    KABICHECK_PUT(slot, KABICHECK_DISTANCE(KABICHECK_ADDRESS(KABICHECK_GLOBAL, KABICHECK_OBJECT(n)->member)))\n"
+    "#define KABICHECK_OFFSET(slot, n, member, address) \\\n"
+    "    KABICHECK_PUT(slot, KABICHECK_DISTANCE(address(KABICHECK_GLOBAL, KABICHECK_OBJECT(n)->member)))\n"
     "#define KABICHECK_MEMBER_SIZE(slot, n, member) \\\n"
     "    KABICHECK_PUT(slot, KABICHECK_DISTANCE((KABICHECK_DECLARED(KABICHECK_OBJECT(n)->member) *)kabicheck_array + 1))\n";
 
@@ -117,10 +120,10 @@ static const char sending[] =
     "            kabicheck_out[kabicheck_total] = of_copy; \\\n"
     "    }\n"
     /* Without volatile, the bytes are read as one word, which faults where the code has misplaced the member. */
-    "#define KABICHECK_READ_BYTES(size, member) KABICHECK_READ(size, \\\n"
+    "#define KABICHECK_READ_BYTES(size, member, address) KABICHECK_READ(size, \\\n"
     "    ((KABICHECK_GLOBAL const volatile unsigned char *) \\\n"
-    "        KABICHECK_ADDRESS(KABICHECK_GLOBAL, kabicheck_second->member))[kabicheck_i], \\\n"
-    "    KABICHECK_ADDRESS(KABICHECK_PRIVATE, kabicheck_copy->member)[kabicheck_i])\n"
+    "        address(KABICHECK_GLOBAL, kabicheck_second->member))[kabicheck_i], \\\n"
+    "    address(KABICHECK_PRIVATE, kabicheck_copy->member)[kabicheck_i])\n"
     "#define KABICHECK_BYTE_OF(field, bits) \\\n"
     "    (unsigned char)(((kabicheck_word)(field) & ~(kabicheck_word)0 >> (64 - bits)) >> 8 * kabicheck_i)\n"
     "#define KABICHECK_READ_BITS(size, member, bits) KABICHECK_READ(size, \\\n"
@@ -188,6 +191,11 @@ static void write_types(GString *text, const GArray *entries, const Collection *
     }
 }
 
+static const char *address_macro(const Type *type)
+{
+    return type_element(type)->kind == TYPE_POINTER ? "KABICHECK_POINTER_ADDRESS" : "KABICHECK_ADDRESS";
+}
+
 static void write_part(GString *text, const ProbedType *probed, const Part *part)
 {
     write_line(text, MEASURE_FILE, part->slot);
@@ -197,7 +205,8 @@ static void write_part(GString *text, const ProbedType *probed, const Part *part
                                part->access, boundary - MIN(boundary, WINDOW_MARGIN),
                                part->field.member->bit_size ? 1 : 8);
     else
-        g_string_append_printf(text, "    KABICHECK_OFFSET(%u, %u, %s)", part->slot, probed->slot, part->access);
+        g_string_append_printf(text, "    KABICHECK_OFFSET(%u, %u, %s, %s)", part->slot, probed->slot, part->access,
+                               address_macro(part->field.member->type));
     if (part->size_slot)
         g_string_append_printf(text, " KABICHECK_MEMBER_SIZE(%u, %u, %s)", part->size_slot, probed->slot, part->access);
     g_string_append_c(text, '\n');
@@ -248,7 +257,8 @@ static void write_sending_kernel(GString *text, const ProbedType *probed)
             g_string_append_printf(text, " KABICHECK_READ_BITS(%u, %s, %u)", sample->size, sample->access,
                                    sample->bits);
         else
-            g_string_append_printf(text, " KABICHECK_READ_BYTES(%u, %s)", sample->size, sample->access);
+            g_string_append_printf(text, " KABICHECK_READ_BYTES(%u, %s, %s)", sample->size, sample->access,
+                                   address_macro(sample->type));
     }
     g_string_append(text, " }\n");
 }
@@ -302,7 +312,7 @@ static bool drop_measures(Collection *collection, GHashTable *blamed)
             continue;
         probed->problem = blame(blamed, probed->slot);
         if (probed->problem && probed->guessed)
-            probed->problem = "it cannot be named outside its function";
+            probed->problem = "it cannot be named outside its function or class";
         dropped |= probed->problem != NULL;
         FOR_EACH_VALUE (Part, part, probed->parts) {
             if (part->problem || !blame(blamed, part->slot))

@@ -65,6 +65,12 @@ struct Holder {
     void (Abstract::*method)();
 };
 
+struct Restricted {
+    char first;
+    const float *__restrict__ in;
+    Whole *__restrict__ const rows[2];
+};
+
 struct Copied {
     Copied(const Copied &other);
     int value;
