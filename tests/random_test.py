@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """Holds kabicheck's numbers for random types against each side's compiler, and its verdicts against those numbers.
+Nearly every finding must have a known cause, and taking that cause away must change the finding.
 
 With no arguments it is a quick test. A long run: tests/random_test.py --types 100000 --batch 2500 --all-sides
 """
@@ -15,6 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "random"))
+import causes
 import oracle
 from generator import generate
 
@@ -85,16 +87,31 @@ def run_time_helpers():
             for side, library in re.findall(r"(\w+rtc) .* for .* \((.*)\)", listing)}
 
 
+def check_header(header, text, sides, *more):
+    header.write_text(text)
+    done = subprocess.run([BUILD / "kabicheck", "--json", "--no-cache", "--builtin-headers", "-std=c++20", "--sides",
+                           ",".join(sides), *more, header], capture_output=True, text=True)
+    assert done.returncode in (0, 1), f"exit status {done.returncode}: {done.stderr[:1000]}"
+    return json.loads(done.stdout)
+
+
+def count_causes(text, report, sides, folder, counts):
+    kinds = [finding["cause"]["kind"] for finding in report["findings"]
+             if "cause" in finding and finding["rule"] != "generated-code"]
+    counts["causes"] += len(kinds)
+    counts["unknown causes"] += kinds.count("unknown")
+    tried, stayed = causes.try_causes(
+        text, report, lambda copies: check_header(Path(folder) / "copies.h", copies, sides, "--generated=never"))
+    counts["causes tried"] += len(tried)
+    counts["causes not confirmed"] += len(stayed)
+
+
 def check_batch(seed, count, group, folder, counts):
     features, sides = group
     text, records = generate(seed, count, features)
     header = Path(folder) / "random.h"
-    header.write_text(text)
-    done = subprocess.run([BUILD / "kabicheck", "--json", "--no-cache", "--builtin-headers", "-std=c++20", "--sides",
-                           ",".join(sides), header], capture_output=True, text=True)
-    if done.returncode not in (0, 1):
-        return [f"exit status {done.returncode}: {done.stderr[:1000]}"]
-    report = json.loads(done.stdout)
+    report = check_header(header, text, sides)
+    count_causes(text, report, sides, folder, counts)
     roles = {side["name"]: side["role"] for side in report["files"][0]["sides"]}
     types = {subject["name"]: subject for subject in report["files"][0]["types"]}
     fatal = {finding["type"] for finding in report["findings"] if "the compiler breaks down" in finding["message"]}
@@ -128,6 +145,11 @@ def main():
         failed |= bool(faults)
         print(f"{'not ok' if faults else 'ok'} {number} random types of seed {seed} on {' '.join(group[1])}")
         print("".join(f"# {fault}\n" for fault in faults[:20] + [f"{len(faults)} faults"] * bool(faults)), end="", flush=True)
+    for part, whole, one_in in (("unknown causes", "causes", 50), ("causes not confirmed", "causes tried", 25)):
+        rare = counts[part] * one_in < counts[whole]
+        failed |= not rare
+        number += 1
+        print(f"{'ok' if rare else 'not ok'} {number} {part} are under one in {one_in}")
     print(f"# {dict(counts)}\n1..{number}")
     return failed
 

@@ -79,17 +79,17 @@ static Cause *explain_packing(const Records *records, const Member *const member
     return cause_of_flag(context, "\\A-fpack-struct", place, effect);
 }
 
-/* Whether a type, or something in it, asks for an alignment in so many words. */
+/* Whether a type, or the member that it has its alignment from, asks for that in so many words. */
 static bool asks_for_alignment(const Type *type)
 {
     if (type->declared_align || type->kind == TYPE_VECTOR)
         return true;
     if (type->kind == TYPE_TYPEDEF || type->kind == TYPE_ARRAY)
         return asks_for_alignment(type->target);
+    uint64_t align = type_likely_align(type);
     FOR_EACH_VALUE (const Member, member, type->members)
-        if (member->declared_align ||
-            (type_likely_align(member->type) == type_likely_align(type) && asks_for_alignment(member->type)))
-            return true;
+        if (align_of(member) == align)
+            return member->declared_align || asks_for_alignment(member->type);
     return false;
 }
 

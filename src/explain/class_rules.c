@@ -1,7 +1,7 @@
 /* Records whose members are the same on both sides, and which the compilers still place differently. */
 #include "explain/descent.h"
 
-/* Each message takes the two sides and the record. */
+/* Each message follows the names of the two sides, and takes that of the record. */
 static const struct {
     const char *message, *help;
 } class_rules[] = {
@@ -118,7 +118,9 @@ static Cause *explain_unnamed_bit_field(const Records *records, const Shift *shi
     const char *effect = intern_format("'%s' has an unnamed bit-field on %s only", records_name(records),
                                        context_side(records->context, late));
     Cause *cause = cause_of_token(records->context, bodies, late, colon, effect);
-    return cause ? cause : cause_of_class_rule(records, CLASS_BIT_FIELDS);
+    if (!cause)
+        return cause_of_class_rule(records, CLASS_BIT_FIELDS);
+    return propose(cause, code_place(between, colon), "declare the same bit-fields on every side");
 }
 
 Cause *explain_empty_member(const Records *records, const Member *const members[2])
@@ -133,7 +135,9 @@ Cause *explain_empty_member(const Records *records, const Member *const members[
                      use_declaration(context, &use, ROLE_DEVICE).whole};
     const char *effect = intern_format("'%s' takes no space on one side only", member_label(members[0]));
     Cause *cause = cause_in_attribute(context, codes, WORD_NO_UNIQUE_ADDRESS, &use, effect, NULL);
-    return cause ? cause : cause_of_class_rule(records, CLASS_EMPTY_MEMBERS);
+    if (!cause)
+        return cause_of_class_rule(records, CLASS_EMPTY_MEMBERS);
+    return propose(cause, own_place(&use), class_rules[CLASS_EMPTY_MEMBERS].help);
 }
 
 /* Only a class that is more than a C struct lends its tail padding, and one constructor makes it so. */
@@ -184,7 +188,9 @@ Cause *explain_overlap(const Records *records, const Shift *shift)
     before[!shift->late] = member_partner(records, shift->late, shift->before);
     if (type_is_empty(shift->before->type))
         return explain_empty_member(records, before);
-    if (member_is_base(shift->before) && has_virtual_bases(shift->before->type))
+    /* Microsoft's layout has a pointer for them, which its debug information hides. */
+    if (member_is_base(shift->before) && has_virtual_bases(shift->before->type) &&
+        shift->end_before > shift->bits[!shift->late])
         return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);
     if (type_is_record(before[0]->type) && type_is_record(before[1]->type))
         return explain_tail_padding(records, shift, before);
@@ -209,6 +215,12 @@ Cause *explain_unasked_padding(const Records *records, const Shift *shift)
         return cause;
     if (before && before->kind == MEMBER_VTABLE && !has_virtual_bases(record))
         return cause_of_class_rule(records, CLASS_VIRTUAL_TABLE);
+    /* The size of a base includes its virtual bases, and so hides that its own part is rounded up, to a pointer's size.
+     */
+    if (member_is_base(before) && has_virtual_bases(before->type) && member_partner(records, shift->late, before) &&
+        shift->bits[!shift->late] < round_up(shift->end_before, 64) &&
+        round_up(shift->end_before, 64) <= shift->bits[shift->late])
+        return explain_overlap(records, shift);
     bool among_fields = before && before->kind == MEMBER_FIELD && member && member->kind == MEMBER_FIELD;
     if (has_virtual_bases(record) && !among_fields)
         return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);

@@ -169,14 +169,29 @@ Declaration declaration_at(const Preprocessed *text, Location location, const ch
                          code_between(file, found + 1, end), found, code_has_at(file, end, ",")};
 }
 
+RecordText block_around(const Preprocessed *text, const Declaration *declaration)
+{
+    Code file = whole_file(text, declaration->whole.location);
+    const Token *inside = declaration->whole.start;
+    for (int depth = 0; inside > file.start; inside--) {
+        depth += token_is(inside[-1], "}") - token_is(inside[-1], "{");
+        if (depth >= 0)
+            continue;
+        const Token *start = inside - 1;
+        while (start > file.start && !ends_statement(start[-1]))
+            start--;
+        return (RecordText){.head = code_between(file, start, inside - 1), .body = code_inside(file, inside - 1)};
+    }
+    return (RecordText){0};
+}
+
 /* The last keyword of a record before a brace, in the same statement and outside a template's parameters. */
 static const Token *keyword_before(Code file, const Token *brace)
 {
     int angles = 0;
     for (const Token *token = brace; token > file.start && !ends_statement(token[-1]); token--) {
         angles += token_is(token[-1], ">") - token_is(token[-1], "<");
-        if (angles <= 0 &&
-            (token_is(token[-1], "struct") || token_is(token[-1], "class") || token_is(token[-1], "union")))
+        if (angles <= 0 && text_matches(token_text(token[-1]), "\\A(struct|class|union|enum)\\z"))
             return token - 1;
     }
     return NULL;

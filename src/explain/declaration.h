@@ -31,6 +31,8 @@ typedef struct {
 /* If `text` is NULL, every branch of the file counts. `name` may be NULL. */
 Declaration declaration_at(const Preprocessed *text, Location location, const char *name);
 RecordText record_text(const Preprocessed *text, const Type *record);
+/* The head and the body of the namespace, class, enum or function that holds it; nothing at file scope. */
+RecordText block_around(const Preprocessed *text, const Declaration *declaration);
 
 /* The tokens of any text, which must outlive them. */
 GArray *tokens_of(const char *text);

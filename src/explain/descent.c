@@ -135,8 +135,6 @@ static const char *scalar_effect(const CauseContext *context, const char *name, 
 /* A pattern for the flags that change a scalar. */
 static const char *scalar_flags(const Type *const types[2])
 {
-    if (types[0]->kind == TYPE_ENUM)
-        return "short-enums";
     if (types[0]->size == 1 && types[1]->size == 1)
         return "signed-char";
     if (types[0]->name == intern("wchar_t") || MIN(types[0]->size, types[1]->size) == 2)
@@ -156,6 +154,32 @@ static const char *scalar_name(const Type *written)
     return intern_format("'%s'", type_spelling(written));
 }
 
+/* The arguments of a template's instance stand in the typedefs that lead to it, or in the user's declaration. */
+static Cause *explain_arguments(const CauseContext *context, const Use *use, const char *effect)
+{
+    Cause *cause = cause_in_uses(context, use, false, effect);
+    for (; !cause && use->outer && use != own_use(use); use = use->outer)
+        cause = cause_in_uses(context, use->outer, false, effect);
+    return cause;
+}
+
+/* Its underlying type, or else the values that it has to hold. */
+static Cause *explain_enums(const CauseContext *context, const Type *const enums[2], const Use *use, const char *effect)
+{
+    RecordText host = record_text(context_text(context, ROLE_HOST), enums[ROLE_HOST]);
+    RecordText device = record_text(context_text(context, ROLE_DEVICE), enums[ROLE_DEVICE]);
+    bool is_fixed = code_find(host.head, ":") || code_find(device.head, ":");
+    Cause *cause = is_fixed ? NULL : cause_of_flag(context, "short-enums", own_place(use), effect);
+    if (!cause)
+        cause = cause_in_expression(
+            context, is_fixed ? (Code[]){host.head, device.head} : (Code[]){host.body, device.body}, use, effect);
+    /* "enum Id : long" */
+    if (!cause && is_fixed && text_matches(code_text(host.head), "\\b(long|s?size_t|u?intptr_t|ptrdiff_t|wchar_t)\\b"))
+        cause = cause_new("scalar", NULL, enums[ROLE_HOST]->location,
+                          intern_format("%s: its underlying type depends on the target", effect));
+    return propose(cause, enums[ROLE_HOST]->location, "give the enum one underlying type of fixed width");
+}
+
 Cause *explain_scalars(const CauseContext *context, const Type *const types[2], Aspect aspect, const Use *use)
 {
     const Type *written = types[0];
@@ -163,11 +187,13 @@ Cause *explain_scalars(const CauseContext *context, const Type *const types[2], 
         written = written->target;
     const Type *scalars[2] = {type_element(types[0]), type_element(types[1])};
     const char *name = scalar_name(written), *effect = scalar_effect(context, name, scalars, aspect);
-    Cause *cause = cause_of_flag(context, scalar_flags(scalars), own_place(use), effect);
-    if (scalars[0]->kind == TYPE_ENUM) {
-        Use declared = {.location = {scalars[0]->location, scalars[1]->location}};
-        return cause ? cause : cause_in_uses(context, &declared, false, effect);
-    }
+    if (scalars[0]->kind == TYPE_ENUM)
+        return explain_enums(context, scalars, use, effect);
+    /* std::conditional_t is a system header's name for a scalar too. */
+    Cause *cause = written->kind == TYPE_TYPEDEF ? explain_arguments(context, use, effect) : NULL;
+    if (cause)
+        return propose(cause, cause->location, "let every side use one definition");
+    cause = cause_of_flag(context, scalar_flags(scalars), own_place(use), effect);
     /* off_t has two definitions, between which a flag may choose. */
     if (!cause && written->kind == TYPE_TYPEDEF && types[1]->kind == TYPE_TYPEDEF &&
         written->location.file == types[1]->location.file && written->location.line != types[1]->location.line)
@@ -222,15 +248,6 @@ static Cause *explain_arrays(const CauseContext *context, const Type *const arra
 static Cause *explain_record(const Records *records, Aspect aspect)
 {
     return aspect == ASPECT_ALIGNMENT ? explain_record_alignment(records) : explain_record_layout(records);
-}
-
-/* The arguments of a template's instance stand in the typedefs that lead to it, or in the user's declaration. */
-static Cause *explain_arguments(const CauseContext *context, const Use *use, const char *effect)
-{
-    Cause *cause = cause_in_uses(context, use, false, effect);
-    for (; !cause && use->outer && use != own_use(use); use = use->outer)
-        cause = cause_in_uses(context, use->outer, false, effect);
-    return cause;
 }
 
 static Cause *explain_library_record(const Records *records, Aspect aspect)
@@ -326,6 +343,13 @@ static Cause *find_cause(const CauseContext *context, const Type *const types[2]
         return explain_scalars(context, types, aspect, use);
     if (types[0]->kind == TYPE_ARRAY && types[1]->kind == TYPE_ARRAY)
         return explain_arrays(context, types, aspect, use);
+    if (types[0]->kind == TYPE_VECTOR && types[1]->kind == TYPE_VECTOR &&
+        location_same_line(use->location[0], use->location[1])) {
+        Code codes[2] = {use_declaration(context, use, ROLE_HOST).whole,
+                         use_declaration(context, use, ROLE_DEVICE).whole};
+        return cause_in_expression(context, codes, use,
+                                   effect_on(context, use->name ? use->name : "it", types, aspect));
+    }
     if (types[0]->kind == TYPE_TYPEDEF && is_one_definition(context, types))
         return explain_typedefs(context, types, aspect, use);
     if (type_is_record(types[0]) && is_one_definition(context, types)) {

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t bits[2];         /* where it lies */
     Role late;                /* the side that has it further on */
     const Member *before;     /* what that side has just before it, or NULL */
+    uint64_t end_before;      /* where that ends */
 } Shift;
 
 /* descent.c */

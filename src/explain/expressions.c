@@ -4,7 +4,7 @@
 #include "explain/descent.h"
 
 /* Of macros and constants that are defined through each other. */
-enum { DEEPEST = 8, MOST_STEPS = 2000 };
+enum { DEEPEST = 8, MOST_STEPS = 2000, MOST_NAMESAKES = 32 };
 
 /* A word that is no qualifier. Those differ on every side, and change no layout. */
 #define WORD_OF_WEIGHT                                                                                             \
@@ -89,15 +89,55 @@ static Cause *search_both(Search *search, const Code codes[2], unsigned depth)
     return cause ? cause : search_code(search, codes[ROLE_HOST], depth);
 }
 
-static Cause *search_constant(Search *search, const char *name, Location at, unsigned depth)
+/* "Traits" for the word `lanes` of "Traits<int>::lanes", or NULL. */
+static const char *qualifier_of(Code code, const Token *word)
+{
+    if (!code_has_at(code, word - 1, "::"))
+        return NULL;
+    int angles = 0;
+    for (const Token *token = word - 1; token > code.start; token--) {
+        angles += token_is(token[-1], ">") - token_is(token[-1], "<");
+        if (angles == 0 && !token_is(token[-1], "<"))
+            return token[-1].kind == TOKEN_WORD ? token_text(token[-1]) : NULL;
+    }
+    return NULL;
+}
+
+/* Whether a word of the code may mean this declaration. Two classes may each have a constant of its name. */
+static bool is_in_reach(const Preprocessed *text, const Declaration *declaration, Code code, const Token *word)
+{
+    RecordText block = block_around(text, declaration);
+    const char *qualifier = qualifier_of(code, word);
+    if (qualifier)
+        return code_find(block.head, qualifier);
+    if (!block.body.source || text_matches(code_text(block.head), "\\b(namespace|extern|enum)\\b"))
+        return true;
+    return block.body.source->path == code.location.file &&
+           code.location.line <= code_place(block.body, block.body.end - 1).line;
+}
+
+static Declaration find_constant(const Search *search, Role role, Code code, const Token *word)
+{
+    const Preprocessed *text = context_text(search->context, role);
+    const char *name = token_text(*word);
+    for (unsigned skipped = 0; skipped < MOST_NAMESAKES; skipped++) {
+        Location place = preprocessed_constant(text, name, code.location, skipped);
+        /* A library has constants of every name, and the user's code seldom means them. */
+        if (!place.file || (place.system && !code.location.system))
+            continue;
+        Declaration declaration = declaration_at(text, place, name);
+        if (declaration.name && is_in_reach(text, &declaration, code, word))
+            return declaration;
+    }
+    return (Declaration){0};
+}
+
+static Cause *search_constant(Search *search, Code code, const Token *word, unsigned depth)
 {
     Code values[2];
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        const Preprocessed *text = context_text(search->context, role);
-        Location place = preprocessed_constant(text, name, at);
-        Declaration declaration = declaration_at(text, place, name);
-        /* A library has constants of every name, and the user's code seldom means them. */
-        if (!declaration.name || (place.system && !at.system))
+        Declaration declaration = find_constant(search, role, code, word);
+        if (!declaration.name)
             return NULL;
         /* A typedef has its meaning before its name, and so has an enumerator that is given no value. */
         values[role] = code_is_empty(declaration.suffix) ? declaration.type : declaration.suffix;
@@ -105,13 +145,15 @@ static Cause *search_constant(Search *search, const char *name, Location at, uns
     return search_both(search, values, depth + 1);
 }
 
-static Cause *search_word(Search *search, const char *name, Location at, unsigned depth)
+static Cause *search_word(Search *search, Code code, const Token *word, unsigned depth)
 {
     const CauseContext *context = search->context;
+    const char *name = token_text(*word);
+    Location at = code.location;
     const Macro *host = preprocessed_macro(context_text(context, ROLE_HOST), name, at);
     const Macro *device = preprocessed_macro(context_text(context, ROLE_DEVICE), name, at);
     if (!host && !device)
-        return search_constant(search, name, at, depth);
+        return search_constant(search, code, word, depth);
     if (host && device && host->body == device->body)
         return search_text(search, host->body, at, depth + 1);
     /* Each compiler spells offsetof() and UINT32_C() in its own way. */
@@ -182,11 +224,9 @@ static Cause *search_arguments(Search *search, Aspect aspect)
 }
 
 /* What a typedef or an alias of the user's stands for, or nothing. */
-static Code aliased_type(const Search *search, const char *name, Location at)
+static Code aliased_type(const Search *search, Code name)
 {
-    const Preprocessed *text = context_text(search->context, ROLE_HOST);
-    Location place = preprocessed_constant(text, name, at);
-    Declaration alias = place.system ? (Declaration){0} : declaration_at(text, place, name);
+    Declaration alias = find_constant(search, ROLE_HOST, name, name.start);
     if (code_has_at(alias.type, alias.type.start, "typedef"))
         return code_between(alias.type, alias.type.start + 1, alias.type.end);
     if (code_has_at(alias.type, alias.type.start, "using") && !code_is_empty(alias.suffix))
@@ -203,9 +243,9 @@ static Cause *search_measured(Search *search, Code operand, Aspect aspect, unsig
         type_spelt(search->context->sides[ROLE_HOST], spelling))
         return search_operand(search, spelling, aspect);
     /* A name that no member has is not among the layouts. */
-    Code aliased = aliased_type(search, spelling, operand.location);
+    Code aliased = aliased_type(search, operand);
     if (!code_is_empty(aliased)) {
-        Cause *cause = search_constant(search, spelling, operand.location, depth);
+        Cause *cause = search_constant(search, operand, operand.start, depth);
         return cause ? cause : search_measured(search, aliased, aspect, depth + 1);
     }
     if (text_matches(spelling, FIXED_SCALAR "|" SYSTEM_SCALAR))
@@ -224,7 +264,7 @@ static Cause *search_code(Search *search, Code code, unsigned depth)
             cause = search_measured(search, code_inside(code, token + 1),
                                     token_is(*token, "sizeof") ? ASPECT_LAYOUT : ASPECT_ALIGNMENT, depth);
         else
-            cause = search_word(search, word, code.location, depth);
+            cause = search_word(search, code, token, depth);
     }
     return cause;
 }
@@ -296,7 +336,7 @@ static Cause *search_attribute(Search *search, const Code codes[2], const Token 
         *culprit = (Culprit){.argument = argument};
     if (cause)
         return cause;
-    cause = search_word(search, token_text(*token), host.location, 0);
+    cause = search_word(search, host, token, 0);
     if (cause)
         *culprit = (Culprit){.macro = code_between(host, token, argument.start ? argument.end + 1 : token + 1)};
     return cause;

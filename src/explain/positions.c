@@ -56,8 +56,10 @@ static const Member *last_before(const Type *record, const Member *next, uint64_
 
 static Shift shift_new(const Records *records, const Member *const members[2], uint64_t host, uint64_t device)
 {
-    Shift shift = {{members[0], members[1]}, {host, device}, host > device ? ROLE_HOST : ROLE_DEVICE, NULL};
+    Shift shift = {{members[0], members[1]}, {host, device}, host > device ? ROLE_HOST : ROLE_DEVICE, NULL, 0};
     shift.before = last_before(records->types[shift.late], members[shift.late], shift.bits[shift.late]);
+    if (shift.before)
+        shift.end_before = end_of(shift.before, shift.bits[shift.late]);
     return shift;
 }
 
@@ -143,26 +145,45 @@ static Cause *explain_reach(const Records *records, const Shift *shift, const Me
     return explain_shift(&inner, shift_of_end(&inner, ends[0], ends[1]));
 }
 
-static bool is_empty_in_another(const Records *records, const Shift *shift)
+/* An empty member or base that lies within the data of another. */
+static bool takes_no_room(const Type *record, const Member *member)
 {
-    Role early = !shift->late;
-    const Member *member = shift->members[early];
     if (!member || !type_is_empty(member->type))
         return false;
-    FOR_EACH_VALUE (const Member, other, records->types[early]->members)
-        if (other != member && other->bit_offset <= member->bit_offset &&
-            member->bit_offset < other->bit_offset + bits_of(other))
+    FOR_EACH_VALUE (const Member, other, record->members)
+        if (other != member && other->bit_offset <= member->bit_offset && !type_is_empty(other->type) &&
+            member->bit_offset < end_of(other, member->bit_offset))
             return true;
     return false;
+}
+
+static bool pushes(const Member *member, const Shift *shift)
+{
+    return member && end_of(member, shift->bits[shift->late]) > shift->bits[!shift->late];
+}
+
+/* An empty member that only the later side gives a byte is not to blame, if what stands before it pushes too. */
+static void pass_empty_members(const Records *records, Shift *shift)
+{
+    Role late = shift->late;
+    while (shift->before && type_is_empty(shift->before->type) &&
+           takes_no_room(records->types[!late], member_partner(records, late, shift->before))) {
+        const Member *earlier = last_before(records->types[late], shift->before, shift->before->bit_offset);
+        if (!pushes(earlier, shift))
+            return;
+        shift->before = earlier;
+        shift->end_before = end_of(earlier, shift->bits[late]);
+    }
 }
 
 static Cause *explain_shift(const Records *records, Shift shift)
 {
     for (;;) {
         Role late = shift.late;
-        if (is_empty_in_another(records, &shift))
+        if (takes_no_room(records->types[!late], shift.members[!late]))
             return explain_empty_member(records, shift.members);
-        if (!shift.before || end_of(shift.before, shift.bits[late]) <= shift.bits[!late])
+        pass_empty_members(records, &shift);
+        if (!pushes(shift.before, &shift))
             return explain_padding(records, &shift);
         const Member *before[2];
         before[late] = shift.before;

@@ -313,12 +313,14 @@ unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Loc
     return 0;
 }
 
-Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at)
+Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at, unsigned skipped)
 {
+    const GArray *origins = g_hash_table_lookup(preprocessed->constants, intern(name));
     size_t position = position_of(preprocessed, at);
-    Location found = {0};
-    FOR_EACH_VALUE (const Origin, origin, g_hash_table_lookup(preprocessed->constants, intern(name)))
-        if (origin->position <= position || location_same_line(origin->location, at))
-            found = origin->location;
-    return found;
+    for (unsigned i = origins ? origins->len : 0; i-- > 0;) {
+        const Origin *origin = &g_array_index(origins, Origin, i);
+        if ((origin->position <= position || location_same_line(origin->location, at)) && skipped-- == 0)
+            return origin->location;
+    }
+    return (Location){0};
 }

@@ -29,5 +29,6 @@ const GArray *preprocessed_tokens(const Preprocessed *preprocessed, const Source
 Location preprocessed_includer(const Preprocessed *preprocessed, const char *path);
 /* The #pragma pack that is in force at a line: its value, or 0, and in `*pragma` its place. */
 unsigned preprocessed_packing(const Preprocessed *preprocessed, Location at, Location *pragma);
-/* The last constant, enumerator, typedef or constexpr function of this name up to a line. No file if there is none. */
-Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at);
+/* The last constant, enumerator, typedef or constexpr function of this name up to a line, with so many skipped. No file
+ * if there is none. */
+Location preprocessed_constant(const Preprocessed *preprocessed, const char *name, Location at, unsigned skipped);
