@@ -118,3 +118,120 @@ H
         [[ $(grep -c Remedy <<<"$output") == 1 ]]
     done
 }
+
+# mends FILE ARGUMENT...: the file has one cause, and --fix leaves no mismatch.
+mends() {
+    check 1 "${QUICK[@]}" --fix "$@"
+    says "from 1 cause"
+    says "all sides agree"
+}
+
+@test "an alignas is followed to the constant, function or type that gives it two values" {
+    printf '%s\nconstexpr int line = 32;\n#else\nconstexpr int line = 16;\n#endif\n' "$DEVICE" >a.h
+    printf 'constexpr int width() {\n%s\n return 16;\n#else\n return 8;\n#endif\n}\n' "$DEVICE" >>a.h
+    printf '%s\ntypedef float real;\n#else\ntypedef double real;\n#endif\n' "$DEVICE" >>a.h
+    cat >>a.h <<H
+template <int N> struct alignas(N) Slot { char bytes[32]; };
+struct ByConstant { char c; alignas(line / 2) int i; };
+struct ByArgument { Slot<line> slot; };
+struct alignas(width()) ByFunction { char bytes[16]; };
+struct ByTypedef { char c; alignas(real) char bytes[8]; };
+struct alignas(2 * sizeof(long double)) BySize { char bytes[32]; };
+struct
+$DEVICE
+alignas(16)
+#endif
+ByBranch { char bytes[16]; };
+H
+    check_json 1 "${QUICK[@]}" a.h
+    reports '[.findings[] | select(.type | startswith("By")) | "\(.type) \(.cause.kind) \(.cause.location.line)"] | unique' \
+        '["ByArgument branch 1","ByBranch branch 25","ByConstant branch 1","ByFunction branch 7","BySize scalar 23","ByTypedef branch 13"]'
+    printf '#include <stddef.h>\nstruct A { char c; alignas(max_align_t) char bytes[32]; };\n' >b.h
+    mends b.h
+    grep -q 'alignas(16) char bytes' b.h
+}
+
+@test "a length that measures a type has that type's cause, and is not replaced by a number" {
+    printf 'struct In { int a;\n%s\n double d;\n#endif\n};\nstruct Line { In in; char pad[64 - sizeof(In)]; };\n' "$DEVICE" >a.h
+    mends a.h
+    grep -q 'sizeof(In)' a.h
+}
+
+@test "on a 32-bit host, size_t and a double have the flag as their cause, and a checked fix" {
+    [[ $(uname -m) == x86_64 ]] || skip "the host's compiler has no -m32"
+    printf '#include <stddef.h>\nstruct A { int k; size_t n; };\nstruct B { int k; double d; };\n' >a.h
+    mends a.h --side-flag host=-m32 --side-flag host=-ffreestanding
+    says "only host has the flag -m32"
+    grep -q 'alignas(8) uint64_t n' a.h
+}
+
+@test "a library's flag is the cause, however many of its macros lie between" {
+    printf '#include <vector>\nstruct A { std::vector<int> v; int n; };\n' >a.h
+    check 1 "${QUICK[@]}" a.h --side-flag host=-D_GLIBCXX_DEBUG
+    says "a.h:2:29: note: only host has the flag -D_GLIBCXX_DEBUG; so 'std::vector' has size"
+    mkdir system
+    printf '#if LIB_LEVEL > 1\n#define LIB_CHECKED\n#endif\nstruct Handle {\n#ifdef LIB_CHECKED\nint owner;\n#endif\nint id; };\n' >system/lib.h
+    printf '#include <lib.h>\nstruct B { Handle handle; };\n' >b.h
+    check 1 "${QUICK[@]}" b.h -isystem system --side-flag amdgcn=-DLIB_LEVEL=2 --side-flag host=-DUNRELATED
+    says "b.h:2:19: note: only amdgcn has the flag -DLIB_LEVEL=2; so 'Handle' has size 4 on host, 8 on amdgcn"
+    says "help: build host with -DLIB_LEVEL=2 too"
+}
+
+@test "a packed attribute is one cause, also for the types that derive from its struct or hold it" {
+    cat >a.h <<H
+struct Wire { char c; int i; short s; }
+$DEVICE
+__attribute__((packed))
+#endif
+;
+struct Derived : Wire { virtual void run(); char last; };
+struct Twice : Derived { double d; };
+struct Holder { char c; Wire wires[2]; };
+H
+    check_json 1 "${QUICK[@]}" a.h
+    causes "branch a.h:2"
+    says "'Wire' is packed on amdgcn only"
+}
+
+@test "a member that only one side has is not blamed for what it does not move" {
+    printf 'struct A { char c;\n%s\n char extra;\n#endif\n int i;\n long double x; };\n' "$DEVICE" >a.h
+    check_json 1 "${QUICK[@]}" a.h
+    causes "scalar a.h:6"
+}
+
+@test "a constructor or a virtual function that one side sees is the cause" {
+    printf 'struct Base { double d; int i;\n%s\n Base();\n#endif\n};\nstruct A : Base { int j; };\n' "$DEVICE" >a.h
+    printf 'struct B {\n%s\n virtual ~B();\n#endif\n int b; };\n' "$DEVICE" >>a.h
+    check_json 1 "${QUICK[@]}" a.h
+    causes "branch a.h:2, branch a.h:8"
+}
+
+@test "a clean run is one line, which names the sides; --show says why the others were skipped" {
+    printf '#include <hip/hip_runtime.h>\nstruct A { int a; };\n__global__ void k(A a) {}\nvoid f() { k<<<1, 1>>>(A{}); }\n' >a.hip
+    check 0 --builtin-headers a.hip
+    [[ $(grep -v stand-ins <<<"$output") == "1 type, 1 kernel match (on hip-host, amdgcn)" ]] || fail "expected one line"
+    check 0 --builtin-headers a.hip --show
+    says "host skipped: the file is in a GPU language"
+    says "skipped: the file is for HIP: it includes hip/hip_runtime.h"
+}
+
+@test "a constant is told from its namesakes, and a choice of type from the type that it chooses" {
+    printf '#include <type_traits>\n%s\n#define GPU 1\n#else\n#define GPU 0\n#endif\n' "$DEVICE" >a.h
+    cat >>a.h <<H
+struct Traits { static constexpr int lanes = GPU ? 32 : 8; };
+struct Other {
+$DEVICE
+    static constexpr int lanes = 1;
+#else
+    static constexpr int lanes = 2;
+#endif
+};
+struct Row { int v[Traits::lanes]; };
+struct Chosen { std::conditional_t<GPU, float, double> value; };
+enum class Mode : std::conditional_t<GPU, char, int> { only };
+typedef float Lanes __attribute__((vector_size(8 << GPU)));
+struct Both { Mode mode; Lanes lanes; };
+H
+    check_json 1 "${QUICK[@]}" a.h
+    causes "branch a.h:2"
+}

@@ -22,6 +22,7 @@ static void skip_failed_side(const Check *check, SideResult *side)
     add_remark(check, side, "unread shader", message);
     side->status = SIDE_SKIPPED;
     side->reason = intern_format("not all files could be read (%s)", side->reason);
+    side->skip_is_plain = true;
 }
 
 /* Where a header is missing, the structs that do not depend on it are still worth checking. */

@@ -14,6 +14,8 @@ typedef struct {
     Role role;
     SideStatus status;
     const char *reason;         /* why it was skipped or failed */
+    const char *skip_topic;     /* the reason for skipping it without its example, if it has one; else NULL */
+    bool skip_is_plain;         /* the file is plainly not for this side, or a warning says that it was skipped */
     const char *diagnostics;    /* the compiler's first errors */
     const char *advice;         /* what to try */
     const char *missing_header; /* the #include for which it failed, if no folder holds that; or NULL */

@@ -67,9 +67,11 @@ static bool agreed(const FileResult *file, const Subject *subject, Measure measu
             continue;
         if (member && (!type_find_field(layout->type, member, &field) || field.member->bit_size || field.hidden))
             return false;
-        uint64_t own = measure == MEASURE_SIZE    ? layout->type->size
-                       : measure == MEASURE_ALIGN ? layout->align
-                                                  : field.bit_offset / 8;
+        uint64_t own = field.bit_offset / 8;
+        if (measure == MEASURE_SIZE)
+            own = layout->type->size;
+        else if (measure == MEASURE_ALIGN)
+            own = layout->align;
         if (!first && own != *value)
             return false;
         *value = own;
@@ -80,7 +82,9 @@ static bool agreed(const FileResult *file, const Subject *subject, Measure measu
 
 static bool is_ambiguous(const GArray *fields, const Field *field)
 {
-    FOR_EACH_VALUE (const Field, other, field->inherited ? fields : NULL)
+    if (!field->inherited)
+        return false;
+    FOR_EACH_VALUE (const Field, other, fields)
         if (other != field && other->name == field->name)
             return true;
     return false;

@@ -44,8 +44,9 @@ static json_t *layout_to_json(const Type *type, uint64_t align, bool parameters)
     if (align)
         json_object_set_new(layout, "align", json_number(align));
     json_object_set_new(layout, "fields", list);
-    FOR_EACH_VALUE (const Member, member, parameters ? type->members : NULL)
-        json_array_append_new(list, field_to_json(member->name ? member->name : "", member, member->bit_offset));
+    if (parameters)
+        FOR_EACH_VALUE (const Member, member, type->members)
+            json_array_append_new(list, field_to_json(member->name ? member->name : "", member, member->bit_offset));
     g_autoptr(GArray) fields = !parameters && type_is_record(type) ? type_fields(type, NULL) : NULL;
     g_autoptr(GPtrArray) unmeasured = g_ptr_array_new();
     FOR_EACH_VALUE (const Field, field, fields) {

@@ -152,7 +152,7 @@ void text_report_finish(TextReport *report, GString *out, const Run *run)
             write_entry(&writer, group, all);
     }
     write_notes(&writer, notes, all);
-    write_side_notes(&writer, run);
+    write_side_notes(&writer, run, all);
     write_summary(&writer, run, count_causes(run));
 }
 

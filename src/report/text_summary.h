@@ -4,5 +4,5 @@
 #include "report/writer.h"
 
 /* Skipped sides, stand-in headers, skipped bodies, probed devices, and the run's own notes. */
-void write_side_notes(Writer *writer, const Run *run);
+void write_side_notes(Writer *writer, const Run *run, bool all);
 void write_summary(Writer *writer, const Run *run, unsigned causes);

@@ -13,11 +13,14 @@
 
 enum { LONGEST_TITLE = 40, LONGEST_HEADING = 64, MOST_ROWS = 24, CONTEXT_ROWS = 2 };
 
+/* Only a member's row is marked where it differs. */
+typedef enum { CELL_MEMBER, CELL_PADDING, CELL_OTHER } CellKind;
+
 typedef struct {
     const char *key; /* tells apart rows with one label */
     const char *label;
     const char *value;
-    bool padding;
+    CellKind kind;
 } Cell;
 
 typedef struct {
@@ -70,6 +73,15 @@ static GArray *fields_of(const Type *type, bool parameters)
     return fields;
 }
 
+static const char *label_of(const Field *field)
+{
+    if (field->name)
+        return field->name;
+    if (field->member->kind == MEMBER_VTABLE)
+        return "(virtual table)";
+    return intern_format("(%s)", type_spelling(field->member->type));
+}
+
 static GArray *cells_of(const Table *table, const Type *type, uint64_t align, bool parameters)
 {
     GArray *cells = g_array_new(false, false, sizeof(Cell));
@@ -77,18 +89,15 @@ static GArray *cells_of(const Table *table, const Type *type, uint64_t align, bo
     g_autoptr(GArray) fields = fields_of(type, parameters);
     uint64_t end = 0;
     FOR_EACH_VALUE (const Field, field, fields) {
-        const char *label = field->name ? field->name
-                            : field->member->kind == MEMBER_VTABLE
-                                ? "(virtual table)"
-                                : intern_format("(%s)", type_spelling(field->member->type));
+        const char *label = label_of(field);
         if (field->member->bit_offset == OFFSET_UNKNOWN) {
-            add_cell(cells, keys, label, (Cell){.label = label, .value = "not measured", .padding = true});
+            add_cell(cells, keys, label, (Cell){.label = label, .value = "not measured", .kind = CELL_OTHER});
             continue;
         }
         const char *key = table->loose_names ? name_key(label) : label;
         if (field->bit_offset > end)
             add_cell(cells, keys, intern_format("before %s", key),
-                     (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .padding = true});
+                     (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .kind = CELL_PADDING});
         add_cell(
             cells, keys, key,
             (Cell){.label = label,
@@ -97,10 +106,11 @@ static GArray *cells_of(const Table *table, const Type *type, uint64_t align, bo
     }
     if (fields->len && 8 * type->size > end)
         add_cell(cells, keys, " tail",
-                 (Cell){.label = "(padding)", .value = span(end, 8 * type->size, false), .padding = true});
+                 (Cell){.label = "(padding)", .value = span(end, 8 * type->size, false), .kind = CELL_PADDING});
     const char *total =
         align ? intern_format("%" PRIu64 ", %" PRIu64, type->size, align) : intern_format("%" PRIu64, type->size);
-    add_cell(cells, keys, " total", (Cell){.label = align ? "size, align" : "size", .value = total, .padding = true});
+    add_cell(cells, keys, " total",
+             (Cell){.label = align ? "size, align" : "size", .value = total, .kind = CELL_OTHER});
     return cells;
 }
 
@@ -152,7 +162,7 @@ static GPtrArray *merge_rows(const Table *table)
     }
     FOR_EACH (Row, row, rows)
         for (unsigned i = 1; i < table->columns->len; i++)
-            row->differs |= !row->cell.padding && row->values[i] != row->values[0];
+            row->differs |= row->cell.kind == CELL_MEMBER && row->values[i] != row->values[0];
     return rows;
 }
 
@@ -172,6 +182,13 @@ static void write_line(Writer *writer, Paint paint, const char *first, const cha
     }
     write_text(writer, paint, "%s", g_strchomp(line->str));
     write_text(writer, PAINT_NONE, "\n");
+}
+
+static Paint paint_of(const Row *row)
+{
+    if (row->differs)
+        return PAINT_ERROR;
+    return row->cell.kind == CELL_PADDING ? PAINT_FAINT : PAINT_NONE;
 }
 
 static void write_table(Writer *writer, const Table *table)
@@ -207,14 +224,24 @@ static void write_table(Writer *writer, const Table *table)
     for (unsigned j = 0; j < rows->len; j++) {
         const Row *row = rows->pdata[j];
         if ((j >= start && j < end) || j + 1 == rows->len)
-            write_line(writer,
-                       row->differs                                ? PAINT_ERROR
-                       : g_str_equal(row->cell.label, "(padding)") ? PAINT_FAINT
-                                                                   : PAINT_NONE,
-                       intern_format("%c %s", row->differs ? '>' : ' ', row->cell.label), row->values, widths, count);
+            write_line(writer, paint_of(row), intern_format("%c %s", row->differs ? '>' : ' ', row->cell.label),
+                       row->values, widths, count);
         else if (j == 0 || j == end)
             write_text(writer, PAINT_NONE, "      ...\n");
     }
+}
+
+/* `measured` may be NULL. */
+static bool departs_from(const Type *measured, const Type *declared)
+{
+    if (!measured)
+        return false;
+    Field field;
+    FOR_EACH_VALUE (const Member, member, measured->members)
+        if (member->bit_offset != OFFSET_UNKNOWN && type_find_field(declared, member->name, &field) &&
+            field.bit_offset != member->bit_offset)
+            return true;
+    return measured->size != declared->size;
 }
 
 void write_subject_table(Writer *writer, const FileResult *file, const Subject *subject, const char *path)
@@ -231,17 +258,10 @@ void write_subject_table(Writer *writer, const FileResult *file, const Subject *
         if (!layout->type || path)
             continue;
         add_column(&table, side, layout->type, layout->align, subject->kind == SUBJECT_KERNEL);
-        for (int level = 0; level < 2; level++) {
-            const Type *measured = level ? layout->probed : layout->generated;
-            bool differs = measured && measured->size != layout->type->size;
-            FOR_EACH_VALUE (const Member, member, measured ? measured->members : NULL)
-                differs |= member->bit_offset != OFFSET_UNKNOWN &&
-                           type_find_field(layout->type, member->name, &field) &&
-                           field.bit_offset != member->bit_offset;
-            if (differs)
-                add_column(&table, intern_format(level ? "%s on the GPU" : "%s's code", side), measured, layout->align,
-                           false);
-        }
+        if (departs_from(layout->generated, layout->type))
+            add_column(&table, intern_format("%s's code", side), layout->generated, layout->align, false);
+        if (departs_from(layout->probed, layout->type))
+            add_column(&table, intern_format("%s on the GPU", side), layout->probed, layout->align, false);
     }
     if (columns->len)
         write_table(writer, &table);

@@ -14,10 +14,24 @@
     "rsqrtf?|__kernel|__global|__constant|get_global_id)\\b|<<<|"                                                      \
     "(?i:#\\s*error.*(cuda|hip|nvcc|gpu|device))"
 
-static void skip(Reading *reading, const char *reason)
+typedef struct {
+    const char *why;
+    const char *example; /* a compiler's error, or NULL */
+    bool is_plain;       /* it needs no note */
+} SkipReason;
+
+static void skip(Reading *reading, SkipReason reason)
 {
-    reading->result->status = SIDE_SKIPPED;
-    reading->result->reason = intern(reason);
+    SideResult *result = reading->result;
+    result->status = SIDE_SKIPPED;
+    result->reason = reason.example ? intern_format("%s (%s)", reason.why, reason.example) : intern(reason.why);
+    result->skip_topic = intern(reason.why);
+    result->skip_is_plain = reason.is_plain;
+}
+
+static const char *first_error(const Reading *reading)
+{
+    return text_capture(reading->result->diagnostics, "\\A(.*)");
 }
 
 static bool may_skip(const Reading *reading, Vendor vendor)
@@ -31,17 +45,18 @@ static Vendor other_vendor(Vendor vendor)
     return vendor == VENDOR_AMD ? VENDOR_NVIDIA : VENDOR_AMD;
 }
 
-static void skip_vendor(Check *check, Vendor vendor, const char *why)
+static void skip_vendor(Check *check, Vendor vendor, SkipReason reason)
 {
     FOR_EACH (Reading, reading, check->readings)
         if (may_skip(reading, vendor))
-            skip(reading, intern_format("the file is for %s: %s", vendor_language(other_vendor(vendor)), why));
+            skip(reading, reason);
 }
 
 static void skip_for_header(Check *check, Vendor vendor, const char *header)
 {
-    skip_vendor(check, vendor,
-                intern_format("it includes %s", g_path_is_absolute(header) ? path_name(header) : header));
+    const char *why = intern_format("the file is for %s: it includes %s", vendor_language(other_vendor(vendor)),
+                                    g_path_is_absolute(header) ? path_name(header) : header);
+    skip_vendor(check, vendor, (SkipReason){why, .is_plain = true});
 }
 
 /* HIP's headers also serve nvcc, if the user says so. */
@@ -54,8 +69,10 @@ void skip_by_text(Check *check)
 {
     FOR_EACH (Reading, reading, check->readings) {
         const Source *source = reading_is_ok(reading) && !reading->side->named ? source_get(reading->view->file) : NULL;
+        if (!source)
+            continue;
         const char *headers[VENDOR_NVIDIA + 1] = {0};
-        FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+        FOR_EACH_VALUE (const Directive, directive, source->directives) {
             const char *name = text_capture(directive->rest, "^<(.+)>");
             if (name && !directive->branch && g_str_equal(directive->name, "include"))
                 headers[header_vendor(name)] = name;
@@ -139,9 +156,8 @@ static void skip_clang_for_nvcc(Check *check)
     FOR_EACH (const Reading, failed, check->readings) {
         if (!may_skip(failed, VENDOR_NVIDIA) || !was_refused(failed))
             continue;
-        const char *reason =
-            intern_format("clang's CUDA mode cannot compile the file, so the nvcc pair carries the check (%s)",
-                          text_capture(failed->result->diagnostics, "\\A(.*)"));
+        SkipReason reason = {"clang's CUDA mode cannot compile the file, so the nvcc pair carries the check",
+                             .example = first_error(failed)};
         FOR_EACH (Reading, reading, check->readings)
             if (may_skip(reading, VENDOR_NVIDIA) && reading->result->family == failed->result->family)
                 skip(reading, reason);
@@ -155,7 +171,8 @@ static void skip_stand_ins_for_nvcc(Check *check)
         return;
     FOR_EACH (Reading, reading, check->readings)
         if (may_skip(reading, VENDOR_NVIDIA) && reading->side->sdk_refusal)
-            skip(reading, intern_format("the nvcc pair carries the check, as %s", reading->side->sdk_refusal));
+            skip(reading, (SkipReason){.why = intern_format("the nvcc pair carries the check, as %s",
+                                                            reading->side->sdk_refusal)});
 }
 
 static bool is_clangs_pass(const Reading *reading, Vendor vendor)
@@ -183,9 +200,8 @@ static void skip_nvcc_for_clang(Check *check)
     FOR_EACH (const Reading, failed, check->readings) {
         if (!is_vendors_own(failed, VENDOR_NVIDIA) || !was_refused(failed))
             continue;
-        const char *reason =
-            intern_format("nvcc refuses the body of a function, so clang's CUDA pair carries the check (%s)",
-                          text_capture(failed->result->diagnostics, "\\A(.*)"));
+        SkipReason reason = {"nvcc refuses the body of a function, so clang's CUDA pair carries the check",
+                             .example = first_error(failed)};
         FOR_EACH (Reading, reading, check->readings)
             if (is_vendors_own(reading, VENDOR_NVIDIA))
                 skip(reading, reason);
@@ -213,33 +229,41 @@ static void skip_plain_host(Check *check, Reading *reading)
     }
     if (!any_reading(check, gpu_host_works, VENDOR_NONE) || (!gpu_source && !are_about_gpu_words(check, errors)))
         return;
-    const char *error = text_capture(errors, "\\A(.*)");
-    skip(reading, gpu_source ? "the file is in a GPU language"
-                             : intern_format("the file needs a GPU compiler or a vendor's header (%s)", error));
-    /* In a project, a host source stands for the headers that it shares. */
-    if (!gpu_source && path_is_source(file) && path_relative(file) != check->unit->path)
-        file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
-                         intern_format("not checked against plain C++, as the headers do not compile as this source "
-                                       "includes them: %s",
-                                       error))
-            ->location.file = file;
-    if (path_is_source(file))
+    if (gpu_source) {
+        skip(reading, (SkipReason){"the file is in a GPU language", .is_plain = true});
         return;
-    file_add_finding(
-        check->file, RULE_PARTLY_CHECKED, NULL,
-        intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host sources "
-                      "include it, give what they include first with --side-flag %s=-include<FILE>",
-                      reading->side->name, error, reading->side->name));
+    }
+    const char *error = first_error(reading), *side = reading->side->name;
+    Finding *warning = NULL;
+    if (!path_is_source(file)) {
+        warning = file_add_finding(
+            check->file, RULE_PARTLY_CHECKED, NULL,
+            intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host "
+                          "sources include it, give what they include first with --side-flag %s=-include<FILE>",
+                          side, error, side));
+    } else if (path_relative(file) != check->unit->path) {
+        /* In a project, a host source stands for the headers that it shares. */
+        warning = file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,
+                                   intern_format("not checked against plain C++, as the headers do not compile as this "
+                                                 "source includes them: %s",
+                                                 error));
+        warning->location.file = file;
+    }
+    if (warning)
+        warning->topic = intern("plain C++");
+    skip(reading, (SkipReason){"the file needs a GPU compiler or a vendor's header", error, .is_plain = warning});
 }
 
 void skip_by_failures(Check *check)
 {
     FOR_EACH (const Reading, reading, check->readings) {
         Vendor vendor = extension_vendor(reading->view->file);
-        if (vendor && any_reading(check, vendor_refused, other_vendor(vendor)))
-            skip_vendor(check, other_vendor(vendor),
-                        intern_format("it ends in %s, and does not compile as %s", strrchr(reading->view->file, '.'),
-                                      vendor_language(other_vendor(vendor))));
+        if (!vendor || !any_reading(check, vendor_refused, other_vendor(vendor)))
+            continue;
+        const char *why =
+            intern_format("the file is for %s: it ends in %s, and does not compile as %s", vendor_language(vendor),
+                          strrchr(reading->view->file, '.'), vendor_language(other_vendor(vendor)));
+        skip_vendor(check, other_vendor(vendor), (SkipReason){.why = why});
     }
     skip_stand_ins_for_nvcc(check);
     skip_clang_for_nvcc(check);
