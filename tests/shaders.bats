@@ -122,6 +122,15 @@ compile() {
     says "a.comp:4: 'unknown' : undeclared identifier"
 }
 
+@test "a block that a macro declares in a shared header is paired by that declaration" {
+    printf '%s\n' '#ifdef __cplusplus' "$VECTORS" '#define BLOCK(name, slot) struct name' '#else' \
+        '#define BLOCK(name, slot) layout(binding = slot) uniform name' '#endif' \
+        'BLOCK(Frame, 0) {' '    float t;' '    vec3 w;' '};' >shared.h
+    shader a.comp '#include "shared.h"' w.x
+    check 1 shared.h --shader a.comp
+    says "shared.h:9:10: note: the shader's compiler starts a vec3 at a multiple of 16"
+}
+
 @test "a shader with a byte order mark, CRLF, Latin-1 and an odd name gives the same result" {
     lamp
     { printf '\xEF\xBB\xBF// gr\xFCn\n'; cat lamp.comp; } | sed 's/$/\r/' >'-a $b.comp'
@@ -234,6 +243,8 @@ compile() {
     check 0 --changed other.h other.comp
     says "affect no GPU code"
     check 1 --shader lamp.comp
+    printf '%s\n' '#include "host.h"' 'const unsigned code[] = {' '#include "generated/lamp.comp.spv.inc"' '};' >main.cpp
+    check 1
 }
 
 @test "baselines, ignore comments, severities and the CI formats cover shaders" {

@@ -93,13 +93,16 @@ static void add_named(const Tree *tree, const char *host, const char *written, G
 void shaders_named_in(const Tree *tree, const char *file, GArray *shaders)
 {
     const Source *source = source_get(file);
-    if (!source || !text_matches(source->code, "\\.(" SHADER_EXTENSIONS ")\\)?\\w*\""))
+    if (!source || !text_matches(source->code, "\\.(" SHADER_EXTENSIONS ")(\\.(h|hpp|inc))?\\)?\\w*\""))
         return;
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
     for (Token token; tokenizer_next(&tokenizer, &token);) {
         if (token.kind != TOKEN_LITERAL || token.length > PATH_MAX)
             continue;
         const char *text = text_capture(token_text(token), "\\A(?|\\w*R\"\\w*\\((.*)\\)\\w*\"|\\w*\"(.*)\")\\z");
+        /* A build may embed the binary, as in #include "haze.frag.spv.h". */
+        if (text && path_has_extension(text, "h|hpp|inc"))
+            text = intern_span(text, (size_t)(strrchr(text, '.') - text));
         if (text && path_is_shader(text) && *path_name(text) != '.')
             add_named(tree, file, text, shaders);
     }

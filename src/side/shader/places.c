@@ -45,17 +45,24 @@ static void find_in_file(const Source *source, const Type *record, Definition *b
 {
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
     const char *start = source->text;
-    Token before = {0};
-    for (Token token; tokenizer_next_code(&tokenizer, &token); before = token) {
-        if (before.start && token_is(token, "{") && token_is(before, record->name)) {
+    const char *name = NULL;
+    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+        /* The name need not be last: BEGIN_BLOCK(Frame, 0) { ... }. Nor does a function that takes one have its
+         * members. */
+        if (name && token_is(token, "{")) {
             g_autoptr(GHashTable) members = read_members(tokenizer);
-            if (!best->members || distance(record, members) < distance(record, best->members)) {
+            unsigned limit = best->members ? distance(record, best->members) : 4 * type_member_count(record);
+            if (distance(record, members) < limit) {
                 g_clear_pointer(&best->members, g_hash_table_unref);
-                *best = (Definition){source, start, before.start, g_steal_pointer(&members)};
+                *best = (Definition){source, start, name, g_steal_pointer(&members)};
             }
         }
-        if (token.kind == TOKEN_PUNCTUATION && strchr(";{}", *token.start))
+        if (token_is(token, record->name))
+            name = token.start;
+        if (token.kind == TOKEN_PUNCTUATION && strchr(";{}", *token.start)) {
             start = token.start + 1;
+            name = NULL;
+        }
     }
 }
 
