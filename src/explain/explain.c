@@ -122,9 +122,7 @@ static bool has_a_cause(const Finding *finding)
 /* With nothing better to show, a struct that was typed twice differs for that reason. */
 static void blame_two_definitions(Finding *finding)
 {
-    if (!finding->host_type || !finding->device_type)
-        return;
-    Cause *cause = cause_of_two_definitions(type_element(finding->host_type), type_element(finding->device_type));
+    Cause *cause = cause_of_two_definitions(finding->host_type, finding->device_type);
     if (cause) {
         cause_free(finding->cause);
         finding->cause = cause;

@@ -11,7 +11,8 @@ static void add_mention(Names *names, const char *name, Mention mention)
 
 /* What stands outside the brackets of a statement's head. */
 typedef struct {
-    bool is_local; /* static or inline */
+    bool is_local;    /* static or inline */
+    bool has_linkage; /* extern "C" */
     bool is_extern, is_alias, is_constant, is_for_device;
     Token function, scope; /* the last word before a parenthesis, and that before its "::" */
 } Head;
@@ -26,6 +27,7 @@ static Head head_of(const Mention *mention)
         if (!depth) {
             head.is_local |=
                 token_is(token, "static") || token_is(token, "inline") || token_is(token, "__forceinline__");
+            head.has_linkage |= token.kind == TOKEN_LITERAL;
             head.is_extern |= token_is(token, "extern");
             head.is_alias |= token_is(token, "typedef") || token_is(token, "using");
             head.is_constant |= token_is(token, "const") || token_is(token, "constexpr");
@@ -75,8 +77,8 @@ static void add_statement(Names *names, const Statements *all, const Statement *
             mention.kind = head.is_extern ? MENTION_DECLARES : MENTION_DEFINES;
         if (mention.kind != MENTION_DEFINES || !head.is_local)
             add_mention(names, name, mention);
-        /* In `extern "C" __constant__ float gain = 1;`, or a struct with a variable after its brace. */
-        if (head.is_for_device && mention.kind != MENTION_DEFINES)
+        /* `extern "C" __constant__ Params params;` defines it too, and so may a struct with a name after its brace. */
+        if (head.is_for_device && mention.kind != MENTION_DEFINES && (head.has_linkage || !head.is_extern))
             add_mention(names, name, (Mention){MENTION_DEFINES, file, mention.start, .end = mention.end});
     }
 }

@@ -125,7 +125,8 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, declaration->file)) {
         bool is_class = declaration->kind == MENTION_RECORD;
-        bool defines_it = names_find(all->names, name, MENTION_DEFINES, source) != NULL;
+        const Mention *own = names_find(all->names, name, MENTION_DEFINES, source);
+        bool defines_it = own && own->start != declaration->start;
         if ((defines_it && !is_class) || !uses_beyond(source, name, declaration->file))
             continue;
         g_autoptr(GPtrArray) others = g_ptr_array_new();

@@ -8,6 +8,8 @@
 #include "settings/yaml_reader.h"
 #include "side/flags.h"
 
+#include <glob.h>
+
 typedef struct {
     Config *config;
     PathSettings *settings;
@@ -232,24 +234,28 @@ static bool read_type_pairs(Reader *reader, Value value, GError **error)
     return pairs != NULL;
 }
 
-/* The files that a path, or a pattern with '*', names. */
+/* The files that a path names, or a pattern in which '*' stands for a part of one name. */
 static GPtrArray *files_named(const char *root, const char *text)
 {
     GPtrArray *files = g_ptr_array_new();
-    if (path_exists(path_from(root, text))) {
-        strings_add(files, path_real(path_from(root, text)), NULL);
-    } else if (strchr(text, '*')) {
-        FOR_EACH (const char, file, tree_read(root, NULL)->files)
-            if (glob_matches(text, tree_relative(root, file)))
-                strings_add(files, file, NULL);
+    const char *path = path_from(root, text);
+    if (path_exists(path)) {
+        strings_add(files, path_real(path), NULL);
+        return files;
     }
+    g_autofree char *literal = g_regex_replace(pattern("[][?\\\\]"), path, -1, 0, "\\\\\\0", 0, NULL);
+    glob_t found = {0};
+    if (glob(literal, 0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            strings_add(files, path_real(found.gl_pathv[i]), NULL);
+    globfree(&found);
     return files;
 }
 
 /* "blur" for the name "blur_host.h" and the pattern "*_host.h": what the '*' stands for. */
-static const char *stem_of(const char *file, const char *glob)
+static const char *stem_of(const char *file, const char *text)
 {
-    const char *name = path_name(file), *own = path_name(glob), *star = strchr(own, '*');
+    const char *name = path_name(file), *own = path_name(text), *star = strchr(own, '*');
     if (!star)
         return NULL;
     size_t before = (size_t)(star - own), after = strlen(strrchr(own, '*') + 1);
