@@ -142,7 +142,9 @@ H
 
 @test "bitcode that cannot be read is named by --against, and is no pass" {
     echo 'struct A { int a; };' >a.h
-    printf 'BC\xc0\xde%064d' 7 >kernels.bc
+    # Its blocks are whole, as another build's are, but the module's first records make no sense.
+    "$LLVM/clang" --target=amdgcn-amd-amdhsa -nogpulib -x c -c -emit-llvm -o kernels.bc a.h
+    printf '%064d' 7 | dd of=kernels.bc bs=1 seek=128 conv=notrunc status=none
     check 2 "${QUICK[@]}" a.h --against kernels.bc
     says "from another build of LLVM"
 }

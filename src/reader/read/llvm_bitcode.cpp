@@ -239,6 +239,9 @@ bool bitcode_matches(GBytes *bytes)
 
 const char *bitcode_foreign_form(GBytes *bytes)
 {
+    // Every build of LLVM frames its blocks alike, so a file in which they do not add up is simply damaged.
+    if (errorToBool(getBitcodeModuleList(buffer_of(bytes)).takeError()))
+        return nullptr;
     LLVMContext context;
     auto parsed = parseBitcodeFile(buffer_of(bytes), context);
     if (parsed)
