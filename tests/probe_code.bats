@@ -7,7 +7,7 @@ INPUTS=$BATS_TEST_DIRNAME/probe
 
 # Makes ./compiler: a clang whose optimised code is compiled with these flags too.
 two_faced_compiler() {
-    printf '#!/bin/bash\n[[ " $* " != *" -S "* ]] || set -- "$@" %s\nexec %q "$@"\n' "$*" "$LLVM/clang" >compiler
+    printf '#!/bin/bash\n[[ " $* " != *" -O2 "* ]] || set -- "$@" %s\nexec %q "$@"\n' "$*" "$LLVM/clang" >compiler
     chmod +x compiler
 }
 
