@@ -10,6 +10,9 @@
 
 #include <unistd.h>
 
+/* It stays for the run. */
+static const Tree *tree;
+
 /* It writes no file, asks no device, and reads nothing but the project. */
 static bool only_prints(const Settings *settings)
 {
@@ -46,7 +49,7 @@ static void add_project(GPtrArray *parts, const Settings *settings)
     add_file(parts, settings->baseline);
     if (!settings->database && !config->no_database)
         add_file(parts, database_find(config->root));
-    const Tree *tree = tree_read(config->root, config->excluded);
+    tree = tree_read(config->root, config->excluded);
     FOR_EACH (const char, path, tree->files)
         strings_add(parts, path, tree_place(tree, path), NULL);
     FOR_EACH_VALUE (const Unread, unread, tree->unread)

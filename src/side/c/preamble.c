@@ -67,6 +67,9 @@ static bool walk_file(Walk *walk, const char *path)
         bool of_guard =
             (opens && !directive->branch) || (guard_opened && g_str_equal(name, "define")) || (closes && depth == 0);
         guard_opened = opens && of_guard;
+        /* A file that only says `#ifndef NDEBUG`, `#define NDEBUG` has a guard's shape too. */
+        if (guard_opened && !text_matches(directive->rest, "(?i)_(h|hh|hpp|hxx|cuh|inc|included|guard)(_|\\b)"))
+            return false;
         if (of_guard || (g_str_equal(name, "pragma") && g_str_equal(directive->rest, "once")))
             continue;
         if (g_str_equal(name, "include")) {
