@@ -124,6 +124,19 @@ mendable() {
     done
 }
 
+@test "a fix is tried with the other sources of the program, which see the change too" {
+    mendable include/c.h
+    write run.hip '#include "c.h"' '__attribute__((global)) void run(C) {}' 'void start(C) {}'
+    write main.cpp '#include "c.h"' 'void start(C);' 'int main() { start(C{}); }'
+    write .gitignore '*.o'
+    check 1 "${QUICK[@]}" --fix
+    says "fixed 'include/c.h'"
+    for _ in first repeated; do
+        check 0 "${QUICK[@]}"
+        [[ -z $(ls -A "$TMPDIR") ]]
+    done
+}
+
 @test "a response file gives flags after -- and to one side, however it was saved" {
     write a.h 'struct S { REAL a; MORE b; };'
     printf '\xef\xbb\xbf-DREAL=int\r\n"-DMORE=unsigned int"\r\n' >'my flags'

@@ -116,8 +116,10 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     start_jobs(settings);
     Replay replay = replay_begin(settings, argv + 1, started);
     Verdict verdict = VERDICT_MATCH;
-    if (replay_earlier(&replay, &verdict))
+    if (replay_earlier(&replay, &verdict)) {
+        scratch_remove();
         return (int)verdict;
+    }
     if (!settings->verbose)
         progress_start(output_progress());
     bool done = carry_out(settings, answer, &error);

@@ -79,23 +79,45 @@ static Unit *mirror_unit(const Unit *original, const char *mirror)
     unit->views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
     FOR_EACH (const View, view, original->views)
         g_ptr_array_add(unit->views, mirror_view(view, mirror));
+    unit->peers = g_array_new(false, false, sizeof(Peer));
+    FOR_EACH_VALUE (const Peer, peer, original->peers) {
+        Peer moved = *peer;
+        moved.view = mirror_view(peer->view, mirror);
+        g_array_append_val(unit->peers, moved);
+    }
+    unit->guessed_shaders = g_ptr_array_new();
+    FOR_EACH (const char, shader, original->guessed_shaders)
+        strings_add(unit->guessed_shaders, mirrored(mirror, shader), NULL);
     return unit;
 }
 
 static void mirror_unit_free(void *data)
 {
     Unit *unit = data;
+    FOR_EACH_VALUE (const Peer, peer, unit->peers)
+        view_free((View *)peer->view);
+    g_array_unref(unit->peers);
+    g_ptr_array_unref(unit->guessed_shaders);
     g_array_unref(unit->warnings);
     g_ptr_array_unref(unit->views);
     g_free(unit);
 }
 
-static bool reads_any(const FileResult *file, const GPtrArray *rewrites)
+/* What its sides read, and the other sources that it was held against. */
+static void add_files_read(const FileResult *file, GHashTable *read)
 {
     FOR_EACH (const SideResult, side, file->sides)
-        FOR_EACH (const Rewrite, rewrite, rewrites)
-            if (strings_contain(side->sources, rewrite->source->path))
-                return true;
+        FOR_EACH (char, path, side->sources)
+            g_hash_table_add(read, path);
+    FOR_EACH (const FileResult, annex, file->annexes)
+        add_files_read(annex, read);
+}
+
+static bool is_any_rewritten(GHashTable *files, const GPtrArray *rewrites)
+{
+    FOR_EACH (const Rewrite, rewrite, rewrites)
+        if (g_hash_table_contains(files, rewrite->source->path))
+            return true;
     return false;
 }
 
@@ -135,13 +157,14 @@ Run *mirror_check(const Settings *settings, const Plan *plan, const Run *run, co
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(mirror_unit_free);
     g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < plan->units->len; i++) {
-        const FileResult *file = run->files->pdata[i];
-        if (!reads_any(file, rewrites))
+        g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+        add_files_read(run->files->pdata[i], read);
+        if (!is_any_rewritten(read, rewrites))
             continue;
-        FOR_EACH (const SideResult, side, file->sides)
-            FOR_EACH (const char, path, side->sources)
-                if (g_hash_table_add(copied, (void *)path) && !copy_file(mirror, path, rewrites, error))
-                    return NULL;
+        g_autoptr(GPtrArray) paths = strings_of_set(read);
+        FOR_EACH (const char, path, paths)
+            if (g_hash_table_add(copied, (void *)path) && !copy_file(mirror, path, rewrites, error))
+                return NULL;
         g_ptr_array_add(units, mirror_unit(plan->units->pdata[i], mirror));
     }
     return check_in_mirror(settings, plan, units, mirror);

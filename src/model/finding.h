@@ -94,7 +94,7 @@ typedef struct {
     Location other_location; /* of a crossing: where the other side declares it, if that is known */
     GArray *values;          /* SideValue */
     bool in_bits;
-    bool turned_off; /* by the configuration, for one of its files */
+    bool turned_off; /* by the configuration, a comment or the baseline, for one of its files */
     /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none.
      * Baselines store it, so how it is made must not change. */
     const char *digest;
