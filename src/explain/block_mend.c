@@ -81,9 +81,8 @@ static bool is_packed(const Type *record)
 static bool move_member(Mend *mend, const Field *field, uint64_t end, uint64_t wanted, Extent *extent)
 {
     Declaration declaration = declaration_at(NULL, field->member->location, field->name);
-    const char *type = declaration.name ? code_text(declaration.type) : "";
     /* In `vec3 a, b;` nothing can stand before b alone. */
-    if (!*type || text_matches(type, "(?s)\\A[^<]*,[^>]*\\z|>[^>]*,[^>]*\\z") || wanted - end > MOST_PADDING)
+    if (!declaration.name || code_is_empty(declaration.type) || declaration.follows || wanted - end > MOST_PADDING)
         return false;
     uint64_t align = is_packed(field->owner) ? 0 : alignment_for(end, wanted);
     bool alone = !declaration.continues;

@@ -41,10 +41,12 @@ static Cause *cause_in_one_enum(const CauseContext *context, const Type *const e
     Location at = locate_enumerator(enums[ROLE_HOST], name);
     const char *effect = intern_format("'%s' has two values", name);
     Cause *cause = cause_of_two_places(context, (Location[]){at, at}, effect);
-    const Source *source = source_get(at.file);
-    if (cause || !source)
+    if (cause)
         return cause;
-    return cause_in_code(context, text_capture(source_code_line(source, at.line), "=(.*)"), at, effect);
+    Use use = {.location = {at, at}, .name = name};
+    Code values[2] = {use_declaration(context, &use, ROLE_HOST).suffix,
+                      use_declaration(context, &use, ROLE_DEVICE).suffix};
+    return cause_in_expression(context, values, &use, effect);
 }
 
 Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[2], const char *enumerator)
@@ -60,7 +62,7 @@ Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[
         cause = cause_of_two_places(context, places, intern_format("'%s' is defined twice", name));
     if (cause)
         return cause;
-    cause = cause_new("definitions", NULL, locate_enumerator(enums[ROLE_DEVICE], enumerator),
+    cause = cause_new("definition", NULL, locate_enumerator(enums[ROLE_DEVICE], enumerator),
                       intern_format("%s has its own definition of the enum here", context->sides[ROLE_DEVICE]->name));
     return propose(cause, cause->location, "define the enum once, in a header that both sides include");
 }
@@ -76,19 +78,41 @@ static Location line_place(Line line)
     return (Location){line.source->path, line.line, 1, false};
 }
 
+static void add_words(const char *code, GPtrArray *words)
+{
+    g_autoptr(GArray) tokens = tokens_of(code);
+    FOR_EACH_VALUE (const Token, token, tokens)
+        if (token->kind == TOKEN_WORD)
+            strings_add(words, token_text(*token), NULL);
+}
+
+/*     word = 1    word{1}    typedef ... word    struct word    #define word    Type *word;    Type word(...) */
+static bool may_declare(const char *line, const char *word)
+{
+    g_autoptr(GArray) tokens = tokens_of(line);
+    Code code = code_of(tokens, (Location){0});
+    const Token *name = code_find(code, word);
+    if (!name)
+        return false;
+    if (code_find(code, "typedef") || code_has_at(code, name + 1, "{") ||
+        (code_has_at(code, name + 1, "=") && !code_has_at(code, name + 2, "=")))
+        return true;
+    const char *before = name > code.start ? token_text(name[-1]) : "";
+    return text_matches(before, "\\A(struct|class|auto|define)\\z") ||
+           (text_matches(before, "\\A[\\w>*&]") &&
+            (code_has_at(code, name + 1, ";") || code_has_at(code, name + 1, "(")));
+}
+
 /* The lines on which the host pass reads a word. With `declared`, only those that may give it a meaning. */
 static void add_lines_with(const CauseContext *context, const char *word, bool declared, GArray *lines)
 {
-    const char *declares = intern_format("\\b%1$s\\s*(=[^=]|\\{)|\\btypedef\\b.*\\b%1$s\\b|"
-                                         "\\b(struct|class|auto|define)\\s+%1$s\\b|[\\w>*&]\\s+[*&]*%1$s\\s*[;(]",
-                                         word);
     FOR_EACH (const char, path, context->sides[ROLE_HOST]->sources) {
         const Source *source = source_get(path);
         if (!source || !strstr(source->code, word))
             continue;
         for (unsigned line = 1; line <= source_line_count(source); line++)
             if (source_find_word(source, line, word) &&
-                (!declared || text_matches(source_code_line(source, line), declares)) &&
+                (!declared || may_declare(source_code_line(source, line), word)) &&
                 preprocessed_kept(context_text(context, ROLE_HOST), path, line, line))
                 g_array_append_vals(lines, &(Line){source, line}, 1);
     }
@@ -133,7 +157,7 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance)
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     /* A library's kernel is named nowhere in the project, and the types among its arguments may be. */
     strings_add(words, name_last_word(instance), NULL);
-    text_capture_all(strchr(instance, '<'), "\\b([A-Za-z_]\\w*)", words);
+    add_words(instance + strcspn(instance, "<"), words);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned step = 0, next = 0; step < MOST_STEPS; step++) {
         g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
@@ -145,7 +169,7 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance)
             if (cause)
                 return propose(cause, cause->location,
                                "let both passes see the same launches, with the same arguments");
-            text_capture_all(source_code_line(line->source, line->line), "\\b([A-Za-z_]\\w*)", words);
+            add_words(source_code_line(line->source, line->line), words);
         }
     }
     FOR_EACH (const char, word, words) {

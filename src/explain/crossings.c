@@ -23,7 +23,7 @@ Cause *cause_of_two_definitions(const Type *written_on_host, const Type *written
     const char *key = intern_format("%s:%u %s:%u", host->location.file, host->location.line, device->location.file,
                                     device->location.line);
     Cause *cause =
-        cause_new("definitions", key, device->location,
+        cause_new("definition", key, device->location,
                   intern_format("'%s' is defined here, and '%s' at %s:%u", name_of(written_on_device),
                                 name_of(written_on_host), location_path(host->location), host->location.line));
     return propose(cause, host->location, "define it once, in a header that both sides include");

@@ -157,6 +157,18 @@ static const Token *declaration_end(Code file, const Token *name, bool is_alias)
     return end;
 }
 
+/* Outside any brackets. */
+static bool has_comma(Code code)
+{
+    int depth = 0;
+    for (const Token *token = code.start; token != code.end; token++) {
+        depth += token_nesting(*token) + token_is(*token, "<") - token_is(*token, ">");
+        if (depth == 0 && token_is(*token, ","))
+            return true;
+    }
+    return false;
+}
+
 Declaration declaration_at(const Preprocessed *text, Location location, const char *name)
 {
     Code file = whole_file(text, location), line = line_of(file);
@@ -165,8 +177,12 @@ Declaration declaration_at(const Preprocessed *text, Location location, const ch
         return (Declaration){.whole = line, .type = line};
     const Token *start = declaration_start(file, found);
     const Token *end = declaration_end(file, found, found > start && token_is(found[-1], "using"));
-    return (Declaration){code_between(file, start, end), code_between(file, start, found),
-                         code_between(file, found + 1, end), found, code_has_at(file, end, ",")};
+    return (Declaration){code_between(file, start, end),
+                         code_between(file, start, found),
+                         code_between(file, found + 1, end),
+                         found,
+                         has_comma(code_between(file, start, found)),
+                         code_has_at(file, end, ",")};
 }
 
 RecordText block_around(const Preprocessed *text, const Declaration *declaration)

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Code whole, type, suffix;
     const Token *name;
-    bool continues; /* a comma follows it */
+    bool follows, continues; /* it is the `b`, or the `a`, of "int a, b;" */
 } Declaration;
 
 /*     struct ALIGN(16) Name : Base  { ... }  PACKED  ;

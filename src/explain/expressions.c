@@ -169,6 +169,8 @@ static const Type *type_spelt(const SideResult *side, const char *spelling)
 {
     bool is_instance = strchr(spelling, '<');
     const char *word = name_last_word(spelling);
+    if (!side->model)
+        return NULL;
     FOR_EACH (const Type, type, side->model->types) {
         if (!type->name || type->kind == TYPE_OPAQUE || !strstr(type->name, word))
             continue;

@@ -100,16 +100,9 @@ static bool replace_argument(Cause *cause, const Culprit *culprit, uint64_t alig
     return true;
 }
 
-/* Not `a` or `b` of "int a, b;". */
 static bool declares_one_name(const Declaration *declaration)
 {
-    int depth = 0;
-    for (const Token *token = declaration->type.start; token != declaration->type.end; token++) {
-        depth += token_nesting(*token) + token_is(*token, "<") - token_is(*token, ">");
-        if (depth == 0 && token_is(*token, ","))
-            return false;
-    }
-    return declaration->name && !code_is_empty(declaration->type) && !declaration->continues;
+    return !code_is_empty(declaration->type) && declaration->name && !declaration->follows && !declaration->continues;
 }
 
 Cause *propose_member_alignment(Cause *cause, const CauseContext *context, const Use *use, uint64_t align,
