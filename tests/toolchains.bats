@@ -147,6 +147,9 @@ H
     printf '%064d' 7 | dd of=kernels.bc bs=1 seek=128 conv=notrunc status=none
     check 2 "${QUICK[@]}" a.h --against kernels.bc
     says "from another build of LLVM"
+    printf 'BC\xc0\xde%064d' 7 >spoilt.bc
+    check 2 "${QUICK[@]}" a.h --against spoilt.bc
+    says "from another build of LLVM"
 }
 
 @test "clang's CUDA pair carries a file in which nvcc refuses only a body, and nothing else that nvcc refuses" {

@@ -167,7 +167,8 @@ const char *bitcode_triple(GBytes *bitcode, GError **error)
     auto triple = getBitcodeTargetTriple(buffer_of(bitcode));
     if (triple)
         return interned(*triple);
-    fail(error, triple.takeError());
+    fail(error, "its bitcode cannot be read, as may also happen to that from another build of LLVM: " +
+                    toString(triple.takeError()));
     return nullptr;
 }
 
