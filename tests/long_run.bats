@@ -80,11 +80,13 @@ settle() {
 @test "a device source takes one run of nvcc and one scan, and each pass still has its own layouts" {
     need_nvcc
     own_cache
+    git init -q
     write a.cu 'struct A { int first, last; };' 'namespace n { extern "C" __constant__ A shared; }' \
         '__global__ void run(A a) {}'
     check 0 -v
     [[ $(grep -c ' -o product ' <<<"$output") == 1 && $(grep -c 'reader scan .*-include-pch' <<<"$output") == 1 ]]
     says "1 type, 1 kernel, 1 device variable match"
+    settle 0
     write a.cu '#ifdef __CUDA_ARCH__' 'struct OnDevice { int i; };' '#define Real float' '#else' 'struct OnHost { int i; };' \
         '#define Real double' '#endif' 'struct A { Real first; int last; };' '__global__ void run(A a) {}'
     check_json 1 -v

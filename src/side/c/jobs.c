@@ -105,7 +105,9 @@ static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, 
     g_autoptr(GPtrArray) system = g_ptr_array_new();
     const char *scratch = path_folder(job->folder);
     FOR_EACH (const char, path, read) {
-        if (path_is_within(path, scratch) || path_is_within(path, store_folder()))
+        /* nvcc also lists the names that #line gives to generated code, such as HARNESS_FILE. */
+        if (path_is_within(path, scratch) || path_is_within(path, store_folder()) ||
+            g_str_has_prefix(path, "/kabicheck-"))
             continue;
         bool is_own = g_ptr_array_find(inventory->own, path_real(path), NULL);
         g_ptr_array_add(is_own ? own : system, (void *)path);
