@@ -9,13 +9,6 @@ causes() {
     reports '[.findings[].cause | select(.) | "\(.kind) \(.location.file):\(.location.line)"] | unique | join(", ")' "\"$1\""
 }
 
-@test "the README shows the real report" {
-    cd "$ROOT/fixtures/demo"
-    check 1 params.h --sides host,amdgcn,nvptx --builtin-headers
-    [[ $(grep -v "stand-ins" <<<"$output") == "$(sed -n '/^params.h:/,/^```/p' "$ROOT/README.md" | sed '$d')" ]] ||
-        fail "README.md differs from this:"
-}
-
 @test "a cause three includes away is found, and forty structs are one entry" {
     printf '#if defined(__HIPCC__)\n#define GPU 1\n#endif\n' >platform.h
     printf '#include "platform.h"\n#if GPU\n#define WIDTH 8\n#else\n#define WIDTH 4\n#endif\n' >config.h

@@ -15,8 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KABICHECK_BUILD", ROOT / "build")).resolve()
 STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
-# Where HIP is not installed there is one more note, and the estimate depends on the number of processors.
-VARYING = re.compile(r"^.*stand-ins.*\n|(?<=with an empty cache).*", re.MULTILINE)
+# There is a note where HIP is not installed, and progress where the machine is slow. The estimate depends on its processors.
+VARYING = re.compile(r"^(.*stand-ins|kabicheck: \[\d+/).*\n|(?<=with an empty cache).*", re.MULTILINE)
 
 
 def start(folder, fixture):

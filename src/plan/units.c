@@ -220,7 +220,8 @@ static void note_excerpts(const Planner *planner)
         const Includer *includer = value;
         bool in_part = includer->incomplete;
         FOR_EACH (const Attempt, attempt, includer->attempts)
-            in_part |= attempt->kind == TEXT_EXCERPT && attempt->tried && !attempt->errors;
+            if (attempt->kind == TEXT_EXCERPT && attempt->tried)
+                in_part = !attempt->errors;
         if (in_part)
             g_hash_table_add(files, (void *)path_relative(includer->source->file));
     }
