@@ -35,7 +35,7 @@ struct Params { char first; real value; short lanes[LANES]; index_t index[count(
     "include/wrapper.h": '#pragma once\n#include "params.h"\nstruct Wrapper;\n',
     "wide.h": "#define WIDE\n",
     "options.h": '#ifdef PRECISE\n#include "wide.h"\n#endif\n',
-    "wire.h": "#pragma pack(push, 2)\nstruct Wire { char a; int b; };\n#ifndef LEAVE_OPEN\n#pragma pack(pop)\n#endif\n",
+    "wire.h": "#pragma pack(push, 2)\n#ifndef LEAVE_OPEN\n#pragma pack(pop)\n#endif\n",
 }
 
 # Each may change how the header is laid out.
