@@ -8,7 +8,7 @@ SHELL_FILES = $(shell grep -lsE '^.!.*(bash|bats|/sh)' .ci/run scripts/* scripts
 PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*/*.py)
 TIDIED = $(patsubst %,$(BUILD)/tidy/%.done,$(C_FILES) $(CXX_SOURCES))
 
-.PHONY: test-programs test-sanitized format check-format lint check-types
+.PHONY: test-programs test-sanitized test-threads format check-format lint check-types
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 test-programs: all $(MANUALS) $(UNIT_TESTS)
 
@@ -22,6 +22,10 @@ SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitized:
 	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' test-programs
 	KABICHECK_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 scripts/run-tests $(BUILD)-sanitize $(TESTS)
+
+test-threads:
+	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-threads CFLAGS='-O1 -g1 -fsanitize=thread' LDFLAGS=-fsanitize=thread test-programs
+	KABICHECK_SANITIZED=1 G_SLICE=always-malloc scripts/run-tests $(BUILD)-threads $(or $(TESTS),$(wildcard $(addprefix tests/,project.bats cache.bats changed.bats)))
 
 format:
 	clang-format-$(LLVM_MAJOR) -i $(FORMATTED)

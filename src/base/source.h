@@ -43,6 +43,13 @@ const char *source_problem(const char *path);
 /* NULL if the path is NULL, or the file cannot be read or is too large. */
 const Source *source_get(const char *path);
 
+/* The file's directives (Directive), or NULL if it cannot be read. */
+static inline const GArray *source_directives(const char *path)
+{
+    const Source *source = source_get(path);
+    return source ? source->directives : NULL;
+}
+
 static inline unsigned source_line_count(const Source *source)
 {
     return source->line_starts->len;

@@ -107,7 +107,9 @@ bool type_is_empty(const Type *type)
     if (!type_is_record(type))
         return false;
     Type *record = (Type *)type_resolve(type);
-    FOR_EACH_VALUE (const Member, member, record->known_empty ? NULL : record->members)
+    if (record->known_empty)
+        return true;
+    FOR_EACH_VALUE (const Member, member, record->members)
         if (!type_is_empty(member->type))
             return false;
     return record->known_empty = true;

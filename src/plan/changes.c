@@ -25,8 +25,7 @@ static const char *named_in(const Changes *changes, const Compilation *source, c
                 return edited;
         }
     }
-    const Source *text = source_get(file);
-    FOR_EACH_VALUE (const Directive, directive, text ? text->directives : NULL) {
+    FOR_EACH_VALUE (const Directive, directive, source_directives(file)) {
         if (directive_includes(directive) || !strpbrk(directive->rest, "\"<"))
             continue;
         FOR_EACH (const char, edited, changes->edited)

@@ -12,7 +12,9 @@ static bool mentions(const Compilation *source, const char *name)
 
 bool launch_concerns(const Project *project, const Compilation *device, const char *kernel)
 {
-    FOR_EACH (const Compilation, other, mentions(device, kernel) ? NULL : project->devices)
+    if (mentions(device, kernel))
+        return true;
+    FOR_EACH (const Compilation, other, project->devices)
         if (mentions(other, kernel))
             return false;
     return true;

@@ -38,8 +38,7 @@ typedef struct {
 
 static void add_definitions(const Definitions *definitions, const char *path)
 {
-    const Source *source = source_get(path);
-    FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL)
+    FOR_EACH_VALUE (const Directive, directive, source_directives(path))
         if (directive_macro(directive))
             g_hash_table_add(definitions->macros, (void *)directive_macro(directive));
     FOR_EACH_VALUE (const Declaration, declaration, outline_get(path)->declarations) {
@@ -78,8 +77,7 @@ static uint64_t hash_uses(const Definitions *definitions, const Meaning *meaning
 static uint64_t hash_asked(const Compilation *source, const char *path)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    const Source *text = source_get(path);
-    FOR_EACH_VALUE (const Directive, directive, text ? text->directives : NULL)
+    FOR_EACH_VALUE (const Directive, directive, source_directives(path))
         if (!directive_includes(directive) && strpbrk(directive->rest, "\"<"))
             text_capture_all(directive->rest, "(?:has_include\\w*\\s*\\(|\\A\\w+\\s)\\s*[<\"]([^<>\"]+)[>\"]", names);
     uint64_t sum = 0;

@@ -215,8 +215,7 @@ const GArray *search_includes(Search *search, const char *path)
         return includes;
     includes = g_array_new(false, false, sizeof(Include));
     g_hash_table_insert(search->includes, (void *)path, includes);
-    const Source *source = source_get(path);
-    FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+    FOR_EACH_VALUE (const Directive, directive, source_directives(path)) {
         if (!directive_includes(directive))
             continue;
         Include include = {path, directive, .name = include_name(directive->rest).name};

@@ -109,8 +109,7 @@ GPtrArray *tree_definitions(const Tree *tree)
     g_hash_table_iter_init(&each, tree->by_name);
     for (void *namesakes; g_hash_table_iter_next(&each, NULL, &namesakes);) {
         FOR_EACH (const char, path, namesakes) {
-            const Source *source = source_get(path);
-            FOR_EACH_VALUE (Directive, directive, source ? source->directives : NULL)
+            FOR_EACH_VALUE (Directive, directive, source_directives(path))
                 if (g_str_equal(directive->name, "define"))
                     g_ptr_array_add(definitions, directive);
         }

@@ -178,11 +178,13 @@ static bool add_flags(Reader *reader, Value value, const char *sides, bool for_n
     if (!read_words(value, words, error))
         return false;
     FOR_EACH (const char, word, words)
-        strings_add(reader->config->responses, *word == '@' ? path_real(path_from(root, word + 1)) : NULL, NULL);
+        if (*word == '@')
+            strings_add(reader->config->responses, path_real(path_from(root, word + 1)), NULL);
     if (!words_expand(expanded, words, root, &fault) || (for_nvcc && !nvcc_translate(&nvcc, expanded, root, &fault)) ||
         !trust_flags(reader->trust, for_nvcc ? translated : expanded, root, flags.flags, refused, &fault))
         return fail_at(value, fault, error);
-    strings_add(refused, nvcc.host ? intern_format("-ccbin %s", nvcc.host) : NULL, NULL);
+    if (nvcc.host)
+        strings_add(refused, intern_format("-ccbin %s", nvcc.host), NULL);
     FOR_EACH (const char, flag, refused) {
         if (*flag != '-')
             return value_fail(value, error, "'%s' needs a list of flags, and '%s' is none", value.key, flag);

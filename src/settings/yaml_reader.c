@@ -125,11 +125,13 @@ static bool add_pair(GArray *pairs, Value key, Value value, GError **error)
 {
     value.key = value_text(key, "a name for each key", error);
     value.line = key.line;
-    FOR_EACH_VALUE (const Value, known, value.key ? pairs : NULL)
+    if (!value.key)
+        return false;
+    FOR_EACH_VALUE (const Value, known, pairs)
         if (known->key == value.key)
             return value_fail(key, error, "'%s' stands on line %u already", value.key, known->line);
     g_array_append_val(pairs, value);
-    return value.key != NULL;
+    return true;
 }
 
 GArray *value_pairs(Value value, const char *expected, GError **error)

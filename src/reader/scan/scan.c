@@ -51,7 +51,9 @@ static const char *first_errors(CXTranslationUnit unit)
 static bool tests_for_compiler(const char *path)
 {
     const Source *source = source_get(path);
-    FOR_EACH (const Branch, branch, source ? source->branches : NULL)
+    if (!source)
+        return false;
+    FOR_EACH (const Branch, branch, source->branches)
         if (text_matches(branch->condition, "__clang|__llvm|__GNUC|__NVCC|__CUDA__|__CUDACC_|__has_|__INTEL|__cpp_"))
             return true;
     return false;
