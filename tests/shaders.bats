@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Hosts against shaders. fixtures/programs/shaders has the kinds of fault and their spellings.
+# shellcheck disable=SC2154,SC2016 # common.bash sets $report, and one file has a dollar in its name.
 load common
 
 VECTORS='struct vec2 { float x, y; }; struct vec3 { float x, y, z; }; struct vec4 { float x, y, z, w; };'
