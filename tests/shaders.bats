@@ -60,6 +60,15 @@ compile() {
     /usr/bin/python3 -m jsonschema "$BUILD/share/kabicheck/report.schema.json" <<<"$report"
 }
 
+@test "the table starts the host's struct where the push constants do, and joins two spellings of a name" {
+    host host.h 'struct Paint { float edge_width; vec2 edge_shift; };'
+    shader a.comp 'layout(push_constant) uniform Paint { layout(offset = 64) float edgeWidth; vec2 edgeShift; };' edgeShift.x
+    check 1 host.h --shader a.comp
+    says "is at offset 68 on host, 72 in 'a.comp', if the host pushes its struct at 64"
+    says "  edge_width  64..68    64..68"
+    says "> edge_shift  68..76    72..80"
+}
+
 @test "a member that the shader never reads only warns, unless it moves one that is read" {
     host host.h 'struct Lamp { vec3 origin; vec3 tint; float reach; };'
     shader a.comp 'layout(binding = 0) uniform Lamp { vec3 origin; vec3 tint; float reach; };' origin.x
@@ -76,6 +85,7 @@ compile() {
     shader a.comp 'layout(binding = 0) uniform Lamp { vec3 origin; vec3 tint; } lamp;' lamp.tint.x
     check 0 host.h --shader a.comp
     says "the pair with 'Near' is a guess"
+    check 2 host.h --shader a.comp --pair Nowhere=Lamp
     check 1 host.h --shader a.comp --pair Near=Lamp
     check 0 host.h --shader a.comp --pair Far=lamp --strict
     sed -i 's|^struct Near|// kabicheck: pair Lamp\n&|' host.h
@@ -88,6 +98,8 @@ compile() {
     check 2 other.h --shader lamp.comp
     says "nothing of 'lamp.comp' was compared"
     check 1 other.h host.h --shader lamp.comp
+    check 2 lamp.comp
+    says "kabicheck host.h --shader lamp.comp"
     check 2 host.h --shader absent.comp
     says "cannot read 'absent.comp'"
     echo 'struct Lamp { vec3 origin; vec3 tint; }; int f(' >broken.h

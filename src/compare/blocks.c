@@ -116,9 +116,8 @@ static void add_finding(Comparison *comparison, const Subject *subject, unsigned
 {
     FileResult *file = comparison->file;
     const char *message = describe(comparison, subject, difference, file_side(file, host)->name);
-    uint64_t start = block_host_start(comparison->block, difference->host_record, difference->shader_record);
-    if (start && difference->rule == RULE_OFFSET)
-        message = intern_format("%s, if the host pushes its struct at %" PRIu64, message, start);
+    if (subject->host_start && difference->rule == RULE_OFFSET)
+        message = intern_format("%s, if the host pushes its struct at %" PRIu64, message, subject->host_start);
     if (!difference->used)
         message = intern_format("%s; the shader never reads it", message);
     else if (doubt)
@@ -248,6 +247,7 @@ static void compare_pairs(Comparison *comparison, const GArray *hosts, const Typ
             continue;
         }
         g_auto(BlockDifferences) found = block_compare(block, record->type, shader, holder);
+        subject->host_start = block_host_start(block, record->type, shader);
         bool differs = found.differences->len && !subject->excluded;
         subject->status = differs ? STATUS_MISMATCH : STATUS_MATCH;
         note_verdict(comparison, differs ? CROSSING_MISMATCH : CROSSING_MATCH, record->location, NULL);
@@ -310,6 +310,9 @@ void compare_blocks(FileResult *file, const Selection *selection, const GPtrArra
         const SideResult *side = file_side(file, i);
         if (side->role != ROLE_DEVICE || side->status != SIDE_OK)
             continue;
+        for (unsigned host = 0; host < file->sides->len; host++)
+            if (file_side(file, host)->role == ROLE_HOST)
+                g_array_append_vals(file->pairs, &(SidePair){host, i}, 1);
         FOR_EACH_VALUE (const Block, block, side->model->blocks) {
             g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
             Crossing crossing = {.kind = CROSSING_BLOCK,

@@ -190,8 +190,7 @@ void block_propose_mend(Cause *cause, const Finding *finding)
          array = array->target)
         stride = array->stride;
     Extent extent;
-    if (!mend_record(&mend, host, shader, block_host_start(subject->block, host, shader), stride, &extent) ||
-        !edits->len)
+    if (!mend_record(&mend, host, shader, subject->host_start, stride, &extent) || !edits->len)
         return;
     cause->help = edits->len == 1 ? mend.help
                                   : intern_format("%s, and make %u more such change%s", mend.help, edits->len - 1,

@@ -190,7 +190,8 @@ static void count_subjects(const Run *run, Summary *summary)
     g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const Subject, subject, file->subjects) {
-            if (!subject_is_listed(subject))
+            /* Shaders are counted by their blocks. */
+            if (!subject_is_listed(subject) || subject->block)
                 continue;
             g_autofree char *identity = g_strdup_printf("%d %p %p %p %u", subject->kind, (const void *)subject->name,
                                                         (const void *)subject->symbol,

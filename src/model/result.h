@@ -80,6 +80,7 @@ struct Subject {
     bool paired;          /* by --pair or a comment */
     const Block *block;   /* the shader's block that it is, or that it lies in; or NULL */
     const Member *holder; /* the member of that block through which it was paired, or NULL */
+    uint64_t host_start;  /* the byte of the block at which the host's struct starts */
     Layout layouts[];     /* one for each side of its file */
 };
 

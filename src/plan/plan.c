@@ -8,6 +8,7 @@
 #include "plan/shaders.h"
 #include "plan/targets.h"
 #include "project/database.h"
+#include "side/shader/files.h"
 
 Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason)
 {
@@ -108,6 +109,9 @@ static bool plan_named_files(Planner *planner, GError **error)
         const char *file = settings->files->pdata[i];
         if (!in_shard(settings, i))
             continue;
+        if (path_is_shader(file))
+            return FAIL(error, "'%1$s' is a shader; give it as in 'kabicheck host.h --shader %1$s'",
+                        path_relative(file));
         if (!is_read_by_project(planner, file)) {
             plan_lone_file(planner, file);
             continue;

@@ -206,7 +206,9 @@ static bool add_found_host(const Planner *planner, const Host *host, const GPtrA
 {
     if (changed && edits_reach(compilation_reach(host->source), changed))
         changed = NULL;
-    ShaderOrigin origin = planner->project->devices->len ? SHADERS_BESIDE_KERNELS : SHADERS_FOUND;
+    const Config *config = planner->settings->config;
+    bool has_kernels = planner->project->devices->len || config->pairs->len || config->files->len;
+    ShaderOrigin origin = has_kernels ? SHADERS_BESIDE_KERNELS : SHADERS_FOUND;
     g_autoptr(GPtrArray) names = host_names(planner, host->source->file);
     bool any = false;
     FOR_EACH (const char, name, names) {

@@ -244,6 +244,15 @@ static bool departs_from(const Type *measured, const Type *declared)
     return measured->size != declared->size;
 }
 
+/* A stage's push constants may start above 0, and the host's struct is then shown there. */
+static void add_pushed_column(Table *table, const char *side, const Type *type, uint64_t start)
+{
+    Type range = {.kind = TYPE_STRUCT, .size = start + type->size};
+    type_add_member(&range, (Member){.type = (Type *)type, .bit_offset = 8 * start});
+    add_column(table, side, &range, 0, false);
+    g_array_unref(range.members);
+}
+
 void write_subject_table(Writer *writer, const FileResult *file, const Subject *subject, const char *path)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
@@ -257,7 +266,10 @@ void write_subject_table(Writer *writer, const FileResult *file, const Subject *
             add_column(&table, side, type_element(field.member->type), 0, false);
         if (!layout->type || path)
             continue;
-        add_column(&table, side, layout->type, layout->align, subject->kind == SUBJECT_KERNEL);
+        if (subject->host_start && file_side(file, i)->role == ROLE_HOST)
+            add_pushed_column(&table, side, layout->type, subject->host_start);
+        else
+            add_column(&table, side, layout->type, layout->align, subject->kind == SUBJECT_KERNEL);
         if (departs_from(layout->generated, layout->type))
             add_column(&table, intern_format("%s's code", side), layout->generated, layout->align, false);
         if (departs_from(layout->probed, layout->type))
