@@ -82,11 +82,11 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
         g_ptr_array_add(values, (void *)walk(walker, argument));
     Invoked made = {call, values};
     const Value *value = given(&made, 1);
-    if (is_of_class(call, "pair") && first) {
-        make_pair(walker, object, value, given(&made, 2));
-    } else if (is_of_class(call, "vector") && !(value && value->program)) {
+    if (is_of_class(call, "vector") && !(value && value->program)) {
         store(walker, object, NULL);
         store(walker, length_of(walker, object), first ? value : number_value(walker, 0));
+        if (value_is_one(value, VALUE_NUMBER) && value->number == 1 && node_count(call) > 1)
+            store(walker, first_of(walker, object), given(&made, 2));
     } else if (is_of_class(call, "thread")) {
         call_through(walker, &(Invoked){call, g_ptr_array_remove_range(values, 0, values->len)}, value);
     } else if (!first) {
@@ -219,11 +219,6 @@ static const Value *call_function(Walker *walker, const Invoked *call)
     if (is_any_of(name, "operator== operator!=") && value_is_one(first, VALUE_TEXT) &&
         value_is_one(second, VALUE_TEXT) && !strstr(first->text, HOLE) && !strstr(second->text, HOLE))
         return number_value(walker, (first->text == second->text) == is_any_of(name, "operator=="));
-    if (is_any_of(name, "make_pair")) {
-        const Value *pair = temporary_of(walker, call->node, NULL);
-        make_pair(walker, pair, first, second);
-        return load(walker, pair);
-    }
     return NULL;
 }
 

@@ -6,9 +6,6 @@
 
 #include "model/layout.h"
 
-/* A scan that is asked for this in place of a type gives the flow. */
-#define WANT_FLOW "(flow)"
-
 /* A variable whose name starts so, and that holds a kernel's address, lists that kernel under its own name as key. */
 #define INSTANCE_PREFIX "kabicheck_instance"
 

@@ -132,6 +132,12 @@ static bool has_word(const Readable *device, const char *word)
     return false;
 }
 
+static bool pastes_names(const Readable *device)
+{
+    const Source *source = source_get(device->file);
+    return source && strstr(source->code, "##");
+}
+
 static bool speaks_to(const Readable *device, Runtime runtime)
 {
     bool is_opencl = path_has_extension(device->file, "cl") ||
@@ -199,7 +205,7 @@ static void add_device_sources(const Callees *callees, const Handle *handle, GAr
     if (candidates->len || handle->is_guess)
         return;
     FOR_EACH (const Readable, device, callees->devices)
-        if (speaks_to(device, handle->runtime) && has_word(device, "##"))
+        if (speaks_to(device, handle->runtime) && pastes_names(device))
             g_array_append_vals(candidates, &(Candidate){device, .rank = nearness(host, device)}, 1);
 }
 

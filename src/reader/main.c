@@ -4,7 +4,6 @@
  *     kabicheck-reader read [OPTIONS] FILE
  *     kabicheck-reader binary --names FILE FILE */
 #include "base/path.h"
-#include "model/flow.h"
 #include "reader/read/artifact.h"
 #include "reader/read/binary.h"
 #include "reader/scan/scan.h"
@@ -30,9 +29,8 @@ static json_t *scan(const Request *request, Origins *origins, GError **error)
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     add_all(arguments, request->words + 2);
     add_all(wanted, request->wanted);
-    ScanOptions options = {
-        request->words[1], arguments,       origins,          wanted,
-        request->save,     request->bodies, request->structs, request->flow || strings_contain(wanted, WANT_FLOW)};
+    ScanOptions options = {request->words[1], arguments,       origins,          wanted,
+                           request->save,     request->bodies, request->structs, request->flow};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
     return inventory ? inventory_to_json(inventory) : NULL;
 }

@@ -99,9 +99,31 @@ static void add_arguments(Translator *translator, Node *node, CXCursor call, CXC
     }
 }
 
+static bool makes_pair(CXCursor call, CXType type)
+{
+    CXCursor declaration = clang_getTypeDeclaration(clang_getCanonicalType(type));
+    return clang_Cursor_getNumArguments(call) == 2 && g_str_equal(cursor_name(declaration), "pair");
+}
+
+/* Its constructors are templates, which do not show what a pointer is converted to. */
+static Node *translate_pair(Translator *translator, CXCursor call, CXType type)
+{
+    static const char *const members[] = {"first", "second"};
+    Node *list = new_node(translator, NODE_LIST);
+    for (unsigned i = 0; i < G_N_ELEMENTS(members); i++) {
+        CXType member = clang_Type_getTemplateArgumentAsType(clang_getCanonicalType(type), i);
+        node_add(list,
+                 wrap(translator, NODE_ITEM, translate_as(translator, clang_Cursor_getArgument(call, i), member)));
+        node_last(list)->text = intern(members[i]);
+    }
+    return list;
+}
+
 /* What make_unique<T>(...) and emplace_back(...) make of their arguments. */
 static Node *translate_construction(Translator *translator, CXCursor call, CXType type)
 {
+    if (makes_pair(call, type))
+        return translate_pair(translator, call, type);
     Overload overload = {(unsigned)clang_Cursor_getNumArguments(call), clang_getNullCursor()};
     CXCursor first = clang_Cursor_getArgument(call, 0);
     CXType given = clang_getUnqualifiedType(canonical_type_of(first));
@@ -228,6 +250,9 @@ Node *translate_call(Translator *translator, CXCursor call)
         return children->len ? translate_indirect_call(translator, call, callee) : new_node(translator, NODE_UNKNOWN);
     if (copies_object(call, function))
         return translate_expression(translator, clang_Cursor_getArgument(call, 0));
+    if ((function.kind == CXCursor_Constructor || g_str_equal(cursor_name(function), "make_pair")) &&
+        makes_pair(call, clang_getCursorType(call)))
+        return translate_pair(translator, call, clang_getCursorType(call));
     if (never_returns(function))
         return new_node(translator, NODE_STOP);
     /* A compiler checks a launch with <<<>>> itself. */

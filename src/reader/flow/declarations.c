@@ -238,17 +238,22 @@ static void add_initializers(Translator *translator, CXCursor constructor, const
                               cursor_at(children, i));
 }
 
+static bool is_lambda(CXCursor function)
+{
+    CXCursor owner = clang_getCursorSemanticParent(function);
+    return cursor_is_record(owner) && g_str_has_prefix(cursor_name(owner), "(lambda");
+}
+
 static void translate_function(Translator *translator, CXCursor function)
 {
     Node *node = new_node(translator, NODE_FUNCTION), *body = new_node(translator, NODE_BLOCK);
-    CXCursor owner = clang_getCursorSemanticParent(function);
     node->text = cursor_name(function);
     node->key = take_string(clang_getCursorUSR(function));
     node->location = cursor_location(translator->scanner, function);
     node->number = g_hash_table_size(translator->locals);
     if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)))
         node->traits |= TRAIT_INSTANCE;
-    if (cursor_is_record(owner) && g_str_has_prefix(cursor_name(owner), "(lambda"))
+    if (is_lambda(function))
         node->traits |= TRAIT_LAMBDA;
     if (clang_getCursorLinkage(function) != CXLinkage_External)
         node->traits |= TRAIT_INTERNAL;
@@ -304,7 +309,8 @@ static void add_function(Translator *translator, CXCursor function)
     bool is_opencl = g_str_has_suffix(translator->scanner->options->source, ".cl");
     if (is_kernel(function) || (is_opencl && clang_getCursorLinkage(function) == CXLinkage_External))
         node_add(translator->flow->top, describe_kernel(translator, function));
-    else if (translator->scanner->inventory->bodies)
+    /* A lambda has to wait for the function whose variables it captures. */
+    else if (translator->scanner->inventory->bodies && !is_lambda(function))
         queue_function(translator, function);
 }
 

@@ -6,9 +6,7 @@ static Inventory *scan(Reading *reading, const char *forced_include, bool bodies
 {
     if (!reading_force_include(reading, forced_include, error))
         return NULL;
-    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-    strings_add(wanted, WANT_FLOW, NULL);
-    return job_scan(reading->side, &(ScanJob){.text = reading->includes, .wanted = wanted, .bodies = bodies}, error);
+    return job_scan(reading->side, &(ScanJob){.text = reading->includes, .bodies = bodies, .flow = true}, error);
 }
 
 FlowScan view_scan_flow(const View *view, bool bodies)

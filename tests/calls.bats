@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# Calls that pass arguments to kernels. The ways to spell one are in fixtures/programs/crossings.
+
+load project
+
+OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
+
+@test "calls that cannot be followed are one entry for each function, and --show lists every crossing" {
+    write k.cl 'kernel void fill(int n, int m) {}'
+    write main.c "${OPENCL[@]}" 'void known(cl_program p, int n) {' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}' \
+        'void open(cl_kernel k, int n) {' '    clSetKernelArg(k, 0, sizeof n, &n);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
+    check_json 0
+    reports '[.findings[] | [.rule, .name, .line]]' '[["not-followed","open",7],["not-followed","open",8]]'
+    reports '[.files[].crossings[] | [.line, .kernel, .status]] | sort' \
+        '[[4,"fill","match"],[7,null,"not-followed"],[8,null,"not-followed"]]'
+    check 0
+    says "write '// kabicheck: launch KERNEL' above the calls"
+    says "the same at main.c:8"
+    check 1 --show --strict
+    says "main.c:4:5: note: argument of 'fill' matches"
+}
+
+@test "a call that does not compile is not followed, and one that constants rule out is still checked" {
+    write k.cl 'kernel void fill(long n) {}'
+    write main.c "${OPENCL[@]}" '#include "absent.h"' 'void lost(cl_kernel k) {' '    clSetKernelArg(k, 0, 4, &absent);' '}' \
+        'void rare(cl_program p, int n, int use) {' '    if (use) clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}' \
+        'void caller(cl_program p) { rare(p, 1, 0); }'
+    check_json 1
+    reports '[.findings[] | select(.rule == "not-followed" or .severity == "error") | [.rule, .line]]' \
+        '[["not-followed",5],["launch-argument",8]]'
+    says "'absent.h' file not found"
+}
+
+@test "a finding's cause points into the string that holds the kernel" {
+    write main.c "${OPENCL[@]}" 'const char *text = "kernel void fill(global int *out,\n"' '    "    long count) {}\n";' \
+        'void run(cl_context c, int n) {' '    cl_program p = clCreateProgramWithSource(c, 1, &text, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 1, sizeof n, &n);' '}'
+    check 1
+    says "main.c:4:15: note: the kernel declares 'count' here"
+}
+
+@test "a parameter that depends on a build option that is not constant is no error" {
+    write k.cl '#ifdef WIDE' 'typedef long count_t;' '#else' 'typedef int count_t;' '#endif' 'kernel void fill(count_t n, int m) {}'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, const char *options, long n) {' \
+        '    clBuildProgram(p, 0, 0, options, 0, 0);' '    cl_kernel k = clCreateKernel(p, "fill", 0);' \
+        '    clSetKernelArg(k, 0, sizeof n, &n);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
+    check_json 1
+    reports '[.findings[] | [.rule, .line]]' '[["not-followed",6],["launch-argument",7]]'
+}
+
+@test "--changed checks a call after an edit to the caller, to the source that names its kernel, or to the kernel" {
+    write k.cl 'kernel void fill(long n) {}'
+    write state.h "${OPENCL[@]}" 'extern cl_kernel filler;' 'void set_int(cl_kernel k, int index, int n);'
+    write load.c '#include "state.h"' 'cl_kernel filler;' 'void load(cl_program p) { filler = clCreateKernel(p, "fill", 0); }' \
+        'void set_int(cl_kernel k, int index, int n) { clSetKernelArg(k, index, sizeof n, &n); }'
+    write run.c '#include "state.h"' 'void run(void) { set_int(filler, 0, 1); }'
+    write other.c 'int other;'
+    for edited in run.c load.c k.cl; do
+        check_json 1 --changed "$edited"
+        reports '[.findings[] | select(.severity == "error") | [.rule, .file]]' '[["launch-argument","run.c"]]'
+    done
+    check 0 --changed other.c
+}
