@@ -11,8 +11,8 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
         '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}' \
         'void open(cl_kernel k, int n) {' '    clSetKernelArg(k, 0, sizeof n, &n);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
     check_json 0
-    reports '[.findings[] | [.rule, .name, .line]]' '[["not-followed","open",7],["not-followed","open",8]]'
-    reports '[.files[].crossings[] | [.line, .kernel, .status]] | sort' \
+    reports '[.findings[] | [.rule, .type, .location.line]]' '[["not-followed","open",7],["not-followed","open",8]]'
+    reports '[.files[].crossings[] | [.location.line, .kernel, .status]] | sort' \
         '[[4,"fill","match"],[7,null,"not-followed"],[8,null,"not-followed"]]'
     check 0
     says "write '// kabicheck: launch KERNEL' above the calls"
@@ -27,7 +27,7 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
         'void rare(cl_program p, int n, int use) {' '    if (use) clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}' \
         'void caller(cl_program p) { rare(p, 1, 0); }'
     check_json 1
-    reports '[.findings[] | select(.rule == "not-followed" or .severity == "error") | [.rule, .line]]' \
+    reports '[.findings[] | select(.rule == "not-followed" or .severity == "error") | [.rule, .location.line]]' \
         '[["not-followed",5],["launch-argument",8]]'
     says "'absent.h' file not found"
 }
@@ -46,7 +46,7 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
         '    clBuildProgram(p, 0, 0, options, 0, 0);' '    cl_kernel k = clCreateKernel(p, "fill", 0);' \
         '    clSetKernelArg(k, 0, sizeof n, &n);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
     check_json 1
-    reports '[.findings[] | [.rule, .line]]' '[["not-followed",6],["launch-argument",7]]'
+    reports '[.findings[] | [.rule, .location.line]]' '[["not-followed",6],["launch-argument",7]]'
 }
 
 @test "--changed checks a call after an edit to the caller, to the source that names its kernel, or to the kernel" {
@@ -58,7 +58,7 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     write other.c 'int other;'
     for edited in run.c load.c k.cl; do
         check_json 1 --changed "$edited"
-        reports '[.findings[] | select(.severity == "error") | [.rule, .file]]' '[["launch-argument","run.c"]]'
+        reports '[.findings[] | select(.severity == "error") | [.rule, .location.file]]' '[["launch-argument","run.c"]]'
     done
     check 0 --changed other.c
 }

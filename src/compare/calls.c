@@ -64,19 +64,18 @@ static bool depends_on_macros(const Type *type, Location location)
     return false;
 }
 
+static bool has_conditional_parameters(const Node *kernel)
+{
+    const Source *source = source_get(kernel->location.file);
+    if (!source)
+        return false;
+    const char *start = source->code + source_offset(source, kernel->location.line);
+    return memchr(start, '#', strcspn(start, "{;")) != NULL;
+}
+
 static void excuse_open_options(Judgement *judgement)
 {
-    const Node *kernel = judgement->definition->kernel;
-    const Source *source = source_get(kernel->location.file);
-    bool has_optional_parameter = false;
-    FOR_EACH_VALUE (const Member, parameter, kernel->type->members)
-        has_optional_parameter |= source && source_branch_at(source, parameter->location.line);
-    const Member *last = type_member_at(kernel->type, type_member_count(kernel->type) - 1);
-    has_optional_parameter |=
-        source && last && text_matches(source_code_line(source, last->location.line + 1), "\\A\\s*#");
-    FOR_EACH_VALUE (const Member, parameter, kernel->type->members)
-        has_optional_parameter |=
-            source && text_matches(source_code_line(source, parameter->location.line - 1), "\\A\\s*#\\s*endif");
+    bool has_optional_parameter = has_conditional_parameters(judgement->definition->kernel);
     for (unsigned i = judgement->faults->len; i-- > 0;) {
         const Member *parameter = g_array_index(judgement->faults, ArgumentFault, i).parameter;
         if (has_optional_parameter || (parameter && depends_on_macros(parameter->type, parameter->location))) {

@@ -93,8 +93,7 @@ const Value *targets_of(Walker *walker, const Value *pointers)
     if (value_is_one(pointers, VALUE_ADDRESS))
         return pointers;
     const Value *targets = NULL;
-    FOR_EACH_ALTERNATIVE(pointer, pointers)
-    {
+    FOR_EACH_ALTERNATIVE (pointer, pointers) {
         Place *place = pointer->place;
         if (place && pointer->kind == VALUE_UNKNOWN)
             place = place_get(walker->arena, place_get(walker->arena, place, PLACE_POINTEE, NULL, 0), PLACE_ELEMENT,
@@ -109,8 +108,7 @@ const Value *member_of(Walker *walker, const Value *addresses, const char *name,
 {
     const Value *members = NULL;
     name = intern(name);
-    FOR_EACH_ALTERNATIVE(address, addresses)
-    {
+    FOR_EACH_ALTERNATIVE (address, addresses) {
         Place *member = place_get(walker->arena, address->place, PLACE_MEMBER, key ? key : name, 0);
         member->name = name;
         member->is_projects = key != NULL;
@@ -154,19 +152,17 @@ const Value *element_of(Walker *walker, const Value *addresses, const Value *ind
     const Value *elements = NULL;
     if (!index)
         index = unknown_value(walker, NULL);
-    FOR_EACH_ALTERNATIVE(address, addresses)
-    FOR_EACH_ALTERNATIVE(one, index)
-    elements = add_element(walker, address, one, element_at(walker, address->place, 0, one), elements);
+    FOR_EACH_ALTERNATIVE (address, addresses)
+        FOR_EACH_ALTERNATIVE (one, index)
+            elements = add_element(walker, address, one, element_at(walker, address->place, 0, one), elements);
     return elements;
 }
 
 const Value *advance(Walker *walker, const Value *pointers, const Value *distance)
 {
     const Value *elements = NULL;
-    FOR_EACH_ALTERNATIVE(target, targets_of(walker, pointers))
-    {
-        FOR_EACH_ALTERNATIVE(one, distance)
-        {
+    FOR_EACH_ALTERNATIVE (target, targets_of(walker, pointers)) {
+        FOR_EACH_ALTERNATIVE (one, distance) {
             Place *place = target->place;
             if (place->kind == PLACE_ELEMENT)
                 place = element_at(walker, place->parent, place->index, one);

@@ -79,8 +79,7 @@ static const Value *or_unknown(const Passing *passing, const Value *value)
 
 static void add_sized(Passing *passing, Argument argument, const Value *pointer, const Value *sizes)
 {
-    FOR_EACH_ALTERNATIVE(size, or_unknown(passing, sizes))
-    {
+    FOR_EACH_ALTERNATIVE (size, or_unknown(passing, sizes)) {
         if (!is_possible(passing, size) || guards_conflict(size->guard, pointer->guard))
             continue;
         argument.size = number_of(size);
@@ -90,15 +89,13 @@ static void add_sized(Passing *passing, Argument argument, const Value *pointer,
 
 void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction *function)
 {
-    FOR_EACH_ALTERNATIVE(index, or_unknown(passing, given(call, function->index)))
-    {
+    FOR_EACH_ALTERNATIVE (index, or_unknown(passing, given(call, function->index))) {
         if (!is_possible(passing, index))
             continue;
         comes_from(passing, index->frame);
         if (number_of(index) == NOT_CONSTANT)
             passing->attempt->problem = "its index is not a constant";
-        FOR_EACH_ALTERNATIVE(pointer, or_unknown(passing, given(call, function->value)))
-        {
+        FOR_EACH_ALTERNATIVE (pointer, or_unknown(passing, given(call, function->value))) {
             if (!is_possible(passing, pointer) || guards_conflict(pointer->guard, index->guard))
                 continue;
             Argument argument = argument_at(passing, pointer, number_of(index));
@@ -155,8 +152,7 @@ static int64_t stored_length(const Passing *passing, const Place *first)
 static void add_element(Passing *passing, const Value *pointers, unsigned index)
 {
     Attempt *attempt = passing->attempt;
-    FOR_EACH_ALTERNATIVE(pointer, pointers)
-    {
+    FOR_EACH_ALTERNATIVE (pointer, pointers) {
         if (!is_possible(passing, pointer) || (value_is_null(pointer) && !pointer->typed))
             continue;
         Argument argument = argument_at(passing, pointer, index);
@@ -241,8 +237,7 @@ static void pass_buffer(Passing *passing, const Value *extra)
 static const Value *array_given(const Passing *passing, const Value *pointers)
 {
     const Value *found = NULL;
-    FOR_EACH_ALTERNATIVE(pointer, pointers)
-    {
+    FOR_EACH_ALTERNATIVE (pointer, pointers) {
         /* A member that nothing sets is taken for zero, as in `cudaKernelNodeParams node = {}`. */
         bool is_unset = pointer->kind == VALUE_UNKNOWN && !pointer->is_foreign &&
                         pointer->place->kind == PLACE_MEMBER && pointer->place->name == intern("extra");
@@ -269,8 +264,7 @@ void pass_array_or_buffer(Passing *passing, const Value *array, const Value *ext
 
 void pass_launch_parameters(Passing *passing, const Value *sizes)
 {
-    FOR_EACH_ALTERNATIVE(size, or_unknown(passing, sizes))
-    {
+    FOR_EACH_ALTERNATIVE (size, or_unknown(passing, sizes)) {
         Argument argument = {.kind = ARGUMENT_OBJECT, .size = number_of(size)};
         if (argument.size == NOT_CONSTANT)
             passing->attempt->problem = "the size of its launch parameters is not a constant";

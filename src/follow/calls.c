@@ -15,7 +15,7 @@ enum {
 Function *function_find(const Walker *walker, const char *key, const HostSource *source)
 {
     Function *best = NULL;
-    FOR_EACH (Function, function, key ? g_hash_table_lookup(walker->functions, key) : NULL)
+    FOR_EACH (Function, function, g_hash_table_lookup(walker->functions, key))
         if (!best ||
             paths_nearness(source->file, function->source->file) > paths_nearness(source->file, best->source->file))
             best = function;
@@ -170,8 +170,7 @@ static void overwrite(Walker *walker, const Node *origin, const Value *argument,
 {
     if (!value_has(argument, VALUE_ADDRESS) && !(hints.program && value_is_one(argument, VALUE_UNKNOWN)))
         return;
-    FOR_EACH_ALTERNATIVE(target, targets_of(walker, argument))
-    {
+    FOR_EACH_ALTERNATIVE (target, targets_of(walker, argument)) {
         hints.place = new_unknown(walker, origin).place;
         bool holds_text =
             place_is_element(target->place) && value_has(memory_stored(walker, target->place->parent), VALUE_TEXT);
@@ -210,9 +209,9 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
 {
     State before = walker->state, after = {0};
     const Value *result = NULL;
-    bool is_open = value_count(callables) > MOST_CALLABLES || !callables;
-    FOR_EACH_ALTERNATIVE(one, is_open ? NULL : callables)
-    {
+    if (value_count(callables) > MOST_CALLABLES)
+        return call_outside(walker, call);
+    FOR_EACH_ALTERNATIVE (one, callables) {
         Function *function =
             one->kind == VALUE_CALLABLE ? function_find(walker, one->node->key, one->captured->source) : NULL;
         if (!function || !is_worth_a_visit(walker, function, call))

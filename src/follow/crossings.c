@@ -48,8 +48,7 @@ static const Value *handle_named(Walker *walker, const Meeting *meeting, Value f
 static const Value *candidates_of(Walker *walker, const Meeting *meeting)
 {
     const Value *candidates = NULL;
-    FOR_EACH_ALTERNATIVE(one, meeting->handles)
-    {
+    FOR_EACH_ALTERNATIVE (one, meeting->handles) {
         if (guards_conflict(one->guard, walker->state.path))
             continue;
         if (one->kind == VALUE_HANDLE || (one->is_foreign && !one->text))
@@ -164,8 +163,7 @@ static void record(Walker *walker, const Meeting *meeting)
     }
     const Frame *origin = walker->frame;
     bool is_followed = false;
-    FOR_EACH_ALTERNATIVE(candidate, candidates)
-    {
+    FOR_EACH_ALTERNATIVE (candidate, candidates) {
         Attempt *attempt = call_add_attempt(met, kind_of(meeting), walker->frame->source->side);
         attempt->certain = !candidate->is_doubtful && guard_implies(candidate->guard, walker->state.path);
         attempt->runtime = runtime_at(meeting);

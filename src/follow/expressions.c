@@ -89,10 +89,8 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
     if (g_str_equal(name, "+") && value_has(left, VALUE_ADDRESS))
         return advance(walker, left, right);
     const Value *results = NULL;
-    FOR_EACH_ALTERNATIVE(a, left)
-    {
-        FOR_EACH_ALTERNATIVE(b, right)
-        {
+    FOR_EACH_ALTERNATIVE (a, left) {
+        FOR_EACH_ALTERNATIVE (b, right) {
             if (guards_conflict(a->guard, b->guard))
                 continue;
             Value result = combine(walker, intern(name), a, b);
@@ -195,8 +193,7 @@ static const Value *walk_typed(Walker *walker, const Node *node)
     const Value *pointers = walk(walker, node_child(node, 0)), *result = NULL;
     if (!pointers)
         pointers = unknown_value(walker, node);
-    FOR_EACH_ALTERNATIVE(pointer, pointers)
-    {
+    FOR_EACH_ALTERNATIVE (pointer, pointers) {
         Value typed = *pointer;
         typed.typed = node;
         typed.typed_frame = walker->frame;

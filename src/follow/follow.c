@@ -66,7 +66,7 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
     }
 }
 
-static void survey(Walker *walker, Function *function, const Node *node)
+static void scan_function(Walker *walker, Function *function, const Node *node)
 {
     function->size++;
     const RuntimeFunction *runtime = node->kind == NODE_CALL ? runtime_function(node->text) : NULL;
@@ -81,14 +81,14 @@ static void survey(Walker *walker, Function *function, const Node *node)
     if (callee && callee != function)
         g_ptr_array_add(callee->callers, function);
     FOR_EACH (const Node, child, node->children)
-        survey(walker, function, child);
+        scan_function(walker, function, child);
 }
 
 static void link_functions(Walker *walker, const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) mattering = g_ptr_array_new();
     FOR_EACH (Function, function, functions) {
-        survey(walker, function, function->node);
+        scan_function(walker, function, function->node);
         if (function->matters)
             g_ptr_array_add(mattering, function);
     }

@@ -126,8 +126,7 @@ static const Value *create_program(Walker *walker, const Invoked *call, const Ru
     const Value *texts = text_given(walker, call, function, ""), *programs = NULL;
     if (!texts)
         texts = unknown_value(walker, call->node);
-    FOR_EACH_ALTERNATIVE(text, texts)
-    {
+    FOR_EACH_ALTERNATIVE (text, texts) {
         Value made = new_unknown(walker, call->node);
         Program *program = made.program = program_at(walker, made.place);
         program->file = text->program ? text->program->file : NULL;
@@ -152,15 +151,13 @@ static const Value *create_program(Walker *walker, const Invoked *call, const Ru
 static void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *options = text_given(walker, call, function, " ");
-    FOR_EACH_ALTERNATIVE(one, handle_given(walker, call, function->handle))
-    {
+    FOR_EACH_ALTERNATIVE (one, handle_given(walker, call, function->handle)) {
         Program *program = program_of(walker, one);
         if (!program)
             continue;
         if (g_hash_table_add(walker->visited, program))
             g_ptr_array_set_size(program->options, 0);
-        FOR_EACH_ALTERNATIVE(text, options)
-        {
+        FOR_EACH_ALTERNATIVE (text, options) {
             if (guards_conflict(text->guard, one->guard))
                 continue;
             const char *known = value_is_null(text) ? "" : HOLE;
@@ -178,14 +175,12 @@ static const Value *make_handles(Walker *walker, const Invoked *call, const Valu
         names = unknown_value(walker, call->node);
     if (!programs)
         programs = number_value(walker, 0);
-    FOR_EACH_ALTERNATIVE(name, names)
-    {
+    FOR_EACH_ALTERNATIVE (name, names) {
         note_wrappers(walker, name->frame);
         if (value_is_null(name) || (name->kind == VALUE_UNKNOWN && !name->is_foreign && names->next))
             continue;
         handle.name = name->kind == VALUE_TEXT && !strstr(name->text, HOLE) ? name->text : NULL;
-        FOR_EACH_ALTERNATIVE(program, programs)
-        {
+        FOR_EACH_ALTERNATIVE (program, programs) {
             if (guards_conflict(name->guard, program->guard) || (value_is_null(program) && programs->next))
                 continue;
             handle.program = program_of(walker, program);

@@ -124,8 +124,7 @@ static const Value *recall(Walker *walker, Place *place)
             found = value_union(walker->arena, g_hash_table_lookup(walker->earlier.values, other), found);
         best = MAX(best, score);
     }
-    FOR_EACH_ALTERNATIVE(one, found)
-    {
+    FOR_EACH_ALTERNATIVE (one, found) {
         Value recalled = *one;
         recalled.is_doubtful |= found->next != NULL;
         recalled.frame = walker->frame;
@@ -147,8 +146,7 @@ static bool is_worth_keeping(const Walker *walker, const Value *one)
 static void remember(Walker *walker, Place *place, const Value *value)
 {
     const Value *known = g_hash_table_lookup(walker->current.values, place), *all = known;
-    FOR_EACH_ALTERNATIVE(one, value)
-    {
+    FOR_EACH_ALTERNATIVE (one, value) {
         Value kept = *one;
         if (!is_worth_keeping(walker, one)) {
             if (value_is_null(one) || (one->kind == VALUE_UNKNOWN && !one->is_foreign))
@@ -180,12 +178,10 @@ static const Value *find_in_original(Walker *walker, const Cell *cells, Place *p
     if (!is_part(place) || copies == MOST_COPIES)
         return NULL;
     const Value *found = NULL;
-    FOR_EACH_ALTERNATIVE(whole, find(walker, cells, place->parent, copies))
-    {
+    FOR_EACH_ALTERNATIVE (whole, find(walker, cells, place->parent, copies)) {
         if (whole->kind != VALUE_UNKNOWN || !whole->place || whole->place == place->parent)
             continue;
-        FOR_EACH_ALTERNATIVE(one, find(walker, cells, place_like(walker->arena, whole->place, place), copies + 1))
-        {
+        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->arena, whole->place, place), copies + 1)) {
             Value part = *one;
             part.guard = guard_join(walker->arena, part.guard, whole->guard, NULL);
             part.is_doubtful |= whole->is_doubtful;
@@ -283,8 +279,7 @@ static const Value *load_one(Walker *walker, const Value *address)
         found = value_guarded(walker->arena, found, walker->state.path, NULL);
     if (!found->next && !address->guard && !address->is_doubtful)
         return found;
-    FOR_EACH_ALTERNATIVE(one, found)
-    {
+    FOR_EACH_ALTERNATIVE (one, found) {
         Value loaded = *one;
         loaded.guard = guard_join(walker->arena, loaded.guard, address->guard, NULL);
         loaded.is_doubtful |= address->is_doubtful;
@@ -297,8 +292,8 @@ static const Value *load_one(Walker *walker, const Value *address)
 const Value *load(Walker *walker, const Value *addresses)
 {
     const Value *result = NULL;
-    FOR_EACH_ALTERNATIVE(address, addresses)
-    result = value_union(walker->arena, load_one(walker, address), result);
+    FOR_EACH_ALTERNATIVE (address, addresses)
+        result = value_union(walker->arena, load_one(walker, address), result);
     return result;
 }
 
@@ -308,8 +303,7 @@ void store(Walker *walker, const Value *addresses, const Value *value)
         memory_store(walker, addresses->place, value);
         return;
     }
-    FOR_EACH_ALTERNATIVE(address, addresses)
-    {
+    FOR_EACH_ALTERNATIVE (address, addresses) {
         const Value *added = value_guarded(walker->arena, value, address->guard, NULL);
         put(walker, address->place, value_union(walker->arena, added, memory_stored(walker, address->place)));
     }

@@ -27,8 +27,7 @@ static Truth truth_of(const Walker *walker, const Node *node, const Value *value
     if (!value || (walker->revisiting && node->kind != NODE_NUMBER))
         return TRUTH_OPEN;
     bool may_be_true = false, may_be_false = false;
-    FOR_EACH_ALTERNATIVE(one, value)
-    {
+    FOR_EACH_ALTERNATIVE (one, value) {
         may_be_true |= !value_is_null(one);
         may_be_false |= value_is_null(one) || (one->kind != VALUE_NUMBER && one->kind != VALUE_TEXT);
     }

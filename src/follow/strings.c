@@ -15,8 +15,7 @@ const Value *text_value(Walker *walker, const char *text)
 static const Value *arrays_of(Walker *walker, const Value *pointers)
 {
     const Value *arrays = NULL;
-    FOR_EACH_ALTERNATIVE(target, targets_of(walker, pointers))
-    {
+    FOR_EACH_ALTERNATIVE (target, targets_of(walker, pointers)) {
         Value array = *target;
         if (place_is_element(target->place))
             array.place = target->place->parent;
@@ -28,8 +27,7 @@ static const Value *arrays_of(Walker *walker, const Value *pointers)
 const Value *text_of(Walker *walker, const Value *value)
 {
     const Value *texts = NULL;
-    FOR_EACH_ALTERNATIVE(one, value)
-    {
+    FOR_EACH_ALTERNATIVE (one, value) {
         Value alone = *one;
         alone.next = NULL;
         const Value *held = NULL;
@@ -73,10 +71,10 @@ const Value *text_append(Walker *walker, const Value *left, const Value *right)
     const Value *texts = NULL;
     left = left ? text_of(walker, left) : text_value(walker, HOLE);
     right = right ? text_of(walker, right) : text_value(walker, HOLE);
-    FOR_EACH_ALTERNATIVE(a, left)
-    FOR_EACH_ALTERNATIVE(b, right)
-    if (!guards_conflict(a->guard, b->guard) && (!left->next || value_count(texts) < MOST_TEXTS))
-        texts = value_add(walker->arena, join_two(walker, a, b), texts);
+    FOR_EACH_ALTERNATIVE (a, left)
+        FOR_EACH_ALTERNATIVE (b, right)
+            if (!guards_conflict(a->guard, b->guard) && (!left->next || value_count(texts) < MOST_TEXTS))
+                texts = value_add(walker->arena, join_two(walker, a, b), texts);
     return texts;
 }
 

@@ -159,9 +159,9 @@ static bool alternatives_equal(const Value *a, const Value *b)
 
 static const Value *find_equal(const Value *value, const Value *wanted)
 {
-    FOR_EACH_ALTERNATIVE(one, value)
-    if (alternatives_equal(one, wanted))
-        return one;
+    FOR_EACH_ALTERNATIVE (one, value)
+        if (alternatives_equal(one, wanted))
+            return one;
     return NULL;
 }
 
@@ -193,8 +193,8 @@ const Value *value_union(Arena *arena, const Value *a, const Value *b)
 {
     if (!b || a == b)
         return a;
-    FOR_EACH_ALTERNATIVE(one, a)
-    b = value_add(arena, *one, b);
+    FOR_EACH_ALTERNATIVE (one, a)
+        b = value_add(arena, *one, b);
     return b;
 }
 
@@ -203,8 +203,7 @@ const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, 
     if (more == end)
         return value;
     const Value *result = NULL;
-    FOR_EACH_ALTERNATIVE(one, value)
-    {
+    FOR_EACH_ALTERNATIVE (one, value) {
         Value guarded = *one;
         guarded.guard = guard_join(arena, one->guard, more, end);
         result = prepend(arena, guarded, result);
@@ -215,8 +214,8 @@ const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, 
 unsigned value_count(const Value *value)
 {
     unsigned count = 0;
-    FOR_EACH_ALTERNATIVE(one, value)
-    count++;
+    FOR_EACH_ALTERNATIVE (one, value)
+        count++;
     return count;
 }
 
@@ -224,16 +223,16 @@ bool values_equal(const Value *a, const Value *b)
 {
     if (a == b)
         return true;
-    FOR_EACH_ALTERNATIVE(one, a)
-    if (!find_equal(b, one))
-        return false;
+    FOR_EACH_ALTERNATIVE (one, a)
+        if (!find_equal(b, one))
+            return false;
     return value_count(a) == value_count(b);
 }
 
 bool value_has(const Value *value, ValueKind kind)
 {
-    FOR_EACH_ALTERNATIVE(one, value)
-    if (one->kind == kind)
-        return true;
+    FOR_EACH_ALTERNATIVE (one, value)
+        if (one->kind == kind)
+            return true;
     return false;
 }

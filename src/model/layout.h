@@ -84,14 +84,13 @@ struct Type {
 typedef enum {
     ENTITY_RECORD,
     ENTITY_ENUM,
-    ENTITY_ALIAS,     /* a typedef's name */
-    ENTITY_INSTANCE,  /* a template's instance, or a type that only a kernel leads to */
-    ENTITY_GLOBAL,    /* a device variable */
-    ENTITY_KERNEL,    /* its type is a struct of its parameters: the argument buffer */
-    ENTITY_FUNCTOR,   /* a type that may be a SYCL kernel, as the host pass sees it */
-    ENTITY_ARGUMENTS, /* a `void *args[]`; its type is a struct of what the elements point to */
-    ENTITY_BUFFER,    /* a struct that is passed as a kernel's argument buffer */
-    ENTITY_PART,      /* a system type that one of the project's holds */
+    ENTITY_ALIAS,    /* a typedef's name */
+    ENTITY_INSTANCE, /* a template's instance, or a type that only a kernel leads to */
+    ENTITY_GLOBAL,   /* a device variable */
+    ENTITY_KERNEL,   /* its type is a struct of its parameters: the argument buffer */
+    ENTITY_FUNCTOR,  /* a type that may be a SYCL kernel, as the host pass sees it */
+    ENTITY_BUFFER,   /* a struct that is passed as a kernel's argument buffer */
+    ENTITY_PART,     /* a system type that one of the project's holds */
 } EntityKind;
 
 /* Something of a source file that has a layout. */
@@ -104,8 +103,7 @@ typedef struct {
     Type *type;          /* NULL if it was not laid out */
     uint64_t align;      /* of `type` under this name, or 0 */
     const char *problem; /* why it was not laid out, although this side defines it */
-    GPtrArray *kernels;  /* of a launch: the names that may be its kernel's; else NULL */
-    bool marked;         /* of a launch: the user named the kernel */
+    GPtrArray *kernels;  /* of a buffer: the name that the user gave for its kernel; else NULL */
     bool emitted;        /* of a kernel: the side has code for it */
     bool unscoped;       /* of a binary's record: its name lacks its namespaces and classes */
 } Entity;

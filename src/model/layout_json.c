@@ -79,7 +79,6 @@ static json_t *entity_to_json(const Entity *entity, FileTable *table)
     put_type(row, entity->type);
     put_number(row, entity->align);
     put_text(row, entity->problem);
-    put_number(row, entity->marked);
     put_number(row, entity->emitted);
     put_number(row, entity->unscoped);
     json_array_append_new(row, entity->kernels ? json_bytes_list(entity->kernels) : json_null());
@@ -209,7 +208,6 @@ static void entity_from_json(Cursor *cursor)
     entity->type = take_type(cursor);
     entity->align = take_number(cursor);
     entity->problem = json_bytes_value(take(cursor));
-    entity->marked = take_number(cursor);
     entity->emitted = take_number(cursor);
     entity->unscoped = take_number(cursor);
     const json_t *kernels = take(cursor);

@@ -365,7 +365,8 @@ static void define_from(Callees *callees, Handle *handle, const Candidate *candi
     Build *build = build_of(callees, candidate, handle, options);
     scan_build(build, NULL);
     bool found = false;
-    FOR_EACH (const Node, node, build->scan.flow ? build->scan.flow->top->children : NULL) {
+    const GPtrArray *declared = build->scan.flow ? build->scan.flow->top->children : NULL;
+    FOR_EACH (const Node, node, declared) {
         if (node->kind == NODE_KERNEL)
             strings_add(others, node->text, NULL);
         if (!is_named(node, handle) || (node->traits & TRAIT_BROKEN))

@@ -107,6 +107,9 @@ static Node *convert_pointer(Translator *translator, Node *node, CXCursor core, 
         node = wrap(translator, NODE_DECAY, node);
         return points_to_bytes(to) ? with_type(translator, node, core, from) : node;
     }
+    /* (void **)&array */
+    if (node->kind == NODE_ADDRESS && type_is_array(pointee_of(from)) && !type_is_array(pointee_of(to)))
+        node->kind = NODE_DECAY;
     if (!points_to_bytes(to) || clang_getCanonicalType(from).kind != CXType_Pointer)
         return node;
     CXType target = pointee_of(from);

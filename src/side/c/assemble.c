@@ -222,10 +222,6 @@ static void add_scanned(const Reading *reading, Model *model, GHashTable *named)
         Entity *entity = copy_entity(model, scanned);
         if (entity->kind == ENTITY_BUFFER)
             entity->type = compiled_type(named, entity->type);
-        if (entity->kind != ENTITY_ARGUMENTS || !entity->type)
-            continue;
-        FOR_EACH_VALUE (Member, argument, entity->type->members)
-            argument->type = compiled_type(named, argument->type);
     }
 }
 
