@@ -25,7 +25,7 @@ bool file_has_word(const char *file, const char *word)
     return false;
 }
 
-static bool has_runtime_word(const char *file)
+bool file_names_runtime(const char *file)
 {
     const Source *source = source_get(file);
     if (!source)
@@ -127,7 +127,7 @@ static bool has_any_word(const char *file, GHashTable *words)
 static bool calls_directly(GHashTable *direct, const char *file)
 {
     if (!g_hash_table_contains(direct, file))
-        g_hash_table_insert(direct, (void *)file, GINT_TO_POINTER(has_runtime_word(file) || has_comment(file)));
+        g_hash_table_insert(direct, (void *)file, GINT_TO_POINTER(file_names_runtime(file) || has_comment(file)));
     return g_hash_table_lookup(direct, file) != NULL;
 }
 
@@ -196,7 +196,7 @@ GPtrArray *callers_find(const Planner *planner)
 
 bool file_may_call(const Planner *planner, const char *file)
 {
-    if (has_runtime_word(file) || has_comment(file) || has_array_of_pointers(file))
+    if (file_names_runtime(file) || has_comment(file) || has_array_of_pointers(file))
         return true;
     if (!planner->project)
         return false;

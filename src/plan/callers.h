@@ -14,5 +14,7 @@ bool callers_may_serve(const GPtrArray *callers, const Compilation *source);
 /* Whether one source may keep a handle for the other: they share a folder or a header. */
 bool sources_are_related(const Compilation *a, const Compilation *b);
 
+/* Whether it has the name of one of the runtimes' functions, or of a handle's type. */
+bool file_names_runtime(const char *file);
 /* Whether the word stands in the file's code, its strings included. */
 bool file_has_word(const char *file, const char *word);

@@ -74,6 +74,14 @@ static void scan_host(void *data, G_GNUC_UNUSED void *context)
 {
     HostScan *host = data;
     FlowScan scan = view_scan_flow(host->view, true);
+    if (!scan.flow) {
+        /* The whole source stands for the calls that it may have. */
+        scan.flow = flow_new(model_new());
+        Node *lost = flow_add_node(scan.flow, NODE_LOST);
+        lost->location = (Location){.file = host->view->file, .line = 1, .column = 1};
+        if (file_names_runtime(host->view->file))
+            node_add(scan.flow->top, lost);
+    }
     host->source = (HostSource){host->view->file, host->view->side->name, scan.flow, scan.errors};
 }
 

@@ -39,6 +39,15 @@ static Node *translate_argument(Translator *translator, CXCursor argument, CXTyp
     return node;
 }
 
+/* libclang crashes if it is asked to take the qualifiers off a type that is not valid. */
+static bool are_same_type(CXType a, CXType b)
+{
+    if (a.kind == CXType_Invalid || b.kind == CXType_Invalid)
+        return false;
+    return clang_equalTypes(clang_getUnqualifiedType(clang_getCanonicalType(a)),
+                            clang_getUnqualifiedType(clang_getCanonicalType(b)));
+}
+
 static CXType parameter_type(CXCursor function, unsigned index)
 {
     return clang_getArgType(canonical_type_of(function), index);
@@ -126,9 +135,8 @@ static Node *translate_construction(Translator *translator, CXCursor call, CXTyp
         return translate_pair(translator, call, type);
     Overload overload = {(unsigned)clang_Cursor_getNumArguments(call), clang_getNullCursor()};
     CXCursor first = clang_Cursor_getArgument(call, 0);
-    CXType given = clang_getUnqualifiedType(canonical_type_of(first));
     type = clang_getCanonicalType(type);
-    if (type.kind == CXType_Record && (overload.arguments != 1 || !clang_equalTypes(given, type)))
+    if (type.kind == CXType_Record && (overload.arguments != 1 || !are_same_type(clang_getCursorType(first), type)))
         clang_visitCXXMethods(type, find_constructor, &overload);
     if (clang_Cursor_isNull(overload.found))
         return overload.arguments == 1 ? translate_as(translator, first, type) : new_node(translator, NODE_UNKNOWN);
@@ -144,9 +152,10 @@ static void add_types(Translator *translator, Node *node, CXCursor call, CXCurso
     for (unsigned i = (unsigned)row->value - 1; i < node_count(node); i++) {
         CXCursor argument = clang_Cursor_getArgument(call, count - (node_count(node) - i));
         CXType type = clang_getCursorType(expression_core(argument));
-        CXType declared = clang_getNonReferenceType(parameter_type(function, i - 1));
-        if (!clang_equalTypes(clang_getUnqualifiedType(clang_getCanonicalType(type)),
-                              clang_getUnqualifiedType(declared)))
+        CXType declared = parameter_type(function, i - 1);
+        if (type_is_reference(declared))
+            declared = clang_getPointeeType(declared);
+        if (!are_same_type(type, declared))
             type = declared;
         node->children->pdata[i] = with_type(translator, node_child(node, i), argument, type);
     }
