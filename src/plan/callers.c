@@ -205,8 +205,16 @@ bool file_may_call(const Planner *planner, const char *file)
     return calls_through_header(direct, known, project_as_host(planner->project, file));
 }
 
+static bool has_main(const Compilation *source)
+{
+    const Source *text = source_get(source->file);
+    return text && text_matches(text->code, "\\bint\\s+main\\s*\\(");
+}
+
 bool sources_are_related(const Compilation *a, const Compilation *b)
 {
+    if (a->file != b->file && has_main(a) && has_main(b))
+        return false;
     FOR_EACH (const char, file, compilation_reach(a)->files)
         if (reach_has(compilation_reach(b), file))
             return true;

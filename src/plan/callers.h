@@ -11,7 +11,7 @@ bool file_may_call(const Planner *planner, const char *file);
 bool callers_add_users(const Planner *planner, GPtrArray *callers, const GPtrArray *wrappers);
 /* Whether the source has the name of a function that one of these callers defines, and that leads to a runtime. */
 bool callers_may_serve(const GPtrArray *callers, const Compilation *source);
-/* Whether one source may keep a handle for the other: they share a folder or a header. */
+/* Whether one source may keep a handle for the other: they share a folder or a header, and not both have a `main`. */
 bool sources_are_related(const Compilation *a, const Compilation *b);
 
 /* Whether it has the name of one of the runtimes' functions, or of a handle's type. */
