@@ -8,7 +8,7 @@
 static Finding *add_remark(const Check *check, const SideResult *side, const char *topic, const char *message)
 {
     Finding *finding = file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL, message);
-    finding->location = (Location){.file = side->file};
+    finding->location = (Location){.file = side->file, .line = 1, .column = 1};
     finding->topic = intern(topic);
     return finding;
 }
