@@ -228,3 +228,17 @@ H
     check_json 1 "${QUICK[@]}" a.h
     causes "branch a.h:2"
 }
+
+@test "an alignment that nvcc's debug information hides is read from the source, also through a base" {
+    need_nvcc
+    cat >a.h <<'H'
+struct Pair { int a; char b; };
+#pragma pack(push, 1)
+struct Packed : Pair { char c; unsigned char : 7; Pair pair __attribute__((aligned(16))); };
+#pragma pack(pop)
+struct alignas(8) Derived : Packed { char last; };
+H
+    check_json 1 --builtin-headers --sides host,nvcc --generated=never a.h
+    reports '[.findings[].cause.message] | unique' \
+        "[\"host and nvcc disagree on whether the packing of 'Packed' overrides an explicit alignment in it\"]"
+}

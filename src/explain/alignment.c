@@ -93,6 +93,14 @@ static bool asks_for_alignment(const Type *type)
     return false;
 }
 
+/* nvcc's debug information leaves that out, and g++'s does under a #pragma pack. */
+static bool is_declared_aligned(const Records *records, Role role, const Member *member)
+{
+    Use use = member_use(records, (const Member *[]){member, member});
+    return member->name &&
+           code_says(records->context, role, use_declaration(records->context, &use, role).whole, WORD_ALIGNED);
+}
+
 /* Both sides pack the record alike, and one of them spares this member. */
 static Cause *explain_spared_member(const Records *records, const Member *const members[2], Role sparer)
 {
@@ -103,7 +111,7 @@ static Cause *explain_spared_member(const Records *records, const Member *const 
     bool beyond_pragma = packed.pragma && align_of(member) > packed.pragma;
     if (member_is_base(member) && packed.attribute && !beyond_pragma)
         return cause_of_class_rule(records, CLASS_PACKED_BASES);
-    if (members[0]->declared_align || members[1]->declared_align || asks_for_alignment(members[0]->type) ||
+    if (is_declared_aligned(records, sparer, member) || asks_for_alignment(members[0]->type) ||
         asks_for_alignment(members[1]->type))
         return cause_of_class_rule(records, CLASS_PACKED_ALIGNMENT);
     if (member_is_base(member))
@@ -141,9 +149,10 @@ static Cause *explain_member_alignment(const Records *records, const Member *con
                                        uint64_t allowed)
 {
     const CauseContext *context = records->context;
-    const Type *types[2] = {members[0]->type, members[1]->type};
+    const Type *types[2];
+    find_whole_classes(context, (const Type *[]){members[0]->type, members[1]->type}, types);
     Use use = member_use(records, members);
-    bool asks_as_much = align_of(members[!larger]) > allowed;
+    bool asks_as_much = MAX(members[!larger]->declared_align, type_likely_align(types[!larger])) > allowed;
     if (!asks_as_much && type_likely_align(types[larger]) > allowed)
         return explain_types(context, types[0], types[1], ASPECT_ALIGNMENT, &use);
     Cause *cause = NULL;
@@ -209,6 +218,19 @@ static Cause *explain_through_member(const Records *records, Role larger, const 
     return cause || !member->bit_size ? cause : cause_of_class_rule(records, CLASS_BIT_FIELDS);
 }
 
+/* Whether a member may give the record its alignment, though nvcc's debug information does not show that. */
+static bool hides_alignment(const Records *records, Role role, const Member *member)
+{
+    const Member *partner = member_partner(records, role, member);
+    if (!member_is_base(member) || !partner)
+        return is_declared_aligned(records, role, member);
+    const Type *bases[2], *whole[2];
+    bases[role] = member->type;
+    bases[!role] = partner->type;
+    find_whole_classes(records->context, bases, whole);
+    return type_likely_align(whole[role]) >= type_likely_align(records->types[role]);
+}
+
 Cause *explain_record_alignment(const Records *records)
 {
     uint64_t aligns[2] = {type_likely_align(records->types[0]), type_likely_align(records->types[1])};
@@ -220,6 +242,9 @@ Cause *explain_record_alignment(const Records *records)
     /* Packing may have spared a member. */
     if (!cause && !decisive)
         cause = explain_through_member(records, larger, most_aligned(records, larger, aligns[larger] - 1, false));
+    FOR_EACH_VALUE (const Member, member, records->types[larger]->members)
+        if (!cause && records->context->sides[larger]->vague && hides_alignment(records, larger, member))
+            cause = explain_through_member(records, larger, member);
     if (!cause && has_unnamed_bit_field(records))
         cause = cause_of_class_rule(records, CLASS_BIT_FIELDS);
     if (!cause && has_virtual_bases(records->types[larger]))

@@ -217,8 +217,8 @@ Cause *explain_unasked_padding(const Records *records, const Shift *shift)
         return cause_of_class_rule(records, CLASS_VIRTUAL_TABLE);
     /* The size of a base includes its virtual bases, and so hides that its own part is rounded up, to a pointer's size.
      */
-    if (member_is_base(before) && has_virtual_bases(before->type) && member_partner(records, shift->late, before) &&
-        shift->bits[!shift->late] < round_up(shift->end_before, 64) &&
+    if (before && member_is_base(before) && has_virtual_bases(before->type) &&
+        member_partner(records, shift->late, before) && shift->bits[!shift->late] < round_up(shift->end_before, 64) &&
         round_up(shift->end_before, 64) <= shift->bits[shift->late])
         return explain_overlap(records, shift);
     bool among_fields = before && before->kind == MEMBER_FIELD && member && member->kind == MEMBER_FIELD;

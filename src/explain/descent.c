@@ -276,6 +276,21 @@ static Cause *explain_library_record(const Records *records, Aspect aspect)
     return realigned ? propose_alignment(cause, context, records->types, own_use(use), NULL) : cause;
 }
 
+/* nvcc gives a base a type of its own, without the tail padding and under a mangled name. */
+void find_whole_classes(const CauseContext *context, const Type *const types[2], const Type *whole[2])
+{
+    for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
+        whole[role] = types[role];
+        const Model *model = context->sides[role]->model;
+        if (!model || !types[role]->name || !types[!role]->name ||
+            !g_str_has_prefix(type_bare_name(types[role]), "__SO__"))
+            continue;
+        FOR_EACH (const Entity, entity, model->entities)
+            if (entity_is_type(entity) && entity->type && entity->type->name == types[!role]->name)
+                whole[role] = entity->type;
+    }
+}
+
 /* Its head may stand in each arm of an #if, or its end may. */
 static bool share_a_brace(const CauseContext *context, const Type *const records[2])
 {
@@ -369,7 +384,9 @@ static Cause *find_cause(const CauseContext *context, const Type *const types[2]
 
 Cause *explain_types(const CauseContext *context, const Type *host, const Type *device, Aspect aspect, const Use *use)
 {
-    Cause *cause = find_cause(context, (const Type *[]){host, device}, aspect, use);
+    const Type *types[2];
+    find_whole_classes(context, (const Type *[]){host, device}, types);
+    Cause *cause = find_cause(context, types, aspect, use);
     if (!cause)
         cause =
             cause_new(NULL, type_spelling(host), host->location,

@@ -25,6 +25,8 @@ const Use *own_use(const Use *use);
 Location own_place(const Use *use);
 bool types_differ(const Type *const types[2], Aspect aspect);
 const char *effect_on(const CauseContext *context, const char *name, const Type *const types[2], Aspect aspect);
+/* Sets `whole` to the types, with the class itself for what nvcc calls a base. */
+void find_whole_classes(const CauseContext *context, const Type *const types[2], const Type *whole[2]);
 bool is_one_definition(const CauseContext *context, const Type *const types[2]);
 Cause *explain_scalars(const CauseContext *context, const Type *const types[2], Aspect aspect, const Use *use);
 

@@ -139,7 +139,9 @@ static Cause *explain_reach(const Records *records, const Shift *shift, const Me
     if (ends[late] <= ends[!late] || before[late]->bit_offset + ends[late] <= shift->bits[!late])
         return explain_overlap(records, shift);
     Use use = member_use(records, before);
-    Records inner = {records->context, {type_resolve(before[0]->type), type_resolve(before[1]->type)}, &use};
+    Records inner = {records->context, .outer = &use};
+    find_whole_classes(records->context, (const Type *[]){type_resolve(before[0]->type), type_resolve(before[1]->type)},
+                       inner.types);
     if (!is_one_definition(records->context, inner.types) || inner.types[0]->location.system)
         return explain_member_size(records, before);
     return explain_shift(&inner, shift_of_end(&inner, ends[0], ends[1]));
@@ -271,7 +273,8 @@ static Cause *explain_path(const Records *records, const char *path, bool of_off
 Cause *explain_member(const CauseContext *context, const Type *const types[2], const char *path, bool of_offset,
                       const Use *outer)
 {
-    Records records = {context, {type_element(types[0]), type_element(types[1])}, outer};
+    Records records = {context, .outer = outer};
+    find_whole_classes(context, (const Type *[]){type_element(types[0]), type_element(types[1])}, records.types);
     Cause *cause = NULL;
     /* A library's members mean nothing to the user. */
     if (is_one_definition(context, records.types) && !records.types[0]->location.system)
