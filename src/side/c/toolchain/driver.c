@@ -80,7 +80,8 @@ void driver_add_freestanding(Side *side, GPtrArray *arguments)
  * a field to its debug records. So any other clang writes an object, or for NVIDIA's GPUs PTX. */
 static void choose_product(const Side *side, GPtrArray *arguments)
 {
-    bool has_only_bitcode = g_str_has_prefix(side->target, "spir");
+    /* SPIR has no other form, so SYCL's host pass would gain nothing by one. */
+    bool has_only_bitcode = g_str_has_prefix(side->target, "spir") || side->kind->language == LANGUAGE_SYCL;
     if (side->can.exact_scan || has_only_bitcode)
         strings_add(arguments, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", NULL);
     else if (g_str_has_prefix(side->target, "nvptx"))
