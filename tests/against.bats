@@ -242,6 +242,23 @@ EOF
     reports '[.findings[] | [.rule, .type, .member]]' '[["stale-binary","Params","scale"],["stale-binary","Shape","kind"]]'
 }
 
+@test "a report agrees with its own source, even where the passes differ or a class has only a virtual table" {
+    printf '%s\n' '#ifdef __HIP_DEVICE_COMPILE__' 'typedef float real;' '#else' 'typedef double real;' '#endif' \
+        'struct Shape { __device__ virtual int sides() { return 0; } };' '__global__ void scale(real factor) {}' \
+        '__global__ void draw(Shape *shape) {}' | cat <(echo '#include <hip/hip_runtime.h>') - >k.hip
+    check 1 --builtin-headers --sides hip-host,amdgcn k.hip --json -o own.json
+    check_json 1 --builtin-headers --sides hip-host,amdgcn k.hip --against own.json
+    reports '[.findings[].rule] | unique' '["kernel-name","kernel-parameter"]'
+}
+
+@test "an enumerator that has another value in a binary is stale" {
+    printf '%s\n' 'enum Mode { FAST, EXACT };' 'struct Job { Mode mode; };' '__attribute__((global)) void run(Job job) {}' >k.hip
+    code_object -g k.hip -o k.hsaco
+    sed -i 's/FAST, EXACT/EXACT, FAST/' k.hip
+    check 1 --builtin-headers --sides hip-host,amdgcn k.hip --against k.hsaco
+    says "'EXACT' is 1 there, 0 in the source"
+}
+
 @test "a struct that a saved report does not describe is said to be partly checked" {
     echo 'struct Outer { struct { int a, b; } inner; };' >outer.h
     check 0 "${QUICK[@]}" outer.h --json -o release.json

@@ -4,12 +4,15 @@
 #include "compare/comparison.h"
 #include "compare/mismatch.h"
 
+enum { REGISTER_PARAMETERS = 6 };
+
 typedef struct {
     const char *text;   /* NULL if the two agree */
     const char *member; /* the parameter, or NULL */
     Location declared, defined;
     Mismatch mismatch;
-    bool unchecked; /* a type is not known */
+    bool mostly_works; /* see is_widened_in_a_register() */
+    bool unchecked;    /* a type is not known */
 } Fault;
 
 static bool is_unknown(const Type *type)
@@ -76,6 +79,16 @@ static Fault result_fault(const Type *declared, const Type *defined, const char 
     return (Fault){0};
 }
 
+/* An `int` for a `size_t`. The host's compilers mostly leave the upper half of the register zero, and no size is
+ * negative. A kernel's parameters lie in memory, and so do a function's later ones. */
+static bool is_widened_in_a_register(const Declared *function, unsigned index, const Type *declared)
+{
+    const Type *ours = type_resolve(declared), *theirs = type_resolve(type_member_at(function->type, index)->type);
+    return function->kind == DECLARED_FUNCTION && index < REGISTER_PARAMETERS && ours->kind == TYPE_SCALAR &&
+           !type_is_floating(ours) && ours->size == 4 && theirs->kind == TYPE_SCALAR && theirs->size == 8 &&
+           theirs->encoding == ENCODING_UNSIGNED;
+}
+
 static Fault find_fault(const Declared *declared, const Declared *defined, const char *const names[2])
 {
     if (declared->type->kind == TYPE_OPAQUE || defined->type->kind == TYPE_OPAQUE)
@@ -90,6 +103,7 @@ static Fault find_fault(const Declared *declared, const Declared *defined, const
         return (Fault){.text = intern_format("it has %u parameter%s in %s, %u in %s", count, plural(count), names[0],
                                              type_member_count(defined->type), names[1])};
     bool unchecked = false;
+    Fault widened = {0};
     for (unsigned i = 0; i < count; i++) {
         const Member *ours = type_member_at(declared->type, i), *theirs = type_member_at(defined->type, i);
         const char *what =
@@ -103,9 +117,15 @@ static Fault find_fault(const Declared *declared, const Declared *defined, const
         fault.member = theirs->name ? theirs->name : intern_format("%u", i + 1);
         fault.declared = ours->location;
         fault.defined = theirs->location;
-        return fault;
+        fault.mostly_works = is_widened_in_a_register(defined, i, ours->type);
+        if (!fault.mostly_works)
+            return fault;
+        if (!widened.text)
+            widened = fault;
     }
     Fault fault = result_fault(declared->result, defined->result, names);
+    if (!fault.text && widened.text)
+        return widened;
     fault.unchecked |= unchecked && !fault.text;
     return fault;
 }
@@ -164,6 +184,14 @@ static void report(const PeerModels *peer, const Declared *declared, const Decla
     finding->member = fault->member;
     finding->location = fault->declared.file ? fault->declared : declared->location;
     finding->other_location = fault->defined.file ? fault->defined : defined->location;
+    if (!declared->used) {
+        finding->severity = SEVERITY_NOTE;
+        finding->message = intern_format("%s; the first does not use it", finding->message);
+    } else if (fault->mostly_works) {
+        finding->severity = SEVERITY_WARNING;
+        finding->message =
+            intern_format("%s; this works only while the upper half of a register is zero", finding->message);
+    }
 }
 
 static void compare_declared(FileResult *file, const PeerModels *peer, const Declared *declared,

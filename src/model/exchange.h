@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     const char *key; /* equal in two sources if the linker joins them */
     Location location;
+    bool used;        /* the source calls it, or refers to it */
     bool defined;     /* by this source */
     const Type *type; /* a variable's, or a struct of a function's parameters; a method's first is `this`. Opaque after
                          an error. */

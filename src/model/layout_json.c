@@ -97,6 +97,7 @@ static json_t *exchange_to_json(const Exchange *exchange, FileTable *table)
         put_text(row, declared->name);
         put_text(row, declared->key);
         put_location(row, declared->location, table);
+        put_number(row, declared->used);
         put_number(row, declared->defined);
         put_type(row, declared->type);
         put_type(row, declared->result);
@@ -226,6 +227,7 @@ static void exchange_from_json(Exchange *exchange, Cursor *cursor)
         declared.name = json_bytes_value(take(cursor));
         declared.key = json_bytes_value(take(cursor));
         declared.location = take_location(cursor);
+        declared.used = take_number(cursor);
         declared.defined = take_number(cursor);
         declared.type = take_type(cursor);
         declared.result = take_type(cursor);

@@ -179,6 +179,7 @@ static void declare_launcher(Model *model, Type *parameter, bool defined)
 {
     Declared declared = {.name = intern("launch"),
                          .key = intern("launch"),
+                         .used = true,
                          .defined = defined,
                          .type = record(NULL, "count", parameter, NULL),
                          .result = INT};

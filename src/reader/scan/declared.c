@@ -129,8 +129,8 @@ static void add_declared(const Uses *uses, CXCursor cursor)
     if (defined)
         cursor = definition;
     Declared declared = {.location = cursor_location(scanner, cursor), .defined = defined};
-    bool matters =
-        defined || path_is_source(declared.location.file) || g_hash_table_contains(uses->referenced, &canonical);
+    declared.used = g_hash_table_contains(uses->referenced, &canonical);
+    bool matters = defined || declared.used || path_is_source(declared.location.file);
     if (!matters || !is_for_the_linker(cursor) || !cursor_qualified_name(cursor))
         return;
     declared.name = cursor_qualified_name(cursor);
