@@ -29,6 +29,7 @@ typedef struct {
     GHashTable *followed;   /* the places of the runtime's calls whose variable some caller named */
     GArray *lost;           /* Copy: those whose variable is not known where they stand */
     bool reporting;         /* the first round only fills `everywhere` */
+    unsigned open_sums;     /* how many sums lie around the expression at hand */
 } Search;
 
 /* A function, as one chain of callers calls it. */
@@ -228,8 +229,15 @@ static Address address_in_sum(Expression sum)
 static Address address_in(Expression expression)
 {
     expression = resolve(expression);
-    if (clang_getCursorBinaryOperatorKind(expression.cursor) == CXBinaryOperator_Add)
-        return address_in_sum(expression);
+    Search *search = expression.frame->search;
+    /* `long n = n + 1;` compiles. */
+    if (clang_getCursorBinaryOperatorKind(expression.cursor) == CXBinaryOperator_Add &&
+        search->open_sums < MOST_STEPS) {
+        search->open_sums++;
+        Address address = address_in_sum(expression);
+        search->open_sums--;
+        return address;
+    }
     if (expression.cursor.kind == CXCursor_CallExpr)
         return read_call(expression.frame, expression.cursor);
     const char *key = key_of(expression);
@@ -462,7 +470,7 @@ void scan_copies(Scanner *scanner, const GArray *functions)
     g_autoptr(GHashTable) everywhere = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) lost = g_array_new(false, false, sizeof(Copy));
-    Search search = {scanner, wrappers, everywhere, followed, lost, false};
+    Search search = {scanner, wrappers, everywhere, followed, lost, false, 0};
     read_functions(&search, functions);
     search.reporting = true;
     read_functions(&search, functions);
