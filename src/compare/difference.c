@@ -149,6 +149,13 @@ static void compare_partners(Differ *differ, Differences *into, const Field *hos
     }
 }
 
+/* nvcc lists `unsigned char : 8;` as a member without a name. A lambda's captures may lack names too, and are data. */
+static bool is_unnamed_bit_field(const Field *field)
+{
+    return !field->name && is_scalar(field) && type_is_record(field->owner) && field->owner->name &&
+           !field->owner->closure;
+}
+
 static void compare_by_bytes(Differences *into, const GArray *host, const GArray *device, const bool *host_paired,
                              const bool *device_paired)
 {
@@ -157,7 +164,7 @@ static void compare_by_bytes(Differences *into, const GArray *host, const GArray
         g_autoptr(Coverage) other = NULL;
         for (unsigned i = 0; i < own->len; i++) {
             const Field *field = &g_array_index(own, Field, i);
-            if ((on_host ? host_paired : device_paired)[i] || holds_no_data(field))
+            if ((on_host ? host_paired : device_paired)[i] || holds_no_data(field) || is_unnamed_bit_field(field))
                 continue;
             if (!other)
                 other = coverage_new(on_host ? device : host);

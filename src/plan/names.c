@@ -75,7 +75,8 @@ static void add_statement(Names *names, const Statements *all, const Statement *
             mention.kind = MENTION_ALIAS;
         else
             mention.kind = head.is_extern ? MENTION_DECLARES : MENTION_DEFINES;
-        if (mention.kind != MENTION_DEFINES || !head.is_local)
+        /* A module gives a static device variable by name too. */
+        if (mention.kind != MENTION_DEFINES || !head.is_local || head.is_for_device)
             add_mention(names, name, mention);
         /* `extern "C" __constant__ Params params;` defines it too, and so may a struct with a name after its brace. */
         if (head.is_for_device && mention.kind != MENTION_DEFINES && (head.has_linkage || !head.is_extern))

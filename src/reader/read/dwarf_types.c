@@ -340,8 +340,9 @@ static void read_enum(DwarfTypes *types, Type *type, Die die)
     FOR_EACH_CHILD (child, die) {
         uint64_t value = 0;
         const char *name = die_string(child, DW_AT_name);
+        /* nvcc gives the symbol of one that lies in a scope: _ZN4Mode4FastE. */
         if (name && die_number(child, DW_AT_const_value, &value))
-            type_add_enumerator(type, name, (int64_t)value);
+            type_add_enumerator(type, name_last_word(symbol_name(name)), (int64_t)value);
     }
 }
 
