@@ -60,7 +60,7 @@ static void write_tables(Writer *writer, const Finding *finding)
     const Subject *subject = finding->subject;
     Rule rule = finding->rule;
     bool is_error = finding->severity == SEVERITY_ERROR;
-    if (rule == RULE_ONE_SIDED || rule == RULE_PARTLY_CHECKED || rule == RULE_UNCHECKED)
+    if (rule == RULE_ONE_SIDED || rule == RULE_PARTLY_CHECKED || rule == RULE_UNCHECKED || rule == RULE_ENUMERATOR)
         return;
     if (subject && subject->kind == SUBJECT_TYPE) {
         write_subject_table(writer, finding->file, subject, NULL);
