@@ -37,7 +37,7 @@ Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
     Cause *twice = cause_of_two_definitions(finding->host_type, finding->device_type);
     if (twice)
         return twice;
-    bool is_one_text = finding->rule == RULE_DECLARATION && host &&
+    bool is_one_text = finding->rule == RULE_DECLARATION && host && device &&
                        (location_same_line(finding->host_type->location, finding->device_type->location) ||
                         (is_defined_by_the_user(host) && host->location.file == device->location.file));
     if (is_one_text && context->sides[ROLE_HOST]->file != context->sides[ROLE_DEVICE]->file) {
