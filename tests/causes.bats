@@ -120,9 +120,11 @@ mends() {
 }
 
 @test "an alignas is followed to the constant, function or type that gives it two values" {
-    printf '%s\nconstexpr int line = 32;\n#else\nconstexpr int line = 16;\n#endif\n' "$DEVICE" >a.h
-    printf 'constexpr int width() {\n%s\n return 16;\n#else\n return 8;\n#endif\n}\n' "$DEVICE" >>a.h
-    printf '%s\ntypedef float real;\n#else\ntypedef double real;\n#endif\n' "$DEVICE" >>a.h
+    {
+        printf '%s\nconstexpr int line = 32;\n#else\nconstexpr int line = 16;\n#endif\n' "$DEVICE"
+        printf 'constexpr int width() {\n%s\n return 16;\n#else\n return 8;\n#endif\n}\n' "$DEVICE"
+        printf '%s\ntypedef float real;\n#else\ntypedef double real;\n#endif\n' "$DEVICE"
+    } >a.h
     cat >>a.h <<H
 template <int N> struct alignas(N) Slot { char bytes[32]; };
 struct ByConstant { char c; alignas(line / 2) int i; };

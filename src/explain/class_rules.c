@@ -206,6 +206,15 @@ static bool ends_in_bit_field(const Member *member)
     return ends_in_bit_field(type_member_at(base, type_member_count(base) - 1));
 }
 
+/* Microsoft's layout gives such a union the size of the bit-field's type, and not its alignment. */
+static bool is_union_of_bit_field(const Type *type)
+{
+    FOR_EACH_VALUE (const Member, view, type->members)
+        if (type->kind == TYPE_UNION && view->bit_size)
+            return true;
+    return false;
+}
+
 Cause *explain_unasked_padding(const Records *records, const Shift *shift)
 {
     const Type *record = records->types[shift->late];
@@ -226,9 +235,8 @@ Cause *explain_unasked_padding(const Records *records, const Shift *shift)
         return cause_of_class_rule(records, CLASS_VIRTUAL_BASES);
     if ((member && member->bit_size) || ends_in_bit_field(before))
         return cause_of_class_rule(records, CLASS_BIT_FIELDS);
-    FOR_EACH_VALUE (const Member, view, record->members)
-        if (record->kind == TYPE_UNION && view->bit_size)
-            return cause_of_class_rule(records, CLASS_BIT_FIELDS);
+    if (is_union_of_bit_field(record) || (member && !member->name && is_union_of_bit_field(type_resolve(member->type))))
+        return cause_of_class_rule(records, CLASS_BIT_FIELDS);
     if (member && type_is_empty(member->type))
         return explain_empty_member(records, shift->members);
     if (!among_fields && has_empty_base(record))
