@@ -19,9 +19,9 @@ PREFIXES = {"": ("float", 4), "i": ("int", 4), "u": ("unsigned", 4), "d": ("doub
 SCALARS = {"float": "", "int": "i", "uint": "u", "double": "d"}
 
 
-def random_members(rng, name, structs):
-    lines = []
-    for index in range(rng.randint(2, 6)):
+def random_members(rng, name, structs, packing, is_block=False):
+    lines, count = [], rng.randint(2, 6)
+    for index in range(count):
         kind = rng.choice(["scalar", "scalar", "vector", "vector", "matrix", "struct" if structs else "vector"])
         if kind == "scalar":
             type_name = rng.choice([*SCALARS, "bool"])
@@ -32,6 +32,9 @@ def random_members(rng, name, structs):
         else:
             type_name = rng.choice(structs)
         bounds = "".join(f"[{rng.randint(1, 3)}]" for _ in range(rng.choice([0, 0, 0, 1, 1, 2])))
+        # Under scalar, a member may start in the padding of the last struct of an array, which no C struct can express.
+        if kind == "struct" and packing == "scalar" and not (is_block and index == count - 1):
+            bounds = ""
         lines.append(f"{type_name} {name}_{index}{bounds};")
     return " ".join(lines)
 
@@ -42,11 +45,11 @@ def random_shader(rng, packing):
         structs = []
         for level in range(rng.randint(0, 2)):
             name = f"S{number}x{level}"
-            lines.append(f"struct {name} {{ {random_members(rng, name.lower(), structs)} }};")
+            lines.append(f"struct {name} {{ {random_members(rng, name.lower(), structs, packing)} }};")
             structs.append(name)
         majorness, storage = rng.choice(["row_major", "column_major"]), rng.choice(["uniform", "buffer"])
         lines.append(f"layout({packing}, {majorness}, binding = {number}) {storage} B{number} "
-                     f"{{ {random_members(rng, f'b{number}', structs)} }};")
+                     f"{{ {random_members(rng, f'b{number}', structs, packing, True)} }};")
     return "\n".join([*lines, "void main() {}", ""])
 
 
