@@ -97,8 +97,9 @@ static const char *explain_offset(const Fault *fault)
     const char *rule = rule_name(fault->block), *other_members = explain_other_members(fault);
     if (other_members)
         return other_members;
-    const Member *first = &g_array_index(fault->difference->shader_record->members, Member, 0);
-    const Member *before = member > first ? member - 1 : NULL;
+    const Type *record = fault->difference->shader_record;
+    unsigned index = (unsigned)(member - &g_array_index(record->members, Member, 0));
+    const Member *before = index ? type_member_at(record, index - 1) : NULL;
     uint64_t end = before ? before->bit_offset / 8 + before->type->size : 0, offset = fault->difference->shader;
     uint64_t multiple = start_multiple(member->type, fault->block->packing);
     if (offset > fault->difference->host && round_up(end, multiple) == offset && offset > end)
