@@ -57,6 +57,21 @@ configure() {
     reports '[.files[].types[] | select(.name == "Params") | .layouts.host.size]' '[8,16]'
 }
 
+@test "kernels that are a target of their own belong to the program beside them" {
+    for sample in one two; do
+        params $sample/params.h
+        kernel $sample/run.hip params.h
+        write $sample/main.cpp '#include "params.h"' 'const char *entry = "run";' 'int main() {}'
+    done
+    sed -i '1a #define WIDE' two/params.h
+    database one/main.cpp "g++ -c one/main.cpp -o CMakeFiles/one.dir/main.o" \
+        one/run.hip "$HIP one/run.hip -o CMakeFiles/one_code.dir/run.o" \
+        two/main.cpp "g++ -c two/main.cpp -o CMakeFiles/two.dir/main.o" \
+        two/run.hip "$HIP two/run.hip -o CMakeFiles/two_code.dir/run.o"
+    check_json 0 "${QUICK[@]}" -p build
+    reports '[.files[].types[] | select(.name == "Params") | .layouts.host.size]' '[8,16]'
+}
+
 @test "each architecture is a side" {
     write params.h '#ifdef __gfx1100__' '#define WIDE' '#endif' '#include "real.h"'
     params real.h

@@ -7,8 +7,9 @@ enum { SAME_TARGET = 1000 };
 
 unsigned sources_nearness(const Compilation *a, const Compilation *b)
 {
-    if (a->target && b->target)
-        return a->target == b->target ? SAME_TARGET : 0;
+    if (a->target && a->target == b->target)
+        return SAME_TARGET;
+    /* A program's kernels are often a target of their own, beside it. */
     unsigned folders = 0;
     for (size_t i = 0; a->file[i] && a->file[i] == b->file[i]; i++)
         folders += a->file[i] == '/';
