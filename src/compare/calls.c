@@ -123,7 +123,7 @@ static Judgement judge(const Call *call, const Attempt *attempt)
     Judgement best = {attempt, .problem = attempt->problem};
     if (attempt->handle && !attempt->handle->definitions->len)
         best.problem = attempt->handle->problem;
-    if (best.problem)
+    if (best.problem || !attempt->handle)
         return best;
     FOR_EACH_VALUE (const Definition, definition, attempt->handle->definitions) {
         g_auto(Judgement) judgement = arguments_judge(attempt, definition);
@@ -138,7 +138,7 @@ static Judgement judge(const Call *call, const Attempt *attempt)
         }
     }
     /* One of the ways to build the kernel did not compile, and may be the one that agrees. */
-    if (best.faults->len && attempt->handle->problem) {
+    if (best.faults && best.faults->len && attempt->handle->problem) {
         g_array_set_size(best.faults, 0);
         best.problem = attempt->handle->problem;
     }

@@ -36,14 +36,14 @@ static bool takes_program(Walker *walker, const Invoked *call)
 
 static bool is_worth_a_visit(Walker *walker, const Function *function, const Invoked *call)
 {
+    if (walker->frame->depth >= MOST_DEPTH)
+        return false;
     unsigned helpers = 0;
     for (const Frame *frame = walker->frame; frame && frame->function; frame = frame->caller) {
         if (frame->function == function)
             return false;
         helpers += !frame->function->matters;
     }
-    if (walker->frame->depth >= MOST_DEPTH)
-        return false;
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
     /* What a function makes of a file's name is better told by that name than by its body. */

@@ -85,7 +85,7 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
     if (is_of_class(call, "vector") && !(value && value->program)) {
         store(walker, object, NULL);
         store(walker, length_of(walker, object), first ? value : number_value(walker, 0));
-        if (value_is_one(value, VALUE_NUMBER) && value->number == 1 && node_count(call) > 1)
+        if (value && value->kind == VALUE_NUMBER && value->number == 1 && node_count(call) > 1)
             store(walker, first_of(walker, object), given(&made, 2));
     } else if (is_of_class(call, "thread")) {
         call_through(walker, &(Invoked){call, g_ptr_array_remove_range(values, 0, values->len)}, value);

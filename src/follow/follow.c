@@ -1,7 +1,7 @@
 #include "follow/walker.h"
 
 /* Each round carries a handle through one more member or global. */
-enum { MOST_ROUNDS = 6 };
+enum { MOST_ROUNDS = 4 };
 
 static void handle_free(void *data)
 {
@@ -106,6 +106,7 @@ static void enter_source(Walker *walker, const HostSource *source)
     Frame frame = {.source = source, .place = place_get(walker->arena, walker->globals, PLACE_SCOPE, source, 0)};
     walker->frame = arena_copy(walker->arena, &frame, sizeof frame);
     walker->state = (State){.reached = true};
+    arena_empty(walker->cells);
 }
 
 /* The number in a variable that is not constant is only its first. */
@@ -162,13 +163,23 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
 
 static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, const char *problem)
 {
-    const RuntimeFunction *function = node->kind == NODE_LOST ? runtime_function(node->text) : NULL;
+    const RuntimeFunction *function = runtime_function(node->text);
     Call *call = call_new(node->location, NULL, source->file);
     call->comment = node->kind == NODE_COMMENT ? node : NULL;
     call->flow = source->flow;
     call_add_attempt(call, function && function->action < ACTION_LAUNCH ? CALL_ARGUMENT : CALL_ARRAY, source->side)
         ->problem = problem;
     g_ptr_array_add(walker->result.calls, call);
+}
+
+/* What a round that was cut short has found may lack kernels, and so is no ground for a verdict. */
+static void give_up(Walker *walker, const GPtrArray *functions)
+{
+    g_ptr_array_set_size(walker->result.calls, 0);
+    FOR_EACH (const Function, function, functions)
+        FOR_EACH (const Node, site, function->sites)
+            if (site->kind == NODE_CALL)
+                add_lost_call(walker, function->source, site, "the program has too many paths to follow");
 }
 
 static void add_leftovers(Walker *walker, const HostSource *source)
@@ -211,6 +222,7 @@ static void allow_shared_arrays(const GPtrArray *calls)
 Followed follow_calls(const GPtrArray *sources)
 {
     g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Arena) cells = arena_new();
     g_autoptr(GHashTable) by_key = table_of_lists();
     g_autoptr(GHashTable) variables = table_of_lists();
     g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
@@ -220,6 +232,7 @@ Followed follow_calls(const GPtrArray *sources)
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
     Walker walker = {.arena = arena,
+                     .cells = cells,
                      .globals = place_get(arena, NULL, PLACE_SCOPE, NULL, 0),
                      .functions = by_key,
                      .variables = variables,
@@ -234,7 +247,7 @@ Followed follow_calls(const GPtrArray *sources)
     FOR_EACH (const HostSource, source, sources)
         index_source(&walker, source, functions, defined);
     link_functions(&walker, functions);
-    for (bool settled = false; !settled && walker.round < MOST_ROUNDS;) {
+    for (bool settled = false; !settled && walker.round < MOST_ROUNDS && !walker_is_exhausted(&walker);) {
         walker.current = stores_new();
         walk_round(&walker, sources, functions);
         settled = stores_equal(&walker.earlier, &walker.current);
@@ -245,6 +258,8 @@ Followed follow_calls(const GPtrArray *sources)
     FOR_EACH (Function, function, functions)
         if (!function->is_wrapper && has_unvisited_site(&walker, function))
             walk_alone(&walker, function);
+    if (walker_is_exhausted(&walker))
+        give_up(&walker, functions);
     FOR_EACH (const HostSource, source, sources)
         add_leftovers(&walker, source);
     allow_shared_arrays(walker.result.calls);

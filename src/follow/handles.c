@@ -21,7 +21,7 @@ Program *program_named_by(Walker *walker, const Value *one)
 {
     if (one->kind != VALUE_TEXT)
         return one->program;
-    const char *file = strchr(one->text, '\n') ? NULL : text_capture(one->text, DEVICE_FILE);
+    const char *file = strchr(one->text, '\n') || !strchr(one->text, '.') ? NULL : text_capture(one->text, DEVICE_FILE);
     if (!file)
         return NULL;
     Program *program = program_at(walker, place_get(walker->arena, walker->globals, PLACE_TERM, file, 0));

@@ -2,7 +2,7 @@
  * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
 #include "follow/walker.h"
 
-enum { BRANCHES = 4, MOST_COPIES = 8, SAME_OBJECT = 1000 };
+enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, SAME_OBJECT = 1000 };
 
 /* A tree in which the digits of a place's number lead to its cell. A store copies only the way there. */
 struct Cell {
@@ -124,6 +124,10 @@ static const Value *recall(Walker *walker, Place *place)
             found = value_union(walker->arena, g_hash_table_lookup(walker->earlier.values, other), found);
         best = MAX(best, score);
     }
+    /* A member that holds so many other things than handles or names tells nothing. */
+    if (value_count(found) > MOST_OTHERS && !value_has(found, VALUE_HANDLE) && !value_has(found, VALUE_TEXT))
+        return one_value(walker,
+                         (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame});
     FOR_EACH_ALTERNATIVE (one, found) {
         Value recalled = *one;
         recalled.is_doubtful |= found->next != NULL;
@@ -212,7 +216,7 @@ const Value *memory_find(Walker *walker, Place *place)
 static void forget(Walker *walker, Place *place)
 {
     if (find_cell(walker->state.cells, place))
-        walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, NULL, NULL);
+        walker->state.cells = with_cell(walker->cells, walker->state.cells, place->number, NULL, NULL);
     if (!place->has_contents)
         return;
     for (Place *part = place->first_child; part; part = part->sibling)
@@ -221,7 +225,7 @@ static void forget(Walker *walker, Place *place)
 
 static void put(Walker *walker, Place *place, const Value *value)
 {
-    walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
+    walker->state.cells = with_cell(walker->cells, walker->state.cells, place->number, place, value);
     bool is_inside = true;
     for (Place *part = place; is_part(part) || part->kind == PLACE_POINTEE; part = part->parent) {
         is_inside &= is_part(part);
@@ -324,20 +328,63 @@ static const Value *value_on(const Merge *merge, State state, const Cell *cell, 
         return cell->value;
     if (is_local(walker, place) && !place_is_length(place))
         return find_in_original(walker, state.cells, place, 0);
-    const Value *found = find(walker, state.cells, place, 0);
-    return found ? found : one_value(walker, (Value){.kind = VALUE_UNKNOWN, .place = place, .frame = walker->frame});
+    return find(walker, state.cells, place, 0);
+}
+
+/* What all functions store there will do for a place outside that only one branch sets, or that has many values. */
+static bool is_left_to_recall(const Walker *walker, const Cell *a, const Cell *b, const Place *place)
+{
+    if (is_local(walker, place))
+        return false;
+    if (!a || !a->place || !b || !b->place)
+        return true;
+    return a->value != b->value && value_count(a->value) + value_count(b->value) > MOST_NUMBERS;
+}
+
+/* Most values are numbers, or unknowns that lead to nothing. */
+static bool is_plain(const Value *value)
+{
+    FOR_EACH_ALTERNATIVE (one, value) {
+        bool leads_on = one->typed || one->text || one->program || (one->place && one->place->has_contents);
+        if (leads_on || (one->kind != VALUE_NUMBER && one->kind != VALUE_UNKNOWN))
+            return false;
+    }
+    return true;
+}
+
+/* Only a few numbers are worth telling apart. */
+static const Value *merge_plain(const Merge *merge, const Value *a, const Value *b, Place *place)
+{
+    Walker *walker = merge->walker;
+    if (!a->next && values_equal(a, b))
+        return a->guard ? b : a;
+    if (!merge->widens && !value_has(a, VALUE_UNKNOWN) && !value_has(b, VALUE_UNKNOWN) &&
+        value_count(a) + value_count(b) <= MOST_NUMBERS)
+        return value_merge(walker->arena, a, merge->a.path, b, merge->b.path, merge->path);
+    /* Its place is a new one, as no condition on what was there before holds for it. */
+    Value unknown = new_unknown(walker, NULL);
+    unknown.is_foreign = a->is_foreign || b->is_foreign || (!value_is_null(a) && a->kind == VALUE_NUMBER) ||
+                         (!value_is_null(b) && b->kind == VALUE_NUMBER);
+    if (!is_local(walker, place) && !unknown.is_foreign)
+        unknown.place = place;
+    return one_value(walker, unknown);
 }
 
 static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *b, Place *place)
 {
     Walker *walker = merge->walker;
     const Value *first = value_on(merge, merge->a, a, place), *second = value_on(merge, merge->b, b, place);
-    if (first == second || (!second && is_local_variable(walker, place)))
+    const Value *either = first ? first : second;
+    if (first == second || ((!first || !second) && (is_local_variable(walker, place) || value_count(either) > 1)))
+        return either;
+    if (value_count(first) + value_count(second) > MOST_OTHERS && !value_has(first, VALUE_HANDLE) &&
+        !value_has(second, VALUE_HANDLE))
+        return unknown_value(walker, NULL);
+    if (first && second && is_plain(first) && is_plain(second))
+        return merge_plain(merge, first, second, place);
+    if (first && second && first->next && values_equal(first, second) && first->is_recalled)
         return first;
-    if (!first && is_local_variable(walker, place))
-        return second;
-    const Value *both = value_union(walker->arena, value_guarded(walker->arena, first, merge->a.path, merge->path),
-                                    value_guarded(walker->arena, second, merge->b.path, merge->path));
+    const Value *both = value_merge(walker->arena, first, merge->a.path, second, merge->b.path, merge->path);
     if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
         return both;
     bool moves = value_has(both, VALUE_NUMBER) || (both->place && place_is_element(both->place));
@@ -351,6 +398,8 @@ static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)
     Cell cell = {.place = a ? a->place : NULL};
     if (!cell.place && b)
         cell.place = b->place;
+    if (cell.place && is_left_to_recall(merge->walker, a, b, cell.place))
+        cell.place = NULL;
     if (cell.place)
         cell.value = merge_values(merge, a, b, cell.place);
     for (unsigned i = 0; i < BRANCHES; i++)
@@ -359,7 +408,7 @@ static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)
         return a;
     if (b && memcmp(b, &cell, sizeof cell) == 0)
         return b;
-    return arena_copy(merge->walker->arena, &cell, sizeof cell);
+    return arena_copy(merge->walker->cells, &cell, sizeof cell);
 }
 
 static State merge_states(Walker *walker, State a, State b, bool widens)

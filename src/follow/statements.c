@@ -305,7 +305,7 @@ static const Value *walk_block(Walker *walker, const Node *block)
     Comment outer = walker->comment;
     const Value *value = NULL;
     FOR_EACH (const Node, statement, block->children)
-        if (walker->state.reached || may_be_jumped_to(statement))
+        if ((walker->state.reached || may_be_jumped_to(statement)) && !walker_is_exhausted(walker))
             value = walk(walker, statement);
     FOR_EACH (const Node, statement, block->children)
         if (statement->kind == NODE_COMMENT && node_count(statement) && walker->state.cells)

@@ -1,7 +1,10 @@
 #include "follow/value.h"
 
 /* A table of kernels may be long. More alternatives than this count as an unknown. */
-enum { BLOCK_SIZE = 1 << 20, MOST_ALTERNATIVES = 512 };
+enum { MOST_ALTERNATIVES = 512 };
+/* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
+enum { MOST_CONDITIONS = 24, MOST_JOINED = 6 };
+enum { BLOCK_SIZE = 1 << 20, MOST_BLOCKS = 1024 };
 
 struct Arena {
     GPtrArray *blocks;
@@ -47,6 +50,19 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
     return memcpy(copy, data, size);
 }
 
+void arena_empty(Arena *arena)
+{
+    if (!arena->blocks->len || arena_is_full(arena))
+        return;
+    g_ptr_array_set_size(arena->blocks, 1);
+    arena->used = 0;
+}
+
+bool arena_is_full(const Arena *arena)
+{
+    return arena->blocks->len > MOST_BLOCKS;
+}
+
 Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, int64_t index)
 {
     Place wanted = {kind, parent, key, .index = index};
@@ -89,22 +105,36 @@ static bool implies_condition(const Guard *guard, const Guard *condition)
     return false;
 }
 
-const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end)
-{
-    if (guard == more || (!guard && !end))
-        return more;
-    for (; more != end; more = more->next)
-        if (!more->assumed && !implies_condition(guard, more))
-            guard = guard_add(arena, guard, *more);
-    return guard;
-}
-
 static unsigned guard_length(const Guard *guard)
 {
     unsigned length = 0;
     for (; guard; guard = guard->next)
         length++;
     return length;
+}
+
+static bool has_tail(const Guard *guard, const Guard *tail)
+{
+    while (guard && guard != tail)
+        guard = guard->next;
+    return guard == tail;
+}
+
+const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end)
+{
+    if (more == end)
+        return guard;
+    if (has_tail(more, guard))
+        return more;
+    if (guard_length(guard) >= MOST_CONDITIONS)
+        return guard;
+    for (unsigned joined = 0; more && more != end && joined < MOST_JOINED; more = more->next) {
+        if (more->assumed || implies_condition(guard, more))
+            continue;
+        guard = guard_add(arena, guard, *more);
+        joined++;
+    }
+    return guard;
 }
 
 const Guard *guard_common_tail(const Guard *a, const Guard *b)
@@ -144,6 +174,10 @@ bool guard_implies(const Guard *guard, const Guard *other)
 static const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b)
 {
     const Guard *tail = guard_common_tail(a, b), *both = tail;
+    if (tail == a || guard_implies(b, a))
+        return a;
+    if (tail == b || guard_implies(a, b))
+        return b;
     for (; a != tail; a = a->next)
         if (implies_condition(b, a))
             both = guard_add(arena, both, *a);
@@ -173,7 +207,7 @@ static const Value *prepend(Arena *arena, Value one, const Value *rest)
 
 const Value *value_add(Arena *arena, Value one, const Value *rest)
 {
-    if (value_count(rest) >= MOST_ALTERNATIVES)
+    if (value_count(rest) >= MOST_ALTERNATIVES && !find_equal(rest, &one))
         one = (Value){.kind = VALUE_UNKNOWN, .is_foreign = true};
     const Value *known = find_equal(rest, &one);
     if (!known)
@@ -189,26 +223,40 @@ const Value *value_add(Arena *arena, Value one, const Value *rest)
     return prepend(arena, both, result);
 }
 
+const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, const Value *b, const Guard *b_path,
+                         const Guard *end)
+{
+    const Value *result = NULL;
+    FOR_EACH_ALTERNATIVE (one, a) {
+        Value merged = *one;
+        const Value *other = find_equal(b, one);
+        merged.guard = other ? guard_meet(arena, one->guard, other->guard) : guard_join(arena, one->guard, a_path, end);
+        merged.is_doubtful &= !other || other->is_doubtful;
+        result = prepend(arena, merged, result);
+    }
+    unsigned count = value_count(a);
+    FOR_EACH_ALTERNATIVE (one, b) {
+        if (find_equal(a, one))
+            continue;
+        if (count++ >= MOST_ALTERNATIVES)
+            return value_add(arena, *one, result);
+        Value merged = *one;
+        merged.guard = guard_join(arena, one->guard, b_path, end);
+        result = prepend(arena, merged, result);
+    }
+    return result;
+}
+
 const Value *value_union(Arena *arena, const Value *a, const Value *b)
 {
-    if (!b || a == b)
-        return a;
-    FOR_EACH_ALTERNATIVE (one, a)
-        b = value_add(arena, *one, b);
-    return b;
+    if (!a || !b || a == b)
+        return a ? a : b;
+    return a->next ? value_merge(arena, a, NULL, b, NULL, NULL) : value_add(arena, *a, b);
 }
 
 const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, const Guard *end)
 {
-    if (more == end)
-        return value;
-    const Value *result = NULL;
-    FOR_EACH_ALTERNATIVE (one, value) {
-        Value guarded = *one;
-        guarded.guard = guard_join(arena, one->guard, more, end);
-        result = prepend(arena, guarded, result);
-    }
-    return result;
+    return more == end ? value : value_merge(arena, value, more, NULL, NULL, end);
 }
 
 unsigned value_count(const Value *value)

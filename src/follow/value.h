@@ -10,6 +10,10 @@ typedef struct Frame Frame;
 Arena *arena_new(void);
 void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+/* For one that holds no places. One that is full stays so. */
+void arena_empty(Arena *arena);
+/* It still gives memory then, but the walk should end. */
+bool arena_is_full(const Arena *arena);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 typedef enum {
@@ -89,11 +93,15 @@ typedef struct Value {
     const struct Value *next;
 } Value;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare. */
 #define FOR_EACH_ALTERNATIVE(one, value) for (const Value *one = (value); one; one = one->next)
 
 /* `one` and then `rest`, which may have it already. */
 const Value *value_add(Arena *arena, Value one, const Value *rest);
 const Value *value_union(Arena *arena, const Value *a, const Value *b);
+/* Those that only one has get the conditions of its path, up to `end`. */
+const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, const Value *b, const Guard *b_path,
+                         const Guard *end);
 const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, const Guard *end);
 /* Guards and frames do not count. */
 bool values_equal(const Value *a, const Value *b);

@@ -54,6 +54,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    Arena *cells; /* of the states of the walk at hand, which starts at one function */
     Place *globals;
     GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
     GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
@@ -81,6 +82,11 @@ typedef struct {
     unsigned breaks;             /* those of them that are breaks */
     Comment comment;
 } Walker;
+
+static inline bool walker_is_exhausted(const Walker *walker)
+{
+    return arena_is_full(walker->arena) || arena_is_full(walker->cells);
+}
 
 /* memory.c */
 Stores stores_new(void);
@@ -138,7 +144,7 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
 /* The definition that is nearest to the source, or NULL. */
 Function *function_find(const Walker *walker, const char *key, const HostSource *source);
 /* `object` is where a constructor is to make its object; NULL for any other call. */
-const Value *walk_call(Walker *walker, const Node *call, const Value *object);
+const Value *walk_call(Walker *walker, const Node *node, const Value *object);
 /* With parameters that are not known. */
 void walk_function(Walker *walker, Function *function);
 

@@ -19,7 +19,9 @@ bool file_has_word(const char *file, const char *word)
 {
     const Source *source = source_get(file);
     size_t length = strlen(word);
-    for (const char *at = source ? source->code : ""; length && (at = strstr(at, word)); at += length)
+    if (!source || !length)
+        return false;
+    for (const char *at = source->code; (at = strstr(at, word)); at += length)
         if ((at == source->code || !is_word_character(at[-1])) && !is_word_character(at[length]))
             return true;
     return false;
