@@ -5,7 +5,7 @@ CXX_SOURCES = $(shell find src -name '*.cpp')
 C_FILES = $(C_SOURCES) $(wildcard tests/fuzz/*.c tests/probe/*.c tests/unit/*.c)
 FORMATTED = $(C_FILES) $(CXX_SOURCES) $(filter-out src/builtin/%,$(shell find src -name '*.h' -o -name '*.hpp'))
 SHELL_FILES = $(shell grep -lsE '^.!.*(bash|bats|/sh)' .ci/run scripts/* scripts/*/* tests/* tests/*/*) $(wildcard tests/*.bash)
-PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*/*.py)
+PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*.py scripts/*/*.py)
 TIDIED = $(patsubst %,$(BUILD)/tidy/%.done,$(C_FILES) $(CXX_SOURCES))
 
 .PHONY: test-programs test-sanitized test-threads format check-format lint check-types
