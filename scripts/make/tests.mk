@@ -2,7 +2,7 @@
 
 C_SOURCES = $(shell find src -name '*.c')
 CXX_SOURCES = $(shell find src -name '*.cpp')
-C_FILES = $(C_SOURCES) $(wildcard tests/fuzz/*.c tests/probe/*.c tests/unit/*.c)
+C_FILES = $(C_SOURCES) $(wildcard tests/fuzz/*.c tests/probe/*.c tests/threads/*.c tests/unit/*.c)
 FORMATTED = $(C_FILES) $(CXX_SOURCES) $(filter-out src/builtin/%,$(shell find src -name '*.h' -o -name '*.hpp'))
 SHELL_FILES = $(shell grep -lsE '^.!.*(bash|bats|/sh)' .ci/run scripts/* scripts/*/* tests/* tests/*/*) $(wildcard tests/*.bash)
 PYTHON_SOURCES = $(shell grep -lsE '^.!.*python' scripts/*) $(wildcard scripts/*.py scripts/*/*.py)
@@ -23,9 +23,16 @@ test-sanitized:
 	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' test-programs
 	KABICHECK_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 scripts/run-tests $(BUILD)-sanitize $(TESTS)
 
-test-threads:
-	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-threads CFLAGS='-O1 -g1 -fsanitize=thread' LDFLAGS=-fsanitize=thread test-programs
-	KABICHECK_SANITIZED=1 G_SLICE=always-malloc scripts/run-tests $(BUILD)-threads $(or $(TESTS),$(wildcard $(addprefix tests/,project.bats cache.bats changed.bats)))
+# Only kabicheck itself has threads, so its helpers are those of the ordinary build.
+THREADS = $(BUILD)-threads
+WRAPPED = g_mutex_lock g_mutex_unlock g_cond_wait g_cond_wait_until g_once_init_enter g_once_init_leave
+test-threads: all
+	@mkdir -p $(THREADS) && cp -a $(addprefix $(BUILD)/,libexec share kabicheck-probe) $(THREADS)
+	$(CC) $(C_OPTIONS) -c -o $(THREADS)/glib_locks.o tests/threads/glib_locks.c
+	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(THREADS) CFLAGS='-O1 -g1 -fsanitize=thread' \
+		LDFLAGS='$(THREADS)/glib_locks.o $(patsubst %,-Xlinker --wrap=%,$(WRAPPED))' $(THREADS)/kabicheck
+	KABICHECK_SANITIZED=1 G_SLICE=always-malloc TSAN_OPTIONS=exitcode=99 scripts/run-tests $(THREADS) \
+		$(or $(TESTS),tests/project.bats tests/cache.bats tests/changed.bats)
 
 format:
 	clang-format-$(LLVM_MAJOR) -i $(FORMATTED)
