@@ -68,6 +68,8 @@ two_programs() {
     write run.hip '#define HEADER "params.h"' '#include HEADER' 'Params params;'
     check_json 0 "${QUICK[@]}" --changed params.h
     checks run.hip
+    check_json 0 "${QUICK[@]}" --changed README.md
+    checks
     write run.hip 'Params params;'
     check_json 0 "${QUICK[@]}" -include params.h --changed params.h
     checks run.hip

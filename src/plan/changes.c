@@ -4,12 +4,14 @@
 #include "base/path.h"
 #include "plan/offers.h"
 #include "plan/prefix.h"
+#include "project/outline.h"
 
 typedef struct {
     const Planner *planner;
     const GPtrArray *edited;
-    GHashTable *names;   /* of the edited files, without their folders */
-    GHashTable *touched; /* a file or a Compilation -> the edited file that bears on it, or NULL */
+    GHashTable *names;      /* of the edited files, without their folders */
+    GHashTable *includable; /* those that a macro may name */
+    GHashTable *touched;    /* a file or a Compilation -> the edited file that bears on it, or NULL */
 } Changes;
 
 /* An edited file may be new or gone, so a name is enough: in an #include, in __has_include, or in a macro for either.
@@ -18,7 +20,7 @@ static const char *named_in(const Changes *changes, const Compilation *source, c
 {
     FOR_EACH_VALUE (const Include, include, search_includes(source->search, file)) {
         FOR_EACH (const char, edited, changes->edited) {
-            if (include->computed && !path_is_source(edited))
+            if (include->computed && g_hash_table_contains(changes->includable, edited))
                 return edited;
             if (include->name && g_hash_table_contains(changes->names, path_name(include->name)) &&
                 path_name(include->name) == path_name(edited) && (!include->path || !path_exists(edited)))
@@ -133,13 +135,30 @@ static const char *edit_of_target(const Changes *changes, const Target *target)
     return edit ? edit : edit_of_device(changes, project_as_device(changes->planner->project, target->file));
 }
 
+/* A macro may put any header's name together. The name of another file, such as a README, would have to stand in one.
+ */
+static bool may_be_computed(const Project *project, const char *file)
+{
+    if (tree_is_code(file))
+        return !path_is_source(file);
+    g_autoptr(GPtrArray) definitions = tree_definitions(project->tree);
+    FOR_EACH (const Directive, definition, definitions)
+        if (strstr(definition->rest, path_name(file)))
+            return true;
+    return strstr(project->graph->macro_flags->str, path_name(file)) != NULL;
+}
+
 void changes_keep_affected(const Planner *planner, GArray *targets, const GPtrArray *edited)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const char, file, edited)
+    g_autoptr(GHashTable) includable = g_hash_table_new(NULL, NULL);
+    FOR_EACH (char, file, edited) {
         g_hash_table_add(names, (void *)path_name(file));
-    Changes changes = {planner, edited, names, touched};
+        if (planner->project->graph->has_all_macros && may_be_computed(planner->project, file))
+            g_hash_table_add(includable, file);
+    }
+    Changes changes = {planner, edited, names, includable, touched};
     unsigned kept = 0;
     FOR_EACH_VALUE (Target, target, targets) {
         const char *edit = edit_of_target(&changes, target);

@@ -38,8 +38,12 @@ const char *include_ambiguity(const Include *include, const char *root)
 Graph *graph_new(const Tree *tree)
 {
     Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){tree, .build = g_ptr_array_new(), .searches = g_hash_table_new(NULL, NULL),
-                     .candidates = g_hash_table_new(NULL, NULL), .macros = g_hash_table_new(NULL, NULL)};
+    *graph = (Graph){tree,
+                     .build = g_ptr_array_new(),
+                     .searches = g_hash_table_new(NULL, NULL),
+                     .candidates = g_hash_table_new(NULL, NULL),
+                     .macros = g_hash_table_new(NULL, NULL),
+                     .macro_flags = g_string_new("")};
     return graph;
 }
 
@@ -62,8 +66,10 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers)
         if (flag_value(flag, "-I") || flag_value(flag, "-i"))
             strings_add(relevant, flag, NULL);
     FOR_EACH (const char, flag, flags)
-        if (flag_value(flag, "-D"))
+        if (flag_value(flag, "-D") && g_hash_table_add(graph->macros, (void *)flag)) {
             g_hash_table_add(graph->macros, (void *)intern_span(flag + 2, strcspn(flag + 2, "=(")));
+            g_string_append(graph->macro_flags, flag);
+        }
     for (char **folder = from_environment; *folder; folder++)
         strings_add(relevant, intern_format("-I%s", path_real(**folder ? *folder : ".")), NULL);
     const char *key = intern_format("%d%s", infers, strings_join(relevant, "\n"));

@@ -28,8 +28,9 @@ typedef struct {
     GPtrArray *system; /* the folders of the compilers and SDKs; NULL until they are needed */
     GPtrArray *build;  /* every include folder that the compile database names */
     GHashTable *searches, *candidates;
-    GHashTable *macros; /* the set of those that flags define, and once `has_all_macros`, the project's files */
+    GHashTable *macros; /* the set of the -D flags and their macros, and once `has_all_macros`, the project's files */
     bool has_all_macros;
+    GString *macro_flags; /* the -D flags, one after the other */
 } Graph;
 
 Graph *graph_new(const Tree *tree);
