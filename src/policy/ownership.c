@@ -177,9 +177,18 @@ static GHashTable *types_that_may_cross(const FileResult *file, const char *sour
     return types_within(file, crossing);
 }
 
+/* A source with no kernel shows no more of what crosses than a header does. */
+static bool has_kernels(const FileResult *file)
+{
+    FOR_EACH (const Subject, subject, file->subjects)
+        if (subject->kind == SUBJECT_KERNEL)
+            return true;
+    return false;
+}
+
 void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
 {
-    if (!host_code_is_known(file, source))
+    if (!has_kernels(file) || !host_code_is_known(file, source))
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
