@@ -143,3 +143,25 @@ H
     check_json 1 --sides nvcc-host,nvcc a.cu
     reports '[.files[0] | .kernels[], .globals[] | .status]' '["mismatch","mismatch","mismatch"]'
 }
+
+@test "a large parameter that a kernel never uses, which nvcc does not describe, is compared all the same" {
+    need_nvcc
+    cat >a.cu <<'H'
+#if defined(__CUDA_ARCH__) && defined(FAULT)
+#define LANES 32
+#else
+#define LANES 64
+#endif
+namespace scene { struct Camera { float m[LANES]; }; }
+struct Light { int m[64]; };
+template <class T> struct Table { T m[64]; };
+__global__ void draw(const scene::Camera camera, Light light, Table<float> table, int n, float *out) { *out = light.m[n]; }
+extern "C" __global__ void plain(scene::Camera camera, float *out) { *out = 1; }
+H
+    check_json 0 --sides nvcc-host,nvcc a.cu
+    reports '[.files[0].kernels[] | select(.name == "draw") | .status, [.layouts.nvcc.fields[].offset]]' \
+        '["match",[0,256,512,768,776]]'
+    reports '[.findings[] | select(.severity != "note") | [.rule, .type]]' '[["partly-checked","plain"]]'
+    check_json 1 --sides nvcc-host,nvcc a.cu -DFAULT
+    reports '[.files[0].kernels[].status]' '["mismatch","mismatch"]'
+}

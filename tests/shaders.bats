@@ -294,3 +294,23 @@ compile() {
     says "does not compile"
     says "1 shader block not paired"
 }
+
+@test "abbreviated names make a weak pair with the struct of the block's name, and with no other" {
+    host host.h 'struct Camera { vec3 positionInWorld; vec3 direction; };' 'struct Ray { vec3 posit; vec3 dire; };'
+    shader a.comp 'layout(binding = 0) uniform Camera { vec3 pos; vec3 dir; };' dir.x
+    check_json 0 host.h --shader a.comp
+    reports '[.findings[] | [.severity, .rule, .type, .member]]' '[["warning","offset","Camera","dir"]]'
+    sed -i 's/vec3 direction/alignas(16) &/' host.h
+    check 0 --strict host.h --shader a.comp
+    sed -i 's/struct Camera/struct Eye/' host.h
+    check 2 host.h --shader a.comp
+}
+
+@test "a vector that starts in the middle of the host's is an offset, whatever the two are called" {
+    host host.h '// kabicheck: pair Lamp' 'struct Lamp { vec3 from; vec3 colour; float reach; };'
+    shader a.comp 'layout(binding = 0) uniform Lamp { vec3 origin; vec3 tint; };' tint.x
+    check 1 host.h --shader a.comp
+    says "'Lamp::tint' is at offset 12 on host, 16 in 'a.comp' [offset]"
+    host host.h '// kabicheck: pair Lamp' 'struct Lamp { float all[8]; };'
+    check 0 --strict host.h --shader a.comp
+}

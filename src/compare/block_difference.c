@@ -91,6 +91,23 @@ static void compare_arrays(Place place, const Type *host, const Type *shader)
         compare_values(element, host->target, shader->target);
 }
 
+/* Floats held against floats agree wherever they lie. But a vec3 that starts inside one vector of the host's and ends
+ * in the next is that vector, moved. Returns that field, or NULL. */
+static const Field *field_straddled(const GArray *fields, uint64_t offset, const Type *shader)
+{
+    const Field *straddled = NULL;
+    FOR_EACH_VALUE (const Field, field, fields) {
+        uint64_t start = field->bit_offset / 8, size = field->bit_size / 8;
+        /* Another view of a union may be the one that is meant. */
+        if (start == offset)
+            return NULL;
+        if (shader->kind != TYPE_SCALAR && size == shader->size && start < offset && offset < start + size &&
+            !name_is_padding(field->name))
+            straddled = field;
+    }
+    return straddled;
+}
+
 static void compare_records(Place outer, const Type *host, const Type *shader, uint64_t start)
 {
     g_autoptr(GArray) fields = block_host_fields(host, shader);
@@ -109,6 +126,8 @@ static void compare_records(Place outer, const Type *host, const Type *shader, u
                         .location = outer.blank.location},
                        offset - start,
                        member->used ? member->used : USED_WHOLE};
+        if (!partner)
+            partner = field_straddled(fields, place.offset, member->type);
         if (!partner) {
             compare_bytes(place, NULL, member->type);
             continue;

@@ -47,6 +47,44 @@ static const Field *partner_in_order(const GArray *fields, const Type *shader, c
     return data->len == type_member_count(shader) ? data->pdata[member - type_member_at(shader, 0)] : NULL;
 }
 
+bool block_shares_a_name(const GArray *fields, const Type *shader)
+{
+    FOR_EACH_VALUE (const Field, field, fields)
+        if (has_member(shader, field->name))
+            return true;
+    return false;
+}
+
+/* `proj` and `projectionMatrix`, either way round. */
+static bool one_abbreviates_other(const char *a, const char *b)
+{
+    if (!a || !b)
+        return false;
+    a = name_key(a);
+    b = name_key(b);
+    size_t shorter = MIN(strlen(a), strlen(b));
+    return shorter >= 3 && strncmp(a, b, shorter) == 0;
+}
+
+/* One likeness may be chance, so each of the shader's members must have one, and in the host's order. */
+static const Field *partner_by_abbreviation(const GArray *fields, const Type *shader, const Member *wanted)
+{
+    const Field *partner = NULL;
+    unsigned next = 0;
+    FOR_EACH_VALUE (const Member, member, shader->members) {
+        if (name_is_padding(member->name))
+            continue;
+        while (next < fields->len && !one_abbreviates_other(g_array_index(fields, Field, next).name, member->name))
+            next++;
+        if (next == fields->len)
+            return NULL;
+        if (member == wanted)
+            partner = &g_array_index(fields, Field, next);
+        next++;
+    }
+    return partner;
+}
+
 const Field *block_partner(const GArray *fields, const Type *shader, const Member *member)
 {
     if (!member->name)
@@ -64,7 +102,7 @@ const Field *block_partner(const GArray *fields, const Type *shader, const Membe
     FOR_EACH_VALUE (const Field, field, fields)
         if (name_key(field->name) == key)
             return field;
-    return NULL;
+    return block_shares_a_name(fields, shader) ? NULL : partner_by_abbreviation(fields, shader, member);
 }
 
 const Type *block_host_array(const Type *host)

@@ -6,7 +6,9 @@
 /* The host's fields (Field), as type_fields() gives them. Where the host groups in a struct what the shader lists one
  * by one, that struct's fields stand in its place. */
 GArray *block_host_fields(const Type *host, const Type *shader);
-/* The field for this member of `shader`, or NULL. In a binary without names, members pair in their order. */
+bool block_shares_a_name(const GArray *fields, const Type *shader);
+/* The field for this member of `shader`, or NULL. In a binary without names, members pair in their order. Records that
+ * share no name may pair by abbreviations. */
 const Field *block_partner(const GArray *fields, const Type *shader, const Member *member);
 /* The array that a host's type amounts to: a std::array, a matrix class. NULL if it is none. */
 const Type *block_host_array(const Type *host);

@@ -162,12 +162,13 @@ typedef struct {
     unsigned shader, host, shared;
     unsigned telling; /* of the shared: those with more of a name than x, y, z or r, g, b */
     unsigned grouped; /* of the shared: those that the host has in a struct of their own */
+    bool abbreviated; /* the shared names only begin alike */
 } Overlap;
 
 static Overlap overlap_of(const Type *host, const Type *shader)
 {
     g_autoptr(GArray) fields = block_host_fields(host, shader);
-    Overlap overlap = {0};
+    Overlap overlap = {.abbreviated = !block_shares_a_name(fields, shader)};
     FOR_EACH_VALUE (const Field, field, fields)
         overlap.host += field->name && !name_is_padding(field->name);
     FOR_EACH_VALUE (const Member, member, shader->members) {
@@ -194,17 +195,26 @@ static bool has_name_like(const Candidate *candidate, const char *name)
     return false;
 }
 
+static bool has_same_name(const Candidate *candidate, const Wanted *wanted)
+{
+    return name_key(name_last_word(candidate->record->name)) == name_key(wanted->name);
+}
+
 /* How well the names agree, or 0 if they do not make a pair. */
 static unsigned score(const Candidate *candidate, const Wanted *wanted, Certainty *certainty)
 {
     Overlap names = overlap_of(candidate->record->type, wanted->type);
     unsigned all = names.shader + names.host - names.shared;
-    bool same_name = name_key(name_last_word(candidate->record->name)) == name_key(wanted->name);
+    bool same_name = has_same_name(candidate, wanted);
     bool same_set = names.shared == all;
     bool half_of_shader = 2 * names.shared >= names.shader;
     bool enough = names.shared >= 2 && (names.shared == names.shader || (half_of_shader && 3 * names.shared >= all));
     if (!names.shared || names.grouped == names.shared || !(same_name || same_set || enough))
         return 0;
+    if (names.abbreviated) {
+        *certainty = PAIRED_WEAKLY;
+        return same_name && is_plain_data(candidate->record->type) ? 1 : 0;
+    }
     /* Some library that the host includes has a struct of just a `matrix`, or of x, y and z. */
     bool is_slight = names.shared < 2 || !names.telling;
     if (is_slight && !same_name && !candidate->in_own_file)
@@ -228,7 +238,7 @@ static void find_by_names(const HostStructs *structs, const Wanted *wanted, GArr
             g_ptr_array_add(keys, (void *)name_key(member->name));
     unsigned best = 1;
     FOR_EACH (const Candidate, candidate, structs->candidates) {
-        bool related = false;
+        bool related = has_same_name(candidate, wanted);
         FOR_EACH (const char, key, keys)
             related |= g_hash_table_contains(candidate->keys, key);
         HostStruct host = {.side = candidate->side, .record = candidate->record};

@@ -300,7 +300,9 @@ static void compare_block(Comparison *comparison)
     wrapper->status = statuses[comparison->crossing.status];
     if (wrapper->status == STATUS_ONE_SIDED && !wrapper->excluded)
         file_add_finding(comparison->file, RULE_ONE_SIDED, wrapper,
-                         intern_format("no struct of the host was paired with the block '%s'", block->name));
+                         intern_format("no struct of the host was paired with the block '%s'; if one fills it, write "
+                                       "'// kabicheck: pair %s' above that struct",
+                                       block->name, block->name));
 }
 
 void compare_blocks(FileResult *file, const Selection *selection, const GPtrArray *guessed)

@@ -296,6 +296,9 @@ static void compare(Differ *differ, Differences *into, const Type *host, const T
 {
     if (host->kind == TYPE_OPAQUE || device->kind == TYPE_OPAQUE) {
         note(into, RULE_PARTLY_CHECKED, (Difference){.host_meaning = "the debug information does not describe it"});
+        /* A kernel's table gives the size of a parameter that is not described. */
+        if (host->size && device->size && host->size != device->size)
+            note(into, RULE_SIZE, (Difference){.host = host->size, .device = device->size});
         return;
     }
     if (host->size != device->size)

@@ -4,6 +4,7 @@
 #include "reader/read/clang_stubs.h"
 #include "reader/read/die.h"
 #include "reader/read/dwarf_types.h"
+#include "reader/read/left_out_parameters.h"
 #include "reader/read/nvcc_stubs.h"
 #include "reader/read/ptx.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     GHashTable *functions; /* symbol or name -> Die */
     GHashTable *wrappers;  /* tag of an nvcc lambda -> GPtrArray of Type */
     GHashTable *functors;  /* the SYCL function objects that are listed already */
+    GArray *records;       /* the Die of each that is defined */
 } Reader;
 
 static const char *linkage_name(Die die)
@@ -89,6 +91,7 @@ static void read_record(Reader *reader, Die die, bool nameable)
 {
     const char *name = die_string(die, DW_AT_name);
     const char *tag = nvcc_lambda_tag(name);
+    g_array_append_val(reader->records, die);
     if (name && g_str_has_prefix(name, HARNESS_ENTRY)) {
         read_entry(reader, die);
     } else if (tag) {
@@ -169,6 +172,9 @@ static void read_device_kernel(Reader *reader, const KernelTable *table)
         }
     }
     Entity *kernel = add_kernel(reader, table->symbol, function);
+    bool is_ptx = reader->variables != NULL;
+    if (is_ptx && kernel->type && table->slots && table->slots->len > type_member_count(kernel->type))
+        left_out_parameters_restore(kernel->type, table, reader->records, reader->types, reader->model);
     unsigned count = kernel->type && kernel->type->members ? kernel->type->members->len : 0;
     if (!kernel->type || (table->slots && table->slots->len != count)) {
         kernel->type = NULL;
@@ -323,7 +329,8 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) wrappers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) functors = g_hash_table_new(NULL, NULL);
-    Reader reader = {options, model, types, contents.ptx.variables, functions, wrappers, functors};
+    g_autoptr(GArray) records = g_array_new(false, false, sizeof(Die));
+    Reader reader = {options, model, types, contents.ptx.variables, functions, wrappers, functors, records};
 
     for (unsigned i = 0; dwarf_unit(contents.dwarf, i).entry; i++)
         walk(&reader, dwarf_unit(contents.dwarf, i), true, 0);

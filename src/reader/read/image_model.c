@@ -88,13 +88,11 @@ static Entity *add_symbol(Reader *reader, EntityKind kind, const char *symbol)
 /* A C++ symbol names its parameters' types, which lets a header that declares no kernel be held against it. */
 static void add_parameter_types(Reader *reader, const char *symbol, const GArray *slots)
 {
-    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
-    text_capture_all(text_capture(symbol_parameters(symbol), "\\A\\((.*)\\)\\z"),
-                     "((?:[^,<>()]++|([<(](?:[^<>()]++|(?2))*[>)]))+)", spellings);
+    g_autoptr(GPtrArray) spellings = symbol_parameter_types(symbol);
     for (unsigned i = 0; slots && slots->len == spellings->len && i < slots->len; i++) {
         const char *spelling = spellings->pdata[i];
-        const char *name = text_capture(
-            spelling, "\\A\\s*(?:\\(anonymous namespace\\)::)?(.*?)(?: const| volatile| restrict|[*&])*\\z");
+        const char *name =
+            text_capture(spelling, "\\A(?:\\(anonymous namespace\\)::)?(.*?)(?: const| volatile| restrict|[*&])*\\z");
         bool by_value = !text_matches(spelling, "[*&][\\w ]*\\z");
         if (name && g_hash_table_contains(reader->wanted, name_last_word(name)) &&
             !g_hash_table_contains(reader->listed, name)) {

@@ -62,3 +62,11 @@ const char *symbol_normalize(const char *symbol)
         symbol += digits_end + strnlen(symbol + digits_end, length);
     }
 }
+
+GPtrArray *symbol_parameter_types(const char *symbol)
+{
+    GPtrArray *spellings = g_ptr_array_new();
+    text_capture_all(text_capture(symbol_parameters(symbol), "\\A\\((.*)\\)\\z"),
+                     " ?((?:[^,<>()]++|([<(](?:[^<>()]++|(?2))*[>)]))+)", spellings);
+    return spellings;
+}

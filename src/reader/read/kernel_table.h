@@ -22,3 +22,5 @@ bool kernel_tables_from_amdgpu(GPtrArray *tables, GBytes *object, GError **error
 
 /* Without the hashes that nvcc puts in the symbols of static functions and anonymous namespaces. */
 const char *symbol_normalize(const char *symbol);
+/* The types that a C++ symbol names for its function's parameters, as the demangler spells them. */
+GPtrArray *symbol_parameter_types(const char *symbol);
