@@ -165,3 +165,15 @@ H
     check_json 1 --sides nvcc-host,nvcc a.cu -DFAULT
     reports '[.files[0].kernels[].status]' '["mismatch","mismatch"]'
 }
+
+@test "a host's class with a stream in it is no warning, unless a kernel takes it" {
+    need_nvcc
+    cat >a.cu <<'H'
+#include <fstream>
+struct Scene { std::ifstream in; int count; };
+__global__ void draw(int count) {}
+H
+    check 0 --strict --sides nvcc-host,nvcc a.cu
+    echo '__global__ void load(Scene *scene) { scene->count = 0; }' >>a.cu
+    check 1 --strict --sides nvcc-host,nvcc a.cu
+}

@@ -1,6 +1,7 @@
 #include "policy/ownership.h"
 
 #include "base/path.h"
+#include "compare/mismatch.h"
 #include "model/exchange.h"
 
 static bool is_read(const FileResult *file, Role role, const char *path)
@@ -186,12 +187,28 @@ static bool has_kernels(const FileResult *file)
     return false;
 }
 
+/* A class that holds a stream has a virtual base which cannot always be measured. It is the host's own, unless a kernel
+ * takes it, and that is an error of its own. */
+static bool is_gap_in_a_hosts_class(const FileResult *file, const Finding *finding)
+{
+    const Subject *subject = finding->subject;
+    if (finding->rule != RULE_PARTLY_CHECKED || !subject || subject->kind != SUBJECT_TYPE || subject->kernels->len ||
+        subject->paired || subject->uploaded)
+        return false;
+    for (unsigned i = 0; i < file->sides->len; i++)
+        if (subject->layouts[i].type && type_uncopyable_part(subject->layouts[i].type))
+            return true;
+    return false;
+}
+
 void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
 {
     if (!has_kernels(file) || !host_code_is_known(file, source))
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
+        if (is_gap_in_a_hosts_class(file, finding))
+            finding->severity = SEVERITY_NOTE;
         if (!is_difference_of_a_type(finding))
             continue;
         if (!crossing)

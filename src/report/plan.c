@@ -8,10 +8,10 @@ static double seconds_for(const View *view)
 {
     const SideKind *kind = view->side->kind;
     if (kind->vendors_own)
-        return 3;
+        return 6;
     if (kind->family && kind->language != LANGUAGE_OPENCL)
-        return 1.5;
-    return kind->language == LANGUAGE_CXX ? 1 : 0.2;
+        return 3;
+    return kind->language == LANGUAGE_CXX ? 2 : 0.2;
 }
 
 static const char *describe_time(double seconds)
@@ -42,9 +42,14 @@ void report_plan(GString *out, const Plan *plan, unsigned jobs)
 {
     /* Units that compare different parts of one text share its compile. */
     g_autoptr(GHashTable) compiles = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) scanned = g_hash_table_new(NULL, NULL);
     double seconds = 0;
     FOR_EACH (const Unit, unit, plan->units) {
         describe_unit(out, unit);
+        /* A scan costs about half a compile. */
+        FOR_EACH_VALUE (const Peer, peer, unit->peers)
+            if (g_hash_table_add(scanned, (void *)peer->view->file))
+                seconds += seconds_for(peer->view) / 2;
         FOR_EACH (const View, view, unit->views) {
             const char *compile = intern_format(
                 "%s %s %p %p %s", view->side->kind->name, view->side->architecture ? view->side->architecture : "",
