@@ -62,12 +62,14 @@ compiler() {
     says "-I"
 }
 
-@test "a missing clang is named, with what to install" {
+@test "clang is found without PATH, and a missing assembler is named, with what to do" {
     good
     mkdir bin
     ln -s "$(command -v g++)" bin/c++
     PATH=$BUILD:$PWD/bin check 2 "${QUICK[@]}" a.h
-    says "install clang-"
+    says "the compiler needs the program 'as': install it"
+    ln -s "$(command -v as)" bin/as
+    PATH=$BUILD:$PWD/bin check 1 "${QUICK[@]}" a.h
 }
 
 @test "a header that lacks stdint.h or the runtime's header is helped" {

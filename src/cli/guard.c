@@ -63,6 +63,16 @@ static bool is_named_like_source(const char *path)
            text_matches(path_name(path), "\\A(" BUILD_FILES "|" SETTINGS_FILES ")\\z");
 }
 
+/* Empty, or all zeros, as room that was reserved or a file that a crash left. */
+static bool holds_nothing(GMappedFile *file)
+{
+    const char *bytes = g_mapped_file_get_contents(file);
+    for (size_t i = 0; i < g_mapped_file_get_length(file); i++)
+        if (bytes[i])
+            return false;
+    return true;
+}
+
 /* What the name or the start of an existing file shows it to be, or NULL. */
 static const char *role_by_looks(const Settings *settings, const char *path)
 {
@@ -71,9 +81,9 @@ static const char *role_by_looks(const Settings *settings, const char *path)
     if (strstr(path_real(path), "/.git/"))
         return "one of git's own files";
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    size_t length = file ? MIN(g_mapped_file_get_length(file), 4096) : 0;
-    if (!length)
+    if (!file || holds_nothing(file))
         return NULL;
+    size_t length = MIN(g_mapped_file_get_length(file), 4096);
     g_autofree char *start = g_strndup(g_mapped_file_get_contents(file), length);
     if (strlen(start) < length)
         return "not a text file";

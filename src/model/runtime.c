@@ -58,7 +58,7 @@ static const RuntimeFunction functions[] = {
     {"optix", "Launch", ACTION_LAUNCH_PIPELINE, .handle = 1, .size = 4},
 };
 
-static void *index_functions(G_GNUC_UNUSED void *unused)
+static GHashTable *index_functions(void)
 {
     static const char *const suffixes[] = {"", "_v2", "_ptsz"};
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
@@ -74,8 +74,10 @@ static void *index_functions(G_GNUC_UNUSED void *unused)
 
 const RuntimeFunction *runtime_function(const char *name)
 {
-    static GOnce once = G_ONCE_INIT;
-    return name ? g_hash_table_lookup(g_once(&once, index_functions, NULL), name) : NULL;
+    static GHashTable *index;
+    if (g_once_init_enter(&index))
+        g_once_init_leave(&index, index_functions());
+    return name ? g_hash_table_lookup(index, name) : NULL;
 }
 
 Runtime runtime_of(const char *function)

@@ -29,7 +29,9 @@ static void add_under(GHashTable *lists, const void *key, const Compilation *sou
 static void add_strings(Programs *programs, const Compilation *host)
 {
     const Source *source = source_get(host->file);
-    for (const char *end = source ? source->code : ""; (end = strchr(end, '"')); end++) {
+    if (!source)
+        return;
+    for (const char *end = source->code; (end = strchr(end, '"')); end++) {
         const char *start = end;
         while (start > source->code && !strchr("\"/\n", start[-1]))
             start--;

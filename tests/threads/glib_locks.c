@@ -1,9 +1,11 @@
 /* GLib's locks are made of futexes, which ThreadSanitizer does not see. The linker's --wrap leads each call through
  * these functions, which tell it. */
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker chooses the names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker and the sanitizer choose the
+ * names. */
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
 void __real_g_mutex_lock(GMutex *mutex);
 void __real_g_mutex_unlock(GMutex *mutex);
 void __real_g_cond_wait(GCond *condition, GMutex *mutex);

@@ -50,6 +50,9 @@ static const char *first_errors(const Reading *reading, const char *output)
 
 static const char *advice_for(const Reading *reading, const char *errors)
 {
+    const char *program = text_capture(errors, "error: cannot execute '(.+?)'");
+    if (program)
+        return intern_format("the compiler needs the program '%s': install it, or put it on PATH", program);
     const char *missing =
         text_capture(errors, "(?|error: '(.+)' file not found|error: (.+): No such file|open source file \"(.+?)\")");
     if (missing && header_vendor(missing) && reading->side->kind->vendor &&
