@@ -56,3 +56,10 @@ launcher() {
     check 2 "${QUICK[@]}" --pair Params=Missing
     says "the pair 'Params=Missing' was not compared"
 }
+
+@test "types that are not deduced yet do not stop the scan of a device source" {
+    write k.hip 'struct Params { int count; };' '__attribute__((global)) void run(Params params) {}' \
+        'int main() { auto same = [](auto value) { auto copy = value; auto *place = &copy; return *place; }; return same(0); }'
+    check 0 "${SIDES[@]}" --timeout 20
+    says "1 type, 1 kernel match"
+}

@@ -31,7 +31,7 @@ static Node *translate_argument(Translator *translator, CXCursor argument, CXTyp
     if (parameter.kind == CXType_Invalid)
         parameter = clang_getCursorType(argument);
     Node *node = translate_as(translator, argument, parameter);
-    CXType target = clang_getPointeeType(clang_getCanonicalType(parameter));
+    CXType target = type_pointee(clang_getCanonicalType(parameter));
     if (target.kind == CXType_Invalid || clang_isConstQualifiedType(target))
         node->traits |= TRAIT_READ_ONLY;
     if (target.kind == CXType_Pointer && is_pointer_to_pointers(parameter))
@@ -57,7 +57,7 @@ static CXType parameter_type(CXCursor function, unsigned index)
 static Node *translate_library_argument(Translator *translator, CXCursor argument, CXType parameter)
 {
     if (type_is_reference(parameter))
-        parameter = clang_getPointeeType(parameter);
+        parameter = type_pointee(parameter);
     if (type_is_array(parameter) && expression_core(argument).kind != CXCursor_StringLiteral)
         return wrap(translator, NODE_DECAY, translate_expression(translator, argument));
     return translate_argument(translator, argument, parameter);
@@ -154,7 +154,7 @@ static void add_types(Translator *translator, Node *node, CXCursor call, CXCurso
         CXType type = clang_getCursorType(expression_core(argument));
         CXType declared = parameter_type(function, i - 1);
         if (type_is_reference(declared))
-            declared = clang_getPointeeType(declared);
+            declared = type_pointee(declared);
         if (!are_same_type(type, declared))
             type = declared;
         node->children->pdata[i] = with_type(translator, node_child(node, i), argument, type);
@@ -181,7 +181,7 @@ static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCu
     Node *node = new_node(translator, NODE_CALL);
     const char *name = cursor_name(expression_core(pointer));
     const char *runtimes = text_capture(name, "((?:cl|cu|cuda|hip|nvrtc|hiprtc)[A-Z]\\w+?)(?:_[a-z]*)?\\z");
-    CXType type = clang_getCanonicalType(clang_getPointeeType(canonical_type_of(pointer)));
+    CXType type = clang_getCanonicalType(type_pointee(canonical_type_of(pointer)));
     node->text = runtime_function(runtimes) ? runtimes : name;
     node->location = written_location(translator, call);
     for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)

@@ -85,7 +85,7 @@ static ParameterKind parameter_kind(CXType type)
         return PARAMETER_IMAGE;
     if (type.kind != CXType_Pointer)
         return PARAMETER_VALUE;
-    const char *target = take_string(clang_getTypeSpelling(clang_getPointeeType(type)));
+    const char *target = take_string(clang_getTypeSpelling(type_pointee(type)));
     if (text_matches(target, "\\b__local\\b"))
         return PARAMETER_LOCAL;
     return text_matches(target, "\\b__(global|constant)\\b") ? PARAMETER_BUFFER : PARAMETER_VALUE;

@@ -74,7 +74,7 @@ Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType 
 
 static CXType pointee_of(CXType type)
 {
-    return clang_getPointeeType(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
+    return type_pointee(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
 }
 
 static bool points_to_bytes(CXType type)

@@ -95,7 +95,7 @@ static Expression origin_of(const Frame *frame, CXCursor variable)
             if (clang_equalCursors(clang_Cursor_getArgument(frame->function, i), variable))
                 return argument_of(frame->caller, frame->call, i + 1);
     }
-    CXType pointee = clang_getPointeeType(type);
+    CXType pointee = type_pointee(type);
     bool is_plain = (type.kind == CXType_Pointer && clang_Type_getSizeOf(pointee) <= 1) ||
                     (type.kind >= CXType_UInt && type.kind <= CXType_LongLong);
     if (variable.kind != CXCursor_VarDecl || !is_plain || variable_is_on_device(frame->search->scanner, variable))
@@ -218,7 +218,7 @@ static Address address_in_sum(Expression sum)
     Address address = address_in((Expression){base, sum.frame});
     int64_t steps = number_of((Expression){g_array_index(operands, CXCursor, 1), sum.frame});
     CXType type = canonical_type(base);
-    int64_t step = type.kind == CXType_Pointer ? MAX(clang_Type_getSizeOf(clang_getPointeeType(type)), 1) : 1;
+    int64_t step = type.kind == CXType_Pointer ? MAX(clang_Type_getSizeOf(type_pointee(type)), 1) : 1;
     if (address.is_size)
         return (Address){0};
     address.offset =
@@ -254,7 +254,7 @@ static Address address_in(Expression expression)
 static unsigned describe_value(Copy *copy, Expression pointer)
 {
     /* A parameter that has a type of its own says more than what a caller cast to it. */
-    CXType own = clang_getPointeeType(canonical_type(cursor_without_casts(pointer.cursor)));
+    CXType own = type_pointee(canonical_type(cursor_without_casts(pointer.cursor)));
     if (clang_Type_getSizeOf(own) <= 1)
         pointer = resolve(pointer);
     pointer.cursor = cursor_without_casts(pointer.cursor);
@@ -265,7 +265,7 @@ static unsigned describe_value(Copy *copy, Expression pointer)
     bool is_object = takes_address(pointer) || (is_array && named.kind != CXCursor_ParmDecl);
     if (!is_object)
         type = is_array ? clang_getArrayElementType(clang_getCanonicalType(type))
-                        : clang_getPointeeType(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
+                        : type_pointee(type.kind == CXType_Pointer ? type : clang_getCanonicalType(type));
     if (type.kind == CXType_Invalid || clang_Type_getSizeOf(type) <= 0)
         return pointer.frame->depth;
     /* A copy may start at a member and go on into the next. */
@@ -352,7 +352,7 @@ static void read_copy(const Frame *frame, CXCursor call, const CopyCall *row)
             row->kind == CALL_TO_DEVICE || direction == HOST_TO_DEVICE || (direction != HOST_TO_HOST && copy.whole);
         if (!copy.to_device || !uploads)
             return;
-        CXType pointee = clang_getPointeeType(canonical_type(cursor_without_casts(device.cursor)));
+        CXType pointee = type_pointee(canonical_type(cursor_without_casts(device.cursor)));
         if (pointee.kind != CXType_Invalid && clang_Type_getSizeOf(pointee) > 1)
             copy.target = scan_layout(frame->search->scanner, pointee);
     }

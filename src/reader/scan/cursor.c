@@ -136,11 +136,18 @@ long long cursor_constant(CXCursor expression)
     return value;
 }
 
+CXType type_pointee(CXType type)
+{
+    CXType pointee = clang_getPointeeType(type);
+    /* libclang takes a type that is not deduced yet, such as `auto` in a template, to point to itself. */
+    return clang_equalTypes(pointee, type) ? (CXType){.kind = CXType_Invalid} : pointee;
+}
+
 CXType type_innermost(CXType type)
 {
     for (;;) {
         type = clang_getUnqualifiedType(clang_getCanonicalType(type));
-        CXType inner = clang_getPointeeType(type);
+        CXType inner = type_pointee(type);
         if (inner.kind == CXType_Invalid)
             inner = clang_getArrayElementType(type);
         if (inner.kind == CXType_Invalid)

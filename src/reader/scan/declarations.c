@@ -93,7 +93,7 @@ static enum CXVisitorResult visit_field(CXCursor field, CXClientData scanner)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(field));
     /* Following pointers inside instances need never end: struct L<N> { L<N + 1> *next; }. */
-    if (clang_getPointeeType(type).kind == CXType_Invalid)
+    if (type_pointee(type).kind == CXType_Invalid)
         scan_instances(scanner, type);
     return CXVisit_Continue;
 }

@@ -68,7 +68,7 @@ static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXC
         cursor.kind == CXCursor_CallExpr) {
         cursor_set_add(uses->referenced, clang_getCanonicalCursor(clang_getCursorReferenced(cursor)));
     } else if (uses->on_device && cursor_is_written_cast(cursor)) {
-        CXType target = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(cursor)));
+        CXType target = type_pointee(clang_getCanonicalType(clang_getCursorType(cursor)));
         const char *name =
             target.kind == CXType_Record ? cursor_qualified_name(clang_getTypeDeclaration(target)) : NULL;
         if (name)

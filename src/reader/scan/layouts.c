@@ -123,7 +123,7 @@ static void read_pointer(Scanner *scanner, Type *type, CXType canonical)
         type->size = type->align = or_zero(clang_TargetInfo_getPointerWidth(target)) / 8;
         clang_TargetInfo_dispose(target);
     }
-    Pointee pointee = {type, clang_getPointeeType(canonical)};
+    Pointee pointee = {type, type_pointee(canonical)};
     g_array_append_val(scanner->pointees, pointee);
 }
 

@@ -40,6 +40,8 @@ CXCursor cursor_last_child(CXCursor cursor);
 CXCursor cursor_without_casts(CXCursor expression);
 /* The value of an integer constant, or -1. */
 long long cursor_constant(CXCursor expression);
+/* What a pointer or a reference leads to. For any other type, the kind is CXType_Invalid. */
+CXType type_pointee(CXType type);
 /* Without its typedefs, pointers and arrays. */
 CXType type_innermost(CXType type);
 GHashTable *cursor_set_new(void);
