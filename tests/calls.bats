@@ -62,3 +62,27 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     done
     check 0 --changed other.c
 }
+
+@test "a kernel is found in a string that another source keeps, or that a .cl file is" {
+    write text.h 'extern const char *text;'
+    write main.cpp "${OPENCL[@]}" '#include "text.h"' 'void run(cl_context c, int n) {' \
+        '    cl_program p = clCreateProgramWithSource(c, 1, &text, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}'
+    write text.cpp '#include "text.h"' 'const char *text = "kernel void fill(long count) {}";'
+    check_json 1
+    finds launch-argument
+    check 1 --changed text.cpp
+    echo 'files: ["**"]' >.kabicheck.yaml
+    check 1
+    write text.cpp '#include "text.h"' '#define QUOTE(...) #__VA_ARGS__' 'const char *text =' '#include "fill.cl"' ';'
+    for start in 'R"(' 'QUOTE('; do
+        end=')"'
+        [[ $start == R* ]] || end=')'
+        write fill.cl "$start" 'kernel void fill(int count) {}' "$end"
+        check_json 0
+        reports '[.files[].crossings[].status]' '["match"]'
+        write fill.cl "$start" 'kernel void fill(long count) {}' "$end"
+        check_json 1 --changed fill.cl
+        finds launch-argument
+    done
+}

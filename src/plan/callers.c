@@ -193,6 +193,10 @@ GPtrArray *callers_find(const Planner *planner)
         if (may_call && g_hash_table_add(taken, (void *)source->file))
             g_ptr_array_add(callers, source);
     }
+    /* The string that a caller compiles may be kept in another source. */
+    FOR_EACH (Compilation, host, planner->project->hosts)
+        if (callers->len && source_quotes_kernels(host) && g_hash_table_add(taken, (void *)host->file))
+            g_ptr_array_add(callers, host);
     return callers;
 }
 

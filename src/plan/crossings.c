@@ -135,6 +135,17 @@ static bool file_is_in_scope(const Scope *scope, const char *file)
     return false;
 }
 
+static bool string_is_in_scope(const Scope *scope, const Program *program)
+{
+    if (!program || !program->text)
+        return false;
+    FOR_EACH (const Readable, host, scope->hosts)
+        if (host->compilation && reach_has(compilation_reach(host->compilation), program->location.file) &&
+            is_in_scope(scope, host->compilation))
+            return true;
+    return false;
+}
+
 static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
 {
     if (file_is_in_scope(scope, call->source))
@@ -146,7 +157,7 @@ static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
         FOR_EACH (const char, file, files)
             if (g_hash_table_contains(scope->planner->crossings->targets, file))
                 return true;
-        if (file_is_in_scope(scope, attempt->handle->source))
+        if (file_is_in_scope(scope, attempt->handle->source) || string_is_in_scope(scope, attempt->handle->program))
             return true;
     }
     return false;

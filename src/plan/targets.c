@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "plan/sides.h"
 #include "project/glob.h"
+#include "project/kernels.h"
 
 static void add_target(GArray *targets, const char *file, const Compilation *device)
 {
@@ -74,6 +75,16 @@ void targets_add_named(const Planner *planner, GArray *targets, const char *file
         add_file(planner, targets, file);
 }
 
+static bool covers_quoted_kernels(const Planner *planner, const char *glob)
+{
+    const Project *project = planner->project;
+    FOR_EACH (const Compilation, host, project->hosts)
+        if (glob_covers(glob, tree_relative(planner->plan->root, tree_place(project->tree, host->file))) &&
+            source_quotes_kernels(host))
+            return true;
+    return false;
+}
+
 /* A pattern with an extension names files. Any other says where to look for device sources. */
 static bool add_matches(const Planner *planner, GArray *targets, const char *glob, GError **error)
 {
@@ -96,8 +107,10 @@ static bool add_matches(const Planner *planner, GArray *targets, const char *glo
     }
     FOR_EACH (const char, file, files)
         add_file(planner, targets, file);
-    return files->len || FAIL(error, "%s:%u: '%s' matches no %s", path_relative(planner->settings->config->path),
-                              planner->settings->config->files_line, glob, names_files ? "file" : "device source");
+    if (files->len || (!names_files && covers_quoted_kernels(planner, glob)))
+        return true;
+    return FAIL(error, "%s:%u: '%s' matches no %s", path_relative(planner->settings->config->path),
+                planner->settings->config->files_line, glob, names_files ? "file" : "device source");
 }
 
 static void add_sources(const Planner *planner, GArray *targets, const char *folder)

@@ -99,6 +99,36 @@ bool file_has_kernels(const char *path, GHashTable *kernel_words)
     return is_sycl(source) || text_matches(code, "(?<!operator)<<<[^;]*>>>\\s*\\(|\\bhipLaunchKernelGGL\\s*\\(");
 }
 
+bool file_looks_quoted(const char *path)
+{
+    const Source *source = source_get(path);
+    if (!source)
+        return false;
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    Token first, token;
+    if (!tokenizer_next_code(&tokenizer, &first))
+        return false;
+    if (first.kind == TOKEN_LITERAL)
+        return true;
+    if (first.kind != TOKEN_WORD || !tokenizer_next_code(&tokenizer, &token) || !token_is(token, "("))
+        return false;
+    bool has_body = false;
+    for (int depth = 1; depth > 0 && tokenizer_next_code(&tokenizer, &token); depth += token_nesting(token))
+        has_body |= token_is(token, "{");
+    return has_body && (!tokenizer_next_code(&tokenizer, &token) || token_is(token, ";"));
+}
+
+bool source_quotes_kernels(const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (file != source->file && path_is_device_source(file) && file_looks_quoted(file))
+            return true;
+    /* A plain host cannot compile these words, so they stand in a string. */
+    const Source *text = compilation_is_for_device(source) ? NULL : source_get(source->file);
+    return text && (strstr(text->code, "kernel") || strstr(text->code, "__global__")) &&
+           text_matches(text->code, "(kernel|__global__)\\s+void\\s+\\w+\\s*\\(");
+}
+
 bool branch_is_for_gpu(const Source *source, const Branch *branch)
 {
     for (; branch; branch = branch->parent)

@@ -10,6 +10,10 @@ GHashTable *kernel_words_find(const Tree *tree);
 GHashTable *device_words_find(const Tree *tree);
 /* Whether the file defines a kernel or, if it is no header, launches one in a GPU language. */
 bool file_has_kernels(const char *path, GHashTable *kernel_words);
+/* Whether all of the file is a string literal, or the arguments of a macro that may make one: `STRINGIFY( ... )`. */
+bool file_looks_quoted(const char *path);
+/* Whether the file has a kernel in a string, or includes a device source that is a string. */
+bool source_quotes_kernels(const Compilation *source);
 /* Whether the source includes one of these files only for a GPU compiler. */
 bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files);
 

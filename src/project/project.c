@@ -170,6 +170,17 @@ static int order_sources(const void *a, const void *b)
     return strcmp((*(const Compilation *const *)a)->file, (*(const Compilation *const *)b)->file);
 }
 
+/* As in `const char *text =` and then `#include "kernels.cl"`. Its kernels are found through the calls. */
+static bool is_a_hosts_string(const Project *project, const char *file)
+{
+    if (!path_is_device_source(file) || !file_looks_quoted(file))
+        return false;
+    FOR_EACH (const Compilation, host, project->hosts)
+        if (reach_has(compilation_reach(host), file))
+            return true;
+    return false;
+}
+
 /* A kernel that is compiled at run time has no entry, but the host sources around it have. */
 static bool is_among_unbuilt(const Project *project, const char *file, GHashTable *built_folders,
                              GHashTable *idle_folders)
@@ -196,7 +207,7 @@ static void take_unlisted(Project *project, GHashTable *listed)
         if (!built)
             project->languages |= languages_shown(source) & GPU_LANGUAGES;
     FOR_EACH (Compilation, source, found) {
-        if (g_hash_table_contains(included, source->file))
+        if (g_hash_table_contains(included, source->file) || is_a_hosts_string(project, source->file))
             continue;
         choose_languages(project, source);
         bool is_other_vendors = built && (source->languages & GPU_LANGUAGES) && !(source->languages & built);
