@@ -20,11 +20,11 @@ const Value *address_value(Walker *walker, Place *place)
 
 Place *new_place(Walker *walker, PlaceKind kind, const void *origin)
 {
-    Place *first = place_get(walker->arena, walker->frame->place, kind, origin, 0);
+    Place *first = place_get(walker->lasting, walker->frame->place, kind, origin, 0);
     if (first->round != walker->round)
         first->visits = 0;
     first->round = walker->round;
-    return place_get(walker->arena, walker->frame->place, kind, origin, first->visits++);
+    return place_get(walker->lasting, walker->frame->place, kind, origin, first->visits++);
 }
 
 Value new_unknown(Walker *walker, const void *origin)
@@ -61,7 +61,7 @@ static Place *global_place(Walker *walker, const Node *variable)
         if (paths_nearness(here, source->file) > paths_nearness(here, rival->file))
             best = i;
     }
-    return place_get(walker->arena, walker->globals, PLACE_VARIABLE, variable->key, best);
+    return place_get(walker->lasting, walker->globals, PLACE_VARIABLE, variable->key, best);
 }
 
 static Place *local_place(Walker *walker, const Node *variable)
@@ -69,7 +69,7 @@ static Place *local_place(Walker *walker, const Node *variable)
     const Frame *frame = walker->frame;
     while (frame->captured && variable->number < frame->function->node->number)
         frame = frame->captured;
-    return place_get(walker->arena, frame->place, PLACE_VARIABLE, NULL, variable->number);
+    return place_get(walker->lasting, frame->place, PLACE_VARIABLE, NULL, variable->number);
 }
 
 Place *variable_place(Walker *walker, const Node *variable)
@@ -96,7 +96,7 @@ const Value *targets_of(Walker *walker, const Value *pointers)
     FOR_EACH_ALTERNATIVE (pointer, pointers) {
         Place *place = pointer->place;
         if (place && pointer->kind == VALUE_UNKNOWN)
-            place = place_get(walker->arena, place_get(walker->arena, place, PLACE_POINTEE, NULL, 0), PLACE_ELEMENT,
+            place = place_get(walker->lasting, place_get(walker->lasting, place, PLACE_POINTEE, NULL, 0), PLACE_ELEMENT,
                               NULL, 0);
         if (place)
             targets = value_add(walker->arena, moved_to(pointer, place), targets);
@@ -109,7 +109,7 @@ const Value *member_of(Walker *walker, const Value *addresses, const char *name,
     const Value *members = NULL;
     name = intern(name);
     FOR_EACH_ALTERNATIVE (address, addresses) {
-        Place *member = place_get(walker->arena, address->place, PLACE_MEMBER, key ? key : name, 0);
+        Place *member = place_get(walker->lasting, address->place, PLACE_MEMBER, key ? key : name, 0);
         member->name = name;
         member->is_projects = key != NULL;
         members = value_add(walker->arena, moved_to(address, member), members);
@@ -130,11 +130,11 @@ bool place_is_length(const Place *place)
 static Place *element_at(Walker *walker, Place *array, int64_t start, const Value *index)
 {
     if (index->kind == VALUE_NUMBER)
-        return place_get(walker->arena, array, PLACE_ELEMENT, NULL,
+        return place_get(walker->lasting, array, PLACE_ELEMENT, NULL,
                          (int64_t)((uint64_t)start + (uint64_t)index->number));
     if (index->kind == VALUE_TEXT && !strstr(index->text, HOLE))
-        return place_get(walker->arena, array, PLACE_ELEMENT, index->text, 0);
-    return place_get(walker->arena, array, PLACE_ANY_ELEMENT, index->place, start);
+        return place_get(walker->lasting, array, PLACE_ELEMENT, index->text, 0);
+    return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->place, start);
 }
 
 static const Value *add_element(Walker *walker, const Value *from, const Value *index, Place *place, const Value *rest)
@@ -168,7 +168,7 @@ const Value *advance(Walker *walker, const Value *pointers, const Value *distanc
                 place = element_at(walker, place->parent, place->index, one);
             else if (!value_is_null(one))
                 place = place->kind == PLACE_ANY_ELEMENT
-                            ? place_get(walker->arena, place->parent, PLACE_ANY_ELEMENT, place, one->number)
+                            ? place_get(walker->lasting, place->parent, PLACE_ANY_ELEMENT, place, one->number)
                             : new_place(walker, PLACE_UNKNOWN, NULL);
             elements = add_element(walker, target, one, place, elements);
         }

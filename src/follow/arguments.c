@@ -124,7 +124,7 @@ static Place *element_place(const Passing *passing, Place *first, int64_t index)
 {
     if (first->kind != PLACE_ELEMENT)
         return index ? NULL : first;
-    return place_get(passing->walker->arena, first->parent, PLACE_ELEMENT, NULL, first->index + index);
+    return place_get(passing->walker->lasting, first->parent, PLACE_ELEMENT, NULL, first->index + index);
 }
 
 static const Value *element_value(const Passing *passing, Place *first, int64_t index)

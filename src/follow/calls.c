@@ -61,7 +61,7 @@ static Frame *frame_new(Walker *walker, Function *function, const Node *call)
                    caller,
                    call,
                    .depth = caller ? caller->depth + 1 : 0};
-    return arena_copy(walker->arena, &frame, sizeof frame);
+    return arena_copy(walker->lasting, &frame, sizeof frame);
 }
 
 static Value outside_value(Walker *walker, const void *origin)

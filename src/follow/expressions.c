@@ -58,10 +58,10 @@ static Value unknown_result(Walker *walker, const char *name, const Value *a, co
     const Value *unknown = a->kind == VALUE_UNKNOWN ? a : b, *other = unknown == a ? b : a;
     if (unknown->kind != VALUE_UNKNOWN || !unknown->place || (other->kind != VALUE_NUMBER && !other->place))
         return new_unknown(walker, name);
-    Place *term = place_get(walker->arena, unknown->place, PLACE_TERM, name, unknown == a);
+    Place *term = place_get(walker->lasting, unknown->place, PLACE_TERM, name, unknown == a);
     return (Value){.kind = VALUE_UNKNOWN,
                    .is_foreign = true,
-                   .place = place_get(walker->arena, term, PLACE_TERM, other->place, other->number)};
+                   .place = place_get(walker->lasting, term, PLACE_TERM, other->place, other->number)};
 }
 
 static Value combine(Walker *walker, const char *name, const Value *a, const Value *b)

@@ -103,10 +103,10 @@ static void link_functions(Walker *walker, const GPtrArray *functions)
 
 static void enter_source(Walker *walker, const HostSource *source)
 {
-    Frame frame = {.source = source, .place = place_get(walker->arena, walker->globals, PLACE_SCOPE, source, 0)};
-    walker->frame = arena_copy(walker->arena, &frame, sizeof frame);
+    Frame frame = {.source = source, .place = place_get(walker->lasting, walker->globals, PLACE_SCOPE, source, 0)};
+    walker->frame = arena_copy(walker->lasting, &frame, sizeof frame);
     walker->state = (State){.reached = true};
-    arena_empty(walker->cells);
+    arena_empty(walker->arena);
 }
 
 /* The number in a variable that is not constant is only its first. */
@@ -222,7 +222,7 @@ static void allow_shared_arrays(const GPtrArray *calls)
 Followed follow_calls(const GPtrArray *sources)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Arena) cells = arena_new();
+    g_autoptr(Arena) lasting = arena_new();
     g_autoptr(GHashTable) by_key = table_of_lists();
     g_autoptr(GHashTable) variables = table_of_lists();
     g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
@@ -232,8 +232,8 @@ Followed follow_calls(const GPtrArray *sources)
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
     Walker walker = {.arena = arena,
-                     .cells = cells,
-                     .globals = place_get(arena, NULL, PLACE_SCOPE, NULL, 0),
+                     .lasting = lasting,
+                     .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
                      .functions = by_key,
                      .variables = variables,
                      .made = made,

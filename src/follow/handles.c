@@ -24,7 +24,7 @@ Program *program_named_by(Walker *walker, const Value *one)
     const char *file = strchr(one->text, '\n') || !strchr(one->text, '.') ? NULL : text_capture(one->text, DEVICE_FILE);
     if (!file)
         return NULL;
-    Program *program = program_at(walker, place_get(walker->arena, walker->globals, PLACE_TERM, file, 0));
+    Program *program = program_at(walker, place_get(walker->lasting, walker->globals, PLACE_TERM, file, 0));
     program->file = file;
     return program;
 }

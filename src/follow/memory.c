@@ -147,6 +147,19 @@ static bool is_worth_keeping(const Walker *walker, const Value *one)
     return one->kind != VALUE_UNKNOWN || one->text || one->program || (one->place && one->place->has_contents);
 }
 
+/* A lambda that is stored may be called in a later walk, and needs its `this` there. */
+static const Frame *lasting_capture(Walker *walker, const Frame *captured)
+{
+    Frame copy = *captured;
+    copy.self = NULL;
+    FOR_EACH_ALTERNATIVE (one, captured->self) {
+        Value object = *one;
+        object.guard = NULL;
+        copy.self = value_add(walker->lasting, object, copy.self);
+    }
+    return arena_copy(walker->lasting, &copy, sizeof copy);
+}
+
 static void remember(Walker *walker, Place *place, const Value *value)
 {
     const Value *known = g_hash_table_lookup(walker->current.values, place), *all = known;
@@ -160,7 +173,9 @@ static void remember(Walker *walker, Place *place, const Value *value)
         kept.is_recalled = true;
         kept.guard = NULL;
         kept.typed_frame = NULL;
-        all = value_add(walker->arena, kept, all);
+        if (kept.captured)
+            kept.captured = lasting_capture(walker, kept.captured);
+        all = value_add(walker->lasting, kept, all);
     }
     if (all == known)
         return;
@@ -185,7 +200,7 @@ static const Value *find_in_original(Walker *walker, const Cell *cells, Place *p
     FOR_EACH_ALTERNATIVE (whole, find(walker, cells, place->parent, copies)) {
         if (whole->kind != VALUE_UNKNOWN || !whole->place || whole->place == place->parent)
             continue;
-        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->arena, whole->place, place), copies + 1)) {
+        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->lasting, whole->place, place), copies + 1)) {
             Value part = *one;
             part.guard = guard_join(walker->arena, part.guard, whole->guard, NULL);
             part.is_doubtful |= whole->is_doubtful;
@@ -216,7 +231,7 @@ const Value *memory_find(Walker *walker, Place *place)
 static void forget(Walker *walker, Place *place)
 {
     if (find_cell(walker->state.cells, place))
-        walker->state.cells = with_cell(walker->cells, walker->state.cells, place->number, NULL, NULL);
+        walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, NULL, NULL);
     if (!place->has_contents)
         return;
     for (Place *part = place->first_child; part; part = part->sibling)
@@ -225,7 +240,7 @@ static void forget(Walker *walker, Place *place)
 
 static void put(Walker *walker, Place *place, const Value *value)
 {
-    walker->state.cells = with_cell(walker->cells, walker->state.cells, place->number, place, value);
+    walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
     bool is_inside = true;
     for (Place *part = place; is_part(part) || part->kind == PLACE_POINTEE; part = part->parent) {
         is_inside &= is_part(part);
@@ -242,7 +257,7 @@ static void copy_parts(Walker *walker, const Cell *before, Place *to, const Plac
         const Cell *cell = find_cell(before, part);
         if (!is_part(part) || (!cell && !part->has_parts))
             continue;
-        Place *copy = place_like(walker->arena, to, part);
+        Place *copy = place_like(walker->lasting, to, part);
         if (cell)
             put(walker, copy, cell->value);
         copy_parts(walker, before, copy, part, depth + 1);
@@ -408,7 +423,7 @@ static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)
         return a;
     if (b && memcmp(b, &cell, sizeof cell) == 0)
         return b;
-    return arena_copy(merge->walker->cells, &cell, sizeof cell);
+    return arena_copy(merge->walker->arena, &cell, sizeof cell);
 }
 
 static State merge_states(Walker *walker, State a, State b, bool widens)

@@ -4,7 +4,7 @@
 enum { MOST_ALTERNATIVES = 512 };
 /* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
 enum { MOST_CONDITIONS = 24, MOST_JOINED = 6 };
-enum { BLOCK_SIZE = 1 << 20, MOST_BLOCKS = 1024 };
+enum { BLOCK_SIZE = 1 << 20, MOST_BLOCKS = 384 };
 
 struct Arena {
     GPtrArray *blocks;

@@ -53,8 +53,8 @@ typedef struct {
 } Comment;
 
 typedef struct {
-    Arena *arena;
-    Arena *cells; /* of the states of the walk at hand, which starts at one function */
+    Arena *arena;   /* the values, guards and states of the walk at hand, which starts at one function */
+    Arena *lasting; /* places, frames, and the values in `earlier` and `current` */
     Place *globals;
     GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
     GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
@@ -85,7 +85,7 @@ typedef struct {
 
 static inline bool walker_is_exhausted(const Walker *walker)
 {
-    return arena_is_full(walker->arena) || arena_is_full(walker->cells);
+    return arena_is_full(walker->arena) || arena_is_full(walker->lasting);
 }
 
 /* memory.c */

@@ -8,7 +8,7 @@
 #define RUNTIME_WORD                                                                                         \
     "\\b((?:cl|cu|CU|hip|oro|nvrtc|optix)\\w*(?:[Kk]ernel|Launch|Program|[Ff]unc|Pipeline|Node)\\w*|setArg|" \
     "KernelFunctor|make_kernel)\\b"
-#define ARRAY_OF_POINTERS "\\bvoid\\s*\\*\\s*(const\\s+)?(\\w+\\s*\\[|>|,\\s*\\d+\\s*>)"
+#define ARRAY_OF_POINTERS "(?<!_cast<|_cast<const )\\bvoid\\s*\\*\\s*(const\\s+)?(\\w+\\s*\\[|>|,\\s*\\d+\\s*>)"
 
 static bool is_word_character(char character)
 {
