@@ -174,3 +174,13 @@ END
     check 0 "${QUICK[@]}"
     says "'opencl/kernels/a.cl' and 1 more were not checked: the compile database is of a build without that back end"
 }
+
+@test "a type inside a function that the optimiser drops is no type of the source" {
+    need_nvcc
+    printf '%s\n' '#include <vector>' 'struct Params { int count; };' 'static int count_keys() {' \
+        '    struct Key { int id; bool operator==(const Key &) const { return true; } };' \
+        '    static std::vector<Key> keys;' '    keys.push_back({1});' '    return (int)keys.size();' '}' \
+        '__global__ void run(Params params) {}' >k.cu
+    check_json 0 --sides nvcc-host,nvcc k.cu -- -O3
+    reports '[.files[].types[].name]' '["Params"]'
+}

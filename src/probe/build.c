@@ -63,6 +63,8 @@ static bool compile(const Build *build, const char *text, Built *built, GError *
     Side side = side_for_code(build->reading->side);
     g_autoptr(GPtrArray) flags = side.flags;
     g_autoptr(GPtrArray) extra = side_code_arguments(&side, &build->device);
+    if (!build->sends)
+        side_add_arguments_for_reading(&side, extra);
     Invocation request = {.goal = GOAL_CODE, .text = text, .skip_bodies = build->reading->skip_bodies, .extra = extra};
     return job_compile(&side, build->reading->inventory, request, built, error);
 }

@@ -2,6 +2,7 @@
 #include "side/c/reading.h"
 
 #include "base/path.h"
+#include "side/c/toolchain/bodies.h"
 
 /* What a side has been asked so far. */
 typedef struct {
@@ -224,9 +225,18 @@ static GArray *entries_in_artifact(const Reading *reading)
     return found;
 }
 
+/* When g++ drops a function, it describes that function's types as if they stood outside it. */
+static bool is_local_type(const Entry *entry, GHashTable *scanned)
+{
+    return !entry->base && entry->kind != ENTITY_GLOBAL && entry->kind != ENTITY_INSTANCE &&
+           !g_hash_table_contains(scanned, entry->name) && bodies_hold(entry->location.file, entry->location.line);
+}
+
 static void ask_for_found(Asked *asked, const Reading *finder, const Entry *entry, GHashTable *scanned)
 {
     Reading *reading = asked->reading;
+    if (is_local_type(entry, scanned))
+        return;
     if (entry->base) {
         if (reading == finder)
             ask(asked, *entry);

@@ -64,6 +64,11 @@ static Body body_of(const char *place)
     return holds_error ? body : (Body){0};
 }
 
+bool bodies_hold(const char *file, unsigned line)
+{
+    return file && body_of(intern_format("%s:%u:1", file, line)).start;
+}
+
 const char *bodies_with_errors(const char *errors)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();

@@ -93,6 +93,13 @@ GPtrArray *side_code_arguments(const Side *side, const Device *device)
     return arguments;
 }
 
+void side_add_arguments_for_reading(const Side *side, GPtrArray *arguments)
+{
+    /* That folds the same constants, and takes half the time over the source's own kernels. */
+    if (side->kind->toolchain == &nvcc_toolchain)
+        strings_add(arguments, "-Xcicc", "-O1", NULL);
+}
+
 static GBytes *link_in(const char *folder, const Side *side, const char *text, GError **error)
 {
     const char *source = scratch_write(folder, "kabicheck-probe.ll", text, error);

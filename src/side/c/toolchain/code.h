@@ -35,5 +35,7 @@ void side_aim_at(Side *side, const Device *device);
 Side side_for_code(const Side *side);
 /* The `extra` arguments of GOAL_CODE. `device` is where the code will run, if that is known. */
 GPtrArray *side_code_arguments(const Side *side, const Device *device);
+/* Adds to those what saves time if the code is only read, and never run. */
+void side_add_arguments_for_reading(const Side *side, GPtrArray *arguments);
 /* For LOAD_LINKED. */
 GBytes *side_link_code(const Side *side, const Device *device, const char *text, GError **error);

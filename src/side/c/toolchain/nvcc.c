@@ -146,6 +146,9 @@ static bool add_flag(Invocation *call, const char *flag, bool is_value, GString 
         return FAIL(error, "nvcc would hand the flag '%s' to a shell, so it is not passed on", flag);
     else if (!is_value && nvcc_standard(flag))
         strings_add(arguments, "-std", nvcc_standard(flag), NULL);
+    else if (!is_value && call->goal == GOAL_LAYOUTS && text_matches(flag, "\\A-O[1-3]\\z"))
+        /* It defines the same macros, and takes half the time over the host's code. */
+        strings_add(arguments, "-Xcompiler", "-Og", NULL);
     else if (!is_value && flag_is(flag, FLAG_FOR_NVCC_HOST))
         strings_add(arguments, "-Xcompiler", flag, NULL);
     else
