@@ -106,6 +106,7 @@ static void enter_source(Walker *walker, const HostSource *source)
     Frame frame = {.source = source, .place = place_get(walker->lasting, walker->globals, PLACE_SCOPE, source, 0)};
     walker->frame = arena_copy(walker->lasting, &frame, sizeof frame);
     walker->state = (State){.reached = true};
+    g_hash_table_remove_all(walker->recalled);
     arena_empty(walker->arena);
 }
 
@@ -229,6 +230,7 @@ Followed follow_calls(const GPtrArray *sources)
     g_autoptr(GHashTable) commented = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) recalled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
     Walker walker = {.arena = arena,
@@ -239,6 +241,7 @@ Followed follow_calls(const GPtrArray *sources)
                      .made = made,
                      .commented = commented,
                      .earlier = stores_new(),
+                     .recalled = recalled,
                      .result = {g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
                                 g_ptr_array_new_with_free_func(handle_free),
                                 g_ptr_array_new_with_free_func(program_free), g_ptr_array_new()},

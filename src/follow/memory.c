@@ -112,18 +112,32 @@ static unsigned likeness(const Place *a, const Place *b)
 }
 
 /* Of the places that may be this one, those count whose paths are most like its own. */
+static const Value *stored_earlier(Walker *walker, const Place *place)
+{
+    const GPtrArray *others = g_hash_table_lookup(walker->earlier.by_member, last_member(place));
+    unsigned best = 1;
+    FOR_EACH (const Place, other, others)
+        best = MAX(best, likeness(place, other));
+    const Value *found = NULL;
+    FOR_EACH (const Place, other, others) {
+        if (likeness(place, other) != best)
+            continue;
+        const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
+        if (!found) {
+            found = stored;
+            continue;
+        }
+        FOR_EACH_ALTERNATIVE (one, stored)
+            found = value_add(walker->arena, *one, found);
+    }
+    return found;
+}
+
 static const Value *recall(Walker *walker, Place *place)
 {
-    const Value *found = NULL, *result = NULL;
-    unsigned best = 1;
-    FOR_EACH (const Place, other, g_hash_table_lookup(walker->earlier.by_member, last_member(place))) {
-        unsigned score = likeness(place, other);
-        if (score > best)
-            found = NULL;
-        if (score >= best)
-            found = value_union(walker->arena, g_hash_table_lookup(walker->earlier.values, other), found);
-        best = MAX(best, score);
-    }
+    if (!g_hash_table_contains(walker->recalled, place))
+        g_hash_table_insert(walker->recalled, place, (void *)stored_earlier(walker, place));
+    const Value *found = g_hash_table_lookup(walker->recalled, place), *result = NULL;
     /* A member that holds so many other things than handles or names tells nothing. */
     if (value_count(found) > MOST_OTHERS && !value_has(found, VALUE_HANDLE) && !value_has(found, VALUE_TEXT))
         return one_value(walker,

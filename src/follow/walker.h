@@ -61,6 +61,7 @@ typedef struct {
     GHashTable *made;      /* Place -> Program, and a handle's identity -> Handle */
     GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
     Stores earlier, current;
+    GHashTable *recalled; /* Place -> Value: what `earlier` has for it, as far as the walk at hand has asked */
     unsigned round;
 
     /* Of this round: */
