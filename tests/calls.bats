@@ -86,3 +86,12 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
         finds launch-argument
     done
 }
+
+@test "an element that may be any of very many does not stop the check" {
+    write k.cl 'kernel void fill(long n) {}'
+    write main.c "${OPENCL[@]}" 'int grid[31][31];' "const int steps[] = {$(seq -s, 30)};" \
+        'void run(cl_program p, int i, int j) {' '    int n = grid[steps[i]][steps[j]];' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}'
+    check_json 1
+    finds launch-argument
+}

@@ -1,6 +1,8 @@
 /* Simple values, and the ways from one place to another. */
 #include "follow/walker.h"
 
+enum { MOST_ADDRESSES = 128 };
+
 #define LENGTH "number of elements"
 
 const Value *one_value(Walker *walker, Value one)
@@ -88,6 +90,16 @@ static Value moved_to(const Value *from, Place *place)
                    .guard = from->guard};
 }
 
+/* In a set of addresses, each must have a place. So one unknown object stands for all that are too many. */
+static const Value *address_add(Walker *walker, Value address, const Value *rest)
+{
+    if (value_count(rest) >= MOST_ADDRESSES) {
+        address.place = place_get(walker->lasting, walker->globals, PLACE_UNKNOWN, NULL, 0);
+        address.is_doubtful = true;
+    }
+    return value_add(walker->arena, address, rest);
+}
+
 const Value *targets_of(Walker *walker, const Value *pointers)
 {
     if (value_is_one(pointers, VALUE_ADDRESS))
@@ -99,7 +111,7 @@ const Value *targets_of(Walker *walker, const Value *pointers)
             place = place_get(walker->lasting, place_get(walker->lasting, place, PLACE_POINTEE, NULL, 0), PLACE_ELEMENT,
                               NULL, 0);
         if (place)
-            targets = value_add(walker->arena, moved_to(pointer, place), targets);
+            targets = address_add(walker, moved_to(pointer, place), targets);
     }
     return targets ? targets : address_value(walker, new_place(walker, PLACE_UNKNOWN, NULL));
 }
@@ -112,7 +124,7 @@ const Value *member_of(Walker *walker, const Value *addresses, const char *name,
         Place *member = place_get(walker->lasting, address->place, PLACE_MEMBER, key ? key : name, 0);
         member->name = name;
         member->is_projects = key != NULL;
-        members = value_add(walker->arena, moved_to(address, member), members);
+        members = address_add(walker, moved_to(address, member), members);
     }
     return members;
 }
@@ -144,7 +156,7 @@ static const Value *add_element(Walker *walker, const Value *from, const Value *
     Value element = moved_to(from, place);
     element.guard = guard_join(walker->arena, from->guard, index->guard, NULL);
     element.is_doubtful |= index->is_doubtful;
-    return value_add(walker->arena, element, rest);
+    return address_add(walker, element, rest);
 }
 
 const Value *element_of(Walker *walker, const Value *addresses, const Value *index)

@@ -115,13 +115,18 @@ static unsigned likeness(const Place *a, const Place *b)
 static const Value *stored_earlier(Walker *walker, const Place *place)
 {
     const GPtrArray *others = g_hash_table_lookup(walker->earlier.by_member, last_member(place));
+    g_autoptr(GPtrArray) likest = g_ptr_array_new();
     unsigned best = 1;
-    FOR_EACH (const Place, other, others)
-        best = MAX(best, likeness(place, other));
+    FOR_EACH (Place, other, others) {
+        unsigned score = likeness(place, other);
+        if (score > best)
+            g_ptr_array_set_size(likest, 0);
+        if (score >= best)
+            g_ptr_array_add(likest, other);
+        best = MAX(best, score);
+    }
     const Value *found = NULL;
-    FOR_EACH (const Place, other, others) {
-        if (likeness(place, other) != best)
-            continue;
+    FOR_EACH (const Place, other, likest) {
         const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
         if (!found) {
             found = stored;
