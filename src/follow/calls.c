@@ -9,6 +9,7 @@ enum {
     HELPER_MOST_SIZE = 400,
     HELPER_MOST_STEPS = 100000,
     OTHERS_MOST_STEPS = 200000,
+    ASIDE_MOST_STEPS = 1000,
     MOST_CALLABLES = 4,
 };
 
@@ -34,6 +35,18 @@ static bool takes_program(Walker *walker, const Invoked *call)
     return false;
 }
 
+static bool takes_name_or_handle(Walker *walker, const Invoked *call)
+{
+    for (unsigned i = 1; i <= call->values->len; i++) {
+        const Value *value = given(call, (int)i);
+        if (value_is_one(value, VALUE_ADDRESS) && memory_stored(walker, value->place))
+            value = memory_stored(walker, value->place);
+        if (value_has(value, VALUE_TEXT) || value_has(value, VALUE_HANDLE))
+            return true;
+    }
+    return false;
+}
+
 static bool is_worth_a_visit(Walker *walker, const Function *function, const Invoked *call)
 {
     if (walker->frame->depth >= MOST_DEPTH)
@@ -46,6 +59,10 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
     }
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
+    /* Code that leads to no runtime at all, such as a renderer for the CPU, is read for what it stores. */
+    bool is_aside = helpers > walker->frame->depth;
+    if (is_aside && walker->steps - walker->first_step > ASIDE_MOST_STEPS && !takes_name_or_handle(walker, call))
+        return false;
     /* What a function makes of a file's name is better told by that name than by its body. */
     bool reads_file = !(call->node->traits & TRAIT_CONSTRUCTOR) && takes_program(walker, call);
     return helpers < HELPER_MOST_DEPTH && function->size < HELPER_MOST_SIZE && function->steps < HELPER_MOST_STEPS &&
@@ -112,6 +129,7 @@ void walk_function(Walker *walker, Function *function)
 {
     walker->state = (State){.reached = true};
     walker->comment = (Comment){0};
+    walker->first_step = walker->steps;
     run_frame(walker, frame_new(walker, function, NULL), NULL, 0);
 }
 

@@ -70,8 +70,9 @@ typedef struct {
     GHashTable *visited; /* the crossings, handles and launch comments that were met */
     unsigned progress;   /* grows whenever one of those is new, or a string or handle is stored in an array */
     unsigned steps;
-    bool revisiting;    /* the walk takes every branch, to reach the crossings that constants kept it from */
-    bool keeps_numbers; /* the walk is in the initializer of a constant or a table */
+    unsigned first_step; /* of the walk at hand */
+    bool revisiting;     /* the walk takes every branch, to reach the crossings that constants kept it from */
+    bool keeps_numbers;  /* the walk is in the initializer of a constant or a table */
 
     /* Of the point at hand: */
     Frame *frame;
