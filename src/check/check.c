@@ -186,6 +186,7 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     Run *run = run_new();
     run->strict = settings->strict;
     run->other_files = plan->other_files;
+    run->spared = plan->spared;
     strings_extend(run->notes, plan->notes);
     strings_extend(run->errors, plan->errors);
     Prober *prober = prober_new(settings, plan->units);

@@ -105,6 +105,7 @@ typedef struct {
     GPtrArray *notes;    /* messages: what the user should know of the run as a whole */
     unsigned suppressed;
     unsigned other_files; /* of a project: those that are not GPU code */
+    unsigned spared;      /* device sources that an edit affects, and that need not be compiled again */
     bool strict;
 } Run;
 

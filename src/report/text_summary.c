@@ -178,7 +178,10 @@ void write_summary(Writer *writer, const Run *run, unsigned causes)
     Summary summary = run_summarize(run);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     BlockCounts blocks = run_count_blocks(run);
-    strings_add(parts, outcome(&summary, blocks, count_matching_arguments(run), causes), NULL);
+    if (run->spared && !summary.files && !summary.errors)
+        strings_add(parts, "nothing new to check", NULL);
+    else
+        strings_add(parts, outcome(&summary, blocks, count_matching_arguments(run), causes), NULL);
     add_count(parts, summary.unchecked, "unchecked", "unchecked");
     add_count(parts, summary.warnings, "warning", "warnings");
     add_count(parts, run->suppressed, "finding suppressed", "findings suppressed");
