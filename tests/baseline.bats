@@ -231,3 +231,16 @@ with_baseline() {
     check_json 0 "${QUICK[@]}" ray.h --baseline old-mac
     reports .summary.suppressed 4
 }
+
+@test "a run of a part of the project neither drops an entry nor calls it unused" {
+    git init -q
+    printf '%s\n' 'struct Params { int count;' '#if defined WIDE && defined __HIP_DEVICE_COMPILE__' 'int extra;' '#endif' '};' >params.h
+    printf '%s\n' '#include "params.h"' '__attribute__((global)) void plain(Params params) {}' >a.hip
+    printf '%s\n' '#define WIDE' '#include "params.h"' '__attribute__((global)) void wide(Params params) {}' >b.hip
+    echo '{sides: [hip-host, amdgcn]}' >.kabicheck.yaml
+    check 0 --builtin-headers --write-baseline known.jsonl
+    check 0 --builtin-headers --baseline known.jsonl --shard 1/2
+    never_says "unused"
+    check 0 --builtin-headers --write-baseline known.jsonl --shard 1/2
+    check 0 --builtin-headers --baseline known.jsonl
+}

@@ -187,6 +187,7 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     run->strict = settings->strict;
     run->other_files = plan->other_files;
     run->spared = plan->spared;
+    run->partial = plan->partial;
     strings_extend(run->notes, plan->notes);
     strings_extend(run->errors, plan->errors);
     Prober *prober = prober_new(settings, plan->units);

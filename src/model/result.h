@@ -105,6 +105,7 @@ typedef struct {
     GPtrArray *notes;    /* messages: what the user should know of the run as a whole */
     unsigned suppressed;
     unsigned other_files; /* of a project: those that are not GPU code */
+    bool partial;         /* it is a shard, or checks only what an edit affects */
     unsigned spared;      /* device sources that an edit affects, and that need not be compiled again */
     bool strict;
 } Run;

@@ -114,7 +114,7 @@ bool baseline_accepts(const Baseline *baseline, const Finding *finding)
 typedef struct {
     GHashTable *files;
     GHashTable *types, *excluded;
-    bool binaries, probed;
+    bool binaries, probed, partial;
 } Scope;
 
 static void scope_clear(Scope *scope)
@@ -127,8 +127,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
 
 static Scope scope_of(const Baseline *baseline, const Run *run, bool binaries)
 {
-    Scope scope = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), binaries,
-                   false};
+    Scope scope = {g_hash_table_new(NULL, NULL),
+                   g_hash_table_new(NULL, NULL),
+                   g_hash_table_new(NULL, NULL),
+                   binaries,
+                   false,
+                   run->partial};
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const SideResult, side, file->sides) {
             scope.probed |= side->device.name != NULL;
@@ -148,6 +152,9 @@ static Scope scope_of(const Baseline *baseline, const Run *run, bool binaries)
 /* Whether the run would have made this finding, if it still occurred. */
 static bool was_looked_for(const Baseline *baseline, const Scope *scope, const Known *known)
 {
+    /* A source that was left out may still show it, though the same header was read here. */
+    if (scope->partial)
+        return *known->file && !path_exists(path_join(baseline->folder, known->file));
     if ((!scope->binaries && g_str_equal(known->rule, rules[RULE_STALE_BINARY].name)) ||
         (!scope->probed && g_str_equal(known->rule, rules[RULE_PROBE].name)))
         return false;
