@@ -58,7 +58,10 @@ Side *readable_side(const Planner *planner, const Readable *readable, const char
 
 static void build_free(void *data)
 {
+    /* The definitions of kernels point into the flows, so those stay for the run. */
+    static GSList *flows;
     Build *build = data;
+    flows = g_slist_prepend(flows, (void *)build->scan.flow);
     g_ptr_array_unref(build->views);
     g_free(build);
 }
