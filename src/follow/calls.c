@@ -23,12 +23,17 @@ Function *function_find(const Walker *walker, const char *key, const HostSource 
     return best;
 }
 
+/* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
+static const Value *passed_value(const Walker *walker, const Value *argument)
+{
+    const Value *stored = value_is_one(argument, VALUE_ADDRESS) ? memory_stored(walker, argument->place) : NULL;
+    return stored ? stored : argument;
+}
+
 static bool takes_program(Walker *walker, const Invoked *call)
 {
     for (unsigned i = call->node->traits & TRAIT_METHOD ? 2 : 1; i <= call->values->len; i++) {
-        const Value *value = given(call, (int)i);
-        if (value_is_one(value, VALUE_ADDRESS) && memory_stored(walker, value->place))
-            value = memory_stored(walker, value->place);
+        const Value *value = passed_value(walker, given(call, (int)i));
         if (value_is_one(value, VALUE_TEXT) && program_named_by(walker, value))
             return true;
     }
@@ -38,9 +43,7 @@ static bool takes_program(Walker *walker, const Invoked *call)
 static bool takes_name_or_handle(Walker *walker, const Invoked *call)
 {
     for (unsigned i = 1; i <= call->values->len; i++) {
-        const Value *value = given(call, (int)i);
-        if (value_is_one(value, VALUE_ADDRESS) && memory_stored(walker, value->place))
-            value = memory_stored(walker, value->place);
+        const Value *value = passed_value(walker, given(call, (int)i));
         if (value_has(value, VALUE_TEXT) || value_has(value, VALUE_HANDLE))
             return true;
     }
@@ -154,8 +157,7 @@ static const Value *step_into(Walker *walker, const Invoked *call, Function *fun
 /* A lambda that goes to a library, such as to a thread, is run there. */
 static void run_lambdas(Walker *walker, const Invoked *call, const Value *value)
 {
-    if (value_is_one(value, VALUE_ADDRESS))
-        value = memory_stored(walker, value->place);
+    value = passed_value(walker, value);
     if (!value_is_one(value, VALUE_CALLABLE))
         return;
     Function *function = function_find(walker, value->node->key, value->captured->source);
@@ -171,9 +173,7 @@ static void run_lambdas(Walker *walker, const Invoked *call, const Value *value)
 
 static void take_hints(Walker *walker, const Value *argument, Value *result)
 {
-    if (value_is_one(argument, VALUE_ADDRESS) && memory_stored(walker, argument->place))
-        argument = memory_stored(walker, argument->place);
-    argument = text_of(walker, argument);
+    argument = text_of(walker, passed_value(walker, argument));
     if (!argument || argument->next)
         return;
     Program *program = program_named_by(walker, argument);

@@ -119,8 +119,8 @@ hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned 
     /* Code object version N is ABI version N - 2. */
     int version = header->e_ident[EI_ABIVERSION] + 2;
     unsigned machine = header->e_flags & 0xff;
-    if (machine == MACHINE_GFX11_GENERIC && MAJOR == 7)
-        assert(version == 6);
+    if (machine == MACHINE_GFX11_GENERIC)
+        assert(MAJOR == 7 && version == 6); /* NOLINT(cert-dcl03-c,misc-static-assert): only if it is reached */
     else if (machine == MACHINE_GFX1100)
         assert(version == (MAJOR == 5 ? 4 : 5));
     else

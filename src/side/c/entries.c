@@ -232,11 +232,16 @@ static bool is_local_type(const Entry *entry, GHashTable *scanned)
            !g_hash_table_contains(scanned, entry->name) && bodies_hold(entry->location.file, entry->location.line);
 }
 
+static void drop_local_types(GArray *entries, GHashTable *scanned)
+{
+    for (unsigned i = entries->len; i-- > 0;)
+        if (is_local_type(&g_array_index(entries, Entry, i), scanned))
+            g_array_remove_index(entries, i);
+}
+
 static void ask_for_found(Asked *asked, const Reading *finder, const Entry *entry, GHashTable *scanned)
 {
     Reading *reading = asked->reading;
-    if (is_local_type(entry, scanned))
-        return;
     if (entry->base) {
         if (reading == finder)
             ask(asked, *entry);
@@ -267,6 +272,8 @@ void entries_from_artifacts(Check *check)
             if (entity->kind != ENTITY_PART)
                 g_hash_table_add(scanned, (void *)entity->name);
     }
+    FOR_EACH (GArray, entries, found)
+        drop_local_types(entries, scanned);
     FOR_EACH (Reading, reading, check->readings) {
         if (!reading_is_ok(reading))
             continue;
