@@ -14,7 +14,7 @@ setup() {
 need_sdk() {
     if [[ $1 == cuda ]]; then
         command -v nvcc >/dev/null || skip "no CUDA SDK: nvcc is not on PATH"
-        cuda=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+        cuda=$(nvcc --dryrun -E unit.cu 2>&1 | sed -n 's/^#\$ TOP=//p')
         grep -qs 'define CUDA_VERSION 130' "$cuda/include/cuda.h" || skip "no CUDA 13.0 headers beside nvcc"
     else
         [[ -f ${ROCM_PATH:-/usr}/include/hip/hip_version.h ]] || skip "no HIP SDK"

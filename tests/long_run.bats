@@ -7,18 +7,14 @@ own_cache() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
 }
 
-# Runs until the result is kept whole. Without the jobs' entries, a run that is not repeated must write new ones.
+# Runs twice. The cache dates each entry that it reads or writes, and a run that is repeated whole reads only one.
 settle() {
     sleep 0.05
     check "$@"
-    local first=$output newest
-    newest=$(find "$XDG_CACHE_HOME/kabicheck" -type f -printf '%T@ %p\n' | sort -n | tail -n 1 | cut -d ' ' -f 2-)
-    cp -r "$XDG_CACHE_HOME" "$BATS_TEST_TMPDIR/whole"
-    find "$XDG_CACHE_HOME/kabicheck" -type f ! -path "$newest" -delete
+    local first=$output
+    find "$XDG_CACHE_HOME/kabicheck" -type f -exec touch -d '2 hours ago' {} +
     check "$@"
-    [[ $output == "$first" && $(find "$XDG_CACHE_HOME/kabicheck" -type f) == "$newest" ]] || fail "it was not repeated"
-    rm -r "$XDG_CACHE_HOME"
-    mv "$BATS_TEST_TMPDIR/whole" "$XDG_CACHE_HOME"
+    [[ $output == "$first" && $(find "$XDG_CACHE_HOME/kabicheck" -type f -mmin -60 | wc -l) == 1 ]] || fail "it was not repeated"
 }
 
 @test "an unchanged project is not planned again, and a new source, the database, the settings and a baseline are seen" {
@@ -56,6 +52,21 @@ settle() {
     CXX='c++ -DWIDE' check 1 "${QUICK[@]}" -I build/current
 }
 
+@test "an unchanged project is not planned again behind a script, until the script's compiler answers otherwise" {
+    own_cache
+    git init -q
+    write .gitignore /tools*
+    small_project
+    write "tools 'here'/flags" ''
+    # shellcheck disable=SC2016
+    write "tools 'here'/cxx" '#!/bin/sh' 'exec g++ $(cat "$(dirname "$0")/flags") "$@"'
+    chmod +x tools*/cxx
+    export CXX="$PWD/tools 'here'/cxx"
+    settle 0 "${QUICK[@]}"
+    write "tools 'here'/flags" -DWIDE
+    settle 1 "${QUICK[@]}"
+}
+
 @test "errors are printed as their files finish, and an interrupted run keeps what it finished" {
     own_cache
     echo 'struct First { char c; long double d; };' >a.h
@@ -87,6 +98,9 @@ settle() {
     [[ $(grep -c ' -o product ' <<<"$output") == 1 && $(grep -c 'reader scan .*-include-pch' <<<"$output") == 1 ]]
     says "1 type, 1 kernel, 1 device variable match"
     settle 0
+    write "$BATS_TEST_TMPDIR/bin/nvcc" '#!/bin/sh' "exec '$(command -v nvcc)' \"\$@\""
+    chmod +x "$BATS_TEST_TMPDIR/bin/nvcc"
+    PATH=$BATS_TEST_TMPDIR/bin:$PATH settle 0
     write a.cu '#ifdef __CUDA_ARCH__' 'struct OnDevice { int i; };' '#define Real float' '#else' 'struct OnHost { int i; };' \
         '#define Real double' '#endif' 'struct A { Real first; int last; };' '__global__ void run(A a) {}'
     check_json 1 -v

@@ -9,6 +9,7 @@ typedef enum {
     QUESTION_EXISTS,  /* path_exists(): "yes" or "no" */
     QUESTION_IS_FILE, /* path_is_file(), likewise */
     QUESTION_TARGET,  /* path_real() */
+    QUESTION_REPLY,   /* in the path's place stands a command; see run_record_note_reply() */
     QUESTION_COUNT
 } Question;
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/seen.h"
+#include "jobs/reply.h"
 #include "jobs/store.h"
 
 static int forbidden;
@@ -14,8 +15,32 @@ void run_record_forbid(void)
     g_atomic_int_set(&forbidden, 1);
 }
 
+/* The words are quoted only to keep them apart in one string. No shell sees them. */
+void run_record_note_reply(const GPtrArray *arguments, const char *reply)
+{
+    g_autoptr(GString) command = g_string_new("");
+    FOR_EACH (const char, word, arguments) {
+        g_autofree char *quoted = g_shell_quote(word);
+        g_string_append_printf(command, "%s ", quoted);
+    }
+    seen_note(QUESTION_REPLY, command->str, reply_digest(reply));
+}
+
+static const char *reply_now(const char *command)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, NULL))
+        return "";
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    for (char **word = words; *word; word++)
+        strings_add(arguments, *word, NULL);
+    return reply_digest(reply_ask(arguments));
+}
+
 static const char *answer_now(Question question, const char *path)
 {
+    if (question == QUESTION_REPLY)
+        return reply_now(path);
     if (question == QUESTION_STAMP)
         return file_stamp(path);
     if (question == QUESTION_TARGET)

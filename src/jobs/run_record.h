@@ -8,5 +8,7 @@
 GBytes *run_record_load(const char *key);
 /* Keeps nothing if a file changed since `started`, a time of g_get_real_time(), or if the run cannot be repeated. */
 void run_record_save(const char *key, int64_t started, const GString *result);
-/* The run rests on something that no stamp shows, such as the answer of a script. */
+/* The run rests on a reply that may change with no file that it saw, as a script's may. Loading asks again. */
+void run_record_note_reply(const GPtrArray *arguments, const char *reply);
+/* The run rests on something that cannot be asked again, such as a step whose inputs are not known. */
 void run_record_forbid(void);

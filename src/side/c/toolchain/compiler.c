@@ -1,13 +1,11 @@
 #include "side/c/toolchain/compiler.h"
 
 #include "base/path.h"
-#include "base/process.h"
+#include "jobs/reply.h"
 #include "jobs/run_record.h"
 #include "jobs/store.h"
 
 #include <stdio.h>
-
-enum { ANSWER_SECONDS = 20 };
 
 const char *compiler_environment(void)
 {
@@ -29,27 +27,7 @@ static bool answers_for_itself(const char *program)
     bool binary = file && fread(magic, 1, sizeof magic, file) == sizeof magic && memcmp(magic, "\177ELF", 4) == 0;
     if (file)
         (void)fclose(file);
-    if (binary && !text_matches(path_name(path_real(program)), "cache|distcc|icecc|^env$"))
-        return true;
-    run_record_forbid();
-    return false;
-}
-
-/* The first byte of a reply. */
-enum { ANSWERED = '+', REFUSED = '-', BROKE_DOWN = '!' };
-
-static const char *run_question(const GPtrArray *arguments)
-{
-    Command command = {.arguments = (GPtrArray *)arguments, .seconds = ANSWER_SECONDS};
-    g_auto(Output) output = {0};
-    g_autoptr(GError) error = NULL;
-    if (!process_run(&command, &output, &error))
-        return intern_format("%c%s", BROKE_DOWN, error->message);
-    if (output.status == 0)
-        return intern_format("%c%s\n%s", ANSWERED, output.err->str, output.out->str);
-    const char *complaint = text_capture(output.err->str, "^(.*(?:error|fatal).*)$");
-    return intern_format("%cit ended with status %d%s%s", REFUSED, output.status, complaint ? ": " : "",
-                         complaint ? complaint : "");
+    return binary && !text_matches(path_name(path_real(program)), "cache|distcc|icecc|^env$");
 }
 
 /* A refusal is not kept between runs, since the user may mend its cause in any number of ways. */
@@ -59,9 +37,11 @@ static const char *stored_reply(const GPtrArray *arguments, const char *key)
     g_autoptr(GBytes) known = lasting ? store_get(key) : NULL;
     if (known)
         return intern(g_bytes_get_data(known, NULL));
-    const char *reply = run_question(arguments);
-    if (lasting && *reply == ANSWERED)
+    const char *reply = reply_ask(arguments);
+    if (lasting && *reply == REPLY_ANSWERED)
         store_put(key, reply, strlen(reply));
+    else
+        run_record_note_reply(arguments, reply);
     return reply;
 }
 
@@ -91,9 +71,9 @@ static const char *reply_to(const GPtrArray *arguments, const char *stamp)
 const char *program_answer(const GPtrArray *arguments, GError **error)
 {
     const char *reply = reply_to(arguments, "");
-    if (*reply == ANSWERED)
+    if (*reply == REPLY_ANSWERED)
         return intern(reply + 1);
-    if (*reply == REFUSED)
+    if (*reply == REPLY_REFUSED)
         (void)FAIL(error, "%s does not work as a compiler: %s", (const char *)arguments->pdata[0], reply + 1);
     else
         (void)FAIL(error, "%s", reply + 1);
@@ -103,7 +83,7 @@ const char *program_answer(const GPtrArray *arguments, GError **error)
 const char *program_refusal(const GPtrArray *arguments, const char *stamp)
 {
     const char *reply = reply_to(arguments, stamp);
-    if (*reply != REFUSED)
+    if (*reply != REPLY_REFUSED)
         return NULL;
     const char *complaint = strstr(reply, ": ");
     return intern(complaint ? complaint + 2 : reply + 1);
