@@ -90,6 +90,17 @@ static void report_not_followed(const Context *context, const Copy *copy, const 
         ->topic = intern_format("copies in %s", copy->function);
 }
 
+static void report_lost(const Context *context, const Copy *copy)
+{
+    const char *reason = "clang, which reads the calls, has an error in it or in what it uses";
+    if (!selection_takes(context->selection, copy->function, NULL))
+        return;
+    list(context, copy, CROSSING_NOT_FOLLOWED, intern(reason));
+    report(context, copy, RULE_NOT_FOLLOWED, NULL,
+           intern_format("a copy in '%s' was not checked: %s", copy->function, reason))
+        ->topic = intern_format("lost copies in %s", copy->function);
+}
+
 static void compare_by_name(const Context *context, const Copy *copy)
 {
     const PeerModels *peer = context->peer;
@@ -251,6 +262,8 @@ static void compare_copies_of(const Context *context, const Model *host)
             compare_with_pointer(context, copy);
         else if (copy->kind == COPY_NOT_FOLLOWED)
             report_not_followed(context, copy, "the variable is chosen at run time, or in another source");
+        else if (copy->kind == COPY_LOST)
+            report_lost(context, copy);
         check_copyable(context, copy);
     }
 }

@@ -24,6 +24,7 @@ typedef enum {
     COPY_BY_NAME,   /* a string names it, and a module holds it */
     COPY_TO_MEMORY, /* into device memory that is no variable */
     COPY_NOT_FOLLOWED,
+    COPY_LOST, /* the scan had an error in it, so only its place is known */
 } CopyKind;
 
 enum { COPY_UNKNOWN = -1, COPY_ALL = -2 };

@@ -346,25 +346,10 @@ static enum CXChildVisitResult list_record(CXCursor cursor, G_GNUC_UNUSED CXCurs
                                                                            : CXChildVisit_Continue;
 }
 
-static bool is_skipped(Translator *translator, const char *path, unsigned line)
-{
-    CXTranslationUnit unit = translator->scanner->unit;
-    CXSourceRangeList *skipped = clang_getSkippedRanges(unit, clang_getFile(unit, path));
-    bool found = false;
-    for (unsigned i = 0; i < skipped->count && !found; i++) {
-        unsigned first = 0, last = 0;
-        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, &first, NULL, NULL);
-        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, &last, NULL, NULL);
-        found = first <= line && line <= last;
-    }
-    clang_disposeSourceRangeList(skipped);
-    return found;
-}
-
 static bool is_unaccounted(Translator *translator, Location location)
 {
     return !g_hash_table_contains(translator->lines, line_key(location)) &&
-           !is_skipped(translator, location.file, location.line);
+           !line_is_skipped(translator->scanner, location);
 }
 
 /* Each is listed, so that one that no call takes up can be reported. */

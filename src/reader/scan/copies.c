@@ -464,6 +464,23 @@ static void read_functions(Search *search, const GArray *functions)
     }
 }
 
+static bool takes_memory(CXCursor function)
+{
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++)
+        if (type_pointee(canonical_type(clang_Cursor_getArgument(function, i))).kind != CXType_Invalid)
+            return true;
+    return false;
+}
+
+static void list_lost(Search *search, const GArray *functions)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const CXCursor, function, functions)
+        if (function->kind != CXCursor_Constructor && leads_to_copies(search, *function) && takes_memory(*function))
+            g_hash_table_add(names, (void *)cursor_name(*function));
+    scan_lost_copies(search->scanner, functions, names);
+}
+
 void scan_copies(Scanner *scanner, const GArray *functions)
 {
     g_autoptr(GHashTable) wrappers = g_hash_table_new(NULL, NULL);
@@ -477,4 +494,6 @@ void scan_copies(Scanner *scanner, const GArray *functions)
     FOR_EACH_VALUE (const Copy, copy, lost)
         if (!g_hash_table_contains(followed, place_key(copy->location)))
             g_array_append_val(scanner->inventory->model->exchange->copies, *copy);
+    if (scanner->inventory->errors)
+        list_lost(&search, functions);
 }

@@ -175,3 +175,18 @@ bool cursor_set_add(GHashTable *set, CXCursor cursor)
 {
     return !g_hash_table_contains(set, &cursor) && g_hash_table_add(set, g_memdup2(&cursor, sizeof cursor));
 }
+
+bool line_is_skipped(const Scanner *scanner, Location location)
+{
+    CXTranslationUnit unit = scanner->unit;
+    CXSourceRangeList *skipped = clang_getSkippedRanges(unit, clang_getFile(unit, location.file));
+    bool found = false;
+    for (unsigned i = 0; i < skipped->count && !found; i++) {
+        unsigned first = 0, last = 0;
+        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, &first, NULL, NULL);
+        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, &last, NULL, NULL);
+        found = first <= location.line && location.line <= last;
+    }
+    clang_disposeSourceRangeList(skipped);
+    return found;
+}

@@ -84,10 +84,10 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
             return NULL;
         inventory->compiler_tests |= tests_for_compiler(path);
     }
+    inventory->errors = first_errors(unit);
     if (options->structs) {
         scan_structs(&scanner);
     } else if (options->flow) {
-        inventory->errors = first_errors(unit);
         inventory->flow = scan_flow(&scanner);
     } else {
         scan_declarations(&scanner);
@@ -95,7 +95,6 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
         scan_exchange(&scanner);
     }
     inventory->words = join_words(words);
-    inventory->errors = first_errors(unit);
     if (scanner.pointees)
         g_array_unref(scanner.pointees);
     return g_steal_pointer(&inventory);

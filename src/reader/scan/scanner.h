@@ -26,6 +26,8 @@ const char *cursor_name(CXCursor cursor);
 const char *cursor_qualified_name(CXCursor cursor);
 /* Where a macro made it, this is where the macro was used. */
 Location cursor_location(Scanner *scanner, CXCursor cursor);
+/* Whether the preprocessor left the line out. */
+bool line_is_skipped(const Scanner *scanner, Location location);
 /* CXCursor */
 GArray *cursor_children(CXCursor cursor);
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
@@ -66,6 +68,8 @@ bool variable_is_on_device(Scanner *scanner, CXCursor variable);
 void scan_exchange(Scanner *scanner);
 /* copies.c: `functions` are the project's, as CXCursor */
 void scan_copies(Scanner *scanner, const GArray *functions);
+/* lost_copies.c: after an error. `wrappers` is a set: the names of the functions that copy what they are given. */
+void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wrappers);
 
 /* launches.c */
 bool launches_need_bodies(const char *path);

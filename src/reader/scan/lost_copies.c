@@ -1,0 +1,123 @@
+/* libclang has errors for some code that the side's own compiler accepts, and then drops each call that an error
+ * touches. So the text of each function is held against its syntax tree: a copy that only the text has was lost. */
+#include "reader/scan/copy_calls.h"
+#include "reader/scan/scanner.h"
+
+#include "base/source.h"
+
+typedef struct {
+    Scanner *scanner;
+    GHashTable *wrappers; /* a set of names */
+    GHashTable *macros;   /* a set: the names of those that copy */
+    GHashTable *calls;    /* a set: what the function at hand calls, by line */
+} Search;
+
+static bool function_copies(const Search *search, const char *name)
+{
+    const CopyCall *row = copy_call_named(name);
+    return row ? row->kind != CALL_GIVES_ADDRESS : g_hash_table_contains(search->wrappers, name);
+}
+
+static bool macro_copies(const Search *search, const char *definition)
+{
+    Tokenizer tokenizer = tokenizer_new(definition, strlen(definition));
+    for (Token token; tokenizer_next_code(&tokenizer, &token);)
+        if (token.kind == TOKEN_WORD &&
+            (function_copies(search, token_text(token)) || g_hash_table_contains(search->macros, token_text(token))))
+            return true;
+    return false;
+}
+
+static void find_macros(const Search *search)
+{
+    for (bool found_more = true; found_more;) {
+        found_more = false;
+        FOR_EACH (const char, path, search->scanner->inventory->own)
+            FOR_EACH_VALUE (const Directive, directive, source_directives(path))
+                if (g_str_equal(directive->name, "define") && macro_copies(search, directive->rest))
+                    found_more |= g_hash_table_add(search->macros, (void *)text_capture(directive->rest, "\\A(\\w*)"));
+    }
+}
+
+/* The name "" stands for any function that copies. */
+static const char *call_key(unsigned line, const char *name)
+{
+    return intern_format("%u %s", line, name);
+}
+
+static enum CXChildVisitResult note_call(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
+{
+    Search *search = data;
+    CXCursor callee = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr
+                          ? clang_getCursorReferenced(cursor)
+                          : clang_getNullCursor();
+    /* What is left of a call that was dropped has no type. */
+    if ((cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_CallExpr) &&
+        clang_getCursorType(cursor).kind == CXType_Dependent)
+        return CXChildVisit_Continue;
+    if (cursor_is_function(callee) || callee.kind == CXCursor_VarDecl || callee.kind == CXCursor_FieldDecl) {
+        unsigned line = 0;
+        clang_getFileLocation(clang_getCursorLocation(cursor), NULL, &line, NULL, NULL);
+        g_hash_table_add(search->calls, (void *)call_key(line, cursor_name(callee)));
+        if (function_copies(search, cursor_name(callee)))
+            g_hash_table_add(search->calls, (void *)call_key(line, ""));
+    }
+    return CXChildVisit_Recurse;
+}
+
+static bool is_lost(const Search *search, const char *name, unsigned line)
+{
+    if (g_hash_table_contains(search->macros, name))
+        return !g_hash_table_contains(search->calls, call_key(line, ""));
+    return function_copies(search, name) && !g_hash_table_contains(search->calls, call_key(line, name));
+}
+
+/* A call in a generic lambda has no type either, but its instances were read. */
+static bool is_listed(const Search *search, Location location)
+{
+    FOR_EACH_VALUE (const Copy, copy, search->scanner->inventory->model->exchange->copies)
+        if (copy->location.file == location.file && copy->location.line == location.line)
+            return true;
+    return false;
+}
+
+static void read_function(Search *search, CXCursor function)
+{
+    Location location = cursor_location(search->scanner, function);
+    const Source *source = source_get(location.file);
+    CXCursor body = cursor_last_child(function);
+    if (!source || !clang_isStatement(body.kind))
+        return;
+    unsigned start = 0, end = 0;
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(body)), NULL, NULL, NULL, &start);
+    clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(body)), NULL, NULL, NULL, &end);
+    if (start >= end || end > source->length)
+        return;
+    g_hash_table_remove_all(search->calls);
+    clang_visitChildren(body, note_call, search);
+    Tokenizer tokenizer = tokenizer_new(source->text + start, end - start);
+    Token name = {.kind = TOKEN_PUNCTUATION};
+    for (Token token; tokenizer_next_code(&tokenizer, &token); name = token) {
+        if (name.kind != TOKEN_WORD || !token_is(token, "("))
+            continue;
+        size_t offset = (size_t)(name.start - source->text);
+        location.line = source_line_of(source, offset);
+        location.column = (unsigned)(offset - source_offset(source, location.line)) + 1;
+        if (!is_lost(search, token_text(name), location.line) || is_listed(search, location) ||
+            line_is_skipped(search->scanner, location))
+            continue;
+        Copy copy = {.kind = COPY_LOST, .location = location, .function = cursor_name(function)};
+        g_array_append_val(search->scanner->inventory->model->exchange->copies, copy);
+    }
+}
+
+void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wrappers)
+{
+    g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
+    Search search = {scanner, wrappers, macros, calls};
+    find_macros(&search);
+    FOR_EACH_VALUE (const CXCursor, function, functions)
+        if (cursor_is_function(*function) && !cursor_is_device_only(*function))
+            read_function(&search, *function);
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bats
+# Copies in a source that nvcc accepts, and in which clang has an error.
+
+load common
+
+write_source() {
+    printf '%s\n' '#ifdef __clang__' '#define WIDE no_such_type' '#else' '#define WIDE double' '#endif' \
+        '__constant__ float table[4];' '#define PUT(x) cudaMemcpyToSymbol(table, x, sizeof x)' \
+        'void put(const void *from, size_t size) { cudaMemcpyToSymbol(table, from, size); }' "$@" >a.cu
+}
+
+@test "each copy that an error hides is said, and the others are checked" {
+    need_nvcc
+    write_source \
+        'void direct() { WIDE v[4]; cudaMemcpyToSymbol(table, v, sizeof v); }' \
+        'void wrapped() { WIDE v[4]; put(v, sizeof v); }' \
+        'void in_macro() { WIDE v[4]; PUT(v); }' \
+        'void cast() { cudaMemcpyToSymbol(table, (WIDE *)0, 4 * sizeof(WIDE)); }' \
+        'void too_long() { double v[4]; PUT(v); }' \
+        'void right() { float v[4]; PUT(v); put(v, sizeof v); }' \
+        'void generic() { float v[4]; [](auto &w) { cudaMemcpyToSymbol(table, w, sizeof w); }(v); }' \
+        'void left_out() {' '#if 0' 'cudaMemcpyToSymbol(table, 0, 1);' '#endif' '}'
+    check_json 1 a.cu --sides nvcc-host,nvcc
+    reports '[.findings[] | select(.severity != "note") | [.location.line, .rule]] | sort' \
+        '[[9,"not-followed"],[10,"not-followed"],[11,"not-followed"],[12,"not-followed"],[13,"copy"]]'
+}
