@@ -18,7 +18,7 @@ $(BUILD)/unit/%: tests/unit/%.c $(call objects,$(CORE))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $@.o $(filter %.o,$^) $(LIBS)
 
 # TESTS names some test files; by default all run.
-SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE = -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitized:
 	@$(MAKE) --no-print-directory -s -j$$(nproc) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' test-programs
 	KABICHECK_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 scripts/run-tests $(BUILD)-sanitize $(TESTS)
@@ -50,6 +50,6 @@ $(BUILD)/tidy/%.done: % .clang-tidy
 	@install -D /dev/null $@
 
 check-types:
-	$(CC) $(C_OPTIONS) -Werror -fsyntax-only $(C_SOURCES)
-	$(CXX) $(CXX_OPTIONS) -Werror -fsyntax-only $(CXX_SOURCES)
+	printf '%s\n' $(C_SOURCES) | xargs -P "$$(nproc)" -n 20 $(CC) $(C_OPTIONS) -Werror -fsyntax-only
+	printf '%s\n' $(CXX_SOURCES) | xargs -P "$$(nproc)" -n 1 $(CXX) $(CXX_OPTIONS) -Werror -fsyntax-only
 	$(if $(PYTHON_SOURCES),mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES))
