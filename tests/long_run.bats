@@ -61,10 +61,9 @@ settle() {
     # shellcheck disable=SC2016
     write "tools 'here'/cxx" '#!/bin/sh' 'exec g++ $(cat "$(dirname "$0")/flags") "$@"'
     chmod +x tools*/cxx
-    export CXX="$PWD/tools 'here'/cxx"
-    settle 0 "${QUICK[@]}"
+    CXX="$PWD/tools 'here'/cxx" settle 0 "${QUICK[@]}"
     write "tools 'here'/flags" -DWIDE
-    settle 1 "${QUICK[@]}"
+    CXX="$PWD/tools 'here'/cxx" settle 1 "${QUICK[@]}"
 }
 
 @test "errors are printed as their files finish, and an interrupted run keeps what it finished" {
