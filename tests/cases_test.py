@@ -12,8 +12,9 @@ import jsonschema
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KABICHECK_BUILD", ROOT / "build"))
 SCHEMA = json.loads((BUILD / "share/kabicheck/report.schema.json").read_text())
-# The second, sanitized run holds the stand-in headers to the same numbers.
-MORE = ["--builtin-headers"] if os.environ.get("KABICHECK_SANITIZED") else []
+# A sanitized run, and most of a quick one, hold the stand-in headers to the same numbers.
+SANITIZED = bool(os.environ.get("KABICHECK_SANITIZED"))
+QUICK = bool(os.environ.get("KABICHECK_QUICK"))
 KEYS = {"fields": ("offset", "size"), "bitfields": ("bit_offset", "bit_size")}
 
 
@@ -58,12 +59,13 @@ def expect_report(report, expected):
         assert line in expected["cause_lines"], f"the cause is traced to line {line}"
 
 
-def run_case(folder):
+def run_case(number, folder):
     expected = json.loads((folder / "expected.json").read_text())
     sides = " ".join(expected["args"][1:])
     if ("nvcc" in sides or "nvrtc" in sides) and not shutil.which("nvcc"):
         return "ok", " # skip nvcc is not installed"
-    done = subprocess.run([BUILD / "kabicheck", "--json", *MORE, *expected["args"]], cwd=folder, capture_output=True)
+    more = ["--builtin-headers"] if SANITIZED or (QUICK and number % 3 != 0) else []
+    done = subprocess.run([BUILD / "kabicheck", "--json", *more, *expected["args"]], cwd=folder, capture_output=True)
     try:
         report = json.loads(done.stdout)
         jsonschema.validate(report, SCHEMA)
@@ -79,7 +81,8 @@ def main():
     assert folders, "no case was found"
     print(f"1..{len(folders)}")
     with ThreadPoolExecutor(2) as pool:
-        for number, (folder, (result, remark)) in enumerate(zip(folders, pool.map(run_case, folders)), 1):
+        numbers = range(1, len(folders) + 1)
+        for number, folder, (result, remark) in zip(numbers, folders, pool.map(run_case, numbers, folders)):
             print(f"{result} {number} {folder.parent.name}/{folder.name}{remark}")
 
 

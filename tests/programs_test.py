@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KABICHECK_BUILD", ROOT / "build"))
+QUICK = bool(os.environ.get("KABICHECK_QUICK"))
 
 
 def check(layers, arguments):
@@ -30,8 +31,9 @@ def check(layers, arguments):
     return done.returncode, [finding for finding in findings if finding["severity"] != "note"], done.stderr[-1000:]
 
 
-def run_program(folder, expected):
-    bad, good, arguments = folder / "bad", folder / "good", expected.get("args", [])
+def run_program(folder, expected, stand_ins):
+    bad, good = folder / "bad", folder / "good"
+    arguments = expected.get("args", []) + (["--builtin-headers"] if stand_ins else [])
     if bad.exists():
         status, findings, errors = check([bad], arguments)
         assert status == 1, f"bad/ ended with {status}: {errors!r}"
@@ -61,7 +63,7 @@ def main():
             print(f"ok {name} # skip nvcc is not installed")
             continue
         try:
-            run_program(folder, expected)
+            run_program(folder, expected, stand_ins=QUICK and number % 3 != 0 and not needs_nvcc(folder, expected))
             print(f"ok {name}")
         except AssertionError as fault:
             print(f"not ok {name}\n# {fault}")
