@@ -84,21 +84,15 @@ static void report_not_followed(const Context *context, const Copy *copy, const 
     if (!selection_takes(context->selection, copy->function, NULL))
         return;
     list(context, copy, CROSSING_NOT_FOLLOWED, intern(reason));
+    const char *what = copy->to_device ? "a copy to a device variable" : "a copy from a device variable";
+    const char *topic = "copies";
+    if (copy->kind == COPY_LOST) {
+        what = "a copy";
+        topic = "lost copies";
+    }
     report(context, copy, RULE_NOT_FOLLOWED, NULL,
-           intern_format("a copy %s a device variable in '%s' was not checked: %s", copy->to_device ? "to" : "from",
-                         copy->function, reason))
-        ->topic = intern_format("copies in %s", copy->function);
-}
-
-static void report_lost(const Context *context, const Copy *copy)
-{
-    const char *reason = "clang, which reads the calls, has an error in it or in what it uses";
-    if (!selection_takes(context->selection, copy->function, NULL))
-        return;
-    list(context, copy, CROSSING_NOT_FOLLOWED, intern(reason));
-    report(context, copy, RULE_NOT_FOLLOWED, NULL,
-           intern_format("a copy in '%s' was not checked: %s", copy->function, reason))
-        ->topic = intern_format("lost copies in %s", copy->function);
+           intern_format("%s in '%s' was not checked: %s", what, copy->function, reason))
+        ->topic = intern_format("%s in %s", topic, copy->function);
 }
 
 static void compare_by_name(const Context *context, const Copy *copy)
@@ -263,7 +257,7 @@ static void compare_copies_of(const Context *context, const Model *host)
         else if (copy->kind == COPY_NOT_FOLLOWED)
             report_not_followed(context, copy, "the variable is chosen at run time, or in another source");
         else if (copy->kind == COPY_LOST)
-            report_lost(context, copy);
+            report_not_followed(context, copy, "clang, which reads the calls, has an error in it or in what it uses");
         check_copyable(context, copy);
     }
 }
