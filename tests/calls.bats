@@ -63,6 +63,37 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     check 0 --changed other.c
 }
 
+@test "after a pass, calls are followed again only if more than comments and kernels' bodies has changed" {
+    spared="no launch was followed again"
+    write k.cl 'kernel void fill(int n) {}'
+    write count.h 'struct Count { int n; };'
+    write state.h "${OPENCL[@]}" '#include "count.h"' 'extern cl_kernel filler;' 'void set_long(long n);'
+    write run.c '#include "state.h"' 'cl_kernel filler;' 'void run(cl_program p, struct Count c) {' \
+        '    filler = clCreateKernel(p, "fill", 0);' '    clSetKernelArg(filler, 0, sizeof c.n, &c.n);' '}'
+    write other.c '#include "state.h"'
+    check 0
+    echo '// A comment.' >>run.c
+    write k.cl 'kernel void fill(int n) { n++; }'
+    check 0 -v --changed run.c k.cl
+    says "$spared"
+    never_says kabicheck-reader
+
+    write count.h 'struct Count { long n; };'
+    check 1 --changed count.h
+    echo '// The fault stays.' >>run.c
+    check 1 --changed run.c
+    write count.h 'struct Count { unsigned n; };'
+    check 0 --changed count.h
+    never_says "$spared"
+    check 0 --changed run.c
+    says "$spared"
+
+    write other.c '#include "state.h"' 'void more(long n) { clSetKernelArg(filler, 0, sizeof n, &n); }'
+    check 1 --changed other.c run.c
+    write other.c '#include "state.h"'
+    check 1 --changed run.c -Dunsigned=long
+}
+
 @test "a kernel is found in a string that another source keeps, or that a .cl file is" {
     write text.h 'extern const char *text;'
     write main.cpp "${OPENCL[@]}" '#include "text.h"' 'void run(cl_context c, int n) {' \

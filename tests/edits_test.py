@@ -32,13 +32,14 @@ extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long,
 #endif
 struct Params { char first; @member@ int last; };
 struct Other { char first; @other@ };
+struct Count { @count@ };
 template <class T> struct Pair { char tag; @pair@ };
 constexpr int lanes = @constant@;
 constexpr int width() { @constexpr@ }
 inline auto zero() { @auto@ }
 @comment@
 """,
-    "a.hip": GPU + '#include "params.h"\n__global__ void a(Params p) { @body@ }\n',
+    "a.hip": GPU + '#include "params.h"\n__global__ void a(Params p, @parameter@) { @body@ }\n',
     "b.hip": GPU + """#include "params.h"
 struct Local { int v[lanes]; char w[width()]; decltype(zero()) z; @local@ };
 template <class T> __global__ void b(Pair<T> p, Local l, Other o) {}
@@ -46,6 +47,17 @@ void start() { @launch@ }
 """,
     "c.hip": GPU + '#define PRECISE\n#include "params.h"\n__global__ void c(Pair<short> p) {}\n',
     "main.cpp": '#include "params.h"\nint main() { @main@ }\n',
+    "module.cpp": """#include "params.h"
+typedef struct Function *hipFunction_t;
+extern "C" int hipModuleGetFunction(hipFunction_t *, void *, const char *);
+extern "C" int hipModuleLaunchKernel(hipFunction_t, int, int, int, int, int, int, int, void *, void **, void **);
+void launch(void *module, Params p, Count count) {
+    hipFunction_t f;
+    hipModuleGetFunction(&f, module, "a");
+    void *arguments[] = {&p, @argument@};
+    hipModuleLaunchKernel(f, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);
+}
+""",
     "tool.cpp": '@before@\n#include "params.h"\n',
 }
 # The first of each is how the project starts.
@@ -61,6 +73,9 @@ CHOICES = {
     "local": ["", "Params p;", "long double x;"],
     "launch": ["b<int><<<1, 1>>>({}, {}, {});", "b<char><<<1, 1>>>({}, {}, {});", "b<long double><<<1, 1>>>({}, {}, {});",
                "\n" + ON_DEVICE.format("", "b<int><<<1, 1>>>({}, {}, {});") + "\n"],
+    "count": ["int n;", "int n, more;", "long n;"],
+    "argument": ["&count.n", "&count.n /* how many */", "&p.last", "&p.first"],
+    "parameter": ["int n", "int count", "long n"],
     "main": ["", "return 1;"],
     "before": ["", "#define PRECISE", "#pragma pack(1)"],
 }

@@ -106,7 +106,7 @@ typedef struct {
     unsigned suppressed;
     unsigned other_files; /* of a project: those that are not GPU code */
     bool partial;         /* it is a shard, or checks only what an edit affects */
-    unsigned spared;      /* device sources that an edit affects, and that need not be compiled again */
+    bool spared;          /* something that the edit affects need not be checked again */
     bool strict;
 } Run;
 

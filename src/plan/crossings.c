@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "follow/follow.h"
+#include "jobs/progress.h"
 #include "plan/callees.h"
 #include "plan/callers.h"
 #include "plan/target.h"
@@ -73,7 +74,9 @@ static GPtrArray *host_sides(const Readable *host)
 static void scan_host(void *data, G_GNUC_UNUSED void *context)
 {
     HostScan *host = data;
+    progress_begin_step(intern_format("reading the calls of %s", path_name(host->view->file)));
     FlowScan scan = view_scan_flow(host->view, true);
+    progress_end_step();
     if (!scan.flow) {
         /* The whole source stands for the calls that it may have. */
         scan.flow = flow_new(model_new());
@@ -109,6 +112,7 @@ static GPtrArray *scan_hosts(const Scope *scope, unsigned number)
     }
     if (!has_side)
         return NULL;
+    progress_expect(unscanned->len, false);
     parallel_each(unscanned, process_jobs(), scan_host, NULL);
     return g_steal_pointer(&all);
 }
@@ -316,6 +320,18 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     else if (planner->project)
         add_project_devices(&scope);
     follow_other_sides(&scope, 0);
+}
+
+GPtrArray *crossings_callers(const Planner *planner)
+{
+    GPtrArray *files = g_ptr_array_new();
+    if (!planner->crossings)
+        return files;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, planner->crossings->scans);
+    for (void *scan; g_hash_table_iter_next(&each, NULL, &scan);)
+        strings_add(files, ((const HostScan *)scan)->source.file, NULL);
+    return files;
 }
 
 void crossings_add_definitions(const Planner *planner, const char *file, Side *side)

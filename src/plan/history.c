@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "plan/call_state.h"
+#include "plan/crossings.h"
 #include "plan/sides.h"
 #include "plan/state.h"
 
@@ -19,13 +21,26 @@ struct History {
     const Planner *planner;
     GHashTable *entries; /* by Compilation */
     int64_t started;
+    CallState calls;    /* what the edit has done to them */
+    bool has_all_calls; /* the run follows every call of the project */
 };
 
 History *history_new(const Planner *planner)
 {
     History *history = g_new(History, 1);
-    *history = (History){planner, g_hash_table_new(NULL, NULL), planner->project->opened};
+    *history = (History){planner, g_hash_table_new(NULL, NULL), .started = planner->project->opened};
     return history;
+}
+
+bool history_spares_calls(History *history, const GPtrArray *edited)
+{
+    history->calls = call_state_recall(history->planner, edited);
+    return history->calls == CALLS_AS_THEY_WERE;
+}
+
+void history_watch_all_calls(History *history)
+{
+    history->has_all_calls = true;
 }
 
 static Entry *entry_for(History *history, const Compilation *device)
@@ -142,7 +157,7 @@ static void join(GHashTable *leaders, uint64_t likeness, Entry *entry)
 
 static void note_spared(const Planner *planner, unsigned count, const char *why)
 {
-    planner->plan->spared += count;
+    planner->plan->spared |= count > 0;
     if (count)
         strings_add(
             planner->plan->notes,
@@ -222,7 +237,8 @@ static GHashTable *failed_files(const Run *run)
             g_hash_table_add(failed, path);
     }
     FOR_EACH (const FileResult, file, run->files) {
-        bool unchecked = file->error || !file->pairs->len;
+        bool has_only_calls = file->unit->calls->len && !file->unit->views->len;
+        bool unchecked = file->error || (!file->pairs->len && !has_only_calls);
         FOR_EACH (const SideResult, side, file->sides)
             unchecked |= side->status == SIDE_FAILED;
         if (unchecked)
@@ -260,11 +276,22 @@ static void keep(const Planner *planner, const Entry *entry, const FileResult *r
     state_save(planner, entry->device, entry->last);
 }
 
+static void keep_calls(const History *history, const Run *run, GHashTable *failed)
+{
+    FOR_EACH (const FileResult, file, run->files)
+        if (file->unit->calls->len && g_hash_table_contains(failed, file->path))
+            return;
+    g_autoptr(GPtrArray) callers = crossings_callers(history->planner);
+    if ((history->has_all_calls && callers->len) || history->calls == CALLS_EDITED)
+        call_state_save(history->planner, callers, !history->has_all_calls);
+}
+
 void history_keep(const History *history, const Run *run)
 {
     if (history->planner->settings->no_cache || run->errors->len)
         return;
     g_autoptr(GHashTable) failed = failed_files(run);
+    keep_calls(history, run, failed);
     bool followers_passed = !history_doubts(history, run);
     GHashTableIter each;
     g_hash_table_iter_init(&each, history->entries);

@@ -161,6 +161,27 @@ static const char *folder_to_check(const Planner *planner)
     return planner->plan->root;
 }
 
+static void plan_targets(Planner *planner, GArray *targets)
+{
+    units_add(planner, targets);
+    peers_add(planner, targets);
+    history_watch(planner->plan->history, targets);
+}
+
+/* A device source that is compiled all the same still needs its calls, and the definitions with which they build it. */
+static void plan_unchanged_calls(Planner *planner, GArray *targets, const char *folder)
+{
+    Plan *plan = planner->plan;
+    history_narrow(plan->history, targets);
+    if (targets->len) {
+        crossings_follow_project(planner, targets, folder, planner->settings->files);
+        plan_targets(planner, targets);
+        return;
+    }
+    plan->spared = true;
+    strings_add(plan->notes, "no launch was followed again: none can have changed since the last pass", NULL);
+}
+
 static bool plan_project(Planner *planner, bool thorough, GError **error)
 {
     const Settings *settings = planner->settings;
@@ -178,6 +199,15 @@ static bool plan_project(Planner *planner, bool thorough, GError **error)
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
     bool has_shaders = shaders_plan_project(planner, folder, everything ? NULL : settings->files);
+    plan->history = history_new(planner);
+    if (everything && !settings->sharded && folder == plan->root)
+        history_watch_all_calls(plan->history);
+    /* A probe or a binary is a question that the last run did not answer. */
+    bool may_spare = !everything && !thorough && !settings->probe && !settings->probe_bundle && !settings->against->len;
+    if (may_spare && !settings->sharded && history_spares_calls(plan->history, settings->files)) {
+        plan_unchanged_calls(planner, targets, folder);
+        return true;
+    }
     bool has_calls = crossings_follow_project(planner, targets, folder, everything ? NULL : settings->files);
     if (!targets->len && (has_shaders || has_calls))
         return true;
@@ -193,13 +223,9 @@ static bool plan_project(Planner *planner, bool thorough, GError **error)
     else if (everything && !settings->config->files->len)
         plan->other_files = project_other_files(planner->project, folder);
     keep_shard(settings, targets);
-    plan->history = history_new(planner);
-    /* A probe or a binary is a question that the last run did not answer. */
-    if (!everything && !thorough && !settings->probe && !settings->probe_bundle && !settings->against->len)
+    if (may_spare)
         history_narrow(plan->history, targets);
-    units_add(planner, targets);
-    peers_add(planner, targets);
-    history_watch(plan->history, targets);
+    plan_targets(planner, targets);
     return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     GPtrArray *errors;    /* messages: what was asked for and cannot be checked */
     unsigned other_files; /* of a project: those that are not GPU code */
     bool partial;         /* --changed or --shard: only a part of the project is checked */
-    unsigned spared;      /* device sources that an edit affects, and that need not be compiled again */
+    bool spared;          /* something that the edit affects need not be checked again */
     History *history;     /* for history_keep(); NULL unless the run is a project's */
 } Plan;
 

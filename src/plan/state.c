@@ -30,6 +30,11 @@ static const Meaning *meaning_of(const Planner *planner, const char *path)
     return meaning;
 }
 
+uint64_t state_hash_meaning(const Planner *planner, const char *path)
+{
+    return meaning_whole(meaning_of(planner, path));
+}
+
 /* What the files of one check define. */
 typedef struct {
     GHashTable *macros; /* a set */
@@ -73,8 +78,7 @@ static uint64_t hash_uses(const Definitions *definitions, const Meaning *meaning
     return sum;
 }
 
-/* What __has_include may ask for, by a name of its own or through a macro, and whether it is there. */
-static uint64_t hash_asked(const Compilation *source, const char *path)
+uint64_t state_hash_asked(const Compilation *source, const char *path)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH_VALUE (const Directive, directive, source_directives(path))
@@ -101,6 +105,11 @@ static uint64_t hash_sides(const Planner *planner, const Compilation *source, co
     return hash;
 }
 
+uint64_t state_hash_sides(const Planner *planner, const Compilation *source)
+{
+    return hash_sides(planner, source, source->file, NULL);
+}
+
 /* Adds the files that its hosts read to the set. */
 static uint64_t hash_hosts(const Planner *planner, const Compilation *device, GHashTable *files,
                            const Definitions *definitions)
@@ -113,7 +122,7 @@ static uint64_t hash_hosts(const Planner *planner, const Compilation *device, GH
             prefix ? meaning_new(prefix, strlen(prefix), project_device_words(planner->project)) : NULL;
         sum += hash_join(hash_sides(planner, sharer->source, device->file, definitions->macros),
                          meaning_whole(meaning ? meaning : meaning_of(planner, sharer->source->file)));
-        sum += hash_asked(sharer->source, sharer->source->file);
+        sum += state_hash_asked(sharer->source, sharer->source->file);
         changes_add_prefix_files(sharer->source, sharer->headers, files);
         add_definitions(definitions, sharer->source->file);
     }
@@ -147,9 +156,9 @@ State *state_of(const Planner *planner, const Compilation *device)
     g_autoptr(GPtrArray) files = strings_of_set(all);
     FOR_EACH (const char, file, files) {
         add_definitions(&definitions, file);
-        state->frame += hash_asked(device, file);
+        state->frame += state_hash_asked(device, file);
         if (!reach_has(reach, file))
-            state->frame += hash_join(hash_text(file), meaning_whole(meaning_of(planner, file)));
+            state->frame += hash_join(hash_text(file), state_hash_meaning(planner, file));
     }
     FOR_EACH (const char, file, reach->files) {
         const Meaning *meaning = meaning_of(planner, file);
@@ -208,14 +217,12 @@ static const char *content_of(const char *path)
     return source ? source->text : "";
 }
 
-/* It changes with all that decides which findings there are, and which of them fail a run. */
-static const char *key_of(const Planner *planner, const Compilation *device)
+const char *state_key(const Planner *planner, const char *subject)
 {
     const Settings *settings = planner->settings;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    strings_add(parts, "state", file_stamp("/proc/self/exe"), compiler_environment(),
-                intern_format("%" G_GUINT64_FORMAT " %d %d", hash_sides(planner, device, device->file, NULL),
-                              settings->strict, settings->generated),
+    strings_add(parts, "state", subject, file_stamp("/proc/self/exe"), compiler_environment(),
+                intern_format("%d %d", settings->strict, settings->generated),
                 strings_join(settings->selection.types, "\n"), strings_join(settings->selection.ignored_types, "\n"),
                 NULL);
     FOR_EACH_VALUE (const LaunchPair, launch, settings->selection.launches)
@@ -225,6 +232,11 @@ static const char *key_of(const Planner *planner, const Compilation *device)
     g_ptr_array_add(parts, (void *)content_of(settings->config->path));
     g_ptr_array_add(parts, (void *)content_of(settings->baseline));
     return store_key(parts);
+}
+
+static const char *key_of(const Planner *planner, const Compilation *device)
+{
+    return state_key(planner, intern_format("%" G_GUINT64_FORMAT, state_hash_sides(planner, device)));
 }
 
 /* An entry is a line of JSON, and then the files. */

@@ -30,3 +30,14 @@ void state_set_layouts(State *state, const FileResult *result);
 /* The state in which the source last passed with these settings, or NULL. */
 State *state_load(const Planner *planner, const Compilation *device);
 void state_save(const Planner *planner, const Compilation *device, const State *state);
+
+/* The parts that the state of the calls has too. */
+
+/* A key of the store that changes with all that decides which findings there are, and which of them fail a run. */
+const char *state_key(const Planner *planner, const char *subject);
+/* The source's sides, with all their flags. */
+uint64_t state_hash_sides(const Planner *planner, const Compilation *source);
+/* What the file's __has_include may ask for, by a name of its own or through a macro, and whether it is there. */
+uint64_t state_hash_asked(const Compilation *source, const char *path);
+/* The file without its comments and its device functions' bodies. */
+uint64_t state_hash_meaning(const Planner *planner, const char *path);
