@@ -86,6 +86,20 @@ runs_nothing() {
     edit double 0
 }
 
+@test "kernels in headers share a precompiled HIP header in C++20, and no side compiles twice" {
+    own_cache
+    git init -q
+    printf '%s\n' '#pragma once' 'template <class T> using Same = T;' 'class Tree;' '#ifdef __HIP__' '#define Wide float2' \
+        '#else' 'struct alignas(8) Wide { float x, y; };' 'class Tree { int t; };' '#endif' \
+        'struct A { Same<A *> next; Same<Wide> wide; Tree *tree; };' '#undef Wide' >a.h
+    printf '%s\n' '#include "a.h"' '__global__ void run(A a) {}' >run.h
+    echo '#include "a.h"' >main.cpp
+    check 0 -v --sides host,amdgcn -std=c++20 --side-flag amdgcn=-includehip/hip_runtime.h
+    [[ $(grep -c ' -emit-llvm ' <<<"$output") == 1 && $(grep -c ' -emit-llvm .*-include-pch' <<<"$output") == 1 ]] ||
+        fail "amdgcn did not compile once, from the precompiled header"
+    [[ $(grep -c ' -fno-eliminate-unused-debug-types ' <<<"$output") == 1 ]] || fail "host did not compile once"
+}
+
 @test "a damaged or unusable cache, and runs at the same time, give the right answer" {
     start -I second
     for file in "$XDG_CACHE_HOME"/kabicheck/*; do printf X | dd of="$file" bs=1 seek=90 conv=notrunc status=none; done

@@ -139,6 +139,30 @@ H
     finds
 }
 
+@test "a specialization is checked though its arguments have their names only in its namespace" {
+    cat >a.h <<'END'
+struct Tag {};
+namespace n {
+typedef signed char byte;
+struct Tag {};
+enum class Color { Red, Blue };
+constexpr Color blue = Color::Blue;
+template <class T, Color C = Color::Red> struct Box { int i; };
+template <> struct Box<byte> { long double a; };
+template <> struct Box<Tag> { long double b; };
+template <> struct Box<Box<byte>, blue> { long double c; };
+template <class T> struct Wide { T t; long double d; };
+template struct Wide<byte>;
+}
+END
+    check_json 1 "${QUICK[@]}" a.h
+    reports '[.findings[] | select(.rule == "member-size") | [.member, .values.host, .values.amdgcn]] | sort' \
+        '[["a",16,8],["b",16,8],["c",16,8],["d",16,8]]'
+    echo 'namespace n { template <class> struct X; template <template <class> class> struct Y; template <> struct Y<X> { int i; }; }' >a.h
+    check_json 2 "${QUICK[@]}" a.h
+    finds unchecked
+}
+
 @test "--type reaches system types and instances, and must match something" {
     printf '#include <time.h>\ntemplate <class T, int N> struct Vec { char c; T v[N]; };\nstruct Params { int n; };\n' >a.h
     check_json 1 "${QUICK[@]}" a.h --type timespec --type 'Vec<long double,3>'

@@ -8,6 +8,7 @@ typedef struct {
     EntityKind kind;
     unsigned sides; /* how many have laid it out */
     unsigned order;
+    bool specialized; /* on any side, as in Entity */
 } Candidate;
 
 static bool is_aggregate(const Type *type)
@@ -21,6 +22,7 @@ static void add_layout(Candidate *candidate, unsigned side, const Entity *entity
     subject->layouts[side] = (Layout){
         .type = entity->type, .align = entity->align, .spelling = entity->spelling, .problem = entity->problem};
     candidate->sides += entity->type != NULL;
+    candidate->specialized |= entity->specialized;
     candidate->kind = MIN(candidate->kind, entity->kind);
     subject->minor |= entity->kind == ENTITY_ENUM || (entity->type && !is_aggregate(entity->type));
     bool better = !subject->location.file || (subject->location.system && !entity->location.system) ||
@@ -43,8 +45,8 @@ static GPtrArray *candidates_by_name(FileResult *file)
             Candidate *candidate = g_hash_table_lookup(known, entity->name);
             if (!candidate) {
                 candidate = g_new(Candidate, 1);
-                *candidate =
-                    (Candidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind, 0, candidates->len};
+                *candidate = (Candidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind,
+                                         .order = candidates->len};
                 g_hash_table_insert(known, (void *)entity->name, candidate);
                 g_ptr_array_add(candidates, candidate);
             }
@@ -200,7 +202,7 @@ void pair_types(Comparison *comparison)
         Subject *subject = candidate->subject, *known = same_type_as(comparison, subject);
         if (known)
             merge(comparison, known, subject);
-        else if (!candidate->sides && candidate->kind >= ENTITY_ALIAS)
+        else if (!candidate->sides && candidate->kind >= ENTITY_ALIAS && !candidate->specialized)
             subject->name = NULL; /* no side can instantiate it */
         else
             index_subject(comparison, subject, subject);

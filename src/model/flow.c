@@ -1,8 +1,4 @@
-/* A large source has some 100,000 nodes, so they travel as one string of numbers, in the order of a walk. Strings are
- * given by their index in a table. Only the same build reads it. */
 #include "model/flow.h"
-
-#include <inttypes.h>
 
 static void node_free(void *data)
 {
@@ -45,85 +41,45 @@ Node *node_add(Node *parent, Node *child)
     return parent;
 }
 
-typedef struct {
-    GString *numbers;
-    GPtrArray *strings;
-    GHashTable *indexes;
-} Writer;
-
-static unsigned index_of(Writer *writer, const char *text)
+static void write_node(WireWriter *wire, const Node *node)
 {
-    if (text && !g_hash_table_contains(writer->indexes, text)) {
-        g_ptr_array_add(writer->strings, (void *)text);
-        g_hash_table_insert(writer->indexes, (void *)text, GUINT_TO_POINTER(writer->strings->len));
-    }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(writer->indexes, text));
-}
-
-static void write_node(Writer *writer, const Node *node)
-{
-    unsigned text = index_of(writer, node->text), key = index_of(writer, node->key);
-    g_string_append_printf(writer->numbers, "%d %u %" PRId64 " %u %u %u %u ", node->kind, node->traits, node->number,
-                           text, key, node->type ? node->type->index + 1 : 0, index_of(writer, node->location.file));
-    if (node->location.file)
-        g_string_append_printf(writer->numbers, "%u %u %d ", node->location.line, node->location.column,
-                               node->location.system);
-    g_string_append_printf(writer->numbers, "%u ", node_count(node));
+    wire_put_number(wire, node->kind);
+    wire_put_number(wire, node->traits);
+    wire_put_number(wire, (uint64_t)node->number);
+    wire_put_text(wire, node->text);
+    wire_put_text(wire, node->key);
+    type_index_write(wire, node->type);
+    location_write(wire, node->location);
+    wire_put_number(wire, node_count(node));
     FOR_EACH (const Node, child, node->children)
-        write_node(writer, child);
+        write_node(wire, child);
 }
 
-json_t *flow_nodes_to_json(const Flow *flow)
+char *flow_to_line(const Flow *flow)
 {
-    g_autoptr(GString) numbers = g_string_new("");
-    g_autoptr(GPtrArray) strings = g_ptr_array_new();
-    g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
-    write_node(&(Writer){numbers, strings, indexes}, flow->top);
-    return json_pack("{so ss}", "strings", json_bytes_list(strings), "numbers", numbers->str);
+    WireWriter wire = wire_writer_new();
+    write_node(&wire, flow->top);
+    return wire_finish(&wire);
 }
 
-typedef struct {
-    Flow *flow;
-    GPtrArray *strings;
-    char *at;
-} Reader;
-
-static int64_t take_number(Reader *reader)
+static Node *read_node(WireReader *wire, Flow *flow)
 {
-    return strtoll(reader->at, &reader->at, 10);
-}
-
-static void *take_item(Reader *reader, const GPtrArray *table)
-{
-    int64_t index = take_number(reader);
-    return index > 0 && index <= table->len ? table->pdata[index - 1] : NULL;
-}
-
-static Node *read_node(Reader *reader)
-{
-    Node *node = flow_add_node(reader->flow, (NodeKind)take_number(reader));
-    node->traits = (unsigned)take_number(reader);
-    node->number = take_number(reader);
-    node->text = take_item(reader, reader->strings);
-    node->key = take_item(reader, reader->strings);
-    node->type = take_item(reader, reader->flow->model->types);
-    node->location.file = take_item(reader, reader->strings);
-    if (node->location.file) {
-        node->location.line = (unsigned)take_number(reader);
-        node->location.column = (unsigned)take_number(reader);
-        node->location.system = take_number(reader);
-    }
-    for (int64_t count = take_number(reader); count > 0; count--)
-        node_add(node, read_node(reader));
+    Node *node = flow_add_node(flow, (NodeKind)wire_take_number(wire));
+    node->traits = (unsigned)wire_take_number(wire);
+    node->number = (int64_t)wire_take_number(wire);
+    node->text = wire_take_text(wire);
+    node->key = wire_take_text(wire);
+    node->type = type_index_read(wire, flow->model);
+    node->location = location_read(wire);
+    for (uint64_t left = wire_take_number(wire); left; left--)
+        node_add(node, read_node(wire, flow));
     return node;
 }
 
-Flow *flow_from_json(const json_t *nodes, Model *model)
+Flow *flow_from_line(const char *line, Model *model)
 {
+    g_auto(WireReader) wire = wire_reader_new(line);
     Flow *flow = flow_new(model);
-    g_autoptr(GPtrArray) strings = json_bytes_list_value(json_object_get(nodes, "strings"));
-    const char *numbers = json_string_value(json_object_get(nodes, "numbers"));
-    if (numbers)
-        flow->top = read_node(&(Reader){flow, strings, (char *)numbers});
+    flow->top = read_node(&wire, flow);
     return flow;
 }

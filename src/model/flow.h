@@ -98,9 +98,9 @@ Node *flow_add_node(Flow *flow, NodeKind kind);
 Node *node_add(Node *parent, Node *child);
 
 /* The nodes alone. The model travels beside them. */
-json_t *flow_nodes_to_json(const Flow *flow);
+char *flow_to_line(const Flow *flow);
 /* Takes the model. */
-Flow *flow_from_json(const json_t *nodes, Model *model);
+Flow *flow_from_line(const char *line, Model *model);
 
 static inline unsigned node_count(const Node *node)
 {

@@ -3,7 +3,7 @@
 Inventory *inventory_new(void)
 {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){model_new(),       g_ptr_array_new(), g_ptr_array_new(),
+    *inventory = (Inventory){model_new(),       g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
                              g_ptr_array_new(), g_ptr_array_new(), .words = ""};
     return inventory;
 }
@@ -17,36 +17,46 @@ void inventory_free(Inventory *inventory)
     g_ptr_array_unref(inventory->system);
     g_ptr_array_unref(inventory->linked);
     g_ptr_array_unref(inventory->missing);
-    json_decref(inventory->flow);
+    g_ptr_array_unref(inventory->alias_templates);
+    g_free(inventory->flow);
     g_free(inventory);
 }
 
-json_t *inventory_to_json(const Inventory *inventory)
+/* The flow has a line of its own, which follows at once. */
+char *inventory_to_line(const Inventory *inventory)
 {
-    return json_pack("{so so so so so so so sb sb sO*}", "model", model_to_json(inventory->model), "own",
-                     json_bytes_list(inventory->own), "system", json_bytes_list(inventory->system), "linked",
-                     json_bytes_list(inventory->linked), "missing", json_bytes_list(inventory->missing), "words",
-                     json_bytes(inventory->words), "errors", json_bytes(inventory->errors), "bodies", inventory->bodies,
-                     "compiler_tests", inventory->compiler_tests, "flow", inventory->flow);
+    WireWriter wire = wire_writer_new();
+    model_write(&wire, inventory->model);
+    wire_put_texts(&wire, inventory->own);
+    wire_put_texts(&wire, inventory->system);
+    wire_put_texts(&wire, inventory->linked);
+    wire_put_texts(&wire, inventory->missing);
+    wire_put_texts(&wire, inventory->alias_templates);
+    wire_put_text(&wire, inventory->words);
+    wire_put_text(&wire, inventory->errors);
+    wire_put_number(&wire, inventory->bodies);
+    wire_put_number(&wire, inventory->compiler_tests);
+    g_autofree char *line = wire_finish(&wire);
+    return g_strconcat(line, inventory->flow, NULL);
 }
 
-Inventory *inventory_from_json(const json_t *json)
+Inventory *inventory_from_line(const char *line)
 {
-    Model *model = model_from_json(json_object_get(json, "model"));
-    if (!model)
+    g_auto(WireReader) wire = wire_reader_new(line);
+    g_autoptr(Inventory) inventory = inventory_new();
+    model_free(inventory->model);
+    inventory->model = model_read(&wire);
+    wire_take_texts(&wire, inventory->own);
+    wire_take_texts(&wire, inventory->system);
+    wire_take_texts(&wire, inventory->linked);
+    wire_take_texts(&wire, inventory->missing);
+    wire_take_texts(&wire, inventory->alias_templates);
+    inventory->words = wire_take_text(&wire);
+    inventory->errors = wire_take_text(&wire);
+    inventory->bodies = wire_take_number(&wire);
+    inventory->compiler_tests = wire_take_number(&wire);
+    if (!wire_is_used_up(&wire))
         return NULL;
-    Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){
-        .model = model,
-        .own = json_bytes_list_value(json_object_get(json, "own")),
-        .system = json_bytes_list_value(json_object_get(json, "system")),
-        .linked = json_bytes_list_value(json_object_get(json, "linked")),
-        .missing = json_bytes_list_value(json_object_get(json, "missing")),
-        .words = json_bytes_value(json_object_get(json, "words")),
-        .errors = json_bytes_value(json_object_get(json, "errors")),
-        .flow = json_incref(json_object_get(json, "flow")),
-        .bodies = json_is_true(json_object_get(json, "bodies")),
-        .compiler_tests = json_is_true(json_object_get(json, "compiler_tests")),
-    };
-    return inventory;
+    inventory->flow = g_strndup(wire.at + 1, strcspn(wire.at + 1, "\n"));
+    return g_steal_pointer(&inventory);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/wire.h"
 
 /* Types may nest this deep by value, typedefs included. Readers refuse more, so other code may recurse freely. */
 enum { NESTING_LIMIT = 1024 };
@@ -106,6 +107,7 @@ typedef struct {
     GPtrArray *kernels;  /* of a buffer: the name that the user gave for its kernel; else NULL */
     bool emitted;        /* of a kernel: the side has code for it */
     bool unscoped;       /* of a binary's record: its name lacks its namespaces and classes */
+    bool specialized;    /* of an instance: the project writes out its data members, so it does exist */
 } Entity;
 
 typedef struct Exchange Exchange;
@@ -126,9 +128,17 @@ Entity *model_add_entity(Model *model, EntityKind kind, const char *name);
 /* Moves the other model's types into this one. Its entities stay behind, and still point to them. */
 void model_take_types(Model *model, Model *other);
 
-json_t *model_to_json(const Model *model);
-/* NULL if the value is not a model. */
-Model *model_from_json(const json_t *json);
+/* layout_wire.c */
+char *model_to_line(const Model *model);
+/* NULL if the line is not a model. */
+Model *model_from_line(const char *line);
+/* The same as a part of a line, and what other parts have of a model. */
+void model_write(WireWriter *wire, const Model *model);
+Model *model_read(WireReader *wire);
+void type_index_write(WireWriter *wire, const Type *type);
+Type *type_index_read(WireReader *wire, const Model *model);
+void location_write(WireWriter *wire, Location location);
+Location location_read(WireReader *wire);
 
 static inline bool entity_is_type(const Entity *entity)
 {

@@ -1,4 +1,4 @@
-/* kabicheck-reader: the only program that loads LLVM. It prints its answer as JSON, or an error and exit status 1.
+/* kabicheck-reader: the only program that loads LLVM. It prints its answer on one line, or an error and exit status 1.
  *
  *     kabicheck-reader scan [OPTIONS] SOURCE -- COMPILER ARGUMENTS...
  *     kabicheck-reader read [OPTIONS] FILE
@@ -23,7 +23,7 @@ static void add_all(GPtrArray *list, char **words)
         strings_add(list, *words, NULL);
 }
 
-static json_t *scan(const Request *request, Origins *origins, GError **error)
+static char *scan(const Request *request, Origins *origins, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
@@ -32,7 +32,7 @@ static json_t *scan(const Request *request, Origins *origins, GError **error)
     ScanOptions options = {request->words[1], arguments,       origins,          wanted,
                            request->save,     request->bodies, request->structs, request->flow};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
-    return inventory ? inventory_to_json(inventory) : NULL;
+    return inventory ? inventory_to_line(inventory) : NULL;
 }
 
 static GBytes *map_file(const char *path, GError **error)
@@ -41,7 +41,7 @@ static GBytes *map_file(const char *path, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-static json_t *read_file(const Request *request, Origins *origins, GError **error)
+static char *read_file(const Request *request, Origins *origins, GError **error)
 {
     g_autofree char *stubs = NULL;
     if (request->stubs && !g_file_get_contents(request->stubs, &stubs, NULL, error))
@@ -51,10 +51,10 @@ static json_t *read_file(const Request *request, Origins *origins, GError **erro
         return NULL;
     ReadOptions options = {origins, stubs, request->discover, request->functors};
     g_autoptr(Model) model = artifact_read(bytes, &options, error);
-    return model ? model_to_json(model) : NULL;
+    return model ? model_to_line(model) : NULL;
 }
 
-static json_t *read_binary(const Request *request, Origins *origins, GError **error)
+static char *read_binary(const Request *request, Origins *origins, GError **error)
 {
     g_autofree char *list = NULL;
     if (!g_file_get_contents(request->names, &list, NULL, error))
@@ -64,10 +64,11 @@ static json_t *read_binary(const Request *request, Origins *origins, GError **er
     for (char **line = lines; *line; line++)
         g_hash_table_add(wanted, (void *)intern(*line));
     g_autoptr(GBytes) bytes = map_file(request->words[1], error);
-    return bytes ? binary_read(bytes, request->words[1], wanted, origins, error) : NULL;
+    g_autoptr(json_t) images = bytes ? binary_read(bytes, request->words[1], wanted, origins, error) : NULL;
+    return images ? json_dumps(images, JSON_COMPACT) : NULL;
 }
 
-static json_t *answer(const Request *request, GError **error)
+static char *answer(const Request *request, GError **error)
 {
     g_autoptr(Origins) origins = origins_new();
     add_all(origins->system, request->system);
@@ -104,10 +105,10 @@ int main(int argc, char **argv)
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) reply = g_option_context_parse(context, &argc, &argv, &error) ? answer(&request, &error) : NULL;
+    g_autofree char *reply = g_option_context_parse(context, &argc, &argv, &error) ? answer(&request, &error) : NULL;
     if (!reply) {
         (void)fprintf(stderr, "%s\n", error->message);
         return 1;
     }
-    return json_dumpf(reply, stdout, JSON_COMPACT) != 0 || fflush(stdout) != 0;
+    return fputs(reply, stdout) == EOF || fflush(stdout) != 0;
 }

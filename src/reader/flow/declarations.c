@@ -385,7 +385,7 @@ static void list_lost_calls(Translator *translator, const Source *source)
     }
 }
 
-json_t *scan_flow(Scanner *scanner)
+char *scan_flow(Scanner *scanner)
 {
     g_autoptr(Flow) flow = flow_new(scanner->inventory->model);
     g_autoptr(GHashTable) locals = cursor_set_new();
@@ -421,7 +421,7 @@ json_t *scan_flow(Scanner *scanner)
         if (scanner->inventory->errors)
             list_lost_calls(&translator, source);
     }
-    json_t *nodes = flow_nodes_to_json(flow);
+    char *nodes = flow_to_line(flow);
     flow->model = NULL;
     return nodes;
 }

@@ -4,5 +4,5 @@
 #include "model/flow.h"
 #include "reader/scan/scanner.h"
 
-/* Gives the nodes as JSON. Their types are added to the scanner's model. */
-json_t *scan_flow(Scanner *scanner);
+/* Gives the nodes as a line. Their types are added to the scanner's model. */
+char *scan_flow(Scanner *scanner);

@@ -85,10 +85,11 @@ static bool search_in(const Search *search, GBytes *bytes, Position position, GE
     if (!image.vendor)
         return search_container(search, bytes, position, error);
     g_autoptr(Model) model = image_read(&image, search->wanted, search->origins, error);
+    g_autofree char *line = model ? model_to_line(model) : NULL;
     if (model)
         add_image(search, position,
-                  json_pack("{si so so}", "vendor", image.vendor, "architecture", json_text(image.architecture),
-                            "model", model_to_json(model)));
+                  json_pack("{si so ss}", "vendor", image.vendor, "architecture", json_text(image.architecture),
+                            "model", line));
     return model != NULL;
 }
 

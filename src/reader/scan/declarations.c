@@ -3,13 +3,15 @@
 
 #include "base/path.h"
 
-static void add(Scanner *scanner, EntityKind kind, const char *name, const char *spelling, CXCursor place)
+/* NULL if it has no name, or is listed already. */
+static Entity *add(Scanner *scanner, EntityKind kind, const char *name, const char *spelling, CXCursor place)
 {
     if (!name || !g_hash_table_add(scanner->listed, (void *)name))
-        return;
+        return NULL;
     Entity *entity = model_add_entity(scanner->inventory->model, kind, name);
     entity->spelling = spelling;
     entity->location = cursor_location(scanner, place);
+    return entity;
 }
 
 static bool is_wanted(const Scanner *scanner, CXCursor cursor)
@@ -48,7 +50,7 @@ static const char *instance_name(CXType canonical)
 static void scan_field_instances(Scanner *scanner, CXType record);
 
 /* An instance's nested types exist only once they are used, and its bases and members once it is. */
-static void scan_pattern(Scanner *scanner, CXType instance, const char *name)
+static void scan_pattern(Scanner *scanner, CXType instance, const char *name, const char *spelling)
 {
     CXCursor template = clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(instance));
     bool implicit = clang_equalLocations(clang_getCursorLocation(clang_getTypeDeclaration(instance)),
@@ -59,15 +61,16 @@ static void scan_pattern(Scanner *scanner, CXType instance, const char *name)
     bool complete = clang_Type_getSizeOf(instance) >= 0, leads_on = false;
     FOR_EACH_VALUE (const CXCursor, child, children) {
         bool nested = cursor_is_record(*child) && clang_isCursorDefinition(*child) && !cursor_is_unnamed(*child);
-        const char *inner = nested && complete ? intern_format("%s::%s", name, cursor_name(*child)) : NULL;
-        add(scanner, ENTITY_INSTANCE, inner, inner, *child);
+        if (nested && complete)
+            add(scanner, ENTITY_INSTANCE, intern_format("%s::%s", name, cursor_name(*child)),
+                intern_format("%s::%s", spelling, cursor_name(*child)), *child);
         leads_on |= nested || child->kind == CXCursor_CXXBaseSpecifier ||
                     (child->kind == CXCursor_FieldDecl &&
                      strchr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), '<'));
     }
     if (leads_on && !complete)
         g_string_append_printf(scanner->completions, "typedef char kabicheck_size_%zu[sizeof(%s)];\n",
-                               scanner->completions->len, name);
+                               scanner->completions->len, spelling);
 }
 
 void scan_instances(Scanner *scanner, CXType type)
@@ -82,10 +85,13 @@ void scan_instances(Scanner *scanner, CXType type)
         scan_instances(scanner, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     if (cursor_location(scanner, declaration).system || !is_defined(declaration))
         return;
-    const char *name = instance_name(type);
-    add(scanner, ENTITY_INSTANCE, name, name, declaration);
+    const char *name = instance_name(type), *spelling = spelling_at_file_scope(name, type);
+    Entity *entity = add(scanner, ENTITY_INSTANCE, name, spelling, declaration);
+    if (entity)
+        entity->specialized =
+            cursor_is_specialization(declaration) && cursor_has_child(declaration, CXCursor_FieldDecl);
     if (name)
-        scan_pattern(scanner, type, name);
+        scan_pattern(scanner, type, name, spelling);
     scan_field_instances(scanner, type);
 }
 
@@ -120,7 +126,7 @@ static void scan_tag(Scanner *scanner, CXCursor cursor)
         return;
     const char *name = cursor_qualified_name(cursor);
     add(scanner, cursor.kind == CXCursor_EnumDecl ? ENTITY_ENUM : ENTITY_RECORD, name,
-        intern_format("%s %s", tag_of(cursor), name ? name : ""), cursor);
+        spelling_at_file_scope(intern_format("%s %s", tag_of(cursor), name ? name : ""), type), cursor);
     if (cursor.kind != CXCursor_EnumDecl)
         scan_marked_struct(scanner, cursor, type);
 }
@@ -181,14 +187,22 @@ static void note_include(Inventory *inventory, CXCursor directive)
         strings_add_once(inventory->linked, opened);
 }
 
+/* After `class Tree;` alone, there is nothing to lay out. */
+static void note_word(Scanner *scanner, CXCursor cursor)
+{
+    if (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor))
+        g_hash_table_add(scanner->words, (void *)intern_format("#%s", cursor_name(cursor)));
+    bool is_only_declared = cursor_is_record(cursor) && !is_defined(cursor) && !cursor_location(scanner, cursor).system;
+    if (declares_type_name(cursor) && !is_only_declared)
+        g_hash_table_add(scanner->words, (void *)cursor_name(cursor));
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
     Scanner *scanner = data;
     if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
         return CXChildVisit_Recurse;
-    if (declares_type_name(cursor) ||
-        (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor)))
-        g_hash_table_add(scanner->words, (void *)cursor_name(cursor));
+    note_word(scanner, cursor);
     if (cursor.kind == CXCursor_InclusionDirective)
         note_include(scanner->inventory, cursor);
     if (clang_isPreprocessing(cursor.kind))
@@ -202,6 +216,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
     }
     if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl)
         scan_alias(scanner, cursor);
+    else if (cursor.kind == CXCursor_TypeAliasTemplateDecl)
+        strings_add(scanner->inventory->alias_templates, cursor_qualified_name(cursor), NULL);
     else if (cursor.kind == CXCursor_FieldDecl || cursor.kind == CXCursor_CXXBaseSpecifier)
         scan_part(scanner, clang_getCursorType(cursor));
     else if (cursor.kind == CXCursor_VarDecl)

@@ -55,6 +55,12 @@ void scan_declarations(Scanner *scanner);
 /* Lists the instances of the project's templates that a type holds, points to or has as arguments. */
 void scan_instances(Scanner *scanner, CXType type);
 
+/* spelling.c */
+/* Whether the source itself writes this instance out, as in `template <> struct Box<int>`. */
+bool cursor_is_specialization(CXCursor record);
+/* `name` is how libclang prints the type. */
+const char *spelling_at_file_scope(const char *name, CXType type);
+
 /* kernels.c */
 /* Notes a function: lists it if it is a kernel, and has its body read later. */
 void scan_function(Scanner *scanner, CXCursor function);

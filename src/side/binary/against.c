@@ -35,7 +35,7 @@ static void add_snapshot(Reading *reading, const json_t *image)
                              .vendor = (Vendor)json_get_number(image, "vendor"),
                              .architecture = architecture,
                              .form = json_get_text(image, "form"),
-                             .model = model_from_json(json_object_get(image, "model"))});
+                             .model = model_from_line(json_string_value(json_object_get(image, "model")))});
 }
 
 static bool read_binary(Reading *reading, const char *names, GError **error)

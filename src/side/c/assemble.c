@@ -176,12 +176,13 @@ static void add_entry(const Reading *reading, Model *model, const Entry *entry, 
     bool read = answer.type && type_resolve(answer.type)->kind != TYPE_OPAQUE;
     if (read && entry->kind != ENTITY_GLOBAL)
         set_align(answer.type, answer.number);
-    if (entry->unlisted || is_absent(reading, entry))
+    if (entry->unlisted || is_absent(reading, entry) || (entry->if_defined && !answer.type))
         return;
     Entity *entity = model_add_entity(model, entry->kind, entry->name);
     entity->spelling = entry->spelling;
     entity->symbol = entry->symbol;
     entity->location = entry->location;
+    entity->specialized = entry->specialized;
     entity->problem = read ? NULL : problem;
     if (!read)
         return;

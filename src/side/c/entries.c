@@ -39,7 +39,7 @@ static Asked asked_of(Reading *reading)
     return asked;
 }
 
-static bool knows_word(Asked *asked, const char *word)
+static bool has_word(Asked *asked, const char *word)
 {
     if (!g_hash_table_size(asked->words)) {
         g_autofree char **words = g_strsplit(asked->reading->inventory->words, " ", -1);
@@ -47,6 +47,11 @@ static bool knows_word(Asked *asked, const char *word)
             g_hash_table_add(asked->words, *each);
     }
     return g_hash_table_contains(asked->words, word);
+}
+
+static bool knows_word(Asked *asked, const char *word)
+{
+    return has_word(asked, word) || has_word(asked, intern_format("#%s", word));
 }
 
 static void ask(Asked *asked, Entry entry)
@@ -63,7 +68,8 @@ static Entry entry_for(const Entity *entity)
                    .name = entity->name,
                    .spelling = entity->spelling,
                    .symbol = entity->symbol,
-                   .location = entity->location};
+                   .location = entity->location,
+                   .specialized = entity->specialized};
 }
 
 static void ask_own(Asked *asked, const Entity *entity)
@@ -81,7 +87,8 @@ static void ask_own(Asked *asked, const Entity *entity)
     }
     entry.doubtful = !asked->reading->side->can.exact_scan && asked->reading->inventory->compiler_tests;
     /* What is a struct for the scan may be a typedef or a macro for the compiler. */
-    if (entry.doubtful && entry.kind == ENTITY_RECORD)
+    if ((entry.doubtful && entry.kind == ENTITY_RECORD) ||
+        (entry.kind == ENTITY_INSTANCE && entry.spelling != entry.name))
         entry.alternative = entry.name;
     ask(asked, entry);
 }
@@ -105,6 +112,7 @@ static void ask_foreign(Asked *asked, const Entity *entity, bool discovered)
     entry.spelling = unscoped ? intern(unscoped) : entity->name;
     if (!side_is_cxx(reading->side) && entity->spelling != entity->name)
         entry.alternative = entity->spelling;
+    entry.if_defined = reading->side->can.exact_scan && !has_word(asked, name_last_word(entity->name));
     ask(asked, entry);
 }
 
@@ -215,6 +223,9 @@ static GArray *entries_in_artifact(const Reading *reading)
     FOR_EACH (const Entity, entity, reading->artifact->entities) {
         /* The symbol of an extern "C" variable lacks the namespace under which the scan has it. */
         bool new_variable = entity->kind == ENTITY_GLOBAL && !g_hash_table_contains(variables, entity->symbol);
+        /* g++ describes `Atomic<int>` as a typedef named `Atomic`, which no entry could name. */
+        if (entity->kind == ENTITY_ALIAS && strings_contain(reading->inventory->alias_templates, entity->name))
+            continue;
         if (entity->spelling && (entity_is_type(entity) || new_variable) &&
             view_covers(reading->view, entity->location.file)) {
             Entry entry = entry_for(entity);

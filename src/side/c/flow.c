@@ -28,5 +28,5 @@ FlowScan view_scan_flow(const View *view, bool bodies)
         best = mended;
         text = reading.includes;
     }
-    return (FlowScan){flow_from_json(best->flow, g_steal_pointer(&best->model)), best->errors, text};
+    return (FlowScan){flow_from_line(best->flow, g_steal_pointer(&best->model)), best->errors, text};
 }

@@ -50,14 +50,16 @@ static void write_entry(GString *text, const Entry *entry, unsigned number, unsi
     /* A macro that was defined after the type would hide it. */
     if (entry->own && !entry->doubtful && text_matches(word, "\\A(?!defined\\z)[A-Za-z_]\\w*\\z"))
         g_string_append_printf(text, "#undef %s\n", word);
+    if (entry->if_defined)
+        g_string_append_printf(text, "#ifdef %s\n", word);
     g_string_append_printf(text, "#line %u \"" HARNESS_FILE "\"\n", lines_before + number);
     /* nvcc's host code looks for an extern "C" variable at file scope, wherever it stands. OptiX programs have one, and
      * their builds never ask for host code. */
     if (entry->kind == ENTITY_GLOBAL && entry->symbol == word && entry->name != word)
         g_string_append_printf(text, "using %s; ", entry->name);
     if (!entry->base) {
-        g_string_append_printf(text, "KABICHECK_ENTRY(%1$u, %2$s, (KABICHECK_ALIGN(%3$s)), %3$s)\n", number, keep,
-                               entry->spelling);
+        g_string_append_printf(text, "KABICHECK_ENTRY(%1$u, %2$s, (KABICHECK_ALIGN(%3$s)), %3$s)\n%4$s", number, keep,
+                               entry->spelling, entry->if_defined ? "#endif\n" : "");
         return;
     }
     /* A virtual base's offset is a constant only in a whole object. One is added, since no array is empty. */

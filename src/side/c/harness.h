@@ -14,6 +14,8 @@ typedef struct {
     bool own;            /* this side's scan found it; otherwise only another side's did */
     bool doubtful;       /* so, but the compiler may take another branch than the scan did */
     bool unlisted;       /* it only completes the debug information, and is no entity */
+    bool specialized;    /* as in Entity */
+    bool if_defined;     /* the scan knows the name only as a macro, which may have been undefined again */
     const char *base;    /* the name of a virtual base, whose offset is measured instead of the alignment; or NULL */
     bool fatal;          /* the compiler breaks down on it */
     const char *problem; /* the compiler's error, once the entry is dropped */

@@ -124,9 +124,7 @@ static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, 
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
 {
-    g_autoptr(json_t) json =
-        json_loadb(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply), JSON_DISABLE_EOF_CHECK, NULL);
-    Inventory *inventory = inventory_from_json(json);
+    Inventory *inventory = inventory_from_line(g_bytes_get_data(reply, NULL));
     if (!inventory)
         (void)FAIL(error, "kabicheck-reader gave no answer");
     return inventory;

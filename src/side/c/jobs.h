@@ -17,7 +17,7 @@ typedef struct {
 Inventory *job_scan(const Side *side, const ScanJob *request, GError **error);
 
 typedef struct {
-    GBytes *product;        /* for GOAL_LAYOUTS the reader's model as JSON, else what the compiler wrote; or NULL */
+    GBytes *product;        /* for GOAL_LAYOUTS the reader's model as a line, else what the compiler wrote; or NULL */
     GBytes *device_product; /* with `both_passes`: the same for the device pass */
     const char *errors;     /* all that the compiler said, if it refused the source; else NULL */
 } Built;

@@ -169,8 +169,7 @@ static Outcome measure(Reading *reading, Attempt *attempt)
 
 static void take_artifact(Reading *reading, GBytes *product)
 {
-    g_autoptr(json_t) reply = json_loadb(g_bytes_get_data(product, NULL), g_bytes_get_size(product), 0, NULL);
-    reading->artifact = model_from_json(reply);
+    reading->artifact = model_from_line(g_bytes_get_data(product, NULL));
     if (!reading->artifact)
         reading_fail(reading, "kabicheck-reader gave no answer");
     if (reading->forced_include)

@@ -284,16 +284,89 @@ GHashTable *needs_of_libraries(Needs *needs)
     return declarations;
 }
 
-uint64_t needs_digest(Needs *needs, const EmittedFile *file)
+/* One of the project's statements that some file needs. */
+typedef struct {
+    uint64_t hash;
+    GArray *uses;     /* unsigned: of the project's statements, by their place among these */
+    uint64_t wanting; /* a bit for each file of the batch that needs it */
+    uint64_t told;    /* those of them that its uses have too */
+} Needed;
+
+static void needed_clear(void *needed)
+{
+    g_array_unref(((Needed *)needed)->uses);
+}
+
+static int last_first(const void *a, const void *b)
+{
+    return (*(const unsigned *)a < *(const unsigned *)b) - (*(const unsigned *)a > *(const unsigned *)b);
+}
+
+/* A statement mostly uses earlier ones, so the last comes first. `places` gets the place of each, from 1. */
+static GArray *list_needed(Needs *needs, const GPtrArray *files, unsigned *places)
 {
     g_autoptr(GArray) roots = g_array_new(false, false, sizeof(unsigned));
-    add_laid_out(needs, file, roots);
+    FOR_EACH (const EmittedFile, file, files)
+        add_laid_out(needs, file, roots);
     g_autoptr(GArray) found = follow(needs, roots, false);
-    /* Neither the order of the includes counts, nor how often a typedef is repeated. */
+    g_array_sort(found, last_first);
+    for (unsigned i = 0; i < found->len; i++)
+        places[g_array_index(found, unsigned, i)] = i + 1;
+    GArray *all = g_array_new(false, false, sizeof(Needed));
+    g_array_set_clear_func(all, needed_clear);
+    FOR_EACH_VALUE (const unsigned, index, found) {
+        Needed needed = {needs->nodes[*index].hash, .uses = g_array_new(false, false, sizeof(unsigned))};
+        FOR_EACH_VALUE (const unsigned, used, needs->nodes[*index].uses)
+            if (places[*used] && !is_system(needs, *used))
+                g_array_append_vals(needed.uses, &(unsigned){places[*used] - 1}, 1);
+        g_array_append_val(all, needed);
+    }
+    return all;
+}
+
+static void spread_wants(GArray *all)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH_VALUE (Needed, needed, all) {
+            if (needed->told == needed->wanting)
+                continue;
+            needed->told = needed->wanting;
+            changed = true;
+            for (unsigned i = 0; i < needed->uses->len; i++)
+                g_array_index(all, Needed, g_array_index(needed->uses, unsigned, i)).wanting |= needed->wanting;
+        }
+    }
+}
+
+/* Neither the order of the includes counts, nor how often a typedef is repeated. It clears the bits. */
+static void sum_up(GArray *all, uint64_t *digests)
+{
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    uint64_t digest = 0;
-    FOR_EACH_VALUE (const unsigned, index, found)
-        if (g_hash_table_add(counted, hash_key(needs->nodes[*index].hash)))
-            digest += needs->nodes[*index].hash;
-    return digest;
+    FOR_EACH_VALUE (Needed, needed, all) {
+        uint64_t before = (uintptr_t)g_hash_table_lookup(counted, hash_key(needed->hash));
+        for (uint64_t rest = needed->wanting & ~before; rest; rest &= rest - 1)
+            digests[__builtin_ctzll(rest)] += needed->hash;
+        g_hash_table_insert(counted, hash_key(needed->hash), hash_key(before | needed->wanting));
+        needed->wanting = needed->told = 0;
+    }
+}
+
+/* Hundreds of files need much the same statements, so 64 of them are followed at once. */
+uint64_t *needs_digests(Needs *needs, const GPtrArray *files)
+{
+    uint64_t *digests = g_new0(uint64_t, files->len);
+    g_autofree unsigned *places = g_new0(unsigned, needs->emitted->cut->statements->len);
+    g_autoptr(GArray) all = list_needed(needs, files, places);
+    for (unsigned first = 0; first < files->len; first += 64) {
+        for (unsigned i = first; i < MIN(files->len, first + 64); i++) {
+            g_autoptr(GArray) roots = g_array_new(false, false, sizeof(unsigned));
+            add_laid_out(needs, files->pdata[i], roots);
+            FOR_EACH_VALUE (const unsigned, root, roots)
+                g_array_index(all, Needed, places[*root] - 1).wanting |= (uint64_t)1 << (i - first);
+        }
+        spread_wants(all);
+        sum_up(all, digests + first);
+    }
+    return digests;
 }

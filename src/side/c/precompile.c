@@ -33,13 +33,24 @@ static const char *choose_preamble(const Reading *reading, const Side *side)
     Preamble preamble = preamble_of(side, reading->includes);
     /* CUDA includes its runtime header unasked. */
     bool implied = side->kind->language == LANGUAGE_CUDA;
-    if (view->text || path_is_source(view->file)) {
-        bool reads_sdk = side->kind->vendor && !side->builtin_headers;
-        return reads_sdk && (implied || *preamble.vendors) ? preamble.vendors : NULL;
-    }
+    bool reads_sdk = side->kind->vendor && !side->builtin_headers;
+    const char *vendors = reads_sdk && (implied || *preamble.vendors) ? preamble.vendors : NULL;
+    if (view->text || path_is_source(view->file))
+        return vendors;
     bool has_headers = implied || strstr(preamble.whole, "#include");
-    return has_headers && source_get(view->file) && was_edited(side, view->file, preamble.whole) ? preamble.whole
-                                                                                                 : NULL;
+    if (has_headers && source_get(view->file) && was_edited(side, view->file, preamble.whole))
+        return preamble.whole;
+    /* Kernels that are compiled at run time are often kept in headers. */
+    return reading->in_project ? vendors : NULL;
+}
+
+/* What -include names is in the text, and so in its preamble. What -imacros names is not. */
+static bool has_file_before_text(const Side *side)
+{
+    FOR_EACH (const char, flag, side->flags)
+        if (flag_is(flag, FLAG_FILE) && !flag_included_file(flag))
+            return true;
+    return false;
 }
 
 /* The folders around a source would tie the header to that source. */
@@ -55,7 +66,7 @@ static Side without_project_folders(const Side *side)
 
 Inventory *reading_scan_precompiled(Reading *reading, const Side *side, const ScanJob *job)
 {
-    if (flags_find(side->flags, FLAG_FILE) || (job->wanted && job->wanted->len) || !store_folder())
+    if (has_file_before_text(side) || (job->wanted && job->wanted->len) || !store_folder())
         return NULL;
     const char *preamble = choose_preamble(reading, side);
     if (!preamble)

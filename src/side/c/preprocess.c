@@ -108,11 +108,15 @@ static bool is_input(const Job *job, const EmittedFile *file)
 static GString *write_digests(const Job *job, const Emitted *emitted)
 {
     g_autoptr(Needs) needs = needs_new(emitted, NEEDS_FOR_LAYOUT);
-    g_autoptr(json_t) files = json_array();
-    FOR_EACH (const EmittedFile, file, emitted->files)
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    FOR_EACH (EmittedFile, file, emitted->files)
         if (is_input(job, file) && !file->system)
-            json_array_append_new(files,
-                                  json_pack("[oo]", json_bytes(file->path), json_number(needs_digest(needs, file))));
+            g_ptr_array_add(own, file);
+    g_autofree uint64_t *digests = needs_digests(needs, own);
+    g_autoptr(json_t) files = json_array();
+    for (unsigned i = 0; i < own->len; i++)
+        json_array_append_new(
+            files, json_pack("[oo]", json_bytes(((const EmittedFile *)own->pdata[i])->path), json_number(digests[i])));
     g_autoptr(json_t) all = json_pack("{sO sb}", "files", files, "incomplete", job->missing > 0);
     g_autofree char *line = json_dumps(all, JSON_COMPACT);
     GString *answer = g_string_append_c(g_string_new(line), '\n');

@@ -9,7 +9,7 @@ typedef struct {
 } LibraryName;
 
 typedef struct {
-    /* Each of the project's files that was read -> its needs_digest(), as a hash_key(). */
+    /* Each of the project's files that was read -> its digest from needs_digests(), as a hash_key(). */
     GHashTable *digests;
     GArray *libraries; /* LibraryName: needs_of_libraries() */
     bool incomplete;   /* a header was missing */

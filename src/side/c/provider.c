@@ -25,6 +25,7 @@ static void add_readings(Check *check)
         *reading = (Reading){.view = view,
                              .side = side_copy(view->side),
                              .result = file_side(check->file, i),
+                             .in_project = check->unit->in_project,
                              .entries = g_array_new(false, false, sizeof(Entry))};
         reading->result->freestanding = kind->run_time || kind->language == LANGUAGE_OPENCL;
         reading->result->c_language = !side_is_cxx(view->side);

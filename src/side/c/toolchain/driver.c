@@ -111,8 +111,9 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
     strings_add(arguments, "-gdwarf", "-Xclang",
                 side->can.lists_types ? "-debug-info-kind=unused-types" : "-debug-info-kind=standalone", NULL);
     choose_product(side, arguments);
+    /* libclang wrote it with this record. From C++20 on, clang refuses it without. */
     if (call->precompiled)
-        strings_add(arguments, "-include-pch", call->precompiled, NULL);
+        strings_add(arguments, "-Xclang", "-detailed-preprocessing-record", "-include-pch", call->precompiled, NULL);
 }
 
 static bool add_source(const Side *side, Invocation *call, GError **error)
