@@ -1,6 +1,7 @@
 /* Which names each side is asked to lay out. */
 #include "side/c/reading.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "side/c/toolchain/bodies.h"
 
@@ -8,7 +9,7 @@
 typedef struct {
     Reading *reading;
     GHashTable *names;
-    GHashTable *words;
+    GHashTable *words;         /* the hashes of the scan's words, once one is looked for */
     const char *dropped_scope; /* a pattern: the namespace of the side at hand that this one does not open; or NULL */
 } Asked;
 
@@ -29,8 +30,7 @@ static const char *entry_key(const Entry *entry)
 
 static Asked asked_of(Reading *reading)
 {
-    Asked asked = {reading, g_hash_table_new(NULL, NULL), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                   NULL};
+    Asked asked = {reading, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), NULL};
     FOR_EACH_VALUE (const Entry, entry, reading->entries) {
         g_hash_table_add(asked.names, (void *)entry_key(entry));
         if (entry->own && entry->unlisted)
@@ -42,11 +42,13 @@ static Asked asked_of(Reading *reading)
 static bool has_word(Asked *asked, const char *word)
 {
     if (!g_hash_table_size(asked->words)) {
-        g_autofree char **words = g_strsplit(asked->reading->inventory->words, " ", -1);
-        for (char **each = words; *each; each++)
-            g_hash_table_add(asked->words, *each);
+        for (const char *at = asked->reading->inventory->words; *at; at += strspn(at, " ")) {
+            size_t length = strcspn(at, " ");
+            g_hash_table_add(asked->words, hash_key(hash_bytes(at, length)));
+            at += length;
+        }
     }
-    return g_hash_table_contains(asked->words, word);
+    return g_hash_table_contains(asked->words, hash_key(hash_text(word)));
 }
 
 static bool knows_word(Asked *asked, const char *word)
