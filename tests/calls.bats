@@ -126,3 +126,28 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     check_json 1
     finds launch-argument
 }
+
+@test "a call that passes a shared type has that type's cause, and a wrong argument beside it has its own" {
+    write p.h 'typedef struct {' '    int a;' '#ifdef __OPENCL_VERSION__' '    int planted;' '#endif' '    int b;' '} Inner;' \
+        'typedef struct { int n; Inner inner; } Outer;'
+    write k.cl '#include "p.h"' 'kernel void fill(Inner inner, Outer outer, long n) {}'
+    write main.c "${OPENCL[@]}" '#include "p.h"' 'void run(cl_program p, Outer outer, int n) {' \
+        '    cl_kernel k = clCreateKernel(p, "fill", 0);' '    clSetKernelArg(k, 0, sizeof outer.inner, &outer.inner);' \
+        '    clSetKernelArg(k, 1, sizeof outer, &outer);' '    clSetKernelArg(k, 2, sizeof n, &n);' '}'
+    check_json 1
+    reports '[.findings[] | select(.rule == "launch-argument") | [.location.line, .cause.kind, .cause.location.line]]' \
+        '[[6,"branch",3],[7,"branch",3],[8,"launch",2]]'
+    check 1
+    says "from 2 causes"
+}
+
+@test "a copy of a shared instance has that type's cause" {
+    write p.h 'namespace n {' 'template <class T> struct Box {' '#ifdef __HIPCC__' '    T planted;' '#endif' '    T last;' '};' '}' \
+        'typedef n::Box<int> Params;'
+    write k.hip '#include <hip/hip_runtime.h>' '#include "p.h"' '__constant__ Params table;'
+    write main.cpp '#include <hip/hip_runtime_api.h>' '#include "p.h"' 'void put(hipModule_t module, Params p) {' \
+        '    hipDeviceptr_t to;' '    size_t size;' '    hipModuleGetGlobal(&to, &size, module, "table");' \
+        '    hipMemcpyHtoD(to, &p, sizeof p);' '}'
+    check_json 1
+    reports '[.findings[] | select(.rule == "copy") | [.location.line, .cause.kind, .cause.location.line]]' '[[7,"branch",3]]'
+}

@@ -85,6 +85,8 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance);
 Cause *cause_of_two_definitions(const Type *host, const Type *device);
 /* Of a copy or a declaration. */
 Cause *cause_of_crossing(const CauseContext *context, const Finding *finding);
+/* Of an argument or a copy that has the right type, where that type differs between the sides: the type's own cause. */
+const Cause *cause_of_shared_type(const FileResult *file, const Finding *finding);
 
 /* proposals.c: it does nothing to a NULL cause, or to one that has its help, and gives the cause back */
 Cause *propose(Cause *cause, Location at, const char *help);

@@ -59,3 +59,39 @@ Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
         cause_new("declaration", key, other, "it is defined here, and the linker joins the two by name alone");
     return propose(cause, finding->location, "declare it once, in a header that both sources include");
 }
+
+static bool is_same_layout(const Type *crossing, const Type *declared)
+{
+    return declared && type_element(crossing)->size == type_resolve(declared)->size &&
+           type_element(crossing)->location.file == type_resolve(declared)->location.file;
+}
+
+/* The error that speaks for a type: its own, or that of a type which it holds. */
+static const Finding *error_of(const FileResult *file, const Subject *subject)
+{
+    FOR_EACH (const Finding, finding, file->findings) {
+        bool is_of_a_type = finding->subject && finding->subject->kind == SUBJECT_TYPE;
+        if (is_of_a_type && finding->severity == SEVERITY_ERROR && finding->cause &&
+            (finding->subject == subject || strings_contain(finding->holders, subject->name)))
+            return finding;
+    }
+    return NULL;
+}
+
+const Cause *cause_of_shared_type(const FileResult *file, const Finding *finding)
+{
+    const Type *host = finding->host_type, *device = finding->device_type;
+    if (!host || !device || !type_is_record(type_element(host)) ||
+        name_last_word(name_of(host)) != name_last_word(name_of(device)))
+        return NULL;
+    const char *name = name_of(host);
+    FOR_EACH (const Subject, subject, file->subjects) {
+        if (subject->kind != SUBJECT_TYPE || (subject->name != name && !strings_contain(subject->aliases, name)))
+            continue;
+        const Finding *error = error_of(file, subject);
+        if (error && is_same_layout(host, subject->layouts[error->host].type) &&
+            is_same_layout(device, subject->layouts[error->device].type))
+            return error->cause;
+    }
+    return NULL;
+}

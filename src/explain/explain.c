@@ -129,6 +129,20 @@ static void blame_two_definitions(Finding *finding)
     }
 }
 
+/* A call that passes the right type is not to blame if that type differs. */
+static void blame_shared_types(FileResult *file)
+{
+    FOR_EACH (Finding, finding, file->findings) {
+        if (finding->rule != RULE_LAUNCH_ARGUMENT && finding->rule != RULE_COPY)
+            continue;
+        const Cause *cause = finding->cause ? cause_of_shared_type(file, finding) : NULL;
+        if (cause) {
+            cause_free(finding->cause);
+            finding->cause = cause_copy(cause);
+        }
+    }
+}
+
 void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
 {
     FOR_EACH (Finding, finding, file->findings) {
@@ -144,4 +158,5 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
         if (finding->cause && !finding->cause->kind)
             blame_two_definitions(finding);
     }
+    blame_shared_types(file);
 }
