@@ -144,6 +144,7 @@ static void check_batch(Batch *batch, Run *run)
     g_autoptr(GPtrArray) order = order_of_work(batch->units);
     batch->results = results;
     batch->order = order;
+    scan_shared_peers(order);
     progress_expect(order->len, true);
     parallel_each(order, process_jobs(), check_in_batch, batch);
     FOR_EACH (const Unit, unit, batch->units)

@@ -1,8 +1,10 @@
 #include "check/peers.h"
 
 #include "base/path.h"
+#include "base/process.h"
 #include "compare/peers.h"
 #include "explain/explain.h"
+#include "jobs/progress.h"
 #include "side/c/alone.h"
 
 typedef struct {
@@ -96,6 +98,27 @@ void check_peers(const Check *check)
         return;
     FOR_EACH_VALUE (const Peer, peer, check->unit->peers)
         check_peer(check, peer, own);
+}
+
+static void scan_ahead(void *data, G_GNUC_UNUSED void *context)
+{
+    const View *view = data;
+    progress_begin_step(intern_format("scanning %s", path_name(view->file)));
+    g_autoptr(FileResult) unused = file_result_new(view->file);
+    view_scan_alone(view, file_add_side(unused, view->side->name, ROLE_HOST));
+    progress_end_step();
+}
+
+void scan_shared_peers(const GPtrArray *units)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    FOR_EACH (const Unit, unit, units)
+        FOR_EACH_VALUE (const Peer, peer, unit->peers)
+            if (!g_hash_table_add(seen, (void *)peer->view) && !g_ptr_array_find(shared, peer->view, NULL))
+                g_ptr_array_add(shared, (void *)peer->view);
+    progress_expect(shared->len, false);
+    parallel_each(shared, process_jobs(), scan_ahead, NULL);
 }
 
 static bool is_called(const Subject *subject, const char *name)
