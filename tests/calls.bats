@@ -151,3 +151,37 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     check_json 1
     reports '[.findings[] | select(.rule == "copy") | [.location.line, .cause.kind, .cause.location.line]]' '[[7,"branch",3]]'
 }
+
+@test "a template's method that is defined outside its class counts only through its instances" {
+    write k.cl 'kernel void fill(long n) {}'
+    write main.cpp "${OPENCL[@]}" 'template <class T> struct Setter { void set(cl_kernel k); struct Inner { void set(cl_kernel k); }; };' \
+        'template <class T> void Setter<T>::set(cl_kernel k) { long n = 1; clSetKernelArg(k, 0, sizeof n, &n); }' \
+        'template <class T> void Setter<T>::Inner::set(cl_kernel k) { int n = 1; clSetKernelArg(k, 0, sizeof n, &n); }' \
+        'void run(cl_program p) { Setter<char>().set(clCreateKernel(p, "fill", 0)); }'
+    check_json 0
+    reports '.findings' '[]'
+    reports '[.files[].crossings[] | .status]' '["match"]'
+}
+
+@test "a long chain of operators whose types are not known is read, and so is the call beside it" {
+    local chain
+    chain=$(printf ' << log%.0s' {1..60})
+    write k.cl 'kernel void fill(long n) {}'
+    write main.cpp "${OPENCL[@]}" 'struct Log {}; Log operator<<(Log, Log);' \
+        'template <class T> struct Logger { void say(T log); };' "template <class T> void Logger<T>::say(T log) { log $chain; }" \
+        "void broken(Log log) { absent() $chain; }" \
+        'void run(cl_program p, int n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    check_json 1
+    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]]' '[["launch-argument",7]]'
+}
+
+@test "a call in a generic lambda is checked if only a library calls the lambda" {
+    local set='clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);'
+    write k.cl 'kernel void fill(long n) {}'
+    write main.cpp "${OPENCL[@]}" '#include <algorithm>' '#include <variant>' \
+        "void right(cl_program p, long *a) { std::for_each(a, a + 2, [&](auto n) { $set }); }" \
+        "void wrong(cl_program p, int *a) { std::for_each(a, a + 2, [&](auto n) { $set }); }" \
+        "void one_is_wrong(cl_program p, std::variant<long, short> v) { std::visit([&](auto n) { $set }, v); }"
+    check_json 1
+    reports '[.findings[] | [.rule, .location.line]]' '[["launch-argument",6],["launch-argument",7]]'
+}

@@ -194,6 +194,20 @@ static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCu
     return node_add(node, translate_expression(translator, pointer));
 }
 
+/* Where a type is not known, as after an error, clang leaves `a + b` as a call whose first child is `a`. */
+static bool has_callee(CXCursor call, const GArray *children)
+{
+    return children->len && !clang_equalCursors(cursor_at(children, 0), clang_Cursor_getArgument(call, 0));
+}
+
+static Node *translate_unresolved(Translator *translator, CXCursor call)
+{
+    Node *node = new_node(translator, NODE_UNKNOWN);
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
+        node_add(node, translate_expression(translator, clang_Cursor_getArgument(call, i)));
+    return node;
+}
+
 static bool copies_object(CXCursor call, CXCursor function)
 {
     return clang_Cursor_getNumArguments(call) == 1 &&
@@ -255,8 +269,10 @@ Node *translate_call(Translator *translator, CXCursor call)
     CXCursor function = clang_getCursorReferenced(call);
     g_autoptr(GArray) children = cursor_children(call);
     CXCursor callee = cursor_at(children, 0);
+    if (!cursor_is_function(function) && !has_callee(call, children))
+        return translate_unresolved(translator, call);
     if (!cursor_is_function(function))
-        return children->len ? translate_indirect_call(translator, call, callee) : new_node(translator, NODE_UNKNOWN);
+        return translate_indirect_call(translator, call, callee);
     if (copies_object(call, function))
         return translate_expression(translator, clang_Cursor_getArgument(call, 0));
     if ((function.kind == CXCursor_Constructor || g_str_equal(cursor_name(function), "make_pair")) &&

@@ -238,12 +238,6 @@ static void add_initializers(Translator *translator, CXCursor constructor, const
                               cursor_at(children, i));
 }
 
-static bool is_lambda(CXCursor function)
-{
-    CXCursor owner = clang_getCursorSemanticParent(function);
-    return cursor_is_record(owner) && g_str_has_prefix(cursor_name(owner), "(lambda");
-}
-
 static void translate_function(Translator *translator, CXCursor function)
 {
     Node *node = new_node(translator, NODE_FUNCTION), *body = new_node(translator, NODE_BLOCK);
@@ -331,7 +325,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
         return CXChildVisit_Recurse;
     if (cursor.kind == CXCursor_VarDecl)
         add_variable(translator, cursor);
-    else if (cursor_is_function(cursor))
+    else if (cursor_is_function(cursor) && !cursor_is_in_template(cursor))
         add_function(translator, cursor);
     return CXChildVisit_Continue;
 }
@@ -421,6 +415,7 @@ char *scan_flow(Scanner *scanner)
         if (scanner->inventory->errors)
             list_lost_calls(&translator, source);
     }
+    g_clear_pointer(&translator.lambda_calls, g_array_unref);
     char *nodes = flow_to_line(flow);
     flow->model = NULL;
     return nodes;

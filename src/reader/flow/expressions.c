@@ -317,31 +317,6 @@ static Node *translate_binary(Translator *translator, CXCursor expression, const
     return node;
 }
 
-static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData found)
-{
-    if (g_str_equal(cursor_name(method), "operator()"))
-        *(CXCursor *)found = method;
-    return CXVisit_Continue;
-}
-
-/* A generic lambda has no body until it is called. */
-static Node *translate_lambda(Translator *translator, CXCursor lambda, const GArray *children)
-{
-    CXCursor method = clang_getNullCursor();
-    clang_visitCXXMethods(canonical_type_of(lambda), find_call_operator, &method);
-    Node *node = new_node(translator, NODE_CALLABLE);
-    if (!clang_Cursor_isNull(method))
-        node->key = queue_function(translator, method);
-    /* What `[n = count]` declares is a variable like any other. */
-    Node *block = new_node(translator, NODE_BLOCK);
-    FOR_EACH_VALUE (const CXCursor, child, children) {
-        CXCursor captured = clang_getCursorReferenced(*child);
-        if (child->kind == CXCursor_VariableRef && !g_hash_table_contains(translator->locals, &captured))
-            node_add(block, translate_statement(translator, captured));
-    }
-    return node_add(block, node);
-}
-
 static Node *translate_children(Translator *translator, NodeKind kind, const GArray *children)
 {
     Node *node = new_node(translator, kind);

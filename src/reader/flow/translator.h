@@ -12,6 +12,7 @@ typedef struct {
     GArray *functions;     /* CXCursor: those whose bodies are to be translated */
     GHashTable *lines;     /* those that are accounted for */
     GHashTable *commented; /* the files that may have a launch comment */
+    GArray *lambda_calls;  /* CXCursor: the call operators of lambdas that templates call; NULL until needed */
     const char *own_file;  /* the generated source */
     CXType result;         /* of the function at hand */
     unsigned depth;        /* of the node at hand */
@@ -87,3 +88,8 @@ CXCursor expression_core(CXCursor expression);
 
 /* calls.c */
 Node *translate_call(Translator *translator, CXCursor call);
+
+/* lambdas.c */
+/* Whether it is a method of a lambda's class. */
+bool is_lambda(CXCursor function);
+Node *translate_lambda(Translator *translator, CXCursor lambda, const GArray *children);

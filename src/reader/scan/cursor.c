@@ -25,6 +25,14 @@ bool cursor_is_function(CXCursor cursor)
            cursor.kind == CXCursor_ConversionFunction;
 }
 
+bool cursor_is_in_template(CXCursor declaration)
+{
+    CXCursor owner = clang_getCursorSemanticParent(declaration);
+    while (cursor_is_record(owner))
+        owner = clang_getCursorSemanticParent(owner);
+    return owner.kind == CXCursor_ClassTemplate || owner.kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
 /* libclang spells `typedef struct {...} T` as "T", but its USR shows that the struct has no tag. */
 bool cursor_is_unnamed(CXCursor cursor)
 {

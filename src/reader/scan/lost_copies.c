@@ -118,6 +118,6 @@ void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wra
     Search search = {scanner, wrappers, macros, calls};
     find_macros(&search);
     FOR_EACH_VALUE (const CXCursor, function, functions)
-        if (cursor_is_function(*function) && !cursor_is_device_only(*function))
+        if (cursor_is_function(*function) && !cursor_is_device_only(*function) && !cursor_is_in_template(*function))
             read_function(&search, *function);
 }

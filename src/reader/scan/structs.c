@@ -165,7 +165,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
         return CXChildVisit_Continue;
     if (clang_isDeclaration(cursor.kind) && cursor_location(structs->scanner, cursor).system)
         return CXChildVisit_Continue;
-    if (cursor_is_function(cursor) && clang_getCursorSemanticParent(cursor).kind == CXCursor_ClassTemplate)
+    if (cursor_is_function(cursor) && cursor_is_in_template(cursor))
         return CXChildVisit_Continue;
     if (cursor_is_record(cursor) && clang_isCursorDefinition(cursor) && !cursor_is_unnamed(cursor))
         list_record(structs, clang_getCanonicalType(clang_getCursorType(cursor)), cursor);
