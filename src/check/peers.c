@@ -13,6 +13,13 @@ typedef struct {
     Preprocessed *texts[2];
 } Texts;
 
+/* The scan of a source that several units ask for. */
+typedef struct {
+    const View *view;
+    FileResult *file; /* has the one side */
+    const char *errors;
+} SharedScan;
+
 static const Preprocessed *preprocess(unsigned side, void *context)
 {
     Texts *texts = context;
@@ -60,18 +67,28 @@ static void explain_between(FileResult *between, const View *peer, const View *o
             g_clear_pointer(&finding->cause->edits, g_array_unref);
 }
 
-static void check_peer(const Check *check, const Peer *peer, unsigned own)
+/* As view_scan_alone(), but a source that was scanned ahead lends its model. */
+static const char *scan_peer(GHashTable *shared, const View *view, SideResult *side)
+{
+    const SharedScan *scan = g_hash_table_lookup(shared, view);
+    if (!scan)
+        return view_scan_alone(view, side);
+    side_result_copy(side, file_side(scan->file, 0));
+    return scan->errors;
+}
+
+static void check_peer(const Check *check, GHashTable *shared, const Peer *peer, unsigned own)
 {
     FileResult *file = check->file, *between = file_result_new(file->path);
     g_ptr_array_add(file->annexes, between);
     SideResult *side = file_add_side(between, path_relative(peer->view->file), ROLE_HOST);
-    const char *errors = view_scan_alone(peer->view, side);
+    const char *errors = scan_peer(shared, peer->view, side);
     add_device_source(between, file_side(file, own));
     g_autoptr(FileResult) others = file_result_new(file->path);
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
     FOR_EACH (const View, view, peer->rivals) {
         SideResult *rival = file_add_side(others, view->side->name, ROLE_HOST);
-        view_scan_alone(view, rival);
+        scan_peer(shared, view, rival);
         if (rival->model)
             g_ptr_array_add(rivals, rival->model);
     }
@@ -91,34 +108,52 @@ static void check_peer(const Check *check, const Peer *peer, unsigned own)
         g_ptr_array_add(file->findings, g_ptr_array_steal_index(between->findings, 0));
 }
 
-void check_peers(const Check *check)
+void check_peers(const Check *check, GHashTable *shared)
 {
     unsigned own = own_side(check->file);
     if (own == check->file->sides->len)
         return;
     FOR_EACH_VALUE (const Peer, peer, check->unit->peers)
-        check_peer(check, peer, own);
+        check_peer(check, shared, peer, own);
 }
 
 static void scan_ahead(void *data, G_GNUC_UNUSED void *context)
 {
-    const View *view = data;
-    progress_begin_step(intern_format("scanning %s", path_name(view->file)));
-    g_autoptr(FileResult) unused = file_result_new(view->file);
-    view_scan_alone(view, file_add_side(unused, view->side->name, ROLE_HOST));
+    SharedScan *scan = data;
+    progress_begin_step(intern_format("scanning %s", path_name(scan->view->file)));
+    scan->errors = view_scan_alone(scan->view, file_add_side(scan->file, scan->view->side->name, ROLE_HOST));
     progress_end_step();
 }
 
-void scan_shared_peers(const GPtrArray *units)
+static void shared_scan_free(void *data)
 {
+    file_result_free(((SharedScan *)data)->file);
+    g_free(data);
+}
+
+GHashTable *scan_shared_peers(const GPtrArray *units)
+{
+    g_autoptr(GPtrArray) views = g_ptr_array_new();
+    FOR_EACH (const Unit, unit, units) {
+        FOR_EACH_VALUE (const Peer, peer, unit->peers) {
+            g_ptr_array_add(views, (void *)peer->view);
+            g_ptr_array_extend(views, peer->rivals, NULL, NULL);
+        }
+    }
+    GHashTable *shared = g_hash_table_new_full(NULL, NULL, NULL, shared_scan_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) shared = g_ptr_array_new();
-    FOR_EACH (const Unit, unit, units)
-        FOR_EACH_VALUE (const Peer, peer, unit->peers)
-            if (!g_hash_table_add(seen, (void *)peer->view) && !g_ptr_array_find(shared, peer->view, NULL))
-                g_ptr_array_add(shared, (void *)peer->view);
-    progress_expect(shared->len, false);
-    parallel_each(shared, process_jobs(), scan_ahead, NULL);
+    g_autoptr(GPtrArray) scans = g_ptr_array_new();
+    FOR_EACH (View, view, views) {
+        if (g_hash_table_add(seen, view) || g_hash_table_contains(shared, view))
+            continue;
+        SharedScan *scan = g_new(SharedScan, 1);
+        *scan = (SharedScan){view, file_result_new(view->file), NULL};
+        g_hash_table_insert(shared, view, scan);
+        g_ptr_array_add(scans, scan);
+    }
+    progress_expect(scans->len, false);
+    parallel_each(scans, process_jobs(), scan_ahead, NULL);
+    return shared;
 }
 
 static bool is_called(const Subject *subject, const char *name)

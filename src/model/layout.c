@@ -25,23 +25,32 @@ static void entity_free(void *data)
 
 Model *model_new(void)
 {
-    Model *model = g_new(Model, 1);
+    Model *model = g_atomic_rc_box_new(Model);
     *model = (Model){.types = g_ptr_array_new_with_free_func(type_free),
                      .entities = g_ptr_array_new_with_free_func(entity_free),
                      .exchange = exchange_new()};
     return model;
 }
 
-void model_free(Model *model)
+Model *model_share(Model *model)
 {
-    if (!model)
-        return;
+    return model ? g_atomic_rc_box_acquire(model) : NULL;
+}
+
+static void model_clear(void *data)
+{
+    Model *model = data;
     g_ptr_array_unref(model->types);
     g_ptr_array_unref(model->entities);
     if (model->blocks)
         g_array_unref(model->blocks);
     exchange_free(model->exchange);
-    g_free(model);
+}
+
+void model_free(Model *model)
+{
+    if (model)
+        g_atomic_rc_box_release_full(model, model_clear);
 }
 
 Type *model_add_type(Model *model, TypeKind kind)

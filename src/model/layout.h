@@ -121,6 +121,8 @@ typedef struct {
 } Model;
 
 Model *model_new(void);
+/* Gives it one more owner. It goes when the last of them frees it. */
+Model *model_share(Model *model);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 Type *model_add_type(Model *model, TypeKind kind);

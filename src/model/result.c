@@ -53,6 +53,18 @@ SideResult *file_add_side(FileResult *file, const char *name, Role role)
     return side;
 }
 
+void side_result_copy(SideResult *side, const SideResult *other)
+{
+    SideResult copy = *other;
+    copy.name = side->name;
+    copy.flags = side->flags;
+    copy.sources = side->sources;
+    copy.model = model_share(other->model);
+    strings_extend(copy.flags, other->flags);
+    strings_extend(copy.sources, other->sources);
+    *side = copy;
+}
+
 Subject *file_add_subject(FileResult *file, SubjectKind kind, const char *name)
 {
     Subject *subject = g_malloc0(sizeof(Subject) + file->sides->len * sizeof(Layout));

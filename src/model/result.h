@@ -123,6 +123,8 @@ FileResult *file_result_new(const char *path);
 void file_result_free(FileResult *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileResult, file_result_free)
 SideResult *file_add_side(FileResult *file, const char *name, Role role);
+/* A side that is new takes all but the other's name, and shares its model. */
+void side_result_copy(SideResult *side, const SideResult *other);
 /* The file's sides must all have been added. */
 Subject *file_add_subject(FileResult *file, SubjectKind kind, const char *name);
 /* `subject` is NULL for a finding about the whole file. */
