@@ -24,3 +24,11 @@ write_source() {
     reports '[.findings[] | select(.severity != "note") | [.location.line, .rule]] | sort' \
         '[[9,"not-followed"],[10,"not-followed"],[11,"not-followed"],[12,"not-followed"],[13,"copy"]]'
 }
+
+@test "a copy in a template's method is not lost for standing outside its class" {
+    need_nvcc
+    write_source 'WIDE unrelated;' 'template <class T> struct Table { void put(T *from); };' \
+        'template <class T> void Table<T>::put(T *from) { cudaMemcpyToSymbol(table, from, sizeof table); }'
+    check_json 0 a.cu --sides nvcc-host,nvcc
+    reports '[.findings[] | select(.rule == "not-followed")]' '[]'
+}

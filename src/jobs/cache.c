@@ -7,8 +7,8 @@
 #include "jobs/run_record.h"
 #include "jobs/store.h"
 
-/* Results of this run are kept in memory up to this many bytes. */
-static const size_t memory_bound = (size_t)256 << 20;
+/* Results of this run are kept in memory up to this many bytes. A large one that the store has is read again. */
+static const size_t memory_bound = (size_t)256 << 20, large_result = (size_t)1 << 20;
 
 typedef struct {
     GMutex lock;
@@ -75,17 +75,21 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
     if (slot->result)
         return g_bytes_ref(slot->result);
     GBytes *result = load(key);
+    bool is_stored = result != NULL;
     if (result) {
         process_remark("one step is answered from the cache; --no-cache runs it");
     } else {
         g_autoptr(GBytes) dependencies = NULL;
         result = work(context, &dependencies, error);
+        is_stored = result && dependencies && store_folder();
         if (result && dependencies)
             save(key, dependencies, result);
         else
             run_record_forbid();
     }
-    if (result && (size_t)g_atomic_pointer_add(&held, (gssize)g_bytes_get_size(result)) < memory_bound)
+    if (!result || (is_stored && g_bytes_get_size(result) > large_result))
+        return result;
+    if ((size_t)g_atomic_pointer_add(&held, (gssize)g_bytes_get_size(result)) < memory_bound)
         slot->result = g_bytes_ref(result);
     return result;
 }

@@ -99,7 +99,8 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
     if (side_is_cxx(side))
         strings_add(arguments, "-fno-access-control", NULL);
     if (!clang) {
-        strings_add(arguments, "-c", "-fno-eliminate-unused-debug-types", NULL);
+        /* As a whole program, a source has few functions to optimise, and its types are still described. */
+        strings_add(arguments, "-c", "-fno-eliminate-unused-debug-types", "-fwhole-program", NULL);
         if (side_is_cxx(side))
             strings_add(arguments, "-femit-class-debug-always", NULL);
         if (call->goal == GOAL_LAYOUTS && call->precompiled)
