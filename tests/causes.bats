@@ -244,3 +244,10 @@ H
     reports '[.findings[].cause.message] | unique' \
         "[\"host and nvcc disagree on whether the packing of 'Packed' overrides an explicit alignment in it\"]"
 }
+
+@test "a flag is not the remedy for a macro that a header defines for that side anyway" {
+    printf '%s\n' '#ifdef __HIPCC__' '#define ON_DEVICE' '#endif' 'struct A {' '#ifdef ON_DEVICE' 'int extra;' '#endif' 'int n; };' >a.h
+    check 1 "${QUICK[@]}" a.h --side-flag amdgcn=-DON_DEVICE
+    says "as a.h:2 defines ON_DEVICE for amdgcn"
+    [[ $output != *"build host with"* ]]
+}

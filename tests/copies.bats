@@ -32,3 +32,11 @@ write_source() {
     check_json 0 a.cu --sides nvcc-host,nvcc
     reports '[.findings[] | select(.rule == "not-followed")]' '[]'
 }
+
+@test "the omp.h of GCC is no error that could hide a copy" {
+    need_nvcc
+    printf '%s\n' '#include <omp.h>' '__constant__ int threads;' \
+        'void put() { omp_lock_t locks[2]; cudaMemcpyToSymbol(threads, locks, sizeof locks); }' >a.cu
+    check_json 1 a.cu --sides nvcc-host,nvcc
+    reports '[.findings[] | select(.severity != "note") | [.location.line, .rule]]' '[[3,"copy"]]'
+}

@@ -92,14 +92,18 @@ static const char *flag_of_one_side(const CauseContext *context, const char *nam
 }
 
 /* The remedy for a flag is the same flag on the other side. */
-static Cause *blame_flag(Cause *cause, const CauseContext *context, const char *name)
+static Cause *blame_flag(Cause *cause, const CauseContext *context, const Divergence *divergence)
 {
     Role role;
-    const char *flag = flag_of_one_side(context, name, &role);
+    const char *flag = flag_of_one_side(context, divergence->name, &role);
     if (!flag)
         return cause;
+    /* A header that defines the macro for that side does so without the flag too. */
+    const Macro *macro = divergence->macros[role];
+    if (macro && macro->location.file && !macro->location.system)
+        return cause;
     cause->kind = "flag";
-    cause->key = intern_format("flag %s", name);
+    cause->key = intern_format("flag %s", divergence->name);
     return propose(cause, cause->location, intern_format("build %s with %s too", context_side(context, !role), flag));
 }
 
@@ -186,7 +190,7 @@ static Cause *cause_of_fork(const CauseContext *context, const Fork *fork, const
     const char *key = intern_format("%s:%u", fork->source->path, fork->branch->first->line);
     Cause *cause = cause_new("branch", key, fork->location, message);
     if (reasons->len == 1)
-        blame_flag(cause, context, g_array_index(fork->deciding, Divergence, 0).name);
+        blame_flag(cause, context, &g_array_index(fork->deciding, Divergence, 0));
     return cause;
 }
 
@@ -247,7 +251,7 @@ static Cause *cause_of_divergence(const CauseContext *context, const Divergence 
         at = places[own];
     }
     const char *message = intern_format("%s; so %s", describe_divergence(context, divergence), effect);
-    return blame_flag(cause_new("macro", divergence->name, at, message), context, divergence->name);
+    return blame_flag(cause_new("macro", divergence->name, at, message), context, divergence);
 }
 
 static Cause *cause_of_setting(const CauseContext *context, const Divergence *setting, Location at, const char *effect)
@@ -259,7 +263,7 @@ static Cause *cause_of_setting(const CauseContext *context, const Divergence *se
     if (flag) {
         const char *message =
             intern_format("only %s has the flag %s; so %s", context_side(context, role), flag, effect);
-        return blame_flag(cause_new("flag", NULL, at, message), context, setting->name);
+        return blame_flag(cause_new("flag", NULL, at, message), context, setting);
     }
     Cause *cause = cause_of_divergence(context, setting, at, effect);
     return propose(cause, cause->location, intern_format("give every side the same %s", setting->name));

@@ -172,8 +172,8 @@ void reading_scan_bodies(Reading *reading, const Check *check)
     reading->inventory = inventory;
 }
 
-/* Whether the first error may be libclang's alone: it lacks GCC's own headers, such as omp.h, and rejects some others
- * and some code that nvcc accepts. */
+/* Whether the first error may be libclang's alone: it lacks GCC's own headers, such as quadmath.h, and rejects some
+ * others and some code that nvcc accepts. */
 static bool is_doubtful(const Side *side, const char *errors)
 {
     const char *missing = text_capture(errors, "error: '(.+)' file not found");

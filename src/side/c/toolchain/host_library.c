@@ -1,5 +1,5 @@
 /* clang reads the C++ library of a GCC that it finds under /usr. If the only GCC is elsewhere, as conda's is or one
- * from a cluster's modules, our clang is shown the headers of that one. */
+ * from a cluster's modules, our clang is shown the headers of that one. Any GCC also lends its omp.h. */
 #include "side/c/toolchain/toolchain.h"
 
 #include "base/own_clang.h"
@@ -29,8 +29,22 @@ static void add_folder(Side *side, const char *flag, const char *folder)
     strings_add_once(side->system_folders, folder);
 }
 
+static void show_openmp(Side *side)
+{
+    if (!side->compiler || side->compiler->clang_major)
+        return;
+    FOR_EACH (const char, folder, side->compiler->folders) {
+        if (path_exists(path_join(folder, "omp.h")) && !strchr(folder, '"')) {
+            strings_add(side->scan_arguments, intern_format("-DKABICHECK_OMP_H=\"%s/omp.h\"", folder), "-idirafter",
+                        path_join(sdk_builtin_folder(), "gcc"), NULL);
+            return;
+        }
+    }
+}
+
 void host_library_show_to_clang(Side *side)
 {
+    show_openmp(side);
     bool for_this_machine = !side->host_target && side->kind->toolchain != &cross_toolchain;
     bool user_chose = flags_find(side->flags, FLAG_CHOOSES_LIBRARY) != NULL;
     if (!for_this_machine || user_chose || side->kind->language == LANGUAGE_OPENCL)
