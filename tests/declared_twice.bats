@@ -63,3 +63,15 @@ launcher() {
     check 0 "${SIDES[@]}" --timeout 20
     says "1 type, 1 kernel match"
 }
+
+@test "a source with a struct of the device's name is parsed only if the device reads that struct" {
+    write main.cpp '#include <hip/hip_runtime_api.h>' 'struct Point { double x, y; };' \
+        'void put(void *to, Point *from) { hipMemcpy(to, from, sizeof *from, hipMemcpyHostToDevice); }'
+    write k.hip 'struct Point { float x, y; };' '__attribute__((global)) void run(float *out) {}'
+    check 0 "${SIDES[@]}" -v
+    [[ $output != *"kabicheck-reader scan"*"-x c++ "* ]]
+    write k.hip 'struct Point { float x, y; };' '__attribute__((global)) void run(Point *out) {}'
+    check 1 "${SIDES[@]}" -v
+    [[ $output == *"kabicheck-reader scan"*"-x c++ "* ]]
+    says "'Point' is copied to the device"
+}

@@ -16,7 +16,8 @@ typedef struct {
 /* The scan of a source that several units ask for. */
 typedef struct {
     const View *view;
-    FileResult *file; /* has the one side */
+    GMutex lock;
+    FileResult *file; /* has the one side; NULL until it is scanned */
     const char *errors;
 } SharedScan;
 
@@ -67,12 +68,31 @@ static void explain_between(FileResult *between, const View *peer, const View *o
             g_clear_pointer(&finding->cause->edits, g_array_unref);
 }
 
-/* As view_scan_alone(), but a source that was scanned ahead lends its model. */
+/* The caller holds its lock. */
+static void scan_once(SharedScan *scan)
+{
+    if (scan->file)
+        return;
+    scan->file = file_result_new(scan->view->file);
+    scan->errors = view_scan_alone(scan->view, file_add_side(scan->file, scan->view->side->name, ROLE_HOST));
+}
+
+static void scan_unless_busy(SharedScan *scan)
+{
+    if (!scan || !g_mutex_trylock(&scan->lock))
+        return;
+    scan_once(scan);
+    g_mutex_unlock(&scan->lock);
+}
+
+/* As view_scan_alone(), but the units that ask for one source share its model. */
 static const char *scan_peer(GHashTable *shared, const View *view, SideResult *side)
 {
-    const SharedScan *scan = g_hash_table_lookup(shared, view);
+    SharedScan *scan = g_hash_table_lookup(shared, view);
     if (!scan)
         return view_scan_alone(view, side);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scan->lock);
+    scan_once(scan);
     side_result_copy(side, file_side(scan->file, 0));
     return scan->errors;
 }
@@ -113,46 +133,59 @@ void check_peers(const Check *check, GHashTable *shared)
     unsigned own = own_side(check->file);
     if (own == check->file->sides->len)
         return;
-    FOR_EACH_VALUE (const Peer, peer, check->unit->peers)
+    g_autoptr(GPtrArray) peers = g_ptr_array_new();
+    FOR_EACH_VALUE (Peer, peer, check->unit->peers)
+        if (!peer->is_for_namesakes || device_reads_struct_named(check->file, peer->names))
+            g_ptr_array_add(peers, peer);
+    /* Units that are checked at the same time divide these scans, and do not wait for the same one in turn. */
+    FOR_EACH (const Peer, peer, peers)
+        scan_unless_busy(g_hash_table_lookup(shared, peer->view));
+    FOR_EACH (const Peer, peer, peers)
         check_peer(check, shared, peer, own);
 }
 
-static void scan_ahead(void *data, G_GNUC_UNUSED void *context)
+static void scan_ahead(void *scan, G_GNUC_UNUSED void *context)
 {
-    SharedScan *scan = data;
-    progress_begin_step(intern_format("scanning %s", path_name(scan->view->file)));
-    scan->errors = view_scan_alone(scan->view, file_add_side(scan->file, scan->view->side->name, ROLE_HOST));
+    progress_begin_step(intern_format("scanning %s", path_name(((SharedScan *)scan)->view->file)));
+    scan_unless_busy(scan);
     progress_end_step();
 }
 
 static void shared_scan_free(void *data)
 {
-    file_result_free(((SharedScan *)data)->file);
-    g_free(data);
+    SharedScan *scan = data;
+    g_clear_pointer(&scan->file, file_result_free);
+    g_mutex_clear(&scan->lock);
+    g_free(scan);
+}
+
+static void note_use(GHashTable *shared, GHashTable *seen, const View *view)
+{
+    if (g_hash_table_add(seen, (void *)view) || g_hash_table_contains(shared, view))
+        return;
+    SharedScan *scan = g_new0(SharedScan, 1);
+    scan->view = view;
+    g_mutex_init(&scan->lock);
+    g_hash_table_insert(shared, (void *)view, scan);
 }
 
 GHashTable *scan_shared_peers(const GPtrArray *units)
 {
-    g_autoptr(GPtrArray) views = g_ptr_array_new();
-    FOR_EACH (const Unit, unit, units) {
-        FOR_EACH_VALUE (const Peer, peer, unit->peers) {
-            g_ptr_array_add(views, (void *)peer->view);
-            g_ptr_array_extend(views, peer->rivals, NULL, NULL);
-        }
-    }
     GHashTable *shared = g_hash_table_new_full(NULL, NULL, NULL, shared_scan_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) scans = g_ptr_array_new();
-    FOR_EACH (View, view, views) {
-        if (g_hash_table_add(seen, view) || g_hash_table_contains(shared, view))
-            continue;
-        SharedScan *scan = g_new(SharedScan, 1);
-        *scan = (SharedScan){view, file_result_new(view->file), NULL};
-        g_hash_table_insert(shared, view, scan);
-        g_ptr_array_add(scans, scan);
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    FOR_EACH (const Unit, unit, units) {
+        FOR_EACH_VALUE (const Peer, peer, unit->peers) {
+            note_use(shared, seen, peer->view);
+            FOR_EACH (const View, rival, peer->rivals)
+                note_use(shared, seen, rival);
+            SharedScan *scan = g_hash_table_lookup(shared, peer->view);
+            if (scan && !peer->is_for_namesakes && !g_ptr_array_find(needed, scan, NULL))
+                g_ptr_array_add(needed, scan);
+        }
     }
-    progress_expect(scans->len, false);
-    parallel_each(scans, process_jobs(), scan_ahead, NULL);
+    progress_expect(needed->len, false);
+    parallel_each(needed, process_jobs(), scan_ahead, NULL);
     return shared;
 }
 

@@ -2,7 +2,7 @@
 
 #include "side/provider.h"
 
-/* Scans the peers that several units have, once and in parallel. Gives the table of those scans. */
+/* Gives the table in which units share the scans of their peers. Those that are sure to be needed are made now. */
 GHashTable *scan_shared_peers(const GPtrArray *units);
 /* Scans the unit's other peers, holds the device source against each, and adds the findings with their causes. */
 void check_peers(const Check *check, GHashTable *shared);

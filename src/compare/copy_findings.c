@@ -270,6 +270,20 @@ void compare_copies(Comparison *comparison)
                           file_side(file, pair->host)->model);
 }
 
+bool device_reads_struct_named(FileResult *file, const GPtrArray *names)
+{
+    for (unsigned i = 0; i < file->sides->len; i++) {
+        if (file_side(file, i)->role != ROLE_DEVICE)
+            continue;
+        FOR_EACH (const Subject, subject, file->subjects) {
+            const Type *type = record_read(&(Context){.file = file, .device = i}, subject);
+            if (type && type->name && strings_contain(names, type_bare_name(type)))
+                return true;
+        }
+    }
+    return false;
+}
+
 void compare_peer_copies(FileResult *file, const PeerModels *peer, const Selection *selection)
 {
     for (unsigned i = 0; i < file->sides->len; i++)

@@ -23,3 +23,5 @@ enum { SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE };
 void compare_declarations(FileResult *file, const PeerModels *peer, const Selection *selection);
 /* copy_findings.c */
 void compare_peer_copies(FileResult *file, const PeerModels *peer, const Selection *selection);
+/* If it does not, a peer's upload of a struct of one of those names has nothing to be held against. */
+bool device_reads_struct_named(FileResult *file, const GPtrArray *names);

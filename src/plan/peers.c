@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *names;
     GPtrArray *rivals; /* Compilation */
     bool is_nearest;
+    bool takes_symbols; /* one of the names is that of a function, a class's methods or a variable */
 } Link;
 
 /* It stays for the run. */
@@ -38,7 +39,7 @@ static Link *link_between(Links *all, const Compilation *source, const Compilati
         if (link->source == source)
             return link;
     Link *link = g_new(Link, 1);
-    *link = (Link){source, g_ptr_array_new(), g_ptr_array_new(), false};
+    *link = (Link){source, g_ptr_array_new(), g_ptr_array_new(), false, false};
     g_ptr_array_add(links, link);
     return link;
 }
@@ -86,14 +87,15 @@ static GPtrArray *nearest_to(const Compilation *source, const GPtrArray *candida
     return nearest;
 }
 
-static void add_name(Links *all, const Compilation *source, const Compilation *device, const char *name,
-                     const GPtrArray *definers)
+static Link *add_name(Links *all, const Compilation *source, const Compilation *device, const char *name,
+                      const GPtrArray *definers)
 {
     Link *link = link_between(all, source, device);
     strings_add_once(link->names, name);
     FOR_EACH (Compilation, rival, definers)
         if (rival != device && !g_ptr_array_find(link->rivals, rival, NULL))
             g_ptr_array_add(link->rivals, rival);
+    return link;
 }
 
 static bool uses_beyond(const Compilation *source, const char *name, const char *header)
@@ -141,7 +143,7 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
                 continue;
             if (compilation_is_for_device(device) && !reach_has(compilation_reach(source), definition->file) &&
                 may_differ(all, declaration, source, device))
-                add_name(all, source, device, name, nearest);
+                add_name(all, source, device, name, nearest)->takes_symbols = true;
         }
     }
 }
@@ -251,7 +253,7 @@ static bool link_variables_by_name(Links *all, const Compilation *source)
                 g_ptr_array_remove_index(definers, i);
         g_autoptr(GPtrArray) nearest = nearest_to(source, definers);
         FOR_EACH (const Compilation, device, nearest)
-            add_name(all, source, device, name, nearest);
+            add_name(all, source, device, name, nearest)->takes_symbols = true;
         if (nearest->len)
             strings_add_once(answered, name);
     }
@@ -342,7 +344,8 @@ static void add_peer(Links *all, Unit *unit, const Link *link)
     Peer peer = {.view = view_of(all, link->source),
                  .names = link->names,
                  .answered = g_hash_table_lookup(all->answered, link->source),
-                 .is_nearest = link->is_nearest};
+                 .is_nearest = link->is_nearest,
+                 .is_for_namesakes = !link->takes_symbols && !link->is_nearest};
     if (!peer.view)
         return;
     peer.rivals = g_ptr_array_new();

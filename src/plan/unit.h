@@ -31,6 +31,7 @@ typedef struct {
     const GPtrArray *answered; /* the names in its strings that any device source may define; or NULL */
     GPtrArray *rivals;         /* View: sources as near as the device source that define some of `names` too */
     bool is_nearest;           /* its copies that need no device source are reported with this one */
+    bool is_for_namesakes;     /* it only has structs of its own called as in `names`, which it may upload */
 } Peer;
 
 typedef struct Unit {

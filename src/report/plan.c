@@ -31,8 +31,8 @@ static void describe_unit(GString *out, const Unit *unit)
         g_string_append_printf(out, "    %-*s  reads %s%s\n", width, view->side->name, path_relative(view->file),
                                view->text ? ", up to its last shared header" : "");
     FOR_EACH_VALUE (const Peer, peer, unit->peers)
-        g_string_append_printf(out, "    %-*s  scans %s, for %s\n", width, peer->view->side->name,
-                               path_relative(peer->view->file),
+        g_string_append_printf(out, "    %-*s  %s %s, for %s\n", width, peer->view->side->name,
+                               peer->is_for_namesakes ? "may scan" : "scans", path_relative(peer->view->file),
                                peer->names->len ? strings_join(peer->names, ", ") : "its copies");
     FOR_EACH_VALUE (const Warning, warning, unit->warnings)
         g_string_append_printf(out, "    warning: %s: %s\n", path_relative(warning->file), warning->message);
