@@ -40,3 +40,20 @@ write_source() {
     check_json 1 a.cu --sides nvcc-host,nvcc
     reports '[.findings[] | select(.severity != "note") | [.location.line, .rule]]' '[[3,"copy"]]'
 }
+
+@test "a copy that an error hides in a template is said, in the template or where it is called" {
+    local copy='cudaMemcpyToSymbol(table, v, sizeof v);'
+    need_nvcc
+    write_source \
+        "template <class T> void wide() { WIDE v[4]; $copy }" \
+        "template <class T> struct Table { void inside() { WIDE v[4]; $copy } void outside(); void any(); };" \
+        "template <class T> void Table<T>::outside() { WIDE v[4]; $copy }" \
+        "template <class T> void Table<T>::any() { T v[4]; $copy }" \
+        "template <class T> void fill() { T v[4]; $copy }" \
+        'void a() { wide<int>(); Table<float>().inside(); Table<float>().outside(); }' \
+        'void b() { Table<WIDE>().any(); }' \
+        'void c() { fill<WIDE>(); }' \
+        'void right() { fill<float>(); Table<float>().any(); }'
+    check_json 0 a.cu --sides nvcc-host,nvcc
+    reports '[.findings[] | select(.rule == "not-followed") | .location.line] | sort' '[9,10,11,15,16]'
+}

@@ -18,9 +18,9 @@ static bool function_copies(const Search *search, const char *name)
     return row ? row->kind != CALL_GIVES_ADDRESS : g_hash_table_contains(search->wrappers, name);
 }
 
-static bool macro_copies(const Search *search, const char *definition)
+static bool text_copies(const Search *search, const char *text, size_t length)
 {
-    Tokenizer tokenizer = tokenizer_new(definition, strlen(definition));
+    Tokenizer tokenizer = tokenizer_new(text, length);
     for (Token token; tokenizer_next_code(&tokenizer, &token);)
         if (token.kind == TOKEN_WORD &&
             (function_copies(search, token_text(token)) || g_hash_table_contains(search->macros, token_text(token))))
@@ -34,7 +34,8 @@ static void find_macros(const Search *search)
         found_more = false;
         FOR_EACH (const char, path, search->scanner->inventory->own)
             FOR_EACH_VALUE (const Directive, directive, source_directives(path))
-                if (g_str_equal(directive->name, "define") && macro_copies(search, directive->rest))
+                if (g_str_equal(directive->name, "define") &&
+                    text_copies(search, directive->rest, strlen(directive->rest)))
                     found_more |= g_hash_table_add(search->macros, (void *)text_capture(directive->rest, "\\A(\\w*)"));
     }
 }
@@ -81,28 +82,39 @@ static bool is_listed(const Search *search, Location location)
     return false;
 }
 
+/* The text of a function's body. */
+typedef struct {
+    const Source *source; /* NULL if it has none */
+    unsigned start, end;
+} Body;
+
+static Body body_of(const Search *search, CXCursor function)
+{
+    Body body = {source_get(cursor_location(search->scanner, function).file), 0, 0};
+    CXCursor block = cursor_last_child(function);
+    if (!body.source || !clang_isStatement(block.kind) || cursor_is_device_only(function))
+        return (Body){0};
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.start);
+    clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.end);
+    return body.start < body.end && body.end <= body.source->length ? body : (Body){0};
+}
+
 static void read_function(Search *search, CXCursor function)
 {
+    Body body = body_of(search, function);
+    if (!body.source)
+        return;
     Location location = cursor_location(search->scanner, function);
-    const Source *source = source_get(location.file);
-    CXCursor body = cursor_last_child(function);
-    if (!source || !clang_isStatement(body.kind))
-        return;
-    unsigned start = 0, end = 0;
-    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(body)), NULL, NULL, NULL, &start);
-    clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(body)), NULL, NULL, NULL, &end);
-    if (start >= end || end > source->length)
-        return;
     g_hash_table_remove_all(search->calls);
-    clang_visitChildren(body, note_call, search);
-    Tokenizer tokenizer = tokenizer_new(source->text + start, end - start);
+    clang_visitChildren(cursor_last_child(function), note_call, search);
+    Tokenizer tokenizer = tokenizer_new(body.source->text + body.start, body.end - body.start);
     Token name = {.kind = TOKEN_PUNCTUATION};
     for (Token token; tokenizer_next_code(&tokenizer, &token); name = token) {
-        if (name.kind != TOKEN_WORD || !token_is(token, "("))
+        if (name.kind != TOKEN_WORD || !(token_is(token, "(") || token_is(token, "<")))
             continue;
-        size_t offset = (size_t)(name.start - source->text);
-        location.line = source_line_of(source, offset);
-        location.column = (unsigned)(offset - source_offset(source, location.line)) + 1;
+        size_t offset = (size_t)(name.start - body.source->text);
+        location.line = source_line_of(body.source, offset);
+        location.column = (unsigned)(offset - source_offset(body.source, location.line)) + 1;
         if (!is_lost(search, token_text(name), location.line) || is_listed(search, location) ||
             line_is_skipped(search->scanner, location))
             continue;
@@ -111,13 +123,56 @@ static void read_function(Search *search, CXCursor function)
     }
 }
 
+static bool has_error(const Search *search, Body body)
+{
+    CXTranslationUnit unit = search->scanner->unit;
+    CXFile own = clang_getFile(unit, body.source->path);
+    bool found = false;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit) && !found; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        CXFile file = NULL;
+        unsigned offset = 0;
+        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, &offset);
+        found = clang_File_isEqual(file, own) && offset >= body.start && offset < body.end;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return found;
+}
+
+/* A template's own text shows no calls, and an error may have kept its instances from being made. So its copies are
+ * lost if the error is in it, and otherwise where a call of it is. */
+static void read_template(Search *search, CXCursor function)
+{
+    Body body = body_of(search, function);
+    if (!body.source || !text_copies(search, body.source->text + body.start, body.end - body.start))
+        return;
+    if (function.kind != CXCursor_Constructor && clang_getTemplateCursorKind(function) != CXCursor_Constructor)
+        g_hash_table_add(search->wrappers, (void *)cursor_name(function));
+    if (has_error(search, body))
+        read_function(search, function);
+}
+
+static enum CXChildVisitResult find_templates(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
+{
+    Search *search = data;
+    if (!clang_isDeclaration(cursor.kind) || cursor_location(search->scanner, cursor).system)
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_FunctionTemplate || (cursor_is_function(cursor) && cursor_is_in_template(cursor)))
+        read_template(search, cursor);
+    bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+                    cursor_is_record(cursor) || cursor.kind == CXCursor_ClassTemplate ||
+                    cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+    return is_scope ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
 void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wrappers)
 {
     g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
     Search search = {scanner, wrappers, macros, calls};
     find_macros(&search);
+    clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), find_templates, &search);
     FOR_EACH_VALUE (const CXCursor, function, functions)
-        if (cursor_is_function(*function) && !cursor_is_device_only(*function) && !cursor_is_in_template(*function))
+        if (cursor_is_function(*function) && !cursor_is_in_template(*function))
             read_function(&search, *function);
 }

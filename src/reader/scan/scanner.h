@@ -33,8 +33,7 @@ GArray *cursor_children(CXCursor cursor);
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 bool cursor_is_record(CXCursor cursor);
 bool cursor_is_function(CXCursor cursor);
-/* As `template <class T> void Buffer<T>::upload() {...}` is. Only its instances are code, and a unit lists those too.
- */
+/* As `template <class T> void Buffer<T>::upload() {...}` is. Only its instances are code. */
 bool cursor_is_in_template(CXCursor declaration);
 bool cursor_is_unnamed(CXCursor cursor);
 /* A kernel, or what only device code can use. */
