@@ -53,7 +53,8 @@ write_source() {
         'void a() { wide<int>(); Table<float>().inside(); Table<float>().outside(); }' \
         'void b() { Table<WIDE>().any(); }' \
         'void c() { fill<WIDE>(); }' \
-        'void right() { fill<float>(); Table<float>().any(); }'
+        'void right() { fill<float>(); Table<float>().any(); }' \
+        'struct Other { void any(); }; void generic() { [](auto other) { other.any(); }(Other()); }'
     check_json 0 a.cu --sides nvcc-host,nvcc
     reports '[.findings[] | select(.rule == "not-followed") | .location.line] | sort' '[9,10,11,15,16]'
 }

@@ -46,9 +46,70 @@ static const char *call_key(unsigned line, const char *name)
     return intern_format("%u %s", line, name);
 }
 
+/* The text of a function's body. */
+typedef struct {
+    const Source *source; /* NULL if it has none */
+    unsigned start, end;
+} Body;
+
+static Body body_of(const Search *search, CXCursor function)
+{
+    Body body = {source_get(cursor_location(search->scanner, function).file), 0, 0};
+    CXCursor block = cursor_last_child(function);
+    if (!body.source || !clang_isStatement(block.kind) || cursor_is_device_only(function))
+        return (Body){0};
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.start);
+    clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.end);
+    return body.start < body.end && body.end <= body.source->length ? body : (Body){0};
+}
+
+static bool has_error(const Search *search, Body body)
+{
+    CXTranslationUnit unit = search->scanner->unit;
+    CXFile own = clang_getFile(unit, body.source->path);
+    bool found = false;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit) && !found; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        CXFile file = NULL;
+        unsigned offset = 0;
+        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, &offset);
+        found = clang_File_isEqual(file, own) && offset >= body.start && offset < body.end;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return found;
+}
+
+static bool is_generic_lambda(CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_LambdaExpr)
+        return false;
+    g_autoptr(GArray) children = cursor_children(cursor);
+    FOR_EACH_VALUE (const CXCursor, child, children)
+        if (child->kind == CXCursor_ParmDecl &&
+            text_matches(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), "\\bauto\\b"))
+            return true;
+    return false;
+}
+
+/* Its calls have no types with or without an error. Without one, no call of a wrapper is lost. */
+static void note_generic_lambda(Search *search, CXCursor lambda)
+{
+    Body body = body_of(search, lambda);
+    if (!body.source || has_error(search, body))
+        return;
+    Tokenizer tokenizer = tokenizer_new(body.source->text + body.start, body.end - body.start);
+    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+        unsigned line = source_line_of(body.source, (size_t)(token.start - body.source->text));
+        if (token.kind == TOKEN_WORD && g_hash_table_contains(search->wrappers, token_text(token)))
+            g_hash_table_add(search->calls, (void *)call_key(line, token_text(token)));
+    }
+}
+
 static enum CXChildVisitResult note_call(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
     Search *search = data;
+    if (is_generic_lambda(cursor))
+        note_generic_lambda(search, cursor);
     CXCursor callee = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr
                           ? clang_getCursorReferenced(cursor)
                           : clang_getNullCursor();
@@ -82,23 +143,6 @@ static bool is_listed(const Search *search, Location location)
     return false;
 }
 
-/* The text of a function's body. */
-typedef struct {
-    const Source *source; /* NULL if it has none */
-    unsigned start, end;
-} Body;
-
-static Body body_of(const Search *search, CXCursor function)
-{
-    Body body = {source_get(cursor_location(search->scanner, function).file), 0, 0};
-    CXCursor block = cursor_last_child(function);
-    if (!body.source || !clang_isStatement(block.kind) || cursor_is_device_only(function))
-        return (Body){0};
-    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.start);
-    clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(block)), NULL, NULL, NULL, &body.end);
-    return body.start < body.end && body.end <= body.source->length ? body : (Body){0};
-}
-
 static void read_function(Search *search, CXCursor function)
 {
     Body body = body_of(search, function);
@@ -121,22 +165,6 @@ static void read_function(Search *search, CXCursor function)
         Copy copy = {.kind = COPY_LOST, .location = location, .function = cursor_name(function)};
         g_array_append_val(search->scanner->inventory->model->exchange->copies, copy);
     }
-}
-
-static bool has_error(const Search *search, Body body)
-{
-    CXTranslationUnit unit = search->scanner->unit;
-    CXFile own = clang_getFile(unit, body.source->path);
-    bool found = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit) && !found; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        CXFile file = NULL;
-        unsigned offset = 0;
-        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, &offset);
-        found = clang_File_isEqual(file, own) && offset >= body.start && offset < body.end;
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return found;
 }
 
 /* A template's own text shows no calls, and an error may have kept its instances from being made. So its copies are
