@@ -22,10 +22,10 @@ typedef struct {
     Prober *prober;        /* or NULL */
     FileListener listener; /* or NULL */
     GPtrArray *order;      /* the units, as they are begun */
-    GHashTable *peers;     /* see scan_shared_peers() */
-    GMutex lock;           /* for all below */
-    GHashTable *results;   /* Unit -> FileResult */
-    unsigned told;         /* how many of `order` the listener has had */
+    PeerScans *peer_scans;
+    GMutex lock;         /* for all below */
+    GHashTable *results; /* Unit -> FileResult */
+    unsigned told;       /* how many of `order` the listener has had */
 } Batch;
 
 static const char *unreadable(const char *path)
@@ -80,7 +80,7 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     if (unit->views->len)
         compare_file(check.file, &unit->selection);
     calls_settle_kernels(check.file);
-    check_peers(&check, batch->peers);
+    check_peers(&check, batch->peer_scans);
     if (batch->prober)
         prober_check(batch->prober, &check);
     policy_weigh(batch->settings, batch->plan, unit, check.file);
@@ -145,8 +145,8 @@ static void check_batch(Batch *batch, Run *run)
     g_autoptr(GPtrArray) order = order_of_work(batch->units);
     batch->results = results;
     batch->order = order;
-    g_autoptr(GHashTable) peers = scan_shared_peers(order);
-    batch->peers = peers;
+    g_autoptr(PeerScans) peer_scans = peer_scans_new(order);
+    batch->peer_scans = peer_scans;
     progress_expect(order->len, true);
     parallel_each(order, process_jobs(), check_in_batch, batch);
     FOR_EACH (const Unit, unit, batch->units)

@@ -1,10 +1,8 @@
 #include "check/peers.h"
 
 #include "base/path.h"
-#include "base/process.h"
 #include "compare/peers.h"
 #include "explain/explain.h"
-#include "jobs/progress.h"
 #include "side/c/alone.h"
 
 typedef struct {
@@ -12,14 +10,6 @@ typedef struct {
     const FileResult *between;
     Preprocessed *texts[2];
 } Texts;
-
-/* The scan of a source that several units ask for. */
-typedef struct {
-    const View *view;
-    GMutex lock;
-    FileResult *file; /* has the one side; NULL until it is scanned */
-    const char *errors;
-} SharedScan;
 
 static const Preprocessed *preprocess(unsigned side, void *context)
 {
@@ -68,47 +58,18 @@ static void explain_between(FileResult *between, const View *peer, const View *o
             g_clear_pointer(&finding->cause->edits, g_array_unref);
 }
 
-/* The caller holds its lock. */
-static void scan_once(SharedScan *scan)
-{
-    if (scan->file)
-        return;
-    scan->file = file_result_new(scan->view->file);
-    scan->errors = view_scan_alone(scan->view, file_add_side(scan->file, scan->view->side->name, ROLE_HOST));
-}
-
-static void scan_unless_busy(SharedScan *scan)
-{
-    if (!scan || !g_mutex_trylock(&scan->lock))
-        return;
-    scan_once(scan);
-    g_mutex_unlock(&scan->lock);
-}
-
-/* As view_scan_alone(), but the units that ask for one source share its model. */
-static const char *scan_peer(GHashTable *shared, const View *view, SideResult *side)
-{
-    SharedScan *scan = g_hash_table_lookup(shared, view);
-    if (!scan)
-        return view_scan_alone(view, side);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scan->lock);
-    scan_once(scan);
-    side_result_copy(side, file_side(scan->file, 0));
-    return scan->errors;
-}
-
-static void check_peer(const Check *check, GHashTable *shared, const Peer *peer, unsigned own)
+static void check_peer(const Check *check, PeerScans *scans, const Peer *peer, unsigned own)
 {
     FileResult *file = check->file, *between = file_result_new(file->path);
     g_ptr_array_add(file->annexes, between);
     SideResult *side = file_add_side(between, path_relative(peer->view->file), ROLE_HOST);
-    const char *errors = scan_peer(shared, peer->view, side);
+    const char *errors = peer_scans_take(scans, peer->view, side);
     add_device_source(between, file_side(file, own));
     g_autoptr(FileResult) others = file_result_new(file->path);
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
     FOR_EACH (const View, view, peer->rivals) {
         SideResult *rival = file_add_side(others, view->side->name, ROLE_HOST);
-        scan_peer(shared, view, rival);
+        peer_scans_take(scans, view, rival);
         if (rival->model)
             g_ptr_array_add(rivals, rival->model);
     }
@@ -128,7 +89,7 @@ static void check_peer(const Check *check, GHashTable *shared, const Peer *peer,
         g_ptr_array_add(file->findings, g_ptr_array_steal_index(between->findings, 0));
 }
 
-void check_peers(const Check *check, GHashTable *shared)
+void check_peers(const Check *check, PeerScans *scans)
 {
     unsigned own = own_side(check->file);
     if (own == check->file->sides->len)
@@ -139,54 +100,9 @@ void check_peers(const Check *check, GHashTable *shared)
             g_ptr_array_add(peers, peer);
     /* Units that are checked at the same time divide these scans, and do not wait for the same one in turn. */
     FOR_EACH (const Peer, peer, peers)
-        scan_unless_busy(g_hash_table_lookup(shared, peer->view));
+        peer_scans_make_unless_busy(scans, peer->view);
     FOR_EACH (const Peer, peer, peers)
-        check_peer(check, shared, peer, own);
-}
-
-static void scan_ahead(void *scan, G_GNUC_UNUSED void *context)
-{
-    progress_begin_step(intern_format("scanning %s", path_name(((SharedScan *)scan)->view->file)));
-    scan_unless_busy(scan);
-    progress_end_step();
-}
-
-static void shared_scan_free(void *data)
-{
-    SharedScan *scan = data;
-    g_clear_pointer(&scan->file, file_result_free);
-    g_mutex_clear(&scan->lock);
-    g_free(scan);
-}
-
-static void note_use(GHashTable *shared, GHashTable *seen, const View *view)
-{
-    if (g_hash_table_add(seen, (void *)view) || g_hash_table_contains(shared, view))
-        return;
-    SharedScan *scan = g_new0(SharedScan, 1);
-    scan->view = view;
-    g_mutex_init(&scan->lock);
-    g_hash_table_insert(shared, (void *)view, scan);
-}
-
-GHashTable *scan_shared_peers(const GPtrArray *units)
-{
-    GHashTable *shared = g_hash_table_new_full(NULL, NULL, NULL, shared_scan_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) needed = g_ptr_array_new();
-    FOR_EACH (const Unit, unit, units) {
-        FOR_EACH_VALUE (const Peer, peer, unit->peers) {
-            note_use(shared, seen, peer->view);
-            FOR_EACH (const View, rival, peer->rivals)
-                note_use(shared, seen, rival);
-            SharedScan *scan = g_hash_table_lookup(shared, peer->view);
-            if (scan && !peer->is_for_namesakes && !g_ptr_array_find(needed, scan, NULL))
-                g_ptr_array_add(needed, scan);
-        }
-    }
-    progress_expect(needed->len, false);
-    parallel_each(needed, process_jobs(), scan_ahead, NULL);
-    return shared;
+        check_peer(check, scans, peer, own);
 }
 
 static bool is_called(const Subject *subject, const char *name)

@@ -200,14 +200,6 @@ static bool has_callee(CXCursor call, const GArray *children)
     return children->len && !clang_equalCursors(cursor_at(children, 0), clang_Cursor_getArgument(call, 0));
 }
 
-static Node *translate_unresolved(Translator *translator, CXCursor call)
-{
-    Node *node = new_node(translator, NODE_UNKNOWN);
-    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
-        node_add(node, translate_expression(translator, clang_Cursor_getArgument(call, i)));
-    return node;
-}
-
 static bool copies_object(CXCursor call, CXCursor function)
 {
     return clang_Cursor_getNumArguments(call) == 1 &&
@@ -270,7 +262,7 @@ Node *translate_call(Translator *translator, CXCursor call)
     g_autoptr(GArray) children = cursor_children(call);
     CXCursor callee = cursor_at(children, 0);
     if (!cursor_is_function(function) && !has_callee(call, children))
-        return translate_unresolved(translator, call);
+        return translate_children(translator, NODE_UNKNOWN, children);
     if (!cursor_is_function(function))
         return translate_indirect_call(translator, call, callee);
     if (copies_object(call, function))

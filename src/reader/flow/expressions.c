@@ -317,7 +317,7 @@ static Node *translate_binary(Translator *translator, CXCursor expression, const
     return node;
 }
 
-static Node *translate_children(Translator *translator, NodeKind kind, const GArray *children)
+Node *translate_children(Translator *translator, NodeKind kind, const GArray *children)
 {
     Node *node = new_node(translator, kind);
     FOR_EACH_VALUE (const CXCursor, child, children)

@@ -2,8 +2,7 @@
 
 bool is_lambda(CXCursor function)
 {
-    CXCursor owner = clang_getCursorSemanticParent(function);
-    return cursor_is_record(owner) && g_str_has_prefix(cursor_name(owner), "(lambda");
+    return cursor_is_closure(clang_getCursorSemanticParent(function));
 }
 
 static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData found)

@@ -77,6 +77,8 @@ Node *translate_statement(Translator *translator, CXCursor statement);
 Node *translate_expression(Translator *translator, CXCursor expression);
 /* As the value of something of that type: its address, if that is a reference. */
 Node *translate_as(Translator *translator, CXCursor expression, CXType type);
+/* A node of that kind, with each expression and statement among the cursors below it. */
+Node *translate_children(Translator *translator, NodeKind kind, const GArray *children);
 /* Says that the node points to this expression, which has this type. */
 Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
 /* NULL if the compiler cannot work it out. */

@@ -18,6 +18,11 @@ bool cursor_is_record(CXCursor cursor)
     return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_UnionDecl;
 }
 
+bool cursor_is_closure(CXCursor cursor)
+{
+    return cursor_is_record(cursor) && g_str_has_prefix(cursor_name(cursor), "(lambda");
+}
+
 bool cursor_is_function(CXCursor cursor)
 {
     return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
@@ -182,6 +187,21 @@ GHashTable *cursor_set_new(void)
 bool cursor_set_add(GHashTable *set, CXCursor cursor)
 {
     return !g_hash_table_contains(set, &cursor) && g_hash_table_add(set, g_memdup2(&cursor, sizeof cursor));
+}
+
+GArray *error_locations(const Scanner *scanner)
+{
+    GArray *locations = g_array_new(false, false, sizeof(CXSourceLocation));
+    /* Each call of clang_getNumDiagnostics() may build the whole list again. */
+    CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(scanner->unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(diagnostics); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
+        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            g_array_append_val(locations, location);
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return locations;
 }
 
 bool line_is_skipped(const Scanner *scanner, Location location)

@@ -148,16 +148,14 @@ static void add_declared(const Uses *uses, CXCursor cursor)
 
 static bool has_errors_of_its_own(Scanner *scanner)
 {
-    bool found = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(scanner->unit) && !found; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(scanner->unit, i);
+    g_autoptr(GArray) errors = error_locations(scanner);
+    FOR_EACH_VALUE (const CXSourceLocation, error, errors) {
         CXFile file = NULL;
-        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, NULL);
-        found = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && file &&
-                !origins_locate(scanner->options->origins, take_string(clang_getFileName(file)), 0, 0).system;
-        clang_disposeDiagnostic(diagnostic);
+        clang_getExpansionLocation(*error, &file, NULL, NULL, NULL);
+        if (file && !origins_locate(scanner->options->origins, take_string(clang_getFileName(file)), 0, 0).system)
+            return true;
     }
-    return found;
+    return false;
 }
 
 static void add_names(GPtrArray *list, GHashTable *set)

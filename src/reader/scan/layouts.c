@@ -90,7 +90,7 @@ static void read_record(Scanner *scanner, Type *type, CXType canonical)
 {
     CXCursor declaration = clang_getTypeDeclaration(canonical);
     type->location = cursor_location(scanner, declaration);
-    type->closure = g_str_has_prefix(cursor_name(declaration), "(lambda");
+    type->closure = cursor_is_closure(declaration);
     if (type->closure || cursor_is_unnamed(declaration))
         type->name = NULL;
     if (clang_Type_getSizeOf(canonical) < 0)

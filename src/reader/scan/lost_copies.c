@@ -10,6 +10,7 @@ typedef struct {
     GHashTable *wrappers; /* a set of names */
     GHashTable *macros;   /* a set: the names of those that copy */
     GHashTable *calls;    /* a set: what the function at hand calls, by line */
+    const GArray *errors; /* CXSourceLocation */
 } Search;
 
 static bool function_copies(const Search *search, const char *name)
@@ -65,18 +66,15 @@ static Body body_of(const Search *search, CXCursor function)
 
 static bool has_error(const Search *search, Body body)
 {
-    CXTranslationUnit unit = search->scanner->unit;
-    CXFile own = clang_getFile(unit, body.source->path);
-    bool found = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit) && !found; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+    CXFile own = clang_getFile(search->scanner->unit, body.source->path);
+    FOR_EACH_VALUE (const CXSourceLocation, error, search->errors) {
         CXFile file = NULL;
         unsigned offset = 0;
-        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, &offset);
-        found = clang_File_isEqual(file, own) && offset >= body.start && offset < body.end;
-        clang_disposeDiagnostic(diagnostic);
+        clang_getExpansionLocation(*error, &file, NULL, NULL, &offset);
+        if (clang_File_isEqual(file, own) && offset >= body.start && offset < body.end)
+            return true;
     }
-    return found;
+    return false;
 }
 
 static bool is_generic_lambda(CXCursor cursor)
@@ -197,7 +195,8 @@ void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wra
 {
     g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
-    Search search = {scanner, wrappers, macros, calls};
+    g_autoptr(GArray) errors = error_locations(scanner);
+    Search search = {scanner, wrappers, macros, calls, errors};
     find_macros(&search);
     clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), find_templates, &search);
     FOR_EACH_VALUE (const CXCursor, function, functions)

@@ -28,10 +28,14 @@ const char *cursor_qualified_name(CXCursor cursor);
 Location cursor_location(Scanner *scanner, CXCursor cursor);
 /* Whether the preprocessor left the line out. */
 bool line_is_skipped(const Scanner *scanner, Location location);
+/* CXSourceLocation: where the unit has errors. */
+GArray *error_locations(const Scanner *scanner);
 /* CXCursor */
 GArray *cursor_children(CXCursor cursor);
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 bool cursor_is_record(CXCursor cursor);
+/* The class of a lambda. */
+bool cursor_is_closure(CXCursor cursor);
 bool cursor_is_function(CXCursor cursor);
 /* As `template <class T> void Buffer<T>::upload() {...}` is. Only its instances are code. */
 bool cursor_is_in_template(CXCursor declaration);

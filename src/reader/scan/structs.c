@@ -125,7 +125,7 @@ static const Entity *list_record(Structs *structs, CXType type, CXCursor namer)
     CXCursor record = clang_getCursorDefinition(clang_getTypeDeclaration(type));
     Entity *entity = g_hash_table_lookup(structs->records, type.data[0]);
     if (entity || !cursor_is_record(record) || !is_projects(cursor_location(scanner, record)) ||
-        g_str_has_prefix(cursor_name(record), "(lambda"))
+        cursor_is_closure(record))
         return entity;
     entity = model_add_entity(scanner->inventory->model, ENTITY_RECORD,
                               scoped_name(cursor_is_unnamed(record) ? namer : record));
@@ -180,14 +180,10 @@ void scan_structs(Scanner *scanner)
     g_autoptr(GArray) errors = g_array_new(false, false, sizeof(Position));
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sound = g_hash_table_new(NULL, NULL);
-    /* Each call of clang_getNumDiagnostics() may build the whole list again. */
-    CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(scanner->unit);
-    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(diagnostics); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
-        Position position = position_of(clang_getDiagnosticLocation(diagnostic));
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            g_array_append_val(errors, position);
-        clang_disposeDiagnostic(diagnostic);
+    g_autoptr(GArray) locations = error_locations(scanner);
+    FOR_EACH_VALUE (const CXSourceLocation, location, locations) {
+        Position position = position_of(*location);
+        g_array_append_val(errors, position);
     }
     clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), visit,
                         &(Structs){scanner, errors, records, sound});
