@@ -2,7 +2,8 @@
 """Runs kabicheck on each small program of fixtures/programs, in a repository of its own.
 
 A program's bad/ must give exit status 1, with findings that name each word under "mentions" in its expected.json. With
-good/ laid over it, it must give 0, and no warning unless "may_warn" is set. @DIR@ in a compile database is its folder.
+good/ laid over it, it must give 0 and no warning; "may_warn" allows warnings, and status 2 for what was not checked.
+With "or_unchecked", bad/ may instead give status 2 and name those words. @DIR@ in a compile database is its folder.
 Arguments narrow the run to the programs whose path holds one of them.
 """
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KABICHECK_BUILD", ROOT / "build"))
+GAPS = {"partly-checked", "not-followed", "nothing-checked", "not-paired", "not-read"}
 QUICK = bool(os.environ.get("KABICHECK_QUICK"))
 
 
@@ -31,18 +33,25 @@ def check(layers, arguments):
     return done.returncode, [finding for finding in findings if finding["severity"] != "note"], done.stderr[-1000:]
 
 
+def has_only_gaps(status, findings):
+    errors = {finding["rule"] for finding in findings if finding["severity"] == "error"}
+    return status == 2 and errors and errors <= GAPS
+
+
 def run_program(folder, expected, stand_ins):
     bad, good = folder / "bad", folder / "good"
     arguments = expected.get("args", []) + (["--builtin-headers"] if stand_ins else [])
     if bad.exists():
         status, findings, errors = check([bad], arguments)
-        assert status == 1, f"bad/ ended with {status}: {errors!r}"
-        missing = [word for word in expected.get("mentions", []) if word not in json.dumps(findings)]
+        unchecked = "or_unchecked" in expected and has_only_gaps(status, findings)
+        assert status == 1 or unchecked, f"bad/ ended with {status}: {errors!r}"
+        missing = [word for word in expected.get("or_unchecked" if unchecked else "mentions", []) if word not in json.dumps(findings)]
         assert not missing, f"no finding names {missing}"
     if good.exists():
         status, findings, errors = check([bad, good], arguments)
         messages = [finding["message"] for finding in findings]
-        assert status == 0, f"good/ ended with {status}: {messages} {errors!r}"
+        excused = expected.get("may_warn") and has_only_gaps(status, findings)
+        assert status == 0 or excused, f"good/ ended with {status}: {messages} {errors!r}"
         assert expected.get("may_warn") or not messages, f"good/ warns: {messages}"
 
 

@@ -1,7 +1,7 @@
 /* Quick 64-bit hashes that are the same on every run. They tell honest texts apart, and resist no attack. */
 #pragma once
 
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 /* FNV-1a */
 static inline uint64_t hash_bytes(const char *bytes, size_t length)

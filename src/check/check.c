@@ -1,7 +1,6 @@
 #include "check/check.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "check/advice.h"
 #include "check/causes.h"
 #include "check/peers.h"
@@ -14,6 +13,7 @@
 #include "probe/probe.h"
 #include "side/binary/against.h"
 #include "side/shader/provider.h"
+#include "text/source.h"
 
 typedef struct {
     const Settings *settings;

@@ -1,9 +1,9 @@
 #include "cli/guard.h"
 
-#include "base/include_path.h"
 #include "base/path.h"
 #include "base/replace.h"
 #include "side/flags.h"
+#include "text/include_path.h"
 
 #include <sys/stat.h>
 

@@ -5,7 +5,7 @@
 #include "jobs/cache.h"
 #include "jobs/run_record.h"
 #include "jobs/store.h"
-#include "project/database.h"
+#include "project/build/database.h"
 #include "project/tree.h"
 
 #include <unistd.h>

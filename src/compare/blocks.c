@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "compare/block_difference.h"
 #include "compare/block_members.h"
-#include "compare/block_pairs.h"
+#include "link/block_pairs.h"
 
 #include <inttypes.h>
 
@@ -173,6 +173,7 @@ static void report_unchecked(Comparison *comparison, Subject *subject, const cha
                                                       path_relative(comparison->block->shader), problem));
     finding->location = place;
     finding->topic = problem;
+    finding_concerns(finding, &comparison->crossing);
 }
 
 static Subject *add_pair(Comparison *comparison, const HostStruct *host, const Type *shader)

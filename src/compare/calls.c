@@ -1,8 +1,8 @@
 #include "compare/calls.h"
 
-#include "base/source.h"
 #include "compare/comparison.h"
 #include "compare/mismatch.h"
+#include "text/source.h"
 
 Finding *report_argument_fault(FileResult *file, const Judgement *judgement, const ArgumentFault *fault, Location call)
 {
@@ -155,7 +155,7 @@ static bool is_opencl_argument(const Call *call)
     return g_array_index(call->attempts, Attempt, 0).kind == CALL_ARGUMENT;
 }
 
-static void report_problem(FileResult *file, const Call *call, const Judgement *judgement)
+static Finding *report_problem(FileResult *file, const Call *call, const Judgement *judgement)
 {
     const Handle *handle = judgement->attempt->handle;
     if (call->comment) {
@@ -164,7 +164,7 @@ static void report_problem(FileResult *file, const Call *call, const Judgement *
             intern_format("the launch of '%s' was not checked: %s", call->comment->text, judgement->problem));
         finding->location = call->comment->location;
         finding->name = call->comment->text;
-        return;
+        return finding;
     }
     const char *what = is_opencl_argument(call) ? "an argument" : "a launch";
     if (handle && handle->definitions->len)
@@ -183,6 +183,7 @@ static void report_problem(FileResult *file, const Call *call, const Judgement *
     finding->location = call->location;
     finding->name = call->function;
     finding->topic = intern_format("%s %s", call->location.file, call->function ? call->function : "");
+    return finding;
 }
 
 static bool is_listed(const FileResult *file, Location location)
@@ -219,7 +220,7 @@ static bool is_ignored(const Attempt *attempt, const Selection *selection)
     return selection->types && selection->types->len;
 }
 
-static void add_crossing(FileResult *file, const Call *call, const Judgement *judgement, CrossingStatus status)
+static Crossing add_crossing(FileResult *file, const Call *call, const Judgement *judgement, CrossingStatus status)
 {
     const Handle *handle = judgement->attempt->handle;
     const char *name = handle ? handle->name : NULL;
@@ -232,6 +233,7 @@ static void add_crossing(FileResult *file, const Call *call, const Judgement *ju
     if (status < CROSSING_MATCH)
         crossing.reason = intern(judgement->problem);
     file_add_crossing(file, crossing);
+    return crossing;
 }
 
 /* The findings from `first` on are this call's. One wrong argument is one finding, however many kernels get it. */
@@ -272,7 +274,8 @@ static void compare_call(FileResult *file, const Call *call, const Selection *se
 {
     g_autoptr(GArray) judgements = g_array_new(false, false, sizeof(Judgement));
     g_array_set_clear_func(judgements, (GDestroyNotify)judgement_clear);
-    bool all_disagree = true, is_followed = false, is_new = !is_listed(file, call->location), has_reported = false;
+    bool all_disagree = true, is_followed = false, is_new = !is_listed(file, call->location);
+    Finding *gap = NULL;
     FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
         if (is_ignored(attempt, selection))
             continue;
@@ -291,14 +294,18 @@ static void compare_call(FileResult *file, const Call *call, const Selection *se
         if (disagrees(judgement) && (all_disagree || judgement->attempt->certain)) {
             FOR_EACH_VALUE (const ArgumentFault, fault, judgement->faults)
                 report_fault(file, call, judgement, fault, first_finding);
-            add_crossing(file, call, judgement, CROSSING_MISMATCH);
+            Crossing crossing = add_crossing(file, call, judgement, CROSSING_MISMATCH);
+            for (unsigned i = first_finding; i < file->findings->len; i++)
+                if (file->findings->pdata[i] != gap)
+                    finding_concerns(file->findings->pdata[i], &crossing);
         } else if (!judgement->problem && !disagrees(judgement)) {
             add_crossing(file, call, judgement, CROSSING_MATCH);
         } else if (judgement->problem && (!call->is_guess || call_has_kernel(call))) {
-            if (!has_reported)
-                report_problem(file, call, judgement);
-            has_reported = true;
-            add_crossing(file, call, judgement, call->comment ? CROSSING_UNCHECKED : CROSSING_NOT_FOLLOWED);
+            if (!gap)
+                gap = report_problem(file, call, judgement);
+            Crossing crossing =
+                add_crossing(file, call, judgement, call->comment ? CROSSING_UNCHECKED : CROSSING_NOT_FOLLOWED);
+            finding_concerns(gap, &crossing);
         }
     }
     for (unsigned i = first_finding; i < file->findings->len; i++)

@@ -25,6 +25,7 @@ static Finding *report(const Context *context, const Copy *copy, Rule rule, cons
     finding->name = copy->variable;
     finding->member = copy->value_name;
     finding->location = copy->location;
+    finding_concerns(finding, &(Crossing){CROSSING_COPY, .location = copy->location, .variable = copy->variable});
     return finding;
 }
 

@@ -217,6 +217,7 @@ static void compare_declared(FileResult *file, const PeerModels *peer, const Dec
                                                           defined->name, names[0], names[1], crossing.reason));
         finding->name = defined->name;
         finding->location = declared->location;
+        finding_concerns(finding, &crossing);
     }
     file_add_crossing(file, crossing);
     if (fault.text && !is_reported_with_its_header(peer, &fault.mismatch))

@@ -1,6 +1,6 @@
 #include "compare/pair_comments.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 GArray *pair_comments_in(const char *path)
 {

@@ -175,11 +175,13 @@ static void report_unseen(Audit *audit, const Snapshot *snapshot, Counterpart ho
     if (g_hash_table_contains(audit->described, subject ? identity_of(subject) : NULL) || (!subject && pointed_to))
         return;
     const char *what = subject ? noun_for(subject) : intern_format("a struct in %s", noun_for(holder.subject));
-    report(
+    Finding *warning = report(
         audit, (Counterpart){holder.file, subject ? subject : holder.subject}, RULE_PARTLY_CHECKED, "members",
         intern_format(
             "%s was not compared member by member with %s, which gives at most its size%s", what, snapshot->label,
             snapshot->side ? "" : "; -g -fstandalone-debug, or nvcc's -G, describes the structs that its code uses"));
+    /* All that the binary records was compared. */
+    warning->severity = SEVERITY_WARNING;
 }
 
 static void report_agreement(Audit *audit, const Snapshot *snapshot, const Outcome *outcome)

@@ -1,7 +1,7 @@
 /* What types, kernels and device variables share when their differences become findings. */
 #include "compare/comparison.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 #include <inttypes.h>
 

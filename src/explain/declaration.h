@@ -2,7 +2,7 @@
  * its punctuation. */
 #pragma once
 
-#include "explain/preprocessed.h"
+#include "text/preprocessed.h"
 
 /* The tokens from `start` up to `end`. All of it is zero where the text is not known. */
 typedef struct {

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "explain/preprocessed.h"
 #include "model/result.h"
+#include "text/preprocessed.h"
 
 /* The output of a side's preprocessor, or NULL. It is asked for only when a cause may lie there. */
 typedef const Preprocessed *(*Preprocessor)(unsigned side, void *data);

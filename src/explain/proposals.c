@@ -1,7 +1,7 @@
 /* The smallest change to the user's own files. A proposal has edits only if it loses no range or precision. */
 #include "explain/descent.h"
 
-#include "base/include_path.h"
+#include "text/include_path.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Edits, carried out on the bytes of a file: all that they do not touch stays as it is. */
 #pragma once
 
-#include "base/source.h"
 #include "model/finding.h"
+#include "text/source.h"
 
 typedef struct {
     const Source *source;

@@ -1,6 +1,6 @@
 #include "jobs/asked_names.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 #define QUOTED_NAME "[<\"]([^<>\"]+)[>\"]"
 /* Libraries wrap the test in macros such as FMT_HAS_INCLUDE. */

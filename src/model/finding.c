@@ -13,17 +13,21 @@ const RuleInfo rules[RULE_COUNT] = {
     [RULE_DECLARATION] = {"declaration", SEVERITY_ERROR},
     [RULE_ENUMERATOR] = {"enumerator", SEVERITY_ERROR},
     [RULE_STRIDE] = {"stride", SEVERITY_ERROR},
+    [RULE_UPLOAD_SIZE] = {"upload-size", SEVERITY_ERROR},
+    [RULE_VERTEX_INPUT] = {"vertex-input", SEVERITY_ERROR},
     [RULE_GENERATED_CODE] = {"generated-code", SEVERITY_ERROR},
     [RULE_PROBE] = {"probe", SEVERITY_ERROR},
     [RULE_STALE_BINARY] = {"stale-binary", SEVERITY_ERROR},
-    [RULE_UNCHECKED] = {"unchecked", SEVERITY_ERROR},
+    [RULE_UNCHECKED] = {"unchecked", SEVERITY_ERROR, .is_gap = true},
     [RULE_MEMBER_MISSING] = {"member-missing", SEVERITY_WARNING},
     [RULE_REPRESENTATION] = {"representation", SEVERITY_WARNING},
     [RULE_PARAMETER_LIMIT] = {"parameter-limit", SEVERITY_WARNING},
     [RULE_NOT_COPYABLE] = {"not-copyable", SEVERITY_WARNING},
-    [RULE_PARTLY_CHECKED] = {"partly-checked", SEVERITY_WARNING},
-    [RULE_NOT_FOLLOWED] = {"not-followed", SEVERITY_WARNING},
-    [RULE_NOTHING_CHECKED] = {"nothing-checked", SEVERITY_WARNING},
+    [RULE_PARTLY_CHECKED] = {"partly-checked", SEVERITY_ERROR, .is_gap = true},
+    [RULE_NOT_FOLLOWED] = {"not-followed", SEVERITY_ERROR, .is_gap = true},
+    [RULE_NOT_PAIRED] = {"not-paired", SEVERITY_ERROR, .is_gap = true},
+    [RULE_NOT_READ] = {"not-read", SEVERITY_ERROR, .is_gap = true},
+    [RULE_NOTHING_CHECKED] = {"nothing-checked", SEVERITY_ERROR, .is_gap = true},
     [RULE_ONE_SIDED] = {"one-sided", SEVERITY_NOTE},
 };
 
@@ -39,6 +43,7 @@ Finding *finding_new(Rule rule, const char *message)
         .values = g_array_new(false, false, sizeof(SideValue)),
         .files = g_ptr_array_new(),
         .holders = g_ptr_array_new(),
+        .crossings = g_ptr_array_new(),
     };
     return finding;
 }
@@ -56,6 +61,7 @@ void finding_free(Finding *finding)
     g_array_unref(finding->values);
     g_ptr_array_unref(finding->files);
     g_ptr_array_unref(finding->holders);
+    g_ptr_array_unref(finding->crossings);
     g_free(finding);
 }
 

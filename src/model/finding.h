@@ -22,6 +22,8 @@ typedef enum {
     RULE_DECLARATION,
     RULE_ENUMERATOR,
     RULE_STRIDE,
+    RULE_UPLOAD_SIZE,
+    RULE_VERTEX_INPUT,
     RULE_GENERATED_CODE,
     RULE_PROBE,
     RULE_STALE_BINARY,
@@ -32,6 +34,8 @@ typedef enum {
     RULE_NOT_COPYABLE,
     RULE_PARTLY_CHECKED,
     RULE_NOT_FOLLOWED,
+    RULE_NOT_PAIRED,
+    RULE_NOT_READ,
     RULE_NOTHING_CHECKED,
     RULE_ONE_SIDED,
     RULE_COUNT
@@ -40,6 +44,9 @@ typedef enum {
 typedef struct {
     const char *name;
     Severity severity;
+    /* It says that something was not checked. As an error it is about a crossing, and gives exit status 2. A step that
+     * leaves out what is no crossing, such as a side that was only our guess, makes it a warning. */
+    bool is_gap;
 } RuleInfo;
 
 extern const RuleInfo rules[RULE_COUNT];
@@ -94,13 +101,16 @@ typedef struct {
     Location other_location; /* of a crossing: where the other side declares it, if that is known */
     GArray *values;          /* SideValue */
     bool in_bits;
+    bool was_error;  /* until the user accepted it */
     bool turned_off; /* by the configuration, a comment or the baseline, for one of its files */
     /* Stands for every number in which the layouts differ, of which `values` is the first. NULL if it has none.
      * Baselines store it, so how it is made must not change. */
     const char *digest;
-    GPtrArray *files;   /* the checked files that reach it */
-    GPtrArray *holders; /* names of the types that hold this one, and differ only through it */
-    Cause *cause;       /* or NULL */
+    GPtrArray *files;     /* the checked files that reach it */
+    GPtrArray *holders;   /* names of the types that hold this one, and differ only through it */
+    GPtrArray *crossings; /* the keys of those that it is about; see finding_concerns() */
+    Cause *cause;         /* or NULL */
+    const char *help;     /* of a gap: what would settle it; or NULL */
     /* Findings of one rule with one topic say the same of several places, and are one entry of the text report: the
      * launches that one function makes, the types that fail for one reason. NULL if only equal messages do. */
     const char *topic;
@@ -114,6 +124,17 @@ typedef struct {
 
 Finding *finding_new(Rule rule, const char *message);
 void finding_free(Finding *finding);
+
+static inline bool finding_is_mismatch(const Finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && !rules[finding->rule].is_gap;
+}
+
+static inline bool finding_is_gap(const Finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && rules[finding->rule].is_gap;
+}
+
 /* Does nothing if the side has a value already. */
 void finding_add_value(Finding *finding, const char *side, uint64_t value);
 /* Stays the same when lines move or the numbers change. */

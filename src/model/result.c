@@ -186,7 +186,10 @@ void run_add_file(Run *run, FileResult *file)
             strings_add_once(earlier->files, path);
         FOR_EACH (const char, holder, finding->holders)
             strings_add_once(earlier->holders, holder);
+        FOR_EACH (const char, key, finding->crossings)
+            strings_add_once(earlier->crossings, key);
         strings_sort(earlier->files);
+        earlier->was_error |= finding->was_error;
         earlier->severity = MIN(earlier->severity, finding->severity);
         earlier->turned_off |= finding->turned_off;
         finding_free(finding);
@@ -209,38 +212,56 @@ static void count_subjects(const Run *run, Summary *summary)
                                                         (const void *)subject->symbol,
                                                         (const void *)subject->location.file, subject->location.line);
             *totals[subject->kind] += g_hash_table_add(counted, g_strdup(identity));
-            if (subject->status == STATUS_MATCH)
-                summary->matching[subject->kind] += g_hash_table_add(counted, g_strconcat("same ", identity, NULL));
-            if (subject->status == STATUS_MISMATCH)
-                summary->differing[subject->kind] += g_hash_table_add(counted, g_strconcat("differs ", identity, NULL));
-            if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_KERNEL)
-                summary->lone_kernels += g_hash_table_add(counted, g_strconcat("alone ", identity, NULL));
-            if (subject->status == STATUS_ONE_SIDED && subject->kind == SUBJECT_TYPE)
-                summary->one_sided += g_hash_table_add(counted, g_strconcat("alone ", identity, NULL));
         }
     }
 }
 
+static void count_crossing(CrossingCounts *counts, const Crossing *crossing)
+{
+    counts->total++;
+    if (crossing->accepted)
+        counts->accepted++;
+    else if (crossing->status == CROSSING_MATCH)
+        counts->matched++;
+    else if (crossing->status == CROSSING_MISMATCH)
+        counts->mismatched++;
+    else
+        counts->unchecked++;
+}
+
+/* A mismatch is the more useful answer, so it comes before the gaps that a user may accept. */
+static Verdict verdict_of(const Run *run, const Summary *summary, bool warns_of_gap)
+{
+    if (summary->has_failure)
+        return VERDICT_ERROR;
+    if (summary->errors)
+        return VERDICT_MISMATCH;
+    if (summary->unchecked || summary->crossings.unchecked || (run->strict && warns_of_gap))
+        return VERDICT_ERROR;
+    return run->strict && summary->warnings ? VERDICT_MISMATCH : VERDICT_MATCH;
+}
+
 Summary run_summarize(const Run *run)
 {
-    Summary summary = {.files = run->files->len};
+    Summary summary = {.files = run->files->len, .has_failure = run->errors->len > 0};
     count_subjects(run, &summary);
-    bool failed = run->errors->len > 0;
     FOR_EACH (const FileResult, file, run->files) {
-        failed |= file->error != NULL;
+        summary.has_failure |= file->error != NULL;
         summary.launches += file->launches;
         summary.unpaired_launches += file->unpaired_launches;
         FOR_EACH (const SideResult, side, file->sides)
-            failed |= side->status == SIDE_FAILED;
+            summary.has_failure |= side->status == SIDE_FAILED;
+        FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+            count_crossing(&summary.crossings, crossing);
     }
+    bool warns_of_gap = false;
     FOR_EACH (const Finding, finding, run->findings) {
-        summary.unchecked += finding->rule == RULE_UNCHECKED;
-        summary.errors += finding->severity == SEVERITY_ERROR && finding->rule != RULE_UNCHECKED;
+        summary.has_failure |= finding->rule == RULE_UNCHECKED;
+        summary.unchecked += finding_is_gap(finding);
+        summary.errors += finding_is_mismatch(finding);
         summary.warnings += finding->severity == SEVERITY_WARNING;
+        warns_of_gap |= finding->severity == SEVERITY_WARNING && finding->was_error && rules[finding->rule].is_gap;
     }
-    if (failed || summary.unchecked)
-        summary.verdict = VERDICT_ERROR;
-    else if (summary.errors || (run->strict && summary.warnings))
-        summary.verdict = VERDICT_MISMATCH;
+    summary.verdict = verdict_of(run, &summary, warns_of_gap);
     return summary;
 }

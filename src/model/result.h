@@ -73,15 +73,16 @@ struct Subject {
     GPtrArray *kernels;       /* names of the kernels that carry it */
     Location location;
     SubjectStatus status;
-    bool minor;           /* listed only if it differs: an enum, or a name that is a scalar on some side */
-    bool carried;         /* a system or local type, which counts only because a kernel carries it */
-    bool excluded;        /* by --type or --ignore-type */
-    bool uploaded;        /* host code copies one to the device */
-    bool paired;          /* by --pair or a comment */
-    const Block *block;   /* the shader's block that it is, or that it lies in; or NULL */
-    const Member *holder; /* the member of that block through which it was paired, or NULL */
-    uint64_t host_start;  /* the byte of the block at which the host's struct starts */
-    Layout layouts[];     /* one for each side of its file */
+    bool minor;             /* listed only if it differs: an enum, or a name that is a scalar on some side */
+    bool carried;           /* a system or local type, which counts only because a kernel carries it */
+    bool excluded;          /* by --type or --ignore-type */
+    bool stays_on_one_side; /* it may differ, but nothing takes it across, so it is no crossing */
+    bool uploaded;          /* host code copies one to the device */
+    bool paired;            /* by --pair or a comment */
+    const Block *block;     /* the shader's block that it is, or that it lies in; or NULL */
+    const Member *holder;   /* the member of that block through which it was paired, or NULL */
+    uint64_t host_start;    /* the byte of the block at which the host's struct starts */
+    Layout layouts[];       /* one for each side of its file */
 };
 
 struct FileResult {
@@ -112,10 +113,16 @@ typedef struct {
 
 typedef enum { VERDICT_MATCH, VERDICT_MISMATCH, VERDICT_ERROR } Verdict; /* the exit status */
 
+/* The last four add up to the first. */
 typedef struct {
+    unsigned total, matched, mismatched, unchecked, accepted;
+} CrossingCounts;
+
+typedef struct {
+    CrossingCounts crossings; /* once the account is closed */
     unsigned files, types, kernels, globals, launches, unpaired_launches;
-    unsigned matching[3], differing[3]; /* by SubjectKind */
-    unsigned one_sided, lone_kernels, errors, warnings, unchecked;
+    unsigned errors, warnings, unchecked; /* findings: mismatches, warnings and gaps */
+    bool has_failure; /* something went wrong that no user can accept, such as a side that did not compile */
     Verdict verdict;
 } Summary;
 

@@ -1,6 +1,6 @@
 #include "model/runtime.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 /* "oro" is Orochi, which loads the CUDA driver or HIP at run time. */
 #define DRIVERS "cu hip oro"

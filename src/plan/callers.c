@@ -1,9 +1,9 @@
 #include "plan/callers.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "model/call.h"
 #include "project/kernels.h"
+#include "text/source.h"
 
 #define RUNTIME_WORD                                                                                         \
     "\\b((?:cl|cu|CU|hip|oro|nvrtc|optix)\\w*(?:[Kk]ernel|Launch|Program|[Ff]unc|Pipeline|Node)\\w*|setArg|" \

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "plan/offers.h"
 #include "plan/prefix.h"
-#include "project/outline.h"
+#include "text/outline.h"
 
 typedef struct {
     const Planner *planner;

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "link/calls.h"
 #include "plan/call_state.h"
-#include "plan/crossings.h"
 #include "plan/sides.h"
 #include "plan/state.h"
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/replace.h"
 #include "plan/sides.h"
-#include "project/outline.h"
+#include "text/outline.h"
 
 enum { MOST_LISTED = 20 };
 

@@ -1,6 +1,6 @@
 #include "plan/launches.h"
 
-#include "project/outline.h"
+#include "text/outline.h"
 
 static bool mentions(const Compilation *source, const char *name)
 {

@@ -1,6 +1,6 @@
 #include "plan/names.h"
 
-#include "base/statements.h"
+#include "text/statements.h"
 
 static void add_mention(Names *names, const char *name, Mention mention)
 {

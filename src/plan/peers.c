@@ -5,7 +5,7 @@
 #include "plan/pairs.h"
 #include "plan/sides.h"
 #include "plan/target.h"
-#include "project/outline.h"
+#include "text/outline.h"
 
 /* What a file's text may do. */
 typedef enum { TRAIT_COPIES = 1, TRAIT_ASKS_BY_NAME = 2, TRAIT_USES_SYMBOLS = 4, TRAIT_HAS_VIRTUAL = 8 } Trait;

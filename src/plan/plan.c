@@ -1,13 +1,13 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
+#include "link/calls.h"
 #include "plan/changes.h"
-#include "plan/crossings.h"
 #include "plan/history.h"
 #include "plan/peers.h"
 #include "plan/shaders.h"
 #include "plan/targets.h"
-#include "project/database.h"
+#include "project/build/database.h"
 #include "side/shader/files.h"
 
 Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason)

@@ -1,8 +1,8 @@
 /* What the parts of the planner share. */
 #pragma once
 
+#include "link/programs.h"
 #include "plan/plan.h"
-#include "plan/programs.h"
 
 typedef struct Crossings Crossings;
 

@@ -1,9 +1,9 @@
 #include "plan/prefix.h"
 
 #include "base/hash.h"
-#include "base/include_path.h"
 #include "base/path.h"
 #include "side/c/harness.h"
+#include "text/include_path.h"
 
 enum { DEEPEST_LEAD_IN = 32 };
 

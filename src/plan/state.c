@@ -9,8 +9,8 @@
 #include "plan/sides.h"
 #include "project/kernels.h"
 #include "project/meaning.h"
-#include "project/outline.h"
 #include "side/flags.h"
+#include "text/outline.h"
 
 /* Words that mean the same wherever they compile at all, unless the project declares them. */
 #define UNIVERSAL_WORD                                                                                             \

@@ -206,7 +206,7 @@ void baseline_add_notes(const Baseline *baseline, Run *run, bool binaries)
             strings_add_once(run->notes, intern_format("'%s' records %s, but %s", baseline->name, known_describe(entry),
                                                        change_since(entry, &found, finding)));
     }
-    if (run->files->len && run_summarize(run).verdict != VERDICT_ERROR)
+    if (run->files->len && !run_summarize(run).has_failure)
         note_unused_entries(baseline, run, binaries, met);
 }
 
@@ -215,7 +215,7 @@ bool baseline_record(Run *run, const char *path, bool binaries, GError **error)
     g_autoptr(Baseline) earlier = baseline_new(path);
     if (!load(earlier, path, true, error))
         return false;
-    if (run_summarize(run).verdict == VERDICT_ERROR)
+    if (run_summarize(run).has_failure)
         return FAIL(error, "the baseline '%s' was not written, because the check is incomplete", earlier->name);
 
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Known));

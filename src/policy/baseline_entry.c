@@ -1,7 +1,7 @@
 #include "policy/baseline_entry.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "text/source.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "policy/ignore.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 #define MARKER "kabicheck:"
 /* Spaces that look like the plain one, and come with text from a web page or a word processor: U+00A0 in UTF-8 or

@@ -118,6 +118,7 @@ void ownership_weigh(FileResult *file, const GPtrArray *borrowed, bool paired)
             subject->excluded = true;
             g_ptr_array_remove_index(file->findings, i);
         } else {
+            subject->stays_on_one_side = true;
             finding->severity = MAX(finding->severity, SEVERITY_WARNING);
         }
     }
@@ -207,14 +208,17 @@ void ownership_note_device_types(FileResult *file, const char *source, bool in_p
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
-        if (is_gap_in_a_hosts_class(file, finding))
+        if (is_gap_in_a_hosts_class(file, finding)) {
+            ((Subject *)finding->subject)->stays_on_one_side = true;
             finding->severity = SEVERITY_NOTE;
+        }
         if (!is_difference_of_a_type(finding))
             continue;
         if (!crossing)
             crossing = types_that_may_cross(file, source, in_project);
         if (is_among(file, finding->subject, crossing))
             continue;
+        ((Subject *)finding->subject)->stays_on_one_side = true;
         finding->severity = SEVERITY_NOTE;
         finding->message =
             intern_format("%s; it cannot cross, since no kernel takes it and no host code names it", finding->message);

@@ -1,6 +1,7 @@
 #include "policy/policy.h"
 
 #include "base/path.h"
+#include "link/account.h"
 #include "policy/baseline.h"
 #include "policy/ignore.h"
 #include "policy/ownership.h"
@@ -12,10 +13,12 @@ static void set_severity(const Config *config, const char *checked_file, Finding
     FOR_EACH (const PathSettings, settings, all)
         if (settings->severities[finding->rule] != SEVERITY_UNSET)
             severity = settings->severities[finding->rule];
-    if (severity == SEVERITY_OFF)
+    if (severity == SEVERITY_OFF) {
         finding_suppress(finding);
-    else if (severity != SEVERITY_UNSET)
+    } else if (severity != SEVERITY_UNSET) {
+        finding->was_error |= finding->severity == SEVERITY_ERROR;
         finding->severity = (Severity)severity;
+    }
 }
 
 /* NULL if none applies. One that cannot be read accepts nothing, and policy_finish() reports it. */
@@ -44,6 +47,7 @@ void policy_weigh(const Settings *settings, const Plan *plan, const Unit *unit, 
         Finding *finding = file_add_finding(file, RULE_PARTLY_CHECKED, NULL, warning->message);
         finding->location = (Location){.file = warning->file, .line = warning->line, .column = 1};
     }
+    account_report_gaps(file);
     const Baseline *baseline = baseline_in_force(settings);
     FOR_EACH (Finding, finding, file->findings) {
         set_severity(settings->config, unit->file, finding);
@@ -92,5 +96,6 @@ void policy_finish(const Settings *settings, Run *run)
     weigh_late_findings(settings, run);
     ignore_comments_add_notes(run);
     finish_baseline(settings, run);
+    account_close(run);
     remove_suppressed(run);
 }

@@ -12,6 +12,7 @@ static inline bool finding_can_be_suppressed(const Finding *finding)
 /* It stays with its file until the run is finished, so that it counts once however many files have it. */
 static inline void finding_suppress(Finding *finding)
 {
+    finding->was_error |= finding->severity == SEVERITY_ERROR;
     finding->turned_off = true;
     finding->severity = SEVERITY_NOTE;
 }

@@ -1,8 +1,8 @@
 #include "probe/verdict.h"
 
-#include "base/source.h"
 #include "probe/fault.h"
 #include "probe/protocol.h"
+#include "text/source.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "jobs/store.h"
-#include "project/nvcc_command.h"
-#include "project/words.h"
+#include "project/build/nvcc_command.h"
+#include "project/build/words.h"
 #include "side/c/toolchain/architectures.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"

@@ -1,11 +1,11 @@
 #include "project/includes.h"
 
-#include "base/include_path.h"
 #include "base/path.h"
-#include "project/outline.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 #include "side/side.h"
+#include "text/include_path.h"
+#include "text/outline.h"
 
 #define STANDARD_HEADER                                                                                           \
     "\\A((assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|memory|signal|std\\w+|strings?|time|" \

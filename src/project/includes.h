@@ -2,8 +2,8 @@
  * everything stays for the run. */
 #pragma once
 
-#include "base/source.h"
 #include "project/tree.h"
+#include "text/source.h"
 
 typedef struct {
     const char *includer;

@@ -1,8 +1,8 @@
 #include "project/kernels.h"
 
 #include "base/path.h"
-#include "project/outline.h"
 #include "side/c/toolchain/sdk.h"
+#include "text/outline.h"
 
 #define HIP_WORDS "\\b(__HIP(CC|CC_RTC|_DEVICE_COMPILE)?__|hipLaunchKernelGGL)\\b"
 #define CUDA_WORDS "\\b__(CUDA(CC|CC_RTC|_ARCH)?|NVCC)__\\b"

@@ -1,7 +1,7 @@
 #include "project/meaning.h"
 
 #include "base/hash.h"
-#include "base/statements.h"
+#include "text/statements.h"
 
 enum { DEEPEST = 64 };
 

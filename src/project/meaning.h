@@ -8,7 +8,7 @@
  * Comments and spacing are in no part. Whatever is not plainly one of the others is the frame. */
 #pragma once
 
-#include "base/source.h"
+#include "text/source.h"
 
 /* A word in the members or the templates. */
 typedef struct {

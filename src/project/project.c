@@ -1,7 +1,7 @@
 #include "project/project.h"
 
 #include "base/path.h"
-#include "project/build.h"
+#include "project/build/build.h"
 #include "project/glob.h"
 #include "project/kernels.h"
 #include "settings/sides.h"

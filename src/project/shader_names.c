@@ -1,8 +1,8 @@
 #include "project/shader_names.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/shader/files.h"
+#include "text/source.h"
 
 static void add_ending_in(const Tree *tree, const char *name, GPtrArray *found)
 {

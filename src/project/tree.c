@@ -3,10 +3,10 @@
 #include "project/tree.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "project/git.h"
 #include "project/glob.h"
 #include "side/shader/files.h"
+#include "text/source.h"
 
 #include <dirent.h>
 #include <errno.h>

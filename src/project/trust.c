@@ -1,7 +1,7 @@
 #include "project/trust.h"
 
 #include "base/path.h"
-#include "project/words.h"
+#include "project/build/words.h"
 #include "side/flags.h"
 
 #define KNOWN_COMPILER \

@@ -1,7 +1,7 @@
 #include "report/annotations.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "text/source.h"
 
 /* Outside a repository, it is the current folder. */
 static const char *repository_top(void)
@@ -66,8 +66,9 @@ static void add_finding(GArray *annotations, const Finding *finding)
         .rule = rules[finding->rule].name,
         .severity = finding->severity,
         .message = finding->message,
-        .details = intern_format("%s%s%s", finding->message, detail_line("note", cause->location, cause->message),
-                                 detail_line("help", cause->help_location, cause->help)),
+        .details =
+            intern_format("%s%s%s", finding->message, detail_line("note", cause->location, cause->message),
+                          detail_line("help", cause->help_location, finding->help ? finding->help : cause->help)),
         .place = own ? place_of(finding->location) : top_of_file(finding->files->len ? finding->files->pdata[0] : NULL),
         .fingerprint = fingerprint_in_repository(finding),
     };

@@ -137,7 +137,10 @@ static json_t *crossing_to_json(const Crossing *crossing)
     set_location(object, crossing->location);
     set_text(object, "kernel", crossing->kernel);
     set_text(object, "variable", crossing->variable);
+    set_text(object, "type", crossing->type);
     set_text(object, "reason", crossing->reason);
+    if (crossing->accepted)
+        json_object_set_new(object, "accepted", json_true());
     return object;
 }
 
@@ -192,11 +195,18 @@ static json_t *finding_to_json(const Finding *finding)
     set_text(object, "fingerprint", finding_fingerprint(finding));
     set_location(object, finding->location);
     set_list(object, "holders", finding->holders);
+    set_text(object, "help", finding->help);
     if (finding->subject)
         set_list(object, "kernels", finding->subject->kernels);
     if (finding->cause)
         json_object_set_new(object, "cause", cause_to_json(finding->cause));
     return object;
+}
+
+static json_t *counts_to_json(CrossingCounts counts)
+{
+    return json_pack("{si si si si si}", "total", counts.total, "matched", counts.matched, "mismatched",
+                     counts.mismatched, "unchecked", counts.unchecked, "accepted", counts.accepted);
 }
 
 static int append(const char *buffer, size_t size, void *out)
@@ -226,7 +236,8 @@ void report_json(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style)
     BlockCounts blocks = run_count_blocks(run);
     g_string_append_printf(out, "{\n \"schema\": %d,\n \"verdict\": \"%s\"", SCHEMA_VERSION, verdicts[summary.verdict]);
     append_value(out, ",\n \"summary\": ",
-                 json_pack("{si si si si si si si si si si si si si}", "files", summary.files, "types",
+                 json_pack("{so si si si si si si si si si si si si si}", "crossings",
+                           counts_to_json(summary.crossings), "files", summary.files, "types",
                            summary.types + blocks.types, "kernels", summary.kernels, "globals", summary.globals,
                            "launches", summary.launches, "unpaired_launches", summary.unpaired_launches, "blocks",
                            blocks.paired, "unpaired_blocks", blocks.unpaired, "other_files", run->other_files, "errors",

@@ -88,8 +88,7 @@ void text_report_add(TextReport *report, GString *out, const GPtrArray *findings
     g_autoptr(GPtrArray) groups = group_unshown(report, findings);
     FOR_EACH (const GPtrArray, group, groups) {
         const Finding *lead = group_lead(group);
-        if (lead->severity != SEVERITY_ERROR || lead->rule == RULE_UNCHECKED ||
-            !g_hash_table_add(report->entries, (void *)entry_key(lead)))
+        if (!finding_is_mismatch(lead) || !g_hash_table_add(report->entries, (void *)entry_key(lead)))
             continue;
         write_entry(&writer, group, report->style.show);
         FOR_EACH (const Finding, finding, group)
@@ -101,7 +100,7 @@ static unsigned count_causes(const Run *run)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Finding, finding, run->findings)
-        if (finding->severity == SEVERITY_ERROR && finding->rule != RULE_UNCHECKED)
+        if (finding_is_mismatch(finding))
             g_hash_table_add(keys, (void *)entry_key(finding));
     return g_hash_table_size(keys);
 }

@@ -60,7 +60,7 @@ static void write_tables(Writer *writer, const Finding *finding)
     const Subject *subject = finding->subject;
     Rule rule = finding->rule;
     bool is_error = finding->severity == SEVERITY_ERROR;
-    if (rule == RULE_ONE_SIDED || rule == RULE_PARTLY_CHECKED || rule == RULE_UNCHECKED || rule == RULE_ENUMERATOR)
+    if (rule == RULE_ONE_SIDED || rules[rule].is_gap || rule == RULE_ENUMERATOR)
         return;
     if (subject && subject->kind == SUBJECT_TYPE) {
         write_subject_table(writer, finding->file, subject, NULL);
@@ -100,7 +100,7 @@ static void write_others(Writer *writer, const GPtrArray *group, const Finding *
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_hash_table_add(listed, (void *)line_key(lead));
     g_autoptr(GPtrArray) places = g_ptr_array_new();
-    unsigned most = lead->severity == SEVERITY_ERROR ? MOST_ERRORS : MOST_REPEATS, written = 0, left_out = 0;
+    unsigned most = finding_is_mismatch(lead) ? MOST_ERRORS : MOST_REPEATS, written = 0, left_out = 0;
     FOR_EACH (const Finding, finding, sorted) {
         if (!g_hash_table_add(listed, (void *)line_key(finding)))
             continue;
@@ -170,6 +170,8 @@ void write_entry(Writer *writer, const GPtrArray *group, bool all)
                    some_names(lead->subject->kernels));
     if (lead->cause)
         write_cause(writer, lead->cause, lead->location);
+    if (lead->help)
+        write_headline(writer, lead->location, "help", lead->help, NULL);
     write_text(writer, PAINT_NONE, "\n");
 }
 

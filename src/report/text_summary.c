@@ -1,9 +1,5 @@
 #include "report/text_summary.h"
 
-#include "report/text_crossings.h"
-
-#include "model/block_counts.h"
-
 enum { MOST_SIDES = 8 }; /* that the summary names */
 
 /* The rest of a sentence that starts with a side's name. */
@@ -112,44 +108,45 @@ static void add_count(GPtrArray *parts, unsigned count, const char *one, const c
         strings_add(parts, intern_format("%u %s", count, count == 1 ? one : many), NULL);
 }
 
-static const char *outcome(const Summary *summary, BlockCounts blocks, unsigned arguments, unsigned causes)
+/* "30 types, 10 kernels, 4 launches" */
+static const char *describe_matches(const Run *run)
 {
-    static const char *const nouns[] = {"type", "kernel", "device variable"};
-    const unsigned totals[] = {summary->types, summary->kernels, summary->globals};
-    g_autoptr(GPtrArray) differing = g_ptr_array_new();
-    g_autoptr(GPtrArray) matching = g_ptr_array_new();
-    unsigned differ = 0, match = summary->launches + arguments;
-    for (size_t i = 0; i < G_N_ELEMENTS(nouns); i++) {
-        differ += summary->differing[i];
-        match += summary->matching[i];
-        if (summary->differing[i])
-            strings_add(differing,
-                        intern_format("%u of %u %s%s", summary->differing[i], totals[i], nouns[i], plural(totals[i])),
-                        NULL);
-        add_count(matching, summary->matching[i], nouns[i], intern_format("%ss", nouns[i]));
-    }
-    differ += blocks.differing;
-    match += blocks.paired;
-    if (blocks.differing)
-        strings_add(differing,
-                    intern_format("%u of %u shader block%s", blocks.differing, blocks.paired, plural(blocks.paired)),
-                    NULL);
-    add_count(matching, blocks.paired, "shader block", "shader blocks");
-    if (differ && !causes)
-        return intern_format("%s differ%s", strings_join(differing, " and "), differ == 1 ? "s" : "");
-    if (differ)
-        return intern_format("%s differ%s, from %u cause%s", strings_join(differing, " and "), differ == 1 ? "s" : "",
-                             causes, plural(causes));
-    add_count(matching, summary->launches, "launch", "launches");
-    add_count(matching, arguments, "set argument", "set arguments");
-    if (summary->errors)
-        return intern_format("%u error%s", summary->errors, plural(summary->errors));
-    if (match)
-        return intern_format("%s match%s", strings_join(matching, ", "), match == 1 ? "es" : "");
-    return summary->files ? "nothing was compared" : "nothing to check";
+    static const char *const nouns[][2] = {
+        [CROSSING_TYPE] = {"type", "types"},
+        [CROSSING_KERNEL] = {"kernel", "kernels"},
+        [CROSSING_VARIABLE] = {"device variable", "device variables"},
+        [CROSSING_LAUNCH] = {"launch", "launches"},
+        [CROSSING_ARGUMENT] = {"set argument", "set arguments"},
+        [CROSSING_BUFFER] = {"buffer", "buffers"},
+        [CROSSING_COPY] = {"copy", "copies"},
+        [CROSSING_DECLARATION] = {"declaration", "declarations"},
+        [CROSSING_BLOCK] = {"shader block", "shader blocks"},
+        [CROSSING_VERTEX_INPUT] = {"vertex input", "vertex inputs"},
+        [CROSSING_SOURCE] = {"source", "sources"},
+    };
+    unsigned counts[G_N_ELEMENTS(nouns)] = {0};
+    FOR_EACH (const FileResult, file, run->files)
+        FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+            counts[crossing->kind] += crossing->status == CROSSING_MATCH;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (size_t kind = 0; kind < G_N_ELEMENTS(nouns); kind++)
+        add_count(parts, counts[kind], nouns[kind][0], nouns[kind][1]);
+    return strings_join(parts, ", ");
 }
 
-/* " (13 files, on host, nvcc-host, nvcc; 55 other files are not GPU code)" */
+static const char *describe_count(const Run *run, const Summary *summary)
+{
+    CrossingCounts counts = summary->crossings;
+    if (!counts.total && summary->has_failure)
+        return "nothing was checked";
+    if (!counts.total)
+        return run->spared ? "nothing new to check" : "nothing crosses";
+    const char *count = intern_format("%u of %u crossing%s match%s", counts.matched, counts.total, plural(counts.total),
+                                      counts.total == 1 ? "es" : "");
+    return counts.matched == counts.total ? intern_format("%s: %s", count, describe_matches(run)) : count;
+}
+
+/* " (13 files, on host, nvcc-host, nvcc)" */
 static const char *describe_scope(const Run *run, const Summary *summary)
 {
     g_autoptr(GPtrArray) sides = g_ptr_array_new();
@@ -159,7 +156,7 @@ static const char *describe_scope(const Run *run, const Summary *summary)
             if (side->status != SIDE_SKIPPED)
                 strings_add_once(side->status == SIDE_OK ? sides : failed, side->name);
     g_autoptr(GPtrArray) checked = g_ptr_array_new();
-    if (summary->files > 1 || run->other_files)
+    if (summary->files > 1)
         add_count(checked, summary->files, "file", "files");
     if (sides->len > MOST_SIDES)
         add_count(checked, sides->len, "side", "sides");
@@ -169,28 +166,33 @@ static const char *describe_scope(const Run *run, const Summary *summary)
     if (checked->len)
         strings_add(parts, strings_join(checked, ", "), NULL);
     add_count(parts, failed->len, "side failed", "sides failed");
-    add_count(parts, run->other_files, "other file is not GPU code", "other files are not GPU code");
     return parts->len ? intern_format(" (%s)", strings_join(parts, "; ")) : "";
 }
 
 void write_summary(Writer *writer, const Run *run, unsigned causes)
 {
     Summary summary = run_summarize(run);
+    CrossingCounts counts = summary.crossings;
+    if (summary.unchecked && !summary.errors && !summary.has_failure)
+        write_headline(writer, (Location){0}, "help",
+                       "to accept today's gaps, so that only a new one fails, run 'kabicheck --write-baseline "
+                       ".kabicheck-baseline' and put 'baseline: .kabicheck-baseline' in .kabicheck.yaml",
+                       NULL);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    BlockCounts blocks = run_count_blocks(run);
-    if (run->spared && !summary.files && !summary.errors)
-        strings_add(parts, "nothing new to check", NULL);
+    strings_add(parts, describe_count(run, &summary), NULL);
+    if (counts.mismatched)
+        strings_add(parts,
+                    intern_format("%u differ%s, from %u cause%s", counts.mismatched, counts.mismatched == 1 ? "s" : "",
+                                  causes, plural(causes)),
+                    NULL);
     else
-        strings_add(parts, outcome(&summary, blocks, count_matching_arguments(run), causes), NULL);
-    add_count(parts, summary.unchecked, "unchecked", "unchecked");
+        add_count(parts, summary.errors, "error", "errors");
+    add_count(parts, counts.unchecked, "was not checked", "were not checked");
+    add_count(parts, counts.accepted, "is accepted", "are accepted");
     add_count(parts, summary.warnings, "warning", "warnings");
     add_count(parts, run->suppressed, "finding suppressed", "findings suppressed");
-    add_count(parts, summary.one_sided, "type on one side only", "types on one side only");
-    add_count(parts, summary.lone_kernels, "kernel with no host pass or launch", "kernels with no host pass or launch");
-    add_count(parts, summary.unpaired_launches, "launch not paired with a kernel", "launches not paired with a kernel");
-    add_count(parts, blocks.unpaired, "shader block not paired with a struct",
-              "shader blocks not paired with a struct");
-    write_text(writer, summary.verdict == VERDICT_MATCH ? PAINT_GOOD : PAINT_ERROR, "%s%s",
-               summary.verdict == VERDICT_ERROR ? "the check is incomplete: " : "", strings_join(parts, "; "));
+    if (summary.has_failure && counts.total && !counts.unchecked)
+        strings_add(parts, "the check is incomplete", NULL);
+    write_text(writer, summary.verdict == VERDICT_MATCH ? PAINT_GOOD : PAINT_ERROR, "%s", strings_join(parts, "; "));
     write_text(writer, PAINT_NONE, "%s\n", describe_scope(run, &summary));
 }

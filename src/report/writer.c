@@ -1,6 +1,6 @@
 #include "report/writer.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 /* A generated header may be one line. */
 enum { LONGEST_SOURCE_LINE = 240 };

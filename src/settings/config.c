@@ -1,10 +1,10 @@
 #include "settings/config.h"
 
 #include "base/path.h"
+#include "project/build/nvcc_command.h"
+#include "project/build/words.h"
 #include "project/glob.h"
-#include "project/nvcc_command.h"
 #include "project/tree.h"
-#include "project/words.h"
 #include "settings/yaml_reader.h"
 #include "side/flags.h"
 

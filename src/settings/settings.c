@@ -1,8 +1,8 @@
 #include "settings/settings.h"
 
 #include "base/path.h"
+#include "project/build/words.h"
 #include "project/tree.h"
-#include "project/words.h"
 #include "settings/command_line.h"
 #include "settings/options.h"
 #include "settings/sides.h"

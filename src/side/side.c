@@ -1,10 +1,10 @@
 #include "side/c/toolchain/toolchain.h"
 
-#include "base/include_path.h"
 #include "base/own_clang.h"
 #include "jobs/store.h"
 #include "side/c/toolchain/bodies.h"
 #include "side/shader/provider.h"
+#include "text/include_path.h"
 
 enum { MOST_PARENTS = 4 };
 

@@ -1,9 +1,9 @@
 /* The table of flags, nvcc's command line in GCC's terms, and what a repository may ask for. */
 #include "side/flags.h"
 
+#include "project/build/nvcc_command.h"
+#include "project/build/words.h"
 #include "project/compilation.h"
-#include "project/nvcc_command.h"
-#include "project/words.h"
 
 static GPtrArray *words_of(const char *line)
 {

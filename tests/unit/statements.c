@@ -1,5 +1,5 @@
 /* Cutting C++ into the statements at namespace scope. */
-#include "base/statements.h"
+#include "text/statements.h"
 
 /* Each statement as its kind's letter and its names: "T:A F:run". */
 static void assert_cut(const char *text, const char *expected)

@@ -1,7 +1,7 @@
 /* The tokenizer, and what is built straight on it. */
-#include "base/include_path.h"
-#include "base/packing.h"
 #include "base/scratch.h"
+#include "text/include_path.h"
+#include "text/packing.h"
 
 /* The tokens with '|' between them. Those of a directive have a '#' before them. */
 static const char *tokens_of(const char *text)

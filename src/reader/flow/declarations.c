@@ -2,9 +2,9 @@
 #include "reader/flow/flow.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "model/runtime.h"
 #include "reader/flow/translator.h"
+#include "text/source.h"
 
 Location written_location(Translator *translator, CXCursor cursor)
 {

@@ -2,7 +2,7 @@
  * following what the project's functions refer to, through libraries too. */
 #include "reader/scan/scanner.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 static bool is_kernel(CXCursor function)
 {

@@ -1,8 +1,8 @@
 /* Structs that a launch comment names as a kernel's argument buffer. */
 #include "reader/scan/scanner.h"
 
-#include "base/source.h"
 #include "model/runtime.h"
+#include "text/source.h"
 
 bool launches_need_bodies(const char *path)
 {

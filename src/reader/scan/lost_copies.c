@@ -3,7 +3,7 @@
 #include "reader/scan/copy_calls.h"
 #include "reader/scan/scanner.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 typedef struct {
     Scanner *scanner;

@@ -1,8 +1,8 @@
 #include "reader/scan/scanner.h"
 
-#include "base/source.h"
 #include "reader/flow/flow.h"
 #include "reader/scan/nesting.h"
+#include "text/source.h"
 
 enum { MOST_ERRORS = 8 };
 

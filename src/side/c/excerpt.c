@@ -1,8 +1,8 @@
 #include "side/c/excerpt.h"
 
-#include "base/include_path.h"
 #include "side/c/harness.h"
 #include "side/c/needs.h"
+#include "text/include_path.h"
 
 typedef struct {
     const Emitted *emitted;

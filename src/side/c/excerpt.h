@@ -3,7 +3,7 @@
  * header of interest or of the system. Of the source's other code it has only the declarations that those need. */
 #pragma once
 
-#include "side/c/emitted.h"
+#include "text/emitted.h"
 
 /* `headers` is the set of interest. The output must have been made with -dD and -dI. */
 GString *excerpt_write(const Emitted *emitted, GHashTable *headers);

@@ -2,9 +2,9 @@
 #include "side/c/reading.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/c/toolchain/bodies.h"
 #include "side/c/toolchain/sdk.h"
+#include "text/source.h"
 
 enum { MOST_ERRORS = 3, MOST_LINES = 16, LONGEST_LINE = 400 };
 

@@ -2,7 +2,7 @@
  * A name counts in whatever scope it is declared, so the answer errs towards too much. */
 #pragma once
 
-#include "side/c/emitted.h"
+#include "text/emitted.h"
 
 typedef enum {
     NEEDS_FOR_LAYOUT,  /* what can bear on a layout: no function, unless a constant or a type may depend on it */

@@ -1,9 +1,9 @@
 #include "side/c/preamble.h"
 
-#include "base/include_path.h"
 #include "base/path.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
+#include "text/include_path.h"
 
 typedef struct {
     const Side *side;

@@ -4,10 +4,10 @@
 #include "side/c/reading.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "jobs/store.h"
 #include "side/c/preamble.h"
 #include "side/flags.h"
+#include "text/source.h"
 
 /* With fewer headers than this, there is nothing to gain. */
 enum { FEWEST_HEADERS = 40 };

@@ -1,7 +1,7 @@
 /* C and C++: scan each view, write a harness for the names that any scan found, compile it, and read its DWARF. */
 #include "side/c/reading.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 static void reading_free(void *data)
 {

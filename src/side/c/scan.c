@@ -1,11 +1,11 @@
 #include "side/c/scan.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/c/reading.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/c/vendor_names.h"
 #include "side/flags.h"
+#include "text/source.h"
 
 bool reading_force_include(Reading *reading, const char *forced_include, GError **error)
 {

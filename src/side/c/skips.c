@@ -2,9 +2,9 @@
 #include "side/c/reading.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/c/vendor_names.h"
+#include "text/source.h"
 
 #define GPU_WORDS                                                                                                      \
     "\\b(__(global|device|host|constant|shared|managed|forceinline|noinline|align|launch_bounds|grid_constant)__|"     \
@@ -241,6 +241,9 @@ static void skip_plain_host(Check *check, Reading *reading)
             intern_format("not checked against plain C++ (%s), where the file does not compile alone: %s; if host "
                           "sources include it, give what they include first with --side-flag %s=-include<FILE>",
                           side, error, side));
+        /* No source shows that plain C++ reads a header that is named alone, so that side was only our guess. */
+        if (!check->unit->in_project)
+            warning->severity = SEVERITY_WARNING;
     } else if (path_relative(file) != check->unit->path) {
         /* In a project, a host source stands for the headers that it shares. */
         warning = file_add_finding(check->file, RULE_PARTLY_CHECKED, NULL,

@@ -1,7 +1,7 @@
 #include "side/c/vendor_names.h"
 
 #include "base/path.h"
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 static const struct {
     const char *start;

@@ -1,7 +1,7 @@
 #include "side/shader/files.h"
 
-#include "base/include_path.h"
 #include "base/path.h"
+#include "text/include_path.h"
 
 bool shader_is_binary(const char *path)
 {

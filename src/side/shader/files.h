@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/path.h"
-#include "base/source.h"
+#include "text/source.h"
 
 #define SHADER_STAGES "vert|frag|comp|geom|tesc|tese|mesh|task|rgen|rchit|rahit|rmiss|rint|rcall"
 #define SHADER_EXTENSIONS SHADER_STAGES "|spv|spirv|glsl|vs|fs|gs|vsh|fsh|gsh|csh|tcs|tes"

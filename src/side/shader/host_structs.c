@@ -3,10 +3,10 @@
 #include "side/shader/provider.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/c/harness.h"
 #include "side/c/jobs.h"
 #include "side/flags.h"
+#include "text/source.h"
 
 /* Bodies take most of a scan's time. This errs towards yes: any brace after a parenthesis may open a function. */
 static bool may_define_local_struct(const char *path)

@@ -1,6 +1,6 @@
 #include "side/shader/places.h"
 
-#include "base/source.h"
+#include "text/source.h"
 
 /*     layout(std140, binding = 0) uniform Lamp { vec3 origin; ... }
  *     ^ start                             ^ name                  */

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/scratch.h"
-#include "base/source.h"
-#include "base/statements.h"
+#include "text/source.h"
+#include "text/statements.h"
 
 enum { DEEPEST_CLASS = 16 };
 

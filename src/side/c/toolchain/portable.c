@@ -1,7 +1,7 @@
 #include "side/c/toolchain/portable.h"
 
-#include "base/include_path.h"
 #include "side/c/toolchain/toolchain.h"
+#include "text/include_path.h"
 
 #define INCLUDE_LINE "^[ \\t]*#[ \\t]*include[ \\t]*(?|(\")([^\"\\n]+)\"|(<)([^>\\n]+)>)"
 

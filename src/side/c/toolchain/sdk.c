@@ -1,9 +1,9 @@
 #include "side/c/toolchain/sdk.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "side/c/toolchain/compiler.h"
 #include "side/flags.h"
+#include "text/source.h"
 
 #include <glob.h>
 

@@ -1,8 +1,8 @@
-#include "project/database.h"
+#include "project/build/database.h"
 
 #include "base/json.h"
 #include "base/path.h"
-#include "project/words.h"
+#include "project/build/words.h"
 
 #include <glob.h>
 

@@ -1,8 +1,8 @@
-#include "side/c/emitted.h"
+#include "text/emitted.h"
 
 #include "base/hash.h"
-#include "base/packing.h"
 #include "base/path.h"
+#include "text/packing.h"
 
 typedef struct {
     Emitted *emitted;

@@ -2,8 +2,8 @@
  * them a header takes from outside. */
 #pragma once
 
-#include "base/statements.h"
 #include "side/side.h"
+#include "text/statements.h"
 
 typedef struct {
     const char *path;  /* NULL for the text that was given, and for the compiler's own definitions */

@@ -1,7 +1,7 @@
 /* The one place that knows where a compiler looks for the file of an #include. */
 #pragma once
 
-#include "base/source.h"
+#include "text/source.h"
 
 typedef struct {
     const char *name; /* as written; NULL if a macro gives it */

@@ -1,4 +1,4 @@
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 enum { LONGEST_DELIMITER = 16 };
 

@@ -1,4 +1,4 @@
-#include "base/source.h"
+#include "text/source.h"
 
 #include "base/path.h"
 

@@ -1,7 +1,7 @@
 /* A source file as lines and preprocessor directives. Each file is read once, and stays for the run. */
 #pragma once
 
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 /* One arm of a conditional: from its #if, #elif or #else up to the next of those, or the #endif. */
 typedef struct Branch {

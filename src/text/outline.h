@@ -1,8 +1,8 @@
 /* What a file's text shows without a compiler, in all of its branches. It serves to plan, never to judge. */
 #pragma once
 
-#include "base/source.h"
 #include "project/tree.h"
+#include "text/source.h"
 
 /* A function that is defined, or a type or a constant that is declared, outside any function or class. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* What one side's preprocessor did, from its output with line markers and #defines. Nothing here is evaluated again. */
 #pragma once
 
-#include "base/source.h"
 #include "model/layout.h"
+#include "text/source.h"
 
 typedef struct Preprocessed Preprocessed;
 

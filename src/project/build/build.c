@@ -1,7 +1,7 @@
-#include "project/build.h"
+#include "project/build/build.h"
 
 #include "base/path.h"
-#include "project/database.h"
+#include "project/build/database.h"
 
 /* Where neither a configuration nor a repository says what the project is, as in a build folder beside it. */
 static const char *root_of_sources(const BuildRecord *record)

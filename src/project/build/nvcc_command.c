@@ -1,6 +1,6 @@
-#include "project/nvcc_command.h"
+#include "project/build/nvcc_command.h"
 
-#include "project/words.h"
+#include "project/build/words.h"
 
 enum { MOST_OPTIONS_FILES = 64 };
 

@@ -1,6 +1,6 @@
-#include "project/outline.h"
+#include "text/outline.h"
 
-#include "base/statements.h"
+#include "text/statements.h"
 
 static size_t word_length(const char *text)
 {

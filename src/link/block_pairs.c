@@ -1,4 +1,4 @@
-#include "compare/block_pairs.h"
+#include "link/block_pairs.h"
 
 #include "base/path.h"
 #include "compare/block_members.h"

@@ -1,6 +1,6 @@
-#include "base/packing.h"
+#include "text/packing.h"
 
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 /* With a label, all that was pushed after it goes too. */
 static void pop(PackingStack *stack, const char *label)

@@ -1,7 +1,7 @@
-#include "project/words.h"
+#include "project/build/words.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "text/source.h"
 
 /* Real builds have one or two for a command. The limit also ends files that name one another. */
 enum { MOST_RESPONSE_FILES = 64 };

@@ -1,7 +1,7 @@
-#include "plan/programs.h"
+#include "link/programs.h"
 
 #include "base/path.h"
-#include "project/outline.h"
+#include "text/outline.h"
 
 enum { SAME_TARGET = 1000 };
 

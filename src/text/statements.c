@@ -1,4 +1,4 @@
-#include "base/statements.h"
+#include "text/statements.h"
 
 /* What has been seen of the statement at hand, outside all brackets. */
 typedef struct {

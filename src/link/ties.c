@@ -1,8 +1,8 @@
 /* Ties a host source to a device source whose kernel it names. */
-#include "plan/crossings.h"
+#include "link/calls.h"
 
 #include "project/kernels.h"
-#include "project/outline.h"
+#include "text/outline.h"
 
 /* The names of the types and constants in the files that one source reaches and the other does not. */
 static GHashTable *own_names(const Compilation *source, const Compilation *other)

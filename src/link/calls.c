@@ -1,16 +1,16 @@
-#include "plan/crossings.h"
+#include "link/calls.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "follow/follow.h"
 #include "jobs/progress.h"
-#include "plan/callees.h"
+#include "link/callees.h"
 #include "plan/callers.h"
 #include "plan/target.h"
 #include "project/glob.h"
 #include "project/kernels.h"
 #include "side/c/flow.h"
 #include "side/c/toolchain/sdk.h"
+#include "text/source.h"
 
 /* The callers of a wrapper may be wrappers themselves. */
 enum { MOST_WIDENINGS = 4 };

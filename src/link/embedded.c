@@ -1,9 +1,9 @@
-#include "plan/embedded.h"
+#include "link/embedded.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "settings/sides.h"
 #include "side/flags.h"
+#include "text/source.h"
 
 const char *embedded_text(const Program *program)
 {

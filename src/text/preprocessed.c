@@ -1,7 +1,7 @@
-#include "explain/preprocessed.h"
+#include "text/preprocessed.h"
 
-#include "base/packing.h"
 #include "base/path.h"
+#include "text/packing.h"
 
 /* A #line directive may name any line. */
 enum { LAST_LINE = 1 << 22 };

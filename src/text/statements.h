@@ -3,7 +3,7 @@
  * meaning, so there it can only narrow a search. */
 #pragma once
 
-#include "base/tokens.h"
+#include "text/tokens.h"
 
 typedef struct Scope {
     const char *opening; /* "namespace a {" or "extern \"C\" {" */

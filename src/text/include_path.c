@@ -1,4 +1,4 @@
-#include "base/include_path.h"
+#include "text/include_path.h"
 
 #include "base/path.h"
 

@@ -1,12 +1,12 @@
-#include "plan/callees.h"
+#include "link/callees.h"
 
 #include "base/path.h"
-#include "base/source.h"
+#include "link/embedded.h"
 #include "plan/callers.h"
-#include "plan/embedded.h"
 #include "plan/sides.h"
 #include "settings/sides.h"
 #include "side/c/flow.h"
+#include "text/source.h"
 
 /* A program may be built in many ways, and each costs a scan. */
 enum { MOST_BUILDS = 8, BY_FILE_NAME = 1 << 20, BY_PATH = 1 << 21, BY_STEM = 1 << 19 };
