@@ -10,14 +10,14 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     write main.c "${OPENCL[@]}" 'void known(cl_program p, int n) {' \
         '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}' \
         'void open(cl_kernel k, int n) {' '    clSetKernelArg(k, 0, sizeof n, &n);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
-    check_json 0
+    check_json 2
     reports '[.findings[] | [.rule, .type, .location.line]]' '[["not-followed","open",7],["not-followed","open",8]]'
     reports '[.files[].crossings[] | [.location.line, .kernel, .status]] | sort' \
         '[[4,"fill","match"],[7,null,"not-followed"],[8,null,"not-followed"]]'
-    check 0
+    check 2
     says "write '// kabicheck: launch KERNEL' above the calls"
     says "the same at main.c:8"
-    check 1 --show --strict
+    check 2 --show
     says "main.c:4:5: note: argument of 'fill' matches"
 }
 

@@ -244,7 +244,7 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
 
 const Value *walk_call(Walker *walker, const Node *node, const Value *object)
 {
-    const RuntimeFunction *runtime = runtime_function(node->text);
+    bool runtime = runtime_has_function(node->text);
     if (object && !runtime && g_str_has_prefix(node->text, "std::")) {
         construct_in_library(walker, node, object);
         return NULL;
@@ -259,7 +259,7 @@ const Value *walk_call(Walker *walker, const Node *node, const Value *object)
     if (!walker->state.reached)
         return NULL;
     if (runtime) {
-        result = call_runtime(walker, &call, runtime);
+        result = call_runtime(walker, &call);
         if (object)
             store(walker, object, result);
         return result;

@@ -1,8 +1,6 @@
 /* Turns a crossing into a Call, with an attempt for each kernel that may reach it. */
 #include "follow/walker.h"
 
-#include "base/path.h"
-
 #include <inttypes.h>
 
 /* A crossing as the walk meets it once. */
@@ -134,23 +132,10 @@ static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame 
     }
 }
 
-/* A header's function that no source calls is not part of the program. */
-static bool is_unused(const Walker *walker)
-{
-    const Frame *top = walker->frame;
-    while (top->caller)
-        top = top->caller;
-    return top->function && !top->function->callers->len && !(top->function->node->traits & TRAIT_LAMBDA) &&
-           !path_is_source(top->function->node->location.file) &&
-           top->function->node->location.file != top->source->file;
-}
-
 static void record(Walker *walker, const Meeting *meeting)
 {
-    if (walker->revisiting && g_hash_table_contains(walker->visited, meeting->site))
+    if (!meeting->function && !site_visit(walker, meeting->site))
         return;
-    if (!walker->revisiting)
-        g_hash_table_add(walker->visited, (void *)meeting->site);
     Call *met = call_new(meeting->site->location, NULL, NULL);
     const Value *candidates = NULL;
     met->comment = comment_for(walker, meeting);
@@ -178,7 +163,7 @@ static void record(Walker *walker, const Meeting *meeting)
             attempt->problem = why_unknown(candidate);
         is_followed |= !attempt->problem;
     }
-    if (is_followed || met->comment || !is_unused(walker))
+    if (is_followed || met->comment || !walk_is_unused(walker))
         keep(walker, meeting, met, origin);
     call_free(met);
 }
@@ -204,10 +189,8 @@ static void record_struct(Walker *walker, Meeting meeting)
     meeting.array = member_value(walker, object, (const char *[]){"kernelParams", "args", NULL});
     meeting.extra = member_value(walker, object, (const char *[]){"extra", NULL});
     /* A node of another type. */
-    if (!number && !meeting.handles && !meeting.array) {
-        g_hash_table_add(walker->visited, (void *)meeting.site);
+    if (!number && !meeting.handles && !meeting.array)
         return;
-    }
     const Value *stored = memory_stored(walker, object->place);
     if (!meeting.array && !meeting.extra && (!meeting.handles || (stored && stored->is_foreign)))
         meeting.array = unknown_value(walker, meeting.site);

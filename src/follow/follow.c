@@ -26,9 +26,16 @@ static void function_free(void *data)
     g_free(function);
 }
 
+static void fact_free(void *data)
+{
+    g_free((void *)((Fact *)data)->data);
+    g_free(data);
+}
+
 void followed_clear(Followed *followed)
 {
     g_ptr_array_unref(followed->calls);
+    g_ptr_array_unref(followed->facts);
     g_ptr_array_unref(followed->handles);
     g_ptr_array_unref(followed->programs);
     g_ptr_array_unref(followed->wrappers);
@@ -69,8 +76,8 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
 static void scan_function(Walker *walker, Function *function, const Node *node)
 {
     function->size++;
-    const RuntimeFunction *runtime = node->kind == NODE_CALL ? runtime_function(node->text) : NULL;
-    if (node->kind == NODE_COMMENT || (runtime && action_crosses(runtime->action)))
+    bool runtime = node->kind == NODE_CALL && runtime_has_function(node->text);
+    if (node->kind == NODE_COMMENT || (runtime && runtime_function_crosses(node->text)))
         g_ptr_array_add(function->sites, (void *)node);
     if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL ||
         (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
@@ -144,6 +151,7 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
 {
     walker->round++;
     g_ptr_array_set_size(walker->result.calls, 0);
+    g_ptr_array_set_size(walker->result.facts, 0);
     g_hash_table_remove_all(walker->calls);
     g_hash_table_remove_all(walker->visited);
     FOR_EACH (Function, function, functions) {
@@ -164,7 +172,15 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
 
 static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, const char *problem)
 {
-    const RuntimeFunction *function = runtime_function(node->text);
+    const RuntimeFunction *function = runtime_function(API_KERNELS, node->text);
+    for (Api api = API_KERNELS + 1; api < API_COUNT; api++) {
+        const RuntimeFunction *other = runtime_function(api, node->text);
+        Fact fact = {api, node, node->location, .source = source, .problem = problem};
+        if (other && other->crosses)
+            g_ptr_array_add(walker->result.facts, g_memdup2(&fact, sizeof fact));
+    }
+    if (runtime_has_function(node->text) && !(function && function->crosses))
+        return;
     Call *call = call_new(node->location, NULL, source->file);
     call->comment = node->kind == NODE_COMMENT ? node : NULL;
     call->flow = source->flow;
@@ -177,6 +193,7 @@ static void add_lost_call(Walker *walker, const HostSource *source, const Node *
 static void give_up(Walker *walker, const GPtrArray *functions)
 {
     g_ptr_array_set_size(walker->result.calls, 0);
+    g_ptr_array_set_size(walker->result.facts, 0);
     FOR_EACH (const Function, function, functions)
         FOR_EACH (const Node, site, function->sites)
             if (site->kind == NODE_CALL)
@@ -243,7 +260,7 @@ Followed follow_calls(const GPtrArray *sources)
                      .earlier = stores_new(),
                      .recalled = recalled,
                      .result = {g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
-                                g_ptr_array_new_with_free_func(handle_free),
+                                g_ptr_array_new_with_free_func(fact_free), g_ptr_array_new_with_free_func(handle_free),
                                 g_ptr_array_new_with_free_func(program_free), g_ptr_array_new()},
                      .calls = calls,
                      .visited = visited};

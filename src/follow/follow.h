@@ -4,17 +4,12 @@
 #pragma once
 
 #include "model/call.h"
-
-typedef struct {
-    const char *file;
-    const char *side;
-    const Flow *flow;
-    const char *errors; /* of its compile, or NULL */
-} HostSource;
+#include "model/fact.h"
 
 /* It points into the flows. */
 typedef struct {
     GPtrArray *calls;    /* Call */
+    GPtrArray *facts;    /* Fact: of the other APIs */
     GPtrArray *handles;  /* Handle: all that are made, whether or not a call takes them */
     GPtrArray *programs; /* Program: those of the handles */
     GPtrArray *wrappers; /* NODE_FUNCTION: those whose callers say what is launched, or with what */

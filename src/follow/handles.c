@@ -216,7 +216,7 @@ static const Value *create_pipeline(Walker *walker, const Invoked *call, const R
 }
 
 /* A call is taken to succeed, so that the checks of its status are no branches. */
-const Value *call_runtime(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+const Value *follow_kernel_call(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *made = NULL;
     switch (function->action) {

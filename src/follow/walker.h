@@ -179,12 +179,51 @@ bool call_c_library(Walker *walker, const Invoked *call, const Value **result);
 const Value *call_cxx_library(Walker *walker, const Invoked *call);
 void construct_in_library(Walker *walker, const Node *call, const Value *object);
 
+/* runtimes.c: what all APIs share */
+const Value *call_runtime(Walker *walker, const Invoked *call);
+/* Notes that the walk has come to a crossing. False if it is only passing by, on its way to another. */
+bool site_visit(Walker *walker, const Node *site);
+
+/* An API's part of the follower. It is given each call of its rows, once for each way in which the walk comes there,
+ * and gives the call's result, or NULL for an unknown. A handle of its own can be the address of a new_place(), in
+ * whose members it stores what it knows: the walk then carries it through variables, members and containers. */
+typedef const Value *Follower(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+Follower follow_kernel_call;
+Follower follow_copy_call __attribute__((weak));
+Follower follow_graphics_call __attribute__((weak));
+Follower follow_direct3d_call __attribute__((weak));
+
+/* What one call passes, while it is being worked out. */
+typedef struct {
+    Walker *walker;
+    const Guard *guard;  /* under which the kernel is chosen, and the call is made */
+    const Frame *origin; /* the outermost function that has a say in what is passed */
+    Attempt *attempt;    /* of API_KERNELS */
+} Passing;
+
+Passing passing_here(Walker *walker);
+/* Whether this alternative of a value can get to the call. */
+bool is_possible(const Passing *passing, const Value *one);
+/* Says that the function in which a value was made has a say. NULL is a caller that has not been read. */
+void comes_from(Passing *passing, const Frame *frame);
+/* What one alternative of a `void *` points to. The function that chose its type has a say. */
+Argument argument_at(Passing *passing, const Value *pointer, int64_t index);
+/* NOT_CONSTANT unless it is a number that is not negative. */
+int64_t number_of(const Value *one);
+/* Adds a Fact with a copy of the data, unless its place has one of that identity. The data must not point to a Value,
+ * a Place or a Frame, which end with the walk. */
+void fact_add(const Passing *passing, const Invoked *call, Api api, const char *identity, const void *data,
+              size_t size);
+/* Where the call that leads from `outer` to `inner` stands; `own` if they are the same. */
+Location location_in(const Frame *outer, const Frame *inner, Location own);
+/* Whether the walk began at a header's function that no source calls, and that so is no part of the program. */
+bool walk_is_unused(const Walker *walker);
+
 /* handles.c */
 /* The program that is read from the file that a string names, or that an unknown was made from; or NULL. */
 Program *program_named_by(Walker *walker, const Value *one);
 /* Takes `handle` but for its source, and gives the one object that equals it. */
 Handle *handle_get(Walker *walker, Handle handle);
-const Value *call_runtime(Walker *walker, const Invoked *call, const RuntimeFunction *function);
 /* Marks the functions from here out to the one that a value comes from. */
 void note_wrappers(Walker *walker, const Frame *origin);
 
@@ -198,17 +237,8 @@ void record_commented_array(Walker *walker, const Node *comment);
 const char *comment_identity(const Node *comment);
 
 /* arguments.c */
-typedef struct {
-    Walker *walker;
-    const Guard *guard;  /* under which the kernel is chosen, and the call is made */
-    const Frame *origin; /* the outermost function that has a say in what is passed */
-    Attempt *attempt;
-} Passing;
-
 void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction *function);
 void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *function);
 /* Either may be NULL. */
 void pass_array_or_buffer(Passing *passing, const Value *array, const Value *extra);
 void pass_launch_parameters(Passing *passing, const Value *size);
-/* Where the call that leads from `outer` to `inner` stands; `own` if they are the same. */
-Location location_in(const Frame *outer, const Frame *inner, Location own);

@@ -205,7 +205,7 @@ static void take_calls(const Scope *scope, const Followed *followed)
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (Call, call, followed->calls) {
-        if (!is_wanted(scope, callees, call))
+        if (scope->planner->settings->shaders->len || !is_wanted(scope, callees, call))
             continue;
         g_ptr_array_add(crossings->calls, call);
         FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
@@ -308,7 +308,7 @@ bool crossings_follow_project(Planner *planner, const GArray *targets, const cha
 
 void crossings_follow_file(Planner *planner, const char *file, const char *device_file)
 {
-    if (path_has_extension(file, "cl") || planner->settings->shaders->len || !file_may_call(planner, file))
+    if (path_has_extension(file, "cl") || !file_may_call(planner, file))
         return;
     crossings_of(planner);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(readable_free);
@@ -322,16 +322,37 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     follow_other_sides(&scope, 0);
 }
 
+GPtrArray *crossings_facts(const Planner *planner, Api api)
+{
+    GPtrArray *facts = g_ptr_array_new();
+    if (!planner->crossings)
+        return facts;
+    FOR_EACH (const Followed, followed, planner->crossings->followed)
+        FOR_EACH (Fact, fact, followed->facts)
+            if (fact->api == api)
+                g_ptr_array_add(facts, fact);
+    return facts;
+}
+
 GPtrArray *crossings_callers(const Planner *planner)
 {
+    g_autoptr(GPtrArray) sources = crossings_sources(planner);
     GPtrArray *files = g_ptr_array_new();
+    FOR_EACH (const HostSource, source, sources)
+        strings_add(files, source->file, NULL);
+    return files;
+}
+
+GPtrArray *crossings_sources(const Planner *planner)
+{
+    GPtrArray *sources = g_ptr_array_new();
     if (!planner->crossings)
-        return files;
+        return sources;
     GHashTableIter each;
     g_hash_table_iter_init(&each, planner->crossings->scans);
     for (void *scan; g_hash_table_iter_next(&each, NULL, &scan);)
-        strings_add(files, ((const HostScan *)scan)->source.file, NULL);
-    return files;
+        g_ptr_array_add(sources, &((HostScan *)scan)->source);
+    return sources;
 }
 
 void crossings_add_definitions(const Planner *planner, const char *file, Side *side)

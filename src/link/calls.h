@@ -2,6 +2,7 @@
  * are followed, and each call goes to the units of the kernels that it reaches. */
 #pragma once
 
+#include "model/fact.h"
 #include "plan/planner.h"
 
 /* Follows the calls of the sources under the folder, or with `edited` of those that these files affect, and all calls
@@ -9,6 +10,10 @@
 bool crossings_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited);
 /* The same for a file that is checked by itself. */
 void crossings_follow_file(Planner *planner, const char *file, const char *device_file);
+/* What was learnt (Fact) at the calls of an API, for each host side. The facts stay for the run. */
+GPtrArray *crossings_facts(const Planner *planner, Api api);
+/* The sources (HostSource) whose calls were followed, in no order. They stay for the run. */
+GPtrArray *crossings_sources(const Planner *planner);
 /* The files of the sources whose calls were followed. */
 GPtrArray *crossings_callers(const Planner *planner);
 /* Gives a side the definitions with which a host builds this device source while it runs. */

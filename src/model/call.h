@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/flow.h"
-#include "model/runtime.h"
+#include "model/runtime/kernels.h"
 
 /* Stands in a string for a part that is not a constant. */
 #define HOLE "\x01"

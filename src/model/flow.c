@@ -41,6 +41,19 @@ Node *node_add(Node *parent, Node *child)
     return parent;
 }
 
+bool flow_compiles_line(const Flow *flow, const char *file, unsigned line)
+{
+    FOR_EACH (const Node, node, flow->top->children) {
+        if (node->kind != NODE_FILE || node->location.file != file)
+            continue;
+        FOR_EACH (const Node, skipped, node->children)
+            if (skipped->location.line <= line && line <= skipped->number)
+                return false;
+        return true;
+    }
+    return false;
+}
+
 static void write_node(WireWriter *wire, const Node *node)
 {
     wire_put_number(wire, node->kind);

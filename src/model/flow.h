@@ -50,6 +50,8 @@ typedef enum {
     NODE_VARIABLE, /* a device variable */
     NODE_RECORD,   /* a struct of a source that holds kernels in strings */
     NODE_LOST,     /* a call of the runtime's function `text` that did not compile */
+    NODE_FILE,     /* a file of the project that the source includes, or the source itself; its children are: */
+    NODE_SKIPPED,  /* the lines that the preprocessor left out, from its location to the line `number` */
 } NodeKind;
 
 typedef enum {
@@ -96,6 +98,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flow, flow_free)
 Node *flow_add_node(Flow *flow, NodeKind kind);
 /* Gives the parent. */
 Node *node_add(Node *parent, Node *child);
+
+/* Whether the source includes the file, and its preprocessor does not leave the line out. */
+bool flow_compiles_line(const Flow *flow, const char *file, unsigned line);
 
 /* The nodes alone. The model travels beside them. */
 char *flow_to_line(const Flow *flow);

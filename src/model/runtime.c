@@ -2,82 +2,93 @@
 
 #include "text/source.h"
 
-/* "oro" is Orochi, which loads the CUDA driver or HIP at run time. */
-#define DRIVERS "cu hip oro"
-#define RUNTIMES "cuda hip"
-#define COMPILERS "nvrtc hiprtc orortc"
+extern const RuntimeTable kernels_table;
+extern const RuntimeTable copies_table __attribute__((weak));
+extern const RuntimeTable graphics_table __attribute__((weak));
+extern const RuntimeTable direct3d_table __attribute__((weak));
 
-static const RuntimeFunction functions[] = {
-    {"cl", "CreateProgramWithSource", ACTION_CREATE_PROGRAM, .result = RETURNED, .count = 2, .text = 3},
-    {"cl", "BuildProgram", ACTION_BUILD_PROGRAM, .handle = 1, .text = 4},
-    {"cl", "CompileProgram", ACTION_BUILD_PROGRAM, .handle = 1, .text = 4},
-    {"cl", "CreateKernel", ACTION_GET_KERNEL, .result = RETURNED, .handle = 1, .text = 2},
-    {"cl", "CloneKernel", ACTION_COPY_HANDLE, .result = RETURNED, .handle = 1},
-    {"cl", "SetKernelArg", ACTION_SET_ARGUMENT, .handle = 1, .index = 2, .size = 3, .value = 4},
-    {"cl", "SetKernelArgSVMPointer", ACTION_SET_POINTER, .handle = 1, .index = 2, .value = 3},
-    {"cl", "SetKernelArgMemPointerINTEL", ACTION_SET_POINTER, .handle = 1, .index = 2, .value = 3},
-
-    /* The C++ bindings have overloads. The text of these two is the first of their arguments that is one. */
-    {"cl::Program::", "Program", ACTION_CREATE_PROGRAM, .result = RETURNED},
-    {"cl::Program::", "build", ACTION_BUILD_PROGRAM, .handle = 1},
-    {"cl::Kernel::", "Kernel", ACTION_GET_KERNEL, .result = RETURNED, .handle = 1, .text = 2},
-    {"cl::KernelFunctor::", "KernelFunctor", ACTION_GET_KERNEL, .result = RETURNED, .handle = 1, .text = 2},
-    {"cl::make_kernel::", "make_kernel", ACTION_GET_KERNEL, .result = RETURNED, .handle = 1, .text = 2},
-    {"cl::Kernel::", "setArg", ACTION_SET_VALUE, .handle = 1, .index = 2, .value = 3},
-    {"cl::KernelFunctor:: cl::make_kernel::", "operator()", ACTION_LAUNCH_VALUES, .handle = 1, .value = 3},
-
-    {COMPILERS, "CreateProgram", ACTION_CREATE_PROGRAM, .result = 1, .text = 2, .headers = 4},
-    {COMPILERS, "CompileProgram", ACTION_BUILD_PROGRAM, .handle = 1, .count = 2, .text = 3},
-    {COMPILERS, "GetLoweredName", ACTION_LOWER_NAME, .result = 3, .handle = 1, .text = 2},
-
-    {DRIVERS, "ModuleGetFunction", ACTION_GET_KERNEL, .result = 1, .handle = 2, .text = 3},
-    {"cu cuda hip", "LibraryGetKernel", ACTION_GET_KERNEL, .result = 1, .handle = 2, .text = 3},
-    {DRIVERS, "KernelGetFunction", ACTION_COPY_HANDLE, .result = 1, .handle = 2},
-    {RUNTIMES, "GetFuncBySymbol", ACTION_COPY_HANDLE, .result = 1, .handle = 2},
-    {"cuda", "GetKernel", ACTION_COPY_HANDLE, .result = 1, .handle = 2},
-
-    {"cu hipModule oroModule", "LaunchKernel", ACTION_LAUNCH, .handle = 1, .value = 10, .extra = 11},
-    {"hipExtModule hipHccModule", "LaunchKernel", ACTION_LAUNCH, .handle = 1, .value = 10, .extra = 11},
-    {"cu hipModule oroModule", "LaunchCooperativeKernel", ACTION_LAUNCH, .handle = 1, .value = 10},
-    {"cu hipDrv", "LaunchKernelEx", ACTION_LAUNCH, .handle = 2, .value = 3, .extra = 4},
-    {"cuda hip hipExt", "LaunchKernel", ACTION_LAUNCH, .handle = 1, .value = 4},
-    {RUNTIMES, "LaunchCooperativeKernel", ACTION_LAUNCH, .handle = 1, .value = 4},
-    {RUNTIMES, "LaunchKernelExC", ACTION_LAUNCH, .handle = 2, .value = 3},
-    {RUNTIMES, "LaunchCooperativeKernelMultiDevice", ACTION_LAUNCH_STRUCT, .value = 1},
-    {"cu hipModule", "LaunchCooperativeKernelMultiDevice", ACTION_LAUNCH_STRUCT, .value = 1},
-    {"hipExt", "LaunchMultiKernelMultiDevice", ACTION_LAUNCH_STRUCT, .value = 1},
-    {"cu cuda hip", "GraphAddKernelNode", ACTION_LAUNCH_STRUCT, .value = 5},
-    {"cu cuda hip", "GraphKernelNodeSetParams", ACTION_LAUNCH_STRUCT, .value = 2},
-    {"cu cuda hip", "GraphExecKernelNodeSetParams", ACTION_LAUNCH_STRUCT, .value = 3},
-    /* These take a node of any type. It is their last argument, whose number depends on the SDK's version. */
-    {"cu cuda hip", "GraphAddNode", .action = ACTION_LAUNCH_STRUCT},
-    {"cu cuda hip", "GraphNodeSetParams", .action = ACTION_LAUNCH_STRUCT},
-    {"cu cuda hip", "GraphExecNodeSetParams", .action = ACTION_LAUNCH_STRUCT},
-
-    {"optix", "PipelineCreate", ACTION_CREATE_PIPELINE, .result = 8, .value = 2},
-    {"optix", "Launch", ACTION_LAUNCH_PIPELINE, .handle = 1, .size = 4},
+static const RuntimeTable *const tables[API_COUNT] = {
+    [API_KERNELS] = &kernels_table,
+    [API_COPIES] = &copies_table,
+    [API_GRAPHICS] = &graphics_table,
+    [API_DIRECT3D] = &direct3d_table,
 };
 
-static GHashTable *index_functions(void)
+/* What the APIs make of one name. */
+typedef struct {
+    const RuntimeFunction *functions[API_COUNT];
+    bool is_word[API_COUNT];
+} Name;
+
+static Name *name_add(GHashTable *index, const char *text)
 {
-    static const char *const suffixes[] = {"", "_v2", "_ptsz"};
+    if (!g_hash_table_contains(index, text))
+        g_hash_table_insert(index, (void *)text, g_new0(Name, 1));
+    return g_hash_table_lookup(index, text);
+}
+
+static void index_function(GHashTable *index, Api api, const RuntimeFunction *function)
+{
+    static const char *const suffixes[] = {"", "_v2", "_ptsz", "_ptds", "_spt", "_v2_ptsz", "_v2_ptds"};
+    g_auto(GStrv) prefixes = g_strsplit(function->prefixes, " ", -1);
+    for (char **prefix = prefixes; *prefix; prefix++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+            Name *name = name_add(index, intern_format("%s%s%s", *prefix, function->stem, suffixes[i]));
+            name->functions[api] = function;
+            name->is_word[api] = true;
+        }
+    }
+}
+
+static GHashTable *index_tables(void)
+{
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
-        g_auto(GStrv) prefixes = g_strsplit(functions[i].prefixes, " ", -1);
-        for (char **prefix = prefixes; *prefix; prefix++)
-            for (size_t j = 0; j < G_N_ELEMENTS(suffixes); j++)
-                g_hash_table_insert(index, (void *)intern_format("%s%s%s", *prefix, functions[i].stem, suffixes[j]),
-                                    (void *)&functions[i]);
+    for (Api api = 0; api < API_COUNT; api++) {
+        const RuntimeTable *table = tables[api];
+        for (size_t i = 0; table && i < table->count; i++)
+            index_function(index, api, &table->functions[i]);
+        for (const char *const *word = table ? table->words : NULL; word && *word; word++)
+            name_add(index, *word)->is_word[api] = true;
     }
     return index;
 }
 
-const RuntimeFunction *runtime_function(const char *name)
+static const Name *name_find(const char *text)
 {
     static GHashTable *index;
     if (g_once_init_enter(&index))
-        g_once_init_leave(&index, index_functions());
-    return name ? g_hash_table_lookup(index, name) : NULL;
+        g_once_init_leave(&index, index_tables());
+    return text ? g_hash_table_lookup(index, text) : NULL;
+}
+
+const RuntimeFunction *runtime_function(Api api, const char *name)
+{
+    const Name *found = name_find(name);
+    return found ? found->functions[api] : NULL;
+}
+
+bool runtime_has_function(const char *name)
+{
+    const Name *found = name_find(name);
+    for (Api api = 0; found && api < API_COUNT; api++)
+        if (found->functions[api])
+            return true;
+    return false;
+}
+
+bool runtime_function_crosses(const char *name)
+{
+    const Name *found = name_find(name);
+    for (Api api = 0; found && api < API_COUNT; api++)
+        if (found->functions[api] && found->functions[api]->crosses)
+            return true;
+    return false;
+}
+
+bool runtime_has_word(Api api, const char *word)
+{
+    const Name *found = name_find(word);
+    return found && found->is_word[api];
 }
 
 Runtime runtime_of(const char *function)
@@ -87,14 +98,6 @@ Runtime runtime_of(const char *function)
     if (g_str_has_prefix(function, "hip") || g_str_has_prefix(function, "oro"))
         return RUNTIME_HIP;
     return RUNTIME_CUDA;
-}
-
-bool runtime_has_word(const char *word)
-{
-    static const char *const others[] = {"cl_kernel",     "CUfunction",  "CUkernel",
-                                         "hipFunction_t", "oroFunction", "KernelFunctor",
-                                         "make_kernel",   "setArg",      NULL};
-    return runtime_function(word) || g_strv_contains(others, word);
 }
 
 const char *launch_comment_kernel(const char *file, unsigned line)

@@ -1,57 +1,53 @@
-/* The functions of the GPU runtimes that name a kernel or give it arguments, and the comment that names one. */
+/* The one table of the runtimes' functions, and the comment that names a kernel. Each API has its rows in a file of
+ * runtime/, and a function in follow/ that is given their calls. */
 #pragma once
 
 #include "model/result.h"
 
-typedef enum {
-    ACTION_CREATE_PROGRAM, /* from source text */
-    ACTION_BUILD_PROGRAM,
-    ACTION_GET_KERNEL,
-    ACTION_COPY_HANDLE,     /* gives another handle of the same kernel */
-    ACTION_LOWER_NAME,      /* gives the symbol of an expression such as "fill<int>" */
-    ACTION_CREATE_PIPELINE, /* of OptiX, whose options name the variable of the launch parameters */
-
-    /* These are crossings: */
-    ACTION_SET_ARGUMENT,    /* by its size and address */
-    ACTION_SET_POINTER,     /* to shared virtual memory */
-    ACTION_SET_VALUE,       /* by its C++ type */
-    ACTION_LAUNCH,          /* with an array of pointers, or a packed buffer */
-    ACTION_LAUNCH_STRUCT,   /* with a struct that holds the kernel and those */
-    ACTION_LAUNCH_VALUES,   /* with the rest of the call's arguments, by their C++ types */
-    ACTION_LAUNCH_PIPELINE, /* of OptiX */
-} Action;
+typedef enum { API_KERNELS, API_COPIES, API_GRAPHICS, API_DIRECT3D, API_COUNT } Api;
 
 enum { RETURNED = -1 };
 
-/* Arguments count from 1, and 0 means that there is none. A method's object is its first. */
+/* A library's method is named as "outermost namespace::class::method", and its constructor as "cl::Kernel::Kernel".
+ * Arguments count from 1, and 0 means that there is none. A method's object is its first. */
 typedef struct {
     const char *prefixes; /* "cu hip": each starts one function's name */
     const char *stem;
-    Action action;
-    int result;  /* where the new handle is stored, or RETURNED */
-    int handle;  /* the kernel, or the program or module */
-    int text;    /* the kernel's name, the program's source, or the options */
-    int count;   /* of the strings, if `text` is an array of them */
-    int index;   /* of the kernel's parameter */
-    int size;    /* in bytes */
-    int value;   /* the argument, the array of them, or the struct */
-    int extra;   /* the list that gives a packed buffer */
-    int headers; /* their number; their texts and their names follow */
+    int action;          /* of its API's own enum */
+    bool crosses;        /* each call must end in a verdict, or else is reported as not followed */
+    int result;          /* where the new handle is stored, or RETURNED */
+    int handle;          /* the kernel, or the program or module */
+    int text;            /* the kernel's name, the program's source, or the options */
+    int count;           /* of the strings, if `text` is an array of them */
+    int index;           /* of the kernel's parameter */
+    int size;            /* in bytes */
+    int offset;          /* in bytes */
+    int value;           /* the argument, the array of them, the struct, or the host's bytes */
+    int extra;           /* the list that gives a packed buffer */
+    int headers;         /* their number; their texts and their names follow */
+    const void *details; /* whatever else its API has to say of it; or NULL */
 } RuntimeFunction;
 
-/* NULL if the name is not in the table. A suffix such as "_v2" does not count. */
-const RuntimeFunction *runtime_function(const char *name);
+typedef struct {
+    const RuntimeFunction *functions;
+    size_t count;
+    /* A source is parsed if it has the name of a function, or one of these, which end with NULL. The names of methods
+     * are too common to count, so those that should are listed here. */
+    const char *const *words;
+} RuntimeTable;
 
-static inline bool action_crosses(Action action)
-{
-    return action >= ACTION_SET_ARGUMENT;
-}
+/* NULL if the API has no such function. A suffix such as "_v2" does not count. Several APIs may have one function. */
+const RuntimeFunction *runtime_function(Api api, const char *name);
+/* Whether any API has it. */
+bool runtime_has_function(const char *name);
+/* Whether it crosses in any API. */
+bool runtime_function_crosses(const char *name);
+/* Whether a word of a source shows that it may call a function of the API. */
+bool runtime_has_word(Api api, const char *word);
 
 typedef enum { RUNTIME_UNKNOWN, RUNTIME_OPENCL, RUNTIME_CUDA, RUNTIME_HIP } Runtime;
 
 Runtime runtime_of(const char *function);
-/* Whether a word of a source may be a call of one of the functions, or the type of a kernel's handle. */
-bool runtime_has_word(const char *word);
 
 /* `// kabicheck: launch KERNEL`, whose group is the kernel. */
 #define LAUNCH_COMMENT "(?://|/\\*)\\s*kabicheck:\\s*launch\\b[ \\t]*(.*?)\\s*(?:\\*/|$)"

@@ -5,9 +5,6 @@
 #include "project/kernels.h"
 #include "text/source.h"
 
-#define RUNTIME_WORD                                                                                         \
-    "\\b((?:cl|cu|CU|hip|oro|nvrtc|optix)\\w*(?:[Kk]ernel|Launch|Program|[Ff]unc|Pipeline|Node)\\w*|setArg|" \
-    "KernelFunctor|make_kernel)\\b"
 #define ARRAY_OF_POINTERS "(?<!_cast<|_cast<const )\\bvoid\\s*\\*\\s*(const\\s+)?(\\w+\\s*\\[|>|,\\s*\\d+\\s*>)"
 
 static bool is_word_character(char character)
@@ -27,16 +24,27 @@ bool file_has_word(const char *file, const char *word)
     return false;
 }
 
+static bool is_runtimes_word(const char *word)
+{
+    for (Api api = 0; api < API_COUNT; api++)
+        if (runtime_has_word(api, word))
+            return true;
+    return false;
+}
+
 bool file_names_runtime(const char *file)
 {
     const Source *source = source_get(file);
-    if (!source)
-        return false;
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    text_capture_all(source->code, RUNTIME_WORD, words);
-    FOR_EACH (const char, word, words)
-        if (runtime_has_word(word))
+    g_autoptr(GString) word = g_string_new("");
+    for (const char *at = source ? source->code : ""; *at; at++) {
+        if (is_word_character(*at))
+            g_string_append_c(word, *at);
+        if (!word->len || is_word_character(at[1]))
+            continue;
+        if (is_runtimes_word(word->str))
             return true;
+        g_string_truncate(word, 0);
+    }
     return false;
 }
 
@@ -64,7 +72,8 @@ typedef struct {
 static bool leads_to_runtime(const Definers *definers, Token word)
 {
     const char *text = token_text(word);
-    return runtime_function(text) || token_is(word, "setArg") || g_hash_table_contains(definers->names, text);
+    return runtime_has_function(text) || (is_runtimes_word(text) && word.start[word.length] == '(') ||
+           g_hash_table_contains(definers->names, text);
 }
 
 static void read_macro(Definers *definers, Tokenizer *tokenizer)
@@ -75,7 +84,7 @@ static void read_macro(Definers *definers, Tokenizer *tokenizer)
     if (!tokenizer_next(&inside, &token) || !token_is(token, "define") || !tokenizer_next(&inside, &name))
         return;
     while (tokenizer_next(&inside, &token) && token.start < end)
-        if (token.kind == TOKEN_WORD && leads_to_runtime(definers, token) && !runtime_function(token_text(name)))
+        if (token.kind == TOKEN_WORD && leads_to_runtime(definers, token) && !runtime_has_function(token_text(name)))
             g_hash_table_add(definers->names, (void *)token_text(name));
 }
 

@@ -1,10 +1,9 @@
 /* Calls, of the project's functions, of the runtimes' and of the C and C++ libraries'. */
 #include "reader/flow/translator.h"
 
-#include "model/runtime.h"
+#include "model/runtime/kernels.h"
 
-/* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
-static const char *library_name(CXCursor function)
+const char *library_name(CXCursor function)
 {
     const char *name = text_capture(cursor_name(function), "\\A(operator.*|[^<]*)"), *space = NULL;
     CXCursor owner = clang_getCursorSemanticParent(function);
@@ -166,27 +165,36 @@ static void note_runtime_call(Translator *translator, Node *node, CXCursor call,
     /* setArg(index, size, pointer) is clSetKernelArg. */
     if (g_str_equal(node->text, "cl::Kernel::setArg") && node_count(node) == 4)
         node->text = intern("clSetKernelArg");
-    const RuntimeFunction *row = runtime_function(node->text);
+    if (runtime_has_function(node->text))
+        account_for(translator, node->location);
+    const RuntimeFunction *row = runtime_function(API_KERNELS, node->text);
     if (!row)
         return;
-    account_for(translator, node->location);
     translator->holds_programs |= row->action == ACTION_CREATE_PROGRAM;
     if (row->action == ACTION_SET_VALUE || row->action == ACTION_LAUNCH_VALUES)
         add_types(translator, node, call, function, row);
 }
 
-/* A runtime that is loaded while the program runs is called through pointers that have its functions' names. */
+/* A runtime that is loaded while the program runs is called through pointers that have its functions' names, such as
+ * "glad_glBufferData" and "clSetKernelArg_ptr". Any other name stays as it is. */
+static const char *function_behind(const char *pointer)
+{
+    const char *stem = text_capture(pointer, "\\A(.*?)(?:_[a-z]*)?\\z");
+    for (const char *end = stem; end && *end; end++)
+        if (runtime_has_function(end))
+            return intern(end);
+    return pointer;
+}
+
 static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCursor pointer)
 {
     Node *node = new_node(translator, NODE_CALL);
-    const char *name = cursor_name(expression_core(pointer));
-    const char *runtimes = text_capture(name, "((?:cl|cu|cuda|hip|nvrtc|hiprtc)[A-Z]\\w+?)(?:_[a-z]*)?\\z");
     CXType type = clang_getCanonicalType(type_pointee(canonical_type_of(pointer)));
-    node->text = runtime_function(runtimes) ? runtimes : name;
+    node->text = function_behind(cursor_name(expression_core(pointer)));
     node->location = written_location(translator, call);
     for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
         node_add(node, translate_argument(translator, clang_Cursor_getArgument(call, i), clang_getArgType(type, i)));
-    if (runtime_function(node->text)) {
+    if (runtime_has_function(node->text)) {
         note_runtime_call(translator, node, call, pointer);
         return node;
     }

@@ -65,11 +65,17 @@ static bool runs_on_host(CXCursor function)
     return !is_kernel(function) && !cursor_has_child(function, CXCursor_CUDADeviceAttr);
 }
 
+/* A project may keep a copy of a runtime's headers. */
+static bool is_runtimes(CXCursor function)
+{
+    return runtime_has_function(cursor_name(function)) || runtime_has_function(library_name(function));
+}
+
 const char *queue_function(Translator *translator, CXCursor function)
 {
     CXCursor definition = clang_getCursorDefinition(function);
     bool defined = !clang_Cursor_isNull(definition);
-    if (!is_projects(translator, defined ? definition : function) || runtime_function(cursor_name(function)))
+    if (!is_projects(translator, defined ? definition : function) || is_runtimes(function))
         return NULL;
     if (defined && runs_on_host(definition) && cursor_set_add(translator->queued, definition))
         g_array_append_val(translator->functions, definition);
@@ -164,7 +170,8 @@ void name_member(Translator *translator, Node *node, CXCursor field)
     node->text = cursor_name(field);
     /* A project may keep a copy of a runtime's headers. */
     const char *holder = cursor_name(clang_getCursorSemanticParent(field));
-    if (!location.system && !text_matches(holder, "\\A(Optix|CUDA_|CUgraph|cuda|hip)\\w*(Params|PARAMS|Options)"))
+    if (!location.system &&
+        !text_matches(holder, "\\A(Optix|CUDA_|CUgraph|cuda|hip)\\w*(Params|PARAMS|Options)|\\A(Vk|D3D1[12]_)[A-Z]"))
         node->key = intern_format("%s@%s:%u", node->text, location.file, location.line);
 }
 
@@ -343,7 +350,27 @@ static enum CXChildVisitResult list_record(CXCursor cursor, G_GNUC_UNUSED CXCurs
 static bool is_unaccounted(Translator *translator, Location location)
 {
     return !g_hash_table_contains(translator->lines, line_key(location)) &&
-           !line_is_skipped(translator->scanner, location);
+           flow_compiles_line(translator->flow, location.file, location.line);
+}
+
+/* A header that is included twice is left out as a whole the second time, so only its first inclusion counts. */
+static void list_file(Translator *translator, const char *path)
+{
+    CXTranslationUnit unit = translator->scanner->unit;
+    CXSourceRangeList *ranges = clang_getSkippedRanges(unit, clang_getFile(unit, path));
+    Node *file = new_node(translator, NODE_FILE);
+    file->location.file = path;
+    for (unsigned i = 0; i < ranges->count; i++) {
+        Node *skipped = new_node(translator, NODE_SKIPPED);
+        unsigned last = 0;
+        skipped->location.file = path;
+        clang_getExpansionLocation(clang_getRangeStart(ranges->ranges[i]), NULL, &skipped->location.line, NULL, NULL);
+        clang_getExpansionLocation(clang_getRangeEnd(ranges->ranges[i]), NULL, &last, NULL, NULL);
+        skipped->number = last;
+        node_add(file, skipped);
+    }
+    clang_disposeSourceRangeList(ranges);
+    node_add(translator->flow->top, file);
 }
 
 /* Each is listed, so that one that no call takes up can be reported. */
@@ -366,10 +393,9 @@ static void list_lost_calls(Translator *translator, const Source *source)
             (before.kind == TOKEN_WORD && !token_is(before, "return") && !token_is(before, "else")))
             continue;
         const char *word = token_is(name, "setArg") ? intern("cl::Kernel::setArg") : token_text(name);
-        const RuntimeFunction *function = runtime_function(word);
         size_t offset = (size_t)(name.start - source->text);
         Location location = {.file = source->path, .line = source_line_of(source, offset)};
-        if (!function || !action_crosses(function->action) || !is_unaccounted(translator, location))
+        if (!runtime_function_crosses(word) || !is_unaccounted(translator, location))
             continue;
         Node *lost = new_node(translator, NODE_LOST);
         lost->text = word;
@@ -410,6 +436,7 @@ char *scan_flow(Scanner *scanner)
     if (translator.holds_programs || !scanner->inventory->bodies)
         clang_visitChildren(top, list_record, &translator);
     FOR_EACH (const Source, source, sources) {
+        list_file(&translator, source->path);
         if (g_hash_table_contains(commented, source->path))
             list_comments(&translator, source);
         if (scanner->inventory->errors)

@@ -89,6 +89,8 @@ Node *translate_object(Translator *translator, CXCursor member);
 CXCursor expression_core(CXCursor expression);
 
 /* calls.c */
+/* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
+const char *library_name(CXCursor function);
 Node *translate_call(Translator *translator, CXCursor call);
 
 /* lambdas.c */
