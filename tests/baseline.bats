@@ -118,10 +118,10 @@ with_baseline() {
 @test "a damaged or newer baseline cannot be used, and is left as it is" {
     with_baseline
     head -c -20 known >short
-    sed '1s/1/2/' known >newer
+    sed '1s/2/3/' known >newer
     sed '2s/^/<<<<<<< HEAD/' known >conflict
     sed 's/"digest"/"digets"/' known >misspelt
-    for fault in "short:damaged at line 5" "newer:has version 2" "conflict:merge conflict" "misspelt:digets" "ray.h:no baseline"; do
+    for fault in "short:damaged at line 5" "newer:has version 3" "conflict:merge conflict" "misspelt:digets" "ray.h:no baseline"; do
         cp "${fault%:*}" before
         for option in --baseline --write-baseline; do
             check_json 2 "${QUICK[@]}" ray.h $option "${fault%:*}"
@@ -208,7 +208,7 @@ with_baseline() {
     check 0 "${QUICK[@]}" a.h --strict --baseline known
     for flags in -fanother-thing '-fone-thing, -fanother-thing'; do
         echo "flags: [$flags]" >.kabicheck.yaml
-        check 1 "${QUICK[@]}" a.h --strict --baseline known
+        check 2 "${QUICK[@]}" a.h --baseline known
         says -fanother-thing
     done
 }
@@ -243,4 +243,66 @@ with_baseline() {
     never_says "unused"
     check 0 --builtin-headers --write-baseline known.jsonl --shard 1/2
     check 0 --builtin-headers --baseline known.jsonl
+}
+
+opencl_host() {
+    printf '%s\n' '#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>' "$@"
+}
+
+# sets_int FUNCTION [CALLS]: a function that gives 4 bytes to the kernel 'fill'.
+sets_int() {
+    echo "void $1(cl_program program, int n) {"
+    for _ in $(seq "${2:-1}"); do
+        echo '    clSetKernelArg(clCreateKernel(program, "fill", 0), 0, sizeof n, &n);'
+    done
+    echo '}'
+}
+
+@test "an entry accepts one call, wherever its line moves, and not the same fault in another place" {
+    git init -q
+    echo '__kernel void fill(long n) {}' >k.cl
+    opencl_host "$(sets_int first)" >m.c
+    check 0 --write-baseline known
+    opencl_host '// moved' '' "$(sets_int first)" >m.c
+    check 0 --baseline known
+    opencl_host "$(sets_int second)" >m.c
+    check 1 --baseline known
+    opencl_host "$(sets_int first 2)" >m.c
+    check_json 1 --baseline known
+    reports '[.summary.errors, .summary.suppressed]' '[1,1]'
+    check 0 --write-baseline known
+    check 0 --baseline known
+    [[ $(jq -s '.[1:] | map(.count)' -c known) == '[2]' ]]
+}
+
+@test "a recorded warning is not accepted once it is an error" {
+    differing Ray >ray.h
+    echo 'severity: {size: warning, offset: warning}' >.kabicheck.yaml
+    check 0 "${QUICK[@]}" ray.h --write-baseline known
+    check 0 "${QUICK[@]}" ray.h --strict --baseline known
+    rm .kabicheck.yaml
+    check 1 "${QUICK[@]}" ray.h --baseline known
+    says "but as a warning"
+}
+
+@test "a gap fails the run until a baseline, a comment or the configuration accepts it, and then only a new one does" {
+    git init -q
+    blind() { echo "void $1(cl_kernel kernel, int index, void *value) { clSetKernelArg(kernel, index, 4, value); }"; }
+    echo '__kernel void fill(int n) {}' >k.cl
+    opencl_host "$(sets_int known)" "$(blind first)" >m.c
+    check 2
+    says "1 of 2 crossings match; 1 was not checked"
+    says "--write-baseline"
+    check 0 --write-baseline known
+    check_json 0 --baseline known
+    reports .summary.crossings '{"total":2,"matched":1,"mismatched":0,"unchecked":0,"accepted":1}'
+    blind second >>m.c
+    check_json 2 --baseline known
+    reports .summary.crossings '{"total":3,"matched":1,"mismatched":0,"unchecked":1,"accepted":1}'
+    sed -i '/void second/i // kabicheck: ignore not-followed -- only tests call it' m.c
+    check 0 --baseline known
+    echo 'severity: {not-followed: warning}' >.kabicheck.yaml
+    check_json 0
+    reports .summary.crossings.accepted 2
+    check 2 --strict
 }

@@ -157,3 +157,13 @@ END
     says "exists already"
     cmp before .kabicheck.yaml
 }
+
+@test "--side-flag takes the groups of side-flags" {
+    printf '%s\n' 'struct S {' '#ifdef WIDE' 'long a;' '#else' 'int a;' '#endif' '};' >a.h
+    check 1 "${QUICK[@]}" a.h --side-flag gpu=-DWIDE
+    check 0 "${QUICK[@]}" a.h --side-flag hip=-DWIDE --side-flag cpu=-DWIDE
+    check 2 "${QUICK[@]}" a.h --side-flag cuda=-DWIDE
+    says "not among --sides"
+    check 2 "${QUICK[@]}" a.h --side-compiler gpu=clang
+    says "names several"
+}

@@ -125,3 +125,25 @@ demo() {
     in_format 0 github params.h --baseline known
     [[ $report == "::notice title=kabicheck::4 findings suppressed" ]]
 }
+
+@test "a run that fails before it checks anything still writes its report, and over no other file" {
+    echo 'struct S { int a; };' >a.h
+    echo 'sides: [' >.kabicheck.yaml
+    for _ in new again; do
+        check 2 --format sarif -o out.sarif a.h
+        jq -e '.runs[0].invocations[0] | .executionSuccessful == false and
+            (.toolExecutionNotifications[0].message.text | contains(".kabicheck.yaml"))' out.sarif
+        check 2 --no-such-option --format gitlab -o quality.json a.h
+        jq -e '.[0] | .severity == "blocker" and (.description | contains("--no-such-option"))' quality.json
+    done
+    check_json 2 a.h
+    reports '[.verdict, (.failures | length)]' '["error",1]'
+    echo 'FIELD(a)' >fields.txt
+    check 2 --format sarif -o fields.txt a.h
+    [[ $(<fields.txt) == 'FIELD(a)' ]]
+}
+
+@test "SARIF gives the fingerprint under the key that GitHub reads" {
+    kabicheck "${QUICK[@]}" --format sarif "$ROOT/fixtures/demo/params.h" >out.sarif || true
+    jq -e '.runs[0].results | length > 0 and all(.partialFingerprints | .primaryLocationLineHash == .["kabicheck/v1"])' out.sarif
+}

@@ -14,7 +14,7 @@ use_released_project() {
     use_released_project
     echo '{"kabicheck_baseline": 1}' >none
     check_json 1 --baseline none
-    findings='[.findings[] | select(.severity != "note") | [.rule, .severity, .type, .member, .location.file, .fingerprint]]'
+    findings='[.findings[] | select(.severity != "note") | [.rule, .type, .member, .location.file, .fingerprint]]'
     reports "$(jq "$findings" "$RELEASED/report.json") - $findings" '[]'
     reports "$(jq '[.files[].path]' "$RELEASED/report.json") - [.files[].path]" '[]'
     reports '[.findings[] | select(.type == "Scratch" or (.type == "Demo" and .rule == "size"))]' '[]'
@@ -54,4 +54,17 @@ use_released_project() {
     report=$output
     reports '.programs[0].types | map([.name, [.moved[]? | select(.member == "tag") | .declared, .probed]])' \
         '[["Entry",[4,8]],["Body",[]]]'
+}
+
+@test "its baseline of calls, gaps and blocks accepts what it recorded, and no new gap" {
+    command -v glslangValidator >/dev/null || skip "glslang is not installed"
+    cp -r "$RELEASED/calls/." .
+    git init -q
+    check 0 --strict --baseline known.jsonl
+    never_says "no longer occurs"
+    sed -i 's/^    clSetKernelArg(kernel, index + 1, size, value);/&\n    clSetKernelArg(kernel, index + 2, size, value);/' host.c
+    check_json 2 --baseline known.jsonl
+    reports .summary.unchecked 1
+    check 0 --write-baseline known.jsonl
+    check 0 --baseline known.jsonl
 }

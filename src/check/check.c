@@ -18,6 +18,7 @@
 typedef struct {
     const Settings *settings;
     const Plan *plan;
+    Policy *policy;
     const GPtrArray *units;
     Prober *prober;        /* or NULL */
     FileListener listener; /* or NULL */
@@ -70,7 +71,7 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     lay_out(&check);
     if (unit->shaders) {
         check_shaders(&check);
-        policy_weigh(batch->settings, batch->plan, unit, check.file);
+        policy_weigh(batch->policy, batch->plan, unit, check.file);
         explain_blocks(check.file);
         return check.file;
     }
@@ -83,7 +84,7 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     check_peers(&check, batch->peer_scans);
     if (batch->prober)
         prober_check(batch->prober, &check);
-    policy_weigh(batch->settings, batch->plan, unit, check.file);
+    policy_weigh(batch->policy, batch->plan, unit, check.file);
     check_causes(&check);
     if (check.readings)
         g_ptr_array_unref(check.readings);
@@ -180,7 +181,8 @@ static void check_type_globs(Run *run, const GPtrArray *globs)
 Run *check_units(const Settings *settings, const Plan *plan, const GPtrArray *units)
 {
     Run *run = run_new();
-    check_batch(&(Batch){.settings = settings, .plan = plan, .units = units}, run);
+    g_autoptr(Policy) policy = policy_new(settings);
+    check_batch(&(Batch){.settings = settings, .plan = plan, .policy = policy, .units = units}, run);
     return run;
 }
 
@@ -194,7 +196,13 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     strings_extend(run->notes, plan->notes);
     strings_extend(run->errors, plan->errors);
     Prober *prober = prober_new(settings, plan->units);
-    Batch batch = {.settings = settings, .plan = plan, .units = plan->units, .prober = prober, .listener = listener};
+    g_autoptr(Policy) policy = policy_new(settings);
+    Batch batch = {.settings = settings,
+                   .plan = plan,
+                   .policy = policy,
+                   .units = plan->units,
+                   .prober = prober,
+                   .listener = listener};
     check_batch(&batch, run);
     prober_finish(prober, run);
     if (!plan->partial)
@@ -204,6 +212,6 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
         check_pairs_were_found(run, settings->selection.pairs);
     if (settings->against->len)
         check_against(run, settings->against, plan->partial);
-    policy_finish(settings, run);
+    policy_finish(policy, run);
     return run;
 }

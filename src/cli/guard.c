@@ -48,9 +48,9 @@ static const char *role_in_settings(const Settings *settings, const Project *pro
         return "a file to check";
     if (is_among(path, settings->against))
         return "read by --against";
-    if (is_same_file(path, config->path))
+    if (is_same_file(path, settings->config_file) || (config && is_same_file(path, config->path)))
         return "the configuration";
-    if (is_among(path, config->responses) || is_among(path, settings->responses))
+    if ((config && is_among(path, config->responses)) || is_among(path, settings->responses))
         return "a response file";
     if (is_same_file(path, settings->database) || (project && is_same_file(path, project->database)))
         return "the compile database";
@@ -184,4 +184,22 @@ bool guard_outputs(const Settings *settings, const Project *project, const Plan 
         }
     }
     return true;
+}
+
+static bool is_earlier_report(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           text_matches(text, "\\A(\\z|::|\\[\\]|\\[\\s*\\{\\s*\"type\": \"issue\"|\\{\\s*\"\\$?schema\")");
+}
+
+bool guard_allows_early_report(const Settings *settings, const Project *project)
+{
+    const char *path = settings->output;
+    if (!path || file_is_stream(path))
+        return true;
+    if (role_in_settings(settings, project, path) || is_same_file(path, settings->baseline) ||
+        is_same_file(path, settings->write_baseline) || is_same_file(path, settings->probe_bundle))
+        return false;
+    return !path_exists(path) || (path_is_file(path) && !role_by_looks(settings, path) && is_earlier_report(path));
 }

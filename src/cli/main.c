@@ -102,17 +102,26 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
     return true;
 }
 
+/* A CI job uploads the report whatever the status, so a check that ends before it has one still writes one. */
+static int fail(const Settings *settings, const char *message)
+{
+    output_error(message);
+    if (!run && settings->task == TASK_CHECK && settings->format != FORMAT_TEXT &&
+        guard_allows_early_report(settings, project))
+        output_write_failure(settings, message);
+    return VERDICT_ERROR;
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) answer = g_string_new("");
     int64_t started = g_get_real_time();
     prepare_process();
-    const Settings *settings = settings_read(argv + 1, &error);
-    if (!settings) {
-        output_error(error->message);
-        return VERDICT_ERROR;
-    }
+    Settings read;
+    const Settings *settings = &read;
+    if (!settings_read(&read, argv + 1, &error))
+        return fail(settings, error->message);
     start_jobs(settings);
     Replay replay = replay_begin(settings, argv + 1, started);
     Verdict verdict = VERDICT_MATCH;
@@ -127,10 +136,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     done = done && output_print(answer, &error);
     scratch_remove();
     store_trim();
-    if (!done) {
-        output_error(error->message);
-        return VERDICT_ERROR;
-    }
+    if (!done)
+        return fail(settings, error->message);
     if (!run)
         return VERDICT_MATCH;
     /* A compile database may lead to another root, whose files the replay has not listed. */

@@ -184,3 +184,17 @@ bool output_write(const Settings *settings, const Run *run, const GString *produ
     bool saved = !settings->output || write_file(settings, run, error);
     return write_stream(stdout, "standard output", product ? product : report, saved ? error : NULL) && saved;
 }
+
+void output_write_failure(const Settings *settings, const char *message)
+{
+    g_autoptr(Run) run = run_new();
+    strings_add(run->errors, message, NULL);
+    if (settings->output) {
+        write_file(settings, run, NULL);
+        return;
+    }
+    g_autoptr(GString) report = g_string_new("");
+    report_writers[settings->format](report, run, (ReportStyle){0});
+    disarm(report, settings->format);
+    write_stream(stdout, "standard output", report, NULL);
+}

@@ -12,6 +12,8 @@ void output_findings(const Settings *settings, const FileResult *file);
 /* Writes the report. If there is a `product`, that is all that standard output gets, and the text report goes to
  * standard error. */
 bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error);
+/* Writes, in the chosen format, the report of a run that failed before it checked anything. */
+void output_write_failure(const Settings *settings, const char *message);
 /* Writes text for people to standard output, or a line of it to standard error. */
 bool output_print(GString *text, GError **error);
 void output_remark(const char *line);

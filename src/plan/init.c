@@ -35,10 +35,13 @@ static const char template[] =
     "# device-files: {src/params.h: src/kernels.cl}\n"
     "# launches: {render: RenderArguments}\n"
     "\n"
+    "# What cannot be checked fails the run. To accept today's gaps, so that only a new one fails, run\n"
+    "# 'kabicheck --write-baseline .kabicheck-baseline' and take the '#' off the next line.\n"
+    "# baseline: .kabicheck-baseline\n"
+    "\n"
     "# Differences that are known.\n"
     "# ignore-types: ['detail::*']\n"
-    "# baseline: .kabicheck-baseline\n"
-    "# severity: {member-missing: error}\n"
+    "# severity: {not-copyable: error}\n"
     "\n"
     "# Settings for some paths.\n"
     "# overrides:\n"
@@ -143,5 +146,8 @@ bool init_write(GString *out, const Settings *settings, Project *project, GError
                                        missing->len ? intern_format("; it still needs the folder of '%s'",
                                                                     (const char *)missing->pdata[0])
                                                     : ""));
+    g_string_append(out,
+                    "if a run leaves crossings unchecked, 'kabicheck --write-baseline .kabicheck-baseline' and the "
+                    "file's 'baseline' line accept them\n");
     return true;
 }

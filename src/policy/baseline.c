@@ -13,8 +13,23 @@ struct Baseline {
     GArray *entries;         /* Known */
     GHashTable *by_identity; /* known_identity() -> GPtrArray of the entries that have it */
     bool crlf;               /* its lines end as on Windows */
-    const char *fault;       /* why it cannot be used, or NULL */
+
+    GMutex lock; /* for all below */
+    Enclosures *enclosures;
+    GHashTable *claims; /* an entry -> GPtrArray: the places of the findings that it has accepted */
 };
+
+static GHashTable *table_of_lists(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static GPtrArray *list_under(GHashTable *table, const void *key)
+{
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
+    return g_hash_table_lookup(table, key);
+}
 
 static Baseline *baseline_new(const char *path)
 {
@@ -23,18 +38,21 @@ static Baseline *baseline_new(const char *path)
         .name = path_relative(path),
         .folder = path_real(path_folder(path)),
         .entries = g_array_new(false, false, sizeof(Known)),
-        .by_identity = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .by_identity = table_of_lists(),
+        .enclosures = enclosures_new(),
+        .claims = table_of_lists(),
     };
     return baseline;
 }
 
-static void baseline_free(Baseline *baseline)
+void baseline_free(Baseline *baseline)
 {
     g_array_unref(baseline->entries);
     g_hash_table_unref(baseline->by_identity);
+    enclosures_free(baseline->enclosures);
+    g_hash_table_unref(baseline->claims);
     g_free(baseline);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
 static bool load(Baseline *baseline, const char *path, bool may_be_new, GError **error)
 {
@@ -53,36 +71,33 @@ static bool load(Baseline *baseline, const char *path, bool may_be_new, GError *
     return false;
 }
 
-static Baseline *baseline_read(const char *path)
+static bool is_of_version_1(const Known *known)
 {
-    Baseline *baseline = baseline_new(path);
-    g_autoptr(GError) error = NULL;
-    if (!load(baseline, path, false, &error))
-        baseline->fault = intern(error->message);
-    FOR_EACH_VALUE (Known, known, baseline->entries) {
-        void *identity = (void *)known_identity(known);
-        if (!g_hash_table_contains(baseline->by_identity, identity))
-            g_hash_table_insert(baseline->by_identity, identity, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(baseline->by_identity, identity), known);
-    }
-    return baseline;
+    return !*known->severity;
 }
 
-const Baseline *baseline_get(const char *path, GError **error)
+/* Version 1 knew a call that was not followed by the wording of its day, which cannot be made again. So such an entry
+ * stands for one line of code in its file that is not followed. */
+static const char *identity_of_old_gap(const Known *known)
 {
-    static GMutex lock;
-    static GHashTable *baselines;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!baselines)
-        baselines = g_hash_table_new(NULL, NULL);
-    path = intern(path);
-    if (!g_hash_table_contains(baselines, path))
-        g_hash_table_insert(baselines, (void *)path, baseline_read(path));
-    const Baseline *baseline = g_hash_table_lookup(baselines, path);
-    if (!baseline->fault)
-        return baseline;
-    (void)FAIL(error, "%s", baseline->fault);
-    return NULL;
+    return intern_format("%s\n%s", known->file, known->rule);
+}
+
+static bool is_old_gap(const Known *known)
+{
+    return is_of_version_1(known) && g_str_equal(known->rule, rules[RULE_NOT_FOLLOWED].name);
+}
+
+Baseline *baseline_read(const char *path, GError **error)
+{
+    g_autoptr(Baseline) baseline = baseline_new(path);
+    if (!load(baseline, path, false, error))
+        return NULL;
+    FOR_EACH_VALUE (Known, known, baseline->entries)
+        g_ptr_array_add(
+            list_under(baseline->by_identity, is_old_gap(known) ? identity_of_old_gap(known) : known_identity(known)),
+            known);
+    return g_steal_pointer(&baseline);
 }
 
 static bool has_numbers(const Finding *finding)
@@ -90,24 +105,62 @@ static bool has_numbers(const Finding *finding)
     return finding->digest || finding->values->len;
 }
 
-/* A machine with fewer compilers sees some of the ways in which the sides differ, and those are still accepted. */
-bool baseline_accepts(const Baseline *baseline, const Finding *finding)
+/* A warning that has become an error is a new finding. */
+static bool is_as_grave(const Known *known, const Finding *finding)
 {
-    Known found = known_of(baseline->folder, finding);
-    const GPtrArray *entries = g_hash_table_lookup(baseline->by_identity, known_identity(&found));
-    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
-    FOR_EACH (const Known, known, entries) {
+    return finding->severity != SEVERITY_ERROR || g_str_equal(known->severity, severity_names[SEVERITY_ERROR]);
+}
+
+static bool may_stand_for(const Known *known, const Known *found, const Finding *finding)
+{
+    return is_of_version_1(known) || (known->function == found->function && is_as_grave(known, finding));
+}
+
+/* Whether the entry stands for this place already, or has room for one more. Several files may report one place. */
+static bool claim(Baseline *baseline, const Known *known, const char *place)
+{
+    GPtrArray *places = list_under(baseline->claims, known);
+    if (!strings_contain(places, place) && (int)places->len < known->count)
+        strings_add(places, place, NULL);
+    return strings_contain(places, place);
+}
+
+/* One way in which a pair of sides differs. Version 1 wrote equal findings once, so its entries have no limit. */
+static bool accepts_way(Baseline *baseline, const Known *found, const Finding *finding, const char *way)
+{
+    const char *place = intern_format("%u:%u", finding->location.line, finding->subject ? 0 : finding->location.column);
+    FOR_EACH (const Known, known, g_hash_table_lookup(baseline->by_identity, known_identity(found))) {
+        g_autoptr(GPtrArray) ways = g_ptr_array_new();
+        text_capture_all(known->digest, "([^-]+)", ways);
         /* The first release recorded no more than the rule and the place of a finding with no numbers. */
-        if (!*known->digest && !has_numbers(finding))
+        bool has_way = strings_contain(ways, way) || (!ways->len && !has_numbers(finding));
+        if (has_way && may_stand_for(known, found, finding) &&
+            (is_of_version_1(known) || claim(baseline, known, place)))
             return true;
-        text_capture_all(known->digest, "([^-]+)", accepted);
     }
+    return false;
+}
+
+static bool accepts_as_old_gap(Baseline *baseline, const Known *found, const Finding *finding)
+{
+    FOR_EACH (const Known, known, g_hash_table_lookup(baseline->by_identity, identity_of_old_gap(found)))
+        if ((!*known->type || known->type == found->type || known->type == found->function) &&
+            claim(baseline, known, known_code(finding)))
+            return true;
+    return false;
+}
+
+/* A machine with fewer compilers sees some of the ways in which the sides differ, and those are still accepted. */
+bool baseline_accepts(Baseline *baseline, const Finding *finding)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&baseline->lock);
+    Known found = known_of(baseline->folder, baseline->enclosures, finding);
     g_autoptr(GPtrArray) ways = g_ptr_array_new();
     text_capture_all(found.digest, "([^-]+)", ways);
     FOR_EACH (const char, way, ways)
-        if (!strings_contain(accepted, way))
-            return false;
-    return entries != NULL;
+        if (!accepts_way(baseline, &found, finding, way))
+            return accepts_as_old_gap(baseline, &found, finding);
+    return ways->len > 0;
 }
 
 /* What a run looked at, in a baseline's terms. */
@@ -139,6 +192,9 @@ static Scope scope_of(const Baseline *baseline, const Run *run, bool binaries)
             FOR_EACH (const char, source, side->sources)
                 g_hash_table_add(scope.files, (void *)known_file(baseline->folder, source));
         }
+        FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+            if (crossing->location.file)
+                g_hash_table_add(scope.files, (void *)known_file(baseline->folder, crossing->location.file));
         FOR_EACH (const Subject, subject, file->subjects)
             g_hash_table_add(subject->excluded ? scope.excluded : scope.types, (void *)known_type(subject->name));
     }
@@ -167,6 +223,10 @@ static bool was_looked_for(const Baseline *baseline, const Scope *scope, const K
 
 static const char *change_since(const Known *entry, const Known *found, const Finding *finding)
 {
+    if (!is_of_version_1(entry) && !is_as_grave(entry, finding))
+        return intern_format("as a %s", entry->severity);
+    if (entry->digest == found->digest)
+        return "for another place";
     if (!has_numbers(finding))
         return "for another reason";
     if (entry->values == found->values)
@@ -180,7 +240,8 @@ static void note_unused_entries(const Baseline *baseline, Run *run, bool binarie
     g_auto(Scope) scope = scope_of(baseline, run, binaries);
     unsigned count = 0;
     FOR_EACH_VALUE (const Known, known, baseline->entries) {
-        if (!was_looked_for(baseline, &scope, known) || !g_hash_table_add(met, (void *)known_identity(known)))
+        if (g_hash_table_contains(baseline->claims, known) || !was_looked_for(baseline, &scope, known) ||
+            !g_hash_table_add(met, (void *)known_identity(known)))
             continue;
         if (++count <= MOST_NOTES)
             strings_add(run->notes,
@@ -196,7 +257,7 @@ void baseline_add_notes(const Baseline *baseline, Run *run, bool binaries)
 {
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Finding, finding, run->findings) {
-        Known found = known_of(baseline->folder, finding);
+        Known found = known_of(baseline->folder, baseline->enclosures, finding);
         const GPtrArray *entries = g_hash_table_lookup(baseline->by_identity, known_identity(&found));
         if (!entries)
             continue;
@@ -220,7 +281,7 @@ bool baseline_record(Run *run, const char *path, bool binaries, GError **error)
 
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Known));
     FOR_EACH (const Finding, finding, run->findings) {
-        Known known = known_of(earlier->folder, finding);
+        Known known = known_of(earlier->folder, earlier->enclosures, finding);
         if (finding_can_be_suppressed(finding))
             g_array_append_val(entries, known);
     }

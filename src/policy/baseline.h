@@ -5,9 +5,12 @@
 
 typedef struct Baseline Baseline;
 
-/* Each file is read once, and stays for the run. NULL if it is absent or damaged. */
-const Baseline *baseline_get(const char *path, GError **error);
-bool baseline_accepts(const Baseline *baseline, const Finding *finding);
+/* NULL if it is absent or damaged. */
+Baseline *baseline_read(const char *path, GError **error);
+void baseline_free(Baseline *baseline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
+/* An entry accepts as many findings as it recorded, of its cause, in its function, and no graver than they were. */
+bool baseline_accepts(Baseline *baseline, const Finding *finding);
 /* Notes the entries whose findings have changed or no longer occur. The run still has its suppressed findings.
  * `binaries` tells whether it was held against any. */
 void baseline_add_notes(const Baseline *baseline, Run *run, bool binaries);

@@ -37,16 +37,21 @@ static bool names_sides(const FileResult *file, const char *word)
     return text_matches(word, "\\A(the|and|plain|hosts|devices|GPU|compilers)\\z");
 }
 
+/* The line's code, unlike its number, stays when other lines change. */
+const char *known_code(const Finding *finding)
+{
+    const Source *source = source_get(finding->location.file);
+    const char *line = source ? source_code_line(source, finding->location.line) : "";
+    g_autofree char *code = g_regex_replace_literal(pattern("\\s+"), line, -1, 0, "", 0, NULL);
+    return intern(code);
+}
+
 /* The words that tell a finding from others of its rule in one file. */
 static const char *telling_words(const Finding *finding)
 {
-    const Source *source = source_get(finding->location.file);
-    /* Many calls are not followed for one reason. The line's code, unlike its number, stays when other lines change. */
-    if (finding->rule == RULE_NOT_FOLLOWED && source) {
-        g_autofree char *code = g_regex_replace_literal(
-            pattern("\\s+"), source_code_line(source, finding->location.line), -1, 0, "", 0, NULL);
-        return intern_format("%s %s", finding->message, code);
-    }
+    /* What is accepted is that this code goes unchecked, whatever a release gives as the reason. */
+    if (finding->rule == RULE_NOT_FOLLOWED || finding->rule == RULE_NOT_PAIRED || finding->rule == RULE_NOT_READ)
+        return known_code(finding);
     /* After the colon may come a compiler's error. Each words it in its own way, around the same quoted name. */
     const char *colon = finding->rule == RULE_PARTLY_CHECKED ? strstr(finding->message, ": ") : NULL;
     if (!colon)
@@ -71,7 +76,7 @@ static const char *digest_of_words(const Finding *finding)
     return intern_span(g_checksum_get_string(sum), 8);
 }
 
-Known known_of(const char *folder, const Finding *finding)
+Known known_of(const char *folder, Enclosures *enclosures, const Finding *finding)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     FOR_EACH_VALUE (const SideValue, value, finding->values)
@@ -82,6 +87,10 @@ Known known_of(const char *folder, const Finding *finding)
         .type = known_type(finding->name),
         .member = as_stored(finding->member),
         .rule = intern(rules[finding->rule].name),
+        .severity = intern(severity_names[finding->severity]),
+        .function = as_stored(
+            finding->subject ? NULL : enclosing_function(enclosures, finding->location.file, finding->location.line)),
+        .count = 1,
         .values = strings_join(values, ", "),
     };
     if (finding->digest)
@@ -106,6 +115,8 @@ const char *known_describe(const Known *known)
         g_string_append_printf(text, " of '%s::%s'", known->type, known->member);
     else if (*known->type)
         g_string_append_printf(text, " of '%s'", known->type);
+    if (*known->function)
+        g_string_append_printf(text, " in '%s'", known->function);
     if (*known->file)
         g_string_append_printf(text, " in %s", known->file);
     return intern(text->str);

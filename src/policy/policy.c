@@ -21,15 +21,31 @@ static void set_severity(const Config *config, const char *checked_file, Finding
     }
 }
 
-/* NULL if none applies. One that cannot be read accepts nothing, and policy_finish() reports it. */
-static const Baseline *baseline_in_force(const Settings *settings)
+struct Policy {
+    const Settings *settings;
+    Baseline *baseline;         /* NULL if none applies */
+    const char *baseline_fault; /* one that cannot be read accepts nothing, and policy_finish() reports it */
+};
+
+Policy *policy_new(const Settings *settings)
 {
-    if (!settings->baseline || settings->write_baseline)
-        return NULL;
-    return baseline_get(settings->baseline, NULL);
+    Policy *policy = g_new0(Policy, 1);
+    g_autoptr(GError) error = NULL;
+    policy->settings = settings;
+    if (settings->baseline && !settings->write_baseline)
+        policy->baseline = baseline_read(settings->baseline, &error);
+    if (error)
+        policy->baseline_fault = intern(error->message);
+    return policy;
 }
 
-static void suppress_if_accepted(const Baseline *baseline, Finding *finding)
+void policy_free(Policy *policy)
+{
+    g_clear_pointer(&policy->baseline, baseline_free);
+    g_free(policy);
+}
+
+static void suppress_if_accepted(Baseline *baseline, Finding *finding)
 {
     if (!finding_can_be_suppressed(finding))
         return;
@@ -37,7 +53,7 @@ static void suppress_if_accepted(const Baseline *baseline, Finding *finding)
         finding_suppress(finding);
 }
 
-void policy_weigh(const Settings *settings, const Plan *plan, const Unit *unit, FileResult *file)
+void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult *file)
 {
     if (unit->in_project)
         ownership_weigh(file, plan->borrowed, unit->paired);
@@ -48,37 +64,31 @@ void policy_weigh(const Settings *settings, const Plan *plan, const Unit *unit, 
         finding->location = (Location){.file = warning->file, .line = warning->line, .column = 1};
     }
     account_report_gaps(file);
-    const Baseline *baseline = baseline_in_force(settings);
     FOR_EACH (Finding, finding, file->findings) {
-        set_severity(settings->config, unit->file, finding);
-        suppress_if_accepted(baseline, finding);
+        set_severity(policy->settings->config, unit->file, finding);
+        suppress_if_accepted(policy->baseline, finding);
     }
 }
 
 /* Binaries and saved reports are compared with all files at once, after each was weighed. */
-static void weigh_late_findings(const Settings *settings, Run *run)
+static void weigh_late_findings(Policy *policy, Run *run)
 {
-    const Baseline *baseline = baseline_in_force(settings);
     FOR_EACH (Finding, finding, run->findings) {
         if (finding->rule == RULE_STALE_BINARY)
-            set_severity(settings->config, path_real(finding->file->path), finding);
-        suppress_if_accepted(baseline, finding);
+            set_severity(policy->settings->config, path_real(finding->file->path), finding);
+        suppress_if_accepted(policy->baseline, finding);
     }
 }
 
-static void finish_baseline(const Settings *settings, Run *run)
+static void finish_baseline(Policy *policy, Run *run)
 {
-    bool binaries = settings->against->len > 0;
+    bool binaries = policy->settings->against->len > 0;
     g_autoptr(GError) error = NULL;
-    if (settings->write_baseline) {
-        baseline_record(run, settings->write_baseline, binaries, &error);
-    } else if (settings->baseline) {
-        const Baseline *baseline = baseline_get(settings->baseline, &error);
-        if (baseline)
-            baseline_add_notes(baseline, run, binaries);
-    }
-    if (error)
+    if (policy->settings->write_baseline && !baseline_record(run, policy->settings->write_baseline, binaries, &error))
         strings_add(run->errors, error->message, NULL);
+    if (policy->baseline)
+        baseline_add_notes(policy->baseline, run, binaries);
+    strings_add(run->errors, policy->baseline_fault, NULL);
 }
 
 static void remove_suppressed(Run *run)
@@ -91,11 +101,11 @@ static void remove_suppressed(Run *run)
     }
 }
 
-void policy_finish(const Settings *settings, Run *run)
+void policy_finish(Policy *policy, Run *run)
 {
-    weigh_late_findings(settings, run);
+    weigh_late_findings(policy, run);
     ignore_comments_add_notes(run);
-    finish_baseline(settings, run);
+    finish_baseline(policy, run);
     account_close(run);
     remove_suppressed(run);
 }

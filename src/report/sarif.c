@@ -76,12 +76,16 @@ static json_t *result_to_json(const Annotation *annotation)
         add_related(message, related, "Cause", place_or(cause->location, annotation->place), cause->message);
         add_related(message, related, "Fix", place_or(cause->help_location, annotation->place), cause->help);
     }
+    add_related(message, related, "Help", (Place){0}, finding->help);
     if (finding->location.system && finding->location.file)
         add_related(message, related, "Declaration", place_of(finding->location), "it is in a system header");
 
     json_t *result = json_pack("{ss si}", "ruleId", annotation->rule, "ruleIndex", (int)finding->rule);
     json_object_update_new(result, remark_to_json(annotation->severity, message->str, annotation->place));
-    json_object_set_new(result, "partialFingerprints", json_pack("{ss}", "kabicheck/v1", annotation->fingerprint));
+    /* GitHub follows an alert from one commit to the next by the second key alone. */
+    json_object_set_new(result, "partialFingerprints",
+                        json_pack("{ss ss}", "kabicheck/v1", annotation->fingerprint, "primaryLocationLineHash",
+                                  annotation->fingerprint));
     if (json_array_size(related))
         json_object_set(result, "relatedLocations", related);
     return result;
@@ -123,7 +127,7 @@ void report_sarif(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style)
                     NULL);
     FOR_EACH (const char, remark, remarks)
         json_array_append_new(notifications, remark_to_json(SEVERITY_NOTE, escaped(remark), (Place){0}));
-    json_t *invocation = json_pack("{sb so}", "executionSuccessful", run_summarize(run).verdict != VERDICT_ERROR,
+    json_t *invocation = json_pack("{sb so}", "executionSuccessful", !run_summarize(run).has_failure,
                                    "toolExecutionNotifications", notifications);
     append_document(out, json_pack("{ss ss s[{so s[o] ss so}]}", "$schema", SCHEMA, "version", "2.1.0", "runs", "tool",
                                    tool_to_json(), "invocations", invocation, "columnKind", "unicodeCodePoints",

@@ -29,7 +29,6 @@ typedef struct {
     bool alone, no_cache, verbose, help, version;
 } CommandLine;
 
-/* It stays for the run. */
-const CommandLine *command_line_read(char **words, GError **error);
+bool command_line_read(CommandLine *given, char **words, GError **error);
 /* The answer to --help. */
 void command_line_describe(GString *help);

@@ -5,6 +5,7 @@
 #include "project/build/words.h"
 #include "project/glob.h"
 #include "project/tree.h"
+#include "settings/side_groups.h"
 #include "settings/yaml_reader.h"
 #include "side/flags.h"
 
@@ -21,31 +22,6 @@ typedef struct {
     bool (*read)(Reader *reader, Value value, GError **error);
     enum { TOP = 1, OVERRIDE = 2 } places;
 } Key;
-
-/* Names for several sides at once. */
-static const struct {
-    const char *name;
-    unsigned languages;
-} groups[] = {
-    {"cpu", 1U << LANGUAGE_C | 1U << LANGUAGE_CXX},
-    {"gpu", 1U << LANGUAGE_HIP | 1U << LANGUAGE_CUDA | 1U << LANGUAGE_OPENCL | 1U << LANGUAGE_SYCL},
-    {"cuda", 1U << LANGUAGE_CUDA},
-    {"hip", 1U << LANGUAGE_HIP},
-};
-
-static unsigned group_languages(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
-        if (g_str_equal(name, groups[i].name))
-            return groups[i].languages;
-    return 0;
-}
-
-bool side_flags_apply(const SideFlags *flags, const Side *side)
-{
-    return !flags->sides || (group_languages(flags->sides) & 1U << side->kind->language) ||
-           side_answers_to(side, flags->sides);
-}
 
 static PathSettings *add_settings(Config *config)
 {
@@ -203,9 +179,9 @@ static bool read_side_flags(Reader *reader, Value value, GError **error)
     g_autoptr(GArray) pairs = value_pairs(value, "'side: [flags]' pairs", error);
     FOR_EACH_VALUE (const Value, pair, pairs) {
         g_autoptr(GError) fault = NULL;
-        g_autoptr(Side) side = group_languages(pair->key) ? NULL : side_new(pair->key, &fault);
+        g_autoptr(Side) side = sides_named(pair->key, &fault);
         if (fault)
-            return value_fail(*pair, error, "%s, and cpu, gpu, cuda and hip each name several", fault->message);
+            return fail_at(*pair, fault, error);
         if (!add_flags(reader, *pair, pair->key, side && side->kind->vendors_own, error))
             return false;
     }

@@ -48,5 +48,3 @@ bool config_read(Config *config, const char *path, const Trust *trust, GError **
 
 /* The Settings for either of two files, in their order. `other` may be NULL. */
 GPtrArray *config_settings_for(const Config *config, const char *file, const char *other);
-/* Whether the flags are meant for the side. */
-bool side_flags_apply(const SideFlags *flags, const Side *side);

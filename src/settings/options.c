@@ -19,21 +19,22 @@ static const Option *find_option(const Option *table, const char *name, GError *
     return NULL;
 }
 
-static void set_option(const Option *option, const char *value)
+static void set_option(const Option *option, void *record, const char *value)
 {
+    void *target = (char *)record + option->offset;
     if (option->kind == OPTION_FLAG) {
-        *(bool *)option->target = true;
+        *(bool *)target = true;
     } else if (option->kind == OPTION_TEXT) {
-        *(const char **)option->target = intern(value);
+        *(const char **)target = intern(value);
     } else {
-        GPtrArray **list = option->target;
+        GPtrArray **list = target;
         *list = *list ? *list : g_ptr_array_new();
         strings_add(*list, value, NULL);
     }
 }
 
 /* Moves `*word` to the last word that it used. */
-static bool take_option(char ***word, const Option *table, GError **error)
+static bool take_option(char ***word, const Option *table, void *record, GError **error)
 {
     const char *text = **word;
     bool is_long = text[1] == '-';
@@ -48,12 +49,13 @@ static bool take_option(char ***word, const Option *table, GError **error)
         value = *++*word;
     if (option->kind != OPTION_FLAG && (!value || !*value))
         return FAIL(error, "%s needs a value: %s %s", option->name, option->name, option->value);
-    set_option(option, value);
+    set_option(option, record, value);
     return true;
 }
 
-bool options_parse(char **words, const Option *table, GPtrArray *flags, GPtrArray *files, GError **error)
+bool options_parse(char **words, const Option *table, void *record, GPtrArray *flags, GPtrArray *files, GError **error)
 {
+    bool understood = true;
     for (char **word = words; *word; word++) {
         if (g_str_equal(*word, "--")) {
             while (word[1])
@@ -64,11 +66,11 @@ bool options_parse(char **words, const Option *table, GPtrArray *flags, GPtrArra
                 strings_add(flags, *++word, NULL);
         } else if (**word != '-') {
             strings_add(files, *word, NULL);
-        } else if (!take_option(&word, table, error)) {
-            return false;
+        } else if (!take_option(&word, table, record, understood ? error : NULL)) {
+            understood = false;
         }
     }
-    return true;
+    return understood;
 }
 
 void options_describe(GString *help, const Option *table)

@@ -13,13 +13,14 @@ typedef enum {
 typedef struct {
     const char *name; /* "--sides" or "-j"; NULL ends a table */
     OptionKind kind;
-    void *target;
+    size_t offset;     /* of its field in the record that the options fill */
     const char *value; /* its name in the help */
     const char *help;
 } Option;
 
-/* Compiler flags, and all that follows "--", go to `flags`; other words to `files`. */
-bool options_parse(char **words, const Option *table, GPtrArray *flags, GPtrArray *files, GError **error);
+/* Compiler flags, and all that follows "--", go to `flags`; other words to `files`. After an error, the other
+ * options are still read. */
+bool options_parse(char **words, const Option *table, void *record, GPtrArray *flags, GPtrArray *files, GError **error);
 void options_describe(GString *help, const Option *table);
 
 /* Leaves `*number` alone if `text` is NULL. */

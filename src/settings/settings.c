@@ -5,6 +5,7 @@
 #include "project/tree.h"
 #include "settings/command_line.h"
 #include "settings/options.h"
+#include "settings/side_groups.h"
 #include "settings/sides.h"
 #include "side/flags.h"
 
@@ -87,13 +88,16 @@ static bool read_side_options(const Settings *settings, const char *option, cons
         SideOption pair;
         if (!option_pair(option, form, text, &pair.side, &pair.value, error))
             return false;
-        g_autoptr(Side) meant = side_new(pair.side, error);
-        if (!meant)
-            return false;
+        g_autoptr(GError) fault = NULL;
+        g_autoptr(Side) meant = sides_named(pair.side, &fault);
+        if (fault)
+            return FAIL(error, "%s", fault->message);
+        if (!meant && read == settings->side_compilers)
+            return FAIL(error, "%s needs one side, and '%s' names several", option, pair.side);
         bool runs = !settings->sides->len;
         FOR_EACH (const char, name, settings->sides) {
             g_autoptr(Side) side = side_new(name, NULL);
-            runs |= side_answers_to(side, pair.side);
+            runs |= sides_include(pair.side, side);
         }
         if (!runs)
             return FAIL(error, "%s is for '%s', which is not among --sides", option, pair.side);
@@ -106,7 +110,7 @@ GPtrArray *side_options_for(const GArray *options, const Side *side)
 {
     GPtrArray *values = g_ptr_array_new();
     FOR_EACH_VALUE (const SideOption, option, options)
-        if (side_answers_to(side, option->side))
+        if (sides_include(option->side, side))
             strings_add(values, option->value, NULL);
     return values;
 }
@@ -145,8 +149,10 @@ static bool read_side_flags(Settings *settings, const GPtrArray *typed, GError *
             g_array_append_vals(settings->side_flags, &(SideOption){option->side, word}, 1);
     }
     FOR_EACH_VALUE (const SideOption, option, settings->side_flags) {
-        g_autoptr(Side) side = side_new(option->side, NULL);
-        g_autoptr(GPtrArray) words = side_options_for(settings->side_flags, side);
+        g_autoptr(GPtrArray) words = g_ptr_array_new();
+        FOR_EACH_VALUE (const SideOption, other, settings->side_flags)
+            if (other->side == option->side)
+                strings_add(words, other->value, NULL);
         g_autoptr(GPtrArray) flags = g_ptr_array_new();
         if (!flags_add(flags, words, ".", error))
             return false;
@@ -317,24 +323,24 @@ static Settings settings_from(const CommandLine *given)
     return settings;
 }
 
-const Settings *settings_read(char **words, GError **error)
+bool settings_read(Settings *settings, char **words, GError **error)
 {
-    static Settings settings;
-    const CommandLine *given = command_line_read(words, error);
-    if (!given)
-        return NULL;
-    settings = settings_from(given);
-    if (settings.task == TASK_HELP || settings.task == TASK_VERSION)
-        return &settings;
-    bool valid = read_flags(&settings, given->flags, error) &&
-                 option_number("-j", given->jobs, &settings.jobs, error) &&
-                 option_number("--timeout", given->timeout, &settings.timeout, error) &&
-                 read_report(&settings, given, error) && read_selection(&settings.selection, given, error) &&
-                 read_sides(&settings, given, error) && read_shard(&settings, given->shard, error) &&
-                 read_when("--generated", given->generated, &settings.generated, error) &&
-                 read_probe_command(&settings, given->probe_via, error) && check_combinations(given, error);
-    if (!valid || (settings.task >= TASK_INIT && !read_config(&settings, error)))
-        return NULL;
-    settings_choose_sdks(&settings);
-    return &settings;
+    CommandLine line;
+    const CommandLine *given = &line;
+    bool understood = command_line_read(&line, words, error);
+    *settings = settings_from(given);
+    if (understood && (settings->task == TASK_HELP || settings->task == TASK_VERSION))
+        return true;
+    bool valid = read_report(settings, given, understood ? error : NULL) && understood &&
+                 read_flags(settings, given->flags, error) &&
+                 option_number("-j", given->jobs, &settings->jobs, error) &&
+                 option_number("--timeout", given->timeout, &settings->timeout, error) &&
+                 read_selection(&settings->selection, given, error) && read_sides(settings, given, error) &&
+                 read_shard(settings, given->shard, error) &&
+                 read_when("--generated", given->generated, &settings->generated, error) &&
+                 read_probe_command(settings, given->probe_via, error) && check_combinations(given, error) &&
+                 (settings->task < TASK_INIT || read_config(settings, error));
+    if (valid)
+        settings_choose_sdks(settings);
+    return valid;
 }

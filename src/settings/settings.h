@@ -79,7 +79,8 @@ typedef struct {
     bool no_cache, verbose;
 } Settings;
 
-/* `words` are the program's arguments. An error is bad usage, or a configuration that cannot be used. */
-const Settings *settings_read(char **words, GError **error);
+/* `words` are the program's arguments. An error is bad usage, or a configuration that cannot be used. The
+ * task, the report's format and the files that were named are set even then. */
+bool settings_read(Settings *settings, char **words, GError **error);
 /* The values of those options (SideOption) that are for this side, in their order. */
 GPtrArray *side_options_for(const GArray *options, const Side *side);

@@ -1,5 +1,6 @@
 #include "settings/sides.h"
 
+#include "settings/side_groups.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
@@ -39,7 +40,7 @@ static void add_configured(const Settings *settings, Side *side, const char *fil
     side->named = named->len > 0;
     FOR_EACH (const PathSettings, given, all)
         FOR_EACH_VALUE (const SideFlags, flags, given->flags)
-            if (side_flags_apply(flags, side))
+            if (!flags->sides || sides_include(flags->sides, side))
                 strings_extend(side->flags, flags->flags);
 }
 
@@ -77,8 +78,10 @@ bool settings_mention_family(const Settings *settings, const char *family)
 {
     const GArray *const lists[] = {settings->side_flags, settings->side_compilers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        FOR_EACH_VALUE (const SideOption, option, lists[i])
-            if (intern(side_kind_named(option->side)->family) == intern(family))
+        FOR_EACH_VALUE (const SideOption, option, lists[i]) {
+            g_autoptr(Side) side = sides_named(option->side, NULL);
+            if (side && intern(side->kind->family) == intern(family))
                 return true;
+        }
     return false;
 }
