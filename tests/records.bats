@@ -70,15 +70,21 @@ H
     check_json 0 "${QUICK[@]}" a.h --ignore-type 'In*'
 }
 
-@test "data where the other side has padding is a warning, which --strict fails" {
+@test "a member that the device reads from the host's padding is an error" {
     printf 'struct Ray { double t; int id;\n%s\nint lane;\n#endif\n};\n' "$DEVICE" >a.h
+    check_json 1 "${QUICK[@]}" a.h
+    reports '[.findings[] | [.rule, .severity, .member]]' '[["member-missing","error","lane"]]'
+}
+
+@test "a member that the host keeps in the device's padding is a warning, which --strict fails" {
+    printf 'struct Ray { double t; int id;\n%s\n#else\nint lane;\n#endif\n};\n' "$DEVICE" >a.h
     check_json 0 "${QUICK[@]}" a.h
     finds member-missing
     check_json 1 "${QUICK[@]}" a.h --strict
     reports .verdict '"mismatch"'
 }
 
-@test "an integer against a float is a warning, and other spellings of the same bytes are quiet" {
+@test "an integer against a float is an error, and other spellings of the same bytes are quiet" {
     cat >a.h <<H
 $DEVICE
 struct Meaning { float value; };
@@ -88,7 +94,7 @@ struct Meaning { int value; };
 struct Same { void *id; float x, y, z; int name; char kind; };
 #endif
 H
-    check_json 0 "${QUICK[@]}" a.h
+    check_json 1 "${QUICK[@]}" a.h
     reports '[.findings[] | [.rule, .type]]' '[["representation","Meaning"]]'
 }
 

@@ -59,9 +59,9 @@ Location locate_member(Location location, const char *path);
 bool settle_coverage(Comparison *comparison, Subject *subject);
 /* Whether the pair can compare the subject: only a compiler's own passes share kernels and device variables. */
 bool pair_has(const FileResult *file, SidePair pair, const Subject *subject);
-/* Reports an enumerator with two values, if there is one. `member` is as for report_warnings(). */
+/* Reports an enumerator with two values, if there is one. `member` is as for report_meanings(). */
 void report_enumerator(Comparison *comparison, Subject *subject, SidePair pair, const Differences *differences,
                        const char *member);
-/* Reports the warnings among the differences. `name` is what their paths start from. */
-void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
+/* Reports the differences that move nothing, and what was left out. `member` is what their paths start from. */
+void report_meanings(Comparison *comparison, Subject *subject, SidePair pair, const Differences *differences,
                      const char *member, Location location);

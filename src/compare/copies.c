@@ -1,64 +1,48 @@
-/* People copy a part of a variable, an array into a struct and a struct into an array, all rightly. So after the
- * sizes, a copy is judged by the numbers that land on each other. */
+/* After the sizes, a copy is judged by the numbers that land on each other. */
 #include "compare/copies.h"
+
+#include "compare/bytes.h"
 
 #include <inttypes.h>
 
-/* Arrays repeat, so the start of a long copy stands for the rest. */
-enum { MOST_BYTES = 4096 };
-
-/* A part of a type. */
-typedef struct {
-    const Type *type;
-    uint64_t start;
-} Part;
-
-/* The member or element that holds this byte. It has no type if that is padding, a bit-field or a view of a union. */
-static Part part_at(const Type *type, uint64_t byte)
+/* The member or element that holds this byte, which then counts from its start. NULL if that is padding, a bit-field or
+ * a view of a union. */
+static const Type *part_at(const Type *type, uint64_t *byte)
 {
-    if (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR) {
-        uint64_t size = type->target->size;
-        bool inside = size && (!type->count || byte / size < type->count);
-        return inside ? (Part){type_resolve(type->target), byte - byte % size} : (Part){0};
+    if (type->kind == TYPE_ARRAY && type->target->size) {
+        *byte %= type->target->size;
+        return type_resolve(type->target);
     }
     g_autoptr(GArray) fields = type_fields(type, NULL);
-    FOR_EACH_VALUE (const Field, field, fields)
-        if (field->bit_offset <= 8 * byte && 8 * byte < field->bit_offset + field->bit_size && !field->view_of &&
-            !field->member->bit_size)
-            return (Part){type_resolve(field->member->type), field->bit_offset / 8};
-    return (Part){0};
-}
-
-static bool has_parts(const Type *type)
-{
-    return type_is_record(type) || type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR;
-}
-
-/* The number, enum or pointer that holds this byte. */
-static Part number_at(const Type *type, uint64_t byte)
-{
-    Part found = {type_resolve(type), 0};
-    while (found.type && has_parts(found.type)) {
-        Part inner = part_at(found.type, byte - found.start);
-        found = (Part){inner.type, found.start + inner.start};
+    FOR_EACH_VALUE (const Field, field, fields) {
+        if (field->bit_offset <= 8 * *byte && 8 * *byte < field->bit_offset + field->bit_size && !field->view_of &&
+            !field->member->bit_size) {
+            *byte -= field->bit_offset / 8;
+            return type_resolve(field->member->type);
+        }
     }
-    return found;
+    return NULL;
 }
 
-/* The record at this offset of the variable that a host's record is meant for: one of its name, or else of its size,
- * or else the variable's element if the copy is of one whole element. */
+static bool has_pointer_at(const Type *variable, uint64_t offset)
+{
+    const Type *part = type_resolve(variable);
+    while (part && part->kind != TYPE_POINTER)
+        part = part_at(part, &offset);
+    return part != NULL;
+}
+
+/* The record at this offset of the variable that a host's record is meant for: one of its name, or else of its size. */
 static const Type *record_meant(const Type *host, const Type *variable, uint64_t offset)
 {
     const Type *same_size = NULL;
-    for (Part part = {type_resolve(variable), 0}; part.type && has_parts(part.type);) {
-        if (type_is_record(part.type) && part.start == offset) {
-            if (part.type->name && type_bare_name(part.type) == type_bare_name(host))
-                return part.type;
-            if (!same_size && part.type->size == host->size)
-                same_size = part.type;
-        }
-        Part inner = part_at(part.type, offset - part.start);
-        part = (Part){inner.type, part.start + inner.start};
+    for (const Type *part = type_resolve(variable); part; part = part_at(part, &offset)) {
+        if (!type_is_record(part) || offset)
+            continue;
+        if (part->name && type_bare_name(part) == type_bare_name(host))
+            return part;
+        if (!same_size && part->size == host->size)
+            same_size = part;
     }
     return same_size;
 }
@@ -82,9 +66,8 @@ static const char *size_fault(const Copy *copy, const Type *variable)
     if (copy->whole && size > copy->value->size)
         return intern_format("it copies %" PRIu64 " bytes, and %s has %" PRIu64, size, value_label(copy),
                              copy->value->size);
-    const Type *first = number_at(variable, offset).type;
-    if (copy->size_of_pointer && type_element(copy->value)->kind != TYPE_POINTER && size < variable->size && first &&
-        first->kind != TYPE_POINTER)
+    if (copy->size_of_pointer && type_element(copy->value)->kind != TYPE_POINTER && size < variable->size &&
+        !has_pointer_at(variable, offset))
         return intern_format("its size is that of a pointer, %" PRIu64 ", and the variable has %" PRIu64 " bytes", size,
                              variable->size);
     const Type *array = type_resolve(copy->value);
@@ -95,37 +78,39 @@ static const char *size_fault(const Copy *copy, const Type *variable)
     return NULL;
 }
 
-/* Bytes are storage for anything, and unsigned words of two widths are a way to move bits, as hashes do. */
-static bool numbers_clash(const Type *host, const Type *device, bool as_many)
+/* Words of two widths are a way to move bits. But one element is meant for one if both ends have as many, and so it is
+ * if wide ones fill only a part of the variable. */
+static bool is_element_for_element(const Copy *copy, const Type *variable)
 {
-    if (host->kind == TYPE_OPAQUE || device->kind == TYPE_OPAQUE || host->size == 1 || device->size == 1)
+    const Type *ours = type_element(copy->value), *theirs = type_element(variable);
+    if (ours->kind != TYPE_SCALAR || theirs->kind != TYPE_SCALAR || theirs->size == 1)
         return false;
-    if (type_is_floating(host) || type_is_floating(device))
-        return host->size != device->size || type_is_floating(host) != type_is_floating(device);
-    bool counts = host->encoding == ENCODING_SIGNED || device->encoding == ENCODING_SIGNED;
-    return host->size != device->size && (counts || as_many);
+    bool is_partial = copy->size != COPY_UNKNOWN && (uint64_t)copy->size < variable->size;
+    return (copy->whole && copy->value->size / ours->size == variable->size / theirs->size) ||
+           (is_partial && (ours->size > theirs->size || (uint64_t)copy->size % theirs->size));
 }
 
 static CopyFault number_fault(const Copy *copy, const Type *variable, uint64_t offset)
 {
-    const Type *element = type_element(copy->value), *target = type_element(variable);
+    Type *element = (Type *)copy->value;
+    while (type_resolve(element)->kind == TYPE_ARRAY)
+        element = type_resolve(element)->target;
     uint64_t length = copy->size == COPY_UNKNOWN ? element->size : (uint64_t)copy->size;
-    bool as_many = copy->whole && target->size && copy->value->size / element->size == variable->size / target->size;
-    for (uint64_t byte = 0; byte < MIN(length, MOST_BYTES);) {
-        Part ours = number_at(element, byte % element->size), theirs = number_at(variable, offset + byte);
-        if (!ours.type || !theirs.type) {
-            byte++;
-            continue;
-        }
-        if (numbers_clash(ours.type, theirs.type, as_many)) {
-            const char *where = byte ? intern_format("at byte %" PRIu64 ", ", byte) : "";
-            return (CopyFault){.text = intern_format("%s%s holds '%s' where the variable holds '%s'", where,
-                                                     value_label(copy), type_spelling(ours.type),
-                                                     type_spelling(theirs.type))};
-        }
-        byte += MAX(ours.start + ours.type->size - byte % element->size, 1);
-    }
-    return (CopyFault){0};
+    Type copied = {.kind = TYPE_ARRAY, .target = element, .count = (length + element->size - 1) / element->size};
+    copied.size = copied.count * element->size;
+    Tolerance tolerance = tolerance_of(CROSSING_COPY);
+    if (is_element_for_element(copy, variable))
+        tolerance.regrouping = REGROUP_NEVER;
+    g_autoptr(ByteWalk) walk = byte_walk_new(tolerance, variable);
+    BytesVerdict verdict = byte_walk_type(walk, &copied, offset, USED_WHOLE);
+    uint64_t byte = verdict.walked.start / 8 - offset;
+    if (verdict.outcome == BYTES_TOO_MANY)
+        return (CopyFault){.problem = "its two ends have too many members to compare by their bytes"};
+    if (verdict.outcome == BYTES_AGREE || byte >= length)
+        return (CopyFault){0};
+    const char *where = byte ? intern_format("at byte %" PRIu64 ", ", byte) : "";
+    return (CopyFault){.text = intern_format("%s%s holds '%s' where the variable holds '%s'", where, value_label(copy),
+                                             type_spelling(verdict.walked.type), type_spelling(verdict.found.type))};
 }
 
 /* Two records are compared member by member if they are meant as one: by their names, or by those of their members. */
@@ -133,7 +118,7 @@ static const Type *counterpart_of(const Type *host, const Type *variable, uint64
 {
     const Type *element = type_element(variable);
     if (!type_is_record(host))
-        return !has_parts(host) && host->kind == element->kind && host->kind != TYPE_SCALAR ? element : NULL;
+        return host->kind == element->kind && (host->kind == TYPE_ENUM || host->kind == TYPE_POINTER) ? element : NULL;
     const Type *meant = record_meant(host, variable, offset);
     if (meant && type_bare_name(meant) == type_bare_name(host))
         return meant;
@@ -168,7 +153,7 @@ CopyFault copy_find_fault(const Copy *copy, const Type *variable, const char *ho
                     type_member_count(counterpart) && type_member_at(counterpart, 0)->kind == MEMBER_BASE;
     if (!mismatch.text || is_start)
         return fault;
-    return (CopyFault){intern_format("%s holds '%s' where the variable holds '%s', and %s", value_label(copy),
-                                     type_spelling(element), type_spelling(counterpart), mismatch.text),
-                       mismatch};
+    return (CopyFault){.text = intern_format("%s holds '%s' where the variable holds '%s', and %s", value_label(copy),
+                                             type_spelling(element), type_spelling(counterpart), mismatch.text),
+                       .mismatch = mismatch};
 }

@@ -5,8 +5,9 @@
 #include "model/exchange.h"
 
 typedef struct {
-    const char *text;  /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */
-    Mismatch mismatch; /* of two types that are meant as one, if that is the fault */
+    const char *text;    /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */
+    Mismatch mismatch;   /* of two types that are meant as one, if that is the fault */
+    const char *problem; /* why it could not be judged, or NULL */
 } CopyFault;
 
 /* `variable` is the device's type. The names are those of the sides. */

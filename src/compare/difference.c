@@ -1,7 +1,8 @@
 #include "compare/difference.h"
 
-#include "compare/coverage.h"
+#include "compare/bytes.h"
 #include "compare/partners.h"
+#include "model/result.h"
 
 #include <inttypes.h>
 
@@ -43,9 +44,9 @@ static void digest(Differences *into, uint64_t number)
 static void note(Differences *into, Rule rule, Difference difference)
 {
     difference.found = true;
-    if (!into->first[rule].found)
+    if (!into->first[rule].found || (into->first[rule].is_harmless && !difference.is_harmless))
         into->first[rule] = difference;
-    into->broken |= rules[rule].severity == SEVERITY_ERROR;
+    into->broken |= rule != RULE_PARTLY_CHECKED && !difference.is_harmless;
     digest(into, difference.path ? g_str_hash(difference.path) : 0);
     digest(into, difference.host);
     digest(into, difference.device);
@@ -156,34 +157,49 @@ static bool is_unnamed_bit_field(const Field *field)
            !field->owner->closure;
 }
 
-static void compare_by_bytes(Differences *into, const GArray *host, const GArray *device, const bool *host_paired,
-                             const bool *device_paired)
+static const char *meaning_of(const Piece *piece, const Piece *other)
 {
-    for (int on_host = 1; on_host >= 0; on_host--) {
-        const GArray *own = on_host ? host : device;
-        g_autoptr(Coverage) other = NULL;
-        for (unsigned i = 0; i < own->len; i++) {
-            const Field *field = &g_array_index(own, Field, i);
-            if ((on_host ? host_paired : device_paired)[i] || holds_no_data(field) || is_unnamed_bit_field(field))
-                continue;
-            if (!other)
-                other = coverage_new(on_host ? device : host);
-            Cover cover = coverage_test(other, own, field);
-            Difference difference = {
-                .path = field->name,
-                .location = field->member->location,
-                .on_host = on_host,
-                .host = field->bit_offset / 8,
-                .device = field->bit_offset / 8,
-                .host_meaning = on_host ? cover.meaning : cover.other_meaning,
-                .device_meaning = on_host ? cover.other_meaning : cover.meaning,
-            };
-            if (cover.rule == RULE_PARTLY_CHECKED)
-                difference.host_meaning =
-                    "its members have other names on each side, and are too many to compare by their bytes";
-            if (cover.rule != RULE_COUNT)
-                note(into, cover.rule, difference);
-        }
+    if (piece->type->encoding != ENCODING_FLOAT)
+        return "an integer";
+    return other->type->encoding == ENCODING_FLOAT ? intern_format("'%s'", type_spelling(piece->type))
+                                                   : "floating-point";
+}
+
+/* The device reads nothing of a member that only the host has. Nor need it read all of a library's type: a float4 often
+ * stands for a host's vector of three. */
+static void note_bytes(Differences *into, const Field *field, Role role, const BytesVerdict *verdict)
+{
+    Difference difference = {.path = field->name,
+                             .location = field->member->location,
+                             .on_host = role == ROLE_HOST,
+                             .host = field->bit_offset / 8,
+                             .device = field->bit_offset / 8};
+    if (verdict->outcome == BYTES_TOO_MANY) {
+        difference.host_meaning =
+            "its members have other names on each side, and are too many to compare by their bytes";
+        note(into, RULE_PARTLY_CHECKED, difference);
+    } else if (verdict->outcome == BYTES_ABSENT) {
+        difference.is_harmless = role == ROLE_HOST || field->member->location.system || field->owner->location.system;
+        note(into, RULE_MEMBER_MISSING, difference);
+    } else if (verdict->outcome != BYTES_AGREE) {
+        const Piece *host = role == ROLE_HOST ? &verdict->walked : &verdict->found,
+                    *device = role == ROLE_HOST ? &verdict->found : &verdict->walked;
+        difference.host_meaning = meaning_of(host, device);
+        difference.device_meaning = meaning_of(device, host);
+        note(into, RULE_REPRESENTATION, difference);
+    }
+}
+
+/* Holds the fields of one side that have no partner against the other side's type. `paired` may be NULL. */
+static void compare_by_bytes(Differences *into, Role role, const GArray *fields, const bool *paired, const Type *other)
+{
+    g_autoptr(ByteWalk) walk = byte_walk_new(tolerance_of(CROSSING_TYPE), other);
+    for (unsigned i = 0; i < fields->len; i++) {
+        const Field *field = &g_array_index(fields, Field, i);
+        if ((paired && paired[i]) || holds_no_data(field) || is_unnamed_bit_field(field))
+            continue;
+        BytesVerdict verdict = byte_walk_field(walk, fields, field);
+        note_bytes(into, field, role, &verdict);
     }
 }
 
@@ -203,11 +219,13 @@ static void compare_records(Differ *differ, Differences *into, const Type *host,
         host_paired[i] = device_paired[partners[i] - 1] = true;
         compare_partners(differ, into, a, b);
     }
-    if (!complete)
+    if (!complete) {
         note(into, RULE_PARTLY_CHECKED,
              (Difference){.host_meaning = "the offset of a virtual base could not be measured"});
-    else if (!into->first[RULE_OFFSET].found && !into->first[RULE_MEMBER_SIZE].found && host->size == device->size)
-        compare_by_bytes(into, ours, theirs, host_paired, device_paired);
+    } else if (!into->first[RULE_OFFSET].found && !into->first[RULE_MEMBER_SIZE].found && host->size == device->size) {
+        compare_by_bytes(into, ROLE_HOST, ours, host_paired, device);
+        compare_by_bytes(into, ROLE_DEVICE, theirs, device_paired, host);
+    }
 }
 
 static GArray *as_fields(const Member *whole)
@@ -224,8 +242,8 @@ static void compare_unlike(Differences *into, const Type *host, const Type *devi
     Member host_whole = {.type = (Type *)host}, device_whole = {.type = (Type *)device};
     g_autoptr(GArray) ours = as_fields(&host_whole);
     g_autoptr(GArray) theirs = as_fields(&device_whole);
-    g_autofree bool *unpaired = g_new0(bool, MAX(ours->len, theirs->len) + 1);
-    compare_by_bytes(into, ours, theirs, unpaired, unpaired);
+    compare_by_bytes(into, ROLE_HOST, ours, NULL, device);
+    compare_by_bytes(into, ROLE_DEVICE, theirs, NULL, host);
 }
 
 static void note_meanings(Differences *into, const char *host, const char *device)
@@ -316,7 +334,7 @@ static void compare(Differ *differ, Differences *into, const Type *host, const T
     else if (host->name == intern("char") && device->name == host->name && host->encoding != device->encoding)
         note(into, RULE_REPRESENTATION,
              (Difference){
-                 .host_meaning = char_meaning(host), .device_meaning = char_meaning(device), .sign_of_char = true});
+                 .host_meaning = char_meaning(host), .device_meaning = char_meaning(device), .is_harmless = true});
     else if (host->kind != device->kind || host->encoding != device->encoding || host->kind == TYPE_VECTOR)
         compare_unlike(into, host, device);
 }

@@ -14,7 +14,7 @@ typedef struct {
     const char *host_meaning, *device_meaning; /* representation: "an integer" */
     const char *enumerator;                    /* enumerator: its name */
     const Type *enums[2];                      /* enumerator: the host's enum and the device's */
-    bool sign_of_char;                         /* representation: only whether a plain `char` is signed */
+    bool is_harmless; /* the device reads the same bits, as of a plain `char` of another sign, or reads none */
 } Difference;
 
 typedef struct {

@@ -120,7 +120,7 @@ static void compare_value(const Context *context, Rule rule, const Member *host,
             return;
         const Differences *differences = differ_compare(context->comparison->differ, host->type, device->type);
         report_enumerator(context->comparison, context->subject, context->pair, differences, device->name);
-        report_warnings(context->comparison, context->subject, context->pair, differences, device->name,
+        report_meanings(context->comparison, context->subject, context->pair, differences, device->name,
                         device->location.file ? device->location : context->subject->location);
         return;
     }

@@ -72,9 +72,13 @@ static const Difference *first_mismatch(const Differences *differences, Rule *ru
     const Difference *difference = differences_first_error(differences, rule);
     if (difference)
         return difference;
-    *rule = RULE_REPRESENTATION;
-    difference = &differences->first[RULE_REPRESENTATION];
-    return difference->found && !difference->sign_of_char ? difference : NULL;
+    static const Rule others[] = {RULE_REPRESENTATION, RULE_MEMBER_MISSING};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        *rule = others[i];
+        if (differences->first[*rule].found && !differences->first[*rule].is_harmless)
+            return &differences->first[*rule];
+    }
+    return NULL;
 }
 
 Mismatch mismatch_find(const Type *host, const Type *device, const char *host_name, const char *device_name)

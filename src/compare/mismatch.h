@@ -1,5 +1,5 @@
 /* Whether the bytes of one type serve as another's, where a crossing says that they must. The types' names play no
- * part, and what is only a warning between namesakes, such as an integer for a float, is a mismatch here. */
+ * part. */
 #pragma once
 
 #include "compare/difference.h"

@@ -83,7 +83,7 @@ void compare_type(Comparison *comparison, Subject *subject)
             subject->status = STATUS_MISMATCH;
         /* A scalar's name has no members whose meaning could be lost; those that use it speak for it. */
         if (!subject->minor || subject->carried)
-            report_warnings(comparison, subject, *pair, differences, NULL, subject->location);
+            report_meanings(comparison, subject, *pair, differences, NULL, subject->location);
     }
     for (unsigned i = first; i < file->findings->len; i++)
         if (((Finding *)file->findings->pdata[i])->rule <= RULE_ALIGNMENT)

@@ -171,22 +171,26 @@ void report_enumerator(Comparison *comparison, Subject *subject, SidePair pair, 
         finding->location = locate_enumerator(finding->host_type, difference.enumerator);
 }
 
-void report_warnings(Comparison *comparison, const Subject *subject, SidePair pair, const Differences *differences,
+void report_meanings(Comparison *comparison, Subject *subject, SidePair pair, const Differences *differences,
                      const char *member, Location location)
 {
-    static const Rule warnings[] = {RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_PARTLY_CHECKED};
+    static const Rule reported[] = {RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_PARTLY_CHECKED};
     const FileResult *file = comparison->file;
-    for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++) {
-        Difference difference = differences->first[warnings[i]];
+    for (size_t i = 0; i < G_N_ELEMENTS(reported); i++) {
+        Difference difference = differences->first[reported[i]];
         if (!difference.found)
             continue;
         const char *path = join_path(member, difference.path);
         bool made = false;
-        Finding *finding = subject_finding(comparison, subject, warnings[i], path, pair, &made);
-        if (!made)
+        Finding *finding = subject_finding(comparison, subject, reported[i], path, pair, &made);
+        if (reported[i] != RULE_PARTLY_CHECKED && !difference.is_harmless)
+            subject->status = STATUS_MISMATCH;
+        /* Of several pairs of sides, one for which it does harm speaks. */
+        if (!made && (difference.is_harmless || finding->severity == SEVERITY_ERROR))
             continue;
+        finding->severity = difference.is_harmless ? SEVERITY_WARNING : SEVERITY_ERROR;
         difference.path = subject_path(subject, path);
-        finding->message = difference_describe(&difference, warnings[i], file_side(file, pair.host)->name,
+        finding->message = difference_describe(&difference, reported[i], file_side(file, pair.host)->name,
                                                file_side(file, pair.device)->name);
         finding->location = locate_member(
             difference.location.file && !difference.location.system ? difference.location : location, path);

@@ -1,5 +1,6 @@
 /* The comparison, on models that are built here by the rules of x86-64. */
 #include "compare/compare.h"
+#include "compare/bytes.h"
 #include "compare/copies.h"
 #include "compare/peers.h"
 
@@ -125,6 +126,64 @@ static void a_copy_is_judged_by_the_numbers_that_meet(void)
     g_assert_nonnull(copy_fault(LONG, 4, 0, INT));
 }
 
+static void unsigned_words_regroup_unless_one_is_meant_for_one(void)
+{
+    Type *wide = scalar("unsigned long", 8, ENCODING_UNSIGNED), *count = model_add_type(types, TYPE_TYPEDEF);
+    *count = (Type){.kind = TYPE_TYPEDEF, .name = intern("std::size_t"), .size = 8, .target = wide};
+    g_assert_null(copy_fault(array(wide, 4), 32, 0, array(UNSIGNED, 8)));
+    g_assert_null(copy_fault(array(UNSIGNED, 4), 16, 0, array(wide, 8)));
+    g_assert_nonnull(copy_fault(array(count, 4), 32, 0, array(UNSIGNED, 8)));
+    g_assert_nonnull(copy_fault(array(wide, 3), 24, 0, array(UNSIGNED, 8)));
+    g_assert_nonnull(copy_fault(array(UNSIGNED, 4), 16, 0, array(wide, 4)));
+}
+
+static BytesVerdict walk_over(CrossingKind kind, const Type *walked, const Type *whole)
+{
+    g_autoptr(ByteWalk) walk = byte_walk_new(tolerance_of(kind), whole);
+    return byte_walk_type(walk, walked, 0, USED_WHOLE);
+}
+
+static void each_kind_of_crossing_has_its_tolerances(void)
+{
+    Type *padded = record("Padded", "x", FLOAT, "pad", INT, NULL), *pair = array(FLOAT, 2);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, pair, padded).outcome, ==, BYTES_AGREE);
+    g_assert_cmpint(walk_over(CROSSING_BLOCK, pair, padded).outcome, ==, BYTES_ABSENT);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, pair, FLOAT).outcome, ==, BYTES_ABSENT);
+    g_assert_cmpint(walk_over(CROSSING_COPY, pair, FLOAT).outcome, ==, BYTES_AGREE);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, LONG, array(INT, 2)).outcome, ==, BYTES_AGREE);
+    g_assert_cmpint(walk_over(CROSSING_COPY, LONG, array(INT, 2)).outcome, ==, BYTES_OTHER_WIDTH);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, DOUBLE, pair).outcome, ==, BYTES_OTHER_WIDTH);
+    g_assert_cmpint(walk_over(CROSSING_BLOCK, FLOAT, INT).outcome, ==, BYTES_OTHER_KIND);
+}
+
+static void long_arrays_are_walked_to_their_end_in_few_steps(void)
+{
+    enum { COUNT = 100000000 };
+    Type *points = array(record("Point", "x", FLOAT, "y", FLOAT, "z", FLOAT, NULL), COUNT);
+    Type *flat = array(FLOAT, 3UL * COUNT);
+    Type *broken = record("Broken", "a", array(FLOAT, COUNT), "n", INT, "b", array(FLOAT, 2UL * COUNT - 1), NULL);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, points, flat).outcome, ==, BYTES_AGREE);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, flat, points).outcome, ==, BYTES_AGREE);
+    g_assert_cmpuint(walk_over(CROSSING_TYPE, points, broken).walked.start, ==, 32UL * COUNT);
+    g_assert_cmpuint(walk_over(CROSSING_TYPE, broken, points).walked.start, ==, 32UL * COUNT);
+}
+
+static void a_tree_too_large_to_walk_is_no_match(void)
+{
+    Type *tree = FLOAT;
+    for (int level = 0; level < 40; level++)
+        tree = record("Node", "left", tree, "right", tree, NULL);
+    g_assert_cmpint(walk_over(CROSSING_TYPE, tree, array(FLOAT, tree->size / 4)).outcome, ==, BYTES_TOO_MANY);
+}
+
+static void only_what_the_device_reads_from_padding_is_a_mismatch(void)
+{
+    Type *longer = record("Ray", "t", DOUBLE, "id", INT, "lane", INT, NULL),
+         *shorter = record("Ray", "t", DOUBLE, "id", INT, NULL);
+    g_assert_cmpstr(mismatch(shorter, longer), ==, "'lane' holds data on gpu, where host has padding");
+    g_assert_null(mismatch(longer, shorter));
+}
+
 static FileResult *file_with_two_sides(void)
 {
     FileResult *file = file_result_new("k.cu");
@@ -220,6 +279,11 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/enumerators", an_enumerator_is_compared_by_its_bits);
     g_test_add_func("/compare/copy-sizes", a_copy_must_lie_within_both_ends);
     g_test_add_func("/compare/copy-numbers", a_copy_is_judged_by_the_numbers_that_meet);
+    g_test_add_func("/compare/copy-words", unsigned_words_regroup_unless_one_is_meant_for_one);
+    g_test_add_func("/compare/tolerances", each_kind_of_crossing_has_its_tolerances);
+    g_test_add_func("/compare/long-arrays", long_arrays_are_walked_to_their_end_in_few_steps);
+    g_test_add_func("/compare/large-tree", a_tree_too_large_to_walk_is_no_match);
+    g_test_add_func("/compare/padding", only_what_the_device_reads_from_padding_is_a_mismatch);
     g_test_add_func("/compare/holders", a_holder_is_listed_under_the_type_that_differs);
     g_test_add_func("/compare/named-pair", a_named_pair_is_one_subject);
     g_test_add_func("/compare/declarations", a_declaration_is_wrong_if_no_definition_agrees);
