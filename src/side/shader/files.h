@@ -2,16 +2,10 @@
 #pragma once
 
 #include "base/path.h"
+#include "side/shader/languages.h"
 #include "text/source.h"
 
-#define SHADER_STAGES "vert|frag|comp|geom|tesc|tese|mesh|task|rgen|rchit|rahit|rmiss|rint|rcall"
 #define SHADER_EXTENSIONS SHADER_STAGES "|spv|spirv|glsl|vs|fs|gs|vsh|fsh|gsh|csh|tcs|tes"
-
-/* By its extension: GLSL, or SPIR-V. */
-static inline bool path_is_shader(const char *path)
-{
-    return path_has_extension(path, SHADER_EXTENSIONS);
-}
 
 /* By its name, or else by its first bytes. */
 bool shader_is_binary(const char *path);
