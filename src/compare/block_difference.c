@@ -1,7 +1,7 @@
 #include "compare/block_difference.h"
 
-#include "compare/block_bytes.h"
 #include "compare/block_members.h"
+#include "compare/bytes.h"
 
 #include <inttypes.h>
 
@@ -22,22 +22,28 @@ static void add(const Place *place, Rule rule, uint64_t host, uint64_t shader)
     g_array_append_val(place->result->differences, difference);
 }
 
-/* `partner` is the type of the host's member of the same name, or NULL. */
+/* `partner` is the type of the host's member of the same name, or NULL. Padding that the host declares after that may
+ * complete it: a vec3 and a float for a vec4. */
 static void compare_bytes(Place place, const Type *partner, const Type *shader)
 {
-    BytesVerdict verdict =
-        block_bytes_compare(place.blank.host_record, place.offset, shader, place.components, partner != NULL);
-    place.blank.host_is_float = verdict.host_is_float;
-    if (!partner && verdict.location.file)
-        place.blank.location = verdict.location;
+    Tolerance tolerance = tolerance_of(CROSSING_BLOCK);
+    tolerance.padding_is_data = partner != NULL;
+    g_autoptr(ByteWalk) walk = byte_walk_new(tolerance, place.blank.host_record);
+    BytesVerdict verdict = byte_walk_type(walk, shader, place.offset, place.components);
+    const Piece *host = &verdict.found;
+    place.blank.host_is_float = host->type && host->type->encoding == ENCODING_FLOAT;
+    if (!partner && host->location.file)
+        place.blank.location = host->location;
     if (verdict.outcome == BYTES_OTHER_KIND)
         add(&place, RULE_REPRESENTATION, 0, 0);
-    else if (verdict.outcome == BYTES_ABSENT && !partner)
+    else if (verdict.outcome == BYTES_TOO_MANY)
+        add(&place, RULE_PARTLY_CHECKED, 0, 0);
+    else if (verdict.outcome == BYTES_ABSENT && !partner && !host->type)
         add(&place, RULE_MEMBER_MISSING, 0, 0);
     else if (verdict.outcome != BYTES_AGREE && partner && partner->size != shader->size)
         add(&place, RULE_MEMBER_SIZE, partner->size, shader->size);
     else if (verdict.outcome != BYTES_AGREE)
-        add(&place, RULE_MEMBER_SIZE, verdict.host_size, verdict.shader_size);
+        add(&place, RULE_MEMBER_SIZE, host->bits / 8, verdict.walked.bits / 8);
 }
 
 static void compare_values(Place place, const Type *host, const Type *shader);

@@ -79,6 +79,8 @@ static const char *describe(const Comparison *comparison, const Subject *subject
     case RULE_REPRESENTATION:
         return intern_format("'%s' is %s on %s, %s in '%s'", name, kinds[difference->host_is_float], host,
                              kinds[!difference->host_is_float], shader);
+    case RULE_PARTLY_CHECKED:
+        return intern_format("'%s' of '%s' has too many members to compare by their bytes", name, shader);
     default:
         return intern_format("'%s' is in '%s', but %s has no data there", name, shader, host);
     }
