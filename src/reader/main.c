@@ -13,7 +13,7 @@
 typedef struct {
     char **system, **own, **wanted;
     char *stubs, *save, *names;
-    gboolean bodies, structs, flow, discover, functors;
+    gboolean bodies, structs, flow, discover, functors, variables;
     char **words;
 } Request;
 
@@ -49,7 +49,7 @@ static char *read_file(const Request *request, Origins *origins, GError **error)
     g_autoptr(GBytes) bytes = map_file(request->words[1], error);
     if (!bytes)
         return NULL;
-    ReadOptions options = {origins, stubs, request->discover, request->functors};
+    ReadOptions options = {origins, stubs, request->discover, request->functors, request->variables};
     g_autoptr(Model) model = artifact_read(bytes, &options, error);
     return model ? model_to_line(model) : NULL;
 }
@@ -98,6 +98,7 @@ int main(int argc, char **argv)
         {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
         {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},
         {"functors", 0, 0, G_OPTION_ARG_NONE, &request.functors, "read: list possible SYCL kernels", NULL},
+        {"variables", 0, 0, G_OPTION_ARG_NONE, &request.variables, "read: list every variable", NULL},
         {"names", 0, 0, G_OPTION_ARG_FILENAME, &request.names, "binary: the types to list, one a line", "FILE"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.words, NULL, "scan|read|binary FILE"},
         {0},

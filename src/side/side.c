@@ -3,6 +3,7 @@
 #include "base/own_clang.h"
 #include "jobs/store.h"
 #include "side/c/toolchain/bodies.h"
+#include "side/c/toolchain/openmp.h"
 #include "side/shader/provider.h"
 #include "text/include_path.h"
 
@@ -22,6 +23,9 @@ const SideKind side_kinds[] = {
     {"nvcc",        ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvcc",   "sm_90",  &c_provider, &nvcc_toolchain,   true,  false},
     {"sycl-host",   ROLE_HOST,   LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &c_provider, &sycl_toolchain,   false, false},
     {"sycl-device", ROLE_DEVICE, LANGUAGE_SYCL,   VENDOR_NONE,   "sycl",   NULL,     &c_provider, &sycl_toolchain,   false, false},
+    {"omp-host",    ROLE_HOST,   LANGUAGE_OPENMP, VENDOR_NONE,   "openmp", NULL,     &c_provider, &openmp_toolchain, false, false},
+    {"omp-nvptx",   ROLE_DEVICE, LANGUAGE_OPENMP, VENDOR_NONE,   "openmp", "sm_90",  &c_provider, &openmp_toolchain, false, false},
+    {"omp-amdgcn",  ROLE_DEVICE, LANGUAGE_OPENMP, VENDOR_NONE,   "openmp", "gfx90a", &c_provider, &openmp_toolchain, false, false},
     {"nvrtc",       ROLE_DEVICE, LANGUAGE_CUDA,   VENDOR_NVIDIA, "nvrtc",  "sm_90",  &c_provider, &nvrtc_toolchain,  false, true},
     {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &c_provider, &hiprtc_toolchain, false, true},
     {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &c_provider, &opencl_toolchain, false, false},
@@ -109,6 +113,7 @@ Side *side_copy(const Side *side)
     copy->builtin_headers = side->builtin_headers;
     copy->builds_it = side->builds_it;
     copy->built_apart = side->built_apart;
+    copy->reads_c = side->reads_c;
     copy->assumption = side->assumption;
     strings_extend(copy->found_folders, side->found_folders);
     strings_extend(copy->flags, side->flags);
@@ -131,6 +136,7 @@ bool side_kind_fits_source(const SideKind *kind, const char *file)
 
 void side_fit_to_source(Side *side, const char *file, const GPtrArray *names)
 {
+    side->reads_c = side->kind->language == LANGUAGE_OPENMP && path_has_extension(file, "c");
     if (!side_kind_fits_source(side->kind, file))
         return;
     Vendor devices = VENDOR_NONE;
@@ -145,25 +151,48 @@ void side_fit_to_source(Side *side, const char *file, const GPtrArray *names)
     side->built_apart = true;
 }
 
+GPtrArray *side_kind_architectures(const SideKind *kind, const GPtrArray *architectures)
+{
+    GPtrArray *own = g_ptr_array_new();
+    const char *series = text_capture(kind->architecture, "\\A(sm_|gfx)");
+    FOR_EACH (const char, architecture, architectures)
+        if (kind->language != LANGUAGE_OPENMP || (series && g_str_has_prefix(architecture, series)))
+            strings_add(own, architecture, NULL);
+    return own;
+}
+
 bool side_answers_to(const Side *side, const char *name)
 {
     return g_str_equal(name, side->name) || g_str_equal(name, side->kind->name) ||
            intern(name) == intern_span(side->name, strcspn(side->name, "@"));
 }
 
-/* A library that only may include it, as GLM does, is no SYCL code. */
-static bool includes_sycl(const char *path, GHashTable *seen)
+static bool includes_sycl(const Source *source)
 {
-    const Source *source = source_get(path);
-    if (!source || !g_hash_table_add(seen, (void *)path))
-        return false;
-    FOR_EACH_VALUE (const Directive, directive, source->directives) {
-        if (directive->branch || !g_str_equal(directive->name, "include"))
-            continue;
-        IncludeName include = include_name(directive->rest);
-        if (text_matches(include.name, "\\A(sycl|CL)/sycl\\.hpp\\z") ||
-            includes_sycl(include_file(include, path_folder(path), NULL), seen))
+    FOR_EACH_VALUE (const Directive, directive, source->directives)
+        if (!directive->branch && g_str_equal(directive->name, "include") &&
+            text_matches(include_name(directive->rest).name, "\\A(sycl|CL)/sycl\\.hpp\\z"))
             return true;
+    return false;
+}
+
+/* Whether the test holds for the file, or for one that it is sure to include. A library that only may include
+ * sycl.hpp, as GLM does, is no SYCL code. */
+static bool is_sure_to_reach(const char *file, bool (*test)(const Source *))
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    strings_add(files, file, NULL);
+    FOR_EACH (const char, path, files) {
+        const Source *source = source_get(path);
+        if (source && test(source))
+            return true;
+        FOR_EACH_VALUE (const Directive, directive, source ? source->directives : NULL) {
+            if (directive->branch || !g_str_equal(directive->name, "include"))
+                continue;
+            const char *included = include_file(include_name(directive->rest), path_folder(path), NULL);
+            if (included)
+                strings_add_once(files, included);
+        }
     }
     return false;
 }
@@ -171,11 +200,13 @@ static bool includes_sycl(const char *path, GHashTable *seen)
 GPtrArray *side_default_names(const char *device_file, bool builtin_headers)
 {
     GPtrArray *names = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     if (path_has_extension(device_file, "cl")) {
         strings_add(names, "host", "opencl", NULL);
-    } else if (includes_sycl(device_file, seen)) {
+    } else if (is_sure_to_reach(device_file, includes_sycl)) {
         strings_add(names, "sycl-host", "sycl-device", NULL);
+    } else if (!path_has_extension(device_file, "cu|cuh|hip") &&
+               is_sure_to_reach(device_file, openmp_has_device_code)) {
+        strings_add(names, "omp-host", "omp-nvptx", "omp-amdgcn", NULL);
     } else {
         strings_add(names, "host", "hip-host", "amdgcn", "cuda-host", "nvptx", NULL);
         if (!builtin_headers && nvcc_find())
@@ -255,7 +286,7 @@ static bool is_for_language(const Side *side, const char *flag)
         return true;
     if (text_matches(flag, "(?i)=cl"))
         return side->kind->language == LANGUAGE_OPENCL;
-    return strstr(flag, "++") ? side_is_cxx(side) : side->kind->language == LANGUAGE_C;
+    return strstr(flag, "++") ? side_is_cxx(side) : side->kind->language == LANGUAGE_C || side->reads_c;
 }
 
 void side_add_flags(const Side *side, GPtrArray *arguments)
@@ -284,9 +315,12 @@ GPtrArray *side_scan_command(const Side *side)
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     side_add_flags(side, flags);
     /* Another compiler's own flags mean nothing to libclang, or something else. */
-    FOR_EACH (const char, flag, flags)
+    FOR_EACH (const char, flag, flags) {
+        if (side->can.ignores_processor && flag_is(flag, FLAG_PROCESSOR))
+            continue;
         if (side->can.exact_scan || flag_is(flag, FLAG_FOR_LIBCLANG))
             strings_add(command, flag, NULL);
+    }
     side_add_last_folders(side, command);
     return command;
 }
@@ -321,9 +355,10 @@ const char *side_fingerprint(const Side *side)
 const char *side_source_name(const Side *side)
 {
     static const char *const names[] = {
-        [LANGUAGE_C] = "kabicheck-unit.c",       [LANGUAGE_CXX] = "kabicheck-unit.cpp",
-        [LANGUAGE_HIP] = "kabicheck-unit.hip",   [LANGUAGE_CUDA] = "kabicheck-unit.cu",
-        [LANGUAGE_OPENCL] = "kabicheck-unit.cl", [LANGUAGE_SYCL] = "kabicheck-unit.cpp",
+        [LANGUAGE_C] = "kabicheck-unit.c",        [LANGUAGE_CXX] = "kabicheck-unit.cpp",
+        [LANGUAGE_HIP] = "kabicheck-unit.hip",    [LANGUAGE_CUDA] = "kabicheck-unit.cu",
+        [LANGUAGE_OPENCL] = "kabicheck-unit.cl",  [LANGUAGE_SYCL] = "kabicheck-unit.cpp",
+        [LANGUAGE_OPENMP] = "kabicheck-unit.cpp",
     };
-    return names[side->kind->language];
+    return names[side->reads_c ? LANGUAGE_C : side->kind->language];
 }

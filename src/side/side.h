@@ -15,6 +15,7 @@ typedef enum {
     LANGUAGE_CUDA,
     LANGUAGE_OPENCL,
     LANGUAGE_SYCL,
+    LANGUAGE_OPENMP,
     LANGUAGE_SHADER
 } Language;
 
@@ -63,15 +64,17 @@ typedef struct {
 
 /* What a located side can do. */
 typedef struct {
-    bool exact_scan;       /* libclang sees what the compiler sees */
-    bool scans_kernels;    /* libclang sees the kernels that the compiler sees, which is some clang */
-    bool launches_by_name; /* a host pass whose stubs do not say which of the device's symbols they launch */
-    bool lists_types;      /* its debug information holds types that nothing uses */
-    bool skips_bodies;     /* it can compile without function bodies */
-    bool vague;            /* its debug information has no alignments, and no members of what is only pointed to */
-    bool functors;         /* its kernels are function objects, which a host pass does not mark */
-    bool gnu_precompiled;  /* it can precompile a header itself */
-    bool scan_precompiled; /* it reads a header that libclang precompiled */
+    bool exact_scan;        /* libclang sees what the compiler sees */
+    bool scans_kernels;     /* libclang sees the kernels that the compiler sees, which is some clang */
+    bool launches_by_name;  /* a host pass whose stubs do not say which of the device's symbols they launch */
+    bool lists_types;       /* its debug information holds types that nothing uses */
+    bool skips_bodies;      /* it can compile without function bodies */
+    bool vague;             /* its debug information has no alignments, and no members of what is only pointed to */
+    bool functors;          /* its kernels are function objects, which a host pass does not mark */
+    bool lists_variables;   /* each variable in its debug information is a device variable */
+    bool ignores_processor; /* a device pass that does not get the host's -mavx2 */
+    bool gnu_precompiled;   /* it can precompile a header itself */
+    bool scan_precompiled;  /* it reads a header that libclang precompiled */
 } Capabilities;
 
 /* Strings are interned. */
@@ -88,6 +91,7 @@ struct Side {
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
     bool builds_it;           /* the compile database gives the source to this compiler, so it is not skipped either */
     bool built_apart;         /* a host pass for another target than that of the device passes' own host */
+    bool reads_c;             /* a side that takes both C and C++ has a source in C */
     const char *assumption;   /* a sentence for the user, if the architecture is a guess at the build's; or NULL */
 
     /* Set by side_locate(): */
@@ -131,6 +135,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
 void side_fit_to_source(Side *side, const char *file, const GPtrArray *names);
 /* Whether side_fit_to_source() changes a side of this kind. */
 bool side_kind_fits_source(const SideKind *kind, const char *file);
+/* Those of a build's architectures that a side of this kind compiles for. OpenMP may build for two vendors at once. */
+GPtrArray *side_kind_architectures(const SideKind *kind, const GPtrArray *architectures);
 /* Whether `name`, as in --side-flag, means this side. */
 bool side_answers_to(const Side *side, const char *name);
 /* The names of the sides for this device file, when the user names none. */
@@ -157,5 +163,5 @@ const char *side_source_name(const Side *side);
 
 static inline bool side_is_cxx(const Side *side)
 {
-    return side->kind->language != LANGUAGE_C && side->kind->language != LANGUAGE_OPENCL;
+    return side->kind->language != LANGUAGE_C && side->kind->language != LANGUAGE_OPENCL && !side->reads_c;
 }

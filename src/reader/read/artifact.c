@@ -7,6 +7,7 @@
 #include "reader/read/left_out_parameters.h"
 #include "reader/read/nvcc_stubs.h"
 #include "reader/read/ptx.h"
+#include "reader/read/regions.h"
 
 #define NVCC_WRAPPER "__wrapper__device_stub_"
 
@@ -49,11 +50,24 @@ static void discover(Reader *reader, Die die, EntityKind kind)
                            : intern_format("%s %s", die_tag(die) == DW_TAG_union_type ? "union" : "struct", name);
 }
 
+/* NULL if the variable is not the device's. */
+static const char *device_symbol(const Reader *reader, Die variable)
+{
+    const char *symbol = intern(linkage_name(variable));
+    if (!reader->options->variables)
+        return reader->variables && g_hash_table_contains(reader->variables, symbol) ? symbol : NULL;
+    if (die_has(variable, DW_AT_declaration) || die_has(variable, DW_AT_const_value))
+        return NULL;
+    return symbol ? symbol : intern(die_string(variable, DW_AT_name));
+}
+
 static void read_variable(Reader *reader, Die die)
 {
-    const char *symbol = intern(linkage_name(die));
+    const char *symbol = device_symbol(reader, die);
+    if (!symbol)
+        return;
     Location location = dwarf_location(reader->types, die);
-    if (!symbol || location.system || !g_hash_table_contains(reader->variables, symbol))
+    if (location.system)
         return;
     const char *name = symbol_name(symbol_normalize(symbol));
     if (!text_matches(name, "^(?!kabicheck_|__)[\\w:]+$"))
@@ -126,7 +140,7 @@ static void walk(Reader *reader, Die scope, bool nameable, unsigned depth)
             read_record(reader, die, nameable);
         else if (tag == DW_TAG_typedef && nameable && reader->options->discover)
             discover(reader, die, ENTITY_ALIAS);
-        else if (tag == DW_TAG_variable && nameable && reader->variables)
+        else if (tag == DW_TAG_variable && nameable)
             read_variable(reader, die);
         else if (tag == DW_TAG_subprogram)
             note_function(reader, die);
@@ -164,6 +178,9 @@ static Entity *add_kernel(Reader *reader, const char *symbol, const Die *functio
 
 static void read_device_kernel(Reader *reader, const KernelTable *table)
 {
+    /* A region's kernel takes its captures as bare words. read_regions() has their types. */
+    if (symbol_is_regions(table->symbol))
+        return;
     const Die *function = g_hash_table_lookup(reader->functions, table->symbol);
     FOR_EACH_CHILD (die, function ? *function : (Die){0}) {
         if (g_strcmp0(die_string(die, DW_AT_name), "__SYCLKernel") == 0) {
@@ -268,6 +285,25 @@ static void read_lone_instances(Reader *reader)
     }
 }
 
+static Type *parameters_of(Reader *reader, const Die *function)
+{
+    Type *parameters = model_add_type(reader->model, TYPE_STRUCT);
+    read_parameters(reader, *function, parameters);
+    return parameters;
+}
+
+static void read_regions(Reader *reader)
+{
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(reader->functions), order_symbols);
+    for (const GList *name = names; name; name = name->next) {
+        const char *entry = region_entry_of_body(name->data);
+        const Die *body = g_hash_table_lookup(reader->functions, name->data);
+        if (entry && g_hash_table_contains(reader->functions, entry))
+            region_add(reader->model, entry, dwarf_location(reader->types, *body), parameters_of(reader, body),
+                       parameters_of(reader, g_hash_table_lookup(reader->functions, entry)));
+    }
+}
+
 typedef struct {
     Bitcode bitcode;
     Ptx ptx;
@@ -336,6 +372,7 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
         walk(&reader, dwarf_unit(contents.dwarf, i), true, 0);
     FOR_EACH (const KernelTable, table, contents.tables)
         read_device_kernel(&reader, table);
+    read_regions(&reader);
     if (contents.stubs)
         read_host_kernels(&reader, contents.stubs, false);
     if (options->stubs) {

@@ -8,6 +8,7 @@ typedef struct {
     const char *stubs; /* the text of nvcc's stub source, or NULL */
     bool discover;     /* also list the project's types by name, for those that a scan cannot see */
     bool functors;     /* also list the project's closures and records as possible SYCL kernels */
+    bool variables;    /* each variable is a device variable, as in an OpenMP device pass */
 } ReadOptions;
 
 /* The model's entities are:

@@ -195,6 +195,15 @@ void retain_closures(Module &module)
     }
 }
 
+// The body of an OpenMP target region, or a host's entry to one that it may launch: see regions.h.
+bool is_part_of_region(const Function &function)
+{
+    StringRef name = function.getName();
+    if (function.isDeclaration() || is_kernel(function) || !name.starts_with("__omp_offloading_"))
+        return false;
+    return name.ends_with("_debug__") || function.getParent()->getNamedGlobal(("." + name + ".region_id").str());
+}
+
 GBytes *emit_debug_object(Module &module, GError **error)
 {
     name_pointers_by_size(module);
@@ -209,6 +218,9 @@ GBytes *emit_debug_object(Module &module, GError **error)
     }
     for (Function *kernel : kernels_of(module))
         add_stand_in(carrier, *kernel);
+    for (Function &function : module)
+        if (is_part_of_region(function))
+            add_stand_in(carrier, function);
     return emit(carrier, "", CodeGenFileType::ObjectFile, error);
 }
 
