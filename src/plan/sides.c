@@ -63,10 +63,12 @@ static void add_named_gpu_sides(const Project *project, const GPtrArray *named, 
 static void add_default_gpu_sides(const Settings *settings, const Compilation *source, GPtrArray *names)
 {
     for (const SideKind *kind = side_kinds; kind < side_kinds + side_kind_count; kind++) {
-        if (!is_default_for(settings, kind, source))
+        g_autoptr(GPtrArray) architectures = side_kind_architectures(kind, source->architectures);
+        bool is_unbuilt = kind->architecture && source->architectures->len && !architectures->len;
+        if (!is_default_for(settings, kind, source) || is_unbuilt)
             continue;
-        if (kind->role == ROLE_DEVICE && kind->architecture && source->architectures->len > 1) {
-            FOR_EACH (const char, architecture, source->architectures)
+        if (kind->role == ROLE_DEVICE && kind->architecture && architectures->len > 1) {
+            FOR_EACH (const char, architecture, architectures)
                 strings_add_once(names, intern_format("%s:%s", kind->name, architecture));
         } else {
             strings_add(names, kind->name, NULL);
@@ -114,8 +116,9 @@ static void add_build(Side *side, const Compilation *source)
         if (same_compiler || portable)
             strings_add(side->flags, flag, value, NULL);
     }
-    if (same_language && kind->family && kind->architecture && source->architectures->len && !strchr(side->name, ':')) {
-        side->architecture = source->architectures->pdata[0];
+    g_autoptr(GPtrArray) architectures = side_kind_architectures(kind, source->architectures);
+    if (same_language && kind->family && kind->architecture && architectures->len && !strchr(side->name, ':')) {
+        side->architecture = architectures->pdata[0];
         if (kind->role == ROLE_DEVICE)
             side->assumption = source->assumption;
     }

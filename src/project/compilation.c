@@ -4,6 +4,7 @@
 #include "jobs/store.h"
 #include "project/build/nvcc_command.h"
 #include "project/build/words.h"
+#include "project/openmp.h"
 #include "side/c/toolchain/architectures.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
@@ -256,8 +257,10 @@ bool compilation_read(Compilation *compilation, const GPtrArray *command, const 
     NvccCommand nvcc = {.words = translated, .own = compilation->nvcc_flags};
     compilation->listed = true;
     compilation->vendors_own = strstr(mode.driver, "nvcc") != NULL;
-    if (!words_expand(expanded, given, folder, error) ||
-        (compilation->vendors_own && !nvcc_translate(&nvcc, expanded, folder, error)) ||
+    if (!words_expand(expanded, given, folder, error))
+        return false;
+    compilation->offloads = openmp_translate(expanded);
+    if ((compilation->vendors_own && !nvcc_translate(&nvcc, expanded, folder, error)) ||
         !take_mode(compilation, compilation->vendors_own ? translated : expanded, &mode, flags, error))
         return false;
     mode.host = nvcc.host;

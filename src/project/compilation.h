@@ -12,6 +12,7 @@ typedef struct {
     unsigned languages;                 /* LANGUAGE_BIT: one, or HIP and CUDA for a kernel that is written for both */
     bool listed;                        /* in the compile database; if not, all else is inferred from its text */
     bool vendors_own;                   /* the database gives it to nvcc */
+    bool offloads;                      /* its flags ask OpenMP to compile for a GPU too */
     const char *target;                 /* what the build makes it a part of, or NULL */
     const char *program, *host_program; /* or NULL for the default */
     GPtrArray *flags;                   /* allowed ones, in GCC's terms */

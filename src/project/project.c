@@ -4,6 +4,7 @@
 #include "project/build/build.h"
 #include "project/glob.h"
 #include "project/kernels.h"
+#include "project/openmp.h"
 #include "settings/sides.h"
 #include "side/flags.h"
 
@@ -289,6 +290,9 @@ Project *project_open(const Settings *settings, GError **error)
     project->graph = graph_new(project->tree);
     g_autoptr(GHashTable) listed = take_listed(project);
     take_unlisted(project, listed);
+    g_autoptr(GPtrArray) offloaded = openmp_take_sources(project->hosts, project->devices);
+    FOR_EACH (Compilation, source, offloaded)
+        set_search(project, source);
     g_ptr_array_sort(project->devices, order_sources);
     g_ptr_array_sort(project->hosts, order_sources);
     index_by_file(project, project->devices);
