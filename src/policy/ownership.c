@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/mismatch.h"
+#include "link/regions.h"
 #include "model/exchange.h"
 
 static bool is_read(const FileResult *file, Role role, const char *path)
@@ -172,10 +173,12 @@ static bool is_named_on_a_host(const FileResult *file, const Subject *subject, c
 static GHashTable *types_that_may_cross(const FileResult *file, const char *source, bool in_project)
 {
     g_autoptr(GPtrArray) crossing = g_ptr_array_new();
-    FOR_EACH (Subject, subject, file->subjects)
-        if (subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len ||
-            (!in_project && subject->location.file != source) || is_named_on_a_host(file, subject, source))
+    FOR_EACH (Subject, subject, file->subjects) {
+        bool host_may_send = !regions_are_used(file) && ((!in_project && subject->location.file != source) ||
+                                                         is_named_on_a_host(file, subject, source));
+        if (subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len || host_may_send)
             g_ptr_array_add(crossing, subject);
+    }
     return types_within(file, crossing);
 }
 
@@ -204,7 +207,8 @@ static bool is_gap_in_a_hosts_class(const FileResult *file, const Finding *findi
 
 void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
 {
-    if (!has_kernels(file) || !host_code_is_known(file, source))
+    bool regions = regions_are_used(file);
+    if (regions ? !regions_show_all_types(file) : !has_kernels(file) || !host_code_is_known(file, source))
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
@@ -221,6 +225,7 @@ void ownership_note_device_types(FileResult *file, const char *source, bool in_p
         ((Subject *)finding->subject)->stays_on_one_side = true;
         finding->severity = SEVERITY_NOTE;
         finding->message =
-            intern_format("%s; it cannot cross, since no kernel takes it and no host code names it", finding->message);
+            intern_format("%s; it cannot cross, since %s", finding->message,
+                          regions ? "no target region captures it" : "no kernel takes it and no host code names it");
     }
 }
