@@ -9,6 +9,7 @@
 #include "compare/compare.h"
 #include "explain/blocks.h"
 #include "jobs/progress.h"
+#include "link/regions.h"
 #include "policy/policy.h"
 #include "probe/probe.h"
 #include "side/binary/against.h"
@@ -78,6 +79,7 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->root);
     compare_calls(check.file, unit->calls, &unit->selection);
+    regions_account(check.file, unit);
     if (unit->views->len)
         compare_file(check.file, &unit->selection);
     calls_settle_kernels(check.file);

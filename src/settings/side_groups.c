@@ -5,7 +5,8 @@ static const struct {
     unsigned languages;
 } groups[] = {
     {"cpu", 1U << LANGUAGE_C | 1U << LANGUAGE_CXX},
-    {"gpu", 1U << LANGUAGE_HIP | 1U << LANGUAGE_CUDA | 1U << LANGUAGE_OPENCL | 1U << LANGUAGE_SYCL},
+    {"gpu",
+     1U << LANGUAGE_HIP | 1U << LANGUAGE_CUDA | 1U << LANGUAGE_OPENCL | 1U << LANGUAGE_SYCL | 1U << LANGUAGE_OPENMP},
     {"cuda", 1U << LANGUAGE_CUDA},
     {"hip", 1U << LANGUAGE_HIP},
 };
