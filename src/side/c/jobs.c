@@ -186,6 +186,8 @@ static GBytes *read_layouts(const Job *job, const Invocation *call, GError **err
         strings_add(command, "--discover", NULL);
     if (job->side->can.functors)
         strings_add(command, "--functors", NULL);
+    if (job->side->can.lists_variables)
+        strings_add(command, "--variables", NULL);
     if (call->stubs)
         strings_add(command, "--stubs", call->stubs, NULL);
     strings_add(command, call->product, NULL);
