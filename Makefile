@@ -17,7 +17,7 @@ objects = $(patsubst src/%,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 VERSION := $(shell sed -n 's/.*KABICHECK_VERSION "\(.*\)"/\1/p' src/base/base.h)
 COMMON = base text model model/*
-CORE = $(COMMON) settings project project/* plan follow link jobs side side/* side/*/* compare policy explain fix report probe check
+CORE = $(COMMON) settings project project/* plan follow link link/* jobs side side/* side/*/* compare policy explain fix report probe check
 PACKAGES = glib-2.0 jansson yaml-0.1 liblz4
 
 ifeq ($(filter-out demo test dist clean uninstall,$(or $(MAKECMDGOALS),all)),)

@@ -3,7 +3,7 @@
 
 #include "model/result.h"
 #include "policy/baseline_file.h"
-#include "policy/enclosures.h"
+#include "text/enclosures.h"
 
 /* `folder` is the baseline's own, absolute. */
 Known known_of(const char *folder, Enclosures *enclosures, const Finding *finding);

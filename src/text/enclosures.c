@@ -1,4 +1,4 @@
-#include "policy/enclosures.h"
+#include "text/enclosures.h"
 
 #include "text/source.h"
 

@@ -1,0 +1,118 @@
+/* From the device's end: a kernel that a host asks for by name gets its arguments somewhere. */
+#include "link/census/parts.h"
+
+#include "base/path.h"
+
+/* In a string, a line may end with `\n"` and the next begin with `"`. */
+#define SPACE "(?:\\s|\\\\n|[\"\\\\])"
+#define ATTRIBUTES "(?:__(?:attribute|launch_bounds)__\\s*(\\((?:[^()]|(?-1))*+\\))" SPACE "*)*"
+#define KERNEL                                                                                          \
+    "(?:\\b|\\\\n)(?<mark>__kernel|kernel|__global__)" SPACE "+" ATTRIBUTES "void" SPACE "+" ATTRIBUTES \
+    "(?<name>\\w+)\\s*\\((?!\\s*(?:void\\s*)?\\))[^;{]*+\\{"
+
+void kernels_in_text(const Source *source, GArray *kernels)
+{
+    const char *text = tree_is_code(source->path) ? source->code : source->text;
+    if (!strstr(text, "kernel") && !strstr(text, "__global__"))
+        return;
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern(KERNEL), text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        int start = 0, end = 0;
+        g_autofree char *mark = g_match_info_fetch_named(match, "mark");
+        g_match_info_fetch_named_pos(match, "name", &start, &end);
+        TextKernel kernel = {.name = intern_span(text + start, (size_t)(end - start)),
+                             .location = census_location(source, source->text + start),
+                             .is_opencl = !g_str_equal(mark, "__global__")};
+        g_array_append_val(kernels, kernel);
+    }
+}
+
+/* The set of the words that the project's code has outside strings and kernels' definitions. */
+static GHashTable *words_in_use(const Census *census, const GArray *kernels)
+{
+    g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const TextKernel, kernel, kernels) {
+        const Source *source = source_get(kernel->location.file);
+        g_hash_table_add(definitions, (void *)(source->text + source_offset(source, kernel->location.line) +
+                                               kernel->location.column - 1));
+    }
+    GHashTable *used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const char, file, census->host_files) {
+        const Source *source = source_get(file);
+        Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+        for (Token token; tokenizer_next(&tokenizer, &token);)
+            if (token.kind == TOKEN_WORD && !g_hash_table_contains(definitions, token.start))
+                g_hash_table_add(used, g_strndup(token.start, token.length));
+    }
+    return used;
+}
+
+/* With a compile database, a line that the preprocessor leaves out is not built. Without one, the build may define
+ * what it takes. */
+static bool may_be_built(const Census *census, Location place)
+{
+    const Branch *branch = source_branch_at(source_get(place.file), place.line);
+    if (!branch)
+        return true;
+    for (const Branch *outer = branch; outer; outer = outer->parent)
+        if (text_matches(outer->condition, "\\A\\s*0\\s*\\z"))
+            return false;
+    if (!census->scope->project->database)
+        return true;
+    FOR_EACH (const HostSource, source, census->scope->followed)
+        if (flow_compiles_line(source->flow, place.file, place.line))
+            return true;
+    return false;
+}
+
+static unsigned folders_in_common(const char *a, const char *b)
+{
+    unsigned count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+/* NULL if no host names it. */
+static const Location *nearest_naming(const Census *census, const TextKernel *kernel, const HostNames *named)
+{
+    const Location *nearest = NULL;
+    FOR_EACH_VALUE (const Location, place, host_names_find(named, kernel->name))
+        if (may_be_built(census, *place) && (!nearest || folders_in_common(place->file, kernel->location.file) >
+                                                             folders_in_common(nearest->file, kernel->location.file)))
+            nearest = place;
+    return nearest;
+}
+
+static bool is_unbuilt(const Census *census, const char *file)
+{
+    const Project *project = census->scope->project;
+    return path_is_device_source(file) && !g_hash_table_contains(project->by_file, file) &&
+           !strings_contain(census->host_files, file);
+}
+
+void census_add_kernels(Census *census, const GArray *kernels, const HostNames *named)
+{
+    g_autoptr(GHashTable) used = NULL;
+    FOR_EACH_VALUE (const TextKernel, kernel, kernels) {
+        const Location *place = nearest_naming(census, kernel, named);
+        if (!place || !census_covers(census, place->file) || is_unbuilt(census, kernel->location.file))
+            continue;
+        /* A compiler checks a launch by the kernel's own name, and the string is then a label. */
+        if (!kernel->is_opencl && !used)
+            used = words_in_use(census, kernels);
+        if (!kernel->is_opencl && g_hash_table_contains(used, kernel->name))
+            continue;
+        CensusEntry entry = {
+            .crossing = {.kind = CROSSING_LAUNCH,
+                         .status = CROSSING_NOT_FOLLOWED,
+                         .location = *place,
+                         .kernel = kernel->name,
+                         .reason = "the host names this kernel, and no call that gives it arguments was found"},
+            .rule = RULE_NOT_FOLLOWED,
+            .help = "if a library passes them, describe its functions under 'functions' in " CONFIG_NAME
+                    "; if the calls need a macro, give the build's flags with --build",
+            .kernel_file = kernel->location.file};
+        g_array_append_val(census->entries, entry);
+    }
+}
