@@ -6,6 +6,7 @@
 #include "project/git.h"
 #include "project/glob.h"
 #include "side/shader/files.h"
+#include "text/foreign.h"
 #include "text/source.h"
 
 #include <dirent.h>
@@ -50,7 +51,7 @@ bool tree_is_code(const char *path)
 
 static bool is_listed(const char *path)
 {
-    return tree_is_code(path) || path_is_shader(path);
+    return tree_is_code(path) || path_is_shader(path) || foreign_language_of(path);
 }
 
 const char *tree_relative(const char *root, const char *path)
@@ -106,6 +107,11 @@ static bool may_hold_gpu_code(const char *path)
 static void add_file(Walk *walk, Entry entry)
 {
     Tree *tree = walk->tree;
+    if (foreign_language_of(entry.place)) {
+        if (!entry.borrowed && !is_excluded(walk, entry))
+            strings_add(tree->foreign, entry.path, NULL);
+        return;
+    }
     GPtrArray *namesakes = g_hash_table_lookup(tree->by_name, path_name(entry.place));
     if (!namesakes) {
         namesakes = g_ptr_array_new();
@@ -309,6 +315,7 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     Tree *tree = g_new(Tree, 1);
     *tree = (Tree){.root = root,
                    .files = g_ptr_array_new(),
+                   .foreign = g_ptr_array_new(),
                    .borrowed = g_ptr_array_new(),
                    .by_name = g_hash_table_new(NULL, NULL),
                    .places = g_hash_table_new(NULL, NULL),
@@ -335,6 +342,7 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     }
     g_array_unref(walk.links);
     strings_sort(tree->files);
+    strings_sort(tree->foreign);
     g_array_sort(tree->unread, order_unread);
     return tree;
 }

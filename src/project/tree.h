@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const char *root;
     GPtrArray *files;    /* the project's own that can be read, sorted, with links followed */
+    GPtrArray *foreign;  /* the project's own in languages that are not read, sorted: see text/foreign.h */
     GPtrArray *borrowed; /* folders of other people's code: submodules, and what a build fetched */
     GHashTable *by_name; /* "vec.h" -> the files of that name, those of submodules too */
     GHashTable *places;  /* a file that only a link brings into the project -> its path through that link */
