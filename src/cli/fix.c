@@ -24,10 +24,11 @@ static bool lies_below(const GPtrArray *rewrites, const char *folder)
     return true;
 }
 
-static bool try_to_mend(GString *out, const Settings *settings, const Plan *plan, Run *run, GError **error)
+static bool try_to_mend(GString *out, const Settings *settings, Project *project, const Plan *plan, Run *run,
+                        GError **error)
 {
     const char *root = fixable_folder(settings);
-    g_autoptr(GPtrArray) rewrites = fixes_verify(settings, plan, run, root, error);
+    g_autoptr(GPtrArray) rewrites = fixes_verify(settings, project, plan, run, root, error);
     if (!rewrites)
         return false;
     /* git apply takes paths from the current folder, and passes over those outside it. */
@@ -35,7 +36,11 @@ static bool try_to_mend(GString *out, const Settings *settings, const Plan *plan
         const char *base = lies_below(rewrites, path_real(".")) ? path_real(".") : root;
         report_patch(out, rewrites, base);
         if (base != path_real("."))
-            strings_add(run->notes, intern_format("apply the patch in '%s'", path_relative(base)), NULL);
+            strings_add(
+                run->notes,
+                intern_format("git apply changes no file outside its folder, so apply the patch with 'git -C %s apply'",
+                              path_relative(base)),
+                NULL);
         return true;
     }
     if (!rewrites_apply(rewrites, error))
@@ -48,9 +53,9 @@ static bool try_to_mend(GString *out, const Settings *settings, const Plan *plan
     return true;
 }
 
-void mend(GString *out, const Settings *settings, const Plan *plan, Run *run)
+void mend(GString *out, const Settings *settings, Project *project, const Plan *plan, Run *run)
 {
     g_autoptr(GError) error = NULL;
-    if (!try_to_mend(out, settings, plan, run, &error))
+    if (!try_to_mend(out, settings, project, plan, run, &error))
         strings_add(run->errors, intern_format("nothing was fixed: %s", error->message), NULL);
 }

@@ -60,7 +60,7 @@ static bool check(const Settings *settings, const Plan *plan, GError **error)
         history_keep(plan->history, run);
     g_autoptr(GString) product = g_string_new("");
     if (settings->task == TASK_DIFF || settings->task == TASK_FIX)
-        mend(product, settings, plan, run);
+        mend(product, settings, project, plan, run);
     if (settings->task == TASK_ASSERTS && run_summarize(run).verdict != VERDICT_ERROR)
         report_asserts(product, run);
     progress_stop();

@@ -53,7 +53,7 @@ static Side *mirror_side(const Side *original, const char *mirror)
     return side;
 }
 
-static View *mirror_view(const View *original, const char *mirror)
+static View *moved_view(const View *original, const char *mirror)
 {
     View *view = view_new(mirror_side(original->side, mirror), mirrored(mirror, original->file), NULL);
     if (original->text) {
@@ -78,11 +78,11 @@ static Unit *mirror_unit(const Unit *original, const char *mirror)
     unit->warnings = warnings_new();
     unit->views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
     FOR_EACH (const View, view, original->views)
-        g_ptr_array_add(unit->views, mirror_view(view, mirror));
+        g_ptr_array_add(unit->views, moved_view(view, mirror));
     unit->peers = g_array_new(false, false, sizeof(Peer));
     FOR_EACH_VALUE (const Peer, peer, original->peers) {
         Peer moved = *peer;
-        moved.view = mirror_view(peer->view, mirror);
+        moved.view = moved_view(peer->view, mirror);
         g_array_append_val(unit->peers, moved);
     }
     unit->guessed_shaders = g_ptr_array_new();
@@ -149,23 +149,47 @@ static Run *check_in_mirror(const Settings *settings, const Plan *plan, const GP
     return check_units(&moved_settings, &moved_plan, units);
 }
 
-Run *mirror_check(const Settings *settings, const Plan *plan, const Run *run, const GPtrArray *rewrites, GError **error)
+Mirror *mirror_new(const GPtrArray *rewrites, GError **error)
 {
-    const char *mirror = scratch_folder(error);
-    if (!mirror)
+    const char *folder = scratch_folder(error);
+    if (!folder)
         return NULL;
+    Mirror *mirror = g_new(Mirror, 1);
+    *mirror = (Mirror){.folder = folder, .rewrites = rewrites, .copied = g_hash_table_new(NULL, NULL)};
+    return mirror;
+}
+
+void mirror_free(Mirror *mirror)
+{
+    g_hash_table_unref(mirror->copied);
+    g_free(mirror);
+}
+
+bool mirror_copy(Mirror *mirror, const GPtrArray *files, GError **error)
+{
+    FOR_EACH (char, path, files)
+        if (g_hash_table_add(mirror->copied, path) && !copy_file(mirror->folder, path, mirror->rewrites, error))
+            return false;
+    return true;
+}
+
+View *mirror_view(const Mirror *mirror, const View *view)
+{
+    return moved_view(view, mirror->folder);
+}
+
+Run *mirror_check(Mirror *mirror, const Settings *settings, const Plan *plan, const Run *run, GError **error)
+{
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(mirror_unit_free);
-    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < plan->units->len; i++) {
+    FOR_EACH (const FileResult, file, run->files) {
         g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
-        add_files_read(run->files->pdata[i], read);
-        if (!is_any_rewritten(read, rewrites))
+        add_files_read(file, read);
+        if (!file->unit || !is_any_rewritten(read, mirror->rewrites))
             continue;
         g_autoptr(GPtrArray) paths = strings_of_set(read);
-        FOR_EACH (const char, path, paths)
-            if (g_hash_table_add(copied, (void *)path) && !copy_file(mirror, path, rewrites, error))
-                return NULL;
-        g_ptr_array_add(units, mirror_unit(plan->units->pdata[i], mirror));
+        if (!mirror_copy(mirror, paths, error))
+            return NULL;
+        g_ptr_array_add(units, mirror_unit(file->unit, mirror->folder));
     }
-    return check_in_mirror(settings, plan, units, mirror);
+    return check_in_mirror(settings, plan, units, mirror->folder);
 }

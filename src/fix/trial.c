@@ -1,10 +1,16 @@
 #include "fix/trial.h"
 
 #include "base/path.h"
-#include "fix/mirror.h"
+#include "fix/includers.h"
 
 /* When the batch brings a new finding, so many proposals at most are tried alone. */
 enum { MOST_SINGLE_TRIALS = 8 };
+
+/* A generator says so in one of a file's first comments. */
+enum { HEADING_COMMENTS = 30 };
+#define GENERATED_NOTICE                                                                                             \
+    "(?i)@generated|\\bdo not (edit|modify)\\b(?! (this|the) (struct|order|value|layout))|\\b(auto-?|automatically " \
+    ")generated (file|by|from)\\b|\\bfile (is|was) (auto-?|automatically )?generated\\b|\\A\\W*generated (by|from)\\b"
 
 /* The findings of one cause, and all that they propose. */
 typedef struct {
@@ -21,17 +27,36 @@ static void proposal_free(void *data)
     g_free(proposal);
 }
 
-static void add_finding(Proposal *proposal, Finding *finding, const char *root)
+/* The build would write such a file again, and the fix would be lost. */
+static bool is_generated(const Project *project, const char *file)
+{
+    const Source *source = source_get(file);
+    for (unsigned i = 0; source && i < MIN(source->comments->len, HEADING_COMMENTS); i++)
+        if (text_matches(token_text(g_array_index(source->comments, Token, i)), GENERATED_NOTICE))
+            return true;
+    if (path_exists(intern_format("%s.in", file)))
+        return true;
+    /* The tree leaves out what git ignores, and what lies in a build's folder. */
+    return project && path_is_within(file, project->tree->root) &&
+           !strings_contain(g_hash_table_lookup(project->tree->by_name, path_name(tree_place(project->tree, file))),
+                            tree_place(project->tree, file)) &&
+           tree_is_code(file);
+}
+
+static void add_finding(Proposal *proposal, Finding *finding, const Project *project, const char *root)
 {
     g_ptr_array_add(proposal->findings, finding);
     FOR_EACH_VALUE (const Edit, edit, finding->cause->edits) {
         g_array_append_val(proposal->edits, *edit);
         if (!path_is_within(edit->file, root))
             proposal->refusal = intern_format("it would change '%s', which is outside the project", edit->file);
+        else if (is_generated(project, edit->file))
+            proposal->refusal = intern_format("it would change '%s', which is generated; change what that is made from",
+                                              path_relative(edit->file));
     }
 }
 
-static GPtrArray *collect_proposals(const Run *run, const char *root)
+static GPtrArray *collect_proposals(const Run *run, const Project *project, const char *root)
 {
     GPtrArray *proposals = g_ptr_array_new_with_free_func(proposal_free);
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
@@ -45,7 +70,7 @@ static GPtrArray *collect_proposals(const Run *run, const char *root)
             g_hash_table_insert(known, (void *)finding->cause->key, proposal);
             g_ptr_array_add(proposals, proposal);
         }
-        add_finding(proposal, finding, root);
+        add_finding(proposal, finding, project, root);
     }
     FOR_EACH (Proposal, proposal, proposals)
         if (!proposal->edits->len)
@@ -66,6 +91,7 @@ static GPtrArray *rewrite_for(const GPtrArray *proposals)
 
 typedef struct {
     const Settings *settings;
+    Project *project; /* or NULL */
     const Plan *plan;
     const Run *run;
     bool *errors_left; /* after the last trial */
@@ -83,14 +109,28 @@ static const char *new_failure(const FileResult *before, const FileResult *after
 }
 
 /* One struct may fill blocks of one name and of two layouts, so a name does not show that one of them was right. */
-static const char *newly_wrong_block(const FileResult *before, const FileResult *after)
+static const char *newly_wrong_block(const Run *before, const Run *after, const Mirror *mirror)
 {
-    for (unsigned i = 0; i < MIN(before->crossings->len, after->crossings->len); i++) {
-        const Crossing *was = &g_array_index(before->crossings, Crossing, i);
-        const Crossing *is = &g_array_index(after->crossings, Crossing, i);
-        if (was->kind == CROSSING_BLOCK && was->variable == is->variable && was->status == CROSSING_MATCH &&
-            is->status != CROSSING_MATCH)
-            return intern_format("with the change, '%s' of '%s' no longer matches", was->variable, was->kernel);
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const FileResult, file, before->files)
+        FOR_EACH_VALUE (const Crossing, was, file->crossings)
+            if (was->kind == CROSSING_BLOCK && was->status == CROSSING_MATCH && was->kernel) {
+                const char *shader = path_real(was->kernel);
+                g_hash_table_insert(matched, (void *)intern_format("%s %s", shader, was->variable), (void *)was);
+                g_hash_table_insert(
+                    matched,
+                    (void *)intern_format("%s %s", path_real(path_join(mirror->folder, shader)), was->variable),
+                    (void *)was);
+            }
+    FOR_EACH (const FileResult, file, after->files) {
+        FOR_EACH_VALUE (const Crossing, is, file->crossings) {
+            if (is->kind != CROSSING_BLOCK || is->status != CROSSING_MISMATCH || !is->kernel)
+                continue;
+            const Crossing *was =
+                g_hash_table_lookup(matched, intern_format("%s %s", path_real(is->kernel), is->variable));
+            if (was)
+                return intern_format("with the change, '%s' of '%s' no longer matches", was->variable, was->kernel);
+        }
     }
     return NULL;
 }
@@ -102,8 +142,6 @@ static const char *harm_done(const Run *before, const Run *after, GHashTable *di
         FOR_EACH (const FileResult, file, before->files) {
             if (file->path == edited->path && new_failure(file, edited))
                 return new_failure(file, edited);
-            if (file->path == edited->path && newly_wrong_block(file, edited))
-                return newly_wrong_block(file, edited);
         }
     }
     FOR_EACH (const Finding, finding, after->findings) {
@@ -143,7 +181,8 @@ static const char *try_batch(Original original, const GPtrArray *proposals, bool
     *settled = true;
     if (!rewrites->len)
         return NULL;
-    g_autoptr(Run) after = mirror_check(original.settings, original.plan, original.run, rewrites, error);
+    g_autoptr(Mirror) mirror = mirror_new(rewrites, error);
+    g_autoptr(Run) after = mirror ? mirror_check(mirror, original.settings, original.plan, original.run, error) : NULL;
     if (!after)
         return NULL;
     g_autoptr(GHashTable) differed = g_hash_table_new(NULL, NULL);
@@ -151,8 +190,12 @@ static const char *try_batch(Original original, const GPtrArray *proposals, bool
         FOR_EACH (const Subject, subject, file->subjects)
             if (subject->status == STATUS_MISMATCH)
                 g_hash_table_add(differed, (void *)subject->name);
-    *original.errors_left = run_summarize(after).verdict != VERDICT_MATCH;
+    *original.errors_left = run_summarize(after).errors > 0;
     const char *harm = harm_done(original.run, after, differed);
+    if (!harm)
+        harm = newly_wrong_block(original.run, after, mirror);
+    if (!harm)
+        harm = includers_find_harm(original.settings, original.project, mirror, error);
     if (harm)
         return harm;
     FOR_EACH (Proposal, proposal, proposals) {
@@ -189,11 +232,13 @@ static void try_each(Original original, const GPtrArray *proposals, const char *
     }
 }
 
-GPtrArray *fixes_verify(const Settings *settings, const Plan *plan, Run *run, const char *root, GError **error)
+GPtrArray *fixes_verify(const Settings *settings, Project *project, const Plan *plan, Run *run, const char *root,
+                        GError **error)
 {
     bool errors_left = false;
-    Original original = {settings, plan, run, &errors_left};
-    g_autoptr(GPtrArray) proposals = collect_proposals(run, root);
+    Original original = {
+        .settings = settings, .project = project, .plan = plan, .run = run, .errors_left = &errors_left};
+    g_autoptr(GPtrArray) proposals = collect_proposals(run, project, root);
     /* Whatever is kept has been checked together, in the last batch. */
     bool settled = false, tried_alone = false;
     while (!settled && !*error) {

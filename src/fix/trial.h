@@ -5,6 +5,7 @@
 #include "plan/plan.h"
 
 /* Gives the rewritten files (Rewrite) of the proposals that hold: those whose cause's findings are gone, with no new
- * one. The run gains a note for each cause that is left, with the reason. Only
- * files below `root` are changed. */
-GPtrArray *fixes_verify(const Settings *settings, const Plan *plan, Run *run, const char *root, GError **error);
+ * one, and after which all that compiled still does. The run gains a note for each cause that is left, with the reason.
+ * Only files below `root` that are not generated are changed. `project` may be NULL. */
+GPtrArray *fixes_verify(const Settings *settings, Project *project, const Plan *plan, Run *run, const char *root,
+                        GError **error);

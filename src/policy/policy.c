@@ -53,6 +53,15 @@ static void suppress_if_accepted(Baseline *baseline, Finding *finding)
         finding_suppress(finding);
 }
 
+void policy_accept(Policy *policy, const char *checked_file, FileResult *file)
+{
+    account_report_gaps(file);
+    FOR_EACH (Finding, finding, file->findings) {
+        set_severity(policy->settings->config, checked_file, finding);
+        suppress_if_accepted(policy->baseline, finding);
+    }
+}
+
 void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult *file)
 {
     if (unit->in_project)
@@ -63,11 +72,7 @@ void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult
         Finding *finding = file_add_finding(file, RULE_PARTLY_CHECKED, NULL, warning->message);
         finding->location = (Location){.file = warning->file, .line = warning->line, .column = 1};
     }
-    account_report_gaps(file);
-    FOR_EACH (Finding, finding, file->findings) {
-        set_severity(policy->settings->config, unit->file, finding);
-        suppress_if_accepted(policy->baseline, finding);
-    }
+    policy_accept(policy, unit->file, file);
 }
 
 /* Binaries and saved reports are compared with all files at once, after each was weighed. */

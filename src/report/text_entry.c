@@ -104,7 +104,9 @@ static void write_others(Writer *writer, const GPtrArray *group, const Finding *
     FOR_EACH (const Finding, finding, sorted) {
         if (!g_hash_table_add(listed, (void *)line_key(finding)))
             continue;
-        if (finding->message == lead->message && !all) {
+        bool says_the_same =
+            finding->message == lead->message || (finding_is_gap(lead) && lead->topic && finding->topic == lead->topic);
+        if (says_the_same && !all) {
             strings_add(places, place_of(finding), NULL);
         } else if (written < most || all) {
             write_text(writer, PAINT_NONE, "    also %s: %s [%s]\n", place_of(finding), finding->message,
@@ -160,7 +162,7 @@ void write_entry(Writer *writer, const GPtrArray *group, bool all)
     const Finding *lead = group_lead(group);
     write_finding(writer, lead);
     /* A finding about a whole file stands on its first line, which is not to blame. */
-    if (lead->name || lead->location.line > 1)
+    if ((lead->name && lead->location.line) || lead->location.line > 1)
         write_source(writer, lead->location, lead->name || lead->location.column > 1);
     write_tables(writer, lead);
     write_others(writer, group, lead, all);
