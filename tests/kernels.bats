@@ -161,12 +161,12 @@ H
     check_json 0 --sides nvcc-host,nvcc a.cu
     reports '[.files[0].kernels[] | select(.name == "draw") | .status, [.layouts.nvcc.fields[].offset]]' \
         '["match",[0,256,512,768,776]]'
-    reports '[.findings[] | select(.severity != "note") | [.rule, .type]]' '[["partly-checked","plain"]]'
+    reports '[.findings[] | select(.severity != "note")]' '[]'
     check_json 1 --sides nvcc-host,nvcc a.cu -DFAULT
     reports '[.files[0].kernels[].status]' '["mismatch","mismatch"]'
 }
 
-@test "a host's class with a stream in it is no warning, unless a kernel takes it" {
+@test "a host's class with a stream in it is no gap, unless a kernel takes it" {
     need_nvcc
     cat >a.cu <<'H'
 #include <fstream>
@@ -175,5 +175,34 @@ __global__ void draw(int count) {}
 H
     check 0 --strict --sides nvcc-host,nvcc a.cu
     echo '__global__ void load(Scene *scene) { scene->count = 0; }' >>a.cu
-    check 1 --strict --sides nvcc-host,nvcc a.cu
+    check 2 --strict --sides nvcc-host,nvcc a.cu
+}
+
+write_lambdas() {
+    printf '%s\n' 'template <class F> __global__ void each(F f) { f(0); }' \
+        'template <class F> struct Loop { int n; F f; __device__ void operator()(int i) const { f(i); } };' \
+        'template <class F> void run(F f) { each<<<1, 1>>>(Loop<F>{1, f}); }' \
+        '#define BOTH [=] __host__ __device__' 'struct View { float *data; int extent[2]; };' "$@" >a.cu
+}
+
+@test "nvcc: two captures of one type that change places are found, also inside a library's functor" {
+    need_nvcc
+    write_lambdas 'void go(View out, float low, float high) { run(BOTH(int i) {' '#ifdef __CUDA_ARCH__' \
+        'out.data[i] = high - low;' '#else' 'out.data[i] = low - high;' '#endif' '}); }'
+    check 1 a.cu --sides nvcc-host,nvcc
+    says "the lambda captures [out, low, high] on nvcc-host, [out, high, low] on nvcc"
+}
+
+@test "nvcc: lambdas that capture alike are quiet, whatever they hold and wherever they stand" {
+    need_nvcc
+    write_lambdas 'struct Solver { float *p; template <class T> void step(T a) { int row[2] = {};' \
+        '    run(BOTH(int i) { p[i] = a; }); run([*this, z = a] __device__(int i) -> void { p[i] = z; });' \
+        '    run([=] __device__(int i) { p[i] = row[i]; }); }' \
+        '  template <class T> void fill() { T a = 1, *q = 0; each<<<1, 1>>>([=] __device__(int i) { q[i] = a; }); } };' \
+        'void order(int x, int y, int *o) { run(BOTH(int i) { o[i] = x < y; }); }' \
+        'void order(float y, float x, int *o) { run(BOTH(int i) { o[i] = y < x; }); }' \
+        'void go(Solver s, View a, View b) { s.step(1.f); s.fill<int>(); s.fill<double>();' \
+        '    auto inner = BOTH(int i) { return b.data[i]; }; run(BOTH(int i) { a.data[i] = inner(i); }); }'
+    check_json 0 a.cu --sides nvcc-host,nvcc
+    reports '[.files[0].kernels[].status] | [length, unique]' '[8,["match"]]'
 }

@@ -1,6 +1,7 @@
 /* The findings of kernels and device variables: a host pass against its own device. */
 #include "compare/comparison.h"
 
+#include "compare/captures.h"
 #include "compare/mismatch.h"
 
 #include <inttypes.h>
@@ -15,15 +16,15 @@ typedef struct {
     Subject *subject;
     SidePair pair;
     const char *host, *device; /* the sides' names */
-} Context;
+} PassPair;
 
-static Context context_of(Comparison *comparison, Subject *subject, SidePair pair)
+static PassPair context_of(Comparison *comparison, Subject *subject, SidePair pair)
 {
-    return (Context){comparison, subject, pair, file_side(comparison->file, pair.host)->name,
-                     file_side(comparison->file, pair.device)->name};
+    return (PassPair){comparison, subject, pair, file_side(comparison->file, pair.host)->name,
+                      file_side(comparison->file, pair.device)->name};
 }
 
-static Finding *report(const Context *context, Rule rule, const Member *parameter, const char *member,
+static Finding *report(const PassPair *context, Rule rule, const Member *parameter, const char *member,
                        const char *message)
 {
     bool made = false;
@@ -33,32 +34,9 @@ static Finding *report(const Context *context, Rule rule, const Member *paramete
         if (parameter && parameter->location.file && (!parameter->location.system || context->subject->location.system))
             finding->location = locate_member(parameter->location, member);
     }
-    if (rules[rule].severity == SEVERITY_ERROR)
+    if (finding_is_mismatch(finding))
         context->subject->status = STATUS_MISMATCH;
     return finding;
-}
-
-static const char *capture_list(const Type *closure)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    FOR_EACH_VALUE (const Member, capture, closure->members)
-        if (capture->name || type_spelling(capture->type) != intern("void *")) /* nvcc's own, after the captures */
-            strings_add(names, capture->name ? capture->name : type_spelling(capture->type), NULL);
-    return intern_format("[%s]", strings_join(names, ", "));
-}
-
-static bool has_named_captures(const Type *type)
-{
-    FOR_EACH_VALUE (const Member, capture, type->members)
-        if (!capture->name)
-            return false;
-    return type->closure;
-}
-
-static bool has_other_captures(const Type *host, const Type *device)
-{
-    return host->rebuilt ||
-           (has_named_captures(host) && has_named_captures(device) && capture_list(host) != capture_list(device));
 }
 
 typedef struct {
@@ -66,11 +44,12 @@ typedef struct {
     uint64_t host, device, digest;
     bool in_bits;
     Symptom symptom;
-} Fault;
+    const Type *types[2]; /* by Role: the lambda that differs, which may lie within; else NULL */
+} ValueFault;
 
 /* The first thing that makes the device read other bytes than the host wrote. */
-static Fault find_fault(const Context *context, const Type *host, const Type *device, uint64_t host_align,
-                        uint64_t device_align)
+static ValueFault find_fault(const PassPair *context, const Type *host, const Type *device, uint64_t host_align,
+                             uint64_t device_align)
 {
     g_autoptr(Differ) thorough = differ_new(NULL);
     const Differences *shallow = differ_compare(context->comparison->differ, host, device);
@@ -81,40 +60,51 @@ static Fault find_fault(const Context *context, const Type *host, const Type *de
                                                                        : differences_first_error(differences, &rule);
     if (rule == RULE_ENUMERATOR) /* which is a finding of its own */
         difference = NULL;
-    Fault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
-    if (has_other_captures(ours, theirs)) {
-        fault.text = intern_format("the lambda captures %s on %s, %s on %s", capture_list(ours), context->host,
-                                   capture_list(theirs), context->device);
+    ValueFault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
+    CaptureDifference captures = captures_compare(ours, theirs);
+    if (captures.lists[ROLE_HOST] && (ours->closure || !difference)) {
+        fault.text = intern_format("the lambda captures [%s] on %s, [%s] on %s", captures.lists[ROLE_HOST],
+                                   context->host, captures.lists[ROLE_DEVICE], context->device);
+        fault.types[ROLE_HOST] = captures.closures[ROLE_HOST];
+        fault.types[ROLE_DEVICE] = captures.closures[ROLE_DEVICE];
     } else if (difference) {
-        fault = (Fault){difference_describe(difference, rule, context->host, context->device),
-                        difference->host,
-                        difference->device,
-                        fault.digest,
-                        difference->in_bits,
-                        SYMPTOM_LAYOUT};
+        fault = (ValueFault){.text = difference_describe(difference, rule, context->host, context->device),
+                             .host = difference->host,
+                             .device = difference->device,
+                             .digest = fault.digest,
+                             .in_bits = difference->in_bits};
     } else if (host_align && device_align && host_align != device_align) {
-        fault = (Fault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align,
-                                      context->host, device_align, context->device),
-                        .host = host_align, .device = device_align, .symptom = SYMPTOM_ALIGNMENT};
+        fault = (ValueFault){intern_format("it is aligned to %" PRIu64 " on %s, %" PRIu64 " on %s", host_align,
+                                           context->host, device_align, context->device),
+                             .host = host_align, .device = device_align, .symptom = SYMPTOM_ALIGNMENT};
     } else if (ours->kind == TYPE_POINTER && differences->first[RULE_REPRESENTATION].found) {
         difference = &differences->first[RULE_REPRESENTATION];
-        fault = (Fault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device),
-                        .host = difference->host, .device = difference->device};
+        fault = (ValueFault){difference_describe(difference, RULE_REPRESENTATION, context->host, context->device),
+                             .host = difference->host, .device = difference->device};
     }
     return fault;
 }
 
-static bool is_ignored(const Context *context, const Type *type)
+static bool is_ignored(const PassPair *context, const Type *type)
 {
     const Subject *subject = g_hash_table_lookup(context->comparison->reported, type_element(type));
     return subject && subject->excluded;
 }
 
-static void compare_value(const Context *context, Rule rule, const Member *host, const Member *device, const char *what)
+static void compare_value(const PassPair *context, Rule rule, const Member *host, const Member *device,
+                          const char *what)
 {
-    if (is_ignored(context, device->type))
+    /* nvcc does not describe a large parameter that the kernel never reads. Only its size can matter. */
+    bool is_unread = rule == RULE_KERNEL_PARAMETER && device->type->kind == TYPE_OPAQUE && device->type->size &&
+                     device->type->size == host->type->size &&
+                     file_side(context->comparison->file, context->pair.device)->vague;
+    if (is_unread || is_ignored(context, device->type))
         return;
-    Fault fault = find_fault(context, host->type, device->type, host->declared_align, device->declared_align);
+    ValueFault fault = find_fault(context, host->type, device->type, host->declared_align, device->declared_align);
+    if (!fault.text && captures_compare(host->type, device->type).is_unknown)
+        report(context, RULE_PARTLY_CHECKED, device, device->name,
+               intern_format("%s was not compared in full: %s does not show the order of its lambda's captures", what,
+                             context->host));
     if (!fault.text) {
         if (g_hash_table_contains(context->comparison->reported, type_element(device->type)))
             return;
@@ -126,8 +116,8 @@ static void compare_value(const Context *context, Rule rule, const Member *host,
     }
     Finding *finding = report(context, rule, device, device->name, intern_format("%s differs: %s", what, fault.text));
     if (!finding->values->len) {
-        finding->host_type = host->type;
-        finding->device_type = device->type;
+        finding->host_type = fault.types[ROLE_HOST] ? fault.types[ROLE_HOST] : host->type;
+        finding->device_type = fault.types[ROLE_DEVICE] ? fault.types[ROLE_DEVICE] : device->type;
         finding->in_bits = fault.in_bits;
         finding->symptom = fault.symptom;
     }
@@ -139,28 +129,8 @@ static const char *parameter_label(const Member *parameter, unsigned index)
     return parameter->name ? intern_format("'%s'", parameter->name) : intern_format("%u", index + 1);
 }
 
-/* The closures that a parameter holds by value, in order. */
-static void add_closures(const Type *type, GPtrArray *closures, GHashTable *seen)
-{
-    type = type_element(type);
-    if (!g_hash_table_add(seen, (void *)type))
-        return;
-    if (type->closure)
-        g_ptr_array_add(closures, (void *)type);
-    FOR_EACH_VALUE (const Member, member, type->members)
-        add_closures(member->type, closures, seen);
-}
-
-static GPtrArray *closures_of(const Type *type)
-{
-    GPtrArray *closures = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    add_closures(type, closures, seen);
-    return closures;
-}
-
 /* Lambdas are numbered in their function, so one that only a host pass sees gives the rest the names of others. */
-static bool means_another_lambda(const Context *context, const Type *host, const Type *device)
+static bool means_another_lambda(const PassPair *context, const Type *host, const Type *device)
 {
     g_autoptr(GPtrArray) ours = closures_of(host);
     g_autoptr(GPtrArray) theirs = closures_of(device);
@@ -178,7 +148,7 @@ static bool means_another_lambda(const Context *context, const Type *host, const
     return true;
 }
 
-static void compare_parameters(const Context *context, const Type *host, const Type *device)
+static void compare_parameters(const PassPair *context, const Type *host, const Type *device)
 {
     const char *name = context->subject->name;
     if (type_member_count(host) != type_member_count(device)) {
@@ -200,7 +170,7 @@ static void compare_parameters(const Context *context, const Type *host, const T
 }
 
 /* The instances of the same template that the device has, if they are few enough to name. */
-static const char *other_instances(const Context *context, const char *instance)
+static const char *other_instances(const PassPair *context, const char *instance)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const Subject, other, context->comparison->file->subjects) {
@@ -214,7 +184,7 @@ static const char *other_instances(const Context *context, const char *instance)
     return intern_format("; %s has '%s'", context->device, strings_join(names, "', '"));
 }
 
-static const char *describe_missing_kernel(const Context *context, const Layout *host, const Layout *device)
+static const char *describe_missing_kernel(const PassPair *context, const Layout *host, const Layout *device)
 {
     if (device->emitted && host->name == device->name)
         return intern_format("%s launches kernel '%s' as %s, but %s compiles it as %s", context->host, host->name,
@@ -223,7 +193,7 @@ static const char *describe_missing_kernel(const Context *context, const Layout 
                          context->device, other_instances(context, host->name));
 }
 
-static void compare_passes(const Context *context)
+static void compare_passes(const PassPair *context)
 {
     const FileResult *file = context->comparison->file;
     const Layout *host = &context->subject->layouts[context->pair.host],
@@ -241,7 +211,7 @@ static void compare_passes(const Context *context)
     finding->digest = intern("symbol");
 }
 
-static void check_device(const Context *context)
+static void check_device(const PassPair *context)
 {
     const Type *buffer = context->subject->layouts[context->pair.device].type;
     if (!buffer)
@@ -273,7 +243,7 @@ static void check_device(const Context *context)
 void compare_kernel(Comparison *comparison, Subject *kernel)
 {
     FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs) {
-        Context context = context_of(comparison, kernel, *pair);
+        PassPair context = context_of(comparison, kernel, *pair);
         if (file_side(comparison->file, pair->host)->family == file_side(comparison->file, pair->device)->family)
             compare_passes(&context);
         check_device(&context);
@@ -285,7 +255,7 @@ void compare_global(Comparison *comparison, Subject *global)
     FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs) {
         if (!pair_has(comparison->file, *pair, global))
             continue;
-        Context context = context_of(comparison, global, *pair);
+        PassPair context = context_of(comparison, global, *pair);
         const Layout *host = &global->layouts[pair->host], *device = &global->layouts[pair->device];
         compare_value(&context, RULE_GLOBAL, &(Member){.type = (Type *)host->type, .declared_align = host->align},
                       &(Member){.type = (Type *)device->type, .declared_align = device->align},

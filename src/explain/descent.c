@@ -349,7 +349,7 @@ static Cause *find_cause(const CauseContext *context, const Type *const types[2]
 {
     if (types[0]->kind == TYPE_POINTER && types[1]->kind == TYPE_POINTER && types[0]->size == types[1]->size)
         return explain_types(context, types[0]->target, types[1]->target, aspect, use);
-    if (types[ROLE_HOST]->rebuilt)
+    if (types[ROLE_HOST]->rebuilt || types[ROLE_HOST]->captures)
         return propose(cause_new("captures", NULL, types[ROLE_DEVICE]->location,
                                  "captures are laid out in the order of their first use, and the passes do not use the "
                                  "same variables in the same order"),

@@ -227,7 +227,8 @@ static void add_fields(GArray *fields, const Type *record, Field place)
         field.bit_offset += member->bit_offset;
         field.hidden |= member->hidden;
         field.inherited |= member->kind == MEMBER_BASE;
-        if (!member->name && type_is_record(member->type)) {
+        /* A capture may lack a name too, and is no anonymous struct. */
+        if (!member->name && type_is_record(member->type) && !record->closure) {
             add_fields(fields, type_resolve(member->type), field);
             continue;
         }

@@ -41,6 +41,8 @@ typedef enum { MEMBER_FIELD, MEMBER_BASE, MEMBER_VIRTUAL_BASE, MEMBER_VTABLE } M
 
 #define OFFSET_UNKNOWN UINT64_MAX
 #define USED_WHOLE 0xFFFFU
+/* In Type.captures: `this`, or a capture with an initializer. */
+#define UNNAMED_CAPTURE "..."
 
 typedef struct {
     MemberKind kind;
@@ -78,6 +80,9 @@ struct Type {
     bool known_empty;        /* type_is_empty() has said so, and need not look again */
     bool closure;
     bool rebuilt; /* a closure that the host pass builds with other captures than its kernel was compiled for */
+    /* Of nvcc's wrapper of a lambda, whose members have no names: "low, high, out". Overloads of the function around it
+     * cannot be told apart, so each has a line. NULL for any other type. */
+    const char *captures;
     Location location;
     unsigned index; /* in its model */
 };

@@ -27,6 +27,7 @@ static void write_type(WireWriter *wire, const Type *type)
     wire_put_number(wire, type->hidden);
     wire_put_number(wire, type->closure);
     wire_put_number(wire, type->rebuilt);
+    wire_put_text(wire, type->captures);
     location_write(wire, type->location);
     wire_put_number(wire, type->enumerators ? type->enumerators->len : 0);
     FOR_EACH_VALUE (const Enumerator, enumerator, type->enumerators) {
@@ -153,6 +154,7 @@ static void read_type(WireReader *wire, const Model *model, Type *type)
     type->hidden = wire_take_number(wire);
     type->closure = wire_take_number(wire);
     type->rebuilt = wire_take_number(wire);
+    type->captures = wire_take_text(wire);
     type->location = take_location(wire);
     for (uint64_t left = wire_take_number(wire); left; left--) {
         const char *name = wire_take_text(wire);

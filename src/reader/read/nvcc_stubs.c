@@ -19,10 +19,3 @@ GHashTable *nvcc_stubs_parse(const char *source)
     }
     return stubs;
 }
-
-const char *nvcc_lambda_tag(const char *wrapper)
-{
-    if (!wrapper || !g_str_has_prefix(wrapper, "__nv_"))
-        return NULL;
-    return text_capture(wrapper, "^__nv_h?dl_wrapper_t<[\\w, ]*?(__nv_dl_\\w*tag(<(?:[^<>]++|(?2))*>))");
-}

@@ -6,7 +6,3 @@
 
 /* The name of each stub function -> its kernel's symbol on the device. Both are interned. */
 GHashTable *nvcc_stubs_parse(const char *source);
-
-/* For the name of a type that wraps an extended lambda, what identifies the lambda; else NULL. Two wrappers with one
- * tag mean that the passes captured different things. */
-const char *nvcc_lambda_tag(const char *wrapper);
