@@ -44,12 +44,22 @@ static GBytes *map_file(const char *path, GError **error)
 static char *read_file(const Request *request, Origins *origins, GError **error)
 {
     g_autofree char *stubs = NULL;
+    g_autofree char *host_source = NULL;
     if (request->stubs && !g_file_get_contents(request->stubs, &stubs, NULL, error))
+        return NULL;
+    /* nvcc keeps the two side by side. */
+    const char *stem = text_capture(request->stubs, "\\A(.*)\\.stub\\.c\\z");
+    if (stem && !g_file_get_contents(intern_format("%s.cpp", stem), &host_source, NULL, error))
         return NULL;
     g_autoptr(GBytes) bytes = map_file(request->words[1], error);
     if (!bytes)
         return NULL;
-    ReadOptions options = {origins, stubs, request->discover, request->functors, request->variables};
+    ReadOptions options = {.origins = origins,
+                           .stubs = stubs,
+                           .host_source = host_source,
+                           .discover = request->discover,
+                           .functors = request->functors,
+                           .variables = request->variables};
     g_autoptr(Model) model = artifact_read(bytes, &options, error);
     return model ? model_to_line(model) : NULL;
 }

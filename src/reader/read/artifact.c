@@ -5,6 +5,7 @@
 #include "reader/read/die.h"
 #include "reader/read/dwarf_types.h"
 #include "reader/read/left_out_parameters.h"
+#include "reader/read/nvcc_lambdas.h"
 #include "reader/read/nvcc_stubs.h"
 #include "reader/read/ptx.h"
 #include "reader/read/regions.h"
@@ -15,11 +16,13 @@ typedef struct {
     const ReadOptions *options;
     Model *model;
     DwarfTypes *types;
-    GHashTable *variables; /* of PTX, or NULL */
-    GHashTable *functions; /* symbol or name -> Die */
-    GHashTable *wrappers;  /* tag of an nvcc lambda -> GPtrArray of Type */
-    GHashTable *functors;  /* the SYCL function objects that are listed already */
-    GArray *records;       /* the Die of each that is defined */
+    GHashTable *variables;     /* of PTX, or NULL */
+    GHashTable *functions;     /* symbol or name -> Die */
+    GHashTable *tags;          /* nvcc's wrapper of a lambda -> its tag */
+    GPtrArray *lone_instances; /* Entity: see read_lone_instance() */
+    GHashTable *functors;      /* the SYCL function objects that are listed already */
+    GArray *records;           /* the Die of each that is defined */
+    const NvccLambdas *lambdas;
 } Reader;
 
 static const char *linkage_name(Die die)
@@ -109,9 +112,9 @@ static void read_record(Reader *reader, Die die, bool nameable)
     if (name && g_str_has_prefix(name, HARNESS_ENTRY)) {
         read_entry(reader, die);
     } else if (tag) {
-        if (!g_hash_table_contains(reader->wrappers, tag))
-            g_hash_table_insert(reader->wrappers, (void *)tag, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(reader->wrappers, tag), dwarf_type(reader->types, die));
+        Type *wrapper = dwarf_type(reader->types, die);
+        wrapper->captures = nvcc_lambdas_captures(reader->lambdas, tag);
+        g_hash_table_insert(reader->tags, wrapper, (void *)tag);
     } else {
         if (reader->options->discover && nameable)
             discover(reader, die, ENTITY_RECORD);
@@ -207,19 +210,18 @@ static void read_device_kernel(Reader *reader, const KernelTable *table)
     }
 }
 
-/* The stub was generated from the device pass. If the host pass built another wrapper for the same lambda, that one
- * is what a launch passes. */
-static Type *wrapper_built_by_host(Reader *reader, Type *type)
+/* The stub was generated from the device pass. If the host pass launches another wrapper for the same lambda, for which
+ * there is no stub, that one is what a launch passes. */
+static Type *wrapper_built_by_host(const Reader *reader, Type *type)
 {
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, reader->wrappers);
-    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
-        GPtrArray *wrappers = value;
-        unsigned index = 0;
-        if (wrappers->len > 1 && g_ptr_array_find(wrappers, type_resolve(type), &index)) {
-            Type *other = wrappers->pdata[index == 0];
-            other->rebuilt = true;
-            return other;
+    const char *tag = g_hash_table_lookup(reader->tags, type_resolve(type));
+    FOR_EACH (const Entity, kernel, reader->lone_instances) {
+        FOR_EACH_VALUE (const Member, parameter, kernel->type->members) {
+            Type *other = (Type *)type_resolve(parameter->type);
+            if (tag && other != type_resolve(type) && g_hash_table_lookup(reader->tags, other) == tag) {
+                other->rebuilt = true;
+                return other;
+            }
         }
     }
     return type;
@@ -259,12 +261,9 @@ static void read_lone_instance(Reader *reader, const char *wrapper, Die function
         return;
     Type *parameters = model_add_type(reader->model, TYPE_STRUCT);
     read_parameters(reader, function, parameters);
-    FOR_EACH_VALUE (Member, parameter, parameters->members) {
+    FOR_EACH_VALUE (Member, parameter, parameters->members)
         if (parameter->type->kind == TYPE_REFERENCE)
             parameter->type = parameter->type->target;
-        if (type_resolve(parameter->type)->rebuilt) /* it stands for the device's instance already */
-            return;
-    }
     type_pack_in_order(parameters);
     g_autofree char *name =
         g_regex_replace_literal(pattern(" (?=>)"), wrapper + strlen(NVCC_WRAPPER), -1, 0, "", 0, NULL);
@@ -272,6 +271,19 @@ static void read_lone_instance(Reader *reader, const char *wrapper, Die function
     kernel->symbol = kernel->name;
     kernel->location = location;
     kernel->type = parameters;
+    g_ptr_array_add(reader->lone_instances, kernel);
+}
+
+/* One whose lambda was rebuilt stands for the device's instance already. */
+static void drop_rebuilt_instances(Reader *reader)
+{
+    FOR_EACH (Entity, kernel, reader->lone_instances) {
+        bool is_rebuilt = false;
+        FOR_EACH_VALUE (const Member, parameter, kernel->type->members)
+            is_rebuilt |= type_resolve(parameter->type)->rebuilt;
+        if (is_rebuilt)
+            g_ptr_array_remove(reader->model->entities, kernel);
+    }
 }
 
 static void read_lone_instances(Reader *reader)
@@ -363,10 +375,21 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
     g_autoptr(Model) model = model_new();
     g_autoptr(DwarfTypes) types = dwarf_types_new(contents.dwarf, contents.ptx.files, options->origins, model);
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GHashTable) wrappers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) tags = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) lone_instances = g_ptr_array_new();
     g_autoptr(GHashTable) functors = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) records = g_array_new(false, false, sizeof(Die));
-    Reader reader = {options, model, types, contents.ptx.variables, functions, wrappers, functors, records};
+    g_autoptr(NvccLambdas) lambdas = nvcc_lambdas_parse(options->host_source ? options->host_source : "");
+    Reader reader = {.options = options,
+                     .model = model,
+                     .types = types,
+                     .variables = contents.ptx.variables,
+                     .functions = functions,
+                     .tags = tags,
+                     .lone_instances = lone_instances,
+                     .functors = functors,
+                     .records = records,
+                     .lambdas = lambdas};
 
     for (unsigned i = 0; dwarf_unit(contents.dwarf, i).entry; i++)
         walk(&reader, dwarf_unit(contents.dwarf, i), true, 0);
@@ -377,8 +400,9 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
         read_host_kernels(&reader, contents.stubs, false);
     if (options->stubs) {
         g_autoptr(GHashTable) stubs = nvcc_stubs_parse(options->stubs);
-        read_host_kernels(&reader, stubs, true);
         read_lone_instances(&reader);
+        read_host_kernels(&reader, stubs, true);
+        drop_rebuilt_instances(&reader);
     }
     if (dwarf_damage(contents.dwarf)) {
         (void)FAIL(error, "the debug information is damaged: %s", dwarf_damage(contents.dwarf));

@@ -5,10 +5,11 @@
 
 typedef struct {
     Origins *origins;
-    const char *stubs; /* the text of nvcc's stub source, or NULL */
-    bool discover;     /* also list the project's types by name, for those that a scan cannot see */
-    bool functors;     /* also list the project's closures and records as possible SYCL kernels */
-    bool variables;    /* each variable is a device variable, as in an OpenMP device pass */
+    const char *stubs;       /* the text of nvcc's stub source, or NULL */
+    const char *host_source; /* the text that nvcc gave the host's compiler, or NULL */
+    bool discover;           /* also list the project's types by name, for those that a scan cannot see */
+    bool functors;           /* also list the project's closures and records as possible SYCL kernels */
+    bool variables;          /* each variable is a device variable, as in an OpenMP device pass */
 } ReadOptions;
 
 /* The model's entities are:
