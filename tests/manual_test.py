@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Runs the commands that the README and the guide show, and holds their output against the page's.
+"""Runs the commands that the README and the manual show, and holds their output against the page's.
 
 A transcript is a block of lines that starts with "$ ". In it, "$ cat FILE" writes the lines that follow into a file that
 does not exist yet. `manual_test.py --update` writes what the commands print into the pages.
@@ -22,10 +22,13 @@ VARYING = re.compile(r"^(.*stand-ins|kabicheck: \[\d+/).*\n|(?<=with an empty ca
 def start(folder, fixture):
     """The guide's SDK lies beside its project."""
     project = folder / "project"
-    shutil.copytree(ROOT / "fixtures" / fixture, project)
+    if fixture:
+        shutil.copytree(ROOT / "fixtures" / fixture, project)
+    else:
+        project.mkdir(parents=True)
     if (project / "sdk").exists():
         (project / "sdk").rename(folder / "mesh-sdk")
-    for command in "init -q", "config user.name Guide", "config user.email guide@localhost", "add .", "commit -qm Start":
+    for command in "init -q", "config user.name Guide", "config user.email guide@localhost", "add .", "commit -qm Start --allow-empty":
         subprocess.run(["git", *command.split()], cwd=project, check=True)
     return project
 
@@ -33,6 +36,7 @@ def start(folder, fixture):
 def replay(step, project):
     command, shown = step.groups()
     if command.startswith("cat ") and not (project / command[4:]).exists():
+        (project / command[4:]).parent.mkdir(parents=True, exist_ok=True)
         (project / command[4:]).write_text(shown)
         return step.group()
     environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
@@ -57,9 +61,11 @@ def replay_page(text, fixture, one_project):
 
 def main():
     pages = [("README.md", "demo", False), ("man/kabicheck-guide.7.md", "guide", True)]
+    others = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("man/*.md") if "```console" in path.read_text())
+    pages += [(name, None, False) for name in others if name != pages[1][0]]
     print(f"1..{len(pages)}")
     for number, (name, fixture, one_project) in enumerate(pages, 1):
-        if name == "README.md" and not shutil.which("glslangValidator"):
+        if "#version" in (ROOT / name).read_text() and not shutil.which("glslangValidator"):
             print(f"ok {number} {name} # skip glslang is not installed")
             continue
         text = (ROOT / name).read_text()

@@ -1,5 +1,5 @@
 /* A bundle is all that the runner needs: programs, each with its code and what it should measure. It is JSON, as is the
- * runner's reply. kabicheck-probe(1) describes both. */
+ * runner's reply. src/README.md describes both. */
 #pragma once
 
 #include "base/json.h"
