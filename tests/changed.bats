@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # --changed: the part of a project that edited files can affect.
 load project
+load hook
 
 # Two programs. The one in 'bad' has a mismatch.
 two_programs() {
@@ -111,49 +112,74 @@ two_programs() {
     checks one/run.hip
 }
 
-# Three device sources and two host sources around one header, after a full run that passed.
-passed_project() {
-    write params.h '#pragma once' 'struct Params { float first; int last; };'
-    for name in a b c; do write $name.hip '#define __global__ __attribute__((global))' '#include "params.h"' "__global__ void $name(Params p) {}"; done
-    write main.cpp '#include "params.h"'
-    write tool.cpp '#include <stddef.h>' '#include "params.h"'
+# same_verdict STATUS FILE...: after a pass, --changed agrees with a full run.
+same_verdict() {
+    check "$1" "${QUICK[@]}" --changed "${@:2}"
+    check "$1" "${QUICK[@]}" --no-cache
+}
+
+@test "sources that laid a header out alike before an edit are each checked after it" {
+    write s.h 'struct Params { int count = LIMIT; };'
+    write main.cpp '#define LIMIT 4' '#include "s.h"'
+    write a.hip '#define LIMIT 4' '#include "s.h"' '__attribute__((global)) void a(Params) {}'
+    write b.hip '#define LIMIT 8' '#include "s.h"' '__attribute__((global)) void b(Params) {}'
     check 0 "${QUICK[@]}"
+    write s.h 'struct Params { int count = LIMIT; float items[LIMIT]; };'
+    same_verdict 1 s.h
 }
 
-@test "after a pass, a comment or a kernel's body is no reason to compile" {
-    passed_project
-    sed -i 's/{}/{ p.last++; }/' a.hip
-    echo '// A comment.' >>params.h
-    echo 'int main() {}' >>main.cpp
-    check 0 "${QUICK[@]}" -v --changed a.hip params.h main.cpp
-    says "3 device sources were not compiled again"
-    never_says kabicheck-reader
+@test "the hook stops at the first mismatch and says so, unless a program reads its report" {
+    small_project
+    kernel second.hip params.h
+    write main.cpp '#define WIDE' '#include "params.h"'
+    check 1 "${QUICK[@]}" -j1 --changed params.h
+    says "stopped at the first mismatch, before 1 more file"
+    check_json 1 "${QUICK[@]}" -j1 --changed params.h
+    checks run.hip second.hip
 }
 
-@test "after a plain edit of a shared struct one source stands for all, until that fails" {
-    passed_project
-    sed -i 's/int last;/int last; short more[2];/' params.h
-    check_json 0 "${QUICK[@]}" --changed params.h
-    checks a.hip
-    check_json 0 "${QUICK[@]}" --changed b.hip
-    checks
-    sed -i 's/float first/long double first/' params.h
-    check_json 1 "${QUICK[@]}" --changed params.h
-    last_is_at '{"host":16,"amdgcn":8}'
-    echo '// A comment.' >>c.hip
-    check_json 1 "${QUICK[@]}" --changed c.hip
-    checks c.hip
+@test "the calls of a kernel that is renamed or deleted are checked again" {
+    write a/k.cl '__kernel void fill(int n) {}'
+    write b/k.cl '__kernel void fill(long n) {}'
+    opencl_host a/main.c int
+    opencl_host b/main.c long
+    check 0
+    write a/k.cl '__kernel void other(int n) {}'
+    check_json 2 --changed a/k.cl
+    reports '[.findings[].location.file] | index("a/main.c") != null' true
+    rm a/k.cl
+    check_json 1 --changed a/k.cl
+    reports '[.findings[].location.file] | index("a/main.c") != null' true
 }
 
-@test "a conditional, or a macro that is new to a struct, has every includer compiled" {
-    passed_project
-    sed -i '1i #define REAL double' c.hip
-    sed -i '1a #ifndef REAL\n#define REAL float\n#endif' params.h
-    check_json 0 "${QUICK[@]}" --changed c.hip params.h
-    checks a.hip b.hip c.hip
-    sed -i 's/float first/REAL first/' params.h
-    check_json 1 "${QUICK[@]}" --changed params.h
-    last_is_at '{"host":4,"amdgcn":8}'
+@test "a template, a generator and a build file count for what is made from them" {
+    git init -q
+    write .gitignore gen/ build/
+    write k.cl '#include "gen/config.h"' '__kernel void fill(count_t n) {}'
+    write gen/config.h 'typedef long count_t;'
+    opencl_host main.c int
+    for file in config.h.in tools/generate.py; do
+        write $file long
+        check 1 --changed $file
+    done
+    touch -d '1 hour ago' gen/config.h
+    check 0 --changed tools/generate.py
+    write Makefile 'CFLAGS = -O2'
+    check 1 --changed Makefile
+}
+
+@test "a project in a subfolder is checked with its own configuration, also for a header outside it" {
+    git init -q
+    write gpu/.kabicheck.yaml 'flags: [-DWIDE]'
+    write count.h '#ifdef WIDE' 'typedef long count_t;' '#else' 'typedef int count_t;' '#endif'
+    write gpu/k.cl '#include "../count.h"' '__kernel void fill(count_t n) {}'
+    opencl_host gpu/main.c long
+    git add .
+    check 0 --changed count.h gpu/k.cl
+    opencl_host gpu/main.c int
+    check 1 --changed gpu/main.c
+    check_json 1 --changed count.h
+    checks gpu/k.cl
 }
 
 @test "an included file counts whatever its extension, and so does one that __has_include asks for" {

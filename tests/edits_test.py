@@ -1,6 +1,7 @@
 #!/usr/bin/python3
-"""Random edits of a small HIP project. After each, --changed with a warm cache must find every mismatch that a full run
-with no cache finds. `edits_test.py COUNT [FIRST_SEED]` makes a longer run, of three edits for each seed.
+"""Random commits to a small HIP project. With a warm cache, --changed and --staged must give the exit status of a full
+run with no cache, and its errors at the same places. `edits_test.py COUNT [FIRST_SEED]` makes a longer run, of four
+edits for each seed.
 """
 import json
 import os
@@ -12,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BUILD = Path(os.environ.get("KABICHECK_BUILD", Path(__file__).resolve().parent.parent / "build"))
+EDITS = 4
 GPU = '#include "gpu.h"\n'
 ON_DEVICE = "#ifdef __HIP_DEVICE_COMPILE__\n{}\n#else\n{}\n#endif"
 
@@ -25,6 +27,16 @@ extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long,
 """,
     "params.h": """#pragma once
 #include <stdint.h>
+@comment@
+#include "generated/config.h"
+#include "linked.h"
+#include "library/library.h"
+#if __has_include("optional.h")
+typedef float optional_t;
+#else
+typedef long double optional_t;
+#endif
+struct Outer { char first; config_t c; linked_t l; library_t y; optional_t o; FROM_BUILD b; };
 #ifdef PRECISE
 #define REAL double
 #else
@@ -37,9 +49,9 @@ template <class T> struct Pair { char tag; @pair@ };
 constexpr int lanes = @constant@;
 constexpr int width() { @constexpr@ }
 inline auto zero() { @auto@ }
-@comment@
 """,
-    "a.hip": GPU + '#include "params.h"\n__global__ void a(Params p, @parameter@) { @body@ }\n',
+    "a.hip": GPU + '#include "params.h"\n@remark@\nstruct Hidden { char c; long double x; };\n'
+             '__global__ void a(Params p, @parameter@) { @body@ }\n__global__ void outer(Outer, @late@) {}\n',
     "b.hip": GPU + """#include "params.h"
 struct Local { int v[lanes]; char w[width()]; decltype(zero()) z; @local@ };
 template <class T> __global__ void b(Pair<T> p, Local l, Other o) {}
@@ -59,6 +71,20 @@ void launch(void *module, Params p, Count count) {
 }
 """,
     "tool.cpp": '@before@\n#include "params.h"\n',
+    "config.h.in": "typedef @template@ config_t;\n",
+    "Makefile": "TYPE = @build@\n",
+    "library/library.h": "typedef @submodule@ library_t;\n",
+    "narrow.h": "typedef float linked_t;\n",
+    "wide.h": "typedef long double linked_t;\n",
+    ".gitignore": "generated/\ncompile_commands.json\n",
+    ".gitmodules": '[submodule "library"]\n\tpath = library\n\turl = ./library\n',
+    ".kabicheck.yaml": "exclude: [inner]\n",
+    "inner/.kabicheck.yaml": "flags: [-DCOUNT=@inner@]\n",
+    "inner/fill.cl": "struct Count { int first; COUNT n; };\n__kernel void fill(COUNT n) {}\n",
+    "inner/main.c": """void *clCreateKernel(void *, const char *, int *);
+int clSetKernelArg(void *, unsigned, unsigned long, const void *);
+void run(void *program) { int n = 1; clSetKernelArg(clCreateKernel(program, "fill", 0), 0, sizeof n, &n); }
+""",
 }
 # The first of each is how the project starts.
 CHOICES = {
@@ -69,7 +95,16 @@ CHOICES = {
     "constexpr": ["return 4;", "return 8;", "return sizeof(long double);"],
     "auto": ["return 0;", "return 0.0;", "return 0.0L;"],
     "comment": ["// one", "/* two\n three */"],
-    "body": ["", "p.last++;", "\n#if __gfx90a__\np.last--;\n#endif\n"],
+    "body": ["", "p.last++;", "\n#if __gfx90a__\np.last--;\n#endif\n", "\nint twice = 2 * p.last;\np.last = twice;\n",
+             "((Pair<long double> *)&p)->tag = 1;", "((Hidden *)&p)->c = 1;"],
+    "remark": ["", "// one\n// two", "/* one */"],
+    "late": ["int", "Hidden"],
+    "template": ["int", "short", "long double"],
+    "build": ["int", "double", "long double"],
+    "submodule": ["int", "char", "long double"],
+    "inner": ["int", "signed", "long"],
+    "link": ["narrow.h", "wide.h"],
+    "optional": ["optional.h", "renamed.h", ""],
     "local": ["", "Params p;", "long double x;"],
     "launch": ["b<int><<<1, 1>>>({}, {}, {});", "b<char><<<1, 1>>>({}, {}, {});", "b<long double><<<1, 1>>>({}, {}, {});",
                "\n" + ON_DEVICE.format("", "b<int><<<1, 1>>>({}, {}, {});") + "\n"],
@@ -81,22 +116,61 @@ CHOICES = {
 }
 
 
+def git(folder, *arguments):
+    command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def put(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
 def write(folder, chosen):
+    """Writes the files that git tracks."""
     for name, text in FILES.items():
         for hole, filling in chosen.items():
             text = text.replace(f"@{hole}@", filling)
-        if not (folder / name).exists() or (folder / name).read_text() != text:
-            (folder / name).write_text(text)
+        put(folder / name, text)
+    (folder / "linked.h").unlink(missing_ok=True)
+    (folder / "linked.h").symlink_to(chosen["link"])
+    for name in CHOICES["optional"][:2]:
+        if name == chosen["optional"]:
+            put(folder / name, "// It is asked for.\n")
+        else:
+            (folder / name).unlink(missing_ok=True)
 
 
-def run(folder, *arguments):
+def stage(folder, chosen):
+    """Makes the edit, does what the build would, and adds it all to the index."""
+    write(folder, chosen)
+    put(folder / "generated/config.h", (folder / "config.h.in").read_text())
+    sources = [name for name in FILES if name.endswith((".hip", ".cpp"))]
+    entries = [{"directory": str(folder), "file": name,
+                "arguments": ["hipcc" if name.endswith(".hip") else "c++", f"-DFROM_BUILD={chosen['build']}", "-c", name]}
+               for name in sources]
+    put(folder / "compile_commands.json", json.dumps(entries))
+    git(folder / "library", "add", "-A")
+    if git(folder / "library", "status", "--porcelain"):
+        git(folder / "library", "commit", "-qm", "edit")
+    git(folder, "add", "-A")
+
+
+def run(folder, cache, *arguments):
     """Gives the exit status, and the causes of the errors: each is the place of what differs first."""
-    environment = {**os.environ, "XDG_CACHE_HOME": str(folder.parent / "cache")}
     command = [BUILD / "kabicheck", "--json", "--builtin-headers", "-j1", *arguments]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
-    errors = [finding for finding in json.loads(done.stdout)["findings"] if finding["severity"] == "error"]
+    done = subprocess.run(command, cwd=folder, env={**os.environ, "XDG_CACHE_HOME": str(cache)}, capture_output=True, text=True)
+    # Each project that an edit reaches has a report, and only the last can have an error.
+    report = json.loads(done.stdout[done.stdout.rfind("\n{") + 1:])
+    errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
     places = [((finding.get("cause") or {}).get("location") or finding["location"]) for finding in errors]
     return done.returncode, {(place["file"], place["line"]) for place in places}
+
+
+def run_fully(folder, cache, *arguments):
+    inner = run(folder, cache, "--config", "inner/.kabicheck.yaml", *arguments)
+    return inner if inner[0] else run(folder, cache, *arguments)
 
 
 def try_edits(seed):
@@ -105,21 +179,31 @@ def try_edits(seed):
     chosen = {hole: fillings[0] for hole, fillings in CHOICES.items()}
     faulty = 0
     with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary, "project")
-        folder.mkdir()
-        write(folder, chosen)
-        assert run(folder) == (0, set()), "the project does not start clean"
-        for _ in range(3):
-            hole = rng.choice(["member", "pair", *CHOICES])
+        folder, cache = Path(temporary, "project"), Path(temporary, "cache")
+        for repository in folder / "library", folder:
+            repository.mkdir(parents=True, exist_ok=True)
+            git(repository, "init", "-q")
+        stage(folder, chosen)
+        git(folder, "commit", "-qm", "start")
+        assert run_fully(folder, cache) == (0, set()), "the project does not start clean"
+        for _ in range(EDITS):
+            hole = rng.choice(["member", "body", "comment", *CHOICES])
             edited = {**chosen, hole: rng.choice([filling for filling in CHOICES[hole] if filling != chosen[hole]])}
-            write(folder, edited)
-            quick = run(folder, "--changed", next(name for name, text in FILES.items() if f"@{hole}@" in text))
-            full = run(folder, "--no-cache")
-            if quick[0] != full[0] or not quick[1] >= full[1]:
-                return faulty, f"seed {seed}: with {hole} = {edited[hole]!r} in {edited}, --changed gave {quick}, and a full run {full}"
+            stage(folder, edited)
+            full = run_fully(folder, cache, "--no-cache")
+            way = rng.choice(["--changed", "--staged", "--staged with the edit taken back"])
+            if way == "--changed":
+                quick = run(folder, cache, "--changed", *git(folder, "diff", "--cached", "--name-only", "--no-renames").split())
+            else:
+                write(folder, edited if way == "--staged" else chosen)
+                quick = run(folder, cache, "--staged")
+            if quick != full:
+                return faulty, f"seed {seed}: with {hole} = {edited[hole]!r} in {edited}, {way} gave {quick}, and a full run {full}"
             # A commit that the hook stops is taken back.
             faulty += full[0] != 0
             chosen = chosen if full[0] else edited
+            stage(folder, chosen)
+            git(folder, "commit", "-qm", "edit", "--allow-empty")
     return faulty, None
 
 
@@ -130,10 +214,10 @@ def main():
     faulty = sum(number for number, _ in results)
     complaints = [complaint for _, complaint in results if complaint]
     print("1..2")
-    print(f"{'not ok' if complaints else 'ok'} 1 after each of {3 * count} random edits, --changed finds what a full run does")
+    print(f"{'not ok' if complaints else 'ok'} 1 after each of {EDITS * count} random edits, the hook finds what a full run does")
     for complaint in complaints[:10]:
         print(f"# {complaint}")
-    print(f"{'ok' if 0 < faulty < 3 * count else 'not ok'} 2 some of the edits make a mismatch and some do not ({faulty} do)")
+    print(f"{'ok' if 0 < faulty < EDITS * count else 'not ok'} 2 some of the edits make a mismatch and some do not ({faulty} do)")
 
 
 main()

@@ -75,6 +75,16 @@ uninstall() {
     says "the edited files affect no GPU code"
 }
 
+@test "a commit that only deletes a file is checked, and --all-files checks the whole work tree" {
+    with_pre_commit
+    git commit -qm start --no-verify
+    break_the_typedef
+    run -1 pre-commit run --all-files
+    git rm -qf "my include/types.h"
+    commit 1
+    says "'my include/types.h' file not found"
+}
+
 @test "with no kabicheck installed, the hook builds one in its clone" {
     [[ -z ${KABICHECK_SANITIZED-} ]] || skip "the hook does not link a sanitized build"
     with_pre_commit
@@ -109,9 +119,9 @@ uninstall() {
     uninstall
     printf '#!/bin/sh\necho Darwin\n' | install /dev/stdin "$BATS_TEST_TMPDIR/bin/uname"
     touch blur.comp notes.txt
-    run -0 origin/scripts/pre-commit-hook --changed --shader blur.comp notes.txt
+    run -0 origin/scripts/pre-commit-hook --shader blur.comp notes.txt
     says "kabicheck runs only on Linux"
-    run -2 origin/scripts/pre-commit-hook --changed --shader blur.comp notes.txt blur.comp
+    run -2 origin/scripts/pre-commit-hook --shader blur.comp notes.txt blur.comp
 }
 
 @test "the manual's plain git hook passes a good commit and stops a bad one" {

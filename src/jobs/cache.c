@@ -3,6 +3,7 @@
 #include "base/own_clang.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/redirect.h"
 #include "jobs/dependencies.h"
 #include "jobs/run_record.h"
 #include "jobs/store.h"
@@ -29,6 +30,16 @@ static Slot *slot_for(const char *key)
     return g_hash_table_lookup(slots, key);
 }
 
+/* A run in a copy of the work tree shares its entries with the runs in the work tree, whose paths the entries have. */
+static GBytes *with_paths(GBytes *bytes, void (*translate)(GString *))
+{
+    if (!redirect_is_active())
+        return g_bytes_ref(bytes);
+    GString *text = g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    translate(text);
+    return g_string_free_to_bytes(text);
+}
+
 /* An entry is the size of its dependencies, those, and then the result. */
 static GBytes *load(const char *key)
 {
@@ -37,19 +48,23 @@ static GBytes *load(const char *key)
         return NULL;
     size_t size = 0;
     memcpy(&size, g_bytes_get_data(entry, NULL), sizeof size);
-    g_autoptr(GBytes) dependencies = g_bytes_new_from_bytes(entry, sizeof size, size);
+    g_autoptr(GBytes) stored = g_bytes_new_from_bytes(entry, sizeof size, size);
+    g_autoptr(GBytes) dependencies = with_paths(stored, redirect_text);
     if (!dependencies_hold(dependencies))
         return NULL;
     size_t start = sizeof size + size;
-    return g_bytes_new_from_bytes(entry, start, g_bytes_get_size(entry) - start);
+    g_autoptr(GBytes) result = g_bytes_new_from_bytes(entry, start, g_bytes_get_size(entry) - start);
+    return with_paths(result, redirect_text);
 }
 
 static void save(const char *key, GBytes *dependencies, GBytes *result)
 {
-    size_t size = g_bytes_get_size(dependencies);
+    g_autoptr(GBytes) head = with_paths(dependencies, redirect_undo_text);
+    g_autoptr(GBytes) body = with_paths(result, redirect_undo_text);
+    size_t size = g_bytes_get_size(head);
     g_autoptr(GString) entry = g_string_new_len((const char *)&size, sizeof size);
-    g_string_append_len(entry, g_bytes_get_data(dependencies, NULL), (gssize)size);
-    g_string_append_len(entry, g_bytes_get_data(result, NULL), (gssize)g_bytes_get_size(result));
+    g_string_append_len(entry, g_bytes_get_data(head, NULL), (gssize)size);
+    g_string_append_len(entry, g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body));
     store_put(key, entry->str, entry->len);
 }
 
@@ -80,7 +95,10 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
         process_remark("one step is answered from the cache; --no-cache runs it");
     } else {
         g_autoptr(GBytes) dependencies = NULL;
-        result = work(context, &dependencies, error);
+        g_autoptr(GBytes) made = work(context, &dependencies, error);
+        /* A compiler that follows a link out of the copy names the work tree. */
+        g_autoptr(GBytes) plain = made ? with_paths(made, redirect_undo_text) : NULL;
+        result = plain ? with_paths(plain, redirect_text) : NULL;
         is_stored = result && dependencies && store_folder();
         if (result && dependencies)
             save(key, dependencies, result);

@@ -3,6 +3,7 @@
 #include "jobs/dependencies.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 #include "jobs/asked_names.h"
 #include "jobs/store.h"
 
@@ -93,14 +94,25 @@ static const GArray *folder_entries(const char *folder, const char *stamp)
     return g_hash_table_lookup(listings, version);
 }
 
+/* The same for a folder and for a link that stands in for it in a copy of the work tree. */
+static const char *describe_entry(const char *folder, const FolderEntry *entry)
+{
+    if (entry->type == DT_REG || entry->type == DT_DIR)
+        return intern_format("%s%s", entry->name, entry->type == DT_DIR ? "/" : "");
+    const char *path = path_join(folder, entry->name);
+    if (redirect_undo(path_real(path)) != redirect_undo(path))
+        return intern_format("%s ->", entry->name);
+    return intern_format("%s%s", entry->name, g_file_test(path, G_FILE_TEST_IS_DIR) ? "/" : "");
+}
+
 /* Stands for those entries that an #include may name. */
-static const char *listing_sum(const GArray *entries, GHashTable *names)
+static const char *listing_sum(const char *folder, const GArray *entries, GHashTable *names)
 {
     bool all = g_hash_table_contains(names, ANY_NAME);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH_VALUE (const FolderEntry, entry, entries)
         if (g_hash_table_contains(names, entry->name) || (all && *entry->name != '.'))
-            g_ptr_array_add(found, (void *)intern_format("%s/%d", entry->name, entry->type));
+            g_ptr_array_add(found, (void *)describe_entry(folder, entry));
     strings_sort(found);
     return store_key(found);
 }
@@ -128,7 +140,7 @@ static void watch_folder(Collector *collector, const char *folder, unsigned dept
     bool settled = file_was_settled(folder, collector->started);
     const GArray *entries = folder_entries(folder, stamp);
     write_row(collector->rows,
-              (Row){ROW_FOLDER, folder, settled ? stamp : unknown, listing_sum(entries, collector->names)});
+              (Row){ROW_FOLDER, folder, settled ? stamp : unknown, listing_sum(folder, entries, collector->names)});
     FOR_EACH_VALUE (const FolderEntry, entry, entries) {
         if (!g_hash_table_contains(collector->names, entry->name))
             continue;
@@ -209,8 +221,8 @@ bool dependencies_hold(GBytes *dependencies)
             return false;
         if (row.kind == ROW_FOLDER && !g_hash_table_size(names))
             names_add_path(names, joined);
-        const char *sum =
-            row.kind == ROW_FILE ? content_sum(row.path, stamp) : listing_sum(folder_entries(row.path, stamp), names);
+        const char *sum = row.kind == ROW_FILE ? content_sum(row.path, stamp)
+                                               : listing_sum(row.path, folder_entries(row.path, stamp), names);
         if (!g_str_equal(sum, row.sum))
             return false;
     }

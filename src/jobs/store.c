@@ -1,6 +1,7 @@
 #include "jobs/store.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 
 #include <glib/gstdio.h>
 #include <sys/stat.h>
@@ -19,7 +20,7 @@ void store_open(void)
     /* Entries are believed, so nobody else may be able to write them. */
     if (g_mkdir_with_parents(path, 0700) == 0 && stat(path, &status) == 0 && status.st_uid == geteuid() &&
         (!(status.st_mode & 077) || chmod(path, status.st_mode & 0700) == 0))
-        folder = path_real(path);
+        folder = redirect_undo(path_real(path));
 }
 
 const char *store_folder(void)
@@ -30,8 +31,11 @@ const char *store_folder(void)
 const char *store_key(const GPtrArray *parts)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GString) text = g_string_new("");
     FOR_EACH (const char, part, parts)
-        g_checksum_update(sum, (const unsigned char *)part, (gssize)strlen(part) + 1);
+        g_string_append_len(text, part, (gssize)strlen(part) + 1);
+    redirect_undo_text(text);
+    g_checksum_update(sum, (const unsigned char *)text->str, (gssize)text->len);
     return intern(g_checksum_get_string(sum));
 }
 

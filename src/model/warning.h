@@ -7,6 +7,7 @@ typedef struct {
     const char *file;
     unsigned line;
     const char *message;
+    bool is_advice; /* it leaves out nothing that was asked for, so it fails no run */
 } Warning;
 
 static inline GArray *warnings_new(void)
@@ -16,7 +17,7 @@ static inline GArray *warnings_new(void)
 
 static inline void warnings_add(GArray *warnings, const char *file, unsigned line, const char *message)
 {
-    Warning added = {file, line, intern(message)};
+    Warning added = {.file = file, .line = line, .message = intern(message)};
     FOR_EACH_VALUE (const Warning, known, warnings)
         if (known->file == file && known->message == added.message)
             return;

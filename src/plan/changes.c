@@ -1,18 +1,24 @@
 #include "plan/changes.h"
-#include "plan/peers.h"
 
 #include "base/path.h"
 #include "plan/offers.h"
+#include "plan/peers.h"
 #include "plan/prefix.h"
+#include "side/shader/files.h"
 #include "text/outline.h"
 
-typedef struct {
+#include <sys/stat.h>
+
+struct Changes {
     const Planner *planner;
-    const GPtrArray *edited;
+    GPtrArray *edited;
     GHashTable *names;      /* of the edited files, without their folders */
     GHashTable *includable; /* those that a macro may name */
     GHashTable *touched;    /* a file or a Compilation -> the edited file that bears on it, or NULL */
-} Changes;
+    GHashTable *starts;     /* the folders in or below which a source defines main() */
+    GPtrArray *folders;     /* those of the programs that the edit reaches */
+    GPtrArray *programs;    /* as changes_programs() gives them */
+};
 
 /* An edited file may be new or gone, so a name is enough: in an #include, in __has_include, or in a macro for either.
  */
@@ -74,7 +80,7 @@ static void add_reach(const Compilation *source, const char *file, GHashTable *f
         g_hash_table_add(files, reached);
 }
 
-void changes_add_prefix_files(const Compilation *source, GHashTable *headers, GHashTable *files)
+static void add_prefix_files(const Compilation *source, GHashTable *headers, GHashTable *files)
 {
     FOR_EACH (const char, forced, search_forced(source->search))
         add_reach(source, forced, files);
@@ -91,12 +97,13 @@ static const char *edit_of_prefix(const Changes *changes, const Compilation *sou
         return NULL;
     g_autoptr(GHashTable) set = g_hash_table_new(NULL, NULL);
     g_hash_table_add(set, (void *)source->file);
-    changes_add_prefix_files(source, headers, set);
+    add_prefix_files(source, headers, set);
     g_autoptr(GPtrArray) files = strings_of_set(set);
     return edit_of_files(changes, source, files);
 }
 
-GPtrArray *changes_whole_sources(const Planner *planner, const Compilation *device)
+/* The sources (Compilation) besides its own of which all counts for a device source. */
+static GPtrArray *whole_sources(const Planner *planner, const Compilation *device)
 {
     GPtrArray *sources = hosts_tied_to(planner, device);
     g_ptr_array_extend_and_steal(sources, peers_of(planner, device));
@@ -115,7 +122,7 @@ static const char *edit_of_device(const Changes *changes, const Compilation *dev
     FOR_EACH_VALUE (const Sharer, sharer, sharers)
         if (!edit)
             edit = edit_of_prefix(changes, sharer->source, sharer->headers);
-    g_autoptr(GPtrArray) others = changes_whole_sources(changes->planner, device);
+    g_autoptr(GPtrArray) others = whole_sources(changes->planner, device);
     FOR_EACH (const Compilation, other, others)
         if (!edit)
             edit = edit_of_source(changes, other);
@@ -148,20 +155,174 @@ static bool may_be_computed(const Project *project, const char *file)
     return strstr(project->graph->macro_flags->str, path_name(file)) != NULL;
 }
 
-void changes_keep_affected(const Planner *planner, GArray *targets, const GPtrArray *edited)
+/* Whether the file says how all others are checked or built. */
+static bool is_setting(const Settings *settings, const char *file)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) includable = g_hash_table_new(NULL, NULL);
-    FOR_EACH (char, file, edited) {
-        g_hash_table_add(names, (void *)path_name(file));
-        if (planner->project->graph->has_all_macros && may_be_computed(planner->project, file))
-            g_hash_table_add(includable, file);
+    const Config *config = settings->config;
+    if ((config->path && file == path_real(config->path)) || file == config->baseline ||
+        strings_contain(config->responses, file))
+        return true;
+    return text_matches(path_name(file),
+                        "\\A(\\.kabicheck.*|\\.git(modules|ignore)|\\.pre-commit-config\\.yaml|compile_commands\\.json|"
+                        "CMakeLists\\.txt|meson\\.build|(GNUm|M|m)akefile.*|setup\\.py|.*\\.(rsp|cmake|mk))\\z");
+}
+
+/* A folder or a shader that is gone leaves no trace of what it held or served. */
+static bool leaves_no_trace(const char *file)
+{
+    bool may_be_folder = !strchr(path_name(file), '.') && !tree_is_document(file);
+    return (may_be_folder || path_is_shader(file)) && !path_exists(file);
+}
+
+/* In seconds; 0 for a file that is gone. */
+static int64_t time_of(const char *file)
+{
+    struct stat status;
+    return stat(file, &status) == 0 ? status.st_mtime : 0;
+}
+
+/* No text says what a build made from what. As for make, what is older than every edit was made from none of them. */
+static int64_t time_of_first_edit(const GPtrArray *edited)
+{
+    enum { CLOCK_SLACK = 2 };
+    int64_t first = INT64_MAX;
+    FOR_EACH (const char, file, edited)
+        if (!tree_is_document(file))
+            first = MIN(first, time_of(file) - CLOCK_SLACK);
+    return first;
+}
+
+static bool bears_on_everything(const Planner *planner)
+{
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+    FOR_EACH (const char, file, planner->settings->files) {
+        if (is_setting(planner->settings, file) || leaves_no_trace(file))
+            return true;
+        if (!tree_is_code(file) && !path_is_shader(file))
+            strings_add(scripts, file, NULL);
     }
-    Changes changes = {planner, edited, names, includable, touched};
+    return planner->project->database && time_of(planner->project->database) >= time_of_first_edit(scripts);
+}
+
+/* config.h is made from config.h.in, even where git does not ignore it. */
+static bool has_edited_template(const GPtrArray *edited, const char *file)
+{
+    size_t length = strlen(path_name(file));
+    FOR_EACH (const char, template, edited)
+        if (g_str_has_prefix(path_name(template), path_name(file)) && path_name(template)[length] == '.')
+            return true;
+    return false;
+}
+
+static void add_generated(Changes *changes, GHashTable *readers)
+{
+    const GPtrArray *edited = changes->planner->settings->files;
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    FOR_EACH (char, file, changes->planner->project->tree->files)
+        g_hash_table_add(own, file);
+    g_autoptr(GPtrArray) templates = g_ptr_array_new();
+    FOR_EACH (const char, file, edited)
+        if (!tree_is_code(file))
+            strings_add(templates, file, NULL);
+    int64_t first = time_of_first_edit(edited);
+    g_autoptr(GPtrArray) files = strings_of_set(readers);
+    FOR_EACH (const char, file, files)
+        if (g_hash_table_contains(own, file) ? has_edited_template(templates, file) : time_of(file) >= first)
+            strings_add_once(changes->edited, file);
+}
+
+static void find_starts(Changes *changes, const GPtrArray *sources)
+{
+    FOR_EACH (const Compilation, source, sources) {
+        const Source *text = source_get(source->file);
+        if (!text || !strstr(text->code, "main") || !text_matches(text->code, "\\bint\\s+main\\s*\\("))
+            continue;
+        const char *folder = path_folder(source->file);
+        while (g_hash_table_add(changes->starts, (void *)folder))
+            folder = path_folder(folder);
+    }
+}
+
+/* The nearest folder around the file that holds the start of a program. A library's is that of all its users. */
+static const char *program_folder(const Changes *changes, const char *file)
+{
+    const char *folder = path_folder(file);
+    while (strlen(folder) > 1 && !g_hash_table_contains(changes->starts, folder))
+        folder = path_folder(folder);
+    return folder;
+}
+
+bool changes_reach_program(const Changes *changes, const char *file)
+{
+    if (!changes)
+        return true;
+    const char *own = program_folder(changes, file);
+    FOR_EACH (const char, folder, changes->folders)
+        if (path_is_within(own, folder) || path_is_within(folder, own))
+            return true;
+    return false;
+}
+
+static void find_programs(Changes *changes)
+{
+    const Project *project = changes->planner->project;
+    g_autoptr(GPtrArray) sources = g_ptr_array_copy(project->devices, NULL, NULL);
+    g_ptr_array_extend(sources, project->hosts, NULL, NULL);
+    find_starts(changes, sources);
+    FOR_EACH (const Compilation, source, sources)
+        if (edit_of_source(changes, source))
+            strings_add_once(changes->folders, program_folder(changes, source->file));
+    FOR_EACH (const char, file, changes->edited)
+        if (tree_is_code(file) && !g_hash_table_contains(changes->planner->programs->hosts, file) &&
+            !g_hash_table_contains(changes->planner->programs->devices, file))
+            strings_add_once(changes->folders, program_folder(changes, file));
+    strings_extend(changes->programs, changes->edited);
+    FOR_EACH (const Compilation, source, sources)
+        if (changes_reach_program(changes, source->file))
+            strings_add(changes->programs, source->file, NULL);
+}
+
+Changes *changes_new(const Planner *planner)
+{
+    if (!planner->settings->changed || bears_on_everything(planner))
+        return NULL;
+    Changes *changes = g_new(Changes, 1);
+    *changes = (Changes){.planner = planner,
+                         .edited = g_ptr_array_copy(planner->settings->files, NULL, NULL),
+                         .names = g_hash_table_new(NULL, NULL),
+                         .includable = g_hash_table_new(NULL, NULL),
+                         .touched = g_hash_table_new(NULL, NULL),
+                         .starts = g_hash_table_new(NULL, NULL),
+                         .folders = g_ptr_array_new(),
+                         .programs = g_ptr_array_new()};
+    add_generated(changes, planner->programs->devices);
+    add_generated(changes, planner->programs->hosts);
+    FOR_EACH (char, file, changes->edited) {
+        g_hash_table_add(changes->names, (void *)path_name(file));
+        if (planner->project->graph->has_all_macros && may_be_computed(planner->project, file))
+            g_hash_table_add(changes->includable, file);
+    }
+    find_programs(changes);
+    return changes;
+}
+
+const GPtrArray *changes_files(const Changes *changes)
+{
+    return changes ? changes->edited : NULL;
+}
+
+const GPtrArray *changes_programs(const Changes *changes)
+{
+    return changes ? changes->programs : NULL;
+}
+
+void changes_keep_affected(Changes *changes, GArray *targets)
+{
+    if (!changes)
+        return;
     unsigned kept = 0;
     FOR_EACH_VALUE (Target, target, targets) {
-        const char *edit = edit_of_target(&changes, target);
+        const char *edit = edit_of_target(changes, target);
         if (!edit)
             continue;
         target->reason = edit == target->file ? "it was edited" : intern_format("'%s' was edited", path_relative(edit));

@@ -149,7 +149,7 @@ void cover_choose(Cover *cover, GPtrArray *untried)
     Candidate *next = NULL;
     while ((next = best_candidate(cover, covered)) && cover->chosen->len < MOST_VIEWS &&
            failures->len < MOST_FAILURES) {
-        Attempt *attempt = includer_attempt(next->includer, next->headers, next->tied);
+        TextTry *attempt = includer_next_try(next->includer, next->headers, next->tied);
         next->attempt = attempt;
         settled &= attempt->tried;
         if (!attempt->tried && !g_ptr_array_find(untried, attempt, NULL))
@@ -169,7 +169,7 @@ void cover_choose(Cover *cover, GPtrArray *untried)
     FOR_EACH (Candidate, failure, failures)
         settle_failure(cover, failure, covered);
     while ((next = best_candidate(cover, covered))) {
-        next->attempt = includer_attempt(next->includer, next->headers, next->tied);
+        next->attempt = includer_next_try(next->includer, next->headers, next->tied);
         if (next->tied || loss_without(cover, next, covered) != LOSES_NOTHING) {
             warn(cover, next,
                  intern_format("the headers were not checked as this source includes them: the limit of %d ways to "
@@ -190,9 +190,9 @@ static void preprocess(void *data, G_GNUC_UNUSED void *context)
 
 static void try(void *data, void *selection)
 {
-    Attempt *attempt = data;
+    TextTry *attempt = data;
     progress_begin_step(intern_format("scanning %s", path_name(attempt->includer->source->file)));
-    attempt_try(attempt, selection);
+    text_try_run(attempt, selection);
     progress_end_step();
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     GHashTable *headers; /* the set for which it counts; the cover takes it */
     unsigned nearness;
     bool tied;              /* its own types and launches are of interest too */
-    const Attempt *attempt; /* set by covers_settle() */
+    const TextTry *attempt; /* set by covers_settle() */
 } Candidate;
 
 typedef struct {

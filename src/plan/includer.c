@@ -112,22 +112,22 @@ static bool sets_equal(GHashTable *a, GHashTable *b)
     return g_hash_table_size(a) == g_hash_table_size(b);
 }
 
-static Attempt *find_attempt(Includer *includer, TextKind kind, GHashTable *headers)
+static TextTry *find_attempt(Includer *includer, TextKind kind, GHashTable *headers)
 {
-    FOR_EACH (Attempt, attempt, includer->attempts)
+    FOR_EACH (TextTry, attempt, includer->attempts)
         if (attempt->kind == kind && (kind != TEXT_EXCERPT || sets_equal(attempt->headers, headers)))
             return attempt;
-    Attempt *attempt = g_new(Attempt, 1);
-    *attempt = (Attempt){includer, kind, .headers = g_hash_table_ref(headers)};
+    TextTry *attempt = g_new(TextTry, 1);
+    *attempt = (TextTry){includer, kind, .headers = g_hash_table_ref(headers)};
     g_ptr_array_add(includer->attempts, attempt);
     return attempt;
 }
 
-Attempt *includer_attempt(Includer *includer, GHashTable *headers, bool wants_whole)
+TextTry *includer_next_try(Includer *includer, GHashTable *headers, bool wants_whole)
 {
     const TextKind kinds[] = {wants_whole ? TEXT_WHOLE : TEXT_PREFIX, wants_whole ? TEXT_PREFIX : TEXT_WHOLE,
                               TEXT_EXCERPT};
-    Attempt *attempt = NULL;
+    TextTry *attempt = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && (!attempt || attempt->errors); i++) {
         bool possible = kinds[i] == TEXT_EXCERPT ? includer->keys != NULL : !includer->incomplete || !includer->keys;
         if (possible && (kinds[i] != TEXT_PREFIX || includer->prefix))
@@ -145,7 +145,7 @@ const char *text_errors(const Side *side, const char *file, const char *text, co
     return errors;
 }
 
-static const char *text_for(const Attempt *attempt, const Side *side)
+static const char *text_for(const TextTry *attempt, const Side *side)
 {
     const Includer *includer = attempt->includer;
     if (attempt->kind != TEXT_EXCERPT)
@@ -154,7 +154,7 @@ static const char *text_for(const Attempt *attempt, const Side *side)
     return view_excerpt(view, attempt->headers);
 }
 
-void attempt_try(Attempt *attempt, const Selection *selection)
+void text_try_run(TextTry *attempt, const Selection *selection)
 {
     const GPtrArray *sides = attempt->includer->sides;
     attempt->texts = g_ptr_array_new();

@@ -10,7 +10,7 @@ typedef struct {
     const Compilation *source;
     GPtrArray *sides;    /* Side: those that read it */
     const char *prefix;  /* NULL if only the whole source will do */
-    GPtrArray *attempts; /* Attempt */
+    GPtrArray *attempts; /* TextTry */
     bool chosen;         /* for some unit, so that another gets its compile for nothing */
 
     /* Set by includer_preprocess(): */
@@ -27,23 +27,23 @@ typedef struct {
     GHashTable *headers; /* those of an excerpt */
     bool tried;
 
-    /* Set by attempt_try(): */
+    /* Set by text_try_run(): */
     GPtrArray *texts;   /* for each side; NULL for the whole source */
     const char *errors; /* NULL if it compiles */
-} Attempt;
+} TextTry;
 
 /* The source up to the last of the headers, as the sides read it when `file` is checked. NULL if no side does. */
 Includer *includer_get(const Planner *planner, const Compilation *source, const char *file, GHashTable *headers);
 /* Stands for its compilers, and for their flags: all, or only those whose effect no preprocessor shows. */
 uint64_t includer_compilers(const Includer *includer, bool all_flags);
 /* The first way to compile these headers that is not known to fail, or else the last. */
-Attempt *includer_attempt(Includer *includer, GHashTable *headers, bool wants_whole);
+TextTry *includer_next_try(Includer *includer, GHashTable *headers, bool wants_whole);
 
 /* Makes the keys of preprocessed includers differ where they set a library up in different ways. */
 void includers_tell_apart(const GPtrArray *includers);
 
 /* These run compilers, and any thread may call them. */
 void includer_preprocess(Includer *includer);
-void attempt_try(Attempt *attempt, const Selection *selection);
+void text_try_run(TextTry *attempt, const Selection *selection);
 /* What a scan of the text says against it, or NULL. */
 const char *text_errors(const Side *side, const char *file, const char *text, const Selection *selection);

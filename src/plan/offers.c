@@ -59,13 +59,9 @@ Cover *offer_hosts(const Planner *planner, const Target *target, GHashTable *hea
     g_autoptr(GArray) sharers = programs_sharers(planner->programs, target->device, headers);
     FOR_EACH_VALUE (const Sharer, sharer, sharers) {
         bool is_tied = g_ptr_array_remove(tied, (void *)sharer->source);
-        bool was_view = target->hosts && g_hash_table_contains(target->hosts, sharer->source->file);
-        if (target->hosts_suffice && !was_view && !is_tied)
-            continue;
         Includer *includer = includer_get(planner, sharer->source, target->file, planner->shared);
         if (!includer)
             continue;
-        includer->chosen |= was_view;
         offer(cover, includer, sharer->headers, sources_nearness(sharer->source, target->device), is_tied);
     }
     g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL);

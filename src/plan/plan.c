@@ -1,59 +1,13 @@
-#include "plan/planner.h"
+#include "plan/plan.h"
 
 #include "base/path.h"
 #include "link/calls.h"
+#include "link/census.h"
 #include "plan/changes.h"
-#include "plan/history.h"
 #include "plan/peers.h"
 #include "plan/shaders.h"
 #include "plan/targets.h"
-#include "project/build/database.h"
 #include "side/shader/files.h"
-
-Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason)
-{
-    const Config *config = planner->settings->config;
-    Unit *unit = unit_new(file, reason);
-    selection_extend(&unit->selection, &planner->settings->selection);
-    g_autoptr(GPtrArray) all = config_settings_for(config, file, NULL);
-    FOR_EACH (const PathSettings, settings, all)
-        selection_extend(&unit->selection, &settings->selection);
-    g_array_append_vals(unit->warnings, config->warnings->data, config->warnings->len);
-    return unit;
-}
-
-/* Strings are interned, so their addresses stand for them. */
-static const char *view_identity(const View *view)
-{
-    const Side *side = view->side;
-    g_autoptr(GPtrArray) files = strings_of_set(view->files);
-    const char *const parts[] = {side->name,
-                                 side->architecture,
-                                 side->program,
-                                 side->host_program,
-                                 side->host_target,
-                                 strings_join(side->flags, "\n"),
-                                 strings_join(side->found_folders, "\n"),
-                                 view->file,
-                                 view->text,
-                                 strings_join(files, "\n")};
-    g_autoptr(GString) identity = g_string_new(side->named ? "named" : "default");
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        g_string_append_printf(identity, " %p", (const void *)intern(parts[i]));
-    return intern(identity->str);
-}
-
-const View *planner_share_view(const Planner *planner, View *view)
-{
-    const char *identity = view_identity(view);
-    const View *known = g_hash_table_lookup(planner->plan->views, identity);
-    if (known) {
-        view_free(view);
-        return known;
-    }
-    g_hash_table_insert(planner->plan->views, (void *)identity, view);
-    return view;
-}
 
 static bool in_shard(const Settings *settings, unsigned index)
 {
@@ -135,19 +89,6 @@ static bool plan_named_files(Planner *planner, GError **error)
     return true;
 }
 
-/* Whether the file says how all others are checked. A database is made anew when the build's own files change. */
-static bool is_setting(const Settings *settings, const char *file)
-{
-    const Config *config = settings->config;
-    const char *name = path_name(file);
-    if ((config->path && file == path_real(config->path)) || file == config->baseline ||
-        strings_contain(config->responses, file) ||
-        text_matches(name, "\\A(\\.kabicheck.*|\\.gitmodules|compile_commands\\.json|.*\\.rsp)\\z"))
-        return true;
-    return text_matches(name, "\\A(CMakeLists\\.txt|.*\\.cmake|meson\\.build)\\z") &&
-           (settings->database || (!config->no_database && database_find(config->root)));
-}
-
 /* With no configuration to say what the project is, the current folder narrows it. A folder with no device source, such
  * as the build's, does not. */
 static const char *folder_to_check(const Planner *planner)
@@ -161,71 +102,64 @@ static const char *folder_to_check(const Planner *planner)
     return planner->plan->root;
 }
 
-static void plan_targets(Planner *planner, GArray *targets)
-{
-    units_add(planner, targets);
-    peers_add(planner, targets);
-    history_watch(planner->plan->history, targets);
-}
-
-/* A device source that is compiled all the same still needs its calls, and the definitions with which they build it. */
-static void plan_unchanged_calls(Planner *planner, GArray *targets, const char *folder)
+static void say_nothing_was_found(const Planner *planner)
 {
     Plan *plan = planner->plan;
-    history_narrow(plan->history, targets);
-    if (targets->len) {
-        crossings_follow_project(planner, targets, folder, planner->settings->files);
-        plan_targets(planner, targets);
-        return;
-    }
-    plan->spared = true;
-    strings_add(plan->notes, "no launch was followed again: none can have changed since the last pass", NULL);
-}
-
-static bool plan_project(Planner *planner, bool thorough, GError **error)
-{
-    const Settings *settings = planner->settings;
-    Plan *plan = planner->plan;
-    strings_extend(plan->notes, planner->project->notes);
-    bool everything = !settings->changed;
-    FOR_EACH (const char, file, settings->files)
-        everything |= is_setting(settings, file);
-    const char *folder = folder_to_check(planner);
-    g_autoptr(GArray) targets = targets_of_project(planner, folder, error);
-    if (!targets)
-        return false;
-    if (!everything)
-        changes_keep_affected(planner, targets, settings->files);
-    if (targets->len && planner->project->database_fault)
-        return FAIL(error, "%s", planner->project->database_fault);
-    bool has_shaders = shaders_plan_project(planner, folder, everything ? NULL : settings->files);
-    plan->history = history_new(planner);
-    if (everything && !settings->sharded && folder == plan->root)
-        history_watch_all_calls(plan->history);
-    /* A probe or a binary is a question that the last run did not answer. */
-    bool may_spare = !everything && !thorough && !settings->probe && !settings->probe_bundle && !settings->against->len;
-    if (may_spare && !settings->sharded && history_spares_calls(plan->history, settings->files)) {
-        plan_unchanged_calls(planner, targets, folder);
-        return true;
-    }
-    bool has_calls = crossings_follow_project(planner, targets, folder, everything ? NULL : settings->files);
-    if (!targets->len && (has_shaders || has_calls))
-        return true;
-    if (!targets->len && settings->changed)
+    if (planner->settings->changed)
         strings_add(plan->notes, "the edited files affect no GPU code", NULL);
-    else if (!targets->len)
+    else
         strings_add(plan->errors,
                     intern_format(
                         "no device source was found under '%s': no .cu, .hip or .cl file, and none that defines "
                         "a kernel; name a header, as in 'kabicheck params.h', or list it under 'files' in " CONFIG_NAME,
                         plan->root),
                     NULL);
-    else if (everything && !settings->config->files->len)
+}
+
+/* A shard settles only its own calls, so it counts none that another may have. */
+static GArray *take_census(const Planner *planner, const char *folder)
+{
+    g_autoptr(GPtrArray) followed = crossings_sources(planner);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    return census_take(
+        &(CensusScope){.project = planner->project,
+                       .folder = folder,
+                       .followed = followed,
+                       .edited = planner->settings->shards > 1 ? none : changes_programs(planner->changes)});
+}
+
+/* A report that a program reads, or that later steps work on, has to be whole. */
+static bool may_stop_at_mismatch(const Settings *settings)
+{
+    return settings->task == TASK_CHECK && settings->format == FORMAT_TEXT && !settings->output &&
+           !settings->write_baseline && !settings->show && !settings->against->len && !settings->probe &&
+           !settings->probe_bundle;
+}
+
+static bool plan_project(Planner *planner, GError **error)
+{
+    const Settings *settings = planner->settings;
+    Plan *plan = planner->plan;
+    strings_extend(plan->notes, planner->project->notes);
+    const char *folder = folder_to_check(planner);
+    g_autoptr(GArray) targets = targets_of_project(planner, folder, error);
+    if (!targets)
+        return false;
+    Changes *changes = planner->changes = changes_new(planner);
+    changes_keep_affected(changes, targets);
+    if (targets->len && planner->project->database_fault)
+        return FAIL(error, "%s", planner->project->database_fault);
+    bool has_shaders = shaders_plan_project(planner, folder, changes_files(changes));
+    bool has_calls = crossings_follow_project(planner, targets, folder, changes_programs(changes));
+    plan->census = take_census(planner, folder);
+    if (!targets->len && !has_shaders && !has_calls && !plan->census->len)
+        say_nothing_was_found(planner);
+    if (targets->len && !changes && !settings->config->files->len)
         plan->other_files = project_other_files(planner->project, folder);
     keep_shard(settings, targets);
-    if (may_spare)
-        history_narrow(plan->history, targets);
-    plan_targets(planner, targets);
+    units_add(planner, targets);
+    peers_add(planner, targets);
+    plan->stops_at_mismatch = changes && may_stop_at_mismatch(settings);
     return true;
 }
 
@@ -249,12 +183,8 @@ bool plan_needs_project(const Settings *settings)
     return false;
 }
 
-const Plan *plan_make(const Settings *settings, Project *project, bool thorough, GError **error)
+bool plan_make(Plan *plan, const Settings *settings, Project *project, GError **error)
 {
-    /* A run makes two at most. */
-    static Plan plans[2];
-    static Planner planners[2];
-    Plan *plan = &plans[thorough];
     *plan = (Plan){.units = g_ptr_array_new(),
                    .views = g_hash_table_new(NULL, NULL),
                    .root = project ? project->tree->root : settings->config->root,
@@ -262,15 +192,14 @@ const Plan *plan_make(const Settings *settings, Project *project, bool thorough,
                    .notes = g_ptr_array_new(),
                    .errors = g_ptr_array_new(),
                    .partial = settings->changed || settings->sharded};
-    Planner *planner = &planners[thorough];
-    *planner = (Planner){settings,
-                         project,
-                         plan,
-                         project ? programs_new(project) : NULL,
+    Planner *planner = plan->planner = g_new(Planner, 1);
+    *planner = (Planner){.settings = settings,
+                         .project = project,
+                         .plan = plan,
+                         .programs = project ? programs_new(project) : NULL,
                          .shared = g_hash_table_new(NULL, NULL),
                          .includers = g_hash_table_new(NULL, NULL),
-                         .goals = g_hash_table_new(NULL, NULL),
-                         .meanings = g_hash_table_new(NULL, NULL)};
+                         .goals = g_hash_table_new(NULL, NULL)};
     if (project)
         strings_extend(plan->errors, project->errors);
     bool planned = false;
@@ -279,12 +208,12 @@ const Plan *plan_make(const Settings *settings, Project *project, bool thorough,
     else if (names_files(settings))
         planned = plan_named_files(planner, error);
     else
-        planned = plan_project(planner, thorough, error);
+        planned = plan_project(planner, error);
     crossings_assign(planner);
     if (settings->sharded)
         strings_add(plan->notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,
                                   settings->shards),
                     NULL);
-    return planned ? plan : NULL;
+    return planned;
 }

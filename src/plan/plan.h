@@ -6,23 +6,24 @@
 #include "project/project.h"
 #include "settings/settings.h"
 
-typedef struct History History;
+typedef struct Planner Planner;
 
 /* It stays for the run. */
 typedef struct {
-    GPtrArray *units;     /* Unit, in the order of the report */
-    GHashTable *views;    /* owns them; units that need the same view share it */
-    const char *root;     /* of the project */
-    GPtrArray *borrowed;  /* folders of other people's code: submodules, and what a build fetched */
-    GPtrArray *notes;     /* messages: what the user should know of the run as a whole */
-    GPtrArray *errors;    /* messages: what was asked for and cannot be checked */
-    unsigned other_files; /* of a project: those that are not GPU code */
-    bool partial;         /* --changed or --shard: only a part of the project is checked */
-    bool spared;          /* something that the edit affects need not be checked again */
-    History *history;     /* for history_keep(); NULL unless the run is a project's */
+    GPtrArray *units;       /* Unit, in the order of the report */
+    GHashTable *views;      /* owns them; units that need the same view share it */
+    const char *root;       /* of the project */
+    GPtrArray *borrowed;    /* folders of other people's code: submodules, and what a build fetched */
+    GPtrArray *notes;       /* messages: what the user should know of the run as a whole */
+    GPtrArray *errors;      /* messages: what was asked for and cannot be checked */
+    GArray *census;         /* CensusEntry; NULL if the user named the files */
+    unsigned other_files;   /* of a project: those that are not GPU code */
+    bool partial;           /* --changed or --shard: only a part of the project is checked */
+    bool stops_at_mismatch; /* a hook's user waits, and will come back after the first */
+    Planner *planner;       /* what made it, and owns what the units point to */
 } Plan;
 
 /* Whether the run needs to know the project, or checks its files by themselves. */
 bool plan_needs_project(const Settings *settings);
-/* `project` is NULL if it is not needed. If `thorough`, no source stands for another. */
-const Plan *plan_make(const Settings *settings, Project *project, bool thorough, GError **error);
+/* `project` is NULL if it is not needed. */
+bool plan_make(Plan *plan, const Settings *settings, Project *project, GError **error);

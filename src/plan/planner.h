@@ -4,18 +4,20 @@
 #include "link/programs.h"
 #include "plan/plan.h"
 
+typedef struct Changes Changes;
 typedef struct Crossings Crossings;
 
-typedef struct {
+struct Planner {
     const Settings *settings;
     Project *project; /* NULL if files are checked by themselves */
     Plan *plan;
     const Programs *programs; /* NULL with no project */
     GHashTable *shared;       /* the set of files that any device source may read */
+    Changes *changes;         /* NULL unless the run is narrowed to what an edit reaches */
     Crossings *crossings;     /* NULL until a source may hold one */
     /* What has been worked out once, and is asked for again: */
-    GHashTable *includers, *goals, *meanings;
-} Planner;
+    GHashTable *includers, *goals;
+};
 
 /* A unit with no views yet, and with what the user and the configuration ask for this file. */
 Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason);

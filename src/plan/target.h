@@ -7,11 +7,7 @@ typedef struct {
     const char *file;          /* what the report names */
     const Compilation *device; /* what the devices read whole; NULL for a header that they reach through includers */
     const char *reason;        /* why it is checked, for --plan */
-    /* The files of the host sources that were its views when it last passed, or NULL. If `hosts_suffice`, no edit since
-     * can have made another host source see its headers in a new way. */
-    GHashTable *hosts;
-    bool hosts_suffice;
-    struct Unit *unit; /* once it is planned; for a header, the last of several */
+    struct Unit *unit;         /* once it is planned; for a header, the last of several */
 } Target;
 
 /* Whether it is a device source, and no header or host file. */

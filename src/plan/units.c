@@ -55,15 +55,20 @@ static Draft *draft_new(const Planner *planner, Target *target, const Compilatio
     return draft;
 }
 
-static void add_warnings(Unit *unit, const Cover *cover)
+/* Who names a header asks about the header, and not about every way in which the project includes it. */
+static void add_warnings(const Planner *planner, Unit *unit, const Cover *cover)
 {
+    const Settings *settings = planner->settings;
+    unsigned first = unit->warnings->len;
     g_array_append_vals(unit->warnings, cover->warnings->data, cover->warnings->len);
     g_array_append_vals(unit->warnings, cover->remarks->data, cover->remarks->len);
+    for (unsigned i = first; i < unit->warnings->len; i++)
+        g_array_index(unit->warnings, Warning, i).is_advice = cover->goal && settings->files->len && !settings->changed;
 }
 
 static void add_chosen(const Planner *planner, Unit *unit, const Candidate *chosen)
 {
-    const Attempt *attempt = chosen->attempt;
+    const TextTry *attempt = chosen->attempt;
     g_autoptr(GPtrArray) untried = g_ptr_array_new();
     g_ptr_array_add(untried, attempt->kind == TEXT_WHOLE ? NULL : (void *)chosen->includer->prefix);
     bool all_counts = chosen->tied && attempt->kind == TEXT_WHOLE;
@@ -77,14 +82,14 @@ static void draft_header(const Planner *planner, Target *target, const Cover *de
     FOR_EACH (const Candidate, chosen, devices->chosen) {
         Draft *draft = draft_new(planner, target, chosen->includer->source);
         add_chosen(planner, draft->unit, chosen);
-        add_warnings(draft->unit, devices);
+        add_warnings(planner, draft->unit, devices);
         g_ptr_array_add(drafts, draft);
     }
     if (devices->chosen->len)
         return;
     Draft *draft = draft_new(planner, target, project_as_shared(planner->project, target->file));
     views_add(planner, draft->unit, draft->device, NULL, NULL);
-    add_warnings(draft->unit, devices);
+    add_warnings(planner, draft->unit, devices);
     g_ptr_array_add(drafts, draft);
 }
 
@@ -177,7 +182,7 @@ static void add_hosts(const Planner *planner, Draft *draft)
     Unit *unit = draft->unit;
     FOR_EACH (const Candidate, chosen, draft->hosts->chosen)
         add_chosen(planner, unit, chosen);
-    add_warnings(unit, draft->hosts);
+    add_warnings(planner, unit, draft->hosts);
     if (draft->hosts->chosen->len)
         return;
     bool has_includer = !draft->target->device && draft->device->file != unit->file;
@@ -219,7 +224,7 @@ static void note_excerpts(const Planner *planner)
     for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
         const Includer *includer = value;
         bool in_part = includer->incomplete;
-        FOR_EACH (const Attempt, attempt, includer->attempts)
+        FOR_EACH (const TextTry, attempt, includer->attempts)
             if (attempt->kind == TEXT_EXCERPT && attempt->tried)
                 in_part = !attempt->errors;
         if (in_part)

@@ -2,32 +2,53 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "base/redirect.h"
 #include "base/scratch.h"
 
 #define LIST_IGNORED "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
 
-/* Runs git in the folder. `records` gets the parts of its output, which zero bytes end. */
-static bool run_git(const char *folder, const char *const *words, GPtrArray *records, GError **error)
+GString *git_output(const char *folder, const char *index, const char *const *words, GError **error)
 {
     const char *git = path_find_program("git");
-    if (!git)
-        return FAIL(error, "git is not installed");
-    g_auto(Command) command = {.arguments = g_ptr_array_new(), .folder = folder};
+    if (!git) {
+        (void)FAIL(error, "git is not installed");
+        return NULL;
+    }
+    g_auto(Command) command = {.arguments = g_ptr_array_new(), .folder = redirect_undo(folder)};
     g_auto(Output) output = {0};
     /* In a hook, these variables name the repository of the commit, which is not that of a submodule. */
     strings_add(command.arguments, "/usr/bin/env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE", NULL);
-    /* A repository's configuration could name a program as its monitor. */
-    strings_add(command.arguments, git, "-c", "core.fsmonitor=false", NULL);
+    if (index)
+        strings_add(command.arguments, intern_format("GIT_INDEX_FILE=%s", index), NULL);
+    /* A repository's configuration could name a program as its monitor. `status` would refresh the index. */
+    strings_add(command.arguments, git, "-c", "core.fsmonitor=false", "--no-optional-locks", NULL);
     for (; *words; words++)
-        strings_add(command.arguments, *words, NULL);
+        strings_add(command.arguments, redirect_undo(*words), NULL);
     if (!process_run(&command, &output, error))
-        return false;
-    if (output.status != 0)
-        return FAIL(error, "git says \"%s\"", text_capture(output.err->str, "\\A(?:(?s).*^fatal: )?(.*)"));
-    const GString *out = output.out;
+        return NULL;
+    if (output.status == 0)
+        return g_steal_pointer(&output.out);
+    (void)FAIL(error, "git says \"%s\"", text_capture(output.err->str, "\\A(?:(?s).*^fatal: )?(.*)"));
+    return NULL;
+}
+
+GPtrArray *git_records(const char *folder, const char *index, const char *const *words, GError **error)
+{
+    g_autoptr(GString) out = git_output(folder, index, words, error);
+    if (!out)
+        return NULL;
+    GPtrArray *records = g_ptr_array_new();
     for (const char *record = out->str; record < out->str + out->len; record += strlen(record) + 1)
         strings_add(records, record, NULL);
-    return true;
+    return records;
+}
+
+/* Adds the records to the list. */
+static bool run_git(const char *folder, const char *const *words, GPtrArray *list, GError **error)
+{
+    g_autoptr(GPtrArray) records = git_records(folder, NULL, words, error);
+    strings_extend(list, records);
+    return records != NULL;
 }
 
 /* An empty repository of our own lets git read the .gitignore files of any folder. */

@@ -3,6 +3,12 @@
 
 #include "base/text.h"
 
+/* Runs git in the folder, with another index than the repository's if that is not NULL. Gives what it printed, or NULL.
+ */
+GString *git_output(const char *folder, const char *index, const char *const *words, GError **error);
+/* The same, as the parts that zero bytes end. */
+GPtrArray *git_records(const char *folder, const char *index, const char *const *words, GError **error);
+
 /* Adds to the set what git ignores under the folder: files that are not committed, and folders that hold nothing else.
  * The folder need not be in a repository, since a project that came as an archive still has its .gitignore. */
 bool git_list_ignored(const char *folder, GHashTable *ignored, GError **error);

@@ -113,7 +113,7 @@ static const char *settle(Cover *cover)
         g_autoptr(GPtrArray) untried = g_ptr_array_new();
         cover_choose(cover, untried);
         settled = !untried->len;
-        FOR_EACH (Attempt, attempt, untried) {
+        FOR_EACH (TextTry, attempt, untried) {
             const char *name = path_name(attempt->includer->source->file);
             attempt->tried = true;
             if (g_str_has_prefix(name, "bad") || (g_str_has_prefix(name, "part") && attempt->kind != TEXT_EXCERPT))

@@ -19,17 +19,17 @@ typedef struct {
     Built built;
     const char *failure;   /* for OUTCOME_FAILED */
     const char *breakdown; /* how the compiler broke down on the text, if it did. To hang is no such thing. */
-} Attempt;
+} CompileTry;
 
-static void attempt_clear(Attempt *attempt)
+static void attempt_clear(CompileTry *attempt)
 {
     built_clear(&attempt->built);
     attempt->failure = NULL;
     attempt->breakdown = NULL;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CompileTry, attempt_clear)
 
-static Outcome compile_once(const Reading *reading, const char *text, Attempt *attempt)
+static Outcome compile_once(const Reading *reading, const char *text, CompileTry *attempt)
 {
     Invocation request = {
         .goal = GOAL_LAYOUTS, .text = text, .skip_bodies = reading->skip_bodies, .precompiled = reading->precompiled};
@@ -47,7 +47,7 @@ static Outcome compile_once(const Reading *reading, const char *text, Attempt *a
 }
 
 /* A precompiled header is given up at the first error that is no entry's. */
-static Outcome compile(Reading *reading, const char *text, Attempt *attempt)
+static Outcome compile(Reading *reading, const char *text, CompileTry *attempt)
 {
     Outcome outcome = compile_once(reading, text, attempt);
     bool entry_refused = outcome == OUTCOME_REFUSED && strstr(attempt->built.errors, HARNESS_FILE);
@@ -67,7 +67,7 @@ static void drop_fatal_entries(Reading *reading, unsigned first, unsigned count,
     Entry *entry = &g_array_index(reading->entries, Entry, first);
     g_autoptr(GArray) some = g_array_append_vals(g_array_new(false, false, sizeof(Entry)), entry, count);
     g_autofree char *text = harness_write(reading->includes, some, reading->side->keep);
-    g_auto(Attempt) attempt = {0};
+    g_auto(CompileTry) attempt = {0};
     compile(reading, text, &attempt);
     if (!attempt.breakdown)
         return;
@@ -82,11 +82,11 @@ static void drop_fatal_entries(Reading *reading, unsigned first, unsigned count,
 
 static bool compiles_alone(Reading *reading)
 {
-    g_auto(Attempt) attempt = {0};
+    g_auto(CompileTry) attempt = {0};
     return compile(reading, reading->includes, &attempt) == OUTCOME_ACCEPTED;
 }
 
-static Outcome compile_entries(Reading *reading, Attempt *attempt)
+static Outcome compile_entries(Reading *reading, CompileTry *attempt)
 {
     unsigned trials = MOST_TRIALS;
     Outcome outcome = OUTCOME_FAILED;
@@ -111,7 +111,7 @@ static const char *first_error(const char *errors)
 }
 
 /* Finds a way in which the file alone compiles. If there is none, `attempt` holds the file's own errors. */
-static Outcome make_file_compile(Reading *reading, Attempt *attempt)
+static Outcome make_file_compile(Reading *reading, CompileTry *attempt)
 {
     Outcome outcome = compile(reading, reading->includes, attempt);
     if (outcome != OUTCOME_REFUSED)
@@ -131,7 +131,7 @@ static Outcome make_file_compile(Reading *reading, Attempt *attempt)
         reading->skip_bodies = ways[i].skip_bodies;
         if (!ways[i].possible || !reading_force_include(reading, ways[i].forced_include, NULL))
             continue;
-        g_auto(Attempt) other = {0};
+        g_auto(CompileTry) other = {0};
         outcome = compile(reading, reading->includes, &other);
         if (outcome == OUTCOME_ACCEPTED && reading->skip_bodies)
             reading->result->body_error = first_error(errors);
@@ -147,7 +147,7 @@ static void restore_entries(Reading *reading, const GArray *asked)
     g_array_append_vals(g_array_set_size(reading->entries, 0), asked->data, asked->len);
 }
 
-static Outcome measure(Reading *reading, Attempt *attempt)
+static Outcome measure(Reading *reading, CompileTry *attempt)
 {
     g_autoptr(GArray) asked = g_array_copy(reading->entries);
     /* Where libclang only stands in for a GPU compiler, its errors say little. */
@@ -181,7 +181,7 @@ static void take_artifact(Reading *reading, GBytes *product)
 
 static void measure_alone(Reading *reading)
 {
-    g_auto(Attempt) attempt = {0};
+    g_auto(CompileTry) attempt = {0};
     switch (measure(reading, &attempt)) {
     case OUTCOME_ACCEPTED:
         take_artifact(reading, attempt.built.product);

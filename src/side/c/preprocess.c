@@ -1,9 +1,9 @@
 #include "side/c/preprocess.h"
 
 #include "base/hash.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/scratch.h"
+#include "base/wire.h"
 #include "jobs/cache.h"
 #include "jobs/dependencies.h"
 #include "side/c/excerpt.h"
@@ -104,7 +104,7 @@ static bool is_input(const Job *job, const EmittedFile *file)
     return file->path && !(job->view->text && file->path == job->view->file);
 }
 
-/* A line of JSON, and then the libraries' names. */
+/* A line of the wire, and then the libraries' names. */
 static GString *write_digests(const Job *job, const Emitted *emitted)
 {
     g_autoptr(Needs) needs = needs_new(emitted, NEEDS_FOR_LAYOUT);
@@ -113,12 +113,14 @@ static GString *write_digests(const Job *job, const Emitted *emitted)
         if (is_input(job, file) && !file->system)
             g_ptr_array_add(own, file);
     g_autofree uint64_t *digests = needs_digests(needs, own);
-    g_autoptr(json_t) files = json_array();
-    for (unsigned i = 0; i < own->len; i++)
-        json_array_append_new(
-            files, json_pack("[oo]", json_bytes(((const EmittedFile *)own->pdata[i])->path), json_number(digests[i])));
-    g_autoptr(json_t) all = json_pack("{sO sb}", "files", files, "incomplete", job->missing > 0);
-    g_autofree char *line = json_dumps(all, JSON_COMPACT);
+    WireWriter wire = wire_writer_new();
+    wire_put_number(&wire, job->missing > 0);
+    wire_put_number(&wire, own->len);
+    for (unsigned i = 0; i < own->len; i++) {
+        wire_put_text(&wire, ((const EmittedFile *)own->pdata[i])->path);
+        wire_put_number(&wire, digests[i]);
+    }
+    g_autofree char *line = wire_finish(&wire);
     GString *answer = g_string_append_c(g_string_new(line), '\n');
     g_autoptr(GHashTable) libraries = needs_of_libraries(needs);
     GHashTableIter each;
@@ -212,17 +214,16 @@ bool view_preprocess(const View *view, Preprocessed *preprocessed)
     g_autoptr(GBytes) answer = ask(view, NULL);
     size_t size = 0;
     const char *data = answer ? g_bytes_get_data(answer, &size) : NULL, *end = data ? memchr(data, '\n', size) : NULL;
-    g_autoptr(json_t) json = end ? json_loadb(data, (size_t)(end - data), 0, NULL) : NULL;
-    if (!json)
+    if (!end)
         return false;
-    *preprocessed = (Preprocessed){g_hash_table_new(NULL, NULL), g_array_new(false, false, sizeof(LibraryName)),
-                                   json_is_true(json_object_get(json, "incomplete"))};
+    g_auto(WireReader) wire = wire_reader_new(data);
+    *preprocessed = (Preprocessed){.digests = g_hash_table_new(NULL, NULL),
+                                   .libraries = g_array_new(false, false, sizeof(LibraryName)),
+                                   .incomplete = wire_take_number(&wire)};
     g_array_append_vals(preprocessed->libraries, end + 1, (size - (size_t)(end + 1 - data)) / sizeof(LibraryName));
-    const json_t *files = json_object_get(json, "files");
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const json_t *row = json_array_get(files, i);
-        g_hash_table_insert(preprocessed->digests, (void *)json_bytes_value(json_array_get(row, 0)),
-                            hash_key((uint64_t)json_integer_value(json_array_get(row, 1))));
+    for (uint64_t left = wire_take_number(&wire); left; left--) {
+        const char *file = wire_take_text(&wire);
+        g_hash_table_insert(preprocessed->digests, (void *)file, hash_key(wire_take_number(&wire)));
     }
     return true;
 }

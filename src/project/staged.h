@@ -1,0 +1,14 @@
+/* The commit that git's index would make. Neither the index nor the work tree is written. Paths are absolute. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    GPtrArray *edited; /* what the commit adds, changes or deletes: files, links and submodules */
+    bool needs_copy;   /* the work tree differs from it in something that a check may read */
+} Staged;
+
+bool staged_read(Staged *staged, const char *work_tree, GError **error);
+/* Writes the commit's files to PREFIX/WORK-TREE. What git does not track and the build made, such as a generated header
+ * or a compile database, is there too, and so are links to all that lies around the work tree. */
+bool staged_copy(const char *work_tree, const char *prefix, GError **error);

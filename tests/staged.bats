@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# --staged: the commit that git's index would make, whatever the work tree holds.
+load project
+load hook
+
+start_repository() {
+    mkdir "my prøject"
+    cd "my prøject" || return
+    git init -q
+}
+
+# What a run must leave as it is.
+snapshot() {
+    find . -type f -printf '%p %s %T@ %C@\n' | sort
+}
+
+@test "half of a change is refused, and an unstaged fault is not; nothing is written" {
+    start_repository
+    write k.cl '__kernel void fill(int n) {}'
+    opencl_host main.c int
+    save
+    write k.cl '__kernel void fill(long n) {}'
+    opencl_host main.c long
+    git add k.cl
+    touch k.cl
+    before=$(snapshot)
+    check 1 --staged
+    says "main.c:3:"
+    [[ $(snapshot) == "$before" ]]
+    git add main.c
+    opencl_host main.c int
+    check 0 --staged
+    check 1
+}
+
+@test "a copy has the database's flags and ignored headers, shares the cache, and is reported with the user's paths" {
+    start_repository
+    params include/params.h
+    kernel src/run.hip params.h
+    write src/main.cpp '#include "config.h"' '#include "params.h"' '#include "../../outside.h"'
+    write ../outside.h ''
+    write build/gen/config.h ''
+    write .gitignore build/
+    database src/run.hip "hipcc -x hip '-I$PWD/include' -c src/run.hip" \
+        src/main.cpp "c++ '-I$PWD/include' -Ibuild/gen -c src/main.cpp"
+    git add .
+    check 0 --builtin-headers
+    write notes.h 'never added'
+    check 0 --builtin-headers --staged -v
+    never_says kabicheck-reader
+    write build/gen/config.h '#define WIDE'
+    cd src
+    check 1 --builtin-headers --staged --json -o report.json
+    says "../include/params.h:7:"
+    [[ $(jq -r '.findings[0].location.file' report.json) == ../include/params.h ]]
+    run ! grep -F kabicheck- report.json
+    cd ..
+    check 1 --builtin-headers
+    says "include/params.h:7:"
+    never_says kabicheck-
+}
+
+@test "a header that was never added is not in the commit" {
+    start_repository
+    small_project
+    git add run.hip main.cpp
+    check 2 "${QUICK[@]}" --staged
+    says "'params.h' file not found"
+}
+
+@test "a deletion, a link and a submodule's commit are read from the index" {
+    mkdir library
+    (cd library && git init -q && write wide.h '#define WIDE' && save)
+    start_repository
+    params params.h
+    write run.hip '#define WIDE' '#include "params.h"' '__attribute__((global)) void run(Params) {}'
+    write main.cpp '#if __has_include("choice.h")' '#include "choice.h"' '#endif' '#include "params.h"'
+    git -c protocol.file.allow=always submodule -q add ../library library
+    write narrow.h ''
+    ln -s library/wide.h choice.h
+    save
+    git rm -q --cached choice.h
+    check 1 "${QUICK[@]}" --staged
+    ln -sfn narrow.h choice.h
+    git add choice.h
+    ln -sfn library/wide.h choice.h
+    check 1 "${QUICK[@]}" --staged
+    git add choice.h
+    (cd library && write wide.h '' && save)
+    git add library
+    git -C library checkout -q HEAD~
+    check 1 "${QUICK[@]}" --staged
+    check 0 "${QUICK[@]}"
+}
+
+@test "it needs a repository, and writes neither fixes nor a baseline" {
+    check 2 --staged
+    says "in no git repository"
+    check 2 --staged --fix
+    says "--staged changes no file"
+}
