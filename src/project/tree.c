@@ -49,6 +49,12 @@ bool tree_is_code(const char *path)
            path_has_extension(path, "h|hh|hpp|hxx|h++|H|cuh|clh|inl|inc|icc|ipp|tpp|tcc|txx|def");
 }
 
+bool tree_is_document(const char *path)
+{
+    return path_has_extension(path, "md|markdown|rst|adoc|html|pdf|svg|png|jpg|jpeg|gif") ||
+           text_matches(path_name(path), "\\A(README|LICEN[CS]E|COPYING|AUTHORS|CHANGELOG|NEWS)(\\.txt)?\\z");
+}
+
 static bool is_listed(const char *path)
 {
     return tree_is_code(path) || path_is_shader(path) || foreign_language_of(path);
@@ -142,7 +148,7 @@ static bool is_cmake_build(const char *folder)
     return holds(folder, "CMakeCache.txt") && !holds(folder, "CMakeLists.txt");
 }
 
-static bool is_hidden_or_generated(const char *folder)
+bool tree_is_hidden_or_generated(const char *folder)
 {
     const char *name = path_name(folder);
     /* What --keep-temps leaves has the harnesses, which hold kernels. */
@@ -191,7 +197,7 @@ static void visit(Walk *walk, Entry entry, unsigned char type)
         return;
     if (type == DT_DIR) {
         entry.borrowed |= g_ptr_array_find(walk->tree->borrowed, entry.path, NULL);
-        if (!is_hidden_or_generated(entry.path))
+        if (!tree_is_hidden_or_generated(entry.path))
             walk_folder(walk, entry);
     } else if (g_hash_table_add(walk->visited, (void *)entry.path)) {
         if (type == DT_LNK)

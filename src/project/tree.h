@@ -37,3 +37,7 @@ const char *tree_relative(const char *root, const char *path);
 
 /* By its extension: a source or a header. */
 bool tree_is_code(const char *path);
+/* By its name: for people to read, so that no build depends on it. */
+bool tree_is_document(const char *path);
+/* Whether the folder is hidden, or a tool made it, so that only its committed files are the project's. */
+bool tree_is_hidden_or_generated(const char *folder);
