@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include "base/redirect.h"
 #include "base/seen.h"
 
 #include <inttypes.h>
@@ -36,6 +37,7 @@ const char *path_stem(const char *path)
 
 const char *path_real(const char *path)
 {
+    path = redirect_path(path);
     const char *real = seen_answer(QUESTION_TARGET, path);
     if (real)
         return real;
@@ -46,7 +48,7 @@ const char *path_real(const char *path)
     if (plain_name && lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
         real = path_join(path_real(path_folder(path)), slash + 1);
     else
-        real = intern_taken(realpath(path, NULL));
+        real = redirect_path(intern_taken(realpath(path, NULL)));
     if (!real) {
         seen_note(QUESTION_EXISTS, path, "no");
         return intern_taken(g_canonicalize_filename(path, NULL));

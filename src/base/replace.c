@@ -1,6 +1,7 @@
 #include "base/replace.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,7 @@ bool file_can_be_replaced(const char *path, GError **error)
     } else if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
         return cannot_write(path, "it is a link that leads to no file", error);
     }
-    if (access(path_folder(path_real(path)), W_OK | X_OK) != 0)
+    if (access(path_folder(redirect_undo(path_real(path))), W_OK | X_OK) != 0)
         return cannot_write(path, g_strerror(errno), error);
     return true;
 }
@@ -88,7 +89,7 @@ static bool stage(const Replacement *replacement, GPtrArray *copies, GError **er
     const char *path = replacement->path;
     if (!file_can_be_replaced(path, error))
         return false;
-    g_autofree char *copy = g_build_filename(path_folder(path_real(path)), ".kabicheck-XXXXXX", NULL);
+    g_autofree char *copy = g_build_filename(path_folder(redirect_undo(path_real(path))), ".kabicheck-XXXXXX", NULL);
     int file = g_mkstemp_full(copy, O_WRONLY | O_CLOEXEC, path_exists(path) ? 0600 : 0666);
     if (file < 0)
         return cannot_write(path, g_strerror(errno), error);
@@ -109,7 +110,7 @@ bool files_replace(const Replacement *replacements, size_t count, GError **error
     for (size_t i = 0; whole && i < count; i++)
         whole = stage(&replacements[i], copies, error);
     for (unsigned i = 0; i < copies->len; i++) {
-        if (whole && g_rename(copies->pdata[i], path_real(replacements[i].path)) != 0)
+        if (whole && g_rename(copies->pdata[i], redirect_undo(path_real(replacements[i].path))) != 0)
             whole = cannot_write(replacements[i].path, g_strerror(errno), error);
         if (!whole)
             g_unlink(copies->pdata[i]);

@@ -28,8 +28,7 @@ void wire_put_text(WireWriter *writer, const char *text)
     g_hash_table_insert(writer->texts, (void *)text, GSIZE_TO_POINTER(number));
     g_autofree char *escaped = g_strescape(text, "\"");
     wire_put_number(writer, number);
-    wire_put_number(writer, strlen(escaped));
-    g_string_append_c(g_string_append(writer->line, escaped), ' ');
+    g_string_append_c(g_string_append(writer->line, escaped), '\t');
 }
 
 void wire_put_texts(WireWriter *writer, const GPtrArray *texts)
@@ -73,8 +72,8 @@ const char *wire_take_text(WireReader *reader)
     uint64_t number = wire_take_number(reader);
     if (number <= reader->texts->len)
         return number ? reader->texts->pdata[number - 1] : NULL;
-    size_t length = wire_take_number(reader);
-    reader->is_broken |= strnlen(reader->at, length + 1) <= length;
+    size_t length = strcspn(reader->at, "\t");
+    reader->is_broken |= !reader->at[length];
     if (reader->is_broken)
         return NULL;
     g_autofree char *escaped = g_strndup(reader->at, length);

@@ -1,6 +1,6 @@
 /* The form in which the reader's answers travel and are cached: one line of numbers, read in the order of writing.
  *
- *     12 1 5 float 1 0 .       is 12, "float", "float" again, and NULL
+ *     12 1 float<TAB>1 0 .       is 12, "float", "float" again, and NULL
  *
  * Only the same build reads it. A model has up to a million numbers, and as JSON they took longer than the compile. */
 #pragma once

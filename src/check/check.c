@@ -28,6 +28,7 @@ typedef struct {
     GMutex lock;         /* for all below */
     GHashTable *results; /* Unit -> FileResult */
     unsigned told;       /* how many of `order` the listener has had */
+    bool has_stopped;    /* at a mismatch, so no further unit is begun */
 } Batch;
 
 static const char *unreadable(const char *path)
@@ -103,16 +104,26 @@ static void tell_listener(Batch *batch)
     }
 }
 
+static bool has_stopped(Batch *batch)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    return batch->has_stopped;
+}
+
 static void check_in_batch(void *data, void *context)
 {
     const Unit *unit = data;
     Batch *batch = context;
+    if (has_stopped(batch))
+        return;
     progress_begin_step(intern_format("checking %s", path_name(unit->path)));
     FileResult *file = check_unit(batch, unit);
     progress_end_step();
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     file->unit = unit;
     g_hash_table_insert(batch->results, data, file);
+    FOR_EACH (const Finding, finding, file->findings)
+        batch->has_stopped |= batch->plan->stops_at_mismatch && finding_is_mismatch(finding);
     if (batch->listener)
         tell_listener(batch);
 }
@@ -153,7 +164,15 @@ static void check_batch(Batch *batch, Run *run)
     progress_expect(order->len, true);
     parallel_each(order, process_jobs(), check_in_batch, batch);
     FOR_EACH (const Unit, unit, batch->units)
-        run_add_file(run, g_hash_table_lookup(results, unit));
+        if (g_hash_table_contains(results, unit))
+            run_add_file(run, g_hash_table_lookup(results, unit));
+    unsigned left = batch->units->len - run->files->len;
+    if (left)
+        strings_add(run->notes,
+                    intern_format("the check stopped at the first mismatch, before %u more file%s; run kabicheck with "
+                                  "no option to see every finding",
+                                  left, plural(left)),
+                    NULL);
 }
 
 /* A --type that matches nothing would be a pass with nothing checked. */
@@ -193,7 +212,6 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     Run *run = run_new();
     run->strict = settings->strict;
     run->other_files = plan->other_files;
-    run->spared = plan->spared;
     run->partial = plan->partial;
     strings_extend(run->notes, plan->notes);
     strings_extend(run->errors, plan->errors);

@@ -3,12 +3,12 @@
 #include "base/scratch.h"
 #include "check/check.h"
 #include "cli/guard.h"
+#include "cli/hook.h"
 #include "cli/output.h"
 #include "cli/replay.h"
 #include "cli/tasks.h"
 #include "jobs/progress.h"
 #include "jobs/store.h"
-#include "plan/history.h"
 #include "plan/init.h"
 #include "report/asserts.h"
 #include "report/plan.h"
@@ -20,6 +20,7 @@
 
 /* They live until the program ends, which frees a large run quicker than we could. */
 static Project *project;
+static Plan whole_plan;
 static Run *run;
 
 static void prepare_process(void)
@@ -49,15 +50,6 @@ static bool check(const Settings *settings, const Plan *plan, GError **error)
 {
     FileListener listener = output_takes_findings_early(settings) ? output_findings : NULL;
     run = check_plan(settings, plan, listener);
-    if (plan->history && run_summarize(run).verdict == VERDICT_MATCH && history_doubts(plan->history, run)) {
-        run_free(g_steal_pointer(&run));
-        plan = plan_make(settings, project, true, error);
-        if (!plan)
-            return false;
-        run = check_plan(settings, plan, listener);
-    }
-    if (plan->history)
-        history_keep(plan->history, run);
     g_autoptr(GString) product = g_string_new("");
     if (settings->task == TASK_DIFF || settings->task == TASK_FIX)
         mend(product, settings, project, plan, run);
@@ -93,9 +85,11 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
     }
     if (settings->task == TASK_INIT)
         return init_write(answer, settings, project, error);
-    const Plan *plan = plan_make(settings, project, false, error);
-    if (!plan)
+    const Plan *plan = &whole_plan;
+    if (!plan_make(&whole_plan, settings, project, error))
         return false;
+    if (settings->only_if_reached && !plan->units->len && !plan->errors->len)
+        return true;
     if (settings->task != TASK_PLAN)
         return guard_outputs(settings, project, plan, error) && check(settings, plan, error);
     report_plan(answer, plan, settings->jobs);
@@ -125,7 +119,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     start_jobs(settings);
     Replay replay = replay_begin(settings, argv + 1, started);
     Verdict verdict = VERDICT_MATCH;
-    if (replay_earlier(&replay, &verdict)) {
+    if (hook_run(settings, argv + 1, &verdict) || replay_earlier(&replay, &verdict)) {
         scratch_remove();
         return (int)verdict;
     }
@@ -139,7 +133,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     if (!done)
         return fail(settings, error->message);
     if (!run)
-        return VERDICT_MATCH;
+        return settings->only_if_reached && !answer->len ? STATUS_NOT_REACHED : VERDICT_MATCH;
     /* A compile database may lead to another root, whose files the replay has not listed. */
     if (project && project->tree->root == settings->config->root)
         replay_keep(&replay, run);

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 #include "base/replace.h"
 #include "policy/suppress.h"
 #include "report/log.h"
@@ -55,8 +56,10 @@ const GString *output_transcript(void)
     return transcript;
 }
 
-static bool write_stream(FILE *stream, const char *name, const GString *text, GError **error)
+static bool write_stream(FILE *stream, const char *name, const GString *said, GError **error)
 {
+    g_autoptr(GString) text = g_string_new_len(said->str, (gssize)said->len);
+    redirect_undo_text(text);
     if (transcript)
         g_string_append_printf(transcript, "%d%s%c", fileno(stream), text->str, 0);
     return (fwrite(text->str, 1, text->len, stream) == text->len && fflush(stream) == 0) ||
@@ -127,6 +130,7 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
         report_failures(text, run, style);
     report_writers[settings->format](text, run, style);
     disarm(text, settings->format);
+    redirect_undo_text(text);
     if (was_compiled(run, path_real(settings->output)))
         return FAIL(error, "-o would overwrite '%s', which was compiled; no report was written", settings->output);
     if (!file_is_stream(settings->output))

@@ -107,7 +107,6 @@ typedef struct {
     unsigned suppressed;
     unsigned other_files; /* of a project: those that are not GPU code */
     bool partial;         /* it is a shard, or checks only what an edit affects */
-    bool spared;          /* something that the edit affects need not be checked again */
     bool strict;
 } Run;
 

@@ -71,6 +71,8 @@ void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult
     FOR_EACH_VALUE (const Warning, warning, unit->warnings) {
         Finding *finding = file_add_finding(file, RULE_PARTLY_CHECKED, NULL, warning->message);
         finding->location = (Location){.file = warning->file, .line = warning->line, .column = 1};
+        if (warning->is_advice)
+            finding->severity = SEVERITY_WARNING;
     }
     policy_accept(policy, unit->file, file);
 }

@@ -140,7 +140,7 @@ static const char *describe_count(const Run *run, const Summary *summary)
     if (!counts.total && summary->has_failure)
         return "nothing was checked";
     if (!counts.total)
-        return run->spared ? "nothing new to check" : "nothing crosses";
+        return "nothing crosses";
     const char *count = intern_format("%u of %u crossing%s match%s", counts.matched, counts.total, plural(counts.total),
                                       counts.total == 1 ? "es" : "");
     return counts.matched == counts.total ? intern_format("%s: %s", count, describe_matches(run)) : count;

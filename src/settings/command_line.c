@@ -40,6 +40,11 @@ static const Option options[] = {
     {"--plan", OPTION_FLAG, FIELD(plan), NULL, "print what would be compiled, why, and an estimate of the time"},
     {"--alone", OPTION_FLAG, FIELD(alone), NULL, "check each FILE by itself, not as the project's sources include it"},
     {"--changed", OPTION_FLAG, FIELD(changed), NULL, "the FILEs were edited: check what they affect"},
+    {"--staged", OPTION_FLAG, FIELD(staged), NULL, "check what the commit in git's index affects; for a hook"},
+    {"--hook-work-tree", OPTION_TEXT, FIELD(hook_work_tree), "DIR", NULL},
+    {"--hook-copy", OPTION_TEXT, FIELD(hook_copy), "DIR", NULL},
+    {"--hook-exclude", OPTION_LIST, FIELD(hook_excluded), "GLOB", NULL},
+    {"--hook-if-reached", OPTION_FLAG, FIELD(hook_if_reached), NULL, NULL},
     {"--shard", OPTION_TEXT, FIELD(shard), "I/N", "check only the Ith of N parts of the files"},
     {"--trust-compiler", OPTION_LIST, FIELD(trusted_compilers), "GLOB", "let the compile database name this compiler"},
 

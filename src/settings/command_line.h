@@ -17,6 +17,12 @@ typedef struct {
     GPtrArray *trusted_compilers;
     bool init, plan, changed;
 
+    bool staged;
+    /* What cli/hook.c tells the runs that it starts */
+    const char *hook_work_tree, *hook_copy;
+    GPtrArray *hook_excluded;
+    bool hook_if_reached;
+
     const char *probe_via, *probe_bundle, *generated;
     bool probe;
 

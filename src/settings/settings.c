@@ -1,6 +1,7 @@
 #include "settings/settings.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 #include "project/build/words.h"
 #include "project/tree.h"
 #include "settings/command_line.h"
@@ -225,6 +226,8 @@ static bool check_combinations(const CommandLine *given, GError **error)
 {
     if (given->diff + given->fix + given->asserts > 1)
         return FAIL(error, "give only one of --diff, --fix and --emit-asserts");
+    if (given->staged && (given->fix || given->write_baseline))
+        return FAIL(error, "--staged changes no file; run --fix or --write-baseline without it");
     if (given->init && (given->files->len || given->changed))
         return FAIL(error, "--init takes no files; run it in the project");
     if (given->device_file && (!given->files->len || given->changed))
@@ -286,6 +289,9 @@ static Settings settings_from(const CommandLine *given)
         .rule = given->explain,
         .files = real_paths(given->files),
         .changed = given->changed,
+        .staged = given->staged,
+        .is_part_of_hook = given->hook_work_tree != NULL,
+        .only_if_reached = given->hook_if_reached,
         .device_file = given->device_file ? path_real(given->device_file) : NULL,
         .shaders = real_paths(given->shaders),
         .against = g_ptr_array_new(),
@@ -328,6 +334,9 @@ bool settings_read(Settings *settings, char **words, GError **error)
     CommandLine line;
     const CommandLine *given = &line;
     bool understood = command_line_read(&line, words, error);
+    line.changed |= line.staged;
+    if (line.hook_work_tree && line.hook_copy)
+        redirect_start(line.hook_work_tree, line.hook_copy);
     *settings = settings_from(given);
     if (understood && (settings->task == TASK_HELP || settings->task == TASK_VERSION))
         return true;
@@ -340,6 +349,8 @@ bool settings_read(Settings *settings, char **words, GError **error)
                  read_when("--generated", given->generated, &settings->generated, error) &&
                  read_probe_command(settings, given->probe_via, error) && check_combinations(given, error) &&
                  (settings->task < TASK_INIT || read_config(settings, error));
+    if (valid && settings->config)
+        strings_extend(settings->config->excluded, given->hook_excluded);
     if (valid)
         settings_choose_sdks(settings);
     return valid;

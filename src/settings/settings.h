@@ -34,6 +34,9 @@ typedef struct {
     /* What is checked */
     GPtrArray *files;        /* absolute, each once */
     bool changed;            /* the files were edited: check what they affect */
+    bool staged;             /* so were those of git's index, which is read in place of the work tree */
+    bool is_part_of_hook;    /* cli/hook.c has started this run */
+    bool only_if_reached;    /* such a run prints nothing if the edit reaches nothing */
     bool alone;              /* each is checked by itself, even within a project */
     const char *device_file; /* absolute */
     GPtrArray *shaders;      /* absolute */
