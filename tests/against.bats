@@ -98,7 +98,7 @@ both_vendors() {
     grow_params
     check 1 "${QUICK[@]}" params.h --against "$BUILT/libk.a"
     says "libk.a(bare.o) (gfx90a): it has size 24 there, 32 in the source [stale-binary]"
-    says "1 of 1 type differs"
+    says "0 of 1 crossing matches; 1 differs"
 }
 
 @test "a kernel that a header only declares is held against its definition" {

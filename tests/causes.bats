@@ -18,7 +18,7 @@ causes() {
     causes "branch config.h:2"
     check 1 "${QUICK[@]}" a.h
     says "platform.h:2 defines GPU for amdgcn"
-    says "41 of 41 types differ, from 1 cause"
+    says "0 of 41 crossings match; 41 differ, from 1 cause"
     [[ $(grep -c ': error: ' <<<"$output") == 1 ]]
 }
 
@@ -204,7 +204,7 @@ H
 @test "a clean run is one line, which names the sides; --show says why the others were skipped" {
     printf '#include <hip/hip_runtime.h>\nstruct A { int a; };\n__global__ void k(A a) {}\nvoid f() { k<<<1, 1>>>(A{}); }\n' >a.hip
     check 0 --builtin-headers a.hip
-    [[ $(grep -v stand-ins <<<"$output") == "1 type, 1 kernel match (on hip-host, amdgcn)" ]] || fail "expected one line"
+    [[ $(grep -v stand-ins <<<"$output") == "2 of 2 crossings match: 1 type, 1 kernel (on hip-host, amdgcn)" ]] || fail "expected one line"
     check 0 --builtin-headers a.hip --show
     says "host skipped: the file is in a GPU language"
     says "skipped: the file is for HIP: it includes hip/hip_runtime.h"

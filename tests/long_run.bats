@@ -95,7 +95,7 @@ settle() {
         '__global__ void run(A a) {}'
     check 0 -v
     [[ $(grep -c ' -o product ' <<<"$output") == 1 && $(grep -c 'reader scan .*-include-pch' <<<"$output") == 1 ]]
-    says "1 type, 1 kernel, 1 device variable match"
+    says "crossings match: 1 type, 1 kernel, 1 device variable"
     settle 0
     write "$BATS_TEST_TMPDIR/bin/nvcc" '#!/bin/sh' "exec '$(command -v nvcc)' \"\$@\""
     chmod +x "$BATS_TEST_TMPDIR/bin/nvcc"

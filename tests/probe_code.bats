@@ -65,14 +65,14 @@ END
     reports '[.findings[] | [.type, .member, .values.declared, .values.amdgcn, .unit]]' '[["Outer","inner.a",0,4,"byte"],["Flags","high",3,5,"bit"]]'
 }
 
-@test "code that cannot be compiled or read is a warning, not a pass and not a mismatch" {
+@test "code that cannot be compiled or read is a gap, not a pass and not a mismatch" {
     echo 'struct Plain { int a; };' >types.h
     two_faced_compiler -O0
-    check_json 0 "${QUICK[@]}" --generated=always --side-compiler amdgcn=./compiler types.h
+    check_json 2 "${QUICK[@]}" --generated=always --side-compiler amdgcn=./compiler types.h
     finds partly-checked
     says "the optimiser left no constants in it"
     two_faced_compiler -include absent.h
-    check_json 1 "${QUICK[@]}" --generated=always --side-compiler amdgcn=./compiler types.h --strict
+    check_json 2 "${QUICK[@]}" --generated=always --side-compiler amdgcn=./compiler types.h
     finds partly-checked
     says "'absent.h' file not found"
 }

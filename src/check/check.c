@@ -9,6 +9,8 @@
 #include "compare/compare.h"
 #include "explain/blocks.h"
 #include "jobs/progress.h"
+#include "link/account.h"
+#include "link/census.h"
 #include "link/regions.h"
 #include "policy/policy.h"
 #include "probe/probe.h"
@@ -175,6 +177,24 @@ static void check_batch(Batch *batch, Run *run)
                     NULL);
 }
 
+static void add_census_gaps(const Plan *plan, Policy *policy, Run *run)
+{
+    g_autoptr(GPtrArray) files = census_gaps(plan->census, run);
+    /* A project in which nothing was found to cross is more likely misread than correct. */
+    if (plan->census && !plan->partial && !files->len && run->files->len && account_is_empty(run)) {
+        FileResult *file = file_result_new(((const FileResult *)run->files->pdata[0])->path);
+        Finding *finding = file_add_finding(file, RULE_NOTHING_CHECKED, NULL,
+                                            "nothing was compared: no host was found that uses the project's GPU code");
+        finding->location = (Location){.file = path_real(file->path), .line = 1, .column = 1};
+        finding->help = "if the build defines macros that turn it on, run kabicheck with --build";
+        g_ptr_array_add(files, file);
+    }
+    FOR_EACH (FileResult, file, files) {
+        policy_accept(policy, path_real(file->path), file);
+        run_add_file(run, file);
+    }
+}
+
 /* A --type that matches nothing would be a pass with nothing checked. */
 static void check_type_globs(Run *run, const GPtrArray *globs)
 {
@@ -225,6 +245,8 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
                    .listener = listener};
     check_batch(&batch, run);
     prober_finish(prober, run);
+    if (!batch.has_stopped)
+        add_census_gaps(plan, policy, run);
     if (!plan->partial)
         check_shaders_finish(run, plan->units);
     check_type_globs(run, settings->selection.types);

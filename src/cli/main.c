@@ -88,7 +88,7 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
     const Plan *plan = &whole_plan;
     if (!plan_make(&whole_plan, settings, project, error))
         return false;
-    if (settings->only_if_reached && !plan->units->len && !plan->errors->len)
+    if (settings->only_if_reached && !plan->units->len && !plan->errors->len && !(plan->census && plan->census->len))
         return true;
     if (settings->task != TASK_PLAN)
         return guard_outputs(settings, project, plan, error) && check(settings, plan, error);

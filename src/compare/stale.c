@@ -219,7 +219,8 @@ static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *e
     if (why)
         report(audit, outcome.source, RULE_PARTLY_CHECKED, "doubt",
                intern_format("%s differs in %s (%s), but %s", noun_for(subject), snapshot->label, outcome.change.text,
-                             why));
+                             why))
+            ->severity = SEVERITY_WARNING;
     else if (outcome.change.text)
         report_stale(audit, snapshot, &outcome);
     else

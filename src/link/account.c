@@ -95,6 +95,21 @@ static bool subject_crosses(const FileResult *file, const Subject *subject)
     return false;
 }
 
+bool account_is_empty(const Run *run)
+{
+    FOR_EACH (const FileResult, file, run->files) {
+        if (file->crossings->len)
+            return false;
+        FOR_EACH (const Subject, subject, file->subjects)
+            if (subject_crosses(file, subject) || subject->excluded)
+                return false;
+    }
+    FOR_EACH (const Finding, finding, run->findings)
+        if (finding->severity == SEVERITY_ERROR || finding->was_error)
+            return false;
+    return !run_summarize(run).has_failure;
+}
+
 static void enter_failure(Account *account, FileResult *file, const char *source, const char *reason)
 {
     Crossing crossing = {.kind = CROSSING_SOURCE,

@@ -8,5 +8,7 @@
 
 /* Reports each crossing of the file that nothing has settled and that no finding is about. Policy comes after it. */
 void account_report_gaps(FileResult *file);
+/* Whether no file of the run has a crossing, a gap or a failure. */
+bool account_is_empty(const Run *run);
 /* Leaves each crossing of the run in one file's list, with its last word. Accepted findings must still be there. */
 void account_close(Run *run);

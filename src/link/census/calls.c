@@ -20,28 +20,31 @@ enum { MOST_LINES_ABOVE = 8 };
 typedef struct {
     Census *census;
     GHashTable *seen;     /* "file:line" of each call that the reader has translated or lost */
-    GHashTable *own;      /* the names of the functions that it saw the project declare */
+    GHashTable *own;      /* the names of the functions that it saw the project define */
     GHashTable *followed; /* the sources that it read */
     Enclosures *enclosures;
+    Location last; /* of the call before, in the text */
 } CallCensus;
 
 static void note_calls(CallCensus *calls, const HostSource *source)
 {
     g_hash_table_add(calls->followed, (void *)source->file);
     FOR_EACH (const Node, node, source->flow->nodes) {
-        if (node->kind != NODE_CALL && node->kind != NODE_LOST)
-            continue;
-        if (node->location.file && (node->kind == NODE_LOST || runtime_has_function(node->text)))
+        bool is_crossing = node->kind == NODE_LOST || (node->kind == NODE_CALL && runtime_function_crosses(node->text));
+        if (is_crossing && node->location.file)
             g_hash_table_add(calls->seen, (void *)intern_format("%s:%u", node->location.file, node->location.line));
-        else if (node->key)
+        if (node->kind == NODE_FUNCTION)
             g_hash_table_add(calls->own, (void *)node->text);
     }
 }
 
-static bool was_seen(const CallCensus *calls, Location place)
+static bool was_seen(const CallCensus *calls, Location place, Location before)
 {
-    for (unsigned above = 0; above <= MOST_LINES_ABOVE && above < place.line; above++)
-        if (g_hash_table_contains(calls->seen, intern_format("%s:%u", place.file, place.line - above)))
+    unsigned first = place.line > MOST_LINES_ABOVE ? place.line - MOST_LINES_ABOVE : 1;
+    if (before.file == place.file && before.line < place.line)
+        first = MAX(first, before.line + 1);
+    for (unsigned line = first; line <= place.line; line++)
+        if (g_hash_table_contains(calls->seen, intern_format("%s:%u", place.file, line)))
             return true;
     /* A source that could not be read at all is one gap, on its first line. */
     return g_hash_table_contains(calls->seen, intern_format("%s:1", place.file));
@@ -79,8 +82,10 @@ static void count_call(CallCensus *calls, const Source *source, Token word, bool
     if (is_in_table ? !runtime_function_crosses(name)
                     : !text_matches(name, LIKE_A_CROSSING) || text_matches(name, TYPED_LAUNCH))
         return;
-    Location place = census_location(source, word.start);
-    if (!enclosing_function(calls->enclosures, place.file, place.line) || was_seen(calls, place))
+    Location place = census_location(source, word.start), before = calls->last;
+    calls->last = place;
+    if (!enclosing_function(calls->enclosures, place.file, place.line) ||
+        (is_in_table && was_seen(calls, place, before)))
         return;
     bool is_unread = should_have_been_read(calls, place.file);
     if (!is_unread && (follows_template || !is_compiled(calls, place)))
@@ -91,8 +96,9 @@ static void count_call(CallCensus *calls, const Source *source, Token word, bool
     else if (is_in_table && is_unread)
         add_gap(calls, place, "the calls of this source were not read", "give the source a host side in 'sides'");
     else if (is_in_table)
-        add_gap(calls, place, intern_format("a macro turns '%s' into something that was not followed", name),
-                "name what it becomes under 'functions' in " CONFIG_NAME);
+        add_gap(calls, place, intern_format("a macro or an error hides this call of '%s' from clang", name),
+                "mend the source's errors; if a macro renames the function, describe that under 'functions' "
+                "in " CONFIG_NAME);
 }
 
 static bool has_runtime_prefix(Token word)

@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# What nothing checked fails the run, and what is no crossing never does.
+load common
+
+# host LINE...: writes main.c, an OpenCL host, beside a kernel that takes 8 bytes.
+host() {
+    git init -q
+    echo '__kernel void fill(long count) {}' >fill.cl
+    printf '%s\n' '#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>' "$@" >main.c
+}
+
+gaps() {
+    reports '[.findings[] | select(.severity == "error") | "\(.rule) \(.location.file):\(.location.line)"]' "$1"
+}
+
+@test "a run in which nothing was compared does not pass" {
+    host 'void run(cl_program p, const char *name, int n) { clSetKernelArg(clCreateKernel(p, name, 0), 0, sizeof n, &n); }'
+    check_json 2
+    gaps '["not-followed main.c:3"]'
+}
+
+@test "a kernel that the host names and gives to a library is a gap, and one that nothing names is not" {
+    host 'void library_run(const char *, int);' 'void run(void) { library_run("fill", 1); }'
+    echo '__kernel void spare(long count) {}' >>fill.cl
+    check_json 2
+    gaps '["not-followed main.c:4"]'
+    reports .summary.crossings.total 1
+    says "'functions'"
+}
+
+@test "a label that spells the name of a kernel which the code launches itself is no gap" {
+    git init -q
+    printf '%s\n' '#include <hip/hip_runtime.h>' '__global__ void fill(int n) {}' 'void mark(const char *);' \
+        'void run() { mark("fill"); fill<<<1, 1>>>(1); }' >fill.hip
+    check 0 --builtin-headers
+}
+
+@test "a runtime's function that the table lacks is a gap" {
+    host 'cl_int clSetKernelArgFutureEXT(cl_kernel, cl_uint, void *);' 'void run(cl_program p, cl_long n) {' \
+        'cl_kernel kernel = clCreateKernel(p, "fill", 0);' 'clSetKernelArg(kernel, 0, sizeof n, &n);' \
+        'clSetKernelArgFutureEXT(kernel, 0, &n);' '}'
+    check_json 2
+    gaps '["not-followed main.c:7"]'
+    says clSetKernelArgFutureEXT
+}
+
+@test "calls under #if 0, in comments and in templates with no instance are no gaps" {
+    host 'void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }' \
+        '#if 0' 'void old(cl_kernel k) { clSetKernelArg(k, 0, 0, 0); }' '#endif' '/* clSetKernelArg(k, 0, 0, 0); */' \
+        'template <class T> void set(cl_kernel k, T value) { clSetKernelArg(k, 0, sizeof value, &value); }'
+    mv main.c main.cpp
+    check_json 0
+    reports .summary.crossings.total 1
+}
+
+@test "an end in a language that is not read is a gap only if something names it" {
+    host 'void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    echo '@group(0) @binding(0) var<uniform> scale : f32;' >blur.wgsl
+    echo 'sources = ["fill.cl", "blur.wgsl"]' >setup.py
+    check 0
+    echo 'const char *shader = "shaders/blur.wgsl";' >>main.c
+    echo 'const char *text = "kernel void k(constant float &gain " "[[buffer(0)]]) {}";' >>main.c
+    printf '%s\n' 'import pyopencl' 'text = open("fill.cl").read()' >bench.py
+    check_json 2
+    gaps '["not-read bench.py:2","not-read main.c:4","not-read main.c:5"]'
+    echo 'severity: {not-read: off}' >.kabicheck.yaml
+    check_json 0
+    reports .summary.crossings.accepted 3
+}
+
+@test "a reader that is killed leaves a gap" {
+    host 'void run(cl_program p, int n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    local copy=$BATS_TEST_TMPDIR/installed reader=libexec/kabicheck/kabicheck-reader
+    mkdir -p "$copy/libexec/kabicheck"
+    cp "$BUILD/kabicheck" "$copy"
+    ln -s "$BUILD/share" "$copy"
+    # It dies whenever it is to read the host.
+    # shellcheck disable=SC2016
+    printf '%s\n' '#!/bin/sh' 'for word; do [ -f "$word" ] && grep -q "main\.c" "$word" && kill -9 $$; done' \
+        'case "$*" in *main.c*) kill -9 $$;; esac' "exec '$BUILD/$reader' \"\$@\"" >"$copy/$reader"
+    chmod +x "$copy/$reader"
+    PATH=$copy:$PATH check_json 2
+    reports '.summary.crossings.unchecked > 0' true
+}
