@@ -46,9 +46,9 @@ launcher() {
 @test "a copy whose variable is chosen at run time is not followed" {
     write k.hip '#include <hip/hip_runtime.h>' '__constant__ float a, b;' '__global__ void run() {}' \
         'void set(bool first, float value) { hipMemcpyToSymbol(first ? a : b, &value, sizeof value); }'
-    check_json 0 "${SIDES[@]}"
+    check_json 2 "${SIDES[@]}"
     finds not-followed
-    reports '[.files[].crossings[] | [.kind, .status]]' '[["copy","not-followed"]]'
+    reports '[.files[].crossings[] | select(.kind == "copy") | .status]' '["not-followed"]'
 }
 
 @test "a pair that pairs nothing is no pass" {
@@ -61,7 +61,7 @@ launcher() {
     write k.hip 'struct Params { int count; };' '__attribute__((global)) void run(Params params) {}' \
         'int main() { auto same = [](auto value) { auto copy = value; auto *place = &copy; return *place; }; return same(0); }'
     check 0 "${SIDES[@]}" --timeout 20
-    says "1 type, 1 kernel match"
+    says "2 of 2 crossings match"
 }
 
 @test "a source with a struct of the device's name is parsed only if the device reads that struct" {

@@ -80,7 +80,11 @@ static void check_peer(const Check *check, PeerScans *scans, const Peer *peer, u
                                        text_capture(errors, "\\A(.*)")));
     if (side->model) {
         const Model *host_pass = file_side(file, own)->role == ROLE_HOST ? file_side(file, own)->model : NULL;
-        PeerModels models = {between, host_pass, peer->names, peer->answered, rivals, peer->is_nearest};
+        PeerModels models = {.between = between,
+                             .own = host_pass,
+                             .names = peer->names,
+                             .rivals = rivals,
+                             .is_nearest = peer->is_nearest};
         compare_declarations(file, &models, &check->unit->selection);
         compare_peer_copies(file, &models, &check->unit->selection);
         explain_between(between, peer->view, unit_view(check->unit, own));

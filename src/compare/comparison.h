@@ -42,6 +42,8 @@ void compare_copies(Comparison *comparison);
 /* verdicts.c */
 /* A finding about a crossing, which has no subject. `mismatch` may be NULL, or be none. */
 Finding *report_mismatch(FileResult *file, SidePair pair, Rule rule, const Mismatch *mismatch, const char *message);
+/* Adds its types and numbers, if it is one. The names are those of the sides. */
+void finding_add_mismatch(Finding *finding, const Mismatch *mismatch, const char *host, const char *device);
 /* The subject's finding for this rule and member, which is made on first use. `*made` tells which. */
 Finding *subject_finding(Comparison *comparison, const Subject *subject, Rule rule, const char *member, SidePair pair,
                          bool *made);

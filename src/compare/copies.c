@@ -56,6 +56,8 @@ static const char *value_label(const Copy *copy)
 static const char *size_fault(const Copy *copy, const Type *variable)
 {
     uint64_t size = (uint64_t)copy->size, offset = (uint64_t)MAX(copy->offset, 0);
+    if (copy->is_by_pointer)
+        return "it is given a pointer to the variable where it needs the variable itself, and so copies nothing";
     if (copy->size == COPY_UNKNOWN)
         return NULL;
     if (variable->size && offset + size > variable->size)
@@ -72,7 +74,7 @@ static const char *size_fault(const Copy *copy, const Type *variable)
                              variable->size);
     const Type *array = type_resolve(copy->value);
     if (copy->whole && array->kind == TYPE_ARRAY && array->size == variable->size && size == array->count &&
-        size < array->size && !copy->size_has_sizeof)
+        size < array->size && copy->size_is_count)
         return intern_format("its size, %" PRIu64 ", counts the elements of %s, which has %" PRIu64 " bytes", size,
                              value_label(copy), array->size);
     return NULL;
@@ -133,9 +135,13 @@ CopyFault copy_find_fault(const Copy *copy, const Type *variable, const char *ho
     Copy sized = *copy;
     if (copy->size == COPY_ALL)
         sized.size = (int64_t)variable->size;
+    if (copy->may_run_on && sized.size > (int64_t)copy->value->size)
+        sized.value = NULL;
     copy = &sized;
     CopyFault fault = {.text = size_fault(copy, variable)};
     const Type *element = copy->value ? type_element(copy->value) : NULL;
+    if (!fault.text && !element && !copy->may_run_on && type_element(variable)->size > 1)
+        fault.problem = "what the host's pointer points to is not known";
     if (fault.text || !element || !element->size)
         return fault;
     /* An offset that is not known falls on some element of an array. In a struct it may mean any member. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/mismatch.h"
-#include "model/exchange.h"
+#include "model/copy.h"
 
 typedef struct {
     const char *text;    /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */

@@ -1,10 +1,109 @@
-/* Finds what each copy is to be held against, lists it as a crossing, and reports its fault. */
+#include "compare/copy_findings.h"
+
 #include "compare/comparison.h"
 #include "compare/copies.h"
-#include "compare/mismatch.h"
 #include "compare/peers.h"
 
-/* The copies of one host, and the device source that they may be for. */
+#define COPY_HELP "give the copy, or the function that wraps it, the variable itself and a pointer that has its type"
+
+/* `crossing` has its place, and its variable if there is one. */
+static Finding *report(FileResult *file, SidePair pair, const Crossing *crossing, const Copy *copy, Rule rule,
+                       const Mismatch *mismatch, const char *message)
+{
+    FOR_EACH (Finding, known, file->findings)
+        if (known->rule == rule && known->name == crossing->variable &&
+            location_order(known->location, crossing->location) == 0)
+            return known;
+    Finding *finding = report_mismatch(file, pair, rule, mismatch, message);
+    finding->name = crossing->variable;
+    finding->member = copy->value_name;
+    finding->location = crossing->location;
+    finding_concerns(finding, crossing);
+    return finding;
+}
+
+static void check_copyable(FileResult *file, Crossing crossing, const Copy *copy, const Selection *selection)
+{
+    const char *part = copy->to_device && copy->value ? type_uncopyable_part(copy->value) : NULL;
+    if (!part || !selection_takes(selection, type_element(copy->value)->name, copy->value))
+        return;
+    const char *what = copy->value_name ? intern_format("'%s'", copy->value_name) : "an object";
+    report(file, (SidePair){0}, &crossing, copy, RULE_NOT_COPYABLE, NULL,
+           intern_format("%s is copied to the device, and does not survive a byte copy: %s", what, part));
+}
+
+/* Which of several definitions a module holds is not known, so one that fits will do. */
+static CopyFault fault_of(const Attempt *attempt, const Definition **definition)
+{
+    CopyFault fault = {.problem = attempt->problem};
+    if (!attempt->handle && !fault.problem)
+        fault.problem = "its device variable is chosen at run time, or by a caller that was not found";
+    if (fault.problem)
+        return fault;
+    fault.problem = attempt->handle->problem;
+    FOR_EACH_VALUE (const Definition, candidate, attempt->handle->definitions) {
+        if (*definition && !fault.text)
+            break;
+        *definition = candidate;
+        fault = copy_find_fault(attempt->copy, candidate->kernel->type, attempt->side, candidate->side);
+    }
+    if (fault.text && !attempt->copy->is_certain)
+        return (CopyFault){.problem = "several variables and values reach it, and not all of them fit each other"};
+    return fault;
+}
+
+static void compare_attempt(FileResult *file, const Call *call, const Attempt *attempt, const Selection *selection)
+{
+    const Definition *definition = NULL;
+    CopyFault fault = fault_of(attempt, &definition);
+    Crossing crossing = {.kind = CROSSING_COPY,
+                         .status = fault.text ? CROSSING_MISMATCH : CROSSING_MATCH,
+                         .location = call->location,
+                         .variable = attempt->handle ? attempt->handle->name : NULL,
+                         .reason = intern(fault.problem)};
+    if (!selection_takes(selection, crossing.variable ? crossing.variable : call->function, fault.mismatch.host_type))
+        return;
+    if (fault.problem) {
+        crossing.status = CROSSING_NOT_FOLLOWED;
+        Finding *gap = file_add_gap(file, crossing, RULE_NOT_FOLLOWED, attempt->problem ? NULL : COPY_HELP);
+        gap->name = crossing.variable;
+        gap->member = attempt->copy ? attempt->copy->value_name : NULL;
+        return;
+    }
+    file_add_crossing(file, crossing);
+    check_copyable(file, crossing, attempt->copy, selection);
+    if (!fault.text)
+        return;
+    const char *message = intern_format("the copy %s device variable '%s' does not fit it: %s",
+                                        attempt->copy->to_device ? "to" : "from", crossing.variable, fault.text);
+    Finding *finding = report(file, (SidePair){0}, &crossing, attempt->copy, RULE_COPY, NULL, message);
+    finding->other_location = definition->kernel->location;
+    finding_add_mismatch(finding, &fault.mismatch, attempt->side, definition->side);
+}
+
+void compare_variable_copy(FileResult *file, const Call *call, const Selection *selection)
+{
+    FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
+        compare_attempt(file, call, attempt, selection);
+}
+
+/* A variable that only the device has is checked by the copies to it. */
+static void settle_variables(const FileResult *file)
+{
+    FOR_EACH (Subject, variable, file->subjects) {
+        if (variable->kind != SUBJECT_GLOBAL)
+            continue;
+        FOR_EACH_VALUE (const Crossing, crossing, file->crossings) {
+            if (crossing->kind != CROSSING_COPY || !crossing->variable ||
+                (crossing->variable != variable->name && crossing->variable != variable->symbol))
+                continue;
+            if (crossing->status == CROSSING_MATCH && variable->status == STATUS_ONE_SIDED)
+                variable->status = STATUS_MATCH;
+        }
+    }
+}
+
+/* The copies with memory that one host makes, and the device source that they may be for. */
 typedef struct {
     FileResult *file;     /* the device source's */
     FileResult *findings; /* `file`, or what lies between it and a peer */
@@ -12,121 +111,7 @@ typedef struct {
     unsigned device;      /* of `file` */
     const Selection *selection;
     const PeerModels *peer; /* or NULL */
-} Context;
-
-static Finding *report(const Context *context, const Copy *copy, Rule rule, const Mismatch *mismatch,
-                       const char *message)
-{
-    FOR_EACH (Finding, known, context->findings->findings)
-        if (known->rule == rule && known->name == copy->variable &&
-            location_order(known->location, copy->location) == 0)
-            return known;
-    Finding *finding = report_mismatch(context->findings, context->pair, rule, mismatch, message);
-    finding->name = copy->variable;
-    finding->member = copy->value_name;
-    finding->location = copy->location;
-    finding_concerns(finding, &(Crossing){CROSSING_COPY, .location = copy->location, .variable = copy->variable});
-    return finding;
-}
-
-static void list(const Context *context, const Copy *copy, CrossingStatus status, const char *reason)
-{
-    file_add_crossing(context->file,
-                      (Crossing){CROSSING_COPY, status, copy->location, .variable = copy->variable, .reason = reason});
-}
-
-static CopyFault fault_against(const Context *context, const Copy *copy, const Type *variable)
-{
-    return copy_find_fault(copy, variable, file_side(context->findings, context->pair.host)->name,
-                           file_side(context->findings, context->pair.device)->name);
-}
-
-static Subject *variable_named(const Context *context, const char *name)
-{
-    FOR_EACH (Subject, subject, context->file->subjects)
-        if (subject->kind == SUBJECT_GLOBAL && subject->layouts[context->device].type &&
-            (subject->name == name || subject->symbol == name))
-            return subject;
-    return NULL;
-}
-
-static void compare_with_variable(const Context *context, const Copy *copy, const Type *type)
-{
-    CopyFault fault = fault_against(context, copy, type);
-    Subject *variable = variable_named(context, copy->variable);
-    if (!selection_takes(context->selection, copy->variable, fault.mismatch.host_type))
-        return;
-    list(context, copy, fault.text ? CROSSING_MISMATCH : CROSSING_MATCH, NULL);
-    if (variable && variable->status == STATUS_ONE_SIDED)
-        variable->status = STATUS_MATCH;
-    if (!fault.text)
-        return;
-    if (variable)
-        variable->status = STATUS_MISMATCH;
-    Finding *finding = report(context, copy, RULE_COPY, &fault.mismatch,
-                              intern_format("the copy %s device variable '%s' does not fit it: %s",
-                                            copy->to_device ? "to" : "from", copy->variable, fault.text));
-    if (variable)
-        finding->other_location = variable->location;
-}
-
-static bool a_rival_fits(const Context *context, const Copy *copy)
-{
-    FOR_EACH (const Model, rival, context->peer->rivals)
-        FOR_EACH_VALUE (const Declared, variable, rival->exchange->declared)
-            if (variable->key == copy->variable && !variable->result &&
-                !fault_against(context, copy, variable->type).text)
-                return true;
-    return false;
-}
-
-static void report_not_followed(const Context *context, const Copy *copy, const char *reason)
-{
-    if (!selection_takes(context->selection, copy->function, NULL))
-        return;
-    list(context, copy, CROSSING_NOT_FOLLOWED, intern(reason));
-    const char *what = copy->to_device ? "a copy to a device variable" : "a copy from a device variable";
-    const char *topic = "copies";
-    if (copy->kind == COPY_LOST) {
-        what = "a copy";
-        topic = "lost copies";
-    }
-    report(context, copy, RULE_NOT_FOLLOWED, NULL,
-           intern_format("%s in '%s' was not checked: %s", what, copy->function, reason))
-        ->topic = intern_format("%s in %s", topic, copy->function);
-}
-
-static void compare_by_name(const Context *context, const Copy *copy)
-{
-    const PeerModels *peer = context->peer;
-    const Subject *variable = variable_named(context, copy->variable);
-    if (peer && !strings_contain(peer->names, copy->variable)) {
-        if (peer->is_nearest && !strings_contain(peer->answered, copy->variable))
-            report_not_followed(context, copy,
-                                intern_format("no device source of the program defines '%s'", copy->variable));
-        return;
-    }
-    if (!variable) {
-        if (peer && !peer->rivals->len)
-            report_not_followed(context, copy,
-                                intern_format("%s does not compile '%s'", context->file->path, copy->variable));
-        return;
-    }
-    const Type *type = variable->layouts[context->device].type;
-    if (!peer || !fault_against(context, copy, type).text || !a_rival_fits(context, copy))
-        compare_with_variable(context, copy, type);
-}
-
-static void check_copyable(const Context *context, const Copy *copy)
-{
-    const char *part = copy->to_device && copy->value ? type_uncopyable_part(copy->value) : NULL;
-    if (!part || !selection_takes(context->selection, type_element(copy->value)->name, copy->value))
-        return;
-    const char *what = copy->value_name ? intern_format("'%s'", copy->value_name) : "an object";
-    list(context, copy, CROSSING_MISMATCH, NULL);
-    report(context, copy, RULE_NOT_COPYABLE, NULL,
-           intern_format("%s is copied to the device, and does not survive a byte copy: %s", what, part));
-}
+} Uploads;
 
 /* Two structs of one name are meant as one if they also share most of their members' names. */
 static bool are_meant_as_one(const Type *host, const Type *device)
@@ -136,55 +121,57 @@ static bool are_meant_as_one(const Type *host, const Type *device)
            !location_same_line(host->location, device->location) && types_share_member_names(host, device);
 }
 
-static void compare_upload(const Context *context, const Copy *copy, const Type *device, Rule rule)
+static void compare_upload(const Uploads *uploads, const Copy *copy, const Type *device, Rule rule)
 {
     const Type *host = type_element(copy->value);
-    if (!selection_takes(context->selection, host->name, host))
+    if (!selection_takes(uploads->selection, host->name, host))
         return;
-    Mismatch mismatch = mismatch_find(host, device, file_side(context->findings, context->pair.host)->name,
-                                      file_side(context->findings, context->pair.device)->name);
-    list(context, copy, mismatch.text ? CROSSING_MISMATCH : CROSSING_MATCH, NULL);
+    Mismatch mismatch = mismatch_find(host, device, file_side(uploads->findings, uploads->pair.host)->name,
+                                      file_side(uploads->findings, uploads->pair.device)->name);
+    Crossing crossing = {CROSSING_COPY, mismatch.text ? CROSSING_MISMATCH : CROSSING_MATCH, .location = copy->location};
+    file_add_crossing(uploads->file, crossing);
     if (!mismatch.text)
         return;
-    const char *message = intern_format("'%s' is copied to the device, which reads it as '%s'", type_spelling(host),
-                                        type_spelling(device));
+    const char *message =
+        intern_format("'%s' is copied %s the device, which %s it as '%s'", type_spelling(host),
+                      copy->to_device ? "to" : "from", copy->to_device ? "reads" : "holds", type_spelling(device));
     if (type_is_record(host))
         message = intern_format("%s: %s", message, mismatch.text);
-    report(context, copy, rule, &mismatch, message);
+    report(uploads->findings, uploads->pair, &crossing, copy, rule, &mismatch, message);
 }
 
 /* Both pointers of the call have types, as in cudaMemcpy(floats_on_device, doubles, ...). */
-static void compare_with_pointer(const Context *context, const Copy *copy)
+static void compare_with_pointer(const Uploads *uploads, const Copy *copy)
 {
-    if (!copy->value || !copy->target)
+    if (!copy->target)
         return;
     const Type *host = type_element(copy->value), *device = type_element(copy->target);
     if (are_meant_as_one(host, device) ||
         (type_is_floating(host) && type_is_floating(device) && host->size != device->size))
-        compare_upload(context, copy, device, RULE_COPY);
+        compare_upload(uploads, copy, device, RULE_COPY);
 }
 
-static bool device_reads(const Context *context, const Subject *subject)
+static bool device_reads(const Uploads *uploads, const Subject *subject)
 {
-    FOR_EACH (const SideResult, side, context->file->sides)
+    FOR_EACH (const SideResult, side, uploads->file->sides)
         if (side->family && side->model && strings_contain(side->model->exchange->cast_types, subject->name))
             return true;
     return subject->kernels->len > 0;
 }
 
 /* The device's type of this subject, if it is a struct that device code reads from memory. */
-static const Type *record_read(const Context *context, const Subject *subject)
+static const Type *record_read(const Uploads *uploads, const Subject *subject)
 {
-    const Type *type = subject->layouts[context->device].type;
-    if (subject->kind != SUBJECT_TYPE || !type || !type_is_record(type) || !device_reads(context, subject))
+    const Type *type = subject->layouts[uploads->device].type;
+    if (subject->kind != SUBJECT_TYPE || !type || !type_is_record(type) || !device_reads(uploads, subject))
         return NULL;
     return type_resolve(type);
 }
 
-static bool device_reads_itself(const Context *context, const Type *host)
+static bool device_reads_itself(const Uploads *uploads, const Type *host)
 {
-    FOR_EACH (const Subject, subject, context->file->subjects) {
-        const Type *device = record_read(context, subject);
+    FOR_EACH (const Subject, subject, uploads->file->subjects) {
+        const Type *device = record_read(uploads, subject);
         if (device && location_same_line(device->location, host->location))
             return true;
     }
@@ -192,9 +179,9 @@ static bool device_reads_itself(const Context *context, const Type *host)
 }
 
 /* A device source that uploads a struct for its own kernels says nothing about another's namesake. */
-static bool peer_reads_itself(const Context *context, const Type *host)
+static bool peer_reads_itself(const Uploads *uploads, const Type *host)
 {
-    const Model *model = file_side(context->findings, SIDE_OF_PEER)->model;
+    const Model *model = file_side(uploads->findings, SIDE_OF_PEER)->model;
     FOR_EACH (const Entity, kernel, model->entities) {
         for (unsigned i = 0; kernel->kind == ENTITY_KERNEL && i < type_member_count(kernel->type); i++)
             for (const Type *type = type_member_at(kernel->type, i)->type; type; type = type->target)
@@ -204,9 +191,9 @@ static bool peer_reads_itself(const Context *context, const Type *host)
     return strings_contain(model->exchange->cast_types, host->name);
 }
 
-static bool a_rival_has(const Context *context, const Type *host)
+static bool a_rival_has(const Uploads *uploads, const Type *host)
 {
-    FOR_EACH (const Model, rival, context->peer->rivals) {
+    FOR_EACH (const Model, rival, uploads->peer->rivals) {
         FOR_EACH (const Type, type, rival->types)
             if (type_is_record(type) && type->name && type_bare_name(type) == type_bare_name(host) &&
                 !mismatch_find(host, type, "", "").text)
@@ -216,58 +203,51 @@ static bool a_rival_has(const Context *context, const Type *host)
 }
 
 /* Device code that cannot include a library's header often has a copy of its struct, in a namespace of its own. */
-static void compare_with_namesake(const Context *context, const Copy *copy)
+static void compare_with_namesake(const Uploads *uploads, const Copy *copy)
 {
     const Type *host = type_element(copy->value);
     bool is_typed = copy->target && type_is_record(type_element(copy->target));
-    bool is_plain_host = !file_side(context->findings, context->pair.host)->family;
-    if (!type_is_record(host) || !host->name || (is_typed && !is_plain_host) || device_reads_itself(context, host))
+    bool is_plain_host = !file_side(uploads->findings, uploads->pair.host)->family;
+    if (!type_is_record(host) || !host->name || (is_typed && !is_plain_host) || device_reads_itself(uploads, host))
         return;
-    if (context->peer && (!strings_contain(context->peer->names, type_bare_name(host)) || a_rival_has(context, host) ||
-                          peer_reads_itself(context, host)))
+    if (uploads->peer && (!strings_contain(uploads->peer->names, type_bare_name(host)) || a_rival_has(uploads, host) ||
+                          peer_reads_itself(uploads, host)))
         return;
-    FOR_EACH (Subject, subject, context->file->subjects) {
-        const Type *device = record_read(context, subject);
+    FOR_EACH (Subject, subject, uploads->file->subjects) {
+        const Type *device = record_read(uploads, subject);
         if (!device || !are_meant_as_one(host, device))
             continue;
         /* A host that is a side of the file has been compared with it already. */
         bool compared = false;
-        for (unsigned i = 0; i < context->file->sides->len; i++)
+        for (unsigned i = 0; i < uploads->file->sides->len; i++)
             compared |= subject->layouts[i].type &&
                         location_same_line(type_resolve(subject->layouts[i].type)->location, host->location);
         subject->uploaded |= compared;
         if (!compared)
-            compare_upload(context, copy, device, RULE_DECLARATION);
+            compare_upload(uploads, copy, device, RULE_DECLARATION);
     }
 }
 
-static void compare_copies_of(const Context *context, const Model *host)
+static void compare_copies_of(const Uploads *uploads, const Model *host)
 {
-    bool judges = !context->peer || context->peer->is_nearest;
+    bool judges = !uploads->peer || uploads->peer->is_nearest;
     FOR_EACH_VALUE (const Copy, copy, host->exchange->copies) {
-        if (copy->kind == COPY_BY_NAME)
-            compare_by_name(context, copy);
-        else if (copy->kind == COPY_TO_MEMORY)
-            compare_with_namesake(context, copy);
+        if (copy->to_device)
+            compare_with_namesake(uploads, copy);
         if (!judges)
             continue;
-        if (copy->kind == COPY_BY_SYMBOL)
-            compare_with_variable(context, copy, copy->target);
-        else if (copy->kind == COPY_TO_MEMORY)
-            compare_with_pointer(context, copy);
-        else if (copy->kind == COPY_NOT_FOLLOWED)
-            report_not_followed(context, copy, "the variable is chosen at run time, or in another source");
-        else if (copy->kind == COPY_LOST)
-            report_not_followed(context, copy, "clang, which reads the calls, has an error in it or in what it uses");
-        check_copyable(context, copy);
+        compare_with_pointer(uploads, copy);
+        check_copyable(uploads->findings, (Crossing){CROSSING_COPY, .location = copy->location}, copy,
+                       uploads->selection);
     }
 }
 
 void compare_copies(Comparison *comparison)
 {
     FileResult *file = comparison->file;
+    settle_variables(file);
     FOR_EACH_VALUE (const SidePair, pair, file->pairs)
-        compare_copies_of(&(Context){file, file, *pair, pair->device, comparison->selection, NULL},
+        compare_copies_of(&(Uploads){file, file, *pair, pair->device, comparison->selection, NULL},
                           file_side(file, pair->host)->model);
 }
 
@@ -277,7 +257,7 @@ bool device_reads_struct_named(FileResult *file, const GPtrArray *names)
         if (file_side(file, i)->role != ROLE_DEVICE)
             continue;
         FOR_EACH (const Subject, subject, file->subjects) {
-            const Type *type = record_read(&(Context){.file = file, .device = i}, subject);
+            const Type *type = record_read(&(Uploads){.file = file, .device = i}, subject);
             if (type && type->name && strings_contain(names, type_bare_name(type)))
                 return true;
         }
@@ -290,6 +270,6 @@ void compare_peer_copies(FileResult *file, const PeerModels *peer, const Selecti
     for (unsigned i = 0; i < file->sides->len; i++)
         if (file_side(file, i)->role == ROLE_DEVICE && file_side(file, i)->model)
             compare_copies_of(
-                &(Context){file, peer->between, {SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE}, i, selection, peer},
+                &(Uploads){file, peer->between, {SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE}, i, selection, peer},
                 file_side(peer->between, SIDE_OF_PEER)->model);
 }

@@ -9,11 +9,10 @@ typedef struct {
     /* Has two sides, which are named for their sources: the peer with its model, then the device source without one.
      * The findings are made here. */
     FileResult *between;
-    const Model *own;          /* the device source's host pass, or NULL */
-    const GPtrArray *names;    /* the names that the peer may take from this device source */
-    const GPtrArray *answered; /* the names in the peer's strings that any device source may define */
-    const GPtrArray *rivals;   /* Model: sources as near as the device source that define some of those names too */
-    bool is_nearest;           /* the peer's copies that need no device source are reported here */
+    const Model *own;        /* the device source's host pass, or NULL */
+    const GPtrArray *names;  /* the names that the peer may take from this device source */
+    const GPtrArray *rivals; /* Model: sources as near as the device source that define some of those names too */
+    bool is_nearest;         /* the peer's copies that need no device source are reported here */
 } PeerModels;
 
 enum { SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE };

@@ -54,22 +54,28 @@ void finding_add_pair(Finding *finding, SidePair pair, uint64_t host, uint64_t d
     finding_add_digest(finding, host, device, digest);
 }
 
-Finding *report_mismatch(FileResult *file, SidePair pair, Rule rule, const Mismatch *mismatch, const char *message)
+void finding_add_mismatch(Finding *finding, const Mismatch *mismatch, const char *host, const char *device)
 {
-    Finding *finding = file_add_finding(file, rule, NULL, message);
-    finding->host = pair.host;
-    finding->device = pair.device;
-    if (!mismatch || !mismatch->text)
-        return finding;
+    if (!mismatch->text)
+        return;
     const Difference *difference = &mismatch->difference;
     finding->host_type = mismatch->host_type;
     finding->device_type = mismatch->device_type;
     if (mismatch->rule <= RULE_SIZE) {
         finding->in_bits = difference->in_bits;
-        finding_add_pair(finding, pair, difference->host, difference->device, mismatch->digest);
-    } else {
-        finding_add_digest(finding, difference->host, difference->device, mismatch->digest);
+        finding_add_value(finding, host, difference->host);
+        finding_add_value(finding, device, difference->device);
     }
+    finding_add_digest(finding, difference->host, difference->device, mismatch->digest);
+}
+
+Finding *report_mismatch(FileResult *file, SidePair pair, Rule rule, const Mismatch *mismatch, const char *message)
+{
+    Finding *finding = file_add_finding(file, rule, NULL, message);
+    finding->host = pair.host;
+    finding->device = pair.device;
+    if (mismatch)
+        finding_add_mismatch(finding, mismatch, file_side(file, pair.host)->name, file_side(file, pair.device)->name);
     return finding;
 }
 

@@ -84,7 +84,8 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance);
 /* Two files of the project each define the type. Either may be NULL. */
 Cause *cause_of_two_definitions(const Type *host, const Type *device);
 /* Of a copy or a declaration. */
-Cause *cause_of_crossing(const CauseContext *context, const Finding *finding);
+Cause *cause_of_copy(const Finding *finding);
+Cause *cause_of_declaration(const CauseContext *context, const Finding *finding);
 /* Of an argument or a copy that has the right type, where that type differs between the sides: the type's own cause. */
 const Cause *cause_of_shared_type(const FileResult *file, const Finding *finding);
 

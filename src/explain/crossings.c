@@ -29,7 +29,25 @@ Cause *cause_of_two_definitions(const Type *written_on_host, const Type *written
     return propose(cause, host->location, "define it once, in a header that both sides include");
 }
 
-Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
+static const char *key_of_place(const Finding *finding)
+{
+    return intern_format("%s:%u %s", finding->location.file, finding->location.line,
+                         finding->name ? finding->name : "");
+}
+
+Cause *cause_of_copy(const Finding *finding)
+{
+    Cause *twice = cause_of_two_definitions(finding->host_type, finding->device_type);
+    if (twice)
+        return twice;
+    if (!finding->other_location.file)
+        return cause_new("copy", key_of_place(finding), finding->location,
+                         "the runtime copies bytes without converting them");
+    return cause_new("copy", key_of_place(finding), finding->other_location,
+                     "the variable is declared here, and the runtime copies bytes without converting them");
+}
+
+Cause *cause_of_declaration(const CauseContext *context, const Finding *finding)
 {
     const Type *host = finding->host_type ? type_element(finding->host_type) : NULL;
     const Type *device = finding->device_type ? type_element(finding->device_type) : NULL;
@@ -37,7 +55,7 @@ Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
     Cause *twice = cause_of_two_definitions(finding->host_type, finding->device_type);
     if (twice)
         return twice;
-    bool is_one_text = finding->rule == RULE_DECLARATION && host && device &&
+    bool is_one_text = host && device &&
                        (location_same_line(finding->host_type->location, finding->device_type->location) ||
                         (is_defined_by_the_user(host) && host->location.file == device->location.file));
     if (is_one_text && context->sides[ROLE_HOST]->file != context->sides[ROLE_DEVICE]->file) {
@@ -48,15 +66,8 @@ Cause *cause_of_crossing(const CauseContext *context, const Finding *finding)
             return cause;
         cause_free(cause);
     }
-    const char *key =
-        intern_format("%s:%u %s", finding->location.file, finding->location.line, finding->name ? finding->name : "");
-    if (finding->rule == RULE_COPY)
-        return cause_new("copy", key, other.file ? other : finding->location,
-                         other.file
-                             ? "the variable is declared here, and the runtime copies bytes without converting them"
-                             : "the runtime copies bytes without converting them");
-    Cause *cause =
-        cause_new("declaration", key, other, "it is defined here, and the linker joins the two by name alone");
+    Cause *cause = cause_new("declaration", key_of_place(finding), other,
+                             "it is defined here, and the linker joins the two by name alone");
     return propose(cause, finding->location, "declare it once, in a header that both sources include");
 }
 

@@ -60,8 +60,8 @@ static Cause *explain_launch(const CauseContext *context, const Finding *finding
 static Cause *explain_finding(const CauseContext *context, const Finding *finding)
 {
     const Type *host = finding->host_type, *device = finding->device_type;
-    if (finding->rule == RULE_COPY || finding->rule == RULE_DECLARATION)
-        return cause_of_crossing(context, finding);
+    if (finding->rule == RULE_DECLARATION)
+        return cause_of_declaration(context, finding);
     if (finding->rule == RULE_ENUMERATOR)
         return host && device ? cause_of_enumerator(context, (const Type *[]){host, device}, finding->member) : NULL;
     Use use = {.location = {finding->location, finding->location},
@@ -148,6 +148,11 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
     FOR_EACH (Finding, finding, file->findings) {
         if (!has_a_cause(finding))
             continue;
+        /* Its file may have no sides. */
+        if (finding->rule == RULE_COPY) {
+            finding->cause = cause_of_copy(finding);
+            continue;
+        }
         CauseContext context = {.file = file,
                                 .indexes = {finding->host, finding->device},
                                 .sides = {file_side(file, finding->host), file_side(file, finding->device)},

@@ -84,19 +84,11 @@ static void write_exchange(WireWriter *wire, const Exchange *exchange)
     }
     wire_put_number(wire, exchange->copies->len);
     FOR_EACH_VALUE (const Copy, copy, exchange->copies) {
-        wire_put_number(wire, copy->kind);
         location_write(wire, copy->location);
-        wire_put_text(wire, copy->function);
         wire_put_number(wire, copy->to_device);
-        wire_put_text(wire, copy->variable);
         type_index_write(wire, copy->target);
         type_index_write(wire, copy->value);
         wire_put_text(wire, copy->value_name);
-        wire_put_number(wire, copy->whole);
-        wire_put_number(wire, (uint64_t)copy->size);
-        wire_put_number(wire, (uint64_t)copy->offset);
-        wire_put_number(wire, copy->size_has_sizeof);
-        wire_put_number(wire, copy->size_of_pointer);
     }
 }
 
@@ -210,19 +202,11 @@ static void read_exchange(WireReader *wire, const Model *model, Exchange *exchan
         g_array_append_val(exchange->declared, declared);
     }
     for (uint64_t left = wire_take_number(wire); left; left--) {
-        Copy copy = {.kind = (CopyKind)wire_take_number(wire)};
-        copy.location = take_location(wire);
-        copy.function = wire_take_text(wire);
+        Copy copy = {.location = take_location(wire)};
         copy.to_device = wire_take_number(wire);
-        copy.variable = wire_take_text(wire);
         copy.target = type_index_read(wire, model);
         copy.value = type_index_read(wire, model);
         copy.value_name = wire_take_text(wire);
-        copy.whole = wire_take_number(wire);
-        copy.size = (int64_t)wire_take_number(wire);
-        copy.offset = (int64_t)wire_take_number(wire);
-        copy.size_has_sizeof = wire_take_number(wire);
-        copy.size_of_pointer = wire_take_number(wire);
         g_array_append_val(exchange->copies, copy);
     }
 }

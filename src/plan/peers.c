@@ -1,14 +1,12 @@
 #include "plan/peers.h"
 
 #include "base/path.h"
+#include "model/runtime.h"
 #include "plan/names.h"
 #include "plan/pairs.h"
 #include "plan/sides.h"
 #include "plan/target.h"
 #include "text/outline.h"
-
-/* What a file's text may do. */
-typedef enum { TRAIT_COPIES = 1, TRAIT_ASKS_BY_NAME = 2, TRAIT_USES_SYMBOLS = 4, TRAIT_HAS_VIRTUAL = 8 } Trait;
 
 /* What one source has to do with one device source. */
 typedef struct {
@@ -23,11 +21,10 @@ typedef struct {
 typedef struct {
     const Planner *planner;
     const Names *names;
-    GPtrArray *mains;     /* Compilation: the sources that define main() */
-    GHashTable *links;    /* a device source -> GPtrArray of Link */
-    GHashTable *answered; /* a source -> GPtrArray: the names in its strings that some device source defines */
-    GHashTable *sides;    /* a source -> the Side that reads it as a host, or NULL */
-    GHashTable *traits;   /* a file -> its set of Trait */
+    GPtrArray *mains;    /* Compilation: the sources that define main() */
+    GHashTable *links;   /* a device source -> GPtrArray of Link */
+    GHashTable *sides;   /* a source -> the Side that reads it as a host, or NULL */
+    GHashTable *copiers; /* a file -> whether it names a function that copies */
 } Links;
 
 static Link *link_between(Links *all, const Compilation *source, const Compilation *device)
@@ -131,9 +128,14 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
         bool defines_it = own && own->start != declaration->start;
         if ((defines_it && !is_class) || !uses_beyond(source, name, declaration->file))
             continue;
+        /* A definition that includes the declaration is surely meant for it. */
+        bool any_includes = false;
+        FOR_EACH (const Compilation, definer, definers)
+            any_includes |= definer != source && reach_has(compilation_reach(definer), declaration->file);
         g_autoptr(GPtrArray) others = g_ptr_array_new();
         FOR_EACH (Compilation, definer, definers)
-            if (!g_ptr_array_find(all->mains, definer, NULL) || !has_nearer_main(all, source, definer))
+            if ((!any_includes || reach_has(compilation_reach(definer), declaration->file)) &&
+                (!g_ptr_array_find(all->mains, definer, NULL) || !has_nearer_main(all, source, definer)))
                 g_ptr_array_add(others, definer);
         g_autoptr(GPtrArray) nearest = nearest_to(source, others);
         FOR_EACH (const Compilation, device, nearest) {
@@ -167,44 +169,27 @@ static void link_declarations(Links *all, const char *name, const GArray *mentio
             link_declaration(all, name, mention, definers);
 }
 
-static unsigned traits_of_file(Links *all, const char *file)
+static bool file_copies(Links *all, const char *file)
 {
-    static const struct {
-        Trait trait;
-        const char *word, *expression; /* the word is quicker to look for */
-    } tests[] = {
-        {TRAIT_COPIES, "Memcpy", "\\b(cu|hip|oro)\\w*Memcpy"},
-        {TRAIT_COPIES, "Buffer", "nqueueWriteBuffer\\b|\\bclCreateBuffer\\b"},
-        {TRAIT_ASKS_BY_NAME, "Get", "\\b(cu|cuda|hip|oro)(Module|Library)Get(Global|Managed)\\w*\\s*\\("},
-        {TRAIT_USES_SYMBOLS, "Symbol", "\\b(cuda|hip|oro)\\w*((To|From)Symbol|GetSymbolAddress)"},
-        {TRAIT_HAS_VIRTUAL, "virtual", "\\bvirtual\\b"},
-    };
-    void *known = NULL;
-    if (g_hash_table_lookup_extended(all->traits, file, NULL, &known))
-        return GPOINTER_TO_UINT(known);
-    unsigned traits = 0;
-    const Source *source = source_get(file);
-    for (size_t i = 0; source && i < G_N_ELEMENTS(tests); i++)
-        if (strstr(source->code, tests[i].word) && text_matches(source->code, tests[i].expression))
-            traits |= tests[i].trait;
-    g_hash_table_insert(all->traits, (void *)file, GUINT_TO_POINTER(traits));
-    return traits;
+    if (!g_hash_table_contains(all->copiers, file))
+        g_hash_table_insert(all->copiers, (void *)file, GINT_TO_POINTER(runtime_is_called_in(file, API_COPIES)));
+    return g_hash_table_lookup(all->copiers, file) != NULL;
 }
 
 /* A call may stand in a wrapper in a header. */
-static unsigned traits_of_reach(Links *all, const Compilation *source)
+static bool source_may_copy(Links *all, const Compilation *source)
 {
-    unsigned traits = 0;
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        traits |= traits_of_file(all, file);
-    return traits;
+        if (file_copies(all, file))
+            return true;
+    return false;
 }
 
 /* A source that may upload a struct, of which a device source has a definition of its own. */
 static void link_namesakes(Links *all, const char *name, const Mention *ours, const Mention *theirs)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, ours->file)) {
-        if (!uses_beyond(source, name, ours->file) || !(traits_of_reach(all, source) & TRAIT_COPIES))
+        if (!uses_beyond(source, name, ours->file) || !source_may_copy(all, source))
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
@@ -237,57 +222,29 @@ static void link_records(Links *all, const char *name, const GArray *mentions)
     }
 }
 
-/* Gives whether any string of the source, or of a header that asks for a variable, is the name of one. */
-static bool link_variables_by_name(Links *all, const Compilation *source)
+/* Whether the source names a type or a function of the file. */
+static bool names_declaration(const Compilation *source, const char *file)
 {
-    g_autoptr(GPtrArray) strings = g_ptr_array_new();
-    FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (source_get(file) && (file == source->file || (traits_of_file(all, file) & TRAIT_ASKS_BY_NAME)))
-            text_capture_all(source_get(file)->code, "\"([A-Za-z_]\\w*)\"", strings);
-    GPtrArray *answered = g_ptr_array_new();
-    g_hash_table_insert(all->answered, (void *)source, answered);
-    FOR_EACH (const char, name, strings) {
-        g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_DEFINES);
-        for (unsigned i = definers->len; i-- > 0;)
-            if (!compilation_is_for_device(definers->pdata[i]) || are_two_programs(all, source, definers->pdata[i]))
-                g_ptr_array_remove_index(definers, i);
-        g_autoptr(GPtrArray) nearest = nearest_to(source, definers);
-        FOR_EACH (const Compilation, device, nearest)
-            add_name(all, source, device, name, nearest)->takes_symbols = true;
-        if (nearest->len)
-            strings_add_once(answered, name);
-    }
-    return answered->len > 0;
-}
-
-/* Whether the source's own text copies, and it may define or name a class that has virtual functions. */
-static bool may_upload_virtual(Links *all, const Compilation *source)
-{
-    const Source *text = source_get(source->file);
-    if (!text ||
-        !((traits_of_file(all, source->file) & TRAIT_COPIES) || text_matches(text->code, "(?i)upload|to_?device")))
-        return false;
-    FOR_EACH (const char, file, compilation_reach(source)->files) {
-        if (!(traits_of_file(all, file) & TRAIT_HAS_VIRTUAL))
-            continue;
-        FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
-            if (declaration->is_type && g_hash_table_contains(outline_get(source->file)->words, declaration->name))
-                return true;
-    }
+    FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+        if ((declaration->is_type || declaration->is_function) &&
+            g_hash_table_contains(outline_get(source->file)->words, declaration->name))
+            return true;
     return false;
 }
 
-/* Some copies of a plain host can be judged by themselves. One device source reports those. */
-static void link_copies(Links *all, const Compilation *source)
+/* A plain host may upload an object that has virtual functions. One device source reports that. */
+static void link_virtual_copies(Links *all, const Compilation *source)
 {
-    unsigned own = traits_of_file(all, source->file), reached = traits_of_reach(all, source);
-    bool by_name = (reached & TRAIT_ASKS_BY_NAME) && link_variables_by_name(all, source);
-    bool by_symbol = own & (TRAIT_ASKS_BY_NAME | TRAIT_USES_SYMBOLS);
-    bool uploads = (reached & TRAIT_COPIES) && (reached & TRAIT_HAS_VIRTUAL) && may_upload_virtual(all, source);
-    if (compilation_is_for_device(source) || (!by_name && !by_symbol && !uploads))
+    if (compilation_is_for_device(source) || !source_may_copy(all, source))
         return;
+    bool copies = file_copies(all, source->file), has_virtual = false;
+    FOR_EACH (const char, file, compilation_reach(source)->files) {
+        copies = copies || (file_copies(all, file) && names_declaration(source, file));
+        has_virtual = has_virtual || (g_hash_table_contains(outline_get(file)->words, intern("virtual")) &&
+                                      names_declaration(source, file));
+    }
     g_autoptr(GPtrArray) nearest = nearest_to(source, all->planner->project->devices);
-    if (nearest->len && (by_name || by_symbol || !are_two_programs(all, source, nearest->pdata[0])))
+    if (copies && has_virtual && nearest->len && !are_two_programs(all, source, nearest->pdata[0]))
         link_between(all, source, nearest->pdata[0])->is_nearest = true;
 }
 
@@ -297,13 +254,12 @@ static Links *links_of_project(const Planner *planner)
     if (all.names)
         return &all;
     const Names *names = names_of_project(planner->project);
-    all = (Links){planner,
-                  names,
-                  names_sources(names, intern("main"), MENTION_DEFINES),
-                  g_hash_table_new(NULL, NULL),
-                  g_hash_table_new(NULL, NULL),
-                  g_hash_table_new(NULL, NULL),
-                  g_hash_table_new(NULL, NULL)};
+    all = (Links){.planner = planner,
+                  .names = names,
+                  .mains = names_sources(names, intern("main"), MENTION_DEFINES),
+                  .links = g_hash_table_new(NULL, NULL),
+                  .sides = g_hash_table_new(NULL, NULL),
+                  .copiers = g_hash_table_new(NULL, NULL)};
     g_autoptr(GPtrArray) repeated = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, names->mentions);
@@ -315,10 +271,8 @@ static Links *links_of_project(const Planner *planner)
         link_declarations(&all, name, names_mentions(names, name));
         link_records(&all, name, names_mentions(names, name));
     }
-    FOR_EACH (const Compilation, source, planner->project->devices)
-        link_copies(&all, source);
     FOR_EACH (const Compilation, source, planner->project->hosts)
-        link_copies(&all, source);
+        link_virtual_copies(&all, source);
     return &all;
 }
 
@@ -343,7 +297,6 @@ static void add_peer(Links *all, Unit *unit, const Link *link)
 {
     Peer peer = {.view = view_of(all, link->source),
                  .names = link->names,
-                 .answered = g_hash_table_lookup(all->answered, link->source),
                  .is_nearest = link->is_nearest,
                  .is_for_namesakes = !link->takes_symbols && !link->is_nearest};
     if (!peer.view)

@@ -7,6 +7,7 @@
 #include <cuda_runtime.h>
 #include <cuda_runtime_api.h>
 #include <driver_types.h>
+#include <nvrtc.h>
 #include <surface_types.h>
 #include <texture_types.h>
 #include <vector_functions.h>

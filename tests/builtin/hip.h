@@ -7,3 +7,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_texture_types.h>
 #include <hip/hip_vector_types.h>
+#include <hip/hiprtc.h>
+#ifdef __HIP__ /* The real one is for no plain host. */
+#include <hip/hip_ext.h>
+#endif

@@ -101,7 +101,7 @@ static void an_enumerator_is_compared_by_its_bits(void)
 
 static const char *copy_fault(const Type *value, int64_t size, int64_t offset, const Type *variable)
 {
-    Copy copy = {.value = value, .whole = true, .size = size, .offset = offset, .size_has_sizeof = true};
+    Copy copy = {.value = value, .whole = true, .size = size, .offset = offset};
     return copy_find_fault(&copy, variable, "host", "gpu").text;
 }
 

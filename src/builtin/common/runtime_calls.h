@@ -65,11 +65,6 @@ KABICHECK_CALL(Memcpy2D, void *, size_t, const void *, size_t, size_t, size_t, K
 KABICHECK_CALL(Memcpy2DToArray, KABICHECK_API(Array_t), size_t, size_t, const void *, size_t, size_t,
     size_t, KABICHECK_KIND);
 KABICHECK_CALL(Memcpy3D, const KABICHECK_API(Memcpy3DParms) *);
-KABICHECK_CALL(MemcpyToSymbol, const void *, const void *, size_t,
-    KABICHECK_OFFSET_AND_KIND(MemcpyHostToDevice));
-KABICHECK_CALL(MemcpyFromSymbol, void *, const void *, size_t,
-    KABICHECK_OFFSET_AND_KIND(MemcpyDeviceToHost));
-KABICHECK_CALL(GetSymbolAddress, void **, const void *);
 
 KABICHECK_C KABICHECK_API(ChannelFormatDesc) KABICHECK_API(CreateChannelDesc)(
     int, int, int, int, KABICHECK_API(ChannelFormatKind));
@@ -80,9 +75,6 @@ KABICHECK_CALL(DestroyTextureObject, KABICHECK_API(TextureObject_t));
 KABICHECK_CALL(CreateSurfaceObject, KABICHECK_API(SurfaceObject_t) *,
     const KABICHECK_API(ResourceDesc) *);
 KABICHECK_CALL(DestroySurfaceObject, KABICHECK_API(SurfaceObject_t));
-
-KABICHECK_CALL(LaunchKernel, const void *, dim3, dim3, void **,
-    size_t __bytes KABICHECK_DEFAULT(0), KABICHECK_STREAM);
 
 #ifdef __cplusplus
 /* Typed forms. They have bodies because a template must, if it is to take a local type. */
@@ -98,12 +90,6 @@ KABICHECK_TYPED(MallocManaged, T **)
 KABICHECK_TYPED(MallocPitch, T **)
 KABICHECK_TYPED(HostAlloc, T **)
 KABICHECK_TYPED(HostGetDevicePointer, T **)
-KABICHECK_TYPED(MemcpyToSymbol, const T &)
-KABICHECK_TYPED(MemcpyToSymbolAsync, const T &)
-KABICHECK_TYPED(MemcpyFromSymbol, void *, const T &)
-KABICHECK_TYPED(MemcpyFromSymbolAsync, void *, const T &)
-KABICHECK_TYPED(GetSymbolAddress, void **, const T &)
-KABICHECK_TYPED(LaunchKernel, T *, dim3, dim3, void **)
 KABICHECK_TYPED(OccupancyMaxPotentialBlockSize, int *, int *, T)
 KABICHECK_TYPED(OccupancyMaxActiveBlocksPerMultiprocessor, int *, T)
 template <class T> KABICHECK_API(ChannelFormatDesc) KABICHECK_API(CreateChannelDesc)();

@@ -20,6 +20,11 @@ typedef unsigned long long CUsurfObject;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
+typedef struct CUkern_st *CUkernel;
+typedef struct CUlib_st *CUlibrary;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
+typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUarray_st *CUarray;
@@ -36,6 +41,24 @@ typedef enum cudaError_enum {
     CUDA_ERROR_NOT_READY = 600,
     CUDA_ERROR_UNKNOWN = 999
 } CUresult;
+
+#define KABICHECK_GRID unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes
+typedef struct {
+    CUfunction func;
+    KABICHECK_GRID;
+    void **kernelParams, **extra;
+    CUkernel kern;
+    CUcontext ctx;
+} CUDA_KERNEL_NODE_PARAMS;
+typedef struct { CUfunction function; KABICHECK_GRID; CUstream hStream; void **kernelParams; } CUDA_LAUNCH_PARAMS;
+typedef struct { KABICHECK_GRID; CUstream hStream; struct CUlaunchAttribute_st *attrs; unsigned numAttrs; } CUlaunchConfig;
+typedef enum CUgraphNodeType_enum { CU_GRAPH_NODE_TYPE_KERNEL } CUgraphNodeType;
+typedef struct {
+    CUgraphNodeType type;
+    int reserved0[3];
+    union { long long reserved1[29]; CUDA_KERNEL_NODE_PARAMS kernel; };
+    long long reserved2;
+} CUgraphNodeParams;
 
 #define CU_LAUNCH_PARAM_END ((void *)0)
 #define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)1)
@@ -60,6 +83,26 @@ KABICHECK_C CUresult cuModuleLoad(CUmodule *, const char *),
     cuModuleGetFunction(CUfunction *, CUmodule, const char *),
     cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *);
 KABICHECK_C CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned,
-    unsigned, unsigned, CUstream, void **, void **);
+    unsigned, unsigned, CUstream, void **, void **),
+    cuLaunchCooperativeKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream,
+        void **),
+    cuLaunchKernelEx(const CUlaunchConfig *, CUfunction, void **, void **),
+    cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *, unsigned, unsigned);
+KABICHECK_C CUresult cuMemcpy(CUdeviceptr, CUdeviceptr, size_t), cuMemcpyAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream),
+    cuMemcpyHtoDAsync(CUdeviceptr, const void *, size_t, CUstream), cuMemcpyDtoHAsync(void *, CUdeviceptr, size_t, CUstream);
+KABICHECK_C CUresult cuLibraryGetKernel(CUkernel *, CUlibrary, const char *), cuKernelGetFunction(CUfunction *, CUkernel),
+    cuLibraryGetGlobal(CUdeviceptr *, size_t *, CUlibrary, const char *),
+    cuLibraryGetManaged(CUdeviceptr *, size_t *, CUlibrary, const char *);
+KABICHECK_C CUresult
+    cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS *),
+    cuGraphKernelNodeSetParams(CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *),
+    cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *),
+    cuGraphAddNode(CUgraphNode *, CUgraph, const CUgraphNode *, ...), cuGraphNodeSetParams(CUgraphNode, CUgraphNodeParams *),
+    cuGraphExecNodeSetParams(CUgraphExec, CUgraphNode, CUgraphNodeParams *);
+/* The launch of CUDA 3, whose arguments are set one by one. */
+KABICHECK_C CUresult cuParamSetv(CUfunction, int, void *, unsigned), cuParamSeti(CUfunction, int, unsigned),
+    cuParamSetf(CUfunction, int, float), cuParamSetSize(CUfunction, unsigned),
+    cuFuncSetBlockShape(CUfunction, int, int, int), cuFuncSetSharedSize(CUfunction, unsigned), cuLaunch(CUfunction),
+    cuLaunchGrid(CUfunction, int, int), cuLaunchGridAsync(CUfunction, int, int, CUstream);
 
 #endif

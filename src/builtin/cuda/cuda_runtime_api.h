@@ -10,8 +10,13 @@
 
 #include "../common/libc.h"
 #include "../common/runtime_calls.h"
+#include "../common/runtime_launches.h"
 
 KABICHECK_CALL(GetDeviceProperties, struct cudaDeviceProp *, int);
+KABICHECK_CALL(GetKernel, cudaKernel_t *, const void *);
+KABICHECK_CALL(Launch, const void *);
+KABICHECK_CALL(LibraryGetGlobal, void **, size_t *, cudaLibrary_t, const char *);
+KABICHECK_CALL(LibraryGetManaged, void **, size_t *, cudaLibrary_t, const char *);
 
 cudaPitchedPtr make_cudaPitchedPtr(void *, size_t, size_t, size_t);
 cudaExtent make_cudaExtent(size_t, size_t, size_t);

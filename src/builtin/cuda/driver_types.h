@@ -14,7 +14,10 @@ typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
+typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef struct CUfunc_st *cudaFunction_t;
+typedef struct CUkern_st *cudaKernel_t;
+typedef struct CUlib_st *cudaLibrary_t;
 typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
@@ -29,6 +32,28 @@ KABICHECK_STRUCT(cudaResourceDesc,
         struct { int reserved[32]; } reserved;
     } res;
     unsigned flags;);
+
+KABICHECK_STRUCT(cudaKernelNodeParams,
+    void *func;
+    dim3 gridDim, blockDim;
+    unsigned sharedMemBytes;
+    void **kernelParams, **extra;);
+enum cudaGraphNodeType { cudaGraphNodeTypeKernel };
+KABICHECK_STRUCT(cudaGraphNodeParams,
+    enum cudaGraphNodeType type;
+    int reserved0[3];
+    union { long long reserved1[29]; cudaKernelNodeParams kernel; };
+    long long reserved2;);
+typedef struct cudaLaunchConfig_st {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    struct cudaLaunchAttribute_st *attrs;
+    unsigned numAttrs;
+} cudaLaunchConfig_t;
+/* CUDA 13 has dropped it. */
+#define cudaLaunchParams __kabicheck_launch_parameters
+KABICHECK_STRUCT(cudaLaunchParams, void *func; dim3 gridDim, blockDim; void **args; size_t sharedMem; cudaStream_t stream;);
 
 typedef struct CUuuid_st { char bytes[16]; } cudaUUID_t;
 

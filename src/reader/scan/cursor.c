@@ -134,21 +134,6 @@ CXCursor cursor_without_casts(CXCursor expression)
     }
 }
 
-long long cursor_constant(CXCursor expression)
-{
-    expression = cursor_without_casts(expression);
-    if (expression.kind == CXCursor_CXXNullPtrLiteralExpr || expression.kind == CXCursor_GNUNullExpr)
-        return 0;
-    if (!clang_isExpression(expression.kind))
-        return -1;
-    CXEvalResult result = clang_Cursor_Evaluate(expression);
-    long long value =
-        result && clang_EvalResult_getKind(result) == CXEval_Int ? clang_EvalResult_getAsLongLong(result) : -1;
-    if (result)
-        clang_EvalResult_dispose(result);
-    return value;
-}
-
 CXType type_pointee(CXType type)
 {
     CXType pointee = clang_getPointeeType(type);
@@ -202,19 +187,4 @@ GArray *error_locations(const Scanner *scanner)
         clang_disposeDiagnostic(diagnostic);
     }
     return locations;
-}
-
-bool line_is_skipped(const Scanner *scanner, Location location)
-{
-    CXTranslationUnit unit = scanner->unit;
-    CXSourceRangeList *skipped = clang_getSkippedRanges(unit, clang_getFile(unit, location.file));
-    bool found = false;
-    for (unsigned i = 0; i < skipped->count && !found; i++) {
-        unsigned first = 0, last = 0;
-        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, &first, NULL, NULL);
-        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, &last, NULL, NULL);
-        found = first <= location.line && location.line <= last;
-    }
-    clang_disposeSourceRangeList(skipped);
-    return found;
 }

@@ -126,7 +126,9 @@ static void scan_tag(Scanner *scanner, CXCursor cursor)
         return;
     const char *name = cursor_qualified_name(cursor);
     add(scanner, cursor.kind == CXCursor_EnumDecl ? ENTITY_ENUM : ENTITY_RECORD, name,
-        spelling_at_file_scope(intern_format("%s %s", tag_of(cursor), name ? name : ""), type), cursor);
+        spelling_at_file_scope(
+            intern_format("%s %s", tag_of(cursor), name ? spelling_in_short_steps(name, cursor) : ""), type),
+        cursor);
     if (cursor.kind != CXCursor_EnumDecl)
         scan_marked_struct(scanner, cursor, type);
 }
@@ -149,7 +151,7 @@ static void scan_alias(Scanner *scanner, CXCursor cursor)
     if (name && strchr(name, '<') && !is_wanted(scanner, cursor))
         return;
     if (aggregate || unnamed_enum || clang_isInvalidDeclaration(cursor) || is_wanted(scanner, cursor))
-        add(scanner, unnamed_enum ? ENTITY_ENUM : ENTITY_ALIAS, name, name, cursor);
+        add(scanner, unnamed_enum ? ENTITY_ENUM : ENTITY_ALIAS, name, spelling_in_short_steps(name, cursor), cursor);
 }
 
 static void scan_part(Scanner *scanner, CXType type)

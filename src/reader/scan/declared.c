@@ -188,7 +188,6 @@ void scan_exchange(Scanner *scanner)
         clang_visitChildren(g_array_index(pending, CXCursor, i), visit_host_code, &uses);
     FOR_EACH_VALUE (const CXCursor, cursor, own)
         add_declared(&uses, *cursor);
-    scan_copies(scanner, own);
 
     Exchange *exchange = scanner->inventory->model->exchange;
     add_names(exchange->host_types, host_types);

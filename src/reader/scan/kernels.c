@@ -71,6 +71,13 @@ bool variable_is_on_device(Scanner *scanner, CXCursor variable)
     return cursor_has_child(variable, CXCursor_CUDADeviceAttr) || cursor_has_child(variable, CXCursor_CUDAConstantAttr);
 }
 
+bool variable_may_be_symbol(Scanner *scanner, CXCursor variable)
+{
+    return variable_is_on_device(scanner, variable) ||
+           (clang_Cursor_hasVarDeclExternalStorage(variable) == 1 &&
+            clang_getCanonicalType(clang_getCursorType(variable)).kind != CXType_Pointer);
+}
+
 static Entity *add_global(Scanner *scanner, CXCursor variable, const char *name)
 {
     Entity *global = model_add_entity(scanner->inventory->model, ENTITY_GLOBAL, name);

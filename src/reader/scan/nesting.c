@@ -1,6 +1,11 @@
 #include "reader/scan/nesting.h"
 
+#include "base/path.h"
 #include "reader/scan/scanner.h"
+#include "text/include_path.h"
+
+/* What the C++ standard asks compilers to take. */
+enum { MOST_NESTED_DEFINITIONS = 256 };
 
 typedef struct {
     GHashTable *heights; /* the declaration of a record or a typedef -> how deep it nests */
@@ -73,4 +78,54 @@ bool scan_nesting(CXTranslationUnit unit, GError **error)
     Nesting nesting = {.heights = heights};
     clang_visitChildren(clang_getTranslationUnitCursor(unit), measure, &nesting);
     return !nesting.too_deep || FAIL(error, "a type nests more than %d levels deep, which is the limit", NESTING_LIMIT);
+}
+
+static const char *excess_in(const Source *source)
+{
+    g_autoptr(GArray) braces = g_array_new(false, false, sizeof(bool)); /* whether each that is open is a record's */
+    unsigned records = 0, dimensions = 0;
+    bool in_head = false, after_bound = false;
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    for (Token token; tokenizer_next_code(&tokenizer, &token); after_bound = token_is(token, "]")) {
+        if (token_is(token, "["))
+            dimensions = after_bound ? dimensions + 1 : 1;
+        if (token_is(token, "{")) {
+            g_array_append_val(braces, in_head);
+            records += in_head;
+        } else if (token_is(token, "}") && braces->len) {
+            records -= g_array_index(braces, bool, braces->len - 1);
+            g_array_set_size(braces, braces->len - 1);
+        }
+        if (token.kind == TOKEN_WORD)
+            in_head |= token_is(token, "struct") || token_is(token, "class") || token_is(token, "union");
+        else if (strchr("{};=(", *token.start))
+            in_head = false;
+        if (records <= MOST_NESTED_DEFINITIONS && dimensions <= NESTING_LIMIT)
+            continue;
+        const char *place = intern_format("%s:%u", path_name(source->path),
+                                          source_line_of(source, (size_t)(token.start - source->text)));
+        if (dimensions > NESTING_LIMIT)
+            return intern_format("%s: an array has more than %d dimensions", place, NESTING_LIMIT);
+        return intern_format("%s: more than %d structs are defined inside one another", place, MOST_NESTED_DEFINITIONS);
+    }
+    return NULL;
+}
+
+bool scan_nesting_in_text(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    strings_add(files, path, NULL);
+    FOR_EACH (const char, file, files) {
+        const char *excess = source_get(file) ? excess_in(source_get(file)) : NULL;
+        if (excess)
+            return FAIL(error, "%s, which is the limit", excess);
+        FOR_EACH_VALUE (const Directive, directive, source_directives(file)) {
+            const char *included = directive_includes(directive) && !directive->branch
+                                       ? include_file(include_name(directive->rest), path_folder(file), NULL)
+                                       : NULL;
+            if (included)
+                strings_add_once(files, included);
+        }
+    }
+    return true;
 }

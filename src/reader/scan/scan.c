@@ -93,6 +93,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
         scan_declarations(&scanner);
         scan_bodies(&scanner);
         scan_exchange(&scanner);
+        scan_host_code(&scanner);
     }
     inventory->words = join_words(words);
     if (scanner.pointees)
@@ -121,6 +122,8 @@ static Inventory *parse_and_list(const ScanOptions *options, bool bodies, const 
 
 Inventory *scan_file(const ScanOptions *options, GError **error)
 {
+    if (!scan_nesting_in_text(options->source, error))
+        return NULL;
     g_autoptr(GString) completions = g_string_new("");
     g_autoptr(Inventory) first = parse_and_list(options, options->bodies, "", completions, error);
     if (!first || !completions->len || first->errors)

@@ -26,8 +26,6 @@ const char *cursor_name(CXCursor cursor);
 const char *cursor_qualified_name(CXCursor cursor);
 /* Where a macro made it, this is where the macro was used. */
 Location cursor_location(Scanner *scanner, CXCursor cursor);
-/* Whether the preprocessor left the line out. */
-bool line_is_skipped(const Scanner *scanner, Location location);
 /* CXSourceLocation: where the unit has errors. */
 GArray *error_locations(const Scanner *scanner);
 /* CXCursor */
@@ -46,8 +44,6 @@ bool cursor_is_written_cast(CXCursor cursor);
 /* A null cursor if it has none. */
 CXCursor cursor_last_child(CXCursor cursor);
 CXCursor cursor_without_casts(CXCursor expression);
-/* The value of an integer constant, or -1. */
-long long cursor_constant(CXCursor expression);
 /* What a pointer or a reference leads to. For any other type, the kind is CXType_Invalid. */
 CXType type_pointee(CXType type);
 /* Without its typedefs, pointers and arrays. */
@@ -66,6 +62,8 @@ void scan_instances(Scanner *scanner, CXType type);
 bool cursor_is_specialization(CXCursor record);
 /* `name` is how libclang prints the type. */
 const char *spelling_at_file_scope(const char *name, CXType type);
+/* The same type, with no long row of classes in its name. */
+const char *spelling_in_short_steps(const char *name, CXCursor declaration);
 
 /* kernels.c */
 /* Notes a function: lists it if it is a kernel, and has its body read later. */
@@ -75,13 +73,13 @@ void scan_bodies(Scanner *scanner);
 /* Adds a function's parameters to a struct. */
 void scan_parameters(Scanner *scanner, CXCursor function, Type *parameters);
 bool variable_is_on_device(Scanner *scanner, CXCursor variable);
+/* To a plain host, a device variable looks like any other that another source defines. */
+bool variable_may_be_symbol(Scanner *scanner, CXCursor variable);
 
 /* declared.c: fills in the model's exchange, once the bodies have been read */
 void scan_exchange(Scanner *scanner);
-/* copies.c: `functions` are the project's, as CXCursor */
-void scan_copies(Scanner *scanner, const GArray *functions);
-/* lost_copies.c: after an error. `wrappers` is a set: the names of the functions that copy what they are given. */
-void scan_lost_copies(Scanner *scanner, const GArray *functions, GHashTable *wrappers);
+/* host_code.c: adds the flow, and the copies with memory */
+void scan_host_code(Scanner *scanner);
 
 /* launches.c */
 bool launches_need_bodies(const char *path);

@@ -85,3 +85,30 @@ const char *spelling_at_file_scope(const char *name, CXType type)
     respell(spelling, type);
     return intern(spelling->str);
 }
+
+/* clang 22 takes twice as long for each class in a qualified name, and starts afresh at a decltype. */
+enum { MOST_CLASSES_IN_A_ROW = 8 };
+
+const char *spelling_in_short_steps(const char *name, CXCursor declaration)
+{
+    unsigned classes = 0;
+    for (CXCursor scope = clang_getCursorSemanticParent(declaration); cursor_is_record(scope);
+         scope = clang_getCursorSemanticParent(scope))
+        classes++;
+    if (!name || classes < MOST_CLASSES_IN_A_ROW)
+        return name;
+    /* From the end, so that the namespaces at its start need not be told from classes. */
+    g_autoptr(GString) spelling = g_string_new(name);
+    unsigned passed = 0, steps = 0;
+    int depth = 0;
+    for (size_t i = spelling->len; i-- > 1 && passed < classes;) {
+        depth += (name[i] == '>') - (name[i] == '<');
+        if (depth || name[i] != ':' || name[i - 1] != ':' || ++passed % MOST_CLASSES_IN_A_ROW)
+            continue;
+        g_string_insert(spelling, (gssize)i - 1, " (*)())0)())");
+        steps++;
+    }
+    while (steps--)
+        g_string_prepend(spelling, "decltype(((");
+    return intern(spelling->str);
+}

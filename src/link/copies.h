@@ -1,0 +1,7 @@
+/* A copy with a device variable is tied to that variable as a launch is to its kernel. */
+#pragma once
+
+#include "follow/follow.h"
+
+/* Adds a Call of the kind CALL_COPY for each place that has such copies. */
+void copies_add_calls(const Followed *followed);
