@@ -63,7 +63,7 @@ all: $(PROGRAMS) $(DATA)
 $(BUILD)/kabicheck: $(call objects,cli $(CORE))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(READER): $(call objects,reader reader/* $(COMMON))
+$(READER): $(call objects,reader reader/* follow $(COMMON))
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LLVM_LIBS)
 
