@@ -1,6 +1,7 @@
 #include "compare/calls.h"
 
 #include "compare/comparison.h"
+#include "compare/copy_findings.h"
 #include "compare/mismatch.h"
 #include "text/source.h"
 
@@ -315,7 +316,10 @@ static void compare_call(FileResult *file, const Call *call, const Selection *se
 void compare_calls(FileResult *file, const GPtrArray *calls, const Selection *selection)
 {
     FOR_EACH (const Call, call, calls)
-        compare_call(file, call, selection);
+        if (g_array_index(call->attempts, Attempt, 0).kind == CALL_COPY)
+            compare_variable_copy(file, call, selection);
+        else
+            compare_call(file, call, selection);
 }
 
 void calls_settle_kernels(FileResult *file)

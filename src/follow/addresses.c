@@ -78,6 +78,7 @@ Place *variable_place(Walker *walker, const Node *variable)
 {
     Place *place = variable->kind == NODE_GLOBAL ? global_place(walker, variable) : local_place(walker, variable);
     place->name = variable->text;
+    place->declaration = variable;
     return place;
 }
 

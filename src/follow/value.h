@@ -34,8 +34,9 @@ typedef struct Place {
     const void *key;
     int64_t index;
 
-    const char *name; /* of a variable or member, or NULL */
-    unsigned number;  /* from 1 */
+    const char *name;        /* of a variable or member, or NULL */
+    const Node *declaration; /* of a variable: the NODE_GLOBAL or NODE_LOCAL that named it last */
+    unsigned number;         /* from 1 */
     struct Place *first_child, *sibling;
     bool is_projects; /* a member that the project declares */
     bool is_parameter;

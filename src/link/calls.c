@@ -4,6 +4,7 @@
 #include "follow/follow.h"
 #include "jobs/progress.h"
 #include "link/callees.h"
+#include "link/copies.h"
 #include "plan/callers.h"
 #include "plan/target.h"
 #include "project/glob.h"
@@ -204,6 +205,7 @@ static void take_calls(const Scope *scope, const Followed *followed)
     g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed->programs);
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    copies_add_calls(followed);
     FOR_EACH (Call, call, followed->calls) {
         if (scope->planner->settings->shaders->len || !is_wanted(scope, callees, call))
             continue;

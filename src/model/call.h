@@ -1,6 +1,7 @@
 /* The calls by which a host gives a kernel its arguments, as far as they could be followed. It is plain data. */
 #pragma once
 
+#include "model/copy.h"
 #include "model/flow.h"
 #include "model/runtime/kernels.h"
 
@@ -29,8 +30,8 @@ typedef struct {
     bool has_open_options; /* it is built with definitions that are not constant, and that this one lacks */
 } Definition;
 
-/* What a host knows of a kernel. */
-typedef struct {
+/* What a host knows of a kernel, or of a device variable. */
+typedef struct Handle {
     const char *name;        /* of the kernel, or of OptiX's variable of launch parameters; NULL if not a constant */
     const Node *declaration; /* if the host takes the kernel's address; else NULL */
     const Program *program;  /* or NULL */
@@ -68,6 +69,7 @@ typedef enum {
     CALL_ARRAY,    /* launches with an array of pointers, or with values */
     CALL_BUFFER,   /* launches with a packed buffer */
     CALL_PIPELINE, /* launches with OptiX's launch parameters */
+    CALL_COPY,     /* copies to or from a device variable */
 } CallKind;
 
 /* One kernel that may reach a call, with what the call then gives it. */
@@ -84,6 +86,7 @@ typedef struct {
     unsigned array;    /* tells the array from others; 0 if there is none */
     Argument holder;   /* the array or the buffer */
     Argument size;     /* the variable that holds a buffer's size, with that size */
+    const Copy *copy;  /* of a CALL_COPY that was followed */
 } Attempt;
 
 typedef struct {

@@ -14,7 +14,7 @@ typedef enum {
     NODE_NUMBER,   /* `type` is what a sizeof measured, if that is a record */
     NODE_TEXT,     /* a string literal */
     NODE_LOCAL,    /* `number` tells it from the source's others */
-    NODE_GLOBAL,   /* or a static local */
+    NODE_GLOBAL,   /* or a static local. It has a `type` if it may be a device's. */
     NODE_THIS,     /* the pointer */
     NODE_MEMBER,   /* of its child. `key` is set if the project declares it. */
     NODE_DEREF,    /* *child */
@@ -59,7 +59,7 @@ typedef enum {
     TRAIT_CONSTRUCTOR = 1 << 1,    /* a call */
     TRAIT_INDIRECT = 1 << 2,       /* a call whose last child is the pointer that it goes through */
     TRAIT_READ_ONLY = 1 << 3,      /* an argument that the callee cannot write through; a global that is constant */
-    TRAIT_POINTERS = 1 << 4,       /* an argument of type `void **` */
+    TRAIT_POINTERS = 1 << 4,       /* an argument of type `void **`; the sizeof of a pointer */
     TRAIT_WHOLE = 1 << 5,          /* a typed pointer to one whole object, not into an array of them */
     TRAIT_INSTANCE = 1 << 6,       /* a function that a template made */
     TRAIT_LAMBDA = 1 << 7,         /* a function */
@@ -68,6 +68,7 @@ typedef enum {
     TRAIT_BROKEN = 1 << 10,        /* a kernel whose declaration did not compile */
     TRAIT_GIVES_ADDRESS = 1 << 11, /* a call that returns a reference or a pointer to an object */
     TRAIT_INTERNAL = 1 << 12,      /* a function that no other source can call */
+    TRAIT_SIZE = 1 << 20,          /* a number that is written with a sizeof */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

@@ -35,7 +35,7 @@ static void index_function(GHashTable *index, Api api, const RuntimeFunction *fu
         for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
             Name *name = name_add(index, intern_format("%s%s%s", *prefix, function->stem, suffixes[i]));
             name->functions[api] = function;
-            name->is_word[api] = true;
+            name->is_word[api] = !function->is_common;
         }
     }
 }
@@ -89,6 +89,19 @@ bool runtime_has_word(Api api, const char *word)
 {
     const Name *found = name_find(word);
     return found && found->is_word[api];
+}
+
+bool runtime_is_called_in(const char *file, Api api)
+{
+    const Source *source = source_get(file);
+    g_autoptr(GString) word = g_string_new("");
+    for (const char *at = source ? source->code : ""; *at; at += MAX(word->len, 1)) {
+        g_string_append_len(g_string_truncate(word, 0), at,
+                            (gssize)strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"));
+        if (word->len && runtime_function(api, word->str))
+            return true;
+    }
+    return false;
 }
 
 Runtime runtime_of(const char *function)

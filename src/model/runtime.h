@@ -15,6 +15,7 @@ typedef struct {
     const char *stem;
     int action;          /* of its API's own enum */
     bool crosses;        /* each call must end in a verdict, or else is reported as not followed */
+    bool is_common;      /* so many sources call it that its name is no reason to parse one */
     int result;          /* where the new handle is stored, or RETURNED */
     int handle;          /* the kernel, or the program or module */
     int text;            /* the kernel's name, the program's source, or the options */
@@ -44,6 +45,8 @@ bool runtime_has_function(const char *name);
 bool runtime_function_crosses(const char *name);
 /* Whether a word of a source shows that it may call a function of the API. */
 bool runtime_has_word(Api api, const char *word);
+/* Whether the code of a file has the name of any function of the API, a common one too. */
+bool runtime_is_called_in(const char *file, Api api);
 
 typedef enum { RUNTIME_UNKNOWN, RUNTIME_OPENCL, RUNTIME_CUDA, RUNTIME_HIP } Runtime;
 

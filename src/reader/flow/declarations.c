@@ -132,11 +132,16 @@ Node *translate_kernel(Translator *translator, CXCursor function)
 
 Node *translate_variable(Translator *translator, CXCursor variable)
 {
-    bool is_global = variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable) == 1;
+    bool is_global = clang_Cursor_hasVarDeclGlobalStorage(variable) == 1;
     Node *node = new_node(translator, is_global ? NODE_GLOBAL : NODE_LOCAL);
     node->text = cursor_name(variable);
     if (is_global) {
         node->key = take_string(clang_getCursorUSR(variable));
+        if (is_projects(translator, variable) && variable_may_be_symbol(translator->scanner, variable)) {
+            node->text = cursor_qualified_name(variable) ? cursor_qualified_name(variable) : node->text;
+            node->type = valid_layout(translator, clang_getCursorType(variable));
+            node->location = cursor_location(translator->scanner, variable);
+        }
         return node;
     }
     if (!g_hash_table_contains(translator->locals, &variable))
@@ -278,6 +283,7 @@ static void add_typed(Translator *translator, NodeKind kind, CXCursor declaratio
 {
     Node *node = new_node(translator, kind);
     node->text = cursor_name(declaration);
+    node->key = kind == NODE_VARIABLE ? take_string(clang_Cursor_getMangling(declaration)) : NULL;
     node->type = valid_layout(translator, clang_getCursorType(declaration));
     node->location = cursor_location(translator->scanner, declaration);
     /* A pointer leads to the struct itself, which then goes by its typedef's name. */
@@ -289,8 +295,7 @@ static void add_typed(Translator *translator, NodeKind kind, CXCursor declaratio
 
 static void add_variable(Translator *translator, CXCursor variable)
 {
-    if (clang_Cursor_hasAttrs(variable) &&
-        (cursor_has_child(variable, CXCursor_CUDAConstantAttr) || cursor_has_child(variable, CXCursor_CUDADeviceAttr)))
+    if (variable_is_on_device(translator->scanner, variable))
         add_typed(translator, NODE_VARIABLE, variable);
     translate_declaration(translator, variable);
     /* The planner asks for the instance of a kernel template by taking its address. */

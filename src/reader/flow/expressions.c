@@ -44,6 +44,7 @@ Node *translate_constant(Translator *translator, CXCursor expression)
     if (result && clang_EvalResult_getKind(result) == CXEval_Int) {
         number = new_node(translator, NODE_NUMBER);
         number->number = clang_EvalResult_getAsLongLong(result);
+        number->traits = constant_traits(expression);
     }
     if (result)
         clang_EvalResult_dispose(result);
@@ -200,7 +201,8 @@ static Node *translate_name(Translator *translator, CXCursor expression)
         }
         return node;
     }
-    bool is_variable = named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl;
+    /* libclang has no kind for an instance of a variable template. */
+    bool is_variable = clang_Cursor_hasVarDeclGlobalStorage(named) >= 0;
     Node *node = NULL;
     if (named.kind != CXCursor_FieldDecl && (!is_variable || clang_isConstQualifiedType(canonical_type_of(named))))
         node = translate_constant(translator, expression);

@@ -88,6 +88,9 @@ Node *translate_object(Translator *translator, CXCursor member);
 /* Without parentheses, casts and the like. */
 CXCursor expression_core(CXCursor expression);
 
+/* sizes.c */
+unsigned constant_traits(CXCursor expression);
+
 /* calls.c */
 /* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
 const char *library_name(CXCursor function);

@@ -1,5 +1,6 @@
 #include "side/c/flow.h"
 
+#include "base/path.h"
 #include "side/c/reading.h"
 
 static Inventory *scan(Reading *reading, const char *forced_include, bool bodies, GError **error)
@@ -9,8 +10,27 @@ static Inventory *scan(Reading *reading, const char *forced_include, bool bodies
     return job_scan(reading->side, &(ScanJob){.text = reading->includes, .bodies = bodies, .flow = true}, error);
 }
 
+/* The scan that the check of a device source makes has the flow of its host pass, unless it calls no runtime. */
+static FlowScan scan_as_checked(const View *view)
+{
+    g_autoptr(Side) side = side_copy(view->side);
+    g_autoptr(FileResult) file = file_result_new(view->file);
+    g_autoptr(Unit) unit = unit_new(view->file, NULL);
+    Reading reading = {.view = view, .side = side, .result = file_add_side(file, side->name, ROLE_HOST)};
+    reading_scan(&reading, &(Check){.unit = unit, .file = file});
+    g_autoptr(Inventory) inventory = reading.inventory;
+    if (!inventory || !*inventory->flow)
+        return (FlowScan){0};
+    return (FlowScan){flow_from_line(inventory->flow, g_steal_pointer(&inventory->model)), inventory->errors,
+                      reading.includes};
+}
+
 FlowScan view_scan_flow(const View *view, bool bodies)
 {
+    bool is_checked = bodies && view->side->kind->family && path_is_source(view->file);
+    FlowScan checked = is_checked ? scan_as_checked(view) : (FlowScan){0};
+    if (checked.flow)
+        return checked;
     g_autoptr(Side) side = side_copy(view->side);
     g_autoptr(GError) error = NULL;
     if (!side_locate(side, &error))
