@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/unit.h"
+#include "project/project.h"
 
 /* It also fails the file if a compiler took one of several headers that an #include may mean. */
-void advise_in_project(FileResult *file, const Unit *unit, const char *root);
+void advise_in_project(FileResult *file, const Unit *unit, const Project *project);

@@ -1,7 +1,9 @@
 #include "plan/sides.h"
 
 #include "base/hash.h"
+#include "project/build/nvcc_command.h"
 #include "settings/sides.h"
+#include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
 /* The vendor's own compiler takes neither the stand-ins nor another host. */
@@ -122,13 +124,41 @@ static void add_build(Side *side, const Compilation *source)
         if (kind->role == ROLE_DEVICE)
             side->assumption = source->assumption;
     }
+    if (kind->vendors_own)
+        strings_extend(side->flags, source->nvcc_flags);
     if (!same_compiler)
         return;
-    strings_extend(side->flags, source->nvcc_flags);
     side->host_program = source->host_program;
     side->builds_it = source->listed && kind->family;
     if (!side->program && !side->host_target)
         side->program = source->program;
+}
+
+static bool reaches_word(const Compilation *source, const char *word)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (source_get(file) && strstr(source_get(file)->code, word))
+            return true;
+    return false;
+}
+
+/* clang reads for nvcc where it stands in, and libclang wherever it scans. Libraries tell the two apart to choose their
+ * syntax, so they get nvcc's macros only if the project itself asks for them. */
+static void imitate_nvcc(Side *side, const Compilation *source)
+{
+    const SideKind *kind = side->kind;
+    bool is_for_nvcc = source->vendors_own || (!source->listed && (kind->vendors_own || !side->named));
+    if (kind->language != LANGUAGE_CUDA || kind->run_time || !is_for_nvcc)
+        return;
+    if (!kind->vendors_own)
+        nvcc_add_environment_flags(side->flags);
+    if (!reaches_word(source, "__NVCC__") && !reaches_word(source, "__CUDACC_VER_"))
+        return;
+    unsigned version = sdk_find(VENDOR_NVIDIA)->version;
+    if (!version)
+        version = sdk_stand_in_version(VENDOR_NVIDIA);
+    strings_add(side->flags, "-D__NVCC__", intern_format("-D__CUDACC_VER_MAJOR__=%u", version / 1000),
+                intern_format("-D__CUDACC_VER_MINOR__=%u", version / 10 % 100), NULL);
 }
 
 void side_add_found_folders(Side *side, const Compilation *source)
@@ -148,6 +178,7 @@ Side *side_for_source(const Planner *planner, const char *name, const Compilatio
     side->flags = g_ptr_array_new();
     add_build(side, source);
     strings_extend(side->flags, users);
+    imitate_nvcc(side, source);
     side_add_found_folders(side, source);
     return side;
 }

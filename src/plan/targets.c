@@ -160,7 +160,11 @@ GArray *targets_of_project(const Planner *planner, const char *folder, GError **
             return NULL;
     if (!planner->settings->config->files->len) {
         add_sources(planner, targets, folder);
-        note_left_out(planner, planner->project->unbuilt, "the compile database is of a build without that back end");
+        note_left_out(planner, planner->project->unbuilt,
+                      planner->project->learnt ? "the build does not compile that"
+                                               : "the compile database is of a build without that back end");
+        note_left_out(planner, planner->project->vendored,
+                      "a copied library's own tests, examples and unused headers are not the project's");
     }
     FOR_EACH_VALUE (const FilePair, pair, planner->settings->config->pairs)
         add_pair(planner, targets, *pair);

@@ -2,9 +2,8 @@
 
 #include "base/path.h"
 #include "jobs/store.h"
-#include "project/build/nvcc_command.h"
+#include "project/build/command.h"
 #include "project/build/words.h"
-#include "project/openmp.h"
 #include "side/c/toolchain/architectures.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
@@ -17,6 +16,8 @@ Compilation *compilation_new(const char *file)
                                  .nvcc_flags = g_ptr_array_new(),
                                  .architectures = g_ptr_array_new(),
                                  .warnings = g_ptr_array_new(),
+                                 .notes = g_ptr_array_new(),
+                                 .guesses = g_array_new(false, false, sizeof(Guess)),
                                  .given = g_ptr_array_new()};
     return compilation;
 }
@@ -27,15 +28,24 @@ void compilation_free(Compilation *compilation)
     g_ptr_array_unref(compilation->nvcc_flags);
     g_ptr_array_unref(compilation->architectures);
     g_ptr_array_unref(compilation->warnings);
+    g_ptr_array_unref(compilation->notes);
+    g_array_unref(compilation->guesses);
     g_ptr_array_unref(compilation->given);
     g_free(compilation);
 }
 
+void compilation_add_guesses(Compilation *compilation, const char *macros, Guess guess)
+{
+    g_auto(GStrv) names = g_strsplit(macros, " ", -1);
+    for (char **name = names; *name; name++) {
+        guess.macro = intern(*name);
+        g_array_append_val(compilation->guesses, guess);
+    }
+}
+
 /* What the words of a command say besides its flags. */
 typedef struct {
-    const char *program;  /* the compiler, as the command gives it */
-    const char *driver;   /* its name */
-    const char *host;     /* nvcc's -ccbin, or NULL */
+    const PlainCommand *command;
     const char *language; /* the value of -x, or NULL */
     const char *keyword;  /* an architecture that is none by number, such as "native"; or NULL */
     bool sycl;
@@ -43,25 +53,35 @@ typedef struct {
 
 static unsigned language_of(const Compilation *compilation, Mode mode)
 {
+    const PlainCommand *command = mode.command;
     const char *file = compilation->file, *said = mode.language ? mode.language : strrchr(file, '.');
-    bool hipcc = strstr(mode.driver, "hipcc") != NULL;
-    if (text_matches(said, "\\A\\.?hip\\z") || (hipcc && text_matches(said, "\\A\\.(cu|cpp|cc|cxx)\\z")))
+    bool is_cxx_file = !mode.language && path_has_extension(file, "cpp|cc|cxx|c++|C");
+    if (text_matches(said, "\\A\\.?hip\\z"))
         return LANGUAGE_BIT(LANGUAGE_HIP);
-    if (text_matches(said, "\\A\\.?cu(da)?\\z"))
+    if (command->driver == DRIVER_HIPCC && (is_cxx_file || text_matches(said, "\\A\\.cu\\z")))
+        return LANGUAGE_BIT(LANGUAGE_HIP);
+    if (text_matches(said, "\\A\\.?cu(da)?\\z") || (command->all_is_cuda && is_cxx_file))
         return LANGUAGE_BIT(LANGUAGE_CUDA);
     if (text_matches(said, "\\A\\.?cl\\z"))
         return LANGUAGE_BIT(LANGUAGE_OPENCL);
-    if (text_matches(said, "\\A\\.?c\\z") && (mode.language || !strstr(mode.driver, "++")))
+    bool is_cxx_driver = command->program && strstr(path_name(command->program), "++");
+    if (text_matches(said, "\\A\\.?c\\z") && (mode.language || !is_cxx_driver))
         return LANGUAGE_BIT(LANGUAGE_C);
     if (text_matches(said, "\\A\\.?(c|cc|cpp|cxx|c\\+\\+|C)\\z"))
         return LANGUAGE_BIT(mode.sycl ? LANGUAGE_SYCL : LANGUAGE_CXX);
     return 0;
 }
 
-/* CMake and Meson keep a target's objects in a folder of its name. */
-static const char *target_of(const char *output)
+/* CMake and Meson keep a target's objects in a folder of its name, and most builds keep each configuration's apart. */
+static void take_output(Compilation *compilation, const char *output)
 {
-    return text_capture(output, "([^/]+)\\.(?:dir|p)/");
+    compilation->target = text_capture(output, "([^/]+)\\.(?:dir|p)/");
+    compilation->is_linked_at_once = !strchr(path_name(output), '.') || path_has_extension(output, "exe|out");
+    if (compilation->is_linked_at_once)
+        compilation->target = intern(output);
+    const char *folder = text_capture(output, "(?i)(?:\\A|/)(debug|release|relwithdebinfo|minsizerel)/");
+    if (folder && !compilation->configuration && !strstr(compilation->file, intern_format("/%s/", folder)))
+        compilation->configuration = folder;
 }
 
 static void take_architectures(Compilation *compilation, const char *list, Mode *mode)
@@ -83,12 +103,14 @@ static bool take_mode(Compilation *compilation, const GPtrArray *words, Mode *mo
         if (!flag_read(words, &at, &flag, error))
             return false;
         mode->sycl |= g_str_equal(flag.word, "-fsycl");
-        if (g_str_has_prefix(flag.word, "--offload-arch="))
+        if (g_str_has_prefix(flag.word, "-DCMAKE_INTDIR="))
+            compilation->configuration = text_capture(flag.word, "=\\W*(\\w+)");
+        if (flag_is(flag.word, FLAG_ARCHITECTURE))
             take_architectures(compilation, strchr(flag.word, '=') + 1, mode);
-        else if (g_str_has_prefix(flag.word, "-x"))
-            mode->language = flag.word + 2;
+        else if (text_matches(flag.word, "\\A-x([^A-Z].*)\\z"))
+            mode->language = g_str_equal(flag.word, "-xnone") ? NULL : flag.word + 2;
         else if (g_str_has_prefix(flag.word, "-o"))
-            compilation->target = target_of(flag.word + 2);
+            take_output(compilation, flag.word + 2);
         /* What names a source's own output would keep its flags from being those of its neighbours. */
         else if (*flag.word == '-' && !g_str_equal(flag.word, "--") && !flag_is(flag.word, FLAG_OUTPUT_ONLY))
             strings_add(rest, flag.word, flag.next, NULL);
@@ -96,28 +118,58 @@ static bool take_mode(Compilation *compilation, const GPtrArray *words, Mode *mo
     return true;
 }
 
-static const char *vet_program(Compilation *compilation, const char *program, const char *folder, const Trust *trust)
+/* Compilers for one machine lay a text out alike, and differ in the macros that say which compiler reads it. */
+static void stand_in_for(Compilation *compilation, const char *program, const char *why)
 {
-    const char *why = NULL, *path = trust_compiler(trust, program, folder, &why);
-    if (!path)
-        strings_add(compilation->warnings,
-                    intern_format("the default compiler stood in for the build's '%s': %s", program, why), NULL);
-    return path;
+    static const struct {
+        const char *compiler, *macros;
+    } families[] = {
+        {"nvcc", "__CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__"},
+        {"\\A(nv|pg)c", "__NVCOMPILER __NVCOMPILER_MAJOR__ __PGI _NVHPC_CUDA __NVCC__ __CUDA_ARCH__"},
+        {"\\Aic", "__INTEL_LLVM_COMPILER __INTEL_COMPILER __clang__ __clang_major__"},
+        {"clang", "__clang__ __clang_major__"},
+        {"", "__GNUC__"},
+    };
+    size_t family = 0;
+    while (!text_matches(path_name(program), families[family].compiler))
+        family++;
+    strings_add(compilation->notes,
+                intern_format("the default compiler stood in for the build's '%s': %s", program, why), NULL);
+    compilation_add_guesses(compilation, families[family].macros,
+                            (Guess){.reason = "of the build's compiler, for which another stood in",
+                                    .help = "install the build's compiler, or name it with --side-compiler"});
 }
 
-static void choose_programs(Compilation *compilation, const char *program, const char *host, const char *folder,
+static const char *vet_program(Compilation *compilation, const char *program, const char *folder, const Trust *trust)
+{
+    const char *why = NULL, *path = program ? trust_compiler(trust, program, folder, &why) : NULL;
+    if (path || !program)
+        return path;
+    /* A cross-compiler has another target, and an unknown program may add any flag. */
+    bool is_foreign = text_matches(path_name(program), "\\A(?!x86_64-.*linux)\\w+-.*[a-z]");
+    if (trust_lacks_compiler(program, folder) && !is_foreign)
+        stand_in_for(compilation, program, why);
+    else
+        strings_add(compilation->warnings,
+                    intern_format("the default compiler stood in for the build's '%s': %s", program, why), NULL);
+    return NULL;
+}
+
+static void choose_programs(Compilation *compilation, const PlainCommand *command, const char *folder,
                             const Trust *trust)
 {
-    bool is_nvcc = compilation->vendors_own;
+    const char *host = command->host;
     if (host && g_file_test(path_from(folder, host), G_FILE_TEST_IS_DIR))
         host = path_join(path_from(folder, host), "g++");
-    compilation->vendors_own &= compilation_is_for_device(compilation);
-    compilation->host_program = host ? vet_program(compilation, host, folder, trust) : NULL;
+    compilation->vendors_own = command->driver == DRIVER_NVCC && compilation_is_for_device(compilation);
+    compilation->host_program = vet_program(compilation, host, folder, trust);
+    if (command->replaced)
+        stand_in_for(compilation, command->replaced, "kabicheck cannot call it");
     /* nvcc hands a plain source to its host compiler, and hipcc is a script around the clang that a side finds. */
-    if (is_nvcc && !compilation->vendors_own)
+    if (command->driver == DRIVER_NVCC && !compilation->vendors_own)
         compilation->program = g_steal_pointer(&compilation->host_program);
-    else if (!g_str_has_prefix(path_name(program), "hipcc"))
-        compilation->program = vet_program(compilation, program, folder, trust);
+    else if (command->driver != DRIVER_HIPCC)
+        compilation->program = vet_program(compilation, command->program, folder, trust);
 }
 
 static bool ask_for_architectures(Compilation *compilation, const char *compiler, const char *keyword)
@@ -168,19 +220,10 @@ static void choose_architectures(Compilation *compilation, Mode mode)
         why = "the build's architecture is 'native', the GPU of whichever machine builds it";
     else if (mode.keyword)
         why = intern_format("the build's compiler cannot be asked what the architecture '%s' means", mode.keyword);
-    else if (g_str_has_prefix(mode.driver, "hipcc"))
+    else if (mode.command->driver == DRIVER_HIPCC)
         why = "hipcc is given no architecture, and takes the GPU of whichever machine builds";
     compilation->assumption = intern_format("%s, so kabicheck assumed %s; --sides %s:ARCHITECTURE names another", why,
                                             strings_join(compilation->architectures, ", "), device);
-}
-
-static unsigned compiler_index(const GPtrArray *command)
-{
-    unsigned at = 0;
-    while (at + 1 < command->len && *(const char *)command->pdata[at + 1] != '-' &&
-           text_matches(command->pdata[at], "(\\A|/)(s?ccache|buildcache|distcc|icecc|env)\\z|\\A\\w+="))
-        at++;
-    return at;
 }
 
 /* All sides read the SDK that the build reads. */
@@ -192,7 +235,8 @@ static void follow_sdk(const Compilation *compilation, Mode mode, const char *fo
     FOR_EACH (const char, flag, compilation->flags)
         if (flag_is(flag, FLAG_TOOL_FOLDER) && !trust_holds_checkout(trust, strchr(flag, '=') + 1))
             strings_add(flags, flag, NULL);
-    sdk_follow(trust_compiler(trust, mode.program, folder, &why), flags);
+    const char *program = mode.command->program;
+    sdk_follow(program ? trust_compiler(trust, program, folder, &why) : NULL, flags);
 }
 
 /* Fills in all that does not depend on the source's name. */
@@ -204,35 +248,38 @@ static bool read_shared(Compilation *shared, const GPtrArray *words, Mode mode, 
         return false;
     FOR_EACH (const char, flag, refused)
         strings_add(shared->warnings, trust_refusal(flag), NULL);
-    choose_programs(shared, mode.program, mode.host, folder, trust);
+    choose_programs(shared, mode.command, folder, trust);
     if (compilation_is_for_device(shared))
         follow_sdk(shared, mode, folder, trust);
     choose_architectures(shared, mode);
     return true;
 }
 
-/* The sources of a target share their flags and their compiler, so those are vetted once for all. */
-static bool take_shared(Compilation *compilation, const GPtrArray *words, Mode mode, const char *folder,
-                        const Trust *trust, GError **error)
+static const char *key_of(const Compilation *compilation, const GPtrArray *words, Mode mode, const char *folder)
 {
-    static GHashTable *known;
-    if (!known)
-        known = g_hash_table_new(NULL, NULL);
+    const PlainCommand *command = mode.command;
     g_autoptr(GPtrArray) parts = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
-    strings_add(parts, mode.program, mode.host ? mode.host : "", mode.keyword ? mode.keyword : "", folder,
-                intern_format("%u", compilation->languages), strings_join(compilation->architectures, " "),
-                strings_join(trust->checkouts, "\n"), strings_join(trust->compilers, "\n"), NULL);
-    void *key = (void *)store_key(parts);
-    if (!g_hash_table_contains(known, key)) {
+    const char *const optional[] = {command->program, command->host, command->replaced, mode.keyword};
+    for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
+        strings_add(parts, optional[i] ? optional[i] : "", NULL);
+    strings_add(parts, folder, intern_format("%u %u", compilation->languages, command->driver),
+                strings_join(compilation->architectures, " "), NULL);
+    return store_key(parts);
+}
+
+static bool take_shared(Compilation *compilation, const GPtrArray *words, Mode mode, const char *folder,
+                        CommandReader *reader, GError **error)
+{
+    void *key = (void *)key_of(compilation, words, mode, folder);
+    if (!g_hash_table_contains(reader->vetted, key)) {
         g_autoptr(Compilation) first = compilation_new(compilation->file);
         first->languages = compilation->languages;
-        first->vendors_own = compilation->vendors_own;
         strings_extend(first->architectures, compilation->architectures);
-        if (!read_shared(first, words, mode, folder, trust, error))
+        if (!read_shared(first, words, mode, folder, reader->trust, error))
             return false;
-        g_hash_table_insert(known, key, g_steal_pointer(&first));
+        g_hash_table_insert(reader->vetted, key, g_steal_pointer(&first));
     }
-    const Compilation *shared = g_hash_table_lookup(known, key);
+    const Compilation *shared = g_hash_table_lookup(reader->vetted, key);
     compilation->vendors_own = shared->vendors_own;
     compilation->program = shared->program;
     compilation->host_program = shared->host_program;
@@ -241,29 +288,36 @@ static bool take_shared(Compilation *compilation, const GPtrArray *words, Mode m
     g_ptr_array_extend(compilation->architectures, shared->architectures, NULL, NULL);
     g_ptr_array_extend(compilation->flags, shared->flags, NULL, NULL);
     g_ptr_array_extend(compilation->warnings, shared->warnings, NULL, NULL);
+    g_ptr_array_extend(compilation->notes, shared->notes, NULL, NULL);
+    g_array_append_vals(compilation->guesses, shared->guesses->data, shared->guesses->len);
     return true;
 }
 
-bool compilation_read(Compilation *compilation, const GPtrArray *command, const char *folder, const Trust *trust,
+CommandReader command_reader_new(const Trust *trust)
+{
+    return (CommandReader){.trust = trust,
+                           .vetted = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)compilation_free)};
+}
+
+void command_reader_clear(CommandReader *reader)
+{
+    g_clear_pointer(&reader->vetted, g_hash_table_unref);
+}
+
+bool compilation_read(Compilation *compilation, const GPtrArray *command, const char *folder, CommandReader *reader,
                       GError **error)
 {
-    g_autoptr(GPtrArray) given = g_ptr_array_copy((GPtrArray *)command, NULL, NULL);
-    g_autoptr(GPtrArray) expanded = g_ptr_array_new();
-    g_autoptr(GPtrArray) translated = g_ptr_array_new();
+    g_auto(PlainCommand) plain = {0};
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    unsigned at = compiler_index(command);
-    Mode mode = {.program = command->pdata[at], .driver = path_name(command->pdata[at])};
-    g_ptr_array_remove_range(given, 0, at + 1);
-    NvccCommand nvcc = {.words = translated, .own = compilation->nvcc_flags};
+    Mode mode = {.command = &plain};
+    if (!command_translate(&plain, command, folder, reader->trust, error) ||
+        !take_mode(compilation, plain.words, &mode, flags, error))
+        return false;
     compilation->listed = true;
-    compilation->vendors_own = strstr(mode.driver, "nvcc") != NULL;
-    if (!words_expand(expanded, given, folder, error))
-        return false;
-    compilation->offloads = openmp_translate(expanded);
-    if ((compilation->vendors_own && !nvcc_translate(&nvcc, expanded, folder, error)) ||
-        !take_mode(compilation, compilation->vendors_own ? translated : expanded, &mode, flags, error))
-        return false;
-    mode.host = nvcc.host;
+    compilation->is_linked_at_once &= !strings_contain(command, "-c");
+    compilation->offloads = plain.offloads;
+    compilation->for_windows = plain.driver == DRIVER_MICROSOFT;
     compilation->languages = language_of(compilation, mode);
-    return take_shared(compilation, flags, mode, folder, trust, error);
+    strings_extend(compilation->nvcc_flags, plain.nvcc_flags);
+    return take_shared(compilation, flags, mode, folder, reader, error);
 }

@@ -47,6 +47,17 @@ Graph *graph_new(const Tree *tree)
     return graph;
 }
 
+static const GPtrArray *system_folders(Graph *graph)
+{
+    if (graph->system)
+        return graph->system;
+    graph->system = g_ptr_array_new();
+    g_autoptr(Side) host = side_new(side_kinds[0].name, NULL);
+    if (side_locate(host, NULL))
+        strings_extend(graph->system, host->system_folders);
+    return graph->system;
+}
+
 static void take_flag(Search *search, const char *flag)
 {
     const char *folder = flag_folder(flag), *forced = text_capture(flag, "\\A-i(?:nclude|macros)(/.+)");
@@ -54,7 +65,10 @@ static void take_flag(Search *search, const char *flag)
     strings_add(search->quoted, folder, NULL);
     if (folder && !flag_value(flag, "-iquote"))
         strings_add(search->angled, folder, NULL);
-    if (folder && flag_is(flag, FLAG_SYSTEM_FOLDER) && !path_is_within(folder, search->graph->tree->root))
+    if (!folder || path_is_within(folder, search->graph->tree->root))
+        return;
+    /* Many a build names the SDK's folder with -I. */
+    if (flag_is(flag, FLAG_SYSTEM_FOLDER) || path_is_within_any(folder, system_folders(search->graph)))
         strings_add(search->system, folder, NULL);
 }
 
@@ -105,17 +119,6 @@ static const char *folder_with(Search *search, const GPtrArray *folders, const c
 static bool holds(const char *folder, const char *name)
 {
     return include_folder((IncludeName){name, true}, folder, NULL) != NULL;
-}
-
-static const GPtrArray *system_folders(Graph *graph)
-{
-    if (graph->system)
-        return graph->system;
-    graph->system = g_ptr_array_new();
-    g_autoptr(Side) host = side_new(side_kinds[0].name, NULL);
-    if (side_locate(host, NULL))
-        strings_extend(graph->system, host->system_folders);
-    return graph->system;
 }
 
 /* A project's "error.h" or its copy of <glm/glm.hpp> is meant, even where the system has one too. */

@@ -129,6 +129,16 @@ bool source_quotes_kernels(const Compilation *source)
            text_matches(text->code, "(kernel|__global__)\\s+void\\s+\\w+\\s*\\(");
 }
 
+bool source_needs_relocatable_code(const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (source_get(file) && strstr(source_get(file)->code, "extern") &&
+            text_matches(source_get(file)->code, "\\bextern\\s+(const\\s+)?__(device|constant|managed)__\\b|"
+                                                 "\\b__(device|constant|managed)__\\s+extern\\b"))
+            return true;
+    return false;
+}
+
 bool branch_is_for_gpu(const Source *source, const Branch *branch)
 {
     for (; branch; branch = branch->parent)

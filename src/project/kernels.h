@@ -17,6 +17,9 @@ bool source_quotes_kernels(const Compilation *source);
 /* Whether the source includes one of these files only for a GPU compiler. */
 bool source_wraps_kernels(const Compilation *source, GHashTable *kernel_files);
 
+/* Whether it declares a device variable that another source defines, which nvcc takes only under -rdc. */
+bool source_needs_relocatable_code(const Compilation *source);
+
 /* Whether only a GPU compiler takes the branch, which may be NULL. */
 bool branch_is_for_gpu(const Source *source, const Branch *branch);
 

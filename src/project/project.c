@@ -1,11 +1,15 @@
 #include "project/project.h"
 
 #include "base/path.h"
+#include "project/architectures.h"
 #include "project/build/build.h"
 #include "project/glob.h"
 #include "project/kernels.h"
 #include "project/openmp.h"
+#include "project/remarks.h"
+#include "project/unlisted.h"
 #include "settings/sides.h"
+#include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
 #define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
@@ -44,6 +48,7 @@ static Compilation *infer(Project *project, const char *file, unsigned languages
 {
     Compilation *source = compilation_new(file);
     source->languages = languages;
+    strings_extend(source->flags, compilation_is_for_device(source) ? project->torch.device : project->torch.host);
     set_search(project, source);
     g_ptr_array_add(project->made, source);
     return source;
@@ -68,6 +73,8 @@ static void choose_languages(const Project *project, Compilation *source)
             languages |= languages_mentioned(file);
     }
     source->languages = languages ? languages : GPU_LANGUAGES;
+    if (source_needs_relocatable_code(source))
+        strings_add_once(source->nvcc_flags, "-rdc=true");
     set_search(project, source);
 }
 
@@ -95,10 +102,36 @@ Compilation *project_as_shared(Project *project, const char *file)
     return source;
 }
 
+/* CMake's SYSTEM puts a project's own headers under -isystem, to silence their warnings. */
+static void claim_own_folders(const Project *project, Compilation *source, GHashTable *own_folders)
+{
+    g_autoptr(GPtrArray) claimed = g_ptr_array_new();
+    for (unsigned i = source->flags->len; i-- > 0;) {
+        const char *folder = flag_value(source->flags->pdata[i], "-isystem");
+        if (folder && g_hash_table_contains(own_folders, folder) && !project_excludes(project, folder)) {
+            g_ptr_array_insert(claimed, 0, (void *)intern_format("-I%s", folder));
+            g_ptr_array_remove_index(source->flags, i);
+        }
+    }
+    strings_extend(source->flags, claimed);
+}
+
+static GHashTable *find_own_folders(const Tree *tree)
+{
+    GHashTable *folders = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, file, tree->files) {
+        const char *folder = tree_vendored_part(tree, file) ? "/" : path_folder(file);
+        while (strlen(folder) > 1 && path_is_within(folder, tree->root) && g_hash_table_add(folders, (void *)folder))
+            folder = path_folder(folder);
+    }
+    return folders;
+}
+
 /* Gives the files that have an entry, even one that is not used. */
 static GHashTable *take_listed(Project *project)
 {
     GHashTable *listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) own_folders = project->listed->len ? find_own_folders(project->tree) : NULL;
     FOR_EACH (Compilation, source, project->listed) {
         const char *fetched = text_capture(source->file, "\\A(.*/_deps)/");
         g_hash_table_add(listed, (void *)source->file);
@@ -106,7 +139,9 @@ static GHashTable *take_listed(Project *project)
             strings_add_once(project->tree->borrowed, fetched);
         if (path_is_within_any(source->file, project->tree->borrowed) || project_excludes(project, source->file))
             continue;
+        claim_own_folders(project, source, own_folders);
         set_search(project, source);
+        architectures_narrow(project->tree, source);
         g_ptr_array_add(compilation_is_for_device(source) ? project->devices : project->hosts, source);
         project->languages |= source->languages & GPU_LANGUAGES;
         FOR_EACH (const char, flag, source->flags)
@@ -133,9 +168,8 @@ static GHashTable *included_files(const GPtrArray *sources)
     return included;
 }
 
-/* Gives the unlisted files that may be device sources. Adds the folders of host sources that are not built to the set.
- */
-static GPtrArray *sort_files(Project *project, GHashTable *listed, GHashTable *idle_folders)
+/* Gives the unlisted files that may be device sources. Adds the host sources that are not built to the list. */
+static GPtrArray *sort_files(Project *project, GHashTable *listed, GPtrArray *idle_hosts)
 {
     g_autoptr(GHashTable) words = kernel_words_find(project->tree);
     g_autoptr(GHashTable) kernel_files = g_hash_table_new(NULL, NULL);
@@ -153,7 +187,7 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed, GHashTable *i
             g_ptr_array_add(plain, project_as_host(project, file));
     }
     /* If the database has host sources, the others are not built. */
-    bool takes_hosts = !project->hosts->len;
+    bool takes_hosts = !project->hosts->len && !project->learnt;
     FOR_EACH (Compilation, source, plain) {
         if (g_hash_table_size(kernel_files) && languages_mentioned(source->file) &&
             source_wraps_kernels(source, kernel_files))
@@ -161,7 +195,7 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed, GHashTable *i
         else if (takes_hosts)
             g_ptr_array_add(project->hosts, source);
         else
-            g_hash_table_add(idle_folders, (void *)path_folder(source->file));
+            strings_add(idle_hosts, source->file, NULL);
     }
     return found;
 }
@@ -182,24 +216,26 @@ static bool is_a_hosts_string(const Project *project, const char *file)
     return false;
 }
 
-/* A kernel that is compiled at run time has no entry, but the host sources around it have. */
-static bool is_among_unbuilt(const Project *project, const char *file, GHashTable *built_folders,
-                             GHashTable *idle_folders)
+static void place_unlisted(Project *project, Survey *survey, Compilation *source)
 {
-    const char *folder = path_folder(file);
-    for (; folder != project->tree->root && strlen(folder) > 1; folder = path_folder(folder))
-        if (g_hash_table_contains(built_folders, folder) || g_hash_table_contains(idle_folders, folder))
-            return !g_hash_table_contains(built_folders, folder);
-    return false;
+    Standing standing = survey_standing(survey, source);
+    if (standing == STANDING_UNBUILT || standing == STANDING_VENDORED) {
+        strings_add(standing == STANDING_UNBUILT ? project->unbuilt : project->vendored, path_relative(source->file),
+                    NULL);
+        return;
+    }
+    if (standing == STANDING_OMITTED) {
+        source_borrow_flags(project, source);
+        set_search(project, source);
+    }
+    g_ptr_array_add(project->devices, source);
 }
 
 static void take_unlisted(Project *project, GHashTable *listed)
 {
-    g_autoptr(GHashTable) built_folders = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) idle_folders = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Compilation, source, project->listed)
-        g_hash_table_add(built_folders, (void *)path_folder(source->file));
-    g_autoptr(GPtrArray) found = sort_files(project, listed, idle_folders);
+    g_autoptr(GPtrArray) idle_hosts = g_ptr_array_new();
+    g_autoptr(GPtrArray) found = sort_files(project, listed, idle_hosts);
+    g_autoptr(Survey) survey = survey_new(project, idle_hosts);
     g_autoptr(GPtrArray) all = g_ptr_array_copy(project->devices, NULL, NULL);
     g_ptr_array_extend(all, found, NULL, NULL);
     g_autoptr(GHashTable) included = included_files(all);
@@ -211,11 +247,13 @@ static void take_unlisted(Project *project, GHashTable *listed)
         if (g_hash_table_contains(included, source->file) || is_a_hosts_string(project, source->file))
             continue;
         choose_languages(project, source);
-        bool is_other_vendors = built && (source->languages & GPU_LANGUAGES) && !(source->languages & built);
-        if (is_other_vendors || is_among_unbuilt(project, source->file, built_folders, idle_folders))
-            strings_add(project->unbuilt, path_relative(source->file), NULL);
-        else
-            g_ptr_array_add(project->devices, source);
+        place_unlisted(project, survey, source);
+    }
+    FOR_EACH (Compilation, host, project->hosts) {
+        if (project->database && !host->listed) {
+            source_borrow_flags(project, host);
+            set_search(project, host);
+        }
     }
 }
 
@@ -228,33 +266,22 @@ static void index_by_file(Project *project, const GPtrArray *sources)
     }
 }
 
-/* A run that is about some files only does not fail for the others. */
-static bool is_asked_for(const Settings *settings, const char *path)
+static void read_build_files(Project *project)
 {
-    if (!settings->changed)
-        return !settings->files->len;
-    FOR_EACH (const char, edited, settings->files)
-        if (path_is_within(edited, path_real(path)))
-            return true;
-    return false;
+    const GPtrArray *files = project->tree->build_files;
+    FOR_EACH (const char, file, files)
+        if (source_get(file))
+            build_file_macros(file, source_get(file)->text, project->macros);
+    project->build_option = project->learnt ? project->learnt->option : build_files_suggestion(files, project->macros);
+    project->torch = torch_flags_find(project->database ? NULL : files, &project->settings->trust);
 }
 
-static void report_unread(Project *project)
+static void find_incomplete(Project *project)
 {
-    enum { MOST_NOTES = 5 };
-    unsigned noted = 0;
-    FOR_EACH_VALUE (const Unread, unread, project->tree->unread) {
-        const char *message = intern_format("'%s' was not read: %s", path_relative(unread->path), unread->reason);
-        if (unread->may_hold_gpu_code && is_asked_for(project->settings, unread->path))
-            strings_add(project->errors,
-                        intern_format("%s. If it has no part in the GPU code, list it under 'exclude' in " CONFIG_NAME,
-                                      message),
-                        NULL);
-        else if (++noted <= MOST_NOTES)
-            strings_add(project->notes, message, NULL);
-    }
-    if (noted > MOST_NOTES)
-        strings_add(project->notes, intern_format("%u more could not be read", noted - MOST_NOTES), NULL);
+    FOR_EACH (const Compilation, source, project->devices)
+        FOR_EACH (const Include, include, compilation_reach(source)->certain)
+            if (include->missing && !header_vendor(include->name))
+                g_hash_table_add(project->incomplete, (void *)source->file);
 }
 
 Project *project_open(const Settings *settings, GError **error)
@@ -263,17 +290,22 @@ Project *project_open(const Settings *settings, GError **error)
     g_autoptr(GError) fault = NULL;
     int64_t opened = g_get_real_time();
     /* A database that is out of date must not stop a commit or a file that needs none. */
-    bool may_do_without = settings->changed || (settings->files->len && !settings->database);
+    bool may_do_without = !settings->build && (settings->changed || (settings->files->len && !settings->database));
     if (!build_record_read(&build, settings, &fault) && !may_do_without) {
-        g_ptr_array_unref(build.listed);
+        database_clear(&build.database);
         g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
     }
     Project *project = g_new(Project, 1);
     *project = (Project){.settings = settings,
-                         .database = build.database,
+                         .database = build.database.path,
+                         .learnt = build.learnt,
                          .database_fault = fault ? intern(fault->message) : NULL,
-                         .listed = build.listed,
+                         .listed = build.database.listed,
+                         .gaps = warnings_new(),
+                         .macros = g_array_new(false, false, sizeof(BuildMacro)),
+                         .vendored = g_ptr_array_new(),
+                         .incomplete = g_hash_table_new(NULL, NULL),
                          .notes = g_ptr_array_new(),
                          .errors = g_ptr_array_new(),
                          .tree = tree_read(build.root, settings->config->excluded),
@@ -283,10 +315,7 @@ Project *project_open(const Settings *settings, GError **error)
                          .made = g_ptr_array_new(),
                          .by_file = g_hash_table_new(NULL, NULL),
                          .opened = opened};
-    strings_extend(project->notes, project->tree->notes);
-    report_unread(project);
-    if (build.database && !settings->database)
-        strings_add(project->notes, intern_format("the flags are those of %s", path_relative(build.database)), NULL);
+    read_build_files(project);
     project->graph = graph_new(project->tree);
     g_autoptr(GHashTable) listed = take_listed(project);
     take_unlisted(project, listed);
@@ -297,6 +326,10 @@ Project *project_open(const Settings *settings, GError **error)
     g_ptr_array_sort(project->hosts, order_sources);
     index_by_file(project, project->devices);
     index_by_file(project, project->hosts);
+    find_incomplete(project);
+    project_add_remarks(project, &build.database);
+    g_ptr_array_ref(project->listed);
+    database_clear(&build.database);
     return project;
 }
 
@@ -317,5 +350,5 @@ unsigned project_other_files(const Project *project, const char *folder)
     FOR_EACH (const char, file, project->tree->files)
         count += path_is_within(tree_place(project->tree, file), folder) && !g_hash_table_contains(reached, file) &&
                  !project_excludes(project, file);
-    return count - MIN(count, project->unbuilt->len);
+    return count - MIN(count, project->unbuilt->len + project->vendored->len);
 }

@@ -55,9 +55,31 @@ bool tree_is_document(const char *path)
            text_matches(path_name(path), "\\A(README|LICEN[CS]E|COPYING|AUTHORS|CHANGELOG|NEWS)(\\.txt)?\\z");
 }
 
+static bool is_template(const char *path)
+{
+    return strstr(path, ".h") && text_matches(path, "\\.(cu)?h(h|pp|xx)?(\\.(in|cmake|cmakein|meson|template))+\\z");
+}
+
+bool tree_is_build_file(const char *path)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return !tree_is_code(name) && !is_template(name) &&
+           text_matches(
+               name, "\\A(CMakeLists\\.txt|CMakePresets\\.json|(GNU)?[Mm]akefile([._].*)?|[Mm]ake\\.\\w+|meson\\.build|"
+                     "meson[._]options(\\.txt)?|setup\\.py|build\\.ninja|.+\\.(cmake|mk|make))\\z");
+}
+
+const char *tree_vendored_part(const Tree *tree, const char *file)
+{
+    return text_capture(tree_relative(tree->root, tree_place(tree, file)),
+                        "(?i)(?:\\A|/)(?:(?:third|3rd)[-_]?part(?:y|ies)|externals?|extern|ext|vendor(?:ed)?|deps|"
+                        "dependencies|submodules|subprojects)(/.*)");
+}
+
 static bool is_listed(const char *path)
 {
-    return tree_is_code(path) || path_is_shader(path) || foreign_language_of(path);
+    return tree_is_build_file(path) || is_template(path) || tree_is_code(path) || path_is_shader(path) ||
+           foreign_language_of(path);
 }
 
 const char *tree_relative(const char *root, const char *path)
@@ -113,6 +135,11 @@ static bool may_hold_gpu_code(const char *path)
 static void add_file(Walk *walk, Entry entry)
 {
     Tree *tree = walk->tree;
+    if (tree_is_build_file(entry.place) || is_template(entry.place)) {
+        if (!entry.borrowed && !is_excluded(walk, entry))
+            strings_add(is_template(entry.place) ? tree->templates : tree->build_files, entry.path, NULL);
+        return;
+    }
     if (foreign_language_of(entry.place)) {
         if (!entry.borrowed && !is_excluded(walk, entry))
             strings_add(tree->foreign, entry.path, NULL);
@@ -322,6 +349,8 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     *tree = (Tree){.root = root,
                    .files = g_ptr_array_new(),
                    .foreign = g_ptr_array_new(),
+                   .build_files = g_ptr_array_new(),
+                   .templates = g_ptr_array_new(),
                    .borrowed = g_ptr_array_new(),
                    .by_name = g_hash_table_new(NULL, NULL),
                    .places = g_hash_table_new(NULL, NULL),
@@ -349,6 +378,8 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     g_array_unref(walk.links);
     strings_sort(tree->files);
     strings_sort(tree->foreign);
+    strings_sort(tree->build_files);
+    strings_sort(tree->templates);
     g_array_sort(tree->unread, order_unread);
     return tree;
 }

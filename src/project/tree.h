@@ -12,14 +12,16 @@ typedef struct {
 
 typedef struct {
     const char *root;
-    GPtrArray *files;    /* the project's own that can be read, sorted, with links followed */
-    GPtrArray *foreign;  /* the project's own in languages that are not read, sorted: see text/foreign.h */
-    GPtrArray *borrowed; /* folders of other people's code: submodules, and what a build fetched */
-    GHashTable *by_name; /* "vec.h" -> the files of that name, those of submodules too */
-    GHashTable *places;  /* a file that only a link brings into the project -> its path through that link */
-    GArray *unread;      /* Unread, sorted */
-    GPtrArray *notes;    /* messages about the list as a whole */
-    bool has_shaders;    /* they are among `by_name`, and not among `files` */
+    GPtrArray *files;       /* the project's own that can be read, sorted, with links followed */
+    GPtrArray *foreign;     /* the project's own in languages that are not read, sorted: see text/foreign.h */
+    GPtrArray *build_files; /* the same of its Makefiles, CMake files and their like */
+    GPtrArray *templates;   /* files such as config.h.in, from which a build makes code */
+    GPtrArray *borrowed;    /* folders of other people's code: submodules, and what a build fetched */
+    GHashTable *by_name;    /* "vec.h" -> the files of that name, those of submodules too */
+    GHashTable *places;     /* a file that only a link brings into the project -> its path through that link */
+    GArray *unread;         /* Unread, sorted */
+    GPtrArray *notes;       /* messages about the list as a whole */
+    bool has_shaders;       /* they are among `by_name`, and not among `files` */
 } Tree;
 
 /* All that a checkout can have written: the outermost repository around the folder, or else the folder. */
@@ -41,3 +43,7 @@ bool tree_is_code(const char *path);
 bool tree_is_document(const char *path);
 /* Whether the folder is hidden, or a tool made it, so that only its committed files are the project's. */
 bool tree_is_hidden_or_generated(const char *folder);
+/* By its name: a file that tells a build tool how to compile. */
+bool tree_is_build_file(const char *path);
+/* If the file lies in a folder of copied libraries, such as third_party, its path from there; else NULL. */
+const char *tree_vendored_part(const Tree *tree, const char *file);

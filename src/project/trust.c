@@ -7,6 +7,10 @@
 #define KNOWN_COMPILER \
     "\\A([\\w.]+-)*(cc|c\\+\\+|gcc|g\\+\\+|(amd)?clang(\\+\\+)?|nvcc|hipcc|icpx|icx)(-[\\d.]+)?(-posix|-win32)?\\z"
 
+#define LAYOUT_WORDS                                                                                                  \
+    "pack|align|abi|enum|struct|record|field|char|layout|-ms|vtable|long|short|double|half|float|int\\d|ptr|pointer|" \
+    "std|triple|target|defin|undef|includ|prefix|macro|module|extension|\\bzp"
+
 static bool is_inside(const Trust *trust, const char *path)
 {
     /* A link in the checkout may lead out of it, to a program that is no compiler. */
@@ -33,6 +37,12 @@ static void unwrap(const GPtrArray *words, GPtrArray *plain)
         if (g_str_has_prefix(word, "-Wp,")) {
             /* Here alone, -MD has a file's name after it. */
             text_capture_all(word + strlen("-Wp"), ",(-MM?D(?=,)|[^,]+)(?:(?<=-MD|-MMD),[^,]*)?", plain);
+        } else if (g_str_has_prefix(word, "-fsanitize=")) {
+            /* Of the sanitizers, only these define a macro. */
+            g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+            text_capture_all(word, "[=,](address|thread|memory|hwaddress)(?=,|\\z)", kinds);
+            FOR_EACH (const char, kind, kinds)
+                strings_add(plain, intern_format("-fsanitize=%s", kind), NULL);
         } else if (g_str_equal(word, "-Xclang") && at + 3 < words->len &&
                    text_matches(words->pdata[at + 1], "\\A-include(-pch)?\\z")) {
             strings_add(plain, words->pdata[at + 1], words->pdata[at + 3], NULL);
@@ -74,11 +84,20 @@ static const char *allowed_form(const Trust *trust, Flag flag, const char *base)
     return is_inside(trust, folder) ? NULL : intern_format("%.*s=%s", (int)(equals - flag.word), flag.word, folder);
 }
 
+/* Compilers have thousands of flags, and few bear on layout. One that the table lacks is judged by its name. */
+static bool may_bear_on_layout(const char *word)
+{
+    if (flag_is(word, FLAG_IRRELEVANT | FLAG_OUTPUT_ONLY))
+        return false;
+    return *word != '-' || flag_is(word, FLAG_ALLOWED | FLAG_TOOL_FOLDER | FLAG_RUNS_CODE) ||
+           text_matches(word, "(?i)\\A[^=]*(" LAYOUT_WORDS ")");
+}
+
 static bool is_irrelevant(Flag flag)
 {
-    if (flag_is(flag.word, FLAG_IRRELEVANT))
-        return true;
-    return flag.next && flag_is(flag.word, FLAG_FORWARDS) && flag_is(flag.next, FLAG_IRRELEVANT);
+    if (flag.next && flag_is(flag.word, FLAG_FORWARDS) && !flag_is(flag.word, FLAG_IRRELEVANT))
+        return !may_bear_on_layout(flag.next);
+    return !may_bear_on_layout(flag.word);
 }
 
 bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, GPtrArray *flags, GPtrArray *refused,
@@ -109,10 +128,26 @@ const char *trust_refusal(const char *flag)
                          flag);
 }
 
-const char *trust_compiler(const Trust *trust, const char *program, const char *base, const char **why)
+static const char *find_program(const char *program, const char *base)
 {
     const char *found = path_find_program(strchr(program, '/') ? path_from(base, program) : program);
-    const char *path = found ? path_from(path_real("."), found) : NULL;
+    return found ? path_from(path_real("."), found) : NULL;
+}
+
+const char *trust_installed(const Trust *trust, const char *program, const char *base)
+{
+    const char *path = find_program(program, base);
+    return path && !is_inside(trust, path) ? path : NULL;
+}
+
+bool trust_lacks_compiler(const char *program, const char *base)
+{
+    return !find_program(program, base) && text_matches(path_name(program), KNOWN_COMPILER);
+}
+
+const char *trust_compiler(const Trust *trust, const char *program, const char *base, const char **why)
+{
+    const char *path = find_program(program, base);
     if (!path) {
         *why = "it is not installed";
         return NULL;

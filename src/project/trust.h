@@ -17,5 +17,9 @@ bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, G
 const char *trust_refusal(const char *flag);
 /* The compiler's absolute path if it may run. If not, NULL, and `*why` says why. */
 const char *trust_compiler(const Trust *trust, const char *program, const char *base, const char **why);
+/* Whether the program has a known compiler's name, and is only not installed. */
+bool trust_lacks_compiler(const char *program, const char *base);
+/* The program's absolute path if it is installed outside the checkouts, or NULL. The caller answers for its name. */
+const char *trust_installed(const Trust *trust, const char *program, const char *base);
 /* Whether a checkout lies somewhere under the folder. */
 bool trust_holds_checkout(const Trust *trust, const char *folder);

@@ -17,6 +17,8 @@ static void failure_clear(void *data)
 /* Compilers word one fault differently, but agree on its line. */
 static const char *cause_of(const SideResult *side)
 {
+    if (side->missing_header)
+        return side->missing_header;
     const char *place = text_capture(side->diagnostics, "\\A(.*?[:(]\\d+)");
     g_autofree char *plain = place ? g_strdelimit(g_strdup(place), "(", ':') : NULL;
     return plain ? intern(plain) : side->reason;
@@ -56,21 +58,53 @@ static void write_failure(Writer *writer, const Failure *failure)
         write_headline(writer, (Location){0}, "help", failure->side->advice, NULL);
 }
 
-void report_failures(GString *out, const Run *run, ReportStyle style)
+static GArray *failures_new(void)
 {
-    Writer writer = {out, style.color};
-    g_autoptr(GArray) failures = g_array_new(false, false, sizeof(Failure));
+    GArray *failures = g_array_new(false, false, sizeof(Failure));
     g_array_set_clear_func(failures, failure_clear);
+    return failures;
+}
+
+static void add_failures(GArray *failures, const FileResult *file)
+{
+    FOR_EACH (const SideResult, side, file->sides)
+        if (side->status == SIDE_FAILED)
+            add_failure(failures, file, side);
+}
+
+void report_early_failures(GString *out, const FileResult *file, ReportStyle style, GHashTable *told)
+{
+    g_autoptr(GArray) failures = failures_new();
+    add_failures(failures, file);
+    FOR_EACH_VALUE (const Failure, failure, failures)
+        if (g_hash_table_add(told, (void *)cause_of(failure->side)))
+            write_failure(&(Writer){.out = out, .color = style.color}, failure);
+}
+
+void report_remaining_failures(GString *out, const Run *run, ReportStyle style, GHashTable *told)
+{
+    Writer writer = {.out = out, .color = style.color};
+    g_autoptr(GArray) failures = failures_new();
     FOR_EACH (const char, message, run->errors)
         write_headline(&writer, (Location){0}, "error", message, NULL);
     FOR_EACH (const FileResult, file, run->files) {
         if (file->error)
             write_headline(&writer, (Location){0}, "error",
                            file->sides->len ? intern_format("'%s': %s", file->path, file->error) : file->error, NULL);
-        FOR_EACH (const SideResult, side, file->sides)
-            if (side->status == SIDE_FAILED)
-                add_failure(failures, file, side);
+        add_failures(failures, file);
     }
-    FOR_EACH_VALUE (const Failure, failure, failures)
-        write_failure(&writer, failure);
+    FOR_EACH_VALUE (const Failure, failure, failures) {
+        if (!told || !g_hash_table_contains(told, cause_of(failure->side)))
+            write_failure(&writer, failure);
+        else if (failure->files->len > 1)
+            write_headline(&writer, (Location){0}, "note",
+                           intern_format("%u files cannot be checked for the error above about %s", failure->files->len,
+                                         cause_of(failure->side)),
+                           NULL);
+    }
+}
+
+void report_failures(GString *out, const Run *run, ReportStyle style)
+{
+    report_remaining_failures(out, run, style, NULL);
 }

@@ -43,7 +43,8 @@ static const Row rows[] = {
     {"-ansi", FLAG_ALLOWED, NULL},
     {"-stdlib", FLAG_CHOOSES_LIBRARY | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
     {"-target --target", FLAG_TAKES_VALUE | FLAG_ALLOWED, "--target="},
-    {"--offload-arch --cuda-gpu-arch --amdgpu-target", FLAG_TAKES_VALUE, "--offload-arch="},
+    {"--offload-arch --cuda-gpu-arch --amdgpu-target", FLAG_TAKES_VALUE | FLAG_ARCHITECTURE | FLAG_ALLOWED,
+     "--offload-arch="},
     {"--sysroot -isysroot*", FLAG_TAKES_VALUE | FLAG_TOOL_FOLDER | FLAG_CHOOSES_LIBRARY | FLAG_FOR_LIBCLANG,
      "--sysroot="},
     {"--gcc-toolchain --gcc-install-dir", FLAG_TOOL_FOLDER | FLAG_CHOOSES_LIBRARY, NULL},
@@ -60,10 +61,12 @@ static const Row rows[] = {
      "-fenable-matrix -fsso-struct -fexperimental-relative-c++-abi-vtables -fexperimental-library -finput-charset "
      "-fexec-charset -fsycl-unnamed-lambda", FEATURE | FLAG_ALLOWED, NULL},
     {"-fpic -fPIC -fpie -fPIE -fopenmp -fopenmp-simd -ffast-math -ffinite-math-only -fconstexpr-* -ftemplate-depth "
-     "-fbracket-depth -mtune", FEATURE | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
+     "-fbracket-depth -mtune -fsanitize", FEATURE | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
     {"-m64", (FEATURE & ~FLAG_FOR_NVCC_HOST) | FLAG_ALLOWED, NULL},
     {"-fgpu-rdc -fcuda-rdc -fcuda-short-ptr -fcuda-host-device-constexpr -fgpu-defer-diag",
      FLAG_ALLOWED | FLAG_FOR_LIBCLANG, NULL},
+    {"--extended-lambda --expt-relaxed-constexpr -rdc --default-stream -allow-unsupported-compiler",
+     FLAG_OF_NVCC | FLAG_ALLOWED, NULL},
     {"-O*", OPTIMISATION, NULL},
     {"-Os -Oz -Og -Ofast", OPTIMISATION | FLAG_FOR_NVCC_HOST, NULL},
     {"-pthread", FLAG_ALLOWED | FLAG_KEEPS_LAYOUT | FLAG_FOR_NVCC_HOST, NULL},
@@ -72,13 +75,14 @@ static const Row rows[] = {
     {"-fstack-* -fomit-frame* -ffunction-sec* -fdata-sec* -fvisibility* -fstrict-alias* -fstrict-overflow "
      "-fstrict-enums -fwrapv* -ftrapv* -finline* -funroll* -ftree-* -fvectorize -fslp-vectorize -fmath-errno "
      "-ftrapping-math -funsafe-math* -frounding-math -fsigned-zeros -ffp-* -fassociative* -freciprocal* -fdenormal* "
-     "-fcommon -fplt -fsemantic-inter* -funwind* -fasynchronous-unwind* -fcf-prot* -fsanitize -fsanitize-recover "
+     "-fcommon -fplt -fsemantic-inter* -funwind* -fasynchronous-unwind* -fcf-prot* -fsanitize-recover "
      "-fsanitize-trap* -fsanitize-address-use* -fprofile-* -ftest-cov* -fcoverage-* -fmacro-prefix* -fmessage-length "
      "-fuse-ld -ffat-lto* -fpch-* -fbuiltin* -fthreadsafe* -ftls-* -ftemplate-backtrace* -fshow-* -fcaret* "
      "-fansi-escape* -ftime-* -falign-* -fdelete-null* -foptimize-* -fmerge-* -fident -fvar-track* -ftrivial-auto* "
      "-fzero-* -flifetime* -fdevirt* -felide* -fdeps-* -fmodule-mapper -fmodules-ts -fgpu-flush* -fgpu-approx* "
      "-fgpu-sanitize -fcuda-flush* -fcuda-approx* -fhip-fp32* -fhip-new-launch* -foffload-* "
-     "-fcanonical-system-headers -frandom-seed", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, NULL},
+     "-fcanonical-system-headers -frandom-seed -fprefetch* -fschedule* -fipa-* -fsized-delete -fcx-* "
+     "-fexcess-precision -fstrict-volatile* -fcheck-* -fdevice-*", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, NULL},
     {"-finline", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT | FLAG_HINDERS_FOLDING, NULL},
     {"-fsycl*", FEATURE | FLAG_IRRELEVANT, NULL},
     {"-pg -p --coverage -shared* -static* -rdynamic -pie -no-pie -nostdlib* -Q* -no-canonical-prefixes "
@@ -88,7 +92,7 @@ static const Row rows[] = {
      FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, NULL},
     {"--param", FLAG_TAKES_VALUE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, "--param="},
     {"-include-pch*", FLAG_TAKES_VALUE | FLAG_IRRELEVANT, NULL},
-    {"-Xlinker -Xassembler -Xcuda-* -Xoffload-linker*", FLAG_FORWARDS | FLAG_IRRELEVANT, NULL},
+    {"-Xlinker -Xassembler -Xcuda-* -Xoffload-linker* -Xsycl-target-backend* -Xs -mllvm", FLAG_FORWARDS | FLAG_IRRELEVANT, NULL},
     {"-G --device-debug", FLAG_DEVICE_DEBUG, NULL},
     {"--generate-line-info -Ofc --Ofast-compile", FLAG_KEEPS_LAYOUT | FLAG_HINDERS_FOLDING, NULL},
 
@@ -100,9 +104,10 @@ static const Row rows[] = {
 
     /* Only the user may give these. Some load or run code, and the others only look like a flag above. */
     {"-f*", FEATURE, NULL},
-    {"-X* -mllvm", FLAG_FORWARDS, NULL},
-    {"-B* -specs -wrapper --config", FLAG_TAKES_VALUE, NULL},
-    {"-fplugin* -Wp,* -module* -multi* -mig* -mt-* -gencode -gcc-* -gpu* -Obj*", 0, NULL},
+    {"-X*", FLAG_FORWARDS, NULL},
+    {"-B* -specs -wrapper --config", FLAG_TAKES_VALUE | FLAG_RUNS_CODE, NULL},
+    {"-fplugin* -load -plugin* -add-plugin", FLAG_RUNS_CODE, NULL},
+    {"-Wp,* -module* -multi* -mig* -mt-* -gencode -gcc-* -gpu* -Obj*", 0, NULL},
 };
 /* clang-format on */
 

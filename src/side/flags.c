@@ -53,6 +53,11 @@ const char *flag_included_file(const char *flag)
     return (sort.traits & FLAG_INCLUDES) && flag[sort.name_length] ? intern(flag + sort.name_length) : NULL;
 }
 
+const char *flag_macro(const char *flag)
+{
+    return flag_is(flag, FLAG_MACRO) ? intern_span(flag + 2, strcspn(flag + 2, "=(")) : NULL;
+}
+
 const char *flag_folder(const char *flag)
 {
     FlagSort sort = flag_sort(flag);

@@ -23,7 +23,8 @@ typedef enum {
     FLAG_PREPROCESSES = 1 << 10, /* its whole effect shows in the preprocessor's output */
     FLAG_KEEPS_LAYOUT = 1 << 11, /* it changes no layout, except through the macros that it defines */
 
-    /* What becomes of it if a repository gives it. With neither, it is left out and reported. */
+    /* What becomes of it if a repository gives it. With neither, it is left out, and is a gap if it may bear on layout.
+     */
     FLAG_ALLOWED = 1 << 12,
     FLAG_IRRELEVANT = 1 << 13, /* left out in silence */
 
@@ -44,6 +45,9 @@ typedef enum {
     FLAG_DEVICE_DEBUG = 1 << 23,    /* nvcc's -G */
     FLAG_OF_OPENCL = 1 << 24,       /* one that an OpenCL driver takes */
     FLAG_INCLUDES = 1 << 25,        /* -include */
+    FLAG_OF_NVCC = 1 << 26,         /* only nvcc gets it */
+    FLAG_ARCHITECTURE = 1 << 27,    /* --offload-arch=sm_80 */
+    FLAG_RUNS_CODE = 1 << 28,       /* it loads code, or changes what the compiler runs */
 } FlagTrait;
 
 /* What the table says of a word. One that it does not know has no trait. */
@@ -89,5 +93,7 @@ const char *flags_value(const GPtrArray *flags, const char *prefix);
 const char *flags_find(const GPtrArray *flags, unsigned traits);
 /* The file of -include; else NULL. */
 const char *flag_included_file(const char *flag);
+/* The macro of -D or -U; else NULL. */
+const char *flag_macro(const char *flag);
 /* The folder of -I, -isystem, -iquote or -idirafter; else NULL. */
 const char *flag_folder(const char *flag);

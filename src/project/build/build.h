@@ -1,13 +1,13 @@
-/* Finds and reads the compile database, which may also tell where the project is. */
+/* Finds and reads the compile commands, which may also tell where the project is. They are the first of: those of
+ * --build, the database that is named, and the newer of what --build learnt earlier and a database in a usual place. */
 #pragma once
 
-#include "project/compilation.h"
-#include "settings/settings.h"
+#include "project/build/database.h"
 
 typedef struct {
-    const char *root;     /* of the project */
-    const char *database; /* its path; NULL if there is none, or it cannot be used */
-    GPtrArray *listed;    /* Compilation: its entries */
+    const char *root;  /* of the project */
+    Database database; /* its path is NULL if there is none, or it cannot be used */
+    Learnt *learnt;    /* NULL unless --build made it */
 } BuildRecord;
 
 /* On failure the record is that of a project with no database. */

@@ -1,12 +1,10 @@
 #include "project/build/database.h"
 
-#include "base/json.h"
 #include "base/path.h"
+#include "project/build/find_cuda.h"
 #include "project/build/words.h"
 
 #include <glob.h>
-
-#define DATABASE_NAME "compile_commands.json"
 
 const char *database_find(const char *root)
 {
@@ -39,7 +37,20 @@ static bool command_of(const json_t *entry, GPtrArray *command, GError **error)
                 "it needs a compiler and its arguments: as a list in \"arguments\", or as a string in \"command\"");
 }
 
-static bool read_entry(const json_t *entry, const char *base, const Trust *trust, GPtrArray *compilations,
+/* Ours, which no other tool writes: see script.h. */
+static void read_own_keys(const json_t *entry, Compilation *compilation)
+{
+    const char *target = json_get_text(entry, "target"), *unexpanded = json_get_text(entry, "unexpanded");
+    if (target)
+        compilation->target = target;
+    if (unexpanded)
+        strings_add(
+            compilation->warnings,
+            intern_format("the flags that '%s' gives were left out, as only a shell can expand that", unexpanded),
+            NULL);
+}
+
+static bool read_entry(Database *database, const json_t *entry, const Learnt *learnt, CommandReader *reader,
                        GError **error)
 {
     const char *directory = json_get_text(entry, "directory"), *file = json_get_text(entry, "file");
@@ -48,18 +59,25 @@ static bool read_entry(const json_t *entry, const char *base, const Trust *trust
         return FAIL(error, "it needs the strings \"directory\" and \"file\"");
     if (!command_of(entry, command, error))
         return false;
-    const char *folder = path_from(base, directory);
-    g_autoptr(Compilation) compilation = compilation_new(path_real(path_from(folder, file)));
-    if (!path_exists(compilation->file))
+    const char *folder = path_from(path_folder(database->path), directory), *path = path_from(folder, file);
+    if (learnt && !path_exists(path_real(path)) && path_exists(learnt_generated(learnt, path)))
+        path = learnt_generated(learnt, path);
+    g_autoptr(Compilation) compilation = compilation_new(path_real(path));
+    if (!path_exists(compilation->file)) {
+        strings_add_once(database->absent, compilation->file);
         return true;
-    if (!compilation_read(compilation, command, folder, trust, error))
+    }
+    if (!compilation_read(compilation, command, folder, reader, error))
         return false;
+    read_own_keys(entry, compilation);
     if (compilation->languages)
-        g_ptr_array_add(compilations, g_steal_pointer(&compilation));
+        g_ptr_array_add(database->listed, g_steal_pointer(&compilation));
+    else if (path_is_source(compilation->file))
+        strings_add_once(database->foreign, compilation->file);
     return true;
 }
 
-static json_t *load(const char *path, GError **error)
+json_t *database_load(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     size_t length = 0;
@@ -81,24 +99,41 @@ static json_t *load(const char *path, GError **error)
     return json_is_array(entries) ? g_steal_pointer(&entries) : NULL;
 }
 
-const char *database_read(const char *path, const Trust *trust, GPtrArray *compilations, GError **error)
+void database_clear(Database *database)
 {
-    path = path_real(g_file_test(path, G_FILE_TEST_IS_REGULAR) || path_has_extension(path, "json")
-                         ? path
-                         : path_join(path, DATABASE_NAME));
-    g_autoptr(json_t) entries = load(path, error);
+    g_clear_pointer(&database->listed, g_ptr_array_unref);
+    g_clear_pointer(&database->absent, g_ptr_array_unref);
+    g_clear_pointer(&database->foreign, g_ptr_array_unref);
+}
+
+void database_reset(Database *database)
+{
+    database_clear(database);
+    *database = (Database){.listed = g_ptr_array_new_with_free_func((GDestroyNotify)compilation_free),
+                           .absent = g_ptr_array_new(),
+                           .foreign = g_ptr_array_new()};
+}
+
+bool database_read(Database *database, const char *path, const Learnt *learnt, const Trust *trust, GError **error)
+{
+    database_reset(database);
+    bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR) || path_has_extension(path, "json");
+    database->path = path_real(is_file ? path : path_join(path, DATABASE_NAME));
+    const char *name = learnt ? learnt->option : path_relative(database->path);
+    g_autoptr(json_t) entries = database_load(database->path, error);
+    if (!entries)
+        return false;
+    find_cuda_list_commands(path_folder(database->path), entries);
+    g_auto(CommandReader) reader = command_reader_new(trust);
     size_t index = 0;
     const json_t *entry = NULL;
     json_array_foreach (entries, index, entry) {
-        if (!read_entry(entry, path_folder(path), trust, compilations, error)) {
-            g_prefix_error(error, "%s: entry %zu: ", path_relative(path), index + 1);
-            return NULL;
+        if (!read_entry(database, entry, learnt, &reader, error)) {
+            g_prefix_error(error, "%s: entry %zu: ", name, index + 1);
+            return false;
         }
     }
-    if (json_array_size(entries) && !compilations->len) {
-        (void)FAIL(error, "%s names no source that exists; was it made in another place? Make it again, or remove it",
-                   path_relative(path));
-        return NULL;
-    }
-    return entries ? path : NULL;
+    return !json_array_size(entries) || database->listed->len ||
+           FAIL(error, "%s names no source that exists; was it made in another place? Make it again, or remove it",
+                name);
 }

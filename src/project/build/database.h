@@ -1,9 +1,25 @@
 /* compile_commands.json */
 #pragma once
 
+#include "base/json.h"
+#include "project/build/learn.h"
 #include "project/compilation.h"
+
+#define DATABASE_NAME "compile_commands.json"
+
+typedef struct {
+    const char *path;
+    GPtrArray *listed;  /* Compilation: the entries of C, C++ and GPU code */
+    GPtrArray *absent;  /* the paths of the sources that it names, and that do not exist */
+    GPtrArray *foreign; /* the paths of those that it compiles in a language that is not known */
+} Database;
 
 /* The database in one of the usual places under the root, or NULL. */
 const char *database_find(const char *root);
-/* Adds a Compilation for each entry whose source exists. `path` is the file, or its folder. Gives the file, or NULL. */
-const char *database_read(const char *path, const Trust *trust, GPtrArray *compilations, GError **error);
+/* The file's list of entries, or NULL. */
+json_t *database_load(const char *path, GError **error);
+/* `path` is the file, or its folder. `learnt` is what it came from, or NULL. The lists are there even on failure. */
+bool database_read(Database *database, const char *path, const Learnt *learnt, const Trust *trust, GError **error);
+void database_clear(Database *database);
+/* Leaves it empty, with no path. */
+void database_reset(Database *database);

@@ -1,6 +1,8 @@
 #include "project/build/nvcc_command.h"
 
+#include "base/path.h"
 #include "project/build/words.h"
+#include "side/flags.h"
 
 enum { MOST_OPTIONS_FILES = 64 };
 
@@ -36,7 +38,8 @@ static const Option options[] = {
     {"std", AS_ONE, "-std="},
     {"x", AS_ONE, "-x"},
     {"o output-file", AS_ONE, "-o"},
-    {"optimize", AS_ONE, "-O"},
+    {"O optimize", AS_ONE, "-O"},
+    {"ftemplate-depth", AS_ONE, "-ftemplate-depth="},
     {"Xcompiler compiler-options", AS_HOST_FLAGS, NULL},
     {"optf options-file", AS_FILES, NULL},
     {"ccbin compiler-bindir", AS_HOST, NULL},
@@ -48,8 +51,11 @@ static const Option options[] = {
     {"code gpu-code Xptxas Xfatbin Xlinker Xnvlink Xarchive ptxas-options linker-options nvlink-options "
      "archive-options MF MT dependency-output dependency-target-name Werror maxrregcount t threads diag-suppress "
      "diag-warn diag-error fmad ftz prec-div prec-sqrt cudart cudadevrt keep-dir split-compile compress-mode dopt "
-     "machine odir output-directory library library-path static-global-template-stub "
-     "device-entity-has-hidden-visibility",
+     "m machine odir output-directory l library L library-path static-global-template-stub "
+     "device-entity-has-hidden-visibility ftemplate-backtrace-limit Ofc Ofast-compile opt-info optimization-info arbin "
+     "archiver-binary ldir libdevice-directory target-dir target-directory split-compile-extended fdevice-time-trace "
+     "time run-args e entries hls host-linker-script brief-diag brief-diagnostics jtd jump-table-density "
+     "device-stack-protector frandom-seed sanitize",
      AS_UNUSED_VALUE, NULL},
     {"dc device-c", AS_OWN_SWITCH, "-rdc=true"},
     {"allow-unsupported-compiler", AS_OWN_SWITCH, "-allow-unsupported-compiler"},
@@ -58,12 +64,15 @@ static const Option options[] = {
     {"G device-debug", AS_OWN_SWITCH, "-D__CUDACC_DEBUG__"},
     {"forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts use_fast_math "
      "use-fast-math lineinfo line-info "
-     "generate-line-info debug ptx cubin fatbin optix-ir compile dw device-w dlto keep m64 res-usage "
+     "generate-line-info debug ptx cubin fatbin optix-ir compile dw dlto keep m64 res-usage "
      "resource-usage src-in-ptx source-in-ptx restrict Wno-deprecated-gpu-targets Wno-deprecated-declarations Wreorder "
      "Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this disable-warnings "
      "extra-device-vectorization generate-dependencies generate-dependencies-with-compile "
      "generate-nonsystem-dependencies generate-nonsystem-dependencies-with-compile generate-dependency-targets "
-     "display-error-number err-no no-compress verbose",
+     "display-error-number err-no no-compress verbose cuda ltoir lto dlink-time-opt gen-opt-lto lib link objtemp "
+     "objdir-as-tempdir use-local-env profile nodlink no-device-link keep-device-functions ewp "
+     "extensible-whole-program "
+     "reloc-ptx relocatable-ptx jobserver no-display-error-number no-err-no device-w",
      AS_UNUSED_SWITCH, NULL},
 };
 
@@ -178,12 +187,23 @@ static bool take_option(NvccCommand *command, const Option *option, const char *
     return true;
 }
 
+/* nvcc's -Werror takes a list of kinds, and its -O a level. A host compiler's, which a wrapper passes on, take none. */
+static bool is_meant_for_gcc(const NvccCommand *command, const GPtrArray *words, unsigned at)
+{
+    const char *word = words->pdata[at], *next = at + 1 < words->len ? words->pdata[at + 1] : "";
+    if (command->among_gcc_flags && flag_is(word, FLAG_ALLOWED | FLAG_OUTPUT_ONLY) && !flag_is(word, FLAG_OF_NVCC))
+        return true;
+    if (g_str_equal(word, "-O"))
+        return !g_ascii_isdigit(*next);
+    return g_str_equal(word, "-Werror") && !text_matches(next, "\\A[a-z][-a-z,]*\\z");
+}
+
 bool nvcc_translate(NvccCommand *command, const GPtrArray *words, const char *base, GError **error)
 {
     for (unsigned at = 0; at < words->len; at++) {
         const char *word = words->pdata[at], *value = NULL;
         const Option *option = find_option(word, &value);
-        if (!option) {
+        if (!option || is_meant_for_gcc(command, words, at)) {
             strings_add(command->words, word, NULL);
             continue;
         }
@@ -196,4 +216,29 @@ bool nvcc_translate(NvccCommand *command, const GPtrArray *words, const char *ba
             return false;
     }
     return true;
+}
+
+static void add_variable(const char *variable, GPtrArray *flags)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_autoptr(GPtrArray) translated = g_ptr_array_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    /* nvcc itself reports what is wrong with them. */
+    if (!words_split(words, g_getenv(variable), NULL) ||
+        !nvcc_translate(&(NvccCommand){.words = translated, .own = own}, words, path_real("."), NULL) ||
+        !flags_add(all, translated, ".", NULL))
+        return;
+    FOR_EACH (const char, flag, all)
+        if (flag_is(flag, FLAG_ALLOWED) && flag_is(flag, FLAG_FOR_LIBCLANG))
+            strings_add(flags, flag, NULL);
+}
+
+void nvcc_add_environment_flags(GPtrArray *flags)
+{
+    g_autoptr(GPtrArray) given = g_ptr_array_copy(flags, NULL, NULL);
+    g_ptr_array_set_size(flags, 0);
+    add_variable("NVCC_PREPEND_FLAGS", flags);
+    strings_extend(flags, given);
+    add_variable("NVCC_APPEND_FLAGS", flags);
 }

@@ -48,8 +48,32 @@ static const char *first_errors(const Reading *reading, const char *output)
     return kept->len ? strings_join(kept, "\n") : intern_span(output, (size_t)LONGEST_LINE * 2);
 }
 
+/* The last major version of CUDA that has what the errors are about, or 0. */
+static unsigned last_cuda_with(const char *errors)
+{
+    static const struct {
+        unsigned major;
+        const char *names;
+    } removed[] = {
+        {11, "\\b(texture|surface)\\W* is not a template|no template named '(texture|surface)'|"
+             "cuda(Un)?[Bb]ind(Texture|Surface)|textureReference"},
+        {12, "cudaDeviceProp\\W* has no member|no member named \\S+ in 'cudaDeviceProp'|cudaThread(Synchronize|Exit)|"
+             "cudaMemLocation|CUctxCreateParams|cuCtxCreate_v4|thrust\\W* has no member "
+             "\\W(unary_function|binary_function|identity)|"
+             "cub\\W* has no member \\W(Max|Min|Sum|Equality|\\w+InputIterator)\\b"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(removed); i++)
+        if (text_matches(errors, removed[i].names))
+            return removed[i].major;
+    return 0;
+}
+
 static const char *advice_for(const Reading *reading, const char *errors)
 {
+    unsigned last = last_cuda_with(errors), version = sdk_find(VENDOR_NVIDIA)->version;
+    if (last && version / 1000 > last)
+        return intern_format("this needs CUDA %u or older, and %s was read; set CUDA_PATH to such a toolkit", last,
+                             sdk_release_name(VENDOR_NVIDIA, version));
     const char *program = text_capture(errors, "error: cannot execute '(.+?)'");
     if (program)
         return intern_format("the compiler needs the program '%s': install it, or put it on PATH", program);
@@ -66,7 +90,8 @@ static const char *advice_for(const Reading *reading, const char *errors)
     reading->result->missing_header = missing;
     if (missing)
         return intern_format("give the folder that holds '%s' with -I, or the build's flags with -p", missing);
-    if (text_matches(errors, "unknown (type name|argument)|does not name a type|is undefined|undeclared|not declared"))
+    if (!reading->in_project &&
+        text_matches(errors, "unknown (type name|argument)|does not name a type|is undefined|undeclared|not declared"))
         return "if the file relies on what its includer defines, give that with -include or -D";
     return NULL;
 }

@@ -257,6 +257,32 @@ static void skip_plain_host(Check *check, Reading *reading)
     skip(reading, (SkipReason){"the file needs a GPU compiler or a vendor's header", error, .is_plain = warning});
 }
 
+static bool vendor_works(const Reading *reading, Vendor vendor)
+{
+    return reading->side->kind->vendor == vendor && reading->result->role == ROLE_DEVICE && reading_is_ok(reading) &&
+           !reading->skip_bodies;
+}
+
+/* A source that may be either vendor's is checked as each that compiles it. A header is, if it fails for the other
+ * vendor's names: any other error may lie in a branch that is meant for this one. */
+static void skip_wrong_vendor(Check *check)
+{
+    FOR_EACH (const Reading, failed, check->readings) {
+        Vendor vendor = failed->side->kind->vendor, other = other_vendor(vendor);
+        if (!vendor || !may_skip(failed, vendor) || !was_refused(failed) || !any_reading(check, vendor_works, other) ||
+            any_reading(check, vendor_works, vendor))
+            continue;
+        const char *names = other == VENDOR_AMD ? "\\b(_*hip|HIP_|__builtin_amdgcn|roc[a-z])\\w*"
+                                                : "\\b(cuda[A-Z_]|cu[A-Z]|CU[a-z_]|_*nv_)\\w*";
+        const char *message = text_capture(first_error(failed), "error\\b(.*)");
+        if (path_is_source(failed->view->file) || text_matches(message, names))
+            skip_vendor(check, vendor,
+                        (SkipReason){.why = intern_format("the file compiles as %s, and not as %s",
+                                                          vendor_language(other), vendor_language(vendor)),
+                                     .example = first_error(failed)});
+    }
+}
+
 void skip_by_failures(Check *check)
 {
     FOR_EACH (const Reading, reading, check->readings) {
@@ -268,6 +294,7 @@ void skip_by_failures(Check *check)
                           strrchr(reading->view->file, '.'), vendor_language(other_vendor(vendor)));
         skip_vendor(check, other_vendor(vendor), (SkipReason){.why = why});
     }
+    skip_wrong_vendor(check);
     skip_stand_ins_for_nvcc(check);
     skip_clang_for_nvcc(check);
     skip_nvcc_for_clang(check);

@@ -102,6 +102,11 @@ const char *handles_declare(const Side *side, const GPtrArray *names, Vendor *ve
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new("");
     Lender lender = {declarations, written, text};
+    /* Both vendors have it, and with one layout. */
+    if (strings_contain(names, "dim3"))
+        g_string_append(text, "typedef struct dim3 {\n    unsigned x, y, z;\n#ifdef __cplusplus\n"
+                              "    dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}\n"
+                              "#endif\n} dim3;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         bool read = false;
         FOR_EACH (const char, name, names) {

@@ -4,8 +4,8 @@
 #include "side/c/reading.h"
 
 /* Declarations, in the vendor's own words, of those of the names that are handles or error codes: cudaStream_t,
- * hipError_t. They hold no struct, so a plain host that is lent them still has only its own float2. "" if there are
- * none. The vendors that they are from are added to `*vendors`. */
+ * hipError_t; and dim3. They hold no other struct, so a plain host that is lent them still has only its own float2. ""
+ * if there are none. The vendors that they are from are added to `*vendors`. */
 const char *handles_declare(const Side *side, const GPtrArray *names, Vendor *vendors);
 
 /* Whether a word of this text looks like a vendor's, and the reading first meets it in a system header. */

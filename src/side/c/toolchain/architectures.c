@@ -19,6 +19,14 @@ bool nvcc_architectures(const char *nvcc, const char *keyword, GPtrArray *archit
     return numbers->len > 0;
 }
 
+const char *nvcc_oldest_architecture(const char *nvcc)
+{
+    g_autoptr(GPtrArray) question = g_ptr_array_new();
+    strings_add(question, nvcc, "--list-gpu-arch", NULL);
+    const char *number = text_capture(program_answer(question, NULL), "^compute_(\\d+)$");
+    return number ? intern_format("sm_%s", number) : NULL;
+}
+
 bool clang_architectures(const char *clang, const char *language, GPtrArray *architectures)
 {
     g_autoptr(GPtrArray) question = g_ptr_array_new();

@@ -8,3 +8,5 @@
 bool nvcc_architectures(const char *nvcc, const char *keyword, GPtrArray *architectures);
 /* The same for clang's default in the language "hip" or "cuda". */
 bool clang_architectures(const char *clang, const char *language, GPtrArray *architectures);
+/* The first that it lists as "sm_75", or NULL. */
+const char *nvcc_oldest_architecture(const char *nvcc);

@@ -2,6 +2,7 @@
 #include "side/c/toolchain/toolchain.h"
 
 #include "base/own_clang.h"
+#include "project/build/nvcc_command.h"
 
 bool host_target_needs_stand_ins(const char *host_target)
 {
@@ -20,6 +21,17 @@ void gpu_mode_add_pass(Side *side, GPtrArray *arguments, bool builtin)
     if (host_target_needs_stand_ins(side->host_target))
         driver_add_freestanding(side, arguments);
     driver_add_sdk(side, arguments, side->kind->vendor, builtin);
+}
+
+void gpu_mode_take_architecture(Side *side)
+{
+    if (!side->kind->vendor || strchr(side->name, ':'))
+        return;
+    const char *form =
+        side->kind->vendor == VENDOR_AMD ? "\\A--offload-arch=(gfx[-+\\w:]+)\\z" : "\\A--offload-arch=(sm_\\w+)\\z";
+    FOR_EACH (const char, flag, side->flags)
+        if (text_capture(flag, form))
+            side->architecture = text_capture(flag, form);
 }
 
 static void add_arguments(Side *side, GPtrArray *arguments)
@@ -115,6 +127,8 @@ static bool choose_headers(Side *side, GError **error)
  * its SDK is. */
 void gpu_mode_add_scan_arguments(Side *side)
 {
+    if (side->kind->vendors_own)
+        nvcc_add_environment_flags(side->flags);
     Side scanned = *side;
     const Compiler *own = compiler_identify(own_clang(), true, NULL);
     if (own) {

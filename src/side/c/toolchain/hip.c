@@ -47,6 +47,9 @@ void hip_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
         return;
     }
     strings_add(arguments, intern_format("--rocm-path=%s", sdk->root), NULL);
+    /* clang would otherwise take HIP's headers from that variable, whichever SDK the other sides read. */
+    if (g_getenv("HIP_PATH"))
+        strings_add(arguments, intern_format("--hip-path=%s", sdk->root), NULL);
     /* Without the file in which an SDK states its version, clang takes it for HIP 3. */
     if (sdk->version)
         strings_add(arguments,

@@ -8,7 +8,7 @@
 #include <glob.h>
 
 typedef struct {
-    const char *variable;
+    const char *variables[2]; /* the first that is set counts */
     const char *compiler;
     const char *header;
     const char *libraries[2]; /* either is of use without the headers */
@@ -16,10 +16,16 @@ typedef struct {
 } Places;
 
 static const Places places[] = {
-    [VENDOR_AMD] =
-        {"ROCM_PATH", "hipcc", "hip/hip_runtime.h", {"libamdhip64.so", "libhiprtc.so"}, {"/opt/rocm", "/usr"}},
-    [VENDOR_NVIDIA] =
-        {"CUDA_PATH", "nvcc", "cuda_runtime.h", {"libnvrtc.so"}, {"/usr/local/cuda", "/opt/cuda", "/usr"}},
+    [VENDOR_AMD] = {{"HIP_PATH", "ROCM_PATH"},
+                    "hipcc",
+                    "hip/hip_runtime.h",
+                    {"libamdhip64.so", "libhiprtc.so"},
+                    {"/opt/rocm", "/usr"}},
+    [VENDOR_NVIDIA] = {{"CUDA_PATH", "CUDA_HOME"},
+                       "nvcc",
+                       "cuda_runtime.h",
+                       {"libnvrtc.so"},
+                       {"/usr/local/cuda", "/opt/cuda", "/usr"}},
 };
 
 /* What names an SDK: a folder, or else a compiler. */
@@ -105,9 +111,17 @@ static Sdk sdk_of_compiler(Vendor vendor, const char *compiler)
     return sdk;
 }
 
+static const char *variable_name(Vendor vendor)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(places[vendor].variables); i++)
+        if (text_matches(g_getenv(places[vendor].variables[i]), "."))
+            return places[vendor].variables[i];
+    return vendor == VENDOR_AMD ? "ROCM_PATH" : "CUDA_PATH";
+}
+
 static const char *variable_of(Vendor vendor)
 {
-    const char *value = g_getenv(places[vendor].variable);
+    const char *value = g_getenv(variable_name(vendor));
     return value && *value ? value : NULL;
 }
 
@@ -119,9 +133,10 @@ static Sdk sdk_of_variable(Vendor vendor)
     Sdk sdk = sdk_under(vendor, value);
     if (sdk.include)
         return sdk;
-    const char *lack = intern_format("%s is '%s', which has no include/%s", place->variable, value, place->header);
+    const char *lack =
+        intern_format("%s is '%s', which has no include/%s", variable_name(vendor), value, place->header);
     if (!g_file_test(value, G_FILE_TEST_IS_DIR))
-        lack = intern_format("%s is '%s', which is no folder", place->variable, value);
+        lack = intern_format("%s is '%s', which is no folder", variable_name(vendor), value);
     for (size_t i = 0; i < G_N_ELEMENTS(place->libraries); i++)
         if (place->libraries[i] && library_under(sdk.root, place->libraries[i]))
             return (Sdk){.root = sdk.root, .note = lack};
@@ -155,7 +170,7 @@ static Sdk follow_leads(Vendor vendor)
         const char *value = variable_of(vendor);
         if (value && sdk_under(vendor, value).include != sdk.include)
             sdk.note = intern_format("%s is '%s', but %s belongs to the SDK in '%s', which is read instead",
-                                     places[vendor].variable, value, lead->words, sdk.root);
+                                     variable_name(vendor), value, lead->words, sdk.root);
         return sdk;
     }
     return search(vendor);
@@ -236,7 +251,7 @@ bool sdk_add_folders(GPtrArray *folders, Vendor vendor, bool builtin)
 const char *sdk_lack(Vendor vendor, const char *part)
 {
     const Sdk *sdk = sdk_find(vendor);
-    const char *variable = places[vendor].variable;
+    const char *variable = variable_name(vendor);
     if (sdk->problem)
         return sdk->problem;
     if (variable_of(vendor) && sdk->root == path_real(variable_of(vendor)))

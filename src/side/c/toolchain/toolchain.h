@@ -31,6 +31,8 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error);
 bool driver_imitate(const Side *side, Invocation *call, GError **error);
 
 /* gpu_mode.c */
+/* A side whose name has no architecture takes the last one that its flags give for its vendor's GPUs. */
+void gpu_mode_take_architecture(Side *side);
 /* Locates a pass of clang's CUDA or HIP mode. `preferred` is as for driver_adopt_clang(). */
 bool gpu_mode_locate(Side *side, const char *preferred, GError **error);
 /* The arguments for libclang, where it scans for another compiler that reads the SDK. */

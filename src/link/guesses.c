@@ -1,0 +1,193 @@
+#include "link/guesses.h"
+
+#include "base/path.h"
+#include "project/dependence.h"
+#include "project/remarks.h"
+#include "side/flags.h"
+
+typedef struct {
+    FileResult *file;
+    GHashTable *guesses; /* a macro -> its Guess */
+    Dependence *dependence;
+} Doubts;
+
+static bool user_gives(const View *view, const Compilation *source, const char *macro)
+{
+    FOR_EACH (const char, flag, source ? source->given : view->side->flags)
+        if (flag_macro(flag) == macro)
+            return true;
+    return false;
+}
+
+static void add_guesses_of(Doubts *doubts, const View *view, const Project *project)
+{
+    const GPtrArray *sources = g_hash_table_lookup(project->by_file, view->file);
+    const Compilation *source = sources ? sources->pdata[0] : NULL;
+    g_autoptr(GArray) guesses = project_guesses(project, source, view->file);
+    FOR_EACH_VALUE (const Guess, guess, guesses) {
+        if (g_hash_table_contains(doubts->guesses, guess->macro) || user_gives(view, source, guess->macro))
+            continue;
+        g_hash_table_insert(doubts->guesses, (void *)guess->macro, g_memdup2(guess, sizeof *guess));
+        dependence_add_macro(doubts->dependence, guess->macro, guess->only_its_value);
+    }
+}
+
+static void add_files_read(const FileResult *file, GPtrArray *files, GHashTable *seen)
+{
+    FOR_EACH (const SideResult, side, file->sides)
+        FOR_EACH (char, path, side->sources)
+            if (g_hash_table_add(seen, path))
+                g_ptr_array_add(files, path);
+    FOR_EACH (const FileResult, annex, file->annexes)
+        add_files_read(annex, files, seen);
+}
+
+static void explain(const Doubts *doubts, Finding *finding, const char *what, const char *macro)
+{
+    const Guess *guess = g_hash_table_lookup(doubts->guesses, macro);
+    finding->message = intern_format("%s was not checked: it depends on '%s', a macro %s", what, macro, guess->reason);
+    finding->topic = intern_format("%s %s", macro, guess->reason);
+    finding->help = guess->help;
+}
+
+static void add_gap(const Doubts *doubts, Crossing crossing, const char *macro)
+{
+    const Guess *guess = g_hash_table_lookup(doubts->guesses, macro);
+    crossing.status = CROSSING_UNCHECKED;
+    crossing.reason = intern_format("it depends on a macro %s", guess->reason);
+    explain(doubts, file_add_gap(doubts->file, crossing, RULE_PARTLY_CHECKED, NULL), crossing_describe(&crossing),
+            macro);
+}
+
+/* Both passes of a compiler lay out every type of a source, also those that stay on the device. */
+static bool is_seen_to_cross(const FileResult *file, const Subject *subject)
+{
+    if (subject->kind != SUBJECT_TYPE || subject->status == STATUS_MISMATCH || subject->uploaded ||
+        (subject->kernels && subject->kernels->len) || subject->location.file == NULL)
+        return true;
+    for (unsigned i = 0; i < file->sides->len; i++)
+        if (!file_side(file, i)->family && subject->layouts[i].type)
+            return true;
+    return false;
+}
+
+static void doubt_subjects(const Doubts *doubts)
+{
+    FOR_EACH (Subject, subject, doubts->file->subjects) {
+        const char *macro = dependence_of(doubts->dependence, subject->name);
+        bool was_compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
+        if (!macro || !was_compared || !subject_is_listed(subject) || !is_seen_to_cross(doubts->file, subject))
+            continue;
+        subject->status = STATUS_UNCHECKED;
+        explain(doubts, file_add_finding(doubts->file, RULE_PARTLY_CHECKED, subject, ""),
+                intern_format("'%s'", subject->name), macro);
+    }
+}
+
+static const char *macro_of_crossing(const Doubts *doubts, const Crossing *crossing)
+{
+    const char *const names[] = {crossing->kernel, crossing->variable, crossing->type};
+    const char *macro = NULL;
+    for (size_t i = 0; !macro && i < G_N_ELEMENTS(names); i++)
+        macro = dependence_of(doubts->dependence, names[i]);
+    return macro;
+}
+
+/* Gives the keys of those that had a verdict. */
+static GHashTable *doubt_crossings(const Doubts *doubts)
+{
+    GHashTable *keys = g_hash_table_new(NULL, NULL);
+    GArray *crossings = doubts->file->crossings;
+    for (unsigned i = crossings->len; i-- > 0;) {
+        Crossing crossing = g_array_index(crossings, Crossing, i);
+        const char *macro = crossing.status >= CROSSING_MATCH ? macro_of_crossing(doubts, &crossing) : NULL;
+        if (!macro)
+            continue;
+        g_array_remove_index(crossings, i);
+        if (g_hash_table_add(keys, (void *)crossing_key(&crossing)))
+            add_gap(doubts, crossing, macro);
+    }
+    return keys;
+}
+
+static void drop_doubtful_findings(FileResult *file, GHashTable *keys, GHashTable *compared)
+{
+    for (unsigned i = file->findings->len; i-- > 0;) {
+        const Finding *finding = file->findings->pdata[i];
+        bool is_doubtful =
+            g_hash_table_contains(compared, finding->subject) && finding->subject->status == STATUS_UNCHECKED;
+        FOR_EACH (const char, key, finding->crossings)
+            is_doubtful |= g_hash_table_contains(keys, key);
+        if (is_doubtful && !rules[finding->rule].is_gap)
+            g_ptr_array_remove_index(file->findings, i);
+    }
+}
+
+static bool has_kernel(const FileResult *file, const char *name)
+{
+    FOR_EACH (const Subject, subject, file->subjects)
+        if (subject->kind == SUBJECT_KERNEL && strstr(subject->name, name))
+            return true;
+    return false;
+}
+
+static void doubt_file(FileResult *file, const Unit *unit, const Project *project)
+{
+    g_autoptr(GHashTable) guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(Dependence) dependence = dependence_new();
+    Doubts doubts = {.file = file, .guesses = guesses, .dependence = dependence};
+    FOR_EACH (const View, view, unit->views)
+        add_guesses_of(&doubts, view, project);
+    if (!g_hash_table_size(guesses) || !file->pairs->len)
+        return;
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_files_read(file, files, seen);
+    dependence_trace(dependence, files);
+
+    g_autoptr(GHashTable) compared = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Subject, subject, file->subjects)
+        if (subject->status != STATUS_UNCHECKED)
+            g_hash_table_add(compared, subject);
+    doubt_subjects(&doubts);
+    g_autoptr(GHashTable) keys = doubt_crossings(&doubts);
+    drop_doubtful_findings(file, keys, compared);
+    FOR_EACH_VALUE (const GuardedKernel, kernel, dependence_guarded_kernels(dependence)) {
+        Location place = {.file = kernel->file, .line = kernel->line};
+        if (!has_kernel(file, kernel->name))
+            add_gap(&doubts, (Crossing){.kind = CROSSING_KERNEL, .location = place, .kernel = kernel->name},
+                    kernel->macro);
+    }
+}
+
+/* A source of device functions alone, or one that the build's flags leave empty, is a part of many a program. */
+static bool may_be_empty(const Unit *unit, const Project *project)
+{
+    const GPtrArray *sources = g_hash_table_lookup(project->by_file, unit->file);
+    if (!sources || project->devices->len < 2)
+        return false;
+    const Compilation *source = sources->pdata[0];
+    const Source *text = source_get(unit->file);
+    return source->listed || (text && !text->branches->len);
+}
+
+static void report_left_out(FileResult *file, const Unit *unit, const Project *project)
+{
+    g_autoptr(GArray) gaps = g_array_copy(project->gaps);
+    FOR_EACH (const View, view, unit->views)
+        FOR_EACH (const Compilation, source, g_hash_table_lookup(project->by_file, view->file))
+            project_add_gaps_of(project, source, gaps);
+    FOR_EACH_VALUE (const Warning, gap, gaps) {
+        Finding *finding = file_add_finding(file, RULE_PARTLY_CHECKED, NULL, gap->message);
+        finding->location = (Location){.file = gap->file, .line = gap->line, .column = 1};
+    }
+}
+
+void weigh_guesses(FileResult *file, const Unit *unit, const Project *project)
+{
+    doubt_file(file, unit, project);
+    report_left_out(file, unit, project);
+    FOR_EACH (Finding, finding, file->findings)
+        if (finding->rule == RULE_NOTHING_CHECKED && file->pairs->len && may_be_empty(unit, project))
+            finding->severity = SEVERITY_NOTE;
+}

@@ -1,0 +1,124 @@
+/* make prints its commands under -n. */
+#include "project/build/tool.h"
+
+#include "base/path.h"
+#include "base/scratch.h"
+#include "project/build/script.h"
+#include "project/build/words.h"
+#include "project/tree.h"
+
+/* Marks the calls that make itself carries out under -n: those through $(MAKE). */
+#define FOLLOWED "--print-directory"
+
+enum { DEEPEST_MAKE = 8 };
+
+typedef struct {
+    DryRun *run;
+    GArray *steps;
+    unsigned depth;
+} Makes;
+
+static void ask_make(Makes *makes, const GPtrArray *words, const char *folder);
+
+/* A recipe may say "cd src; make", which -n only prints. */
+static void follow_plain_makes(Makes *makes, unsigned first_step)
+{
+    for (unsigned i = first_step, count = makes->steps->len; i < count; i++) {
+        Step step = g_array_index(makes->steps, Step, i);
+        if (text_matches(step.words->pdata[0], "(\\A|/)g?make\\z") && !strings_contain(step.words, FOLLOWED))
+            ask_make(makes, step.words, step.folder);
+    }
+}
+
+static void read_output(Makes *makes, const char *output, const char *folder)
+{
+    g_autofree char *joined = g_regex_replace_literal(pattern("\\\\\\r?\\n"), output, -1, 0, "", 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(joined, "\n", -1);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    strings_add(folders, folder, NULL);
+    for (char **line = lines; *line; line++) {
+        const char *entered = text_capture(*line, "\\Ag?make(?:\\[\\d+\\])?: Entering directory ['`](.*)'\\z");
+        if (entered)
+            strings_add(folders, entered, NULL);
+        else if (text_matches(*line, "\\Ag?make(\\[\\d+\\])?: Leaving directory ") && folders->len > 1)
+            g_ptr_array_set_size(folders, (int)folders->len - 1);
+        else
+            steps_add_line(makes->steps, *line, folders->pdata[folders->len - 1], true);
+    }
+}
+
+static void ask_make(Makes *makes, const GPtrArray *words, const char *folder)
+{
+    if (makes->depth == DEEPEST_MAKE) {
+        makes->run->incomplete = "make calls itself without end";
+        return;
+    }
+    g_autoptr(GPtrArray) call = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
+    /* -B would also make the Makefile anew, and -n does not hold for that. */
+    strings_add(call, "-nBk", "-j1", FOLLOWED, "--old-file=Makefile",
+                intern_format("MAKE=%s --old-file=Makefile " FOLLOWED, (const char *)words->pdata[0]), NULL);
+    g_auto(Output) output = {0};
+    g_autoptr(GError) error = NULL;
+    if (!dry_run_call(makes->run, call, folder, &output, &error) && !makes->run->incomplete)
+        makes->run->incomplete = intern(error->message);
+    unsigned first_step = makes->steps->len;
+    read_output(makes, output.out->str, folder_after_options(words, folder));
+    makes->depth++;
+    follow_plain_makes(makes, first_step);
+    makes->depth--;
+}
+
+/* The source or header that the step makes, as "cp config.def.h config.h" and "ln -sf run.cpp.cuda run.cpp" do; or
+ * NULL. */
+static const char *file_copied_by(const Step *step, const char **original)
+{
+    unsigned count = step->words->len;
+    if (count < 3 || !text_matches(step->words->pdata[0], "(\\A|/)(cp|ln)\\z"))
+        return NULL;
+    const char *copy = path_from(step->folder, step->words->pdata[count - 1]);
+    bool is_symbolic = text_matches(strings_join(step->words, " "), "\\bln .*-\\w*s");
+    *original = path_from(is_symbolic ? path_folder(copy) : step->folder, step->words->pdata[count - 2]);
+    return tree_is_code(copy) && g_file_test(*original, G_FILE_TEST_IS_REGULAR) ? copy : NULL;
+}
+
+/* Each copy becomes a file that includes the original, so that it follows later edits. False if there is none. */
+static bool carry_out_copies(const GArray *steps)
+{
+    bool has_made = false;
+    FOR_EACH_VALUE (const Step, step, steps) {
+        const char *original = NULL, *copy = file_copied_by(step, &original);
+        bool is_new = copy && !g_file_test(copy, G_FILE_TEST_EXISTS) && !g_file_test(copy, G_FILE_TEST_IS_SYMLINK);
+        if (is_new && scratch_holds(path_real(path_folder(copy))) && !strpbrk(original, "\"\n"))
+            has_made |= scratch_write(path_folder(copy), path_name(copy), intern_format("#include \"%s\"\n", original),
+                                      NULL) != NULL;
+    }
+    return has_made;
+}
+
+/* A $(wildcard) now finds the copies, also for the steps that come before them. */
+static void hide_later_copies(GArray *steps)
+{
+    g_autoptr(GPtrArray) later = g_ptr_array_new();
+    for (unsigned i = steps->len; i-- > 0;) {
+        Step *step = &g_array_index(steps, Step, i);
+        const char *original = NULL, *copy = file_copied_by(step, &original);
+        strings_add(later, copy, NULL);
+        for (unsigned at = step->words->len; !copy && at-- > 1;)
+            if (strings_contain(later, path_from(step->folder, step->words->pdata[at])))
+                g_ptr_array_remove_index(step->words, at);
+    }
+}
+
+bool make_list_commands(DryRun *run, GError **error)
+{
+    g_autoptr(GArray) steps = steps_new();
+    Makes makes = {.run = run, .steps = steps};
+    ask_make(&makes, run->words, run->folder);
+    if (carry_out_copies(steps)) {
+        g_array_set_size(steps, 0);
+        ask_make(&makes, run->words, run->folder);
+        hide_later_copies(steps);
+    }
+    run->lists_all = steps_list_compiles(steps, run->entries);
+    return json_array_size(run->entries) || !run->incomplete || FAIL(error, "%s", run->incomplete);
+}

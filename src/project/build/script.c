@@ -1,0 +1,167 @@
+#include "project/build/script.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "project/build/command.h"
+#include "project/build/shell.h"
+#include "project/build/words.h"
+
+#include <glob.h>
+
+#define WORD_BEFORE_A_PROGRAM "\\A(\\w+=.*|if|then|else|do|!|\\{|time|exec|nice|env|(.*/)?(s?ccache|distcc|icecc))\\z"
+#define NO_COMPILER "\\A(echo|printf|test|\\[|install|mv|rm|cat|grep|cmake|(ba|da)?sh|python[\\d.]*|perl|:)\\z"
+#define ONLY_PREPROCESSES "\\A(-E|-M|-MM|--generate-dependencies)\\z"
+
+static void step_clear(void *data)
+{
+    g_ptr_array_unref(((Step *)data)->words);
+}
+
+GArray *steps_new(void)
+{
+    GArray *steps = g_array_new(false, false, sizeof(Step));
+    g_array_set_clear_func(steps, step_clear);
+    return steps;
+}
+
+/* A Makefile's `pkg-config --cflags opencv` only prints flags. One that fails gives none, as in the build. */
+static bool add_printed_flags(Step *step, const char *question)
+{
+    g_auto(Command) command = {.arguments = g_ptr_array_new(), .folder = step->folder};
+    g_auto(Output) output = {0};
+    if (!text_matches(question, "\\A\\s*(pkgconf|[-\\w./]+-config)( +[-+\\w.=/]+)*\\s*\\z") ||
+        !words_split(command.arguments, question, NULL))
+        return false;
+    return !process_run(&command, &output, NULL) || words_split(step->words, output.out->str, NULL);
+}
+
+static void add_matches(Step *step, const char *names)
+{
+    g_autofree char *folder = g_regex_replace(pattern("[][*?\\\\]"), step->folder, -1, 0, "\\\\\\0", 0, NULL);
+    glob_t found = {0};
+    if (glob(g_path_is_absolute(names) ? names : path_join(folder, names), 0, NULL, &found) != 0)
+        strings_add(step->words, names, NULL);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        strings_add(step->words, found.gl_pathv[i], NULL);
+    globfree(&found);
+}
+
+static void add_word(Step *step, const ShellWord *word, bool may_ask)
+{
+    /* Automake writes `test -f 'a.c' || echo './'`a.c, and a version or a date comes as -DDATE="`date`". */
+    bool is_harmless = text_matches(word->substitution, "\\Atest -f ") || text_matches(word->text, "\\A-D\\w+=\"");
+    if (word->substitution && !is_harmless) {
+        if (*word->text || !may_ask || !add_printed_flags(step, word->substitution))
+            step->unexpanded = word->substitution;
+    } else if (word->is_pattern && *word->text != '-') {
+        add_matches(step, word->text);
+    } else if (*word->text) {
+        strings_add(step->words, word->text, NULL);
+    }
+}
+
+static unsigned program_index(const GArray *words)
+{
+    unsigned at = 0;
+    for (unsigned i = 0; i < words->len; i++) {
+        const char *word = g_array_index(words, ShellWord, i).text;
+        if (g_str_equal(word, "--mode=compile") || (i == at && text_matches(word, WORD_BEFORE_A_PROGRAM)))
+            at = i + 1;
+    }
+    return at;
+}
+
+void steps_add_line(GArray *steps, const char *line, const char *folder, bool may_ask)
+{
+    g_autoptr(GPtrArray) commands = shell_commands(line);
+    g_autoptr(GPtrArray) outer_folders = g_ptr_array_new();
+    FOR_EACH (const GArray, words, commands) {
+        unsigned first = program_index(words);
+        const char *program = first < words->len ? g_array_index(words, ShellWord, first).text : "";
+        if (g_str_equal(program, "(")) {
+            strings_add(outer_folders, folder, NULL);
+        } else if (g_str_equal(program, ")") && outer_folders->len) {
+            folder = g_ptr_array_steal_index(outer_folders, outer_folders->len - 1);
+        } else if (g_str_equal(program, "cd")) {
+            folder = path_from(folder, g_array_index(words, ShellWord, words->len - 1).text);
+        } else if (*program && !text_matches(path_name(program), NO_COMPILER)) {
+            Step step = {.folder = folder, .words = g_ptr_array_new()};
+            strings_add(step.words, program, NULL);
+            for (unsigned i = first + 1; i < words->len; i++)
+                add_word(&step, &g_array_index(words, ShellWord, i), may_ask);
+            g_array_append_val(steps, step);
+        }
+    }
+}
+
+static bool is_compile(const Step *step)
+{
+    FOR_EACH (const char, word, step->words)
+        if (text_matches(word, ONLY_PREPROCESSES))
+            return false;
+    return command_names_compiler(step->words->pdata[0]) || strings_contain(step->words, "-c");
+}
+
+static bool is_input(const Step *step, unsigned at)
+{
+    return at > 0 && *(const char *)step->words->pdata[at] != '-' &&
+           !text_matches(step->words->pdata[at - 1], "\\A(-o|--output-file|-include|-MF|-MT|-MQ)\\z");
+}
+
+/* NULL if the step names none. */
+static const char *output_of(const Step *step)
+{
+    const char *name = text_capture(strings_join(step->words, "\n"), "^(?:-o\\n?|--output-file[=\\n])(.+)");
+    if (!name && step->words->len > 2 && text_matches(step->words->pdata[0], "(\\A|[-/])ar\\z"))
+        name = step->words->pdata[2];
+    return name ? path_from(step->folder, name) : NULL;
+}
+
+/* An object -> the first program or library that is made of it */
+static GHashTable *find_holders(const GArray *steps)
+{
+    GHashTable *holders = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Step, step, steps) {
+        const char *output = strings_contain(step->words, "-dlink") ? NULL : output_of(step);
+        for (unsigned at = 0; output && at < step->words->len; at++) {
+            void *object = (void *)path_from(step->folder, step->words->pdata[at]);
+            if (is_input(step, at) && path_has_extension(object, "o") && !g_hash_table_contains(holders, object))
+                g_hash_table_insert(holders, object, (void *)output);
+        }
+    }
+    return holders;
+}
+
+static const char *target_of(const Step *step, const char *source, GHashTable *holders)
+{
+    const char *output = output_of(step);
+    if (!output)
+        output = path_join(step->folder, intern_format("%s.o", path_stem(source)));
+    bool links = !path_has_extension(output, "o|obj|ptx|cubin|fatbin|co|hsaco");
+    return links ? output : g_hash_table_lookup(holders, output);
+}
+
+static void add_entry(json_t *entries, const Step *step, const char *source, GHashTable *holders)
+{
+    json_array_append_new(
+        entries, json_pack("{so so so so so}", "directory", json_text(step->folder), "file",
+                           json_text(path_from(step->folder, source)), "arguments", json_texts(step->words), "target",
+                           json_text(target_of(step, source, holders)), "unexpanded", json_text(step->unexpanded)));
+}
+
+bool steps_list_compiles(const GArray *steps, json_t *entries)
+{
+    g_autoptr(GHashTable) holders = find_holders(steps);
+    bool names_all = true;
+    FOR_EACH_VALUE (const Step, step, steps) {
+        if (!is_compile(step))
+            continue;
+        size_t before = json_array_size(entries);
+        for (unsigned at = 0; at < step->words->len; at++)
+            if (is_input(step, at) && path_is_source(step->words->pdata[at]))
+                add_entry(entries, step, step->words->pdata[at], holders);
+        if (step->unexpanded && json_array_size(entries) == before && !strstr(step->unexpanded, "-config"))
+            names_all = false;
+    }
+    return names_all;
+}

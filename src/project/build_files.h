@@ -1,0 +1,18 @@
+/* What the text of a project's build files says, when no build tool has been asked. It is only ever a guess. */
+#pragma once
+
+#include "project/compilation.h"
+
+/* A macro that a build file may define. */
+typedef struct {
+    const char *name;
+    const char *file;
+    const char *option; /* what the build is given to define it, as "GPU=1" or "-DUSE_CUDA=ON"; or NULL */
+} BuildMacro;
+
+/* Adds a BuildMacro for each that the text of the build file mentions. */
+void build_file_macros(const char *file, const char *text, GArray *macros);
+/* Whether a build file may bear on the source: it lies above it, or is of a kind that others include. */
+bool build_file_reaches(const char *file, const char *source);
+/* "--build 'make GPU=1'" for the topmost of the build files, with the options that ask for a GPU; or NULL. */
+const char *build_files_suggestion(const GPtrArray *files, const GArray *macros);
