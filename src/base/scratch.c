@@ -60,10 +60,15 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
     return 0;
 }
 
+void folder_remove(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 void scratch_release(const char *folder)
 {
     if (folder && !kept)
-        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        folder_remove(folder);
 }
 
 void scratch_keep_in(const char *folder)

@@ -9,6 +9,8 @@ const char *scratch_folder(GError **error);
 const char *scratch_write(const char *folder, const char *name, const char *text, GError **error);
 /* Whether the path lies in the run's temporary folder. */
 bool scratch_holds(const char *path);
+/* Removes a folder of our own with all that it holds. Links are not followed. */
+void folder_remove(const char *folder);
 /* Removes one folder early, so that a long run does not fill the disk. */
 void scratch_release(const char *folder);
 

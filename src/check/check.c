@@ -11,7 +11,9 @@
 #include "jobs/progress.h"
 #include "link/account.h"
 #include "link/census.h"
+#include "link/guesses.h"
 #include "link/regions.h"
+#include "plan/planner.h"
 #include "policy/policy.h"
 #include "probe/probe.h"
 #include "side/binary/against.h"
@@ -80,13 +82,15 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
         return check.file;
     }
     if (unit->in_project)
-        advise_in_project(check.file, unit, batch->plan->root);
+        advise_in_project(check.file, unit, batch->plan->planner->project);
     compare_calls(check.file, unit->calls, &unit->selection);
     regions_account(check.file, unit);
     if (unit->views->len)
         compare_file(check.file, &unit->selection);
     calls_settle_kernels(check.file);
     check_peers(&check, batch->peer_scans);
+    if (batch->plan->planner->project && (unit->in_project || !unit->views->len))
+        weigh_guesses(check.file, unit, batch->plan->planner->project);
     if (batch->prober)
         prober_check(batch->prober, &check);
     policy_weigh(batch->policy, batch->plan, unit, check.file);
@@ -142,14 +146,20 @@ static bool shares_new_header(const Unit *unit, GHashTable *seen)
     return is_new;
 }
 
-/* Most faults are in shared headers, so the first unit that has each goes first. */
-static GPtrArray *order_of_work(const GPtrArray *units)
+/* Most faults are in shared headers, so the first unit that has each goes first. One that will fail for a missing
+ * header goes before those. */
+static GPtrArray *order_of_work(const GPtrArray *units, const Project *project)
 {
     GPtrArray *order = g_ptr_array_new();
     g_autoptr(GPtrArray) later = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Unit, unit, units)
-        g_ptr_array_add(shares_new_header(unit, seen) ? order : later, unit);
+    int incomplete = 0;
+    FOR_EACH (Unit, unit, units) {
+        if (project && g_hash_table_contains(project->incomplete, unit->file))
+            g_ptr_array_insert(order, incomplete++, unit);
+        else
+            g_ptr_array_add(shares_new_header(unit, seen) ? order : later, unit);
+    }
     g_ptr_array_extend(order, later, NULL, NULL);
     return order;
 }
@@ -158,7 +168,7 @@ static GPtrArray *order_of_work(const GPtrArray *units)
 static void check_batch(Batch *batch, Run *run)
 {
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) order = order_of_work(batch->units);
+    g_autoptr(GPtrArray) order = order_of_work(batch->units, batch->plan->planner->project);
     batch->results = results;
     batch->order = order;
     g_autoptr(PeerScans) peer_scans = peer_scans_new(order);

@@ -145,6 +145,7 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
 
 /* The text report, if a part of it has been printed already. */
 static TextReport *begun;
+static GHashTable *told_failures;
 
 /* Later steps may still accept a finding, or add its fix, and --show begins with the layouts. */
 bool output_takes_findings_early(const Settings *settings)
@@ -155,17 +156,22 @@ bool output_takes_findings_early(const Settings *settings)
 
 void output_findings(const Settings *settings, const FileResult *file)
 {
-    if (!begun)
+    if (!begun) {
         begun = text_report_new(style_for(settings, STDOUT_FILENO));
+        told_failures = g_hash_table_new(NULL, NULL);
+    }
+    g_autoptr(GString) failures = g_string_new("");
+    report_early_failures(failures, file, style_for(settings, STDERR_FILENO), told_failures);
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     FOR_EACH (Finding, finding, file->findings)
         if (!finding_is_suppressed(finding))
             g_ptr_array_add(findings, finding);
     g_autoptr(GString) text = g_string_new("");
     text_report_add(begun, text, findings);
-    if (!text->len)
+    if (!text->len && !failures->len)
         return;
     progress_hide();
+    print_on_stderr(failures);
     /* If this fails, so does the summary, which says why. */
     output_print(text, NULL);
     progress_unhide();
@@ -175,7 +181,7 @@ bool output_write(const Settings *settings, const Run *run, const GString *produ
 {
     g_autoptr(GString) errors = g_string_new("");
     g_autoptr(GString) report = g_string_new("");
-    report_failures(errors, run, style_for(settings, STDERR_FILENO));
+    report_remaining_failures(errors, run, style_for(settings, STDERR_FILENO), told_failures);
     Format format = settings->output ? FORMAT_TEXT : settings->format;
     if (product)
         report_text(errors, run, style_for(settings, STDERR_FILENO));

@@ -34,6 +34,7 @@ static const Option options[] = {
     {"--ignore-type", OPTION_LIST, FIELD(ignored_types), "GLOB", "leave these types out"},
 
     {"Projects", .kind = OPTION_TITLE},
+    {"--build", OPTION_TEXT, FIELD(build), "COMMAND", "learn the flags from make, cmake, meson, ninja or setup.py"},
     {"-p", OPTION_TEXT, FIELD(database), "DIR", "take compilers and flags from its compile_commands.json"},
     {"--config", OPTION_TEXT, FIELD(config), "FILE", "the configuration; by default the nearest " CONFIG_NAME},
     {"--init", OPTION_FLAG, FIELD(init), NULL, "write a commented " CONFIG_NAME " from what is found"},

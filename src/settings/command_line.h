@@ -13,7 +13,7 @@ typedef struct {
     const char *host_target, *device_file;
     bool builtin_headers, list_sides;
 
-    const char *database, *config, *shard;
+    const char *database, *build, *config, *shard;
     GPtrArray *trusted_compilers;
     bool init, plan, changed;
 

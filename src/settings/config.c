@@ -149,15 +149,15 @@ static bool add_flags(Reader *reader, Value value, const char *sides, bool for_n
     g_autoptr(GPtrArray) refused = g_ptr_array_new();
     g_autoptr(GError) fault = NULL;
     SideFlags flags = {sides, g_ptr_array_new()};
-    NvccCommand nvcc = {.words = translated, .own = flags.flags};
+    NvccCommand nvcc = {.words = translated, .own = flags.flags, .among_gcc_flags = !for_nvcc};
     g_array_append_val(reader->settings->flags, flags);
     if (!read_words(value, words, error))
         return false;
     FOR_EACH (const char, word, words)
         if (*word == '@')
             strings_add(reader->config->responses, path_real(path_from(root, word + 1)), NULL);
-    if (!words_expand(expanded, words, root, &fault) || (for_nvcc && !nvcc_translate(&nvcc, expanded, root, &fault)) ||
-        !trust_flags(reader->trust, for_nvcc ? translated : expanded, root, flags.flags, refused, &fault))
+    if (!words_expand(expanded, words, root, &fault) || !nvcc_translate(&nvcc, expanded, root, &fault) ||
+        !trust_flags(reader->trust, translated, root, flags.flags, refused, &fault))
         return fail_at(value, fault, error);
     if (nvcc.host)
         strings_add(refused, intern_format("-ccbin %s", nvcc.host), NULL);

@@ -228,6 +228,8 @@ static bool check_combinations(const CommandLine *given, GError **error)
         return FAIL(error, "give only one of --diff, --fix and --emit-asserts");
     if (given->staged && (given->fix || given->write_baseline))
         return FAIL(error, "--staged changes no file; run --fix or --write-baseline without it");
+    if (given->build && (given->database || given->alone || given->staged))
+        return FAIL(error, "--build goes with none of -p, --alone and --staged; later runs use what it learnt");
     if (given->init && (given->files->len || given->changed))
         return FAIL(error, "--init takes no files; run it in the project");
     if (given->device_file && (!given->files->len || given->changed))
@@ -307,6 +309,7 @@ static Settings settings_from(const CommandLine *given)
         .host_target = given->host_target,
         .builtin_headers = given->builtin_headers,
         .config_file = given->config,
+        .build = given->build,
         .database = given->database,
         .database_typed = given->database != NULL,
         .trust = {g_ptr_array_new(), given->trusted_compilers},

@@ -56,6 +56,7 @@ typedef struct {
     /* The project */
     const char *config_file; /* as typed */
     const Config *config;    /* NULL for a task that needs no project */
+    const char *build;       /* the command of --build */
     const char *database;    /* from -p or the configuration */
     bool database_typed;     /* with -p */
     Trust trust;
