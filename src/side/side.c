@@ -247,6 +247,7 @@ void side_search_around(Side *side, const char *file)
 bool side_locate(Side *side, GError **error)
 {
     side->keep = "";
+    gpu_mode_take_architecture(side);
     if (!side->kind->toolchain->locate(side, error))
         return false;
     host_library_show_to_clang(side);
@@ -282,8 +283,10 @@ bool side_invoke(const Side *side, Invocation *call, GError **error)
 
 static bool is_for_language(const Side *side, const char *flag)
 {
+    if (flag_is(flag, FLAG_OF_NVCC))
+        return side->kind->vendors_own;
     if (!flag_is(flag, FLAG_STANDARD))
-        return true;
+        return !flag_is(flag, FLAG_ARCHITECTURE);
     if (text_matches(flag, "(?i)=cl"))
         return side->kind->language == LANGUAGE_OPENCL;
     return strstr(flag, "++") ? side_is_cxx(side) : side->kind->language == LANGUAGE_C || side->reads_c;
