@@ -4,6 +4,8 @@
 #include "jobs/store.h"
 #include "side/c/toolchain/bodies.h"
 #include "side/c/toolchain/openmp.h"
+#include "side/c/toolchain/windows.h"
+#include "side/hlsl/provider.h"
 #include "side/shader/provider.h"
 #include "text/include_path.h"
 
@@ -30,6 +32,7 @@ const SideKind side_kinds[] = {
     {"hiprtc",      ROLE_DEVICE, LANGUAGE_HIP,    VENDOR_AMD,    "hiprtc", "gfx90a", &c_provider, &hiprtc_toolchain, false, true},
     {"opencl",      ROLE_DEVICE, LANGUAGE_OPENCL, VENDOR_NONE,   "opencl", "amdgcn", &c_provider, &opencl_toolchain, false, false},
     {"glsl",        ROLE_DEVICE, LANGUAGE_SHADER, VENDOR_NONE,   "shader", NULL,     &shader_provider, &glsl_toolchain,  false, false},
+    {"hlsl",        ROLE_DEVICE, LANGUAGE_SHADER, VENDOR_NONE,   "shader", "d3d",    &hlsl_provider,   &hlsl_toolchain,  false, false},
     {"spirv",       ROLE_DEVICE, LANGUAGE_SHADER, VENDOR_NONE,   "shader", NULL,     &shader_provider, &spirv_toolchain, false, false},
 };
 /* clang-format on */
@@ -38,6 +41,14 @@ const unsigned side_kind_count = G_N_ELEMENTS(side_kinds);
 /* host:TRIPLE */
 static const SideKind any_host = {
     "host:", ROLE_HOST, LANGUAGE_CXX, .architecture = "", .provider = &c_provider, .toolchain = &cross_toolchain};
+
+/* See side_fit_to_windows(). */
+static const SideKind windows_host = {.name = "msvc",
+                                      .role = ROLE_HOST,
+                                      .language = LANGUAGE_CXX,
+                                      .architecture = "x86_64-pc-windows-msvc",
+                                      .provider = &c_provider,
+                                      .toolchain = &windows_toolchain};
 
 static const SideKind *find_kind(const char *name, GError **error)
 {
@@ -235,9 +246,27 @@ static void add_parent_folders(Side *side, const char *file)
             strings_add(side->last_folders, folder, NULL);
 }
 
+void side_fit_to_windows(Side *side, const char *file)
+{
+    if (side->program || side->host_target)
+        return;
+    if (side->kind != side_kind_named(windows_host.name)) {
+        g_autoptr(Side) trial = side_copy(side);
+        add_parent_folders(trial, file);
+        if (side->named || side->kind->toolchain != &host_toolchain || !windows_reaches_direct3d(trial, file))
+            return;
+        side->name = intern(windows_host.name);
+        side->architecture = intern(windows_host.architecture);
+    }
+    side->kind = &windows_host;
+    side->reads_c = path_has_extension(file, "c");
+}
+
 void side_search_around(Side *side, const char *file)
 {
     add_parent_folders(side, file);
+    if (side->kind == &windows_host)
+        windows_follow_includes(side, file);
     /* An installed header that the user names is checked, and so is the rest of its library. */
     const char *beside = path_folder(file);
     if (path_is_within_any(file, side->system_folders))

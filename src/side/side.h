@@ -133,6 +133,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
 /* A host of another target cannot read a .cu or .hip source as plain C++, so it becomes the host pass of that language
  * for its target. `names` are the file's sides. */
 void side_fit_to_source(Side *side, const char *file, const GPtrArray *names);
+/* A shader's host that is written for Direct3D becomes `msvc`, unless the user or the build chose its compiler. Such a
+ * side only scans: see toolchain/windows.h. */
+void side_fit_to_windows(Side *side, const char *file);
 /* Whether side_fit_to_source() changes a side of this kind. */
 bool side_kind_fits_source(const SideKind *kind, const char *file);
 /* Those of a build's architectures that a side of this kind compiles for. OpenMP may build for two vendors at once. */

@@ -1,0 +1,34 @@
+/* Any version of DXGI's header, and what Direct3D's have in common. Debian's directx-headers-dev has the real ones of the
+ * latter. */
+#pragma once
+#include <windows.h>
+
+#if __has_include(<directx/d3dcommon.h>)
+#include <directx/d3dcommon.h>
+#include <directx/dxgicommon.h>
+#include <directx/dxgiformat.h>
+#else
+typedef enum DXGI_FORMAT { DXGI_FORMAT_UNKNOWN } DXGI_FORMAT;
+typedef enum D3D_PRIMITIVE_TOPOLOGY { D3D_PRIMITIVE_TOPOLOGY_UNDEFINED } D3D_PRIMITIVE_TOPOLOGY;
+typedef enum D3D_FEATURE_LEVEL { D3D_FEATURE_LEVEL_11_0 = 0xb000 } D3D_FEATURE_LEVEL;
+typedef enum D3D_DRIVER_TYPE { D3D_DRIVER_TYPE_UNKNOWN, D3D_DRIVER_TYPE_HARDWARE } D3D_DRIVER_TYPE;
+typedef struct _D3D_SHADER_MACRO { LPCSTR Name, Definition; } D3D_SHADER_MACRO;
+#ifdef __cplusplus
+struct ID3D10Blob : IUnknown {
+    virtual LPVOID GetBufferPointer() = 0;
+    virtual SIZE_T GetBufferSize() = 0;
+};
+#endif
+typedef struct ID3D10Blob ID3DBlob;
+typedef struct ID3DInclude ID3DInclude;
+#define D3D_COMPILE_STANDARD_FILE_INCLUDE ((ID3DInclude *)1)
+#endif
+
+KABICHECK_INTERFACE(IDXGIObject) KABICHECK_INTERFACE(IDXGIDevice) KABICHECK_INTERFACE(IDXGIDevice1)
+KABICHECK_INTERFACE(IDXGIOutput) KABICHECK_INTERFACE(IDXGIOutput6) KABICHECK_INTERFACE(IDXGISurface)
+KABICHECK_INTERFACE(IDXGIAdapter) KABICHECK_INTERFACE(IDXGIAdapter1) KABICHECK_INTERFACE(IDXGIAdapter3)
+KABICHECK_INTERFACE(IDXGIAdapter4) KABICHECK_INTERFACE(IDXGIFactory) KABICHECK_INTERFACE(IDXGIFactory1)
+KABICHECK_INTERFACE(IDXGIFactory2) KABICHECK_INTERFACE(IDXGIFactory4) KABICHECK_INTERFACE(IDXGIFactory5)
+KABICHECK_INTERFACE(IDXGIFactory6) KABICHECK_INTERFACE(IDXGIFactory7) KABICHECK_INTERFACE(IDXGISwapChain)
+KABICHECK_INTERFACE(IDXGISwapChain1) KABICHECK_INTERFACE(IDXGISwapChain2) KABICHECK_INTERFACE(IDXGISwapChain3)
+KABICHECK_INTERFACE(IDXGISwapChain4)

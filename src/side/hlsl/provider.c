@@ -1,0 +1,169 @@
+#include "side/hlsl/provider.h"
+
+#include "side/c/toolchain/toolchain.h"
+#include "side/hlsl/packing.h"
+#include "side/hlsl/preprocess.h"
+#include "text/source.h"
+
+GPtrArray *hlsl_files(const char *path, const Side *side)
+{
+    g_auto(WindowsIncludes) includes = hlsl_includes(path, side);
+    return g_ptr_array_ref(includes.files);
+}
+
+static bool locate(Side *side, GError **error)
+{
+    if (!text_matches(side->architecture, "\\A(d3d|spirv)\\z"))
+        return FAIL(error, "unknown target '%s' for hlsl; it has 'd3d' and 'spirv'", side->architecture);
+    const char *dxc = g_steal_pointer(&side->program);
+    bool found = driver_adopt_clang(side, NULL, error);
+    side->program = dxc;
+    side->description = "kabicheck's rules of packing";
+    side->target = side->architecture;
+    return found;
+}
+
+const Toolchain hlsl_toolchain = {.locate = locate};
+
+static HlslTarget target_of(const Side *side)
+{
+    if (side->architecture != intern("spirv"))
+        return HLSL_FOR_DIRECT3D;
+    if (strings_contain(side->flags, "-fvk-use-dx-layout"))
+        return HLSL_FOR_VULKAN_AS_DX;
+    if (strings_contain(side->flags, "-fvk-use-gl-layout"))
+        return HLSL_FOR_VULKAN_AS_GL;
+    return strings_contain(side->flags, "-fvk-use-scalar-layout") ? HLSL_FOR_VULKAN_SCALAR : HLSL_FOR_VULKAN;
+}
+
+static HlslShader *parse(const Side *side, GBytes *preprocessed)
+{
+    size_t length = 0;
+    const char *text = g_bytes_get_data(preprocessed, &length);
+    HlslOptions options = {.row_major = strings_contain(side->flags, "-Zpr"),
+                           .has_16_bit_types = strings_contain(side->flags, "-enable-16bit-types")};
+    /* A shader that has one of these compiles only with that flag. */
+    options.has_16_bit_types |= text_matches(text, "\\b(float|u?int)16_t\\d?\\b");
+    return hlsl_parse(text, length, options);
+}
+
+/* A preprocessor's output has no columns. A shader in a string has the bytes of its file, but not the lines. */
+static void place(Location *location, const char *name, const View *view)
+{
+    if (!location->file || location->column)
+        return;
+    location->file = path_real(location->file);
+    const Source *source = source_get(location->file);
+    if (source && view->text && location->file == view->file) {
+        const char *line = view->text;
+        for (unsigned i = 1; i < location->line && strchr(line, '\n'); i++)
+            line = strchr(line, '\n') + 1;
+        location->line = source_line_of(source, MIN((size_t)(line - view->text) + strspn(line, " \t"), source->length));
+    }
+    location->column = source && name ? source_find_word(source, location->line, name) : 0;
+}
+
+static bool is_defined_somewhere(const char *macro, const Side *side, const GPtrArray *files)
+{
+    if (g_str_has_prefix(macro, "_") || g_str_equal(macro, "defined"))
+        return true;
+    FOR_EACH (const char, flag, side->flags)
+        if (text_capture(flag, "\\A-[DU](\\w+)") == macro)
+            return true;
+    FOR_EACH (const char, file, files)
+        FOR_EACH_VALUE (const Directive, directive, source_directives(file))
+            if (g_str_equal(directive->name, "define") && text_capture(directive->rest, "\\A(\\w+)") == macro)
+                return true;
+    return false;
+}
+
+/* A macro that a condition among the type's members tests, and that only the build or the program can define. */
+static const char *open_macro(const HlslType *type, const Side *side, const GPtrArray *files)
+{
+    while (type->kind == HLSL_ARRAY)
+        type = type->element;
+    const Source *source = type->last_line ? source_get(path_real(type->location.file)) : NULL;
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    FOR_EACH (const Branch, branch, source ? source->branches : NULL)
+        if (branch->line > type->location.line && branch->line < type->last_line)
+            text_capture_all(branch->condition, "\\b([A-Za-z_]\\w*)", macros);
+    FOR_EACH (const char, macro, macros)
+        if (!is_defined_somewhere(macro, side, files))
+            return macro;
+    FOR_EACH_VALUE (const HlslMember, member, type->members) {
+        const char *macro = open_macro(member->type, side, files);
+        if (macro)
+            return macro;
+    }
+    return NULL;
+}
+
+static Model *model_of(const HlslShader *shader, const View *view, const GPtrArray *files)
+{
+    Model *model = model_new();
+    hlsl_lay_out(shader, target_of(view->side), model);
+    for (unsigned i = 0; i < model->blocks->len; i++) {
+        Block *block = &g_array_index(model->blocks, Block, i);
+        const HlslBuffer *buffer = &g_array_index(shader->buffers, HlslBuffer, i);
+        const char *macro = block->problem ? NULL : open_macro(buffer->type, view->side, files);
+        block->shader = view->file;
+        if (macro)
+            block->problem =
+                intern_format("its members depend on the macro %1$s; give the side 'hlsl' -D%1$s or -U%1$s", macro);
+    }
+    FOR_EACH (Type, type, model->types) {
+        place(&type->location, type->name, view);
+        FOR_EACH_VALUE (Member, member, type->members)
+            place(&member->location, member->name, view);
+    }
+    return model;
+}
+
+static bool read_shader(const View *view, SideResult *result, GError **error)
+{
+    g_autoptr(Side) side = side_copy(view->side);
+    g_auto(WindowsIncludes) includes = hlsl_includes(view->file, side);
+    if (view->text)
+        g_ptr_array_set_size(includes.files, 1);
+    strings_extend(result->sources, includes.files);
+    if (!locate(side, error))
+        return false;
+    result->compiler = side->description;
+    result->target = side->target;
+    if (source_problem(view->file))
+        return FAIL(error, "cannot read '%s': %s", path_relative(view->file), source_problem(view->file));
+    g_autoptr(GBytes) preprocessed = hlsl_preprocess(side, &includes, view->text, error);
+    if (!preprocessed) {
+        g_prefix_error(error, "'%s' does not compile: ", path_relative(view->file));
+        result->advice = "if the build gives the shader definitions or include folders, give them too, as "
+                         "'side-flags: {hlsl: [-DNAME, -IFOLDER]}' or with --side-flag";
+        return false;
+    }
+    g_autoptr(HlslShader) shader = parse(side, preprocessed);
+    result->model = model_of(shader, view, includes.files);
+    return true;
+}
+
+static void lay_out_side(void *data, void *context)
+{
+    SideResult *result = data;
+    const Check *check = context;
+    unsigned index = 0;
+    g_ptr_array_find(check->file->sides, result, &index);
+    g_autoptr(GError) error = NULL;
+    if (!read_shader(unit_view(check->unit, index), result, &error)) {
+        result->status = SIDE_FAILED;
+        result->reason = intern(error->message);
+    }
+}
+
+static void lay_out(Check *check)
+{
+    g_autoptr(GPtrArray) shaders = g_ptr_array_new();
+    for (unsigned i = 0; i < check->unit->views->len; i++)
+        if (unit_view(check->unit, i)->side->kind->provider == &hlsl_provider)
+            g_ptr_array_add(shaders, file_side(check->file, i));
+    parallel_each(shaders, process_jobs(), lay_out_side, check);
+}
+
+const Provider hlsl_provider = {.lay_out = lay_out};
