@@ -41,6 +41,7 @@ static const Row rows[] = {
     {"-cl-std", FLAG_STANDARD | FLAG_OF_OPENCL | FLAG_ALLOWED, NULL},
     {"-cl-*", FLAG_OF_OPENCL | FLAG_ALLOWED, NULL},
     {"-ansi", FLAG_ALLOWED, NULL},
+    {"-Zpr -Zpc -enable-16bit-types -fvk-*", FLAG_ALLOWED, NULL}, /* DXC's */
     {"-stdlib", FLAG_CHOOSES_LIBRARY | FLAG_ALLOWED | FLAG_KEEPS_LAYOUT, NULL},
     {"-target --target", FLAG_TAKES_VALUE | FLAG_ALLOWED, "--target="},
     {"--offload-arch --cuda-gpu-arch --amdgpu-target", FLAG_TAKES_VALUE | FLAG_ARCHITECTURE | FLAG_ALLOWED,
