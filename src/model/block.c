@@ -8,10 +8,8 @@ const char *const block_kind_names[] = {
 };
 
 const char *const block_packing_names[] = {
-    [PACKING_UNKNOWN] = NULL,
-    [PACKING_STD140] = "std140",
-    [PACKING_STD430] = "std430",
-    [PACKING_SCALAR] = "scalar",
+    [PACKING_UNKNOWN] = NULL,    [PACKING_STD140] = "std140",   [PACKING_STD430] = "std430",
+    [PACKING_SCALAR] = "scalar", [PACKING_CBUFFER] = "cbuffer", [PACKING_STRUCTURED] = "structured",
 };
 
 const char *name_key(const char *name)

@@ -10,7 +10,14 @@ typedef enum {
     BLOCK_REFERENCE, /* reached through an address: a buffer_reference */
 } BlockKind;
 
-typedef enum { PACKING_UNKNOWN, PACKING_STD140, PACKING_STD430, PACKING_SCALAR } BlockPacking;
+typedef enum {
+    PACKING_UNKNOWN,
+    PACKING_STD140,
+    PACKING_STD430,
+    PACKING_SCALAR,
+    PACKING_CBUFFER,
+    PACKING_STRUCTURED
+} BlockPacking;
 
 /* Strings are interned. */
 struct Block {
