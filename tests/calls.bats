@@ -15,10 +15,10 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     reports '[.files[].crossings[] | [.location.line, .kernel, .status]] | sort' \
         '[[4,"fill","match"],[7,null,"not-followed"],[8,null,"not-followed"]]'
     check 2
-    says "write '// kabicheck: launch KERNEL' above the calls"
-    says "the same at main.c:8"
+    says "write '// kabicheck: launch KERNEL' above the call"
+    says "main.c:8"
     check 2 --show
-    says "main.c:4:5: note: argument of 'fill' matches"
+    says "main.c:4:5: note: an argument of 'fill' matches"
 }
 
 @test "a call that does not compile is not followed, and one that constants rule out is still checked" {
@@ -55,43 +55,10 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     write load.c '#include "state.h"' 'cl_kernel filler;' 'void load(cl_program p) { filler = clCreateKernel(p, "fill", 0); }' \
         'void set_int(cl_kernel k, int index, int n) { clSetKernelArg(k, index, sizeof n, &n); }'
     write run.c '#include "state.h"' 'void run(void) { set_int(filler, 0, 1); }'
-    write other.c 'int other;'
     for edited in run.c load.c k.cl; do
         check_json 1 --changed "$edited"
         reports '[.findings[] | select(.severity == "error") | [.rule, .location.file]]' '[["launch-argument","run.c"]]'
     done
-    check 0 --changed other.c
-}
-
-@test "after a pass, calls are followed again only if more than comments and kernels' bodies has changed" {
-    spared="no launch was followed again"
-    write k.cl 'kernel void fill(int n) {}'
-    write count.h 'struct Count { int n; };'
-    write state.h "${OPENCL[@]}" '#include "count.h"' 'extern cl_kernel filler;' 'void set_long(long n);'
-    write run.c '#include "state.h"' 'cl_kernel filler;' 'void run(cl_program p, struct Count c) {' \
-        '    filler = clCreateKernel(p, "fill", 0);' '    clSetKernelArg(filler, 0, sizeof c.n, &c.n);' '}'
-    write other.c '#include "state.h"'
-    check 0
-    echo '// A comment.' >>run.c
-    write k.cl 'kernel void fill(int n) { n++; }'
-    check 0 -v --changed run.c k.cl
-    says "$spared"
-    never_says kabicheck-reader
-
-    write count.h 'struct Count { long n; };'
-    check 1 --changed count.h
-    echo '// The fault stays.' >>run.c
-    check 1 --changed run.c
-    write count.h 'struct Count { unsigned n; };'
-    check 0 --changed count.h
-    never_says "$spared"
-    check 0 --changed run.c
-    says "$spared"
-
-    write other.c '#include "state.h"' 'void more(long n) { clSetKernelArg(filler, 0, sizeof n, &n); }'
-    check 1 --changed other.c run.c
-    write other.c '#include "state.h"'
-    check 1 --changed run.c -Dunsigned=long
 }
 
 @test "a kernel is found in a string that another source keeps, or that a .cl file is" {

@@ -27,7 +27,8 @@ ArgumentFault *judge_fault(Judgement *judgement, const Argument *argument, const
 {
     const Member *parameter = judged_parameter(judgement, argument->index);
     /* OpenCL's calls count from 0, and the user reads that number in the source. */
-    const char *which = judgement->attempt->kind == CALL_ARGUMENT
+    const char *which = judgement->attempt->kind == CALL_ARGUMENT || (judgement->attempt->kind == CALL_ENQUEUE &&
+                                                                      judgement->attempt->runtime == RUNTIME_OPENCL)
                             ? intern_format("the argument at index %" PRId64, argument->index)
                             : intern_format("argument %" PRId64, argument->index + 1);
     const char *name = parameter->name ? intern_format(", '%s',", parameter->name) : "";
@@ -39,19 +40,69 @@ ArgumentFault *judge_fault(Judgement *judgement, const Argument *argument, const
     return fault;
 }
 
+bool judge_knows_parameter(Judgement *judgement, int64_t index, bool of_target)
+{
+    const Definition *definition = judgement->definition;
+    const Node *kernel = definition->kernel;
+    /* The last parameter speaks for their number. */
+    unsigned at = index >= 0 && index < node_count(kernel) ? (unsigned)index : node_count(kernel) - 1;
+    const Node *parameter = node_child(kernel, at);
+    const GPtrArray *open = of_target ? definition->open_elements : definition->open_types;
+    const char *macro = parameter && open ? open->pdata[at] : NULL;
+    unsigned traits = parameter && at == index ? parameter->traits : kernel->traits;
+    if (of_target && parameter && node_count(parameter))
+        traits |= node_last(parameter)->traits;
+    if (macro && *macro)
+        judgement->problem =
+            (Problem){"its kernel's parameter depends on a macro that the program may define as it runs",
+                      intern_format("'%s'", macro), "give the macro with -D, or with -U if it stays undefined"};
+    else if (macro)
+        judgement->problem =
+            (Problem){.reason = "its kernel's parameter depends on a part of the program that is not a constant"};
+    else if (traits & TRAIT_BROKEN)
+        judgement->problem = (Problem){"its kernel's parameter does not compile",
+                                       text_capture(definition->errors, "\\A(?:.*?error: )?(.*)"),
+                                       "give the flags with which the kernel is built, such as -D and -I"};
+    return !macro && !(traits & TRAIT_BROKEN);
+}
+
+static bool has_name(const Type *type, const char *expression)
+{
+    for (; type->kind == TYPE_TYPEDEF; type = type->target)
+        if (text_matches(type->name, expression))
+            return true;
+    return false;
+}
+
+static bool is_address(const Type *type)
+{
+    return type_resolve(type)->kind == TYPE_POINTER || has_name(type, "(?i)deviceptr");
+}
+
+/* An unsigned integer of a pointer's size is how addresses and texture objects travel, unless it is called a size. */
+static bool is_count(const Type *type)
+{
+    const Type *resolved = type_resolve(type);
+    if (resolved->kind != TYPE_SCALAR || has_name(type, "(?i)ptr(_t)?\\z|Object"))
+        return false;
+    return resolved->encoding == ENCODING_SIGNED || has_name(type, "\\bsize_t\\z");
+}
+
 static bool is_single_value(const Type *type)
 {
     return !type_is_record(type) && type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR;
 }
 
-/* An integer of a pointer's size is how CUdeviceptr and texture objects travel. */
 bool judge_type(Judgement *judgement, const Argument *argument, const Type *type)
 {
     const Type *wanted = judged_parameter(judgement, argument->index)->type;
+    if (!judge_knows_parameter(judgement, argument->index, false))
+        return true;
     const Type *ours = type_resolve(type), *theirs = type_resolve(wanted);
     Mismatch mismatch = mismatch_find(ours, theirs, judgement->attempt->side, judgement->definition->side);
     bool kinds_differ =
         is_single_value(ours) && is_single_value(theirs) && type_is_floating(ours) != type_is_floating(theirs);
+    kinds_differ |= (is_address(type) && is_count(wanted)) || (is_count(type) && is_address(wanted));
     if (!mismatch.text && !kinds_differ)
         return true;
     const char *what = intern_format("is given '%s' for '%s'", type_spelling(type), type_spelling(wanted));
@@ -74,6 +125,8 @@ bool judge_type(Judgement *judgement, const Argument *argument, const Type *type
 static void judge_count(Judgement *judgement, unsigned given)
 {
     unsigned count = type_member_count(judgement->definition->kernel->type);
+    if (!judge_knows_parameter(judgement, NOT_CONSTANT, false))
+        return;
     const char *holder = judgement->attempt->holder.name;
     const char *has = holder ? intern_format("'%s' holds", holder) : "it is given";
     add_fault(judgement,
@@ -87,13 +140,13 @@ static void judge_element(Judgement *judgement, const Argument *argument)
     const Type *wanted = type_resolve(judged_parameter(judgement, argument->index)->type);
     const Type *type = argument->type ? type_resolve(argument->type) : NULL;
     bool is_start = argument->kind == ARGUMENT_ELEMENT && type && type->size && type->size < wanted->size;
-    if (argument->kind == ARGUMENT_VALUE) {
+    if (argument->kind == ARGUMENT_VALUE || argument->kind == ARGUMENT_SHARED_POINTER) {
         judge_opencl_argument(judgement, argument);
     } else if (!type || !type->size || (is_start && type->size == 1)) {
         judgement->problem =
-            intern_format("what element %" PRId64 " of its array points to is not known, as that is not a constant "
-                          "address such as '&count'",
-                          argument->index + 1);
+            (Problem){"what an element of its array points to is not known",
+                      .detail = intern_format("element %" PRId64 " is not a constant address such as '&count'",
+                                              argument->index + 1)};
     } else if (is_start && !is_single_value(wanted) && wanted->size % type->size == 0) {
         /* `&shift[0]` for a float2 */
         Type array = {.kind = TYPE_ARRAY,
@@ -127,6 +180,29 @@ static bool judge_alternatives(Judgement *judgement, int64_t index, void (*judge
     return any;
 }
 
+/* Each of the two would pass alone, as an address in an integer. */
+static void judge_swap(Judgement *judgement)
+{
+    const Argument *address = NULL, *number = NULL;
+    FOR_EACH_VALUE (const Argument, argument, judgement->attempt->arguments) {
+        const Member *parameter = judged_parameter(judgement, argument->index);
+        if (!parameter || !argument->type || argument->kind == ARGUMENT_VALUE)
+            continue;
+        if (is_address(argument->type) && !is_address(parameter->type) &&
+            type_resolve(parameter->type)->kind == TYPE_SCALAR)
+            address = argument;
+        else if (!is_address(argument->type) && is_address(parameter->type) &&
+                 type_resolve(argument->type)->kind == TYPE_SCALAR)
+            number = argument;
+    }
+    if (!address || !number || judgement->faults->len)
+        return;
+    judge_fault(judgement, number,
+                intern_format("is given '%s' for a pointer, and argument %" PRId64 " a pointer for a number",
+                              type_spelling(number->type), address->index + 1),
+                (uint64_t)number->index, (uint64_t)address->index);
+}
+
 static void judge_array(Judgement *judgement)
 {
     const Attempt *attempt = judgement->attempt;
@@ -137,13 +213,15 @@ static void judge_array(Judgement *judgement)
     }
     for (unsigned i = 0; i < count; i++)
         if (!judge_alternatives(judgement, i, judge_element))
-            judgement->problem = intern_format("element %u of its array is not known", i + 1);
+            judgement->problem =
+                (Problem){"an element of its array is not known", .detail = intern_format("element %u", i + 1)};
+    judge_swap(judgement);
 }
 
 static void judge_member(Judgement *judgement, const Argument *argument, uint64_t offset)
 {
     uint64_t wanted = judged_parameter(judgement, argument->index)->bit_offset / 8;
-    if (!judge_type(judgement, argument, argument->type) || offset == wanted)
+    if (!judge_type(judgement, argument, argument->type) || offset == wanted || judgement->problem.reason)
         return;
     const char *holder = judgement->attempt->holder.name;
     ArgumentFault *fault =
@@ -211,7 +289,7 @@ static void judge_size(Judgement *judgement)
                                         name, kernel_name(judgement), type_spelling(size->type), size->type->size),
                           size->type->size, sizeof(uint64_t));
     } else if (size->size == NOT_CONSTANT || !size->type) {
-        judgement->problem = "the size of its packed buffer is not a constant";
+        judgement->problem.reason = "the size of its packed buffer is not a constant";
     } else if (!judgement->faults->len &&
                ((uint64_t)size->size < end ||
                 ((uint64_t)size->size > end && judgement->attempt->runtime == RUNTIME_CUDA))) {
@@ -250,6 +328,86 @@ static void judge_launch_parameters(Judgement *judgement, const Argument *argume
     fault->device_type = variable->type;
 }
 
+static int64_t parameter_at_offset(const Judgement *judgement, int64_t offset)
+{
+    for (int64_t i = 0; judged_parameter(judgement, i); i++)
+        if (judged_parameter(judgement, i)->bit_offset / 8 == (uint64_t)offset)
+            return i;
+    return NOT_CONSTANT;
+}
+
+static void judge_at_offset(Judgement *judgement, const Argument *given)
+{
+    Argument argument = *given;
+    argument.index = parameter_at_offset(judgement, given->index);
+    if (!judge_knows_parameter(judgement, argument.index, false))
+        return;
+    if (argument.index == NOT_CONSTANT) {
+        ArgumentFault *fault = add_fault(judgement,
+                                         intern_format("no parameter of kernel '%s' begins at offset %" PRId64,
+                                                       kernel_name(judgement), given->index),
+                                         (uint64_t)given->index, judgement->definition->kernel->type->size);
+        fault->member = intern_format("offset %" PRId64, given->index);
+        return;
+    }
+    const Type *wanted = judged_parameter(judgement, argument.index)->type;
+    if (!argument.type || type_element(argument.type)->size == 1 || argument.size == NOT_CONSTANT)
+        judgement->problem.reason = "what its pointer points to, or its size, is not known";
+    else if (!argument.index && type_is_record(argument.type) && !type_is_record(wanted))
+        judge_struct(judgement, &argument);
+    else if (judge_type(judgement, &argument, argument.type) && (uint64_t)argument.size != wanted->size)
+        judge_fault(judgement, &argument,
+                    intern_format("is given a size of %" PRId64 " for '%s', which takes %" PRIu64, argument.size,
+                                  type_spelling(wanted), wanted->size),
+                    (uint64_t)argument.size, wanted->size);
+}
+
+/* CUDA's older calls give offsets, and one of them may set several parameters. */
+static bool is_set(const Judgement *judgement, unsigned index)
+{
+    int64_t offset = (int64_t)(judged_parameter(judgement, index)->bit_offset / 8);
+    FOR_EACH_VALUE (const Argument, argument, judgement->attempt->arguments) {
+        if (judgement->attempt->runtime == RUNTIME_OPENCL
+                ? argument->index == index
+                : argument->index <= offset &&
+                      (argument->size == NOT_CONSTANT || offset < argument->index + argument->size))
+            return true;
+    }
+    return false;
+}
+
+static void judge_all_are_set(Judgement *judgement)
+{
+    for (unsigned i = 0; judged_parameter(judgement, i); i++)
+        if (!is_set(judgement, i) && judge_knows_parameter(judgement, i, false))
+            judge_fault(judgement, &(Argument){.index = i}, "is never set", 0, 1);
+}
+
+static void judge_lookup(Judgement *judgement)
+{
+    const Handle *handle = judgement->attempt->handle;
+    const Node *kernel = judgement->definition->kernel;
+    if (!handle || !handle->is_symbol || kernel->key == handle->name || !g_str_has_prefix(kernel->key, "_Z"))
+        return;
+    const char *message =
+        intern_format("the module has no symbol '%s', so the look-up of that kernel fails: its symbol is "
+                      "'%s', as it is not declared extern \"C\"",
+                      handle->name, kernel->key);
+    add_fault(judgement, message, 0, 1)->member = intern("symbol");
+}
+
+static void judge_list_end(Judgement *judgement)
+{
+    const char *end = judgement->attempt->runtime == RUNTIME_HIP ? "HIP_LAUNCH_PARAM_END, which is 3"
+                                                                 : "CU_LAUNCH_PARAM_END, which is 0";
+    add_fault(
+        judgement,
+        intern_format("the list that gives kernel '%s' its buffer does not end with %s, so the runtime refuses it",
+                      kernel_name(judgement), end),
+        0, 1)
+        ->member = intern("end of list");
+}
+
 Judgement arguments_judge(const Attempt *attempt, const Definition *definition)
 {
     Judgement judgement = {attempt, definition, .faults = g_array_new(false, false, sizeof(ArgumentFault))};
@@ -257,6 +415,10 @@ Judgement arguments_judge(const Attempt *attempt, const Definition *definition)
         judge_array(&judgement);
     else if (attempt->kind == CALL_ARGUMENT)
         judge_alternatives(&judgement, -1, judge_opencl_argument);
+    else if (attempt->kind == CALL_BYTES)
+        judge_alternatives(&judgement, -1, judge_at_offset);
+    else if (attempt->kind == CALL_ENQUEUE)
+        judge_all_are_set(&judgement);
     else if (attempt->kind == CALL_PIPELINE)
         judge_alternatives(&judgement, -1, judge_launch_parameters);
     else if (attempt->holder.type)
@@ -265,5 +427,9 @@ Judgement arguments_judge(const Attempt *attempt, const Definition *definition)
         judge_bytes(&judgement);
     if (attempt->kind == CALL_BUFFER && attempt->size.location.file)
         judge_size(&judgement);
+    if (attempt->lacks_end)
+        judge_list_end(&judgement);
+    if (attempt->kind > CALL_BYTES)
+        judge_lookup(&judgement);
     return judgement;
 }

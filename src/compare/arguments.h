@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     const Attempt *attempt;
     const Definition *definition;
-    GArray *faults;      /* ArgumentFault */
-    const char *problem; /* why not all could be compared, or NULL */
+    GArray *faults;  /* ArgumentFault */
+    Problem problem; /* why not all could be compared */
 } Judgement;
 
 Judgement arguments_judge(const Attempt *attempt, const Definition *definition);
@@ -36,5 +36,7 @@ ArgumentFault *judge_fault(Judgement *judgement, const Argument *argument, const
                            uint64_t device);
 /* Whether the bytes of this type serve as the argument's parameter. If not, a fault is added. */
 bool judge_type(Judgement *judgement, const Argument *argument, const Type *type);
+/* Whether the parameter's type is known, or with `of_target` what it points to. If not, that is the problem. */
+bool judge_knows_parameter(Judgement *judgement, int64_t index, bool of_target);
 /* opencl_arguments.c */
 void judge_opencl_argument(Judgement *judgement, const Argument *argument);

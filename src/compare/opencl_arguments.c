@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* What the host passes. */
-typedef enum { GIVES_VALUE, GIVES_MEMORY, GIVES_SAMPLER, GIVES_SHARED_POINTER, GIVES_NOTHING, GIVES_ANY_HANDLE } Gift;
+typedef enum { GIVES_VALUE, GIVES_MEMORY, GIVES_SAMPLER, GIVES_SHARED_POINTER, GIVES_NOTHING, GIVES_ANY_HANDLE } Given;
 
 static const char *const parameter_names[] = {
     [PARAMETER_VALUE] = "a value",
@@ -21,12 +21,15 @@ static bool is_named(const Type *type, const char *expression)
     return text_matches(type_resolve(type)->name, expression);
 }
 
-static Gift gift_of(const Argument *argument)
+static Given given_by(const Argument *argument)
 {
     if (argument->kind == ARGUMENT_SHARED_POINTER)
         return GIVES_SHARED_POINTER;
     if (argument->kind == ARGUMENT_NULL || is_named(argument->type, "\\Acl::LocalSpaceArg\\z"))
         return GIVES_NOTHING;
+    /* The bytes of a null pointer are those of a null handle, which is how to pass no buffer. */
+    if (is_named(argument->type, "nullptr_t\\z"))
+        return GIVES_MEMORY;
     const Type *type = type_element(argument->type);
     const Type *target = type->kind == TYPE_POINTER ? type->target : NULL;
     if (is_named(type, "\\Acl::Sampler\\z") || (target && is_named(target, "_cl_sampler\\z")))
@@ -42,19 +45,19 @@ static Gift gift_of(const Argument *argument)
                                                                                         : GIVES_VALUE;
 }
 
-static bool fits(Gift gift, ParameterKind kind)
+static bool fits(Given given, ParameterKind kind)
 {
     switch (kind) {
     case PARAMETER_VALUE:
-        return gift == GIVES_VALUE || gift == GIVES_ANY_HANDLE;
+        return given == GIVES_VALUE || given == GIVES_ANY_HANDLE;
     case PARAMETER_BUFFER:
-        return gift != GIVES_VALUE && gift != GIVES_SAMPLER;
+        return given != GIVES_VALUE && given != GIVES_SAMPLER;
     case PARAMETER_LOCAL:
-        return gift == GIVES_NOTHING;
+        return given == GIVES_NOTHING;
     case PARAMETER_IMAGE:
-        return gift == GIVES_MEMORY || gift == GIVES_ANY_HANDLE;
+        return given == GIVES_MEMORY || given == GIVES_ANY_HANDLE;
     default:
-        return gift == GIVES_SAMPLER || gift == GIVES_ANY_HANDLE;
+        return given == GIVES_SAMPLER || given == GIVES_ANY_HANDLE;
     }
 }
 
@@ -68,11 +71,14 @@ static const char *describe(const Argument *argument)
 static bool judge_kind(Judgement *judgement, const Argument *argument, ParameterKind kind)
 {
     const Type *wanted = judged_parameter(judgement, argument->index)->type, *type = argument->type;
-    Gift gift = gift_of(argument);
+    Given given = given_by(argument);
     const char *what = NULL;
     if (type && argument->kind == ARGUMENT_ELEMENT && is_named(type, "_cl_(mem|sampler)\\z"))
         what = "is given the handle itself, where the call takes the handle's address";
-    else if (!fits(gift, kind) || (kind == PARAMETER_BUFFER && type && gift == GIVES_NOTHING) ||
+    else if (type && given == GIVES_SHARED_POINTER && type_resolve(type)->kind == TYPE_POINTER &&
+             is_named(type_resolve(type)->target, "_cl_(mem|sampler)\\z"))
+        what = "is given a handle, which setArg() takes for a pointer to shared virtual memory from OpenCL 2.0 on";
+    else if (!fits(given, kind) || (kind == PARAMETER_BUFFER && type && given == GIVES_NOTHING) ||
              (kind == PARAMETER_BUFFER && type && is_named(type, "\\Acl::Image")) ||
              (kind == PARAMETER_IMAGE && is_named(type, "\\Acl::Buffer")))
         what = intern_format("is given %s for %s", describe(argument),
@@ -116,7 +122,7 @@ static void judge_value(Judgement *judgement, const Argument *argument)
     Type array = {
         .kind = TYPE_ARRAY, .size = wanted->size, .count = wanted->size / MAX(type->size, 1), .target = (Type *)type};
     if (type->size == 1 && wanted->size > 1)
-        judgement->problem = "it is given bytes whose type is not known";
+        judgement->problem.reason = "it is given bytes whose type is not known";
     else if (type->size >= wanted->size)
         judge_type(judgement, argument, type);
     else if (!judge_type(judgement, argument, &array))
@@ -149,6 +155,8 @@ void judge_opencl_argument(Judgement *judgement, const Argument *argument)
 {
     const Node *kernel = judgement->definition->kernel;
     unsigned count = type_member_count(kernel->type);
+    if (!judge_knows_parameter(judgement, argument->index, false))
+        return;
     if (!judged_parameter(judgement, argument->index)) {
         ArgumentFault fault = {intern_format("kernel '%s' takes %u argument%s, so it has none at index %" PRId64,
                                              kernel->text, count, plural(count), argument->index),
@@ -164,9 +172,9 @@ void judge_opencl_argument(Judgement *judgement, const Argument *argument)
     bool needs_size =
         kind != PARAMETER_LOCAL && argument->kind != ARGUMENT_VALUE && argument->kind != ARGUMENT_SHARED_POINTER;
     if (!is_known || (kind == PARAMETER_VALUE && !argument->type->size))
-        judgement->problem = "what its pointer points to is not known";
+        judgement->problem.reason = "what its pointer points to is not known";
     else if (needs_size && argument->size == NOT_CONSTANT)
-        judgement->problem = "its size is not a constant";
+        judgement->problem.reason = "its size is not a constant";
     else if (kind == PARAMETER_VALUE)
         judge_value(judgement, argument);
 }

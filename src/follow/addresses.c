@@ -42,25 +42,15 @@ const Value *unknown_value(Walker *walker, const void *origin)
     return one_value(walker, new_unknown(walker, origin));
 }
 
-unsigned paths_nearness(const char *a, const char *b)
-{
-    if (a == b)
-        return UINT_MAX;
-    unsigned folders = 0;
-    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
-        folders += a[i] == '/';
-    return folders;
-}
-
 /* Two programs of one project may each have a global of one name. */
 static Place *global_place(Walker *walker, const Node *variable)
 {
     const GPtrArray *sources = g_hash_table_lookup(walker->variables, variable->key);
-    const char *here = walker->frame->source->file;
+    const HostSource *here = walker->frame->source;
     unsigned best = 0;
     for (unsigned i = 1; sources && i < sources->len; i++) {
         const HostSource *source = sources->pdata[i], *rival = sources->pdata[best];
-        if (paths_nearness(here, source->file) > paths_nearness(here, rival->file))
+        if (walker_nearness(walker, here, source) > walker_nearness(walker, here, rival))
             best = i;
     }
     return place_get(walker->lasting, walker->globals, PLACE_VARIABLE, variable->key, best);
@@ -86,6 +76,7 @@ static Value moved_to(const Value *from, Place *place)
 {
     return (Value){.kind = VALUE_ADDRESS,
                    .is_doubtful = from->is_doubtful,
+                   .is_picked = from->is_picked,
                    .place = place,
                    .frame = from->frame,
                    .guard = from->guard};

@@ -2,7 +2,7 @@
 #include "follow/walker.h"
 
 /* The keys of the list that gives a packed buffer, in CUDA and in HIP. */
-enum { KEY_BUFFER = 1, KEY_SIZE = 2 };
+enum { KEY_BUFFER = 1, KEY_SIZE = 2, HIP_KEY_END = 3 };
 enum { MOST_ARGUMENTS = 4096 };
 
 static const Value *or_unknown(const Passing *passing, const Value *value)
@@ -20,6 +20,29 @@ static void add_sized(Passing *passing, Argument argument, const Value *pointer,
     }
 }
 
+static bool is_shared_pointer(const Value *one)
+{
+    return one->typed && (one->typed->traits & TRAIT_SHARED_POINTER);
+}
+
+static void add_contents(Passing *passing, const Argument *argument, const Value *one)
+{
+    Value alone = *one;
+    alone.next = NULL;
+    if (argument->kind == ARGUMENT_SHARED_POINTER && argument->type) {
+        Argument content = *argument;
+        content.kind = ARGUMENT_ELEMENT;
+        if (is_shared_pointer(one))
+            content.type = type_resolve(content.type)->target;
+        if (content.type)
+            g_array_append_val(passing->attempt->contents, content);
+    } else if (argument->kind == ARGUMENT_VALUE) {
+        pass_contents(passing, &alone, argument->index);
+    } else if (argument->type && type_resolve(argument->type)->kind != TYPE_SCALAR) {
+        pass_contents(passing, load(passing->walker, targets_of(passing->walker, &alone)), argument->index);
+    }
+}
+
 void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction *function)
 {
     FOR_EACH_ALTERNATIVE (index, or_unknown(passing, given(call, function->index))) {
@@ -27,16 +50,17 @@ void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction 
             continue;
         comes_from(passing, index->frame);
         if (number_of(index) == NOT_CONSTANT)
-            passing->attempt->problem = "its index is not a constant";
+            passing->attempt->problem.reason = "its index is not a constant";
         FOR_EACH_ALTERNATIVE (pointer, or_unknown(passing, given(call, function->value))) {
             if (!is_possible(passing, pointer) || guards_conflict(pointer->guard, index->guard))
                 continue;
             Argument argument = argument_at(passing, pointer, number_of(index));
-            if (function->action == ACTION_SET_POINTER)
+            if (function->action == ACTION_SET_POINTER || is_shared_pointer(pointer))
                 argument.kind = ARGUMENT_SHARED_POINTER;
             else if (function->action == ACTION_SET_VALUE && argument.type)
                 argument.kind = ARGUMENT_VALUE;
             add_sized(passing, argument, pointer, given(call, function->size));
+            add_contents(passing, &argument, pointer);
         }
     }
 }
@@ -47,8 +71,10 @@ void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *f
     for (int number = function->value; given(call, number); number++) {
         Argument argument = argument_at(passing, given(call, number), attempt->most++);
         if (argument.type)
-            argument.kind = ARGUMENT_VALUE;
+            argument.kind = is_shared_pointer(given(call, number)) ? ARGUMENT_SHARED_POINTER : ARGUMENT_VALUE;
         g_array_append_val(attempt->arguments, argument);
+        FOR_EACH_ALTERNATIVE (one, given(call, number))
+            add_contents(passing, &argument, one);
     }
     attempt->fewest = attempt->most;
 }
@@ -105,16 +131,16 @@ static void pass_array(Passing *passing, const Value *array)
     attempt->array = place_is_element(first) ? first->parent->number : first->number;
     comes_from(passing, array->frame);
     if (length == NOT_CONSTANT) {
-        attempt->problem = "an element of its array is stored at an index that is not a constant";
+        attempt->problem.reason = "an element of its array is stored at an index that is not a constant";
         return;
     }
     for (unsigned i = 0; i < MOST_ARGUMENTS && (i < length || element_value(passing, first, i)); i++)
         add_element(passing, element_value(passing, first, i), i);
     if (!attempt->most && !length)
-        attempt->problem = "what its array of arguments holds is not known";
+        attempt->problem.reason = "what its array of arguments holds is not known";
     /* An array that is kept may be filled in several ways. */
     if (attempt->most && element_value(passing, first, 0) && element_value(passing, first, 0)->is_doubtful)
-        attempt->certain = false;
+        attempt->arrival = ARRIVES_PERHAPS;
 }
 
 /* `char buffer[256]`, with arguments that were stored at constant offsets. */
@@ -135,7 +161,7 @@ static void pass_bytes(Passing *passing, const Value *buffer)
         if (i + 1 == length)
             return;
     }
-    attempt->problem = "what its packed buffer holds is not known";
+    attempt->problem.reason = "what its packed buffer holds is not known";
 }
 
 static void pass_buffer(Passing *passing, const Value *extra)
@@ -147,8 +173,12 @@ static void pass_buffer(Passing *passing, const Value *extra)
         const Value *key = element_value(passing, extra->place, i),
                     *value = element_value(passing, extra->place, i + 1);
         if (!value_is_one(key, VALUE_NUMBER) || (key->number != KEY_BUFFER && key->number != KEY_SIZE) || !value ||
-            value->next)
+            value->next) {
+            bool ends_as_hips = value_is_one(key, VALUE_NUMBER) && key->number == HIP_KEY_END;
+            if (value_is_one(key, VALUE_NUMBER) && attempt->runtime != RUNTIME_UNKNOWN)
+                attempt->lacks_end = attempt->runtime == RUNTIME_HIP ? !ends_as_hips : key->number != 0;
             break;
+        }
         if (key->number == KEY_BUFFER) {
             buffer = value;
             continue;
@@ -158,7 +188,7 @@ static void pass_buffer(Passing *passing, const Value *extra)
         attempt->size.size = size && !size->next ? number_of(size) : NOT_CONSTANT;
     }
     if (!buffer) {
-        attempt->problem = "its list of options does not show a packed buffer";
+        attempt->problem.reason = "its list of options does not show a packed buffer";
         return;
     }
     attempt->holder = argument_at(passing, buffer, 0);
@@ -188,11 +218,56 @@ void pass_array_or_buffer(Passing *passing, const Value *array, const Value *ext
         array = NULL;
     const Value *chosen = array ? array : extra;
     if (chosen && chosen->next)
-        passing->attempt->problem = "it may be given one of several arrays of arguments";
+        passing->attempt->problem.reason = "it may be given one of several arrays of arguments";
     else if (array)
         pass_array(passing, array);
     else if (extra)
         pass_buffer(passing, extra);
+}
+
+void pass_bytes_at_offset(Passing *passing, const Invoked *call, const RuntimeFunction *function)
+{
+    const Value *offset = given(call, function->offset);
+    if (!value_is_one(offset, VALUE_NUMBER)) {
+        comes_from(passing, offset ? offset->frame : passing->origin);
+        passing->attempt->problem.reason = "its offset is not a constant";
+        return;
+    }
+    comes_from(passing, offset->frame);
+    FOR_EACH_ALTERNATIVE (pointer, or_unknown(passing, given(call, function->value))) {
+        Argument argument = argument_at(passing, pointer, offset->number);
+        const Value *own_size = argument.type ? number_value(passing->walker, (int64_t)argument.type->size) : NULL;
+        if (is_possible(passing, pointer))
+            add_sized(passing, argument, pointer, function->size ? given(call, function->size) : own_size);
+    }
+}
+
+/* The runtime keeps them in a buffer of bytes, which stands here as a local of the function at which the walk began. */
+static const Value *pushed_arguments(Walker *walker)
+{
+    const Frame *top = walker->frame;
+    while (top->caller)
+        top = top->caller;
+    return address_value(walker, place_get(walker->lasting, top->place, PLACE_VARIABLE, intern("pushed"), 0));
+}
+
+void push_argument(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+{
+    store(walker, element_of(walker, pushed_arguments(walker), given(call, function->offset)),
+          given(call, function->value));
+}
+
+void pass_pushed(Passing *passing)
+{
+    Walker *walker = passing->walker;
+    passing->attempt->kind = CALL_BUFFER;
+    const Value *first = element_of(walker, pushed_arguments(walker), number_value(walker, 0));
+    pass_bytes(passing, first);
+}
+
+void forget_pushed(Walker *walker)
+{
+    store(walker, pushed_arguments(walker), NULL);
 }
 
 void pass_launch_parameters(Passing *passing, const Value *sizes)
@@ -200,7 +275,7 @@ void pass_launch_parameters(Passing *passing, const Value *sizes)
     FOR_EACH_ALTERNATIVE (size, or_unknown(passing, sizes)) {
         Argument argument = {.kind = ARGUMENT_OBJECT, .size = number_of(size)};
         if (argument.size == NOT_CONSTANT)
-            passing->attempt->problem = "the size of its launch parameters is not a constant";
+            passing->attempt->problem.reason = "the size of its launch parameters is not a constant";
         else if (size->node)
             argument.type = size->node->type;
         g_array_append_val(passing->attempt->arguments, argument);

@@ -1,4 +1,4 @@
-/* Calls of the project's functions, which are stepped into, and of those whose bodies are not known. */
+/* Calls of the project's functions, which are stepped into. */
 #include "follow/walker.h"
 
 /* A function that leads to no runtime is only worth a visit if it is small, as one that returns a member is. */
@@ -17,24 +17,22 @@ Function *function_find(const Walker *walker, const char *key, const HostSource 
 {
     Function *best = NULL;
     FOR_EACH (Function, function, g_hash_table_lookup(walker->functions, key))
-        if (!best ||
-            paths_nearness(source->file, function->source->file) > paths_nearness(source->file, best->source->file))
+        if (!best || walker_nearness(walker, source, function->source) > walker_nearness(walker, source, best->source))
             best = function;
     return best;
 }
 
-/* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
-static const Value *passed_value(const Walker *walker, const Value *argument)
+const Value *passed_value(const Walker *walker, const Value *argument)
 {
     const Value *stored = value_is_one(argument, VALUE_ADDRESS) ? memory_stored(walker, argument->place) : NULL;
     return stored ? stored : argument;
 }
 
-static bool takes_program(Walker *walker, const Invoked *call)
+static bool takes_file_name(Walker *walker, const Invoked *call)
 {
     for (unsigned i = call->node->traits & TRAIT_METHOD ? 2 : 1; i <= call->values->len; i++) {
         const Value *value = passed_value(walker, given(call, (int)i));
-        if (value_is_one(value, VALUE_TEXT) && program_named_by(walker, value))
+        if (value_is_one(value, VALUE_TEXT) && !text_is_code(value->text) && program_named_by(walker, value))
             return true;
     }
     return false;
@@ -67,7 +65,7 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
     if (is_aside && walker->steps - walker->first_step > ASIDE_MOST_STEPS && !takes_name_or_handle(walker, call))
         return false;
     /* What a function makes of a file's name is better told by that name than by its body. */
-    bool reads_file = !(call->node->traits & TRAIT_CONSTRUCTOR) && takes_program(walker, call);
+    bool reads_file = !(call->node->traits & TRAIT_CONSTRUCTOR) && takes_file_name(walker, call);
     return helpers < HELPER_MOST_DEPTH && function->size < HELPER_MOST_SIZE && function->steps < HELPER_MOST_STEPS &&
            !reads_file;
 }
@@ -77,7 +75,7 @@ static Frame *frame_new(Walker *walker, Function *function, const Node *call)
     const Frame *caller = call ? walker->frame : NULL;
     Frame frame = {function,
                    function->source,
-                   new_place(walker, PLACE_SCOPE, function),
+                   new_place(walker, PLACE_SCOPE, call ? (const void *)call : function),
                    caller,
                    call,
                    .depth = caller ? caller->depth + 1 : 0};
@@ -113,7 +111,8 @@ static const Value *run_frame(Walker *walker, Frame *frame, const GPtrArray *arg
     }
     walk(walker, node_last(function->node));
     function->steps += walker->steps - outer.steps;
-    function->round = walker->round;
+    if (!walker_is_exhausted(walker))
+        function->round = walker->round;
     if (walker->labels)
         g_hash_table_unref(walker->labels);
     walker->state = states_merge(walker, walker->state, frame->at_return);
@@ -132,7 +131,6 @@ void walk_function(Walker *walker, Function *function)
 {
     walker->state = (State){.reached = true};
     walker->comment = (Comment){0};
-    walker->first_step = walker->steps;
     run_frame(walker, frame_new(walker, function, NULL), NULL, 0);
 }
 
@@ -147,6 +145,7 @@ static void capture(Frame *frame, const Value *lambda)
 static const Value *step_into(Walker *walker, const Invoked *call, Function *function, const Value *lambda)
 {
     Frame *frame = frame_new(walker, function, call->node);
+    site_visit(walker, call->node);
     bool has_object = call->node->traits & (TRAIT_METHOD | TRAIT_CONSTRUCTOR);
     if (has_object)
         frame->self = given(call, 1);
@@ -154,8 +153,7 @@ static const Value *step_into(Walker *walker, const Invoked *call, Function *fun
     return run_frame(walker, frame, call->values, has_object);
 }
 
-/* A lambda that goes to a library, such as to a thread, is run there. */
-static void run_lambdas(Walker *walker, const Invoked *call, const Value *value)
+void run_lambda(Walker *walker, const Invoked *call, const Value *value)
 {
     value = passed_value(walker, value);
     if (!value_is_one(value, VALUE_CALLABLE))
@@ -171,56 +169,16 @@ static void run_lambdas(Walker *walker, const Invoked *call, const Value *value)
     walker->state = states_merge(walker, before, walker->state);
 }
 
-static void take_hints(Walker *walker, const Value *argument, Value *result)
+/* The same call, as one of another function. */
+static const Node *node_renamed(Walker *walker, const Node *call, const char *name)
 {
-    argument = text_of(walker, passed_value(walker, argument));
-    if (!argument || argument->next)
-        return;
-    Program *program = program_named_by(walker, argument);
-    if (program)
-        result->program = program;
-    else if (argument->kind == VALUE_TEXT && text_matches(argument->text, "\\A[A-Za-z_][\\w:<>, ]*\\z"))
-        result->text = argument->text;
-}
-
-/* An array is given by its first element, and all of it may be written. */
-static void overwrite(Walker *walker, const Node *origin, const Value *argument, Value hints)
-{
-    if (!value_has(argument, VALUE_ADDRESS) && !(hints.program && value_is_one(argument, VALUE_UNKNOWN)))
-        return;
-    FOR_EACH_ALTERNATIVE (target, targets_of(walker, argument)) {
-        hints.place = new_unknown(walker, origin).place;
-        bool holds_text =
-            place_is_element(target->place) && value_has(memory_stored(walker, target->place->parent), VALUE_TEXT);
-        if (place_is_element(target->place) && (hints.program || holds_text))
-            memory_store(walker, target->place->parent, one_value(walker, hints));
-        memory_store(walker, target->place, one_value(walker, hints));
-    }
-}
-
-/* What comes out of `load("kernels.cl")` or `lookup(module, "scale")` keeps the names that went in. */
-const Value *call_outside(Walker *walker, const Invoked *call)
-{
-    Value result = new_unknown(walker, call->node);
-    bool is_made = call->node->traits & TRAIT_CONSTRUCTOR, has_object = is_made || (call->node->traits & TRAIT_METHOD);
-    for (unsigned i = 1; i <= call->values->len; i++) {
-        take_hints(walker, given(call, (int)i), &result);
-        run_lambdas(walker, call, given(call, (int)i));
-    }
-    for (unsigned i = has_object ? 2 : 1; i <= call->values->len; i++) {
-        const Node *argument = node_child(call->node, i - 1 - is_made);
-        const Value *value = given(call, (int)i);
-        if ((argument->traits & TRAIT_POINTERS) && value_has(value, VALUE_ADDRESS) && place_is_element(value->place))
-            record_guess(walker, call, (int)i);
-        else if (!(argument->traits & TRAIT_READ_ONLY))
-            overwrite(walker, argument, value, result);
-    }
-    if (is_made)
-        store(walker, given(call, 1), one_value(walker, result));
-    /* A method that was not visited may have changed its object. */
-    else if (has_object && function_find(walker, call->node->key, walker->frame->source))
-        overwrite(walker, call->node, given(call, 1), new_unknown(walker, call->node));
-    return one_value(walker, result);
+    const char *identity = intern_format("%p as %s", (const void *)call, name);
+    Node renamed = *call;
+    renamed.text = name;
+    if (!g_hash_table_contains(walker->made, identity))
+        g_hash_table_insert(walker->made, (void *)identity,
+                            flow_add_copy((Flow *)walker->frame->source->flow, &renamed));
+    return g_hash_table_lookup(walker->made, identity);
 }
 
 const Value *call_through(Walker *walker, const Invoked *call, const Value *callables)
@@ -230,6 +188,10 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
     if (value_count(callables) > MOST_CALLABLES)
         return call_outside(walker, call);
     FOR_EACH_ALTERNATIVE (one, callables) {
+        /* `set = clSetKernelArg`, or `set = dlsym(library, "clSetKernelArg")` */
+        const char *name = one->kind == VALUE_CALLABLE ? one->node->text : one->text;
+        if ((call->node->traits & TRAIT_INDIRECT) && runtime_has_function(name))
+            return call_runtime(walker, &(Invoked){node_renamed(walker, call->node, name), call->values});
         Function *function =
             one->kind == VALUE_CALLABLE ? function_find(walker, one->node->key, one->captured->source) : NULL;
         if (!function || !is_worth_a_visit(walker, function, call))
@@ -244,7 +206,7 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
 
 const Value *walk_call(Walker *walker, const Node *node, const Value *object)
 {
-    bool runtime = runtime_has_function(node->text);
+    bool runtime = is_runtime_call(walker, node);
     if (object && !runtime && g_str_has_prefix(node->text, "std::")) {
         construct_in_library(walker, node, object);
         return NULL;

@@ -16,6 +16,11 @@ static const char *method_of(const Node *call)
     return g_strrstr(call->text, "::") + 2;
 }
 
+bool call_is_named(const Node *call, const char *names)
+{
+    return is_any_of(method_of(call), names);
+}
+
 static bool is_of_class(const Node *call, const char *part)
 {
     const char *at = strstr(call->text, part);
@@ -82,7 +87,9 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
         g_ptr_array_add(values, (void *)walk(walker, argument));
     Invoked made = {call, values};
     const Value *value = given(&made, 1);
-    if (is_of_class(call, "vector") && !(value && value->program)) {
+    if (is_of_class(call, "fstream") && first) {
+        store(walker, object, file_contents(walker, call, value));
+    } else if (is_of_class(call, "vector") && !(value && value->program)) {
         store(walker, object, NULL);
         store(walker, length_of(walker, object), first ? value : number_value(walker, 0));
         if (value && value->kind == VALUE_NUMBER && value->number == 1 && node_count(call) > 1)
@@ -92,7 +99,7 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
     } else if (!first) {
         store(walker, object, is_of_text(call) ? text_value(walker, "") : NULL);
     } else if (is_of_text(call) && value_has(value, VALUE_NUMBER)) {
-        store(walker, object, text_value(walker, HOLE));
+        store(walker, object, unknown_value(walker, call));
     } else {
         store(walker, object, is_of_text(call) ? text_of(walker, value) : value);
     }
@@ -124,7 +131,7 @@ static const Value *call_sequence(Walker *walker, const Invoked *call, const Val
             apply_operator(walker, "-", load(walker, length_of(walker, object)), number_value(walker, 1)));
     if (is_any_of(name, "clear"))
         store(walker, object, NULL);
-    else if (!is_any_of(name, "resize insert emplace erase pop_back assign"))
+    else if (!is_any_of(name, "resize insert emplace erase pop_back assign swap"))
         return NULL;
     const Value *length = unknown_value(walker, call->node);
     if (is_any_of(name, "clear resize"))
@@ -155,35 +162,15 @@ static const Value *call_map(Walker *walker, const Invoked *call, const Value *o
     return load(walker, pair);
 }
 
-static const Value *call_text(Walker *walker, const Invoked *call, const Value *object)
-{
-    const char *name = method_of(call->node);
-    const Value *text = load(walker, object), *added = given(call, 2);
-    if (is_any_of(name, "c_str data str string") && !added)
-        return value_has(text, VALUE_TEXT) || (text && text->program) ? text : first_of(walker, object);
-    if (is_any_of(name, "operator[] at begin"))
-        return first_of(walker, object);
-    if (is_any_of(name, "operator+= append operator<< push_back")) {
-        /* A character is a number here, and so is not printed as one. */
-        const Node *argument = node_child(call->node, 1);
-        if (!is_any_of(name, "operator<<") && argument->kind == NODE_NUMBER)
-            added = text_value(walker, (char[]){(char)argument->number, 0});
-        store(walker, object, text_append(walker, text, added));
-    } else if (is_any_of(name, "clear")) {
-        store(walker, object, text_value(walker, ""));
-    } else if (is_any_of(name, "replace insert erase resize pop_back") && value_has(text, VALUE_TEXT)) {
-        store(walker, object, text_value(walker, HOLE));
-    } else {
-        return NULL;
-    }
-    return object;
-}
-
 static const Value *call_holder(Walker *walker, const Invoked *call, const Value *object)
 {
     const char *name = method_of(call->node);
     if (is_any_of(name, "operator= assign reset str") && given(call, 2)) {
         store(walker, object, is_of_text(call->node) ? text_of(walker, given(call, 2)) : given(call, 2));
+        return object;
+    }
+    if (is_any_of(name, "open") && is_of_class(call->node, "fstream")) {
+        store(walker, object, file_contents(walker, call->node, given(call, 2)));
         return object;
     }
     if (is_any_of(name, "operator++") && is_of_class(call->node, "iterator")) {
@@ -203,25 +190,6 @@ static const Value *call_holder(Walker *walker, const Invoked *call, const Value
     return NULL;
 }
 
-static const Value *call_function(Walker *walker, const Invoked *call)
-{
-    const char *name = method_of(call->node);
-    const Value *first = given(call, 1), *second = given(call, 2);
-    if (is_any_of(name, "to_string"))
-        return text_append(walker, text_value(walker, ""), first);
-    if (is_any_of(name, "operator+ operator/") && (value_has(first, VALUE_TEXT) || value_has(second, VALUE_TEXT))) {
-        if (node_child(call->node, 1)->kind == NODE_NUMBER)
-            second = text_value(walker, (char[]){(char)node_child(call->node, 1)->number, 0});
-        if (is_any_of(name, "operator/"))
-            first = text_append(walker, first, text_value(walker, "/"));
-        return text_append(walker, first, second);
-    }
-    if (is_any_of(name, "operator== operator!=") && value_is_one(first, VALUE_TEXT) &&
-        value_is_one(second, VALUE_TEXT) && !strstr(first->text, HOLE) && !strstr(second->text, HOLE))
-        return number_value(walker, (first->text == second->text) == is_any_of(name, "operator=="));
-    return NULL;
-}
-
 const Value *call_cxx_library(Walker *walker, const Invoked *call)
 {
     const Node *node = call->node;
@@ -233,11 +201,11 @@ const Value *call_cxx_library(Walker *walker, const Invoked *call)
         else if (is_of_class(node, "vector") || is_of_class(node, "array") || is_of_class(node, "initializer_list"))
             result = call_sequence(walker, call, object);
         else if (is_of_text(node) || g_str_equal(node->text, "std::operator<<"))
-            result = call_text(walker, call, object);
+            result = call_string_method(walker, call, object);
         if (!result)
             result = call_holder(walker, call, object);
     } else {
-        result = call_function(walker, call);
+        result = call_string_function(walker, call);
     }
     return result ? result : call_outside(walker, call);
 }

@@ -10,6 +10,7 @@ typedef struct {
     const RuntimeFunction *function; /* NULL if the callee is not a runtime's */
     const Value *handles;
     const Value *array, *extra;
+    bool is_unknown_setter;
 } Meeting;
 
 const char *comment_identity(const Node *comment)
@@ -30,29 +31,49 @@ static const Node *comment_for(Walker *walker, const Meeting *meeting)
 
 static Runtime runtime_at(const Meeting *meeting)
 {
-    return meeting->function ? runtime_of(meeting->site->text) : RUNTIME_UNKNOWN;
+    return meeting->function && meeting->function->prefixes ? runtime_of(meeting->site->text) : RUNTIME_UNKNOWN;
 }
 
 static const Value *handle_named(Walker *walker, const Meeting *meeting, Value from, bool is_guess)
 {
     Handle handle = {.name = from.text, .program = from.program, .runtime = runtime_at(meeting), .is_guess = is_guess};
-    handle.is_pipeline = meeting->function && meeting->function->action == ACTION_LAUNCH_PIPELINE;
+    handle.is_variable = meeting->function && meeting->function->action == ACTION_LAUNCH_PIPELINE;
     from.kind = VALUE_HANDLE;
     from.handle = handle_get(walker, handle);
     return one_value(walker, from);
 }
 
-/* A null handle launches nothing, and one that was not found anywhere adds nothing to those that were. */
+static bool is_binary(const Value *one)
+{
+    return one->handle && one->handle->program && one->handle->program->is_binary;
+}
+
+/* A null handle launches nothing, and one that was not found anywhere adds nothing to those that were. A binary that
+ * gets the same arguments as a source is taken for that source's. */
 static const Value *candidates_of(Walker *walker, const Meeting *meeting)
 {
-    const Value *candidates = NULL;
+    const Value *candidates = NULL, *binaries = NULL;
     FOR_EACH_ALTERNATIVE (one, meeting->handles) {
+        Value named = *one;
         if (guards_conflict(one->guard, walker->state.path))
             continue;
-        if (one->kind == VALUE_HANDLE || (one->is_foreign && !one->text))
+        /* A host source may declare a kernel as a plain function, and launch it by its address. */
+        if (one->kind == VALUE_CALLABLE)
+            named.text = one->node->text;
+        if (is_binary(one))
+            binaries = value_add(walker->arena, *one, binaries);
+        else if (one->kind == VALUE_HANDLE || (one->is_foreign && !one->text))
             candidates = value_add(walker->arena, *one, candidates);
-        else if (one->text)
-            candidates = value_union(walker->arena, handle_named(walker, meeting, *one, true), candidates);
+        else if (named.text)
+            candidates = value_union(walker->arena, handle_named(walker, meeting, named, one->kind != VALUE_CALLABLE),
+                                     candidates);
+    }
+    FOR_EACH_ALTERNATIVE (binary, binaries) {
+        bool has_source = false;
+        FOR_EACH_ALTERNATIVE (one, candidates)
+            has_source |= one->handle && one->handle->name == binary->handle->name;
+        if (!has_source)
+            candidates = value_add(walker->arena, *binary, candidates);
     }
     return candidates ? candidates : one_value(walker, (Value){.kind = VALUE_UNKNOWN, .frame = walker->frame});
 }
@@ -68,18 +89,38 @@ static const char *why_unknown(const Value *candidate)
     return "no call that gives its kernel's handle a name was found";
 }
 
-static CallKind kind_of(const Meeting *meeting)
+CallKind call_kind_of(const RuntimeFunction *function)
 {
-    Action action = meeting->function ? meeting->function->action : ACTION_LAUNCH;
-    if (action == ACTION_LAUNCH_PIPELINE)
+    switch (function ? function->action : ACTION_LAUNCH) {
+    case ACTION_SET_ARGUMENT:
+    case ACTION_SET_POINTER:
+    case ACTION_SET_VALUE:
+        return CALL_ARGUMENT;
+    case ACTION_SET_BYTES:
+        return CALL_BYTES;
+    case ACTION_ENQUEUE:
+        return CALL_ENQUEUE;
+    case ACTION_LAUNCH_PIPELINE:
         return CALL_PIPELINE;
-    return action < ACTION_LAUNCH ? CALL_ARGUMENT : CALL_ARRAY;
+    default:
+        return CALL_ARRAY;
+    }
 }
 
 static void pass(Passing *passing, const Meeting *meeting)
 {
-    if (passing->attempt->kind == CALL_ARGUMENT)
+    if (passing->attempt->kind == CALL_ENQUEUE)
+        return;
+    if (meeting->is_unknown_setter)
+        passing->attempt->problem = (Problem){
+            "it goes through a function whose body was not read", .detail = intern_format("'%s'", meeting->site->text),
+            .help = "say what the function takes under 'functions' in .kabicheck.yaml"};
+    else if (passing->attempt->kind == CALL_ARGUMENT)
         pass_argument(passing, meeting->call, meeting->function);
+    else if (passing->attempt->kind == CALL_BYTES)
+        pass_bytes_at_offset(passing, meeting->call, meeting->function);
+    else if (meeting->function && meeting->function->action == ACTION_LAUNCH_PUSHED)
+        pass_pushed(passing);
     else if (passing->attempt->kind == CALL_PIPELINE)
         pass_launch_parameters(passing, given(meeting->call, meeting->function->size));
     else if (meeting->function && meeting->function->action == ACTION_LAUNCH_VALUES)
@@ -88,16 +129,21 @@ static void pass(Passing *passing, const Meeting *meeting)
         pass_array_or_buffer(passing, meeting->array, meeting->extra);
 }
 
-static const char *attempt_identity(const Call *call, const Attempt *attempt)
+static void describe_arguments(GString *text, const GArray *arguments)
 {
-    g_autoptr(GString) identity = g_string_new("");
-    g_string_printf(identity, "%p %p %d %p %u %p %" PRId64, (const void *)call, (const void *)attempt->handle,
-                    attempt->certain, (const void *)attempt->problem, attempt->fewest,
-                    (const void *)attempt->holder.type, attempt->size.size);
-    FOR_EACH_VALUE (const Argument, argument, attempt->arguments)
-        g_string_append_printf(identity, " %" PRId64 ":%" PRId64 ":%p", argument->index, argument->size,
+    FOR_EACH_VALUE (const Argument, argument, arguments)
+        g_string_append_printf(text, " %" PRId64 ":%" PRId64 ":%d:%p", argument->index, argument->size, argument->kind,
                                (const void *)argument->type);
-    return intern(identity->str);
+}
+
+static const char *describe_passed(const Attempt *attempt)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "%p %u %p %" PRId64, (const void *)attempt->problem.reason, attempt->fewest,
+                    (const void *)attempt->holder.type, attempt->size.size);
+    describe_arguments(text, attempt->arguments);
+    describe_arguments(text, attempt->contents);
+    return intern(text->str);
 }
 
 /* One place is met once for each caller and each turn of a loop. A wrapper or a loop that sets several arguments makes
@@ -105,7 +151,7 @@ static const char *attempt_identity(const Call *call, const Attempt *attempt)
 static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame *origin)
 {
     const Attempt *first = &g_array_index(met->attempts, Attempt, 0);
-    int64_t index = first->kind == CALL_ARGUMENT && first->arguments->len == 1
+    int64_t index = first->kind <= CALL_BYTES && first->arguments->len == 1
                         ? g_array_index(first->arguments, Argument, 0).index
                         : 0;
     Location location = location_in(origin, walker->frame, meeting->site->location);
@@ -115,21 +161,35 @@ static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame 
     if (!call) {
         call = call_new(location, origin->function ? origin->function->node->text : NULL, origin->source->file);
         call->comment = met->comment;
-        call->is_guess = !meeting->function && !met->comment;
+        call->is_guess = !meeting->function && !met->comment && !meeting->is_unknown_setter;
+        call->flows = walker->result.flows;
         call->flow = origin->source->flow;
         g_hash_table_insert(walker->calls, (void *)identity, call);
         g_ptr_array_add(walker->result.calls, call);
     }
     FOR_EACH_VALUE (Attempt, attempt, met->attempts) {
         FOR_EACH_VALUE (Argument, argument, attempt->arguments)
-            if (!argument->location.file || (attempt->kind == CALL_ARGUMENT && origin != walker->frame))
+            if (!argument->location.file || (attempt->kind <= CALL_BYTES && origin != walker->frame))
                 argument->location = location;
-        if (!g_hash_table_add(walker->visited, (void *)attempt_identity(call, attempt)))
+        attempt->passed = describe_passed(attempt);
+        const char *whole = intern_format("%p %p %d %d %p", (const void *)call, (const void *)attempt->handle,
+                                          attempt->arrival, attempt->is_alone, (const void *)attempt->passed);
+        if (!g_hash_table_add(walker->visited, (void *)whole))
             continue;
+        g_array_ref(attempt->contents);
         g_array_ref(attempt->arguments);
         g_array_append_val(call->attempts, *attempt);
-        walker->progress += !attempt->problem;
+        walker->progress += !attempt->problem.reason;
     }
+}
+
+static Arrival arrival_of(const Walker *walker, const Value *candidate)
+{
+    if (!guard_implies(candidate->guard, walker->state.path))
+        return ARRIVES_PERHAPS;
+    if (!candidate->is_doubtful)
+        return ARRIVES_SURELY;
+    return candidate->is_picked ? ARRIVES_IF_PICKED : ARRIVES_PERHAPS;
 }
 
 static void record(Walker *walker, const Meeting *meeting)
@@ -149,19 +209,25 @@ static void record(Walker *walker, const Meeting *meeting)
     const Frame *origin = walker->frame;
     bool is_followed = false;
     FOR_EACH_ALTERNATIVE (candidate, candidates) {
-        Attempt *attempt = call_add_attempt(met, kind_of(meeting), walker->frame->source->side);
-        attempt->certain = !candidate->is_doubtful && guard_implies(candidate->guard, walker->state.path);
+        Attempt *attempt =
+            call_add_attempt(met, meeting->is_unknown_setter ? CALL_ARGUMENT : call_kind_of(meeting->function),
+                             walker->frame->source->side);
+        attempt->arrival = arrival_of(walker, candidate);
+        attempt->is_alone = !candidates->next;
         attempt->runtime = runtime_at(meeting);
         Passing passing = {walker, guard_join(walker->arena, walker->state.path, candidate->guard, NULL), origin,
                            attempt};
         pass(&passing, meeting);
+        if (attempt->kind == CALL_ENQUEUE)
+            comes_from(&passing, candidate->frame);
         note_wrappers(walker, candidate->frame);
         origin = passing.origin;
-        if (candidate->handle && candidate->handle->name)
+        if (candidate->handle && (candidate->handle->name || candidate->handle->is_only_one))
             attempt->handle = candidate->handle;
         else
-            attempt->problem = why_unknown(candidate);
-        is_followed |= !attempt->problem;
+            attempt->problem =
+                (Problem){why_unknown(candidate), .help = "write '// kabicheck: launch KERNEL' above the call"};
+        is_followed |= !attempt->problem.reason;
     }
     if (is_followed || met->comment || !walk_is_unused(walker))
         keep(walker, meeting, met, origin);
@@ -209,6 +275,13 @@ void record_crossing(Walker *walker, const Invoked *call, const RuntimeFunction 
         meeting.extra = given(call, function->extra);
     }
     record(walker, &meeting);
+    if (function->action == ACTION_LAUNCH_PUSHED)
+        forget_pushed(walker);
+}
+
+void record_unknown_setter(Walker *walker, const Invoked *call, const Value *handles)
+{
+    record(walker, &(Meeting){call->node, call, .handles = handles, .is_unknown_setter = true});
 }
 
 /* The list of a packed buffer starts with a small number, where an array of arguments has an address. */

@@ -96,6 +96,8 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
             Value result = combine(walker, intern(name), a, b);
             result.guard = guard_join(walker->arena, a->guard, b->guard, NULL);
             result.frame = outer_frame(walker, a, b);
+            if (g_str_equal(name, "*"))
+                result.measured = a->measured ? a->measured : b->measured;
             results = value_add(walker->arena, result, results);
         }
     }
@@ -221,6 +223,17 @@ static const Value *walk_new(Walker *walker, const Node *node)
     return first;
 }
 
+static const Value *walk_global(Walker *walker, const Node *node)
+{
+    const Value *value = load(walker, walk_address(walker, node));
+    if (!(node->traits & TRAIT_GIVES_TEXT) || !value_is_one(value, VALUE_UNKNOWN) ||
+        g_hash_table_contains(walker->variables, node->key))
+        return value;
+    Value unread = *value;
+    unread.lacking = node->text;
+    return one_value(walker, unread);
+}
+
 const Value *walk(Walker *walker, const Node *node)
 {
     walker->steps++;
@@ -229,6 +242,7 @@ const Value *walk(Walker *walker, const Node *node)
     case NODE_NUMBER:
         one.kind = VALUE_NUMBER;
         one.number = node->number;
+        one.measured = node->type ? node : NULL;
         return one_value(walker, one);
     case NODE_TEXT:
         one.kind = VALUE_TEXT;
@@ -246,8 +260,9 @@ const Value *walk(Walker *walker, const Node *node)
         return one_value(walker, one);
     case NODE_THIS:
         return walker->frame->self;
-    case NODE_LOCAL:
     case NODE_GLOBAL:
+        return walk_global(walker, node);
+    case NODE_LOCAL:
     case NODE_MEMBER:
     case NODE_DEREF:
     case NODE_LIST:

@@ -1,21 +1,19 @@
 #include "follow/walker.h"
 
 /* Each round carries a handle through one more member or global. */
-enum { MOST_ROUNDS = 4 };
+enum { MOST_ROUNDS = 6 };
+/* Of the walk that begins at one function. It takes a few seconds. */
+enum { MOST_STEPS_IN_WALK = 5000000 };
 
 static void handle_free(void *data)
 {
     Handle *handle = data;
+    FOR_EACH_VALUE (Definition, definition, handle->definitions) {
+        g_clear_pointer(&definition->open_types, g_ptr_array_unref);
+        g_clear_pointer(&definition->open_elements, g_ptr_array_unref);
+    }
     g_array_unref(handle->definitions);
     g_free(handle);
-}
-
-static void program_free(void *data)
-{
-    Program *program = data;
-    g_ptr_array_unref(program->headers);
-    g_ptr_array_unref(program->options);
-    g_free(program);
 }
 
 static void function_free(void *data)
@@ -32,6 +30,20 @@ static void fact_free(void *data)
     g_free(data);
 }
 
+static Followed followed_new(const GPtrArray *sources)
+{
+    Followed followed = {.calls = g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
+                         .facts = g_ptr_array_new_with_free_func(fact_free),
+                         .handles = g_ptr_array_new_with_free_func(handle_free),
+                         .programs = g_ptr_array_new_with_free_func(g_free),
+                         .wrappers = g_ptr_array_new(),
+                         .lacking = g_ptr_array_new(),
+                         .flows = g_ptr_array_new()};
+    FOR_EACH (const HostSource, source, sources)
+        g_ptr_array_add(followed.flows, (void *)source->flow);
+    return followed;
+}
+
 void followed_clear(Followed *followed)
 {
     g_ptr_array_unref(followed->calls);
@@ -39,6 +51,26 @@ void followed_clear(Followed *followed)
     g_ptr_array_unref(followed->handles);
     g_ptr_array_unref(followed->programs);
     g_ptr_array_unref(followed->wrappers);
+    g_ptr_array_unref(followed->lacking);
+    g_ptr_array_unref(followed->flows);
+}
+
+bool walker_is_exhausted(const Walker *walker)
+{
+    return arena_is_full(walker->arena) || arena_is_full(walker->lasting) ||
+           walker->steps - walker->first_step > MOST_STEPS_IN_WALK;
+}
+
+unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b)
+{
+    if (a == b)
+        return UINT_MAX;
+    return walker->options.nearness ? walker->options.nearness(a, b) : 0;
+}
+
+static GHashTable *table_of_arrays(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 }
 
 static GHashTable *table_of_lists(void)
@@ -73,18 +105,30 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
     }
 }
 
+static bool is_crossing(const Walker *walker, const Node *node)
+{
+    const RuntimeFunction *function = kernel_function(walker, node->text);
+    return runtime_function_crosses(node->text) || (function && function->crosses);
+}
+
+static bool is_part_of_program(const Node *node)
+{
+    return node->kind == NODE_TEXT && strpbrk(node->text, "#(D") &&
+           text_matches(node->text, "#\\s*define\\s|(\\A|\\s)-D|(kernel|__global__)\\s+void\\s");
+}
+
 static void scan_function(Walker *walker, Function *function, const Node *node)
 {
     function->size++;
-    bool runtime = node->kind == NODE_CALL && runtime_has_function(node->text);
-    if (node->kind == NODE_COMMENT || (runtime && runtime_function_crosses(node->text)))
-        g_ptr_array_add(function->sites, (void *)node);
-    if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL ||
-        (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
-        function->matters = true;
+    bool runtime = is_runtime_call(walker, node);
     Function *callee = node->kind == NODE_CALL || node->kind == NODE_CALLABLE
                            ? function_find(walker, node->key, function->source)
                            : NULL;
+    if (node->kind == NODE_COMMENT || (runtime ? is_crossing(walker, node) : callee && node->kind == NODE_CALL))
+        g_ptr_array_add(function->sites, (void *)node);
+    if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL || is_part_of_program(node) ||
+        (node->traits & TRAIT_KERNEL_HANDLE) || (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
+        function->matters = true;
     if (callee && callee != function)
         g_ptr_array_add(callee->callers, function);
     FOR_EACH (const Node, child, node->children)
@@ -115,6 +159,7 @@ static void enter_source(Walker *walker, const HostSource *source)
     walker->state = (State){.reached = true};
     g_hash_table_remove_all(walker->recalled);
     arena_empty(walker->arena);
+    walker->first_step = walker->steps;
 }
 
 /* The number in a variable that is not constant is only its first. */
@@ -131,11 +176,19 @@ static void walk_globals(Walker *walker, const HostSource *source)
     walker->keeps_numbers = false;
 }
 
+/* The call of a function is a crossing if that is a wrapper. */
+static bool site_counts(const Walker *walker, const Function *function, const Node *site)
+{
+    if (site->kind == NODE_COMMENT || is_runtime_call(walker, site))
+        return true;
+    return function_find(walker, site->key, function->source)->is_wrapper;
+}
+
 static bool has_unvisited_site(const Walker *walker, const Function *function)
 {
     FOR_EACH (const Node, site, function->sites) {
         const void *identity = site->kind == NODE_COMMENT ? (const void *)comment_identity(site) : site;
-        if (!g_hash_table_contains(walker->visited, identity))
+        if (site_counts(walker, function, site) && !g_hash_table_contains(walker->visited, identity))
             return true;
     }
     return false;
@@ -144,7 +197,9 @@ static bool has_unvisited_site(const Walker *walker, const Function *function)
 static void walk_alone(Walker *walker, Function *function)
 {
     enter_source(walker, function->source);
-    walk_function(walker, function);
+    if (!function->was_cut_short)
+        walk_function(walker, function);
+    function->was_cut_short |= walker_is_exhausted(walker);
 }
 
 static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray *functions)
@@ -152,6 +207,11 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
     walker->round++;
     g_ptr_array_set_size(walker->result.calls, 0);
     g_ptr_array_set_size(walker->result.facts, 0);
+    g_ptr_array_set_size(walker->result.lacking, 0);
+    g_hash_table_remove_all(walker->escaped);
+    g_hash_table_unref(walker->earlier_contents);
+    walker->earlier_contents = walker->contents;
+    walker->contents = table_of_arrays();
     g_hash_table_remove_all(walker->calls);
     g_hash_table_remove_all(walker->visited);
     FOR_EACH (Function, function, functions) {
@@ -170,12 +230,12 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
             walk_alone(walker, function);
 }
 
-static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, const char *problem)
+static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, Problem problem)
 {
-    const RuntimeFunction *function = runtime_function(API_KERNELS, node->text);
+    const RuntimeFunction *function = kernel_function(walker, node->text);
     for (Api api = API_KERNELS + 1; api < API_COUNT; api++) {
         const RuntimeFunction *other = runtime_function(api, node->text);
-        Fact fact = {api, node, node->location, .source = source, .problem = problem};
+        Fact fact = {api, node, node->location, .source = source, .problem = problem_text(problem)};
         if (other && other->crosses)
             g_ptr_array_add(walker->result.facts, g_memdup2(&fact, sizeof fact));
     }
@@ -184,60 +244,47 @@ static void add_lost_call(Walker *walker, const HostSource *source, const Node *
     Call *call = call_new(node->location, NULL, source->file);
     call->comment = node->kind == NODE_COMMENT ? node : NULL;
     call->flow = source->flow;
-    call_add_attempt(call, function && function->action < ACTION_LAUNCH ? CALL_ARGUMENT : CALL_ARRAY, source->side)
-        ->problem = problem;
+    call_add_attempt(call, call_kind_of(function), source->side)->problem = problem;
     g_ptr_array_add(walker->result.calls, call);
 }
 
-/* What a round that was cut short has found may lack kernels, and so is no ground for a verdict. */
-static void give_up(Walker *walker, const GPtrArray *functions)
+/* What a walk that was cut short has found stands, but it may have missed kernels at any of its function's calls. */
+static void add_cut_calls(Walker *walker, const Function *function)
 {
-    g_ptr_array_set_size(walker->result.calls, 0);
-    g_ptr_array_set_size(walker->result.facts, 0);
-    FOR_EACH (const Function, function, functions)
-        FOR_EACH (const Node, site, function->sites)
-            if (site->kind == NODE_CALL)
-                add_lost_call(walker, function->source, site, "the program has too many paths to follow");
+    Problem problem = {"its function has too many paths to follow", .help = "move the call into a smaller function"};
+    FOR_EACH (const Node, site, function->sites)
+        if (site->kind == NODE_CALL && site_counts(walker, function, site))
+            add_lost_call(walker, function->source, site, problem);
+}
+
+static bool names_wrapper(const Walker *walker, const char *name)
+{
+    FOR_EACH (const Node, wrapper, walker->result.wrappers)
+        if (wrapper->text == name)
+            return true;
+    return false;
 }
 
 static void add_leftovers(Walker *walker, const HostSource *source)
 {
     enter_source(walker, source);
     const char *error = text_capture(source->errors, "\\A(?:.*/)?(.*?:\\d+:.*)");
+    Problem lost = {"its source does not compile", error ? error : source->errors,
+                    "give kabicheck the build's flags, with --build or -p"};
+    Problem stray = {
+        .reason = "neither a struct, an array of 'void *' nor a call that passes arguments stands below the comment"};
     FOR_EACH (const Node, node, source->flow->top->children)
         if (node->kind == NODE_COMMENT && node_count(node))
             record_commented_array(walker, node);
     FOR_EACH (const Node, node, source->flow->top->children) {
-        if (node->kind == NODE_LOST)
-            add_lost_call(walker, source, node,
-                          intern_format("it does not compile: %s", error ? error : source->errors));
+        if (node->kind == NODE_LOST && (!node->text || is_crossing(walker, node) || names_wrapper(walker, node->text)))
+            add_lost_call(walker, source, node, lost);
         else if (node->kind == NODE_COMMENT && g_hash_table_add(walker->visited, (void *)comment_identity(node)))
-            add_lost_call(
-                walker, source, node,
-                "neither a struct, an array of 'void *' nor a call that passes arguments stands below the comment");
+            add_lost_call(walker, source, node, stray);
     }
 }
 
-/* An array that serves several kernels has more elements than some of them take. */
-static void allow_shared_arrays(const GPtrArray *calls)
-{
-    g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL); /* an array -> its one Handle, or NULL */
-    for (int pass = 0; pass < 2; pass++) {
-        FOR_EACH (const Call, call, calls) {
-            FOR_EACH_VALUE (Attempt, attempt, call->attempts) {
-                void *array = GUINT_TO_POINTER(attempt->array);
-                if (!g_hash_table_contains(kernels, array))
-                    g_hash_table_insert(kernels, array, attempt->handle);
-                if (array && g_hash_table_lookup(kernels, array) != attempt->handle) {
-                    g_hash_table_insert(kernels, array, NULL);
-                    attempt->fewest = 0;
-                }
-            }
-        }
-    }
-}
-
-Followed follow_calls(const GPtrArray *sources)
+Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Arena) lasting = arena_new();
@@ -248,6 +295,7 @@ Followed follow_calls(const GPtrArray *sources)
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) recalled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
     Walker walker = {.arena = arena,
@@ -259,18 +307,21 @@ Followed follow_calls(const GPtrArray *sources)
                      .commented = commented,
                      .earlier = stores_new(),
                      .recalled = recalled,
-                     .result = {g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
-                                g_ptr_array_new_with_free_func(fact_free), g_ptr_array_new_with_free_func(handle_free),
-                                g_ptr_array_new_with_free_func(program_free), g_ptr_array_new()},
+                     .earlier_contents = table_of_arrays(),
+                     .contents = table_of_arrays(),
+                     .options = options ? *options : (FollowOptions){0},
+                     .result = followed_new(sources),
+                     .escaped = escaped,
                      .calls = calls,
                      .visited = visited};
     FOR_EACH (const HostSource, source, sources)
         index_source(&walker, source, functions, defined);
     link_functions(&walker, functions);
-    for (bool settled = false; !settled && walker.round < MOST_ROUNDS && !walker_is_exhausted(&walker);) {
+    for (bool settled = false; !settled && walker.round < MOST_ROUNDS && !arena_is_full(lasting);) {
         walker.current = stores_new();
         walk_round(&walker, sources, functions);
-        settled = stores_equal(&walker.earlier, &walker.current);
+        settled = stores_equal(&walker.earlier, &walker.current) &&
+                  g_hash_table_size(walker.contents) == g_hash_table_size(walker.earlier_contents);
         stores_clear(&walker.earlier);
         walker.earlier = walker.current;
     }
@@ -278,11 +329,17 @@ Followed follow_calls(const GPtrArray *sources)
     FOR_EACH (Function, function, functions)
         if (!function->is_wrapper && has_unvisited_site(&walker, function))
             walk_alone(&walker, function);
-    if (walker_is_exhausted(&walker))
-        give_up(&walker, functions);
-    FOR_EACH (const HostSource, source, sources)
+    FOR_EACH (const Function, function, functions)
+        if (function->was_cut_short)
+            add_cut_calls(&walker, function);
+    bool has_errors = false;
+    FOR_EACH (const HostSource, source, sources) {
         add_leftovers(&walker, source);
-    allow_shared_arrays(walker.result.calls);
+        has_errors |= source->errors != NULL;
+    }
+    calls_complete(&walker, has_errors);
+    g_hash_table_unref(walker.earlier_contents);
+    g_hash_table_unref(walker.contents);
     stores_clear(&walker.earlier);
     return walker.result;
 }

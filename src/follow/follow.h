@@ -11,9 +11,18 @@ typedef struct {
     GPtrArray *calls;    /* Call */
     GPtrArray *facts;    /* Fact: of the other APIs */
     GPtrArray *handles;  /* Handle: all that are made, whether or not a call takes them */
-    GPtrArray *programs; /* Program: those of the handles */
+    GPtrArray *programs; /* Program: all that were made */
     GPtrArray *wrappers; /* NODE_FUNCTION: those whose callers say what is launched, or with what */
+    GPtrArray *lacking;  /* the names of functions and globals that may hold a part of a program, and were not read */
+    GPtrArray *flows;    /* of the sources */
 } Followed;
 
-Followed follow_calls(const GPtrArray *sources);
+typedef struct {
+    /* Greater for sources that are likelier to be parts of one program. It is needed where two define one name. */
+    unsigned (*nearness)(const HostSource *a, const HostSource *b);
+    const GArray *functions; /* RuntimeFunction: the project's own rows for API_KERNELS; or NULL */
+} FollowOptions;
+
+/* `sources` are HostSource. `options` may be NULL. */
+Followed follow_calls(const GPtrArray *sources, const FollowOptions *options);
 void followed_clear(Followed *followed);

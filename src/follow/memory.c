@@ -2,7 +2,7 @@
  * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
 #include "follow/walker.h"
 
-enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, SAME_OBJECT = 1000 };
+enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, MOST_TEXTS_APART = 2, SAME_OBJECT = 1000 };
 
 /* A tree in which the digits of a place's number lead to its cell. A store copies only the way there. */
 struct Cell {
@@ -128,14 +128,22 @@ static const Value *stored_earlier(Walker *walker, const Place *place)
     const Value *found = NULL;
     FOR_EACH (const Place, other, likest) {
         const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
-        if (!found) {
-            found = stored;
-            continue;
+        FOR_EACH_ALTERNATIVE (one, stored) {
+            Value element = *one;
+            element.is_picked = place->kind == PLACE_ANY_ELEMENT && other->parent == place->parent &&
+                                other->kind == PLACE_ELEMENT && !stored->next && !one->is_doubtful;
+            found = value_add(walker->arena, element, found);
         }
-        FOR_EACH_ALTERNATIVE (one, stored)
-            found = value_add(walker->arena, *one, found);
     }
     return found;
+}
+
+static bool leads_to_kernels(const Value *value)
+{
+    FOR_EACH_ALTERNATIVE (one, value)
+        if (one->kind == VALUE_HANDLE || one->kind == VALUE_TEXT || one->kind == VALUE_CALLABLE || one->program)
+            return true;
+    return false;
 }
 
 static const Value *recall(Walker *walker, Place *place)
@@ -144,7 +152,7 @@ static const Value *recall(Walker *walker, Place *place)
         g_hash_table_insert(walker->recalled, place, (void *)stored_earlier(walker, place));
     const Value *found = g_hash_table_lookup(walker->recalled, place), *result = NULL;
     /* A member that holds so many other things than handles or names tells nothing. */
-    if (value_count(found) > MOST_OTHERS && !value_has(found, VALUE_HANDLE) && !value_has(found, VALUE_TEXT))
+    if (value_count(found) > MOST_OTHERS && !leads_to_kernels(found))
         return one_value(walker,
                          (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame});
     FOR_EACH_ALTERNATIVE (one, found) {
@@ -163,7 +171,8 @@ static bool is_worth_keeping(const Walker *walker, const Value *one)
 {
     if (one->kind == VALUE_NUMBER)
         return walker->keeps_numbers || (one->node && one->node->type);
-    return one->kind != VALUE_UNKNOWN || one->text || one->program || (one->place && one->place->has_contents);
+    return one->kind != VALUE_UNKNOWN || one->text || one->lacking || one->program ||
+           (one->place && one->place->has_contents);
 }
 
 /* A lambda that is stored may be called in a later walk, and needs its `this` there. */
@@ -298,10 +307,11 @@ void memory_store(Walker *walker, Place *place, const Value *value)
         copy_parts(walker, before, place, value->place, 0);
 }
 
-/* A handle or a name that has one value here is that kernel's on every path from here on. */
+/* A handle or a name that has one value here is that kernel's on every path from here on. In a loop, a condition may
+ * tell the kernel of one turn from that of another. */
 static bool is_chosen_here(const Walker *walker, const Value *value)
 {
-    return (value_is_one(value, VALUE_HANDLE) || value_is_one(value, VALUE_TEXT)) &&
+    return !walker->at_continue && (value_is_one(value, VALUE_HANDLE) || value_is_one(value, VALUE_TEXT)) &&
            frames_meet(walker->frame, value->frame) == walker->frame;
 }
 
@@ -379,7 +389,8 @@ static bool is_left_to_recall(const Walker *walker, const Cell *a, const Cell *b
 static bool is_plain(const Value *value)
 {
     FOR_EACH_ALTERNATIVE (one, value) {
-        bool leads_on = one->typed || one->text || one->program || (one->place && one->place->has_contents);
+        bool leads_on =
+            one->typed || one->lacking || one->text || one->program || (one->place && one->place->has_contents);
         if (leads_on || (one->kind != VALUE_NUMBER && one->kind != VALUE_UNKNOWN))
             return false;
     }
@@ -411,13 +422,14 @@ static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *
     const Value *either = first ? first : second;
     if (first == second || ((!first || !second) && (is_local_variable(walker, place) || value_count(either) > 1)))
         return either;
-    if (value_count(first) + value_count(second) > MOST_OTHERS && !value_has(first, VALUE_HANDLE) &&
-        !value_has(second, VALUE_HANDLE))
+    if (value_count(first) + value_count(second) > MOST_OTHERS && !leads_to_kernels(first) && !leads_to_kernels(second))
         return unknown_value(walker, NULL);
     if (first && second && is_plain(first) && is_plain(second))
         return merge_plain(merge, first, second, place);
     if (first && second && first->next && values_equal(first, second) && first->is_recalled)
         return first;
+    first = texts_fold(walker, first, MOST_TEXTS_APART);
+    second = texts_fold(walker, second, MOST_TEXTS_APART);
     const Value *both = value_merge(walker->arena, first, merge->a.path, second, merge->b.path, merge->path);
     if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
         return both;

@@ -3,12 +3,30 @@
 
 #include "base/path.h"
 
+const RuntimeFunction *kernel_function(const Walker *walker, const char *name)
+{
+    FOR_EACH_VALUE (const RuntimeFunction, function, walker->options.functions)
+        if (name && name_last_word(function->stem) == name_last_word(name) &&
+            (!strstr(name, "::") || function->stem == name))
+            return function;
+    return runtime_function(API_KERNELS, name);
+}
+
+bool is_runtime_call(const Walker *walker, const Node *node)
+{
+    return node->kind == NODE_CALL && (runtime_has_function(node->text) || kernel_function(walker, node->text));
+}
+
 bool site_visit(Walker *walker, const Node *site)
 {
-    if (walker->revisiting)
-        return !g_hash_table_contains(walker->visited, site);
-    g_hash_table_add(walker->visited, (void *)site);
-    return true;
+    if (!walker->revisiting) {
+        g_hash_table_add(walker->visited, (void *)site);
+        return true;
+    }
+    for (const Frame *frame = walker->frame; frame->call; frame = frame->caller)
+        if (!g_hash_table_contains(walker->visited, frame->call))
+            return true;
+    return !g_hash_table_contains(walker->visited, site);
 }
 
 const Value *call_runtime(Walker *walker, const Invoked *call)
@@ -22,7 +40,8 @@ const Value *call_runtime(Walker *walker, const Invoked *call)
     bool is_wanted = site_visit(walker, call->node);
     const Value *result = NULL;
     for (Api api = 0; api < API_COUNT; api++) {
-        const RuntimeFunction *function = runtime_function(api, call->node->text);
+        const RuntimeFunction *function =
+            api == API_KERNELS ? kernel_function(walker, call->node->text) : runtime_function(api, call->node->text);
         if (!function || (function->crosses && !is_wanted && function->result == 0))
             continue;
         const Value *own = followers[api](walker, call, function);

@@ -2,6 +2,8 @@
 #include "follow/walker.h"
 
 enum { MOST_TURNS = 1024, MOST_IDLE_TURNS = 3, MOST_STEPS_IN_LOOP = 200000 };
+/* Each level of loops multiplies the work. Past these, with nothing new to show for it, a loop gets one turn. */
+enum { MOST_NESTED_LOOPS = 2, MOST_IDLE_STEPS = 10000 };
 
 typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_OPEN } Truth;
 
@@ -22,9 +24,25 @@ static Guard unrelated_condition(Walker *walker, const Node *node)
     return (Guard){.subject = new_place(walker, PLACE_TERM, node)};
 }
 
+static bool is_constant(const Node *node)
+{
+    if (node->kind != NODE_OPERATOR)
+        return node->kind == NODE_NUMBER;
+    FOR_EACH (const Node, operand, node->children)
+        if (!is_constant(operand))
+            return false;
+    return true;
+}
+
+/* The functions that a revisited one calls go by their arguments, as always. */
+static bool takes_every_branch(const Walker *walker)
+{
+    return walker->revisiting && !walker->frame->caller;
+}
+
 static Truth truth_of(const Walker *walker, const Node *node, const Value *value)
 {
-    if (!value || (walker->revisiting && node->kind != NODE_NUMBER))
+    if (!value || (takes_every_branch(walker) && !is_constant(node)))
         return TRUTH_OPEN;
     bool may_be_true = false, may_be_false = false;
     FOR_EACH_ALTERNATIVE (one, value) {
@@ -36,20 +54,6 @@ static Truth truth_of(const Walker *walker, const Node *node, const Value *value
     return may_be_true ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
-/* `!(x == 3)` is `x != 3`. See unknown_result() for the places that stand for such terms. */
-static Guard simplest_form(Guard condition)
-{
-    for (;;) {
-        const Place *term = condition.subject;
-        if (condition.number != 0 || term->kind != PLACE_TERM || term->key || term->parent->kind != PLACE_TERM)
-            return condition;
-        bool is_equality = term->parent->key == intern("==");
-        if (!is_equality && term->parent->key != intern("!="))
-            return condition;
-        condition = (Guard){term->parent->parent, term->index, .equal = is_equality != condition.equal};
-    }
-}
-
 static Condition test(Walker *walker, const Node *node)
 {
     const Value *value = walk(walker, node);
@@ -57,7 +61,7 @@ static Condition test(Walker *walker, const Node *node)
     if (truth != TRUTH_OPEN)
         return (Condition){.truth = truth};
     if (value_is_one(value, VALUE_UNKNOWN) && value->place)
-        return (Condition){truth, simplest_form((Guard){.subject = value->place})};
+        return (Condition){truth, guard_simplest_form((Guard){.subject = value->place})};
     return (Condition){truth, unrelated_condition(walker, node)};
 }
 
@@ -174,9 +178,9 @@ static bool unroll(Walker *walker, Loop *loop)
 }
 
 /* The second turn starts with whatever the first has changed, and so stands for all that follow. */
-static void walk_open_turns(Walker *walker, Loop *loop)
+static void walk_open_turns(Walker *walker, Loop *loop, int turns)
 {
-    for (int turn = 0; turn < 2 && walker->state.reached; turn++) {
+    for (int turn = 0; turn < turns && walker->state.reached; turn++) {
         Truth truth = enter_turn(walker, loop, NULL);
         State before = walker->state;
         if (truth == TRUTH_FALSE)
@@ -185,6 +189,27 @@ static void walk_open_turns(Walker *walker, Loop *loop)
         walk_turn(walker, loop);
         walker->state = states_widen(walker, before, walker->state);
     }
+}
+
+static void forget_counters(Walker *walker, const Node *node)
+{
+    bool assigns = node->kind == NODE_ASSIGN || node->kind == NODE_STEP;
+    if (assigns && node_child(node, 0)->kind == NODE_LOCAL) {
+        Place *variable = variable_place(walker, node_child(node, 0));
+        if (value_has(memory_stored(walker, variable), VALUE_NUMBER))
+            memory_store(walker, variable, unknown_value(walker, node));
+    }
+    FOR_EACH (const Node, child, node->children)
+        forget_counters(walker, child);
+}
+
+static bool must_hurry(Walker *walker)
+{
+    if (!walker->loops || walker->progress != walker->useful_progress) {
+        walker->useful_progress = walker->progress;
+        walker->useful_step = walker->steps;
+    }
+    return walker->loops >= MOST_NESTED_LOOPS && walker->steps - walker->useful_step > MOST_IDLE_STEPS;
 }
 
 static void walk_loop(Walker *walker, const Node *node)
@@ -196,10 +221,15 @@ static void walk_loop(Walker *walker, const Node *node)
         loop.range = targets_of(walker, walk(walker, node_child(node, 1)));
         loop.length = load(walker, length_of(walker, loop.range));
     }
+    bool hurries = must_hurry(walker);
+    walker->loops++;
+    if (hurries)
+        forget_counters(walker, node);
     if (node->traits & TRAIT_BODY_FIRST)
         walk_turn(walker, &loop);
-    if (!unroll(walker, &loop))
-        walk_open_turns(walker, &loop);
+    if (hurries || !unroll(walker, &loop))
+        walk_open_turns(walker, &loop, hurries ? 1 : 2);
+    walker->loops--;
     walker->state = states_merge(walker, walker->state, loop.after);
     walker->state.path = path;
     forget_breaks(walker, breaks);
@@ -238,12 +268,12 @@ static bool has_case(const struct Switch *within, int64_t number)
 static State state_at_case(Walker *walker, const Node *node, const Node *value)
 {
     const struct Switch *within = walker->within;
-    bool is_constant = !value || value->kind == NODE_NUMBER;
-    if (is_constant && value_is_one(within->value, VALUE_NUMBER) && !walker->revisiting) {
+    bool is_known = !value || value->kind == NODE_NUMBER;
+    if (is_known && value_is_one(within->value, VALUE_NUMBER) && !takes_every_branch(walker)) {
         int64_t number = within->value->number;
         return (value ? value->number == number : !has_case(within, number)) ? within->before : (State){0};
     }
-    if (!is_constant || !value_is_one(within->value, VALUE_UNKNOWN) || !within->value->place)
+    if (!is_known || !value_is_one(within->value, VALUE_UNKNOWN) || !within->value->place)
         return state_if(walker, within->before, unrelated_condition(walker, node));
     if (value)
         return state_if(walker, within->before, (Guard){within->value->place, value->number, .equal = true});

@@ -1,9 +1,10 @@
-/* Strings, as kernels' names, sources and build options are put together. An array of `char` holds its whole text. */
+/* Strings, as kernels' names, sources and build options are put together. */
 #include "follow/walker.h"
 
 #include <inttypes.h>
 
-enum { MOST_TEXTS = 32, LONGEST_TEXT = 1 << 22 };
+/* A few versions of a program stay apart, each with the conditions that chose it. More become choices in one text. */
+enum { MOST_NAMES = 64, MOST_VERSIONS = 4, MOST_STRINGS = 256, LONGEST_TEXT = 1 << 22 };
 
 const Value *text_value(Walker *walker, const char *text)
 {
@@ -11,8 +12,7 @@ const Value *text_value(Walker *walker, const char *text)
         walker, (Value){.kind = VALUE_TEXT, .text = intern(text), .frame = walker->frame, .guard = walker->state.path});
 }
 
-/* The arrays into which pointers point. */
-static const Value *arrays_of(Walker *walker, const Value *pointers)
+const Value *arrays_of(Walker *walker, const Value *pointers)
 {
     const Value *arrays = NULL;
     FOR_EACH_ALTERNATIVE (target, targets_of(walker, pointers)) {
@@ -35,7 +35,7 @@ const Value *text_of(Walker *walker, const Value *value)
             held = load(walker, arrays_of(walker, &alone));
         else if (one->kind == VALUE_UNKNOWN && one->place && one->place->has_contents)
             held = memory_find(walker, arrays_of(walker, &alone)->place);
-        if (value_has(held, VALUE_TEXT) || (held && held->program))
+        if (value_has(held, VALUE_TEXT) || (held && (held->program || held->lacking)))
             texts = value_union(walker->arena, held, texts);
         else
             texts = value_add(walker->arena, alone, texts);
@@ -43,27 +43,112 @@ const Value *text_of(Walker *walker, const Value *value)
     return texts;
 }
 
+bool text_is_code(const char *text)
+{
+    return *text == '-' || strpbrk(text, "\n;" FILE_START CHOICE_START) || strstr(text, " -");
+}
+
+const char *lacking_join(const char *a, const char *b)
+{
+    if (!a || !b || strstr(a, b))
+        return a ? a : b;
+    return strstr(b, a) ? b : intern_format("%s %s", a, b);
+}
+
 static const char *spelling_of(const Value *one)
 {
     if (one->kind == VALUE_NUMBER)
         return intern_format("%" PRId64, one->number);
-    return one->kind == VALUE_TEXT ? one->text : HOLE;
+    if (one->kind == VALUE_TEXT)
+        return one->text;
+    if (one->program && one->program->file)
+        return intern_format(FILE_START "%s" FILE_END, one->program->file);
+    return one->program && one->program->text ? one->program->text : HOLE;
 }
 
-/* A file's contents stay that file's, whatever is put around them. A string is located at its longest literal. */
-static Value join_two(Walker *walker, const Value *a, const Value *b)
+/* A text that is made of two values. It is located at its longest literal. */
+static Value text_from(Walker *walker, const char *text, const Value *a, const Value *b)
 {
-    if (a->program || b->program)
-        return b->program ? *b : *a;
-    const char *left = spelling_of(a), *right = spelling_of(b);
-    bool is_longer = b->kind == VALUE_TEXT && b->node &&
-                     (a->kind != VALUE_TEXT || !a->node || strlen(b->node->text) > strlen(a->node->text));
+    const Node *first = a->kind == VALUE_TEXT ? a->node : NULL, *second = b->kind == VALUE_TEXT ? b->node : NULL;
     return (Value){.kind = VALUE_TEXT,
                    .is_doubtful = a->is_doubtful || b->is_doubtful,
-                   .text = strlen(left) < LONGEST_TEXT ? intern_format("%s%s", left, right) : intern(HOLE),
-                   .node = is_longer ? b->node : (a->kind == VALUE_TEXT ? a->node : NULL),
-                   .frame = frames_meet(frames_meet(walker->frame, a->frame), b->frame),
-                   .guard = guard_join(walker->arena, a->guard, b->guard, NULL)};
+                   .is_picked = a->is_picked != b->is_picked && a->is_doubtful != b->is_doubtful,
+                   .lacking = lacking_join(a->lacking, b->lacking),
+                   .text = intern(strlen(text) < LONGEST_TEXT ? text : HOLE),
+                   .node = !first || (second && strlen(second->text) > strlen(first->text)) ? second : first,
+                   .frame = frames_meet(frames_meet(walker->frame, a->frame), b->frame)};
+}
+
+static Value join_two(Walker *walker, const Value *a, const Value *b)
+{
+    const char *left = spelling_of(a), *right = spelling_of(b);
+    /* A file that is read line by line stands in the text once. */
+    bool is_repeated = *right == *FILE_START && strstr(left, intern_span(right, strcspn(right, FILE_END) + 1));
+    if (is_repeated)
+        right = strchr(right, *FILE_END) + 1;
+    if (*right == *HOLE && g_str_has_suffix(left, HOLE))
+        right++;
+    g_autofree char *text = g_strconcat(left, right, NULL);
+    Value joined = text_from(walker, text, a, b);
+    joined.guard = guard_join(walker->arena, a->guard, b->guard, NULL);
+    return joined;
+}
+
+static int nesting_of(char character)
+{
+    if (character == *CHOICE_START || character == *FILE_START)
+        return 1;
+    return character == *CHOICE_END || character == *FILE_END ? -1 : 0;
+}
+
+/* How many characters two texts share at their start, with a step of 1, or at their end, with -1. It takes in whole
+ * words and whole choices only. */
+static size_t shared_length(const char *a, const char *b, size_t most, ptrdiff_t step)
+{
+    size_t shared = 0;
+    int depth = 0;
+    for (size_t i = 0; i < most && *a == *b; i++, a += step, b += step) {
+        depth += nesting_of(*a);
+        if (!depth && (g_ascii_isspace(*a) || nesting_of(*a)))
+            shared = i + 1;
+    }
+    return shared;
+}
+
+static char *choice_between(const char *a, const char *b)
+{
+    size_t first = strlen(a), second = strlen(b), shorter = MIN(first, second);
+    size_t start = shared_length(a, b, shorter, 1);
+    size_t end = start < shorter ? shared_length(a + first - 1, b + second - 1, shorter - start, -1) : 0;
+    return g_strdup_printf("%.*s" CHOICE_START "%.*s" CHOICE_OR "%.*s" CHOICE_END "%s", (int)start, a,
+                           (int)(first - start - end), a + start, (int)(second - start - end), b + start,
+                           a + first - end);
+}
+
+static bool has_code(const Value *texts)
+{
+    FOR_EACH_ALTERNATIVE (one, texts)
+        if (one->kind == VALUE_TEXT && text_is_code(one->text))
+            return true;
+    return false;
+}
+
+static const Value *fold(Walker *walker, const Value *texts)
+{
+    Value folded = *texts;
+    FOR_EACH_ALTERNATIVE (one, texts->next) {
+        g_autofree char *text = choice_between(spelling_of(&folded), spelling_of(one));
+        const Guard *guard = guard_common_tail(folded.guard, one->guard);
+        folded = text_from(walker, text, &folded, one);
+        folded.guard = guard;
+    }
+    folded.is_doubtful = false;
+    return one_value(walker, folded);
+}
+
+const Value *texts_fold(Walker *walker, const Value *texts, unsigned most)
+{
+    return value_count(texts) > most && has_code(texts) ? fold(walker, texts) : texts;
 }
 
 const Value *text_append(Walker *walker, const Value *left, const Value *right)
@@ -71,90 +156,35 @@ const Value *text_append(Walker *walker, const Value *left, const Value *right)
     const Value *texts = NULL;
     left = left ? text_of(walker, left) : text_value(walker, HOLE);
     right = right ? text_of(walker, right) : text_value(walker, HOLE);
-    FOR_EACH_ALTERNATIVE (a, left)
+    if (value_count(left) * value_count(right) > MOST_VERSIONS && (has_code(left) || has_code(right))) {
+        left = fold(walker, left);
+        right = value_count(right) > MOST_VERSIONS ? fold(walker, right) : right;
+    }
+    FOR_EACH_ALTERNATIVE (a, left) {
+        if (left->next && value_count(texts) >= MOST_NAMES)
+            return value_union(walker->arena, text_value(walker, HOLE), texts);
         FOR_EACH_ALTERNATIVE (b, right)
-            if (!guards_conflict(a->guard, b->guard) && (!left->next || value_count(texts) < MOST_TEXTS))
+            if (!guards_conflict(a->guard, b->guard))
                 texts = value_add(walker->arena, join_two(walker, a, b), texts);
+    }
     return texts;
 }
 
-/* The format is the argument `number`. */
-static const Value *print(Walker *walker, const Invoked *call, int number)
+const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *count, const char *separator)
 {
-    const Value *format = text_of(walker, given(call, number)), *text = text_value(walker, "");
-    if (!value_is_one(format, VALUE_TEXT))
-        return text_value(walker, HOLE);
-    g_auto(GStrv) parts = g_regex_split(pattern("(%[^a-zA-Z%]*[hlzjt]*[a-zA-Z%])"), format->text, 0);
-    for (char **part = parts; *part; part++) {
-        const Value *piece = text_value(walker, *part);
-        if (g_str_equal(*part, "%%"))
-            piece = text_value(walker, "%");
-        else if (text_matches(*part, "\\A%[hlzjt]*[sdiu]\\z"))
-            piece = given(call, ++number);
-        else if (**part == '%')
-            piece = (number++, NULL);
-        text = text_append(walker, text, piece);
+    bool is_counted = value_is_one(count, VALUE_NUMBER) && count->number <= MOST_STRINGS;
+    const Value *text = text_value(walker, "");
+    for (int64_t i = 0; i < (is_counted ? count->number : MOST_STRINGS); i++) {
+        const Value *element = advance(walker, pointers, number_value(walker, i));
+        if (!is_counted && (!memory_find(walker, element->place) || (i && !place_is_element(element->place))))
+            break;
+        /* The C++ bindings have pairs of a string and its length. */
+        const Value *first = member_of(walker, element, "first", NULL);
+        const Value *piece = load(walker, memory_stored(walker, first->place) ? first : element);
+        if (!is_counted && i && !value_has(text_of(walker, piece), VALUE_TEXT) && !(piece && piece->program))
+            break;
+        text = text_append(walker, text_append(walker, text, piece), text_value(walker, separator));
     }
-    return text;
-}
-
-static const Value *compare_texts(Walker *walker, const Invoked *call)
-{
-    const Value *a = text_of(walker, given(call, 1)), *b = text_of(walker, given(call, 2));
-    if (!value_is_one(a, VALUE_TEXT) || !value_is_one(b, VALUE_TEXT) || strstr(a->text, HOLE) || strstr(b->text, HOLE))
-        return unknown_value(walker, call->node);
-    return number_value(walker, strcmp(a->text, b->text));
-}
-
-/* memcpy(buffer + offset, &count, sizeof count) packs an argument, which is kept as the pointer that has its type. */
-static bool copy_memory(Walker *walker, const Invoked *call)
-{
-    const Value *from = given(call, 2), *to = given(call, 1), *size = given(call, 3);
-    if (!from || from->next || !from->typed || !from->typed->type || !value_has(to, VALUE_ADDRESS) ||
-        !value_is_one(size, VALUE_NUMBER) || (uint64_t)size->number != from->typed->type->size)
-        return false;
-    bool is_same_type = to->typed && to->typed->type == from->typed->type;
-    if (!is_same_type && !place_is_element(to->place))
-        return false;
-    store(walker, targets_of(walker, to), is_same_type ? load(walker, targets_of(walker, from)) : from);
-    return true;
-}
-
-bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
-{
-    const char *name = call->node->text + (g_str_has_prefix(call->node->text, "std::") ? strlen("std::") : 0);
-    const Value *first = given(call, 1), *written = NULL;
-    *result = first;
-    if (g_str_equal(name, "memcpy"))
-        return copy_memory(walker, call);
-    if (g_str_equal(name, "memset") && value_is_one(first, VALUE_ADDRESS)) {
-        store(walker, arrays_of(walker, first), NULL);
-        return true;
-    }
-    if (g_str_equal(name, "strcmp")) {
-        *result = compare_texts(walker, call);
-        return true;
-    }
-    if (g_str_equal(name, "strdup")) {
-        *result = text_of(walker, first);
-        return true;
-    }
-    if (g_str_equal(name, "strcpy") || g_str_equal(name, "strncpy"))
-        written = text_append(walker, text_value(walker, ""), given(call, 2));
-    else if (g_str_equal(name, "strcat") || g_str_equal(name, "strncat"))
-        written = text_append(walker, first, given(call, 2));
-    else if (g_str_equal(name, "sprintf"))
-        written = print(walker, call, 2);
-    else if (g_str_equal(name, "snprintf"))
-        written = print(walker, call, 3);
-    if (!written)
-        return false;
-    /* sprintf(options + length, ...) adds to what is there. */
-    const Value *target = targets_of(walker, first);
-    if (target->place->kind == PLACE_ANY_ELEMENT || (target->place->kind == PLACE_ELEMENT && target->place->index))
-        written = text_append(walker, load(walker, arrays_of(walker, first)), written);
-    store(walker, arrays_of(walker, first), written);
-    if (strstr(name, "printf"))
-        *result = unknown_value(walker, call->node);
-    return true;
+    bool is_few = count && count->next && !value_has(count, VALUE_UNKNOWN);
+    return is_counted || is_few ? text : text_append(walker, text, text_value(walker, "\n" HOLE "\n"));
 }

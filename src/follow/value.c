@@ -52,7 +52,7 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
 
 void arena_empty(Arena *arena)
 {
-    if (!arena->blocks->len || arena_is_full(arena))
+    if (!arena->blocks->len)
         return;
     g_ptr_array_set_size(arena->blocks, 1);
     arena->used = 0;
@@ -93,16 +93,49 @@ const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition)
     return arena_copy(arena, &condition, sizeof condition);
 }
 
+/* See unknown_result() for the places that stand for terms. */
+Guard guard_simplest_form(Guard condition)
+{
+    for (;;) {
+        const Place *term = condition.subject;
+        if (condition.number != 0 || term->kind != PLACE_TERM || term->key || term->parent->kind != PLACE_TERM)
+            return condition;
+        bool is_equality = term->parent->key == intern("==");
+        if (!is_equality && term->parent->key != intern("!="))
+            return condition;
+        condition = (Guard){term->parent->parent, term->index, .equal = is_equality != condition.equal};
+    }
+}
+
+static bool implies_condition(const Guard *guard, const Guard *condition);
+
+/* Whether what is known of `x` and `y` decides `x || y` or `x && y` as the condition has it. */
+static bool implies_term(const Guard *guard, const Guard *condition)
+{
+    const Place *term = condition->subject;
+    if (condition->number != 0 || term->kind != PLACE_TERM || !term->key || term->parent->kind != PLACE_TERM)
+        return false;
+    bool is_or = term->parent->key == intern("||");
+    if (!is_or && term->parent->key != intern("&&"))
+        return false;
+    Guard left = guard_simplest_form((Guard){.subject = term->parent->parent, .equal = condition->equal});
+    Guard right = guard_simplest_form((Guard){.subject = term->key, .equal = condition->equal});
+    bool needs_both = is_or == condition->equal;
+    if (needs_both)
+        return implies_condition(guard, &left) && implies_condition(guard, &right);
+    return implies_condition(guard, &left) || implies_condition(guard, &right);
+}
+
 /* `x == 1` implies `x != 2`. */
 static bool implies_condition(const Guard *guard, const Guard *condition)
 {
-    for (; guard; guard = guard->next) {
-        if (guard->subject != condition->subject)
+    for (const Guard *known = guard; known; known = known->next) {
+        if (known->subject != condition->subject)
             continue;
-        if (guard->number == condition->number ? guard->equal == condition->equal : guard->equal && !condition->equal)
+        if (known->number == condition->number ? known->equal == condition->equal : known->equal && !condition->equal)
             return true;
     }
-    return false;
+    return guard && implies_term(guard, condition);
 }
 
 static unsigned guard_length(const Guard *guard)
@@ -151,15 +184,20 @@ const Guard *guard_common_tail(const Guard *a, const Guard *b)
     return a;
 }
 
-bool guards_conflict(const Guard *a, const Guard *b)
+static bool refutes(const Guard *guard, const Guard *conditions)
 {
-    for (; a; a = a->next) {
-        Guard opposite = *a;
-        opposite.equal = !a->equal;
-        if (implies_condition(b, &opposite))
+    for (; conditions; conditions = conditions->next) {
+        Guard opposite = *conditions;
+        opposite.equal = !opposite.equal;
+        if (implies_condition(guard, &opposite))
             return true;
     }
     return false;
+}
+
+bool guards_conflict(const Guard *a, const Guard *b)
+{
+    return a && b && a != b && (refutes(a, b) || refutes(b, a));
 }
 
 bool guard_implies(const Guard *guard, const Guard *other)

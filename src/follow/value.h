@@ -10,7 +10,7 @@ typedef struct Frame Frame;
 Arena *arena_new(void);
 void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
-/* For one that holds no places. One that is full stays so. */
+/* For one that holds no places. */
 void arena_empty(Arena *arena);
 /* It still gives memory then, but the walk should end. */
 bool arena_is_full(const Arena *arena);
@@ -69,6 +69,8 @@ const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition);
 /* Adds the conditions of `more`, up to its tail `end`. */
 const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end);
 const Guard *guard_common_tail(const Guard *a, const Guard *b);
+/* `!(x == 3)` is `x != 3`. */
+Guard guard_simplest_form(Guard condition);
 bool guards_conflict(const Guard *a, const Guard *b);
 bool guard_implies(const Guard *guard, const Guard *other);
 
@@ -80,13 +82,16 @@ typedef struct Value {
     bool is_foreign;  /* an unknown that code outside made, as opposed to one that was not found */
     bool is_recalled; /* it was not seen being stored on the way here */
     bool is_doubtful; /* it is one of several that were recalled, so it may never get here */
+    bool is_picked;   /* of a doubtful one: it is only so because it was taken from a table at an unknown index */
     int64_t number;
+    const char *lacking;   /* the names of functions and globals that went into it, and whose source was not read */
     const char *text;      /* of an unknown: the name that went into the call that made it */
     Place *place;          /* of an address, what it points to; of an unknown, where it was found */
     const Node *node;      /* the sizeof, the string literal, or the function */
+    const Node *measured;  /* of a size: the sizeof of a record that it is a multiple of */
     const Frame *captured; /* of a lambda */
     Handle *handle;
-    Program *program;         /* of an unknown: what it was made from */
+    const Program *program;   /* of an unknown: what it was made from */
     const Node *typed;        /* of a `void *`: the NODE_TYPED that tells what it points to */
     const Frame *typed_frame; /* where that stands; NULL if it was recalled */
     const Frame *frame;       /* where it was made; NULL for what a caller outside gives */

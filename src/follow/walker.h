@@ -23,12 +23,13 @@ typedef struct {
     const Node *node;
     const HostSource *source;
     GPtrArray *callers; /* Function */
-    GPtrArray *sites;   /* Node: its crossings and launch comments */
+    GPtrArray *sites;   /* Node: its crossings, launch comments and calls of the project's functions */
     bool matters;       /* it leads to a call of a runtime */
     unsigned size;      /* in nodes */
     unsigned steps;     /* that were spent in it in this round */
     unsigned round;     /* in which it was last walked */
     bool is_wrapper;
+    bool was_cut_short;   /* a limit ended the walk that began at it */
     bool was_passed_over; /* by some caller in this round */
 } Function;
 
@@ -62,6 +63,9 @@ typedef struct {
     GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
     Stores earlier, current;
     GHashTable *recalled; /* Place -> Value: what `earlier` has for it, as far as the walk at hand has asked */
+    /* The Place of a buffer -> GArray of Argument: the host memory that it meets, in the last round and in this one */
+    GHashTable *earlier_contents, *contents;
+    FollowOptions options;
     unsigned round;
 
     /* Of this round: */
@@ -69,10 +73,13 @@ typedef struct {
     GHashTable *calls;   /* a call's identity -> Call */
     GHashTable *visited; /* the crossings, handles and launch comments that were met */
     unsigned progress;   /* grows whenever one of those is new, or a string or handle is stored in an array */
+    GHashTable *escaped; /* the names of kernels whose handles went to code that was not read */
     unsigned steps;
-    unsigned first_step; /* of the walk at hand */
-    bool revisiting;     /* the walk takes every branch, to reach the crossings that constants kept it from */
-    bool keeps_numbers;  /* the walk is in the initializer of a constant or a table */
+    unsigned useful_step;     /* the last at which there was progress, or at which the outermost loop began */
+    unsigned useful_progress; /* what `progress` was then */
+    unsigned first_step;      /* of the walk at hand */
+    bool revisiting;          /* the walk takes every branch, to reach the crossings that constants kept it from */
+    bool keeps_numbers;       /* the walk is in the initializer of a constant or a table */
 
     /* Of the point at hand: */
     Frame *frame;
@@ -82,13 +89,14 @@ typedef struct {
     GHashTable *labels;          /* name -> State; NULL until there is a goto */
     unsigned exits;              /* grows with each jump */
     unsigned breaks;             /* those of them that are breaks */
+    unsigned loops;              /* how many stand around it, in all frames */
     Comment comment;
 } Walker;
 
-static inline bool walker_is_exhausted(const Walker *walker)
-{
-    return arena_is_full(walker->arena) || arena_is_full(walker->lasting);
-}
+/* follow.c */
+/* Whether the walk at hand has met a limit on time or memory. */
+bool walker_is_exhausted(const Walker *walker);
+unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b);
 
 /* memory.c */
 Stores stores_new(void);
@@ -129,8 +137,6 @@ const Value *length_of(Walker *walker, const Value *addresses);
 bool place_is_length(const Place *place);
 /* The innermost call that both are part of; NULL if either is. */
 const Frame *frames_meet(const Frame *a, const Frame *b);
-/* How many folders two paths share. */
-unsigned paths_nearness(const char *a, const char *b);
 
 /* statements.c */
 const Value *walk_statement(Walker *walker, const Node *node);
@@ -162,9 +168,17 @@ static inline const Value *given(const Invoked *call, int number)
     return number > 0 && (unsigned)number <= call->values->len ? call->values->pdata[number - 1] : NULL;
 }
 
+const Value *call_through(Walker *walker, const Invoked *call, const Value *callables);
+/* A lambda that goes to a library, such as to a thread, is run there. */
+void run_lambda(Walker *walker, const Invoked *call, const Value *value);
+/* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
+const Value *passed_value(const Walker *walker, const Value *argument);
+
+/* outside.c */
 /* The result and effects of a function whose body is not known. */
 const Value *call_outside(Walker *walker, const Invoked *call);
-const Value *call_through(Walker *walker, const Invoked *call, const Value *callables);
+/* Stores in what a pointer points to, and in the whole array if it points into one. */
+void store_through(Walker *walker, const Value *pointers, const Value *value);
 
 /* strings.c */
 /* The strings that a value holds or points to. What is not known stays as it is. */
@@ -172,14 +186,37 @@ const Value *text_of(Walker *walker, const Value *value);
 /* Numbers are printed, and what is not known becomes a HOLE. */
 const Value *text_append(Walker *walker, const Value *left, const Value *right);
 const Value *text_value(Walker *walker, const char *text);
-/* False if it is none of C's functions on strings and memory. */
+/* Whether it may be a part of a program or of its options, as opposed to a name. */
+bool text_is_code(const char *text);
+/* If there are many, and they are code, one text with a choice among them. Otherwise the value itself. */
+const Value *texts_fold(Walker *walker, const Value *texts, unsigned most);
+/* The arrays into which pointers point. */
+const Value *arrays_of(Walker *walker, const Value *pointers);
+/* The strings of an array, each with the separator after it. A HOLE stands for those that may follow. */
+const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *count, const char *separator);
+/* Both lists of names, either of which may be NULL. */
+const char *lacking_join(const char *a, const char *b);
+
+/* c_library.c */
+/* False if it is none of C's functions on strings, files and memory. */
 bool call_c_library(Walker *walker, const Invoked *call, const Value **result);
 
+/* cxx_strings.c: each gives NULL for a function that it does not know */
+const Value *call_string_method(Walker *walker, const Invoked *call, const Value *object);
+const Value *call_string_function(Walker *walker, const Invoked *call);
+/* The texts with another in the place of each `old`. */
+const Value *texts_replace_all(Walker *walker, const Value *texts, const char *old, const Value *replacement);
+
 /* containers.c */
+/* Whether a library's function has one of these names, which spaces divide. */
+bool call_is_named(const Node *call, const char *names);
 const Value *call_cxx_library(Walker *walker, const Invoked *call);
 void construct_in_library(Walker *walker, const Node *call, const Value *object);
 
 /* runtimes.c: what all APIs share */
+/* The row of API_KERNELS, or else the project's own, or NULL. */
+const RuntimeFunction *kernel_function(const Walker *walker, const char *name);
+bool is_runtime_call(const Walker *walker, const Node *node);
 const Value *call_runtime(Walker *walker, const Invoked *call);
 /* Notes that the walk has come to a crossing. False if it is only passing by, on its way to another. */
 bool site_visit(Walker *walker, const Node *site);
@@ -219,18 +256,42 @@ Location location_in(const Frame *outer, const Frame *inner, Location own);
 /* Whether the walk began at a header's function that no source calls, and that so is no part of the program. */
 bool walk_is_unused(const Walker *walker);
 
+/* programs.c */
+/* The one object that equals it. */
+const Program *program_get(Walker *walker, Program program);
+/* The program whose file a string names, or that a string or an unknown was made from; or NULL. */
+const Program *program_named_by(Walker *walker, const Value *one);
+/* What is read from the files of these names. */
+const Value *file_contents(Walker *walker, const Node *origin, const Value *names);
+const Value *create_program(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+/* An alternative for each program and each set of options with which it has been built. */
+const Value *programs_as_built(Walker *walker, const Value *programs);
+/* Notes that a program or a name would be better known if the sources of what it lacks were read. */
+void note_lacking(Walker *walker, const Value *value);
+
+/* buffers.c */
+const Value *create_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+void copy_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+/* Adds what the buffers hold to the attempt's contents, for the parameter of that index. */
+void pass_contents(Passing *passing, const Value *buffers, int64_t index);
+
 /* handles.c */
-/* The program that is read from the file that a string names, or that an unknown was made from; or NULL. */
-Program *program_named_by(Walker *walker, const Value *one);
+/* A method's object is given by its address, and this gives the object. */
+const Value *handle_given(Walker *walker, const Invoked *call, int number);
 /* Takes `handle` but for its source, and gives the one object that equals it. */
 Handle *handle_get(Walker *walker, Handle handle);
 /* Marks the functions from here out to the one that a value comes from. */
 void note_wrappers(Walker *walker, const Frame *origin);
 
 /* crossings.c */
+/* `function` may be NULL. */
+CallKind call_kind_of(const RuntimeFunction *function);
 void record_crossing(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *handles);
 /* The call gives an array of pointers, its argument `number`, to a function whose body is not known. */
 void record_guess(Walker *walker, const Invoked *call, int number);
+/* The call gives a kernel's handle and an untyped pointer to a function whose body is not known. */
+void record_unknown_setter(Walker *walker, const Invoked *call, const Value *handles);
 /* For a launch comment above an array, if no call has taken the array. */
 void record_commented_array(Walker *walker, const Node *comment);
 /* The same comment may be in several sources' flows. */
@@ -241,4 +302,11 @@ void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction 
 void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *function);
 /* Either may be NULL. */
 void pass_array_or_buffer(Passing *passing, const Value *array, const Value *extra);
+void pass_bytes_at_offset(Passing *passing, const Invoked *call, const RuntimeFunction *function);
+void push_argument(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+void pass_pushed(Passing *passing);
+void forget_pushed(Walker *walker);
 void pass_launch_parameters(Passing *passing, const Value *size);
+
+/* completion.c: what is known only once all calls of a program have been met */
+void calls_complete(Walker *walker, bool has_errors);

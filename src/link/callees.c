@@ -1,38 +1,13 @@
 #include "link/callees.h"
 
 #include "base/path.h"
-#include "link/embedded.h"
 #include "plan/callers.h"
 #include "plan/sides.h"
 #include "settings/sides.h"
-#include "side/c/flow.h"
 #include "text/source.h"
 
-/* A program may be built in many ways, and each costs a scan. */
-enum { MOST_BUILDS = 8, BY_FILE_NAME = 1 << 20, BY_PATH = 1 << 21, BY_STEM = 1 << 19 };
-
-struct Callees {
-    Planner *planner;
-    const GPtrArray *hosts, *devices, *programs;
-    GHashTable *builds;     /* identity -> Build */
-    GHashTable *candidates; /* Handle -> GArray of Candidate, the likeliest first */
-};
-
-/* A device source or a string that may have a kernel. */
-typedef struct {
-    const Readable *readable; /* for a string, the host source */
-    const Program *embedded;  /* NULL for a device source */
-    unsigned rank;
-} Candidate;
-
-/* One text with one set of definitions. */
-typedef struct {
-    GPtrArray *views; /* View: the first that can be scanned serves */
-    const Program *embedded;
-    bool is_scanned;
-    FlowScan scan;
-    const char *side;
-} Build;
+/* What shows that a device source has a kernel, from the weakest. Nearness decides among equals. */
+enum { BY_STEM = 1 << 19, BY_FILE_NAME = 1 << 20, BY_PATH = 1 << 21 };
 
 Readable *readable_of_source(const Planner *planner, const Compilation *source)
 {
@@ -46,6 +21,12 @@ Readable *readable_of_file(const Planner *planner, const char *file, const char 
                      sizeof(Readable));
 }
 
+void readable_free(Readable *readable)
+{
+    g_ptr_array_unref(readable->names);
+    g_free(readable);
+}
+
 Side *readable_side(const Planner *planner, const Readable *readable, const char *name)
 {
     if (readable->compilation)
@@ -56,53 +37,24 @@ Side *readable_side(const Planner *planner, const Readable *readable, const char
     return side;
 }
 
-static void build_free(void *data)
+Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,
+                     const GPtrArray *programs)
 {
-    /* The definitions of kernels point into the flows, so those stay for the run. */
-    static GSList *flows;
-    Build *build = data;
-    flows = g_slist_prepend(flows, (void *)build->scan.flow);
-    g_ptr_array_unref(build->views);
-    g_free(build);
-}
-
-Callees *callees_new(Planner *planner, const GPtrArray *hosts, const GPtrArray *devices, const GPtrArray *programs)
-{
-    Callees callees = {planner,
-                       hosts,
-                       devices,
-                       programs,
-                       g_hash_table_new_full(NULL, NULL, NULL, build_free),
-                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    Callees callees = {.planner = planner,
+                       .hosts = hosts,
+                       .devices = devices,
+                       .programs = programs,
+                       .candidates = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     return g_memdup2(&callees, sizeof callees);
 }
 
 void callees_free(Callees *callees)
 {
-    g_hash_table_unref(callees->builds);
     g_hash_table_unref(callees->candidates);
     g_free(callees);
 }
 
-GPtrArray *options_definitions(const char *options)
-{
-    GPtrArray *flags = g_ptr_array_new();
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(options, NULL, &words, NULL))
-        return flags;
-    for (char **word = words; *word; word++) {
-        const char *flag = *word;
-        if ((g_str_equal(flag, "-D") || g_str_equal(flag, "-U")) && word[1])
-            flag = intern_format("%s%s", flag, *++word);
-        if (g_str_has_prefix(flag, "--define-macro="))
-            flag = intern_format("-D%s", strchr(flag, '=') + 1);
-        if (text_matches(flag, "\\A(-[DU]\\w+(=[^\\x00-\\x1f]*)?|-cl-std=CL(1\\.[012]|2\\.0|3\\.0))\\z"))
-            strings_add(flags, flag, NULL);
-    }
-    return flags;
-}
-
-static const Readable *host_of(const Callees *callees, const Handle *handle)
+const Readable *callees_host(const Callees *callees, const Handle *handle)
 {
     FOR_EACH (const Readable, host, callees->hosts)
         if (host->file == handle->source)
@@ -110,9 +62,10 @@ static const Readable *host_of(const Callees *callees, const Handle *handle)
     return NULL;
 }
 
-/* "fill" for "fill<int>", "ns::fill" and "_ZN2ns4fillEPf". */
-static const char *word_of(const char *name)
+const char *kernel_word(const char *name)
 {
+    if (!name)
+        return NULL;
     if (!g_str_has_prefix(name, "_Z"))
         return name_last_word(name);
     const char *at = name + strcspn(name, "0123456789"), *word = name;
@@ -148,12 +101,6 @@ static bool speaks_to(const Readable *device, Runtime runtime)
     return !device->compilation || runtime == RUNTIME_UNKNOWN || is_opencl == (runtime == RUNTIME_OPENCL);
 }
 
-static const char *stem_of(const char *path)
-{
-    const char *name = path_name(path);
-    return intern_span(name, strcspn(name, "."));
-}
-
 /* A module such as "scale64.fatbin" is likely built from "scale.cu". */
 static unsigned rank_by_file(const Program *program, const char *file)
 {
@@ -164,7 +111,7 @@ static unsigned rank_by_file(const Program *program, const char *file)
         return BY_PATH;
     if (path_name(file) == path_name(named))
         return BY_FILE_NAME;
-    return g_str_has_prefix(stem_of(named), stem_of(file)) ? BY_STEM : 0;
+    return g_str_has_prefix(path_stem(named), path_stem(file)) ? BY_STEM : 0;
 }
 
 static unsigned nearness(const Readable *a, const Readable *b)
@@ -187,260 +134,163 @@ static bool is_of_another_program(const Callees *callees, const Readable *host, 
 
 static int by_rank(const void *a, const void *b)
 {
-    unsigned first = ((const Candidate *)a)->rank, second = ((const Candidate *)b)->rank;
+    unsigned first = ((const Callee *)a)->rank, second = ((const Callee *)b)->rank;
     return (first < second) - (first > second);
+}
+
+static bool is_opencl_device(const Readable *device)
+{
+    return device->compilation ? speaks_to(device, RUNTIME_OPENCL) : path_has_extension(device->file, "cl");
+}
+
+/* Where a handle's own program was not seen being built, any build that may be of this source may be its. */
+static void add_with_options(const Callees *callees, Callee callee, GArray *candidates)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    bool is_opencl = callee.device ? is_opencl_device(callee.device) : callee.program.runtime == RUNTIME_OPENCL;
+    bool any_is_built = false;
+    FOR_EACH (const Program, other, callee.program.options ? NULL : callees->programs) {
+        bool is_unknown = !other->file && !other->text && is_opencl;
+        bool is_same = callee.device ? rank_by_file(other, callee.device->file) >= BY_FILE_NAME
+                                     : other->text == callee.program.text;
+        any_is_built |= other->options && (is_opencl || !callee.device);
+        if (other->options && (is_same || is_unknown))
+            strings_add_once(options, other->options);
+    }
+    if (!options->len)
+        strings_add(options, callee.program.options ? callee.program.options : any_is_built ? HOLE : "", NULL);
+    FOR_EACH (const char, each, options) {
+        callee.program.options = each;
+        g_array_append_val(candidates, callee);
+    }
+}
+
+/* The last hole of a text that lacks the kernel is taken for the file that has it. */
+static Program program_around(const Program *program, const char *file)
+{
+    Program around = program ? *program : (Program){0};
+    const char *hole = around.text ? strrchr(around.text, *HOLE) : NULL;
+    around.text = hole ? intern_format("%.*s" FILE_START "%s" FILE_END "%s", (int)(hole - around.text), around.text,
+                                       file, hole + 1)
+                       : NULL;
+    return around;
+}
+
+static void add_device_source(const Callees *callees, const Handle *handle, const Readable *device, unsigned rank,
+                              GArray *candidates)
+{
+    const Readable *host = callees_host(callees, handle);
+    Callee callee = {host, device, program_around(handle->program, device->file), rank + nearness(host, device)};
+    add_with_options(callees, callee, candidates);
 }
 
 static void add_device_sources(const Callees *callees, const Handle *handle, GArray *candidates)
 {
-    const Readable *host = host_of(callees, handle);
-    const char *word = word_of(handle->name);
+    const Readable *host = callees_host(callees, handle);
+    const char *word = kernel_word(handle->name);
     /* A macro may put the kernel's name together, so the file that the host names need not have the word. */
     FOR_EACH (const Readable, device, callees->devices) {
-        Candidate candidate = {device, .rank = rank_by_file(handle->program, device->file)};
-        if (!speaks_to(device, handle->runtime) || (candidate.rank < BY_FILE_NAME && !has_word(device, word)))
+        unsigned rank = rank_by_file(handle->program, device->file);
+        if (!speaks_to(device, handle->runtime))
             continue;
-        if (candidate.rank < BY_FILE_NAME && is_of_another_program(callees, host, device, word))
-            continue;
-        candidate.rank += nearness(host, device);
-        g_array_append_val(candidates, candidate);
+        if (rank >= BY_FILE_NAME ||
+            (word && has_word(device, word) && !is_of_another_program(callees, host, device, word)))
+            add_device_source(callees, handle, device, rank, candidates);
     }
-    if (candidates->len || handle->is_guess)
+    if (candidates->len || handle->is_guess || !word)
         return;
     FOR_EACH (const Readable, device, callees->devices)
         if (speaks_to(device, handle->runtime) && pastes_names(device))
-            g_array_append_vals(candidates, &(Candidate){device, .rank = nearness(host, device)}, 1);
+            add_device_source(callees, handle, device, 0, candidates);
+}
+
+static bool text_may_have(Surroundings around, const char *text, const char *word)
+{
+    g_autoptr(GPtrArray) files = program_files(around, text);
+    return !word || strstr(text, word) || files->len;
+}
+
+static Surroundings surroundings(const Callees *callees, const char *host)
+{
+    return (Surroundings){callees->planner->project, host};
 }
 
 /* A module is often loaded from a compiler's output in ways that cannot be followed. */
 static void add_strings(const Callees *callees, const Handle *handle, GArray *candidates)
 {
-    const Readable *host = host_of(callees, handle);
+    const Readable *host = callees_host(callees, handle);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Program, program, callees->programs) {
-        if (!program->text || !strstr(program->text, word_of(handle->name)) ||
-            (handle->runtime && (program->runtime == RUNTIME_OPENCL) != (handle->runtime == RUNTIME_OPENCL)))
+        if (!program->text || !program->runtime || !handle->name || !strstr(program->text, kernel_word(handle->name)) ||
+            (handle->runtime && (program->runtime == RUNTIME_OPENCL) != (handle->runtime == RUNTIME_OPENCL)) ||
+            !g_hash_table_add(taken, (void *)program->text))
             continue;
         FOR_EACH (const Readable, holder, callees->hosts) {
-            bool is_near = holder == host || (host->compilation && holder->compilation &&
-                                              sources_are_related(host->compilation, holder->compilation));
-            if (holder->file == program->source && is_near)
-                g_array_append_vals(candidates,
-                                    &(Candidate){holder, program, nearness(host, holder) + (holder == host)}, 1);
+            if (holder->file != program->source)
+                continue;
+            Callee callee = {holder, .program = *program, .rank = nearness(host, holder) + (holder == host)};
+            callee.program.options = NULL;
+            add_with_options(callees, callee, candidates);
         }
     }
 }
 
-static const GArray *candidates_for(Callees *callees, const Handle *handle)
+/* A file that a host compiles may have any name, and so need not be among the device sources. */
+static bool add_own_text(const Callees *callees, const Handle *handle, GArray *candidates)
+{
+    const Readable *host = callees_host(callees, handle);
+    Program program = *handle->program;
+    Surroundings around = surroundings(callees, program.source ? program.source : host->file);
+    if (program.file && program.runtime) {
+        const char *file = program_find_file(around, program.file);
+        FOR_EACH (const Readable, device, callees->devices)
+            if (!file || !device->compilation || device->file == file)
+                return false;
+        program.text = file ? intern_format(FILE_START "%s" FILE_END, file) : NULL;
+    }
+    if (!program.text || !program.runtime ||
+        (strstr(program.text, HOLE) && !text_may_have(around, program.text, kernel_word(handle->name))))
+        return false;
+    add_with_options(callees, (Callee){host, .program = program}, candidates);
+    return true;
+}
+
+const GArray *callees_find(Callees *callees, const Handle *handle)
 {
     GArray *candidates = g_hash_table_lookup(callees->candidates, handle);
     if (candidates)
         return candidates;
-    candidates = g_array_new(false, false, sizeof(Candidate));
+    candidates = g_array_new(false, false, sizeof(Callee));
     g_hash_table_insert(callees->candidates, (void *)handle, candidates);
-    if (!handle->name || handle->declaration)
+    const Program *program = handle->program;
+    if ((!handle->name && !handle->is_only_one) || handle->declaration || (program && program->is_binary) ||
+        (program && add_own_text(callees, handle, candidates)))
         return candidates;
-    if (handle->program && handle->program->text) {
-        g_array_append_vals(candidates, &(Candidate){host_of(callees, handle), .embedded = handle->program}, 1);
-        return candidates;
-    }
     add_device_sources(callees, handle, candidates);
-    if (!handle->program || !handle->program->file)
+    if (!program || !program->file)
         add_strings(callees, handle, candidates);
     g_array_sort(candidates, by_rank);
     return candidates;
 }
 
+Surroundings callee_surroundings(const Callees *callees, const Callee *callee)
+{
+    return surroundings(callees, callee->program.source ? callee->program.source : callee->host->file);
+}
+
 GPtrArray *callees_files(Callees *callees, const Handle *handle)
 {
     GPtrArray *files = g_ptr_array_new();
-    const GArray *candidates = candidates_for(callees, handle);
+    const GArray *candidates = callees_find(callees, handle);
     if (handle->declaration)
         strings_add(files, handle->source, NULL);
-    FOR_EACH_VALUE (const Candidate, candidate, candidates)
-        if (!candidate->embedded && candidate->rank == g_array_index(candidates, Candidate, 0).rank)
-            strings_add(files, candidate->readable->file, NULL);
+    FOR_EACH_VALUE (const Callee, callee, candidates) {
+        if (callee->rank < g_array_index(candidates, Callee, 0).rank)
+            break;
+        g_autoptr(GPtrArray) parts = program_files(callee_surroundings(callees, callee), callee->program.text);
+        strings_extend(files, parts);
+        if (callee->device)
+            strings_add_once(files, callee->device->file);
+    }
     return files;
-}
-
-/* Those of the runtime's own vendor come first. */
-static GPtrArray *device_sides(const Candidate *candidate, Runtime runtime)
-{
-    GPtrArray *names = g_ptr_array_new();
-    if (candidate->embedded) {
-        runtime = candidate->embedded->runtime;
-        if (runtime == RUNTIME_OPENCL)
-            strings_add(names, "opencl", NULL);
-        else if (runtime == RUNTIME_HIP)
-            strings_add(names, "hiprtc", "amdgcn", NULL);
-        else
-            strings_add(names, "nvrtc", "nvptx", NULL);
-        return names;
-    }
-    Vendor vendor = runtime == RUNTIME_CUDA ? VENDOR_NVIDIA : VENDOR_AMD;
-    for (int own = 1; own >= 0; own--)
-        FOR_EACH (const char, name, candidate->readable->names)
-            if (side_kind_named(name)->role == ROLE_DEVICE && (side_kind_named(name)->vendor == vendor) == own)
-                strings_add(names, name, NULL);
-    return names;
-}
-
-static Build *build_of(Callees *callees, const Candidate *candidate, const Handle *handle, const char *options)
-{
-    g_autoptr(GPtrArray) flags = options_definitions(options);
-    const char *file = candidate->readable->file,
-               *text = candidate->embedded ? embedded_text(candidate->embedded) : NULL;
-    /* NVRTC and hipRTC take an expression such as "fill<int>" for a kernel's name. */
-    if (text_matches(handle->name, "\\A&?[\\w:]+<[\\w:<>, *-]*>\\z")) {
-        const char *own = text ? text : intern_format("#include \"%s\"", file);
-        text = intern_format("%s\nauto " INSTANCE_PREFIX " = &%s;\n", own, handle->name + (*handle->name == '&'));
-    }
-    const char *identity =
-        intern_format("%s %p %d %s", file, (const void *)text, handle->runtime, strings_join(flags, "\n"));
-    Build *build = g_hash_table_lookup(callees->builds, identity);
-    if (build)
-        return build;
-    build = g_new(Build, 1);
-    *build = (Build){g_ptr_array_new_with_free_func((GDestroyNotify)view_free), .embedded = candidate->embedded};
-    g_autoptr(GPtrArray) names = device_sides(candidate, handle->runtime);
-    FOR_EACH (const char, name, names) {
-        Side *side = candidate->embedded ? embedded_side(callees->planner, candidate->readable->compilation, file, name)
-                                         : readable_side(callees->planner, candidate->readable, name);
-        for (unsigned i = 0; i < flags->len; i++)
-            g_ptr_array_insert(side->flags, (int)i, flags->pdata[i]);
-        g_ptr_array_add(build->views, view_new(side, file, text));
-    }
-    g_hash_table_insert(callees->builds, (void *)identity, build);
-    return build;
-}
-
-static void scan_build(void *data, G_GNUC_UNUSED void *context)
-{
-    Build *build = data;
-    if (build->is_scanned)
-        return;
-    build->is_scanned = true;
-    FOR_EACH (const View, view, build->views) {
-        build->scan = view_scan_flow(view, false);
-        build->side = view->side->name;
-        if (build->scan.flow)
-            break;
-    }
-    if (build->scan.flow && build->embedded)
-        embedded_relocate(build->embedded, &build->scan);
-}
-
-/* At least one string. */
-static GPtrArray *options_for(const Candidate *candidate, const Handle *handle)
-{
-    const Program *program = candidate->embedded ? candidate->embedded : handle->program;
-    GPtrArray *options = g_ptr_array_new();
-    if (program)
-        strings_extend(options, program->options);
-    if (!options->len)
-        strings_add(options, "", NULL);
-    if (options->len > MOST_BUILDS) {
-        g_ptr_array_set_size(options, MOST_BUILDS - 1);
-        strings_add(options, HOLE, NULL);
-    }
-    return options;
-}
-
-static bool is_named(const Node *node, const Handle *handle)
-{
-    if (node->kind != (handle->is_pipeline ? NODE_VARIABLE : NODE_KERNEL))
-        return false;
-    if (strchr(handle->name, '<'))
-        return node->key == intern(INSTANCE_PREFIX);
-    const char *name = intern(handle->name + (*handle->name == '&'));
-    return node->key == name || node->text == name || name_last_word(node->text) == name;
-}
-
-static const char *first_error(const Build *build)
-{
-    const char *error = text_capture(build->scan.errors, "\\A(?:.*?error: )?(.*)");
-    return error ? error : "no side reads it";
-}
-
-/* Adds the names of its other kernels to `others`. */
-static void define_from(Callees *callees, Handle *handle, const Candidate *candidate, const char *options,
-                        GPtrArray *others)
-{
-    Build *build = build_of(callees, candidate, handle, options);
-    scan_build(build, NULL);
-    bool found = false;
-    const GPtrArray *declared = build->scan.flow ? build->scan.flow->top->children : NULL;
-    FOR_EACH (const Node, node, declared) {
-        if (node->kind == NODE_KERNEL)
-            strings_add(others, node->text, NULL);
-        if (!is_named(node, handle) || (node->traits & TRAIT_BROKEN))
-            continue;
-        Definition definition = {node, candidate->readable->file, build->side, candidate->embedded != NULL,
-                                 strstr(options, HOLE) != NULL};
-        g_array_append_val(handle->definitions, definition);
-        found = true;
-    }
-    if (!found && !handle->problem && (!build->scan.flow || build->scan.errors))
-        handle->problem = intern_format("'%s' does not compile in %s'%s': %s", handle->name,
-                                        candidate->embedded ? "a string of " : "",
-                                        path_relative(candidate->readable->file), first_error(build));
-}
-
-static const char *own_device_side(const Callees *callees, const Handle *handle)
-{
-    FOR_EACH (const char, name, host_of(callees, handle)->names)
-        if (side_kind_named(name)->role == ROLE_DEVICE &&
-            side_kind_named(name)->language == side_kind_named(handle->side)->language)
-            return name;
-    return intern("device");
-}
-
-static void define(Callees *callees, Handle *handle)
-{
-    if (handle->declaration && (handle->declaration->traits & TRAIT_BROKEN)) {
-        handle->problem = intern_format("the declaration of '%s' does not compile", handle->name);
-        return;
-    }
-    if (handle->declaration) {
-        Definition definition = {handle->declaration, handle->source, .side = own_device_side(callees, handle)};
-        g_array_append_val(handle->definitions, definition);
-        return;
-    }
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    unsigned rank = 0;
-    FOR_EACH_VALUE (const Candidate, candidate, candidates_for(callees, handle)) {
-        if ((handle->definitions->len || handle->problem) && candidate->rank < rank)
-            break;
-        rank = candidate->rank;
-        g_autoptr(GPtrArray) options = options_for(candidate, handle);
-        FOR_EACH (const char, each, options)
-            define_from(callees, handle, candidate, each, others);
-    }
-    if (handle->definitions->len || handle->problem)
-        return;
-    const char *advice = text_suggestion(handle->name, others);
-    if (!others->len && !callees->planner->project)
-        advice = "; give its source with --device-file";
-    handle->problem = intern_format("no %s is named '%s'%s", handle->is_pipeline ? "device variable" : "kernel",
-                                    handle->name, advice);
-}
-
-void callees_define(Callees *callees, const GPtrArray *handles)
-{
-    g_autoptr(GPtrArray) likeliest = g_ptr_array_new();
-    FOR_EACH (const Handle, handle, handles) {
-        const GArray *candidates = candidates_for(callees, handle);
-        FOR_EACH_VALUE (const Candidate, candidate, candidates) {
-            if (candidate->rank < g_array_index(candidates, Candidate, 0).rank)
-                break;
-            g_autoptr(GPtrArray) options = options_for(candidate, handle);
-            FOR_EACH (const char, each, options) {
-                Build *build = build_of(callees, candidate, handle, each);
-                if (!g_ptr_array_find(likeliest, build, NULL))
-                    g_ptr_array_add(likeliest, build);
-            }
-        }
-    }
-    parallel_each(likeliest, process_jobs(), scan_build, NULL);
-    FOR_EACH (Handle, handle, handles)
-        define(callees, handle);
 }

@@ -2,7 +2,7 @@
  * device sources that have the name. */
 #pragma once
 
-#include "model/call.h"
+#include "link/program_text.h"
 #include "plan/planner.h"
 
 /* A file, and how its sides are made. */
@@ -13,22 +13,37 @@ typedef struct {
     GPtrArray *names;               /* of its sides */
 } Readable;
 
-/* They stay for the run. */
 Readable *readable_of_source(const Planner *planner, const Compilation *source);
 Readable *readable_of_file(const Planner *planner, const char *file, const char *checked_file, const char *device_file);
+void readable_free(Readable *readable);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Readable, readable_free)
 Side *readable_side(const Planner *planner, const Readable *readable, const char *name);
 
-typedef struct Callees Callees;
+/* A device source or a text that may have a kernel, with one set of options. */
+typedef struct {
+    const Readable *host;
+    const Readable *device; /* NULL if the host puts the text together */
+    Program program;        /* with no text if the device source is compiled as it stands */
+    unsigned rank;          /* greater for a likelier one */
+} Callee;
 
-/* `hosts` and `devices` hold Readable. */
-Callees *callees_new(Planner *planner, const GPtrArray *hosts, const GPtrArray *devices, const GPtrArray *programs);
+typedef struct {
+    const Planner *planner;
+    const GPtrArray *hosts, *devices; /* Readable */
+    const GPtrArray *programs;        /* Program */
+    GHashTable *candidates;           /* Handle -> GArray of Callee */
+} Callees;
+
+Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,
+                     const GPtrArray *programs);
 void callees_free(Callees *callees);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callees, callees_free)
 
-/* The device sources that likeliest have the kernel, by their text. */
+/* Callee, the likeliest first. It goes by their text alone. */
+const GArray *callees_find(Callees *callees, const Handle *handle);
+/* The files of the likeliest. */
 GPtrArray *callees_files(Callees *callees, const Handle *handle);
-/* Gives each handle its definitions, or its problem. This scans those sources. */
-void callees_define(Callees *callees, const GPtrArray *handles);
-
-/* The -D, -U and -cl-std flags among a program's options, as far as they are constant. */
-GPtrArray *options_definitions(const char *options);
+const Readable *callees_host(const Callees *callees, const Handle *handle);
+Surroundings callee_surroundings(const Callees *callees, const Callee *callee);
+/* "fill" for "fill<int>", "ns::fill" and "_ZN2ns4fillEPf"; NULL for NULL. */
+const char *kernel_word(const char *name);

@@ -3,26 +3,25 @@
 #include "base/path.h"
 #include "follow/follow.h"
 #include "jobs/progress.h"
-#include "link/callees.h"
 #include "link/copies.h"
+#include "link/definitions.h"
 #include "plan/callers.h"
 #include "plan/target.h"
 #include "project/glob.h"
 #include "project/kernels.h"
 #include "side/c/flow.h"
 #include "side/c/toolchain/sdk.h"
+#include "side/flags.h"
 #include "text/source.h"
-
-/* The callers of a wrapper may be wrappers themselves. */
-enum { MOST_WIDENINGS = 4 };
 
 /* It stays for the run. */
 struct Crossings {
     GPtrArray *calls;        /* Call: those that no unit has yet */
     GHashTable *targets;     /* the files of the device sources that are checked, in any shard */
     GHashTable *definitions; /* a device source -> the flags with which it is built at run time */
-    GHashTable *scans;       /* "file side" -> HostScan */
+    GHashTable *scans;       /* a source, its flags and a side -> HostScan */
     GPtrArray *followed;     /* Followed: owns the calls */
+    Builds *builds;
 };
 
 /* What is to be checked. */
@@ -42,8 +41,12 @@ typedef struct {
 static Crossings *crossings_of(Planner *planner)
 {
     if (!planner->crossings) {
-        Crossings made = {g_ptr_array_new(), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                          g_hash_table_new(NULL, NULL), g_ptr_array_new()};
+        Crossings made = {.calls = g_ptr_array_new(),
+                          .targets = g_hash_table_new(NULL, NULL),
+                          .definitions = g_hash_table_new(NULL, NULL),
+                          .scans = g_hash_table_new(NULL, NULL),
+                          .followed = g_ptr_array_new(),
+                          .builds = builds_new()};
         planner->crossings = g_memdup2(&made, sizeof made);
     }
     return planner->crossings;
@@ -83,35 +86,65 @@ static void scan_host(void *data, G_GNUC_UNUSED void *context)
         scan.flow = flow_new(model_new());
         Node *lost = flow_add_node(scan.flow, NODE_LOST);
         lost->location = (Location){.file = host->view->file, .line = 1, .column = 1};
-        if (file_names_runtime(host->view->file))
-            node_add(scan.flow->top, lost);
+        node_add(scan.flow->top, lost);
     }
-    host->source = (HostSource){host->view->file, host->view->side->name, scan.flow, scan.errors};
+    host->source.flow = scan.flow;
+    host->source.errors = scan.errors;
 }
 
-/* Gives the sources (HostSource) as their Nth host side reads them, or NULL if none has so many. */
-static GPtrArray *scan_hosts(const Scope *scope, unsigned number)
+static void add_scan(const Scope *scope, const Readable *host, const char *name, GPtrArray *list)
 {
     GHashTable *scans = crossings_of(scope->planner)->scans;
+    const char *flags = host->compilation ? strings_join(host->compilation->flags, "\n") : "";
+    const char *identity = intern_format("%s %s %s", host->file, name, flags);
+    HostScan *scan = g_hash_table_lookup(scans, identity);
+    if (!scan) {
+        scan = g_new(HostScan, 1);
+        *scan = (HostScan){view_new(readable_side(scope->planner, host, name), host->file, NULL),
+                           {.file = host->file, .side = name, .owner = host->compilation}};
+        g_hash_table_insert(scans, (void *)identity, scan);
+    }
+    if (!g_ptr_array_find(list, scan, NULL))
+        g_ptr_array_add(list, scan);
+}
+
+/* A HostScan for each side, and for each set of flags with which the build compiles the source. */
+static GPtrArray *readings_of(const Scope *scope, const Readable *host)
+{
+    GPtrArray *scans = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = host_sides(host);
+    FOR_EACH (const char, name, names)
+        add_scan(scope, host, name, scans);
+    const Compilation *first = host->compilation;
+    FOR_EACH (const Compilation, entry,
+              first ? g_hash_table_lookup(scope->planner->project->by_file, host->file) : NULL) {
+        if (entry == first || !entry->listed)
+            continue;
+        g_autoptr(Readable) other = readable_of_source(scope->planner, entry);
+        g_autoptr(GPtrArray) other_names = host_sides(other);
+        FOR_EACH (const char, name, other_names)
+            add_scan(scope, other, name, scans);
+    }
+    return scans;
+}
+
+/* Gives the sources (HostSource) in their Nth reading, or in their last. NULL if none has so many. */
+static GPtrArray *scan_hosts(const Scope *scope, unsigned number)
+{
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) unscanned = g_ptr_array_new();
-    bool has_side = false;
+    bool has_reading = false;
     FOR_EACH (const Readable, host, scope->hosts) {
-        g_autoptr(GPtrArray) names = host_sides(host);
-        if (!names->len)
+        g_autoptr(GPtrArray) readings = readings_of(scope, host);
+        if (!readings->len)
             continue;
-        has_side |= number < names->len;
-        const char *name = names->pdata[MIN(number, names->len - 1)],
-                   *identity = intern_format("%s %s", host->file, name);
-        if (!g_hash_table_contains(scans, identity)) {
-            HostScan *scan = g_new0(HostScan, 1);
-            scan->view = view_new(readable_side(scope->planner, host, name), host->file, NULL);
-            g_hash_table_insert(scans, (void *)identity, scan);
+        has_reading |= number < readings->len;
+        HostScan *scan = readings->pdata[MIN(number, readings->len - 1)];
+        if (!scan->source.flow)
             g_ptr_array_add(unscanned, scan);
-        }
-        g_ptr_array_add(all, &((HostScan *)g_hash_table_lookup(scans, identity))->source);
+        g_ptr_array_add(all, &scan->source);
     }
-    if (!has_side)
+    if (!has_reading)
         return NULL;
     progress_expect(unscanned->len, false);
     parallel_each(unscanned, process_jobs(), scan_host, NULL);
@@ -168,38 +201,70 @@ static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
     return false;
 }
 
-/* A source that is built in several ways has one unit. It gets the first value of each macro that all ways define. */
-static void note_definitions(GHashTable *definitions, const char *file, const char *options)
+/* "-DN" for "-DN=4" */
+static const char *flag_name(const char *flag)
 {
-    g_autoptr(GPtrArray) flags = options_definitions(options);
+    return text_capture(flag, "\\A([^=]*)");
+}
+
+/* A source that is built in several ways has one unit. It gets the first value of each flag that all ways have. */
+static void note_definitions(GHashTable *definitions, const char *file, GPtrArray *flags)
+{
     GPtrArray *known = g_hash_table_lookup(definitions, file);
     if (!known) {
-        g_hash_table_insert(definitions, (void *)file, g_steal_pointer(&flags));
+        g_hash_table_insert(definitions, (void *)file, g_ptr_array_ref(flags));
         return;
     }
     for (unsigned i = known->len; i-- > 0;) {
         bool is_common = false;
         FOR_EACH (const char, flag, flags)
-            is_common |= text_capture(flag, "\\A([^=]*)") == text_capture(known->pdata[i], "\\A([^=]*)");
+            is_common |= flag_name(flag) == flag_name(known->pdata[i]);
         if (!is_common)
             g_ptr_array_remove_index(known, i);
     }
 }
 
+/* The folders that a host gives its program decide what the source includes. */
+static void search_program_folders(const Scope *scope, const Readable *device, const GPtrArray *flags)
+{
+    if (!device->compilation || !flags_find(flags, FLAG_FOLDER))
+        return;
+    Compilation *source = (Compilation *)device->compilation;
+    g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)flags, NULL, NULL);
+    strings_extend(all, source->flags);
+    strings_extend(all, source->given);
+    source->search = graph_search(scope->planner->project->graph, all, !source->listed);
+}
+
 static void take_definitions(const Scope *scope, Callees *callees, const Followed *followed)
 {
     GHashTable *definitions = scope->planner->crossings->definitions;
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Handle, handle, followed->handles) {
-        if (!handle->program || !handle->program->options->len)
-            continue;
-        g_autoptr(GPtrArray) files = callees_files(callees, handle);
-        FOR_EACH (const char, file, files)
-            FOR_EACH (const char, options, handle->program->options)
-                note_definitions(definitions, file, options);
+        const GArray *candidates = callees_find(callees, handle);
+        FOR_EACH_VALUE (const Callee, callee, candidates) {
+            const Program *program = &callee->program;
+            const char *identity = intern_format("%p %p %p", (const void *)callee->device, (const void *)program->text,
+                                                 (const void *)program->options);
+            if (callee->rank < g_array_index(candidates, Callee, 0).rank ||
+                !g_hash_table_add(taken, (void *)identity) || (!callee->device && !strstr(program->text, FILE_START)))
+                continue;
+            g_autoptr(GPtrArray) versions = program_versions(callee_surroundings(callees, callee), program, NULL, NULL);
+            Version *version = versions->pdata[0];
+            if (callee->device) {
+                strings_add_once(version->files, callee->device->file);
+                search_program_folders(scope, callee->device, version->flags);
+            }
+            FOR_EACH (const char, file, version->files) {
+                g_autoptr(GPtrArray) flags = version_flags_for(version, file);
+                note_definitions(definitions, file, flags);
+            }
+        }
     }
 }
 
-static void take_calls(const Scope *scope, const Followed *followed)
+/* Takes `followed`. */
+static void take_calls(const Scope *scope, Followed *followed)
 {
     Crossings *crossings = scope->planner->crossings;
     g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed->programs);
@@ -214,25 +279,31 @@ static void take_calls(const Scope *scope, const Followed *followed)
             if (attempt->handle && g_hash_table_add(taken, attempt->handle))
                 g_ptr_array_add(handles, attempt->handle);
     }
-    callees_define(callees, handles);
+    handles_define(crossings->builds, callees, handles, followed->flows);
     take_definitions(scope, callees, followed);
-    g_ptr_array_add(crossings->followed, g_memdup2(followed, sizeof *followed));
+    g_ptr_array_add(crossings->followed, followed);
 }
 
-/* False if no source has so many host sides. */
-static bool follow_side(const Scope *scope, unsigned number, Followed *followed)
+static unsigned host_nearness(const HostSource *a, const HostSource *b)
+{
+    return a->owner && b->owner ? sources_nearness(a->owner, b->owner) : 0;
+}
+
+/* NULL if no source has so many readings. */
+static Followed *follow_reading(const Scope *scope, unsigned number)
 {
     g_autoptr(GPtrArray) sources = scan_hosts(scope, number);
-    if (sources)
-        *followed = follow_calls(sources);
-    return sources != NULL;
+    if (!sources)
+        return NULL;
+    FollowOptions options = {.nearness = host_nearness};
+    Followed followed = follow_calls(sources, &options);
+    return g_memdup2(&followed, sizeof followed);
 }
 
-static void follow_other_sides(const Scope *scope, unsigned first)
+static void follow_other_readings(const Scope *scope, unsigned first)
 {
-    Followed followed;
-    for (unsigned number = first; follow_side(scope, number, &followed); number++)
-        take_calls(scope, &followed);
+    for (Followed *followed; (followed = follow_reading(scope, first)); first++)
+        take_calls(scope, followed);
 }
 
 static bool names_target(const Compilation *caller, const GArray *targets)
@@ -273,17 +344,66 @@ static void add_project_devices(const Scope *scope)
         g_ptr_array_add(scope->devices, readable_of_source(scope->planner, device));
 }
 
-static void readable_free(void *data)
+static void set_hosts(const Scope *scope, const GPtrArray *sources)
 {
-    g_ptr_array_unref(((Readable *)data)->names);
-    g_free(data);
+    g_ptr_array_set_size(scope->hosts, 0);
+    FOR_EACH (const Compilation, source, sources)
+        g_ptr_array_add(scope->hosts, readable_of_source(scope->planner, source));
+}
+
+static const char *program_identity(const GPtrArray *sources)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    FOR_EACH (const Compilation, source, sources)
+        strings_add(files, source->file, NULL);
+    return strings_join(files, "\n");
+}
+
+static void followed_free(void *followed)
+{
+    if (followed)
+        followed_clear(followed);
+    g_free(followed);
+}
+
+/* Each program is followed by itself. What is found may call for more sources, such as the callers of a wrapper, and a
+ * program that gains some is followed again. */
+static void follow_programs(const Scope *scope, GPtrArray *callers)
+{
+    g_autoptr(GHashTable) results = g_hash_table_new_full(NULL, NULL, NULL, followed_free);
+    g_autoptr(GPtrArray) programs = NULL;
+    for (unsigned known = 0; known < callers->len;) {
+        known = callers->len;
+        /* All are parsed side by side. */
+        set_hosts(scope, callers);
+        g_autoptr(GPtrArray) scanned = scan_hosts(scope, 0);
+        g_clear_pointer(&programs, g_ptr_array_unref);
+        programs = programs_divide(callers);
+        FOR_EACH (const GPtrArray, program, programs) {
+            if (g_hash_table_contains(results, program_identity(program)))
+                continue;
+            set_hosts(scope, program);
+            Followed *followed = follow_reading(scope, 0);
+            g_hash_table_insert(results, (void *)program_identity(program), followed);
+            if (followed)
+                callers_add_needed(scope->planner, callers, program, followed);
+        }
+    }
+    FOR_EACH (const GPtrArray, program, programs) {
+        void *followed = NULL;
+        g_hash_table_steal_extended(results, program_identity(program), NULL, &followed);
+        set_hosts(scope, program);
+        if (followed)
+            take_calls(scope, followed);
+        follow_other_readings(scope, 1);
+    }
 }
 
 bool crossings_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited)
 {
     Crossings *crossings = crossings_of(planner);
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(readable_free);
-    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(readable_free);
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
+    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     Scope scope = {planner, folder, edited, hosts, devices};
     g_autoptr(GPtrArray) callers = choose_callers(&scope, targets);
     if (!callers->len)
@@ -292,19 +412,7 @@ bool crossings_follow_project(Planner *planner, const GArray *targets, const cha
         if (target->device)
             g_hash_table_add(crossings->targets, (void *)target->device->file);
     add_project_devices(&scope);
-    for (unsigned round = 0;; round++) {
-        while (hosts->len < callers->len)
-            g_ptr_array_add(hosts, readable_of_source(planner, callers->pdata[hosts->len]));
-        Followed followed;
-        if (!follow_side(&scope, 0, &followed))
-            return false;
-        if (round == MOST_WIDENINGS || !callers_add_users(planner, callers, followed.wrappers)) {
-            take_calls(&scope, &followed);
-            break;
-        }
-        followed_clear(&followed);
-    }
-    follow_other_sides(&scope, 1);
+    follow_programs(&scope, callers);
     return crossings->calls->len > 0;
 }
 
@@ -313,15 +421,15 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     if (path_has_extension(file, "cl") || !file_may_call(planner, file))
         return;
     crossings_of(planner);
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(readable_free);
-    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(readable_free);
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
+    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     Scope scope = {planner, .hosts = hosts, .devices = devices};
     g_ptr_array_add(hosts, readable_of_file(planner, file, file, device_file));
     if (device_file != file || extension_vendor(file) || file_has_word(file, "__global__"))
         g_ptr_array_add(devices, readable_of_file(planner, device_file, file, device_file));
     else if (planner->project)
         add_project_devices(&scope);
-    follow_other_sides(&scope, 0);
+    follow_other_readings(&scope, 0);
 }
 
 GPtrArray *crossings_facts(const Planner *planner, Api api)
@@ -359,11 +467,10 @@ GPtrArray *crossings_sources(const Planner *planner)
 
 void crossings_add_definitions(const Planner *planner, const char *file, Side *side)
 {
-    if (!planner->crossings || !side->kind->family)
+    if (!side->kind->family)
         return;
-    const GPtrArray *flags = g_hash_table_lookup(planner->crossings->definitions, file);
-    for (unsigned i = 0; flags && i < flags->len; i++)
-        g_ptr_array_insert(side->flags, (int)i, flags->pdata[i]);
+    const GPtrArray *flags = planner->crossings ? g_hash_table_lookup(planner->crossings->definitions, file) : NULL;
+    side_add_program_flags(side, flags, source_get(file) ? source_get(file)->code : NULL);
 }
 
 static void give(Unit *unit, const Call *call)

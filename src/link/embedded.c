@@ -5,28 +5,13 @@
 #include "side/flags.h"
 #include "text/source.h"
 
-const char *embedded_text(const Program *program)
-{
-    const char *text = program->text;
-    /* One header may include another. */
-    for (unsigned round = 0; round < program->headers->len / 2; round++) {
-        for (unsigned i = 0; i + 1 < program->headers->len; i += 2) {
-            g_autofree char *name = g_regex_escape_string(program->headers->pdata[i], -1);
-            const char *once = intern_format("#ifndef KABICHECK_HEADER_%u\n#define KABICHECK_HEADER_%u\n%s\n#endif", i,
-                                             i, (const char *)program->headers->pdata[i + 1]);
-            g_autofree char *longer = g_regex_replace_literal(
-                pattern(intern_format("^[ \\t]*#[ \\t]*include[ \\t]*[\"<]%s[\">]", name)), text, -1, 0, once, 0, NULL);
-            text = intern(longer);
-        }
-    }
-    return intern_format("%s\n", text);
-}
-
 Side *embedded_side(const Planner *planner, const Compilation *host, const char *file, const char *name)
 {
     Side *side = settings_side(planner->settings, name, file, file);
+    strings_add_once(side->found_folders, path_folder(file));
     if (!host)
         return side;
+    strings_add_once(side->found_folders, planner->plan->root);
     FOR_EACH (const char, flag, host->flags)
         if (flag_folder(flag))
             strings_add_once(side->found_folders, flag_folder(flag));
@@ -37,45 +22,70 @@ Side *embedded_side(const Planner *planner, const Compilation *host, const char 
 }
 
 typedef struct {
-    const Program *program;
+    Location string;
+    GPtrArray *files; /* in which a line may stand, after the string's own */
     char **lines;
     unsigned count;
 } Relocation;
 
-/* A line of the text is looked for in the host's source, up to its first character that a literal would escape. */
+/* A line of the text is looked for in a host's file, up to its first character that a literal would escape. Literals
+ * with no line ends between them make one long line, of which only the word at the column is searched. */
+static bool find_line(const char *line, Location start, bool word_will_do, Location *location)
+{
+    const Source *source = source_get(start.file);
+    size_t indent = strspn(line, " \t"), column = MIN(MAX(location->column, indent + 1) - 1, strlen(line));
+    size_t from = word_will_do ? column : indent, length = strcspn(line + indent, "\"\\\t\r");
+    if (word_will_do) {
+        for (length = 0; g_ascii_isalnum(line[from + length]) || line[from + length] == '_';)
+            length++;
+        length += line[from + length] != '\0';
+    }
+    g_autofree char *wanted = g_strndup(line + from, length);
+    const char *found = source ? strstr(source->text + source_offset(source, start.line), wanted) : NULL;
+    if (!found)
+        return false;
+    size_t offset = (size_t)(found - source->text) + (column - from < length ? column - from : 0);
+    unsigned number = source_line_of(source, offset);
+    *location = (Location){start.file, number, .column = (unsigned)(offset - source_offset(source, number)) + 1};
+    return true;
+}
+
 static void relocate(const Relocation *relocation, Location *location)
 {
     if (!location->file || !g_str_has_prefix(path_name(location->file), "kabicheck-unit."))
         return;
-    Location string = relocation->program->location, own = *location;
-    const Source *source = source_get(string.file);
-    *location = string;
-    if (!source || own.line < 1 || own.line > relocation->count)
+    const char *line =
+        location->line >= 1 && location->line <= relocation->count ? relocation->lines[location->line - 1] : "";
+    if (find_line(line, relocation->string, false, location))
         return;
-    const char *line = relocation->lines[own.line - 1];
-    size_t indent = strspn(line, " \t"), column = MAX(own.column, indent + 1) - 1;
-    const char *found = NULL;
-    /* Literals with no line ends between them make one long line, of which only the part at the column is searched. */
-    size_t starts[] = {indent, MIN(column, strlen(line))}, lengths[] = {strcspn(line + indent, "\"\\\t\r"), 0};
-    while (g_ascii_isalnum(line[starts[1] + lengths[1]]) || line[starts[1] + lengths[1]] == '_')
-        lengths[1]++;
-    lengths[1] += line[starts[1] + lengths[1]] != '\0';
-    for (size_t i = 0; i < G_N_ELEMENTS(starts) && !found; i++) {
-        found = strstr(source->text + source_offset(source, string.line), intern_span(line + starts[i], lengths[i]));
-        if (found && column - starts[i] < lengths[i])
-            found += column - starts[i];
-    }
-    if (!found)
-        return;
-    location->line = source_line_of(source, (size_t)(found - source->text));
-    location->column = (unsigned)((size_t)(found - source->text) - source_offset(source, location->line)) + 1;
+    FOR_EACH (const char, file, relocation->files)
+        if (find_line(line, (Location){.file = file, .line = 1}, false, location))
+            return;
+    if (!find_line(line, relocation->string, true, location))
+        *location = relocation->string;
 }
 
-void embedded_relocate(const Program *program, const FlowScan *scan)
+/* Literals that stand side by side are one, even where each is a file of its own. */
+static void add_files_of(GPtrArray *files, const Flow *flow, const char *text)
+{
+    enum { SHORTEST_PIECE = 40 };
+    FOR_EACH (const Node, node, flow->nodes) {
+        if (node->kind == NODE_TEXT && strlen(node->text) >= SHORTEST_PIECE &&
+            memmem(text, strlen(text), node->text, SHORTEST_PIECE))
+            strings_add_once(files, node->location.file);
+        else if (node->kind == NODE_FILE && !tree_is_code(node->location.file))
+            strings_add_once(files, node->location.file);
+    }
+}
+
+void embedded_relocate(Location string, const GPtrArray *flows, const FlowScan *scan)
 {
     g_auto(GStrv) lines = g_strsplit(scan->text, "\n", -1);
-    Relocation relocation = {program, lines, g_strv_length(lines)};
-    FOR_EACH (Node, node, scan->flow->nodes)
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    FOR_EACH (const Flow, flow, flows)
+        add_files_of(files, flow, scan->text);
+    Relocation relocation = {string, files, lines, g_strv_length(lines)};
+    FOR_EACH (Node, node, scan->flow->top->children)
         relocate(&relocation, &node->location);
     FOR_EACH (Type, type, scan->flow->model->types) {
         relocate(&relocation, &type->location);

@@ -5,15 +5,48 @@
 
 enum { SAME_TARGET = 1000 };
 
+unsigned files_nearness(const char *a, const char *b)
+{
+    unsigned folders = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        folders += a[i] == '/';
+    return folders;
+}
+
+/* A program's kernels are often a target of their own, beside it. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b)
 {
-    if (a->target && a->target == b->target)
-        return SAME_TARGET;
-    /* A program's kernels are often a target of their own, beside it. */
-    unsigned folders = 0;
-    for (size_t i = 0; a->file[i] && a->file[i] == b->file[i]; i++)
-        folders += a->file[i] == '/';
-    return folders;
+    return a->target && a->target == b->target ? SAME_TARGET : files_nearness(a->file, b->file);
+}
+
+bool source_has_main(const Compilation *source)
+{
+    const Source *text = source_get(source->file);
+    return text && strstr(text->code, "main") && text_matches(text->code, "\\b(int|void)\\s+main\\s*\\(");
+}
+
+bool sources_are_related(const Compilation *a, const Compilation *b)
+{
+    bool shares = path_folder(a->file) == path_folder(b->file) || (a->target && a->target == b->target);
+    FOR_EACH (const char, file, compilation_reach(a)->files)
+        shares = shares || reach_has(compilation_reach(b), file);
+    return shares && (a->file == b->file || !source_has_main(a) || !source_has_main(b));
+}
+
+GPtrArray *programs_divide(const GPtrArray *sources)
+{
+    GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)sources, NULL, NULL);
+    while (left->len) {
+        GPtrArray *program = g_ptr_array_new();
+        g_ptr_array_add(program, g_ptr_array_steal_index(left, 0));
+        FOR_EACH (const Compilation, member, program)
+            for (unsigned i = 0; i < left->len; i++)
+                if (sources_are_related(member, left->pdata[i]))
+                    g_ptr_array_add(program, g_ptr_array_steal_index(left, i--));
+        g_ptr_array_add(programs, program);
+    }
+    return programs;
 }
 
 static void add_under(GHashTable *lists, const void *key, const Compilation *source)
@@ -43,8 +76,13 @@ static void add_strings(Programs *programs, const Compilation *host)
 Programs *programs_new(const Project *project)
 {
     Programs *programs = g_new(Programs, 1);
-    *programs = (Programs){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_ptr_array_new(),
-                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    *programs = (Programs){.hosts = g_hash_table_new(NULL, NULL),
+                           .devices = g_hash_table_new(NULL, NULL),
+                           .computing = g_ptr_array_new(),
+                           .vague = g_hash_table_new(NULL, NULL),
+                           .strings = g_hash_table_new(NULL, NULL),
+                           .types = g_hash_table_new(NULL, NULL),
+                           .nearest = g_hash_table_new(NULL, NULL)};
     FOR_EACH (const Compilation, device, project->devices)
         FOR_EACH (const char, file, compilation_reach(device)->files)
             add_under(programs->devices, file, device);
@@ -123,6 +161,42 @@ GArray *programs_sharers(const Programs *programs, const Compilation *device, GH
     return sharers;
 }
 
+GPtrArray *kernel_struct_names(const Compilation *device)
+{
+    g_autoptr(GHashTable) words = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, file, compilation_reach(device)->files) {
+        g_autoptr(GPtrArray) lists = g_ptr_array_new();
+        text_capture_all(source_get(file) ? source_get(file)->code : "", "kernel\\b[^;{}]*?\\bvoid\\b([^;{}]*)", lists);
+        FOR_EACH (const char, list, lists)
+            words_add(words, list);
+    }
+    GPtrArray *names = g_ptr_array_new();
+    FOR_EACH (const char, file, compilation_reach(device)->files)
+        FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+            if (declaration->is_type && g_hash_table_contains(words, declaration->name))
+                strings_add_once(names, declaration->name);
+    return names;
+}
+
+/* A host that picks a kernel by a number still has the struct that it takes, and perhaps nobody else has. */
+static void add_only_declarers(const Programs *programs, const Compilation *device, GPtrArray *hosts)
+{
+    g_autoptr(GPtrArray) names = kernel_struct_names(device);
+    if (names->len && !g_hash_table_size(programs->types)) {
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, programs->hosts);
+        for (void *file, *includers; g_hash_table_iter_next(&each, &file, &includers);)
+            FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
+                if (declaration->is_type && !g_hash_table_contains(programs->devices, file))
+                    add_under(programs->types, declaration->name, ((GPtrArray *)includers)->pdata[0]);
+    }
+    FOR_EACH (const char, name, names) {
+        const GPtrArray *declarers = g_hash_table_lookup(programs->types, name);
+        if (declarers && declarers->len == 1 && !g_ptr_array_find(hosts, declarers->pdata[0], NULL))
+            g_ptr_array_add(hosts, declarers->pdata[0]);
+    }
+}
+
 GPtrArray *programs_naming(const Programs *programs, const Compilation *device)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -135,5 +209,7 @@ GPtrArray *programs_naming(const Programs *programs, const Compilation *device)
         FOR_EACH (Compilation, host, g_hash_table_lookup(programs->strings, name))
             if (!g_ptr_array_find(hosts, host, NULL))
                 g_ptr_array_add(hosts, host);
+    if (!hosts->len && device->languages == LANGUAGE_BIT(LANGUAGE_OPENCL))
+        add_only_declarers(programs, device, hosts);
     return hosts;
 }

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *computing;        /* host sources with an #include that a macro names */
     GHashTable *vague;           /* the candidates of an ambiguous #include -> the host sources that have one */
     GHashTable *strings;         /* a word or a file's name -> the host sources that have it as a string */
+    GHashTable *types; /* once it is needed: the name of a type -> a host source for each file that declares it */
     GHashTable *nearest;
 } Programs;
 
@@ -23,8 +24,19 @@ typedef struct {
 Programs *programs_new(const Project *project);
 /* A Sharer for each host source of the device source's program that may include some of these headers, by file. */
 GArray *programs_sharers(const Programs *programs, const Compilation *device, GHashTable *headers);
-/* The host sources that have the device source's name, or that of one of its functions, in a string. */
+/* The host sources that have the device source's name, or that of one of its functions, in a string. If none has,
+ * those that alone declare a struct of its OpenCL kernels. */
 GPtrArray *programs_naming(const Programs *programs, const Compilation *device);
 
 /* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b);
+/* The same by their folders alone. */
+unsigned files_nearness(const char *a, const char *b);
+bool source_has_main(const Compilation *source);
+/* Whether one source may keep a handle for the other: they share a folder, a target or a header, and not both have a
+ * `main`. */
+bool sources_are_related(const Compilation *a, const Compilation *b);
+/* Lists of the sources (Compilation), such that none is related to one of another list. */
+GPtrArray *programs_divide(const GPtrArray *sources);
+/* The types that an OpenCL source declares, and that its kernels' parameters name. */
+GPtrArray *kernel_struct_names(const Compilation *device);

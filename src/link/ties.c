@@ -22,23 +22,22 @@ static bool declare_one_name(const Compilation *host, const Compilation *device)
 {
     g_autoptr(GHashTable) hosts = own_names(host, device);
     g_autoptr(GHashTable) devices = own_names(device, host);
-    g_autoptr(GPtrArray) names = strings_of_set(devices);
+    bool is_opencl = device->languages == LANGUAGE_BIT(LANGUAGE_OPENCL);
+    g_autoptr(GPtrArray) names = is_opencl ? kernel_struct_names(device) : strings_of_set(devices);
     FOR_EACH (const char, name, names)
-        if (g_hash_table_contains(hosts, name))
+        if (g_hash_table_contains(hosts, name) && g_hash_table_contains(devices, name))
             return true;
     return false;
 }
 
 bool crossings_tie(const Planner *planner, const Compilation *host, const Compilation *device)
 {
-    if (!source_names_kernel(host->file, device->file))
-        return false;
     if (!source_marks_launch(host->file) && !declare_one_name(host, device))
         return false;
     /* Samples often give their kernels one name. */
     FOR_EACH (const Compilation, rival, planner->project->devices)
         if (sources_nearness(host, rival) > sources_nearness(host, device) &&
-            source_names_kernel(host->file, rival->file))
+            (source_names_kernel(host->file, rival->file) || declare_one_name(host, rival)))
             return false;
     return true;
 }

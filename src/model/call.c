@@ -1,8 +1,14 @@
 #include "model/call.h"
 
+const char *problem_text(Problem problem)
+{
+    return problem.detail ? intern_format("%s: %s", problem.reason, problem.detail) : problem.reason;
+}
+
 static void attempt_clear(void *attempt)
 {
     g_array_unref(((Attempt *)attempt)->arguments);
+    g_array_unref(((Attempt *)attempt)->contents);
 }
 
 Call *call_new(Location location, const char *function, const char *source)
@@ -21,7 +27,10 @@ void call_free(Call *call)
 
 Attempt *call_add_attempt(Call *call, CallKind kind, const char *side)
 {
-    Attempt attempt = {.kind = kind, .side = side, .arguments = g_array_new(false, false, sizeof(Argument))};
+    Attempt attempt = {.kind = kind,
+                       .side = side,
+                       .arguments = g_array_new(false, false, sizeof(Argument)),
+                       .contents = g_array_new(false, false, sizeof(Argument))};
     g_array_append_val(call->attempts, attempt);
     return &g_array_index(call->attempts, Attempt, call->attempts->len - 1);
 }

@@ -3,31 +3,32 @@
 
 #include "model/copy.h"
 #include "model/flow.h"
+#include "model/program.h"
 #include "model/runtime/kernels.h"
-
-/* Stands in a string for a part that is not a constant. */
-#define HOLE "\x01"
 
 enum { NOT_CONSTANT = -1 };
 
-/* A program of OpenCL, NVRTC or hipRTC, or a module. */
+/* Why something was not checked. */
 typedef struct {
-    const char *file;   /* the end of the path from which the host reads it, or NULL */
-    const char *text;   /* its source, if the host has that in a string; else NULL */
-    Location location;  /* of that string */
-    const char *source; /* the host source that makes a program of that string */
-    Runtime runtime;
-    GPtrArray *headers; /* the name and then the text of each that is given with it */
-    GPtrArray *options; /* a string for each way in which it may be built */
-} Program;
+    const char *reason; /* in general words, by which gaps are grouped; NULL if there is no problem */
+    const char *detail; /* what is particular to this one, or NULL */
+    const char *help;   /* or NULL */
+} Problem;
+
+/* The reason with its detail; NULL if there is no problem. */
+const char *problem_text(Problem problem);
 
 /* A kernel as one compiler declares it. */
 typedef struct {
     const Node *kernel; /* a NODE_KERNEL, or for OptiX a NODE_VARIABLE */
     const char *source; /* the device source, or the host source that holds its text */
     const char *side;
+    const char *errors; /* of its compile, or NULL */
     bool in_string;
-    bool has_open_options; /* it is built with definitions that are not constant, and that this one lacks */
+    /* These are NULL if the host source declares the kernel itself.
+     * For each parameter, a macro that the running host may define and on which its type depends, or NULL: */
+    GPtrArray *open_types;
+    GPtrArray *open_elements; /* the same, for what it points to */
 } Definition;
 
 /* What a host knows of a kernel, or of a device variable. */
@@ -38,12 +39,14 @@ typedef struct Handle {
     const char *source;      /* the host source that names it */
     const char *side;        /* that read that source */
     Runtime runtime;
-    bool is_pipeline;
-    bool is_guess; /* the name only went into a function whose body is not known */
+    bool is_variable; /* as the launch parameters of OptiX are */
+    bool is_symbol;   /* the runtime looks for the name among the module's symbols, as it stands */
+    bool is_only_one; /* it has no name: it is one of all the kernels of its program */
+    bool is_guess;    /* the name only went into a function whose body is not known */
 
     /* Set by the planner: */
     GArray *definitions; /* Definition: any one of them may be what the handle holds */
-    const char *problem; /* why there is none */
+    Problem problem;     /* why there is none, or why one is missing */
 } Handle;
 
 typedef enum {
@@ -66,27 +69,42 @@ typedef struct {
 
 typedef enum {
     CALL_ARGUMENT, /* sets one */
+    CALL_BYTES,    /* sets what stands at an offset */
+    CALL_ENQUEUE,  /* launches with those that have been set, which are its arguments */
     CALL_ARRAY,    /* launches with an array of pointers, or with values */
     CALL_BUFFER,   /* launches with a packed buffer */
     CALL_PIPELINE, /* launches with OptiX's launch parameters */
     CALL_COPY,     /* copies to or from a device variable */
 } CallKind;
 
+/* How sure it is that a kernel gets to a call. */
+typedef enum {
+    ARRIVES_PERHAPS,   /* a condition that cannot be evaluated may keep them apart */
+    ARRIVES_IF_PICKED, /* it is an element of a table, and whichever is picked gets to the call */
+    ARRIVES_SURELY,    /* whenever the handle has this kernel, the call is made */
+} Arrival;
+
 /* One kernel that may reach a call, with what the call then gives it. */
 typedef struct {
     CallKind kind;
-    Handle *handle;      /* NULL if the kernel is not known */
-    bool certain;        /* whenever the handle has this kernel, the call is made */
-    const char *problem; /* why the kernel or the arguments are not known, or NULL */
-    const char *side;    /* of the host */
+    Handle *handle; /* NULL if the kernel is not known */
+    Arrival arrival;
+    bool is_alone;      /* no other handle, not even of a kernel of the same name, came to the call with it */
+    const char *passed; /* equal for attempts that pass the same */
+    Problem problem;    /* why the kernel or the arguments are not known */
+    const char *side;   /* of the host */
     Runtime runtime;
     GArray *arguments; /* Argument. Of those that one parameter may get, one is given. */
-    unsigned fewest;   /* of an array's elements: how many it surely has */
-    unsigned most;     /* and how many it may have */
-    unsigned array;    /* tells the array from others; 0 if there is none */
-    Argument holder;   /* the array or the buffer */
-    Argument size;     /* the variable that holds a buffer's size, with that size */
-    const Copy *copy;  /* of a CALL_COPY that was followed */
+    /* Argument: the host memory that fills or reads the buffers among them. One of ARGUMENT_UNKNOWN is only a hint: the
+     * buffer's size was taken from that type, or the buffer may be another. */
+    GArray *contents;
+    bool lacks_end;   /* the list that gives a packed buffer does not end as the runtime wants */
+    unsigned fewest;  /* of an array's elements: how many it surely has */
+    unsigned most;    /* and how many it may have */
+    unsigned array;   /* tells the array from others; 0 if there is none */
+    Argument holder;  /* the array or the buffer */
+    Argument size;    /* the variable that holds a buffer's size, with that size */
+    const Copy *copy; /* of a CALL_COPY that was followed */
 } Attempt;
 
 typedef struct {
@@ -96,7 +114,8 @@ typedef struct {
     const Node *comment;  /* the launch comment that names its kernel, or NULL */
     bool is_guess;        /* an array of pointers goes to a function whose body is not known, and may be no launch */
     GArray *attempts;     /* Attempt */
-    const Flow *flow;     /* of the host source */
+    const GPtrArray *flows; /* of its program's sources */
+    const Flow *flow;       /* of the host source */
 } Call;
 
 /* With no attempts. */

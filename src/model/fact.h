@@ -10,6 +10,7 @@ typedef struct {
     const char *side;
     const Flow *flow;
     const char *errors; /* of its compile, or NULL */
+    const void *owner;  /* whatever its reader knows it by, or NULL */
 } HostSource;
 
 typedef struct {

@@ -33,6 +33,14 @@ Node *flow_add_node(Flow *flow, NodeKind kind)
     return node;
 }
 
+Node *flow_add_copy(Flow *flow, const Node *node)
+{
+    Node *copy = flow_add_node(flow, node->kind);
+    *copy = *node;
+    copy->children = node->children ? g_ptr_array_ref(node->children) : NULL;
+    return copy;
+}
+
 Node *node_add(Node *parent, Node *child)
 {
     if (!parent->children)

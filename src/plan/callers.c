@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "model/call.h"
 #include "project/kernels.h"
-#include "text/source.h"
+#include "text/outline.h"
 
 #define ARRAY_OF_POINTERS "(?<!_cast<|_cast<const )\\bvoid\\s*\\*\\s*(const\\s+)?(\\w+\\s*\\[|>|,\\s*\\d+\\s*>)"
 
@@ -220,22 +220,6 @@ bool file_may_call(const Planner *planner, const char *file)
     return calls_through_header(direct, known, project_as_host(planner->project, file));
 }
 
-static bool has_main(const Compilation *source)
-{
-    const Source *text = source_get(source->file);
-    return text && text_matches(text->code, "\\bint\\s+main\\s*\\(");
-}
-
-bool sources_are_related(const Compilation *a, const Compilation *b)
-{
-    if (a->file != b->file && has_main(a) && has_main(b))
-        return false;
-    FOR_EACH (const char, file, compilation_reach(a)->files)
-        if (reach_has(compilation_reach(b), file))
-            return true;
-    return path_folder(a->file) == path_folder(b->file);
-}
-
 /* A source that calls a wrapper has its name, and a declaration: in a header that the wrapper's source has too, or in
  * its own text. */
 static bool may_use(const Compilation *source, const Compilation *definer, const char *name)
@@ -256,24 +240,57 @@ static bool has_file(const GPtrArray *sources, const char *file)
     return false;
 }
 
-bool callers_add_users(const Planner *planner, GPtrArray *callers, const GPtrArray *wrappers)
+static void add_users(const GPtrArray *sources, GPtrArray *callers, const GPtrArray *program, const GPtrArray *wrappers)
 {
-    g_autoptr(GPtrArray) sources = all_sources(planner->project);
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
-    unsigned before = callers->len;
     FOR_EACH (const Node, wrapper, wrappers) {
         const Compilation *definer = NULL;
-        FOR_EACH (const Compilation, caller, callers)
+        FOR_EACH (const Compilation, caller, program)
             if (!definer && reach_has(compilation_reach(caller), wrapper->location.file))
                 definer = caller;
         if (!definer || (wrapper->traits & TRAIT_INTERNAL && wrapper->location.file == definer->file) ||
             !g_hash_table_add(asked, (void *)intern_format("%s %s", wrapper->text, wrapper->location.file)))
             continue;
         FOR_EACH (Compilation, source, sources)
-            if (may_use(source, definer, wrapper->text) && !has_file(callers, source->file))
+            if (!has_file(callers, source->file) && may_use(source, definer, wrapper->text) &&
+                sources_are_related(source, definer))
                 g_ptr_array_add(callers, source);
     }
-    return callers->len > before;
+}
+
+static bool defines_any(const Compilation *source, const GPtrArray *names)
+{
+    FOR_EACH (const char, name, names) {
+        if (!file_has_word(source->file, name))
+            continue;
+        FOR_EACH_VALUE (const Declaration, declaration, outline_get(source->file)->declarations)
+            if (name_last_word(declaration->name) == name)
+                return true;
+    }
+    return false;
+}
+
+static bool is_related_to_any(const Compilation *source, const GPtrArray *others)
+{
+    FOR_EACH (const Compilation, other, others)
+        if (sources_are_related(source, other))
+            return true;
+    return false;
+}
+
+void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrArray *program, const Followed *followed)
+{
+    g_autoptr(GPtrArray) sources = all_sources(planner->project);
+    add_users(sources, callers, program, followed->wrappers);
+    bool lacks_name = false;
+    FOR_EACH (const Call, call, followed->calls)
+        FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
+            lacks_name |= !attempt->handle && !call->is_guess;
+    g_autoptr(GHashTable) naming = lacks_name ? hosts_naming_kernels(planner) : g_hash_table_new(NULL, NULL);
+    FOR_EACH (Compilation, source, sources)
+        if ((g_hash_table_contains(naming, source) || defines_any(source, followed->lacking)) &&
+            !has_file(callers, source->file) && is_related_to_any(source, program))
+            g_ptr_array_add(callers, source);
 }
 
 bool callers_may_serve(const GPtrArray *callers, const Compilation *source)

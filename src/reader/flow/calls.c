@@ -1,7 +1,7 @@
 /* Calls, of the project's functions, of the runtimes' and of the C and C++ libraries'. */
 #include "reader/flow/translator.h"
 
-#include "model/runtime/kernels.h"
+#include "model/runtime.h"
 
 const char *library_name(CXCursor function)
 {
@@ -35,16 +35,8 @@ static Node *translate_argument(Translator *translator, CXCursor argument, CXTyp
         node->traits |= TRAIT_READ_ONLY;
     if (target.kind == CXType_Pointer && is_pointer_to_pointers(parameter))
         node->traits |= TRAIT_POINTERS;
+    node->traits |= traits_of_type(parameter);
     return node;
-}
-
-/* libclang crashes if it is asked to take the qualifiers off a type that is not valid. */
-static bool are_same_type(CXType a, CXType b)
-{
-    if (a.kind == CXType_Invalid || b.kind == CXType_Invalid)
-        return false;
-    return clang_equalTypes(clang_getUnqualifiedType(clang_getCanonicalType(a)),
-                            clang_getUnqualifiedType(clang_getCanonicalType(b)));
 }
 
 static CXType parameter_type(CXCursor function, unsigned index)
@@ -88,6 +80,9 @@ static Node *new_call(Translator *translator, CXCursor call, CXCursor function)
     node->location = written_location(translator, call);
     if (function.kind == CXCursor_Constructor)
         node->traits |= TRAIT_CONSTRUCTOR;
+    if (node->key && type_is_text(clang_getCursorResultType(function)))
+        node->traits |= TRAIT_GIVES_TEXT;
+    account_for_call(translator, node->location, node->text);
     return node;
 }
 
@@ -144,35 +139,17 @@ static Node *translate_construction(Translator *translator, CXCursor call, CXTyp
     return node;
 }
 
-/* The C++ bindings take an argument's size from its type. */
-static void add_types(Translator *translator, Node *node, CXCursor call, CXCursor function, const RuntimeFunction *row)
-{
-    unsigned count = (unsigned)clang_Cursor_getNumArguments(call);
-    for (unsigned i = (unsigned)row->value - 1; i < node_count(node); i++) {
-        CXCursor argument = clang_Cursor_getArgument(call, count - (node_count(node) - i));
-        CXType type = clang_getCursorType(expression_core(argument));
-        CXType declared = parameter_type(function, i - 1);
-        if (type_is_reference(declared))
-            declared = type_pointee(declared);
-        if (!are_same_type(type, declared))
-            type = declared;
-        node->children->pdata[i] = with_type(translator, node_child(node, i), argument, type);
-    }
-}
-
 static void note_runtime_call(Translator *translator, Node *node, CXCursor call, CXCursor function)
 {
     /* setArg(index, size, pointer) is clSetKernelArg. */
     if (g_str_equal(node->text, "cl::Kernel::setArg") && node_count(node) == 4)
         node->text = intern("clSetKernelArg");
-    if (runtime_has_function(node->text))
-        account_for(translator, node->location);
-    const RuntimeFunction *row = runtime_function(API_KERNELS, node->text);
-    if (!row)
+    if (!runtime_has_function(node->text))
         return;
-    translator->holds_programs |= row->action == ACTION_CREATE_PROGRAM;
-    if (row->action == ACTION_SET_VALUE || row->action == ACTION_LAUNCH_VALUES)
-        add_types(translator, node, call, function, row);
+    account_for(translator, node->location);
+    /* A macro that is given the call may begin on an earlier line. */
+    account_for(translator, cursor_location(translator->scanner, call));
+    add_runtime_types(translator, node, call, function);
 }
 
 /* A runtime that is loaded while the program runs is called through pointers that have its functions' names, such as
@@ -191,6 +168,9 @@ static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCu
     Node *node = new_node(translator, NODE_CALL);
     CXType type = clang_getCanonicalType(type_pointee(canonical_type_of(pointer)));
     node->text = function_behind(cursor_name(expression_core(pointer)));
+    if (text_matches(take_string(clang_getTypeSpelling(type)),
+                     "\\((struct )?_cl_kernel \\*, unsigned int, unsigned (long|long long|int), const void \\*\\)"))
+        node->text = intern("clSetKernelArg");
     node->location = written_location(translator, call);
     for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
         node_add(node, translate_argument(translator, clang_Cursor_getArgument(call, i), clang_getArgType(type, i)));
@@ -225,12 +205,36 @@ static CXType first_template_argument(CXType type)
     return clang_Type_getTemplateArgumentAsType(clang_getCanonicalType(type), 0);
 }
 
+static bool is_library_sum(CXCursor call)
+{
+    return call.kind == CXCursor_CallExpr && clang_Cursor_getNumArguments(call) == 2 &&
+           g_str_equal(cursor_name(call), "operator+") && type_is_text(clang_getCursorType(call)) &&
+           clang_Location_isInSystemHeader(clang_getCursorLocation(clang_getCursorReferenced(call)));
+}
+
+/* A program may be the sum of a thousand strings, which become the arguments of one call. */
+static Node *translate_sum(Translator *translator, Node *node, CXCursor call)
+{
+    g_autoptr(GArray) sums = g_array_new(false, false, sizeof(CXCursor));
+    for (; is_library_sum(call); call = expression_core(clang_Cursor_getArgument(call, 0)))
+        g_array_append_val(sums, call);
+    for (unsigned i = sums->len; i-- > 0;) {
+        CXCursor sum = cursor_at(sums, i);
+        for (unsigned j = i + 1 == sums->len ? 0 : 1; j < 2; j++)
+            node_add(node, translate_library_argument(translator, clang_Cursor_getArgument(sum, j),
+                                                      parameter_type(clang_getCursorReferenced(sum), j)));
+    }
+    return node;
+}
+
 static Node *translate_direct_call(Translator *translator, CXCursor call, CXCursor function, CXCursor callee)
 {
     Node *node = new_call(translator, call, function);
     if (g_str_equal(node->text, "std::make_unique") || g_str_equal(node->text, "std::make_shared"))
         return wrap(translator, NODE_NEW,
                     translate_construction(translator, call, first_template_argument(clang_getCursorType(call))));
+    if (is_library_sum(call))
+        return translate_sum(translator, node, call);
     if (g_str_equal(node->text, "std::addressof"))
         return wrap(translator, NODE_ADDRESS, translate_expression(translator, clang_Cursor_getArgument(call, 0)));
 

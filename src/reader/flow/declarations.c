@@ -13,16 +13,6 @@ Location written_location(Translator *translator, CXCursor cursor)
     return location;
 }
 
-static const char *line_key(Location location)
-{
-    return intern_format("%s:%u", location.file, location.line);
-}
-
-void account_for(Translator *translator, Location location)
-{
-    g_hash_table_add(translator->lines, (void *)line_key(location));
-}
-
 /* After an error, clang takes a typedef of an unknown type for `int`. */
 const Type *valid_layout(Translator *translator, CXType type)
 {
@@ -82,46 +72,6 @@ const char *queue_function(Translator *translator, CXCursor function)
     return take_string(clang_getCursorUSR(function));
 }
 
-static ParameterKind parameter_kind(CXType type)
-{
-    type = clang_getCanonicalType(type);
-    if (type.kind == CXType_OCLSampler)
-        return PARAMETER_SAMPLER;
-    if ((type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW) || type.kind == CXType_Pipe)
-        return PARAMETER_IMAGE;
-    if (type.kind != CXType_Pointer)
-        return PARAMETER_VALUE;
-    const char *target = take_string(clang_getTypeSpelling(type_pointee(type)));
-    if (text_matches(target, "\\b__local\\b"))
-        return PARAMETER_LOCAL;
-    return text_matches(target, "\\b__(global|constant)\\b") ? PARAMETER_BUFFER : PARAMETER_VALUE;
-}
-
-static Node *describe_kernel(Translator *translator, CXCursor function)
-{
-    Node *kernel = new_node(translator, NODE_KERNEL);
-    Type *parameters = model_add_type(translator->flow->model, TYPE_STRUCT);
-    const char *name = cursor_qualified_name(function);
-    kernel->text = name ? name : cursor_name(function);
-    kernel->key = take_string(clang_Cursor_getMangling(function));
-    kernel->location = cursor_location(translator->scanner, function);
-    kernel->type = parameters;
-    if (clang_isInvalidDeclaration(function))
-        kernel->traits |= TRAIT_BROKEN;
-    scan_parameters(translator->scanner, function, parameters);
-    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(function); i++) {
-        CXCursor parameter = clang_Cursor_getArgument(function, i);
-        CXType type = clang_getCursorType(parameter);
-        if (clang_isInvalidDeclaration(parameter) || !valid_layout(translator, type))
-            kernel->traits |= TRAIT_BROKEN;
-        Node *kind = new_node(translator, NODE_NUMBER);
-        kind->number = parameter_kind(clang_getArgType(canonical_type_of(function), i));
-        node_add(kernel, kind);
-    }
-    type_pack_in_order(parameters);
-    return kernel;
-}
-
 Node *translate_kernel(Translator *translator, CXCursor function)
 {
     CXCursor definition = clang_getCursorDefinition(function);
@@ -142,6 +92,7 @@ Node *translate_variable(Translator *translator, CXCursor variable)
             node->type = valid_layout(translator, clang_getCursorType(variable));
             node->location = cursor_location(translator->scanner, variable);
         }
+        node->traits = type_is_text(clang_getCursorType(variable)) ? TRAIT_GIVES_TEXT : 0;
         return node;
     }
     if (!g_hash_table_contains(translator->locals, &variable))
@@ -274,6 +225,9 @@ static void translate_function(Translator *translator, CXCursor function)
         node_add(body, comment);
     if (function.kind == CXCursor_Constructor)
         add_initializers(translator, function, children, body);
+    if (clang_isStatement(last.kind) && translator->scanner->inventory->errors)
+        note_body(translator, node->location, last);
+    account_for_call(translator, node->location, node->text);
     if (clang_isStatement(last.kind))
         node_add(body, translate_statement(translator, last));
     node_add(translator->flow->top, node_add(node, body));
@@ -309,11 +263,12 @@ static void add_variable(Translator *translator, CXCursor variable)
         node_add(translator->flow->top, node_add(comment, translate_variable(translator, variable)));
 }
 
-/* libclang does not tell an OpenCL kernel from other functions, so all that a program exports are listed. */
+/* libclang shows of an OpenCL kernel only that it has an attribute. */
 static void add_function(Translator *translator, CXCursor function)
 {
     bool is_opencl = g_str_has_suffix(translator->scanner->options->source, ".cl");
-    if (is_kernel(function) || (is_opencl && clang_getCursorLinkage(function) == CXLinkage_External))
+    if (is_kernel(function) ||
+        (is_opencl && clang_Cursor_hasAttrs(function) && clang_getCursorLinkage(function) != CXLinkage_Internal))
         node_add(translator->flow->top, describe_kernel(translator, function));
     /* A lambda has to wait for the function whose variables it captures. */
     else if (translator->scanner->inventory->bodies && !is_lambda(function))
@@ -327,6 +282,21 @@ static bool names_record(CXCursor cursor)
             canonical_type_of(cursor).kind == CXType_Record);
 }
 
+static void note_declared(Translator *translator, CXCursor function)
+{
+    const char *name = cursor_name(function);
+    bool is_template = function.kind == CXCursor_FunctionTemplate || cursor_is_in_template(function);
+    if (is_template || !g_hash_table_contains(translator->declared, name))
+        g_hash_table_insert(translator->declared, (void *)name, GINT_TO_POINTER(is_template));
+}
+
+static enum CXChildVisitResult note_method(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData translator)
+{
+    if (cursor.kind == CXCursor_CXXMethod || cursor.kind == CXCursor_FunctionTemplate)
+        note_declared(translator, cursor);
+    return CXChildVisit_Continue;
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData translator)
 {
     if (clang_isPreprocessing(cursor.kind) || !is_projects(translator, cursor))
@@ -335,6 +305,10 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
         pass_over_comment(translator, cursor);
     if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec || cursor_is_record(cursor))
         return CXChildVisit_Recurse;
+    if (cursor_is_function(cursor) || cursor.kind == CXCursor_FunctionTemplate)
+        note_declared(translator, cursor);
+    if (cursor.kind == CXCursor_ClassTemplate)
+        clang_visitChildren(cursor, note_method, translator);
     if (cursor.kind == CXCursor_VarDecl)
         add_variable(translator, cursor);
     else if (cursor_is_function(cursor) && !cursor_is_in_template(cursor))
@@ -350,12 +324,6 @@ static enum CXChildVisitResult list_record(CXCursor cursor, G_GNUC_UNUSED CXCurs
         add_typed(translator, NODE_RECORD, cursor);
     return clang_isDeclaration(cursor.kind) && !cursor_is_function(cursor) ? CXChildVisit_Recurse
                                                                            : CXChildVisit_Continue;
-}
-
-static bool is_unaccounted(Translator *translator, Location location)
-{
-    return !g_hash_table_contains(translator->lines, line_key(location)) &&
-           flow_compiles_line(translator->flow, location.file, location.line);
 }
 
 /* A header that is included twice is left out as a whole the second time, so only its first inclusion counts. */
@@ -388,65 +356,71 @@ static void list_comments(Translator *translator, const Source *source)
     }
 }
 
-/* clang drops a call that has an error, so the text has to show it. A declaration has a type before its name. */
-static void list_lost_calls(Translator *translator, const Source *source)
+/* The text of a kernel in a string is in the generated source itself. */
+static GPtrArray *own_sources(const Translator *translator)
 {
-    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
-    Token before = {.kind = TOKEN_PUNCTUATION, .start = ";"}, name = before;
-    for (Token token; tokenizer_next_code(&tokenizer, &token); before = name, name = token) {
-        if (!token_is(token, "(") || name.kind != TOKEN_WORD ||
-            (before.kind == TOKEN_WORD && !token_is(before, "return") && !token_is(before, "else")))
-            continue;
-        const char *word = token_is(name, "setArg") ? intern("cl::Kernel::setArg") : token_text(name);
-        size_t offset = (size_t)(name.start - source->text);
-        Location location = {.file = source->path, .line = source_line_of(source, offset)};
-        if (!runtime_function_crosses(word) || !is_unaccounted(translator, location))
-            continue;
-        Node *lost = new_node(translator, NODE_LOST);
-        lost->text = word;
-        lost->location = location;
-        lost->location.column = (unsigned)(offset - source_offset(source, location.line)) + 1;
-        node_add(translator->flow->top, lost);
-    }
+    GPtrArray *sources = g_ptr_array_new();
+    const Inventory *inventory = translator->scanner->inventory;
+    FOR_EACH (const char, path, inventory->own)
+        if (source_get(path) && path != translator->own_file)
+            g_ptr_array_add(sources, (void *)source_get(path));
+    if (!inventory->bodies && source_get(translator->own_file))
+        g_ptr_array_add(sources, (void *)source_get(translator->own_file));
+    return sources;
+}
+
+static bool includes_opencl(const GPtrArray *files)
+{
+    FOR_EACH (const char, file, files)
+        if (g_str_has_suffix(file, "/cl.h"))
+            return true;
+    return false;
 }
 
 char *scan_flow(Scanner *scanner)
 {
-    g_autoptr(Flow) flow = flow_new(scanner->inventory->model);
+    const Inventory *inventory = scanner->inventory;
+    g_autoptr(Flow) flow = flow_new(inventory->model);
     g_autoptr(GHashTable) locals = cursor_set_new();
     g_autoptr(GHashTable) queued = cursor_set_new();
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) body_lines = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) commented = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(CXCursor));
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    Translator translator = {scanner,
-                             flow,
-                             locals,
-                             queued,
-                             functions,
-                             lines,
+    Translator translator = {.scanner = scanner,
+                             .flow = flow,
+                             .locals = locals,
+                             .queued = queued,
+                             .functions = functions,
+                             .lines = lines,
                              .commented = commented,
-                             .own_file = path_real(scanner->options->source)};
-    FOR_EACH (const char, path, scanner->inventory->own) {
-        const Source *source = source_get(path);
-        if (source && scanner->inventory->bodies)
-            g_ptr_array_add(sources, (void *)source);
-        if (source && strstr(source->text, "kabicheck:"))
-            g_hash_table_add(commented, (void *)path);
+                             .declared = declared,
+                             .body_lines = body_lines,
+                             .own_file = path_real(scanner->options->source),
+                             .holds_programs = includes_opencl(inventory->own) || includes_opencl(inventory->system)};
+    g_autoptr(GPtrArray) sources = own_sources(&translator);
+    g_autoptr(GHashTable) macros = macros_index(inventory->bodies && !inventory->errors ? NULL : sources);
+    translator.macros = macros;
+    FOR_EACH (const Source, source, sources) {
+        list_file(&translator, source->path);
+        if (strstr(source->text, "kabicheck:"))
+            g_hash_table_add(commented, (void *)source->path);
     }
     CXCursor top = clang_getTranslationUnitCursor(scanner->unit);
     clang_visitChildren(top, visit, &translator);
     for (unsigned i = 0; i < functions->len; i++)
         translate_function(&translator, cursor_at(functions, i));
-    if (translator.holds_programs || !scanner->inventory->bodies)
+    if (translator.holds_programs || !inventory->bodies)
         clang_visitChildren(top, list_record, &translator);
     FOR_EACH (const Source, source, sources) {
-        list_file(&translator, source->path);
-        if (g_hash_table_contains(commented, source->path))
+        if (!inventory->bodies)
+            list_hidden_kernels(&translator, source);
+        if (inventory->bodies && g_hash_table_contains(commented, source->path))
             list_comments(&translator, source);
-        if (scanner->inventory->errors)
-            list_lost_calls(&translator, source);
     }
+    if (inventory->bodies && inventory->errors)
+        list_lost_calls(&translator, sources);
     g_clear_pointer(&translator.lambda_calls, g_array_unref);
     char *nodes = flow_to_line(flow);
     flow->model = NULL;

@@ -15,6 +15,9 @@ static bool passes_argument_on(CXCursor call)
 {
     if (call.kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(call) != 1)
         return false;
+    /* Before C++17, a temporary is copied by a call that libclang gives no callee. */
+    if (clang_Cursor_isNull(clang_getCursorReferenced(call)) && canonical_type_of(call).kind == CXType_Record)
+        return are_same_type(clang_getCursorType(call), clang_getCursorType(clang_Cursor_getArgument(call, 0)));
     static const char *const names[] = {"move", "forward", "ref", "cref", "as_const", NULL};
     return g_strv_contains(names, cursor_name(call)) &&
            clang_Location_isInSystemHeader(clang_getCursorLocation(clang_getCursorReferenced(call)));

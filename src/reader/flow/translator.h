@@ -3,20 +3,24 @@
 
 #include "model/flow.h"
 #include "reader/scan/scanner.h"
+#include "text/source.h"
 
 typedef struct {
     Scanner *scanner;
     Flow *flow;
-    GHashTable *locals;    /* CXCursor -> its number */
-    GHashTable *queued;    /* cursors: the functions that were met */
-    GArray *functions;     /* CXCursor: those whose bodies are to be translated */
-    GHashTable *lines;     /* those that are accounted for */
-    GHashTable *commented; /* the files that may have a launch comment */
-    GArray *lambda_calls;  /* CXCursor: the call operators of lambdas that templates call; NULL until needed */
-    const char *own_file;  /* the generated source */
-    CXType result;         /* of the function at hand */
-    unsigned depth;        /* of the node at hand */
-    bool holds_programs;   /* the source gives a program's text to a runtime */
+    GHashTable *locals;     /* CXCursor -> its number */
+    GHashTable *queued;     /* cursors: the functions that were met */
+    GArray *functions;      /* CXCursor: those whose bodies are to be translated */
+    GHashTable *lines;      /* those that are accounted for */
+    GHashTable *commented;  /* the files that may have a launch comment */
+    GArray *lambda_calls;   /* CXCursor: the call operators of lambdas that templates call; NULL until needed */
+    GHashTable *macros;     /* without bodies, or after an error: a name -> its definitions */
+    GHashTable *declared;   /* the name of each of the project's functions -> whether a template has it */
+    GHashTable *body_lines; /* after an error: those inside the functions that were translated */
+    const char *own_file;   /* the generated source */
+    CXType result;          /* of the function at hand */
+    unsigned depth;         /* of the node at hand */
+    bool holds_programs;    /* the source may give buffers to a program that is built at run time */
 } Translator;
 
 static inline Node *new_node(Translator *translator, NodeKind kind)
@@ -53,8 +57,6 @@ static inline CXCursor cursor_at(const GArray *cursors, unsigned index)
 /* declarations.c */
 /* Of a macro's argument, this is where that is written. */
 Location written_location(Translator *translator, CXCursor cursor);
-/* Notes that the flow has the call of a runtime on this line, or needs no launch comment there. */
-void account_for(Translator *translator, Location location);
 /* NULL if its declaration did not compile. */
 const Type *valid_layout(Translator *translator, CXType type);
 /* Has the function translated, if the project defines it. Gives its key, or NULL if it is a library's. */
@@ -69,6 +71,29 @@ void name_member(Translator *translator, Node *node, CXCursor field);
 Node *translate_comment(Translator *translator, CXCursor statement);
 /* A comment above a struct is none of the flow's. */
 void pass_over_comment(Translator *translator, CXCursor declaration);
+
+/* lost_calls.c */
+/* Notes that the flow has the call of a runtime on this line, or needs no launch comment there. */
+void account_for(Translator *translator, Location location);
+/* The same for a call of the project's function of that name. */
+void account_for_call(Translator *translator, Location location, const char *name);
+bool is_unaccounted(Translator *translator, Location location);
+/* Notes the lines of the body of the function at that place. */
+void note_body(Translator *translator, Location location, CXCursor body);
+/* `sources` are Source. */
+void list_lost_calls(Translator *translator, const GPtrArray *sources);
+
+/* kernels.c */
+Node *describe_kernel(Translator *translator, CXCursor function);
+void list_hidden_kernels(Translator *translator, const Source *source);
+
+/* macros.c */
+/* `sources` are Source. */
+GHashTable *macros_index(const GPtrArray *sources);
+/* The crossing of a runtime that a word is, or that it holds as a macro; or NULL. */
+const char *macro_crossing(Translator *translator, const char *word);
+/* A NODE_MACROS for the parameter's type, or for what it points to. */
+Node *macros_of_parameter(Translator *translator, CXCursor function, unsigned index, bool of_target);
 
 /* statements.c */
 Node *translate_statement(Translator *translator, CXCursor statement);
@@ -90,6 +115,15 @@ CXCursor expression_core(CXCursor expression);
 
 /* sizes.c */
 unsigned constant_traits(CXCursor expression);
+
+/* bindings.c */
+/* A string of C or C++. */
+bool type_is_text(CXType type);
+/* The traits of an argument that its type gives it. */
+unsigned traits_of_type(CXType type);
+/* Gives the arguments of a runtime's function the types that it takes from them. */
+void add_runtime_types(Translator *translator, Node *node, CXCursor call, CXCursor function);
+bool are_same_type(CXType a, CXType b);
 
 /* calls.c */
 /* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */

@@ -15,9 +15,12 @@ static bool locate(Side *side, GError **error)
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     side_add_flags(side, flags);
     if (!flags_find(flags, FLAG_STANDARD))
-        strings_add(side->arguments, "-cl-std=CL2.0", NULL);
-    /* A driver defines this and clang does not, and shared headers test for it. */
-    strings_add(side->arguments, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__", NULL);
+        strings_add(side->arguments, "-cl-std=CL1.2", NULL);
+    /* clang reserves the word in every version, and the language only from 2.0 on. */
+    if (!flags_find(flags, FLAG_STANDARD) || strstr(flags_find(flags, FLAG_STANDARD), "CL1."))
+        strings_add(side->arguments, "-Dpipe=pipe_", NULL);
+    /* A driver defines these and clang does not. They are the device's, whatever the version of the language. */
+    strings_add(side->arguments, "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__=1", NULL);
     if (amd)
         strings_add(side->arguments, "-mcpu=gfx90a", NULL);
     strings_extend(side->scan_arguments, side->arguments);

@@ -1,0 +1,198 @@
+#include "compare/trials.h"
+
+#include "compare/buffers.h"
+
+static void trial_free(void *data)
+{
+    g_array_unref(((Trial *)data)->judgements);
+    g_free(data);
+}
+
+typedef struct {
+    const Call *call;
+    GPtrArray *trials;
+    GHashTable *by_identity;
+} Listing;
+
+static void add_judgement(Listing *listing, int64_t buffer, Judgement judgement)
+{
+    const Handle *handle = judgement.attempt->handle;
+    const char *kernel = handle ? handle->name : NULL;
+    char *identity =
+        g_strdup_printf("%p %p %d", (const void *)kernel, (const void *)judgement.attempt->passed, (int)buffer);
+    Trial *trial = g_hash_table_lookup(listing->by_identity, identity);
+    if (!trial) {
+        trial = g_new(Trial, 1);
+        *trial = (Trial){listing->call, kernel, buffer, .judgements = g_array_new(false, false, sizeof(Judgement))};
+        g_array_set_clear_func(trial->judgements, (GDestroyNotify)judgement_clear);
+        g_ptr_array_add(listing->trials, trial);
+    }
+    g_hash_table_insert(listing->by_identity, identity, trial);
+    g_array_append_val(trial->judgements, judgement);
+}
+
+static void add_definition(Listing *listing, const Attempt *attempt, const Definition *definition)
+{
+    Judgement judgement = arguments_judge(attempt, definition);
+    add_judgement(listing, NOT_CONSTANT, judgement);
+    if (judgement.faults->len || (attempt->kind != CALL_ARGUMENT && attempt->kind != CALL_ARRAY))
+        return;
+    int64_t last = NOT_CONSTANT;
+    FOR_EACH_VALUE (const Argument, argument, attempt->arguments) {
+        /* A typed pointer has been compared with all that it points to. */
+        bool is_typed = attempt->runtime != RUNTIME_OPENCL && argument->type &&
+                        type_resolve(argument->type)->kind == TYPE_POINTER &&
+                        type_is_record(type_resolve(argument->type)->target);
+        if (argument->index != last && !is_typed && argument->kind != ARGUMENT_NULL &&
+            buffer_crosses(attempt, definition, argument->index))
+            add_judgement(listing, argument->index, buffer_judge(listing->call, attempt, definition, argument->index));
+        last = argument->index;
+    }
+}
+
+static int by_kernel(const void *a, const void *b)
+{
+    return g_strcmp0((*(const Trial *const *)a)->kernel, (*(const Trial *const *)b)->kernel);
+}
+
+GPtrArray *trials_of(const Call *call, const GPtrArray *attempts)
+{
+    g_autoptr(GHashTable) by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Listing listing = {call, g_ptr_array_new_with_free_func(trial_free), by_identity};
+    FOR_EACH (const Attempt, attempt, attempts) {
+        const Handle *handle = attempt->handle;
+        Problem problem = handle && !handle->definitions->len ? handle->problem : attempt->problem;
+        if (handle && !problem.reason) {
+            FOR_EACH_VALUE (const Definition, definition, handle->definitions)
+                add_definition(&listing, attempt, definition);
+            problem = handle->problem;
+        }
+        if (problem.reason)
+            add_judgement(&listing, NOT_CONSTANT, (Judgement){attempt, .problem = problem});
+    }
+    g_ptr_array_sort(listing.trials, by_kernel);
+    return listing.trials;
+}
+
+static Outcome outcome_of(const Judgement *judgement)
+{
+    if (judgement->faults && judgement->faults->len)
+        return OUTCOME_DIFFERS;
+    return judgement->problem.reason ? OUTCOME_UNKNOWN : OUTCOME_AGREES;
+}
+
+/* One parameter of one version of a kernel, or all of them. */
+static char *version_identity(const Trial *trial, const Judgement *judgement)
+{
+    const Attempt *attempt = judgement->attempt;
+    int64_t index = attempt->kind <= CALL_BYTES && attempt->arguments->len
+                        ? g_array_index(attempt->arguments, Argument, 0).index
+                        : NOT_CONSTANT;
+    return g_strdup_printf("%p %d %d %d", (const void *)judgement->definition->kernel, attempt->kind, (int)index,
+                           (int)trial->buffer);
+}
+
+static bool differs_wherever_it_is_built(const Trial *trial, const Attempt *attempt)
+{
+    FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
+        if (judgement->attempt == attempt && outcome_of(judgement) != OUTCOME_DIFFERS)
+            return false;
+    return true;
+}
+
+/* A host that builds a kernel for floats and for doubles passes each in its turn. Which goes with which may not show,
+ * so such calls agree if each fits one version, and each version has a call that fits it. A version that lacks the
+ * kernel is not the one that the call gets. */
+static void weigh_versions(Trial *trial, GHashTable *served)
+{
+    const Judgement *first[OUTCOME_DIFFERS + 1] = {0}, *absent = NULL, *unserved = NULL, *alone = NULL;
+    FOR_EACH_VALUE (const Judgement, judgement, trial->judgements) {
+        Outcome outcome = outcome_of(judgement);
+        const Attempt *attempt = judgement->attempt;
+        if (attempt->handle && !attempt->handle->definitions->len)
+            absent = judgement;
+        else if (!first[outcome])
+            first[outcome] = judgement;
+        if (outcome != OUTCOME_DIFFERS)
+            continue;
+        g_autofree char *identity = version_identity(trial, judgement);
+        if (!g_hash_table_contains(served, identity))
+            unserved = judgement;
+        if (attempt->is_alone && attempt->arrival == ARRIVES_SURELY && differs_wherever_it_is_built(trial, attempt))
+            alone = judgement;
+    }
+    trial->outcome = OUTCOME_UNKNOWN;
+    if (alone || (first[OUTCOME_DIFFERS] && !first[OUTCOME_AGREES] && !first[OUTCOME_UNKNOWN])) {
+        trial->outcome = OUTCOME_DIFFERS;
+        trial->deciding = alone ? alone : first[OUTCOME_DIFFERS];
+    } else if (first[OUTCOME_UNKNOWN] || !first[OUTCOME_AGREES]) {
+        trial->deciding = first[OUTCOME_UNKNOWN] ? first[OUTCOME_UNKNOWN] : absent;
+        trial->problem = trial->deciding->problem;
+    } else if (unserved) {
+        trial->deciding = unserved;
+        trial->problem = (Problem){"it fits one version of its kernel and not another, and which it gets is not known",
+                                   g_array_index(unserved->faults, ArgumentFault, 0).message,
+                                   "give the macros that choose the version with -D or -U"};
+    } else {
+        trial->outcome = OUTCOME_AGREES;
+        trial->deciding = first[OUTCOME_AGREES];
+    }
+}
+
+static bool have_same_parameter_names(const Node *a, const Node *b)
+{
+    for (unsigned i = 0; i < type_member_count(a->type); i++)
+        if (!type_member_at(b->type, i) || type_member_at(a->type, i)->name != type_member_at(b->type, i)->name)
+            return false;
+    return type_member_count(a->type) == type_member_count(b->type);
+}
+
+/* A table may hold all of a program's kernels, of which a call is meant for a few. Those have parameters of one name.
+ */
+static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
+{
+    Arrival arrival = ARRIVES_PERHAPS;
+    FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
+        arrival = MAX(arrival, judgement->attempt->arrival);
+    bool others_differ = true, has_sibling = false;
+    FOR_EACH (const Trial, other, trials) {
+        if (other->kernel == trial->kernel)
+            continue;
+        others_differ &= other->buffer != trial->buffer || other->outcome == OUTCOME_DIFFERS;
+        has_sibling |=
+            other->outcome == OUTCOME_AGREES &&
+            have_same_parameter_names(other->deciding->definition->kernel, trial->deciding->definition->kernel);
+    }
+    return arrival == ARRIVES_SURELY || others_differ || (arrival == ARRIVES_IF_PICKED && has_sibling);
+}
+
+/* Where several kernels may get to a call, one that differs is an error only if the call is surely meant for it. */
+static void weigh_kernels(const GPtrArray *trials)
+{
+    g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+    FOR_EACH (Trial, trial, trials)
+        if (trial->outcome == OUTCOME_DIFFERS && !is_meant_for(trial, trials))
+            g_ptr_array_add(doubtful, trial);
+    FOR_EACH (Trial, trial, doubtful) {
+        trial->outcome = OUTCOME_UNKNOWN;
+        trial->problem = (Problem){
+            "it does not fit one of the kernels that its handle may hold, and a condition may keep them apart",
+            g_array_index(trial->deciding->faults, ArgumentFault, 0).message,
+            "name the kernel that it is for with '// kabicheck: launch KERNEL' above the call"};
+    }
+}
+
+void trials_weigh(const GPtrArray *lists)
+{
+    g_autoptr(GHashTable) served = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const GPtrArray, trials, lists)
+        FOR_EACH (const Trial, trial, trials)
+            FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
+                if (outcome_of(judgement) == OUTCOME_AGREES)
+                    g_hash_table_add(served, version_identity(trial, judgement));
+    FOR_EACH (const GPtrArray, trials, lists) {
+        FOR_EACH (Trial, trial, trials)
+            weigh_versions(trial, served);
+        weigh_kernels(trials);
+    }
+}

@@ -1,0 +1,11 @@
+/* Gives a handle the declarations of its kernel, by scanning each version of the programs that may have it. */
+#pragma once
+
+#include "link/callees.h"
+
+/* The scans, into which definitions point. They stay for the run. */
+typedef GHashTable Builds;
+
+Builds *builds_new(void);
+/* Gives each handle its definitions, or its problem. `flows` are those of the hosts, whose literals hold the texts. */
+void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, const GPtrArray *flows);
