@@ -19,7 +19,10 @@ LoneHost *lone_host_new(const Planner *planner, const Unit *unit, const Compilat
     bool required = !has_host(unit);
     if (!required && (device->listed || !unit->views->len || !unit_view(unit, 0)->side->named))
         return NULL;
-    const Compilation *source = project_as_host(planner->project, device->file);
+    Compilation *source = project_as_host(planner->project, device->file);
+    /* The options of an OpenCL program choose its headers for a host too. */
+    if (path_has_extension(device->file, "cl"))
+        source->search = device->search;
     g_autoptr(GPtrArray) names = sides_for_source(planner, source, unit->file);
     if (!names->len)
         return NULL;
