@@ -35,12 +35,12 @@ static void check_copyable(FileResult *file, Crossing crossing, const Copy *copy
 /* Which of several definitions a module holds is not known, so one that fits will do. */
 static CopyFault fault_of(const Attempt *attempt, const Definition **definition)
 {
-    CopyFault fault = {.problem = attempt->problem};
+    CopyFault fault = {.problem = attempt->problem.reason};
     if (!attempt->handle && !fault.problem)
         fault.problem = "its device variable is chosen at run time, or by a caller that was not found";
     if (fault.problem)
         return fault;
-    fault.problem = attempt->handle->problem;
+    fault.problem = problem_text(attempt->handle->problem);
     FOR_EACH_VALUE (const Definition, candidate, attempt->handle->definitions) {
         if (*definition && !fault.text)
             break;
@@ -65,7 +65,7 @@ static void compare_attempt(FileResult *file, const Call *call, const Attempt *a
         return;
     if (fault.problem) {
         crossing.status = CROSSING_NOT_FOLLOWED;
-        Finding *gap = file_add_gap(file, crossing, RULE_NOT_FOLLOWED, attempt->problem ? NULL : COPY_HELP);
+        Finding *gap = file_add_gap(file, crossing, RULE_NOT_FOLLOWED, attempt->problem.reason ? NULL : COPY_HELP);
         gap->name = crossing.variable;
         gap->member = attempt->copy ? attempt->copy->value_name : NULL;
         return;

@@ -40,7 +40,9 @@ static GPtrArray *candidates_by_name(FileResult *file)
         if (!model)
             continue;
         FOR_EACH (const Entity, entity, model->entities) {
-            if (!entity_is_type(entity))
+            /* A host's own `double2` is not OpenCL's. Where it is passed for that, the call compares the two. */
+            bool is_opencls = file_side(file, side)->family == intern("opencl") && entity->location.system;
+            if (!entity_is_type(entity) || (is_opencls && entity->kind == ENTITY_INSTANCE))
                 continue;
             Candidate *candidate = g_hash_table_lookup(known, entity->name);
             if (!candidate) {

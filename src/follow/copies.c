@@ -44,7 +44,7 @@ static const Node *declaration_at(const Value *address)
 static DeviceEnd symbol_given(Walker *walker, const Invoked *call, const Value *one, const Value *module)
 {
     DeviceEnd end = {.given = one};
-    Handle handle = {.declaration = declaration_at(one), .runtime = runtime_of(call->node->text), .is_pipeline = true};
+    Handle handle = {.declaration = declaration_at(one), .runtime = runtime_of(call->node->text), .is_variable = true};
     const Value *held = one->kind == VALUE_ADDRESS && !handle.declaration ? memory_stored(walker, one->place) : NULL;
     if (value_is_one(held, VALUE_ADDRESS) && declaration_at(held)) {
         handle.declaration = declaration_at(held);

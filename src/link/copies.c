@@ -18,7 +18,7 @@ void copies_add_calls(const Followed *followed)
         }
         Attempt *attempt = call_add_attempt(call, CALL_COPY, fact->source->side);
         attempt->copy = copy;
-        attempt->problem = fact->problem;
+        attempt->problem.reason = fact->problem;
         attempt->handle = copy && copy->variable->name ? copy->variable : NULL;
     }
 }

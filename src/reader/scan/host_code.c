@@ -28,7 +28,7 @@ static void list_copies_with_memory(Scanner *scanner)
     HostSource source = {.file = scanner->options->source, .flow = flow, .errors = inventory->errors};
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_ptr_array_add(sources, &source);
-    Followed followed = follow_calls(sources);
+    Followed followed = follow_calls(sources, NULL);
     FOR_EACH (const Fact, fact, followed.facts) {
         const Copy *found = fact->api == API_COPIES ? fact->data : NULL;
         if (!found || found->variable)
