@@ -25,9 +25,9 @@ typedef struct {
     const Plan *plan;
     Policy *policy;
     const GPtrArray *units;
-    Prober *prober;        /* or NULL */
-    FileListener listener; /* or NULL */
-    GPtrArray *order;      /* the units, as they are begun */
+    Prober *prober; /* or NULL */
+    FileListener listener;
+    GPtrArray *order; /* the units, as they are begun */
     PeerScans *peer_scans;
     GMutex lock;         /* for all below */
     GHashTable *results; /* Unit -> FileResult */
@@ -106,7 +106,7 @@ static void tell_listener(Batch *batch)
         const FileResult *file = g_hash_table_lookup(batch->results, batch->order->pdata[batch->told]);
         if (!file)
             return;
-        batch->listener(batch->settings, file);
+        batch->listener.take(file, batch->listener.context);
     }
 }
 
@@ -130,7 +130,7 @@ static void check_in_batch(void *data, void *context)
     g_hash_table_insert(batch->results, data, file);
     FOR_EACH (const Finding, finding, file->findings)
         batch->has_stopped |= batch->plan->stops_at_mismatch && finding_is_mismatch(finding);
-    if (batch->listener)
+    if (batch->listener.take)
         tell_listener(batch);
 }
 

@@ -4,9 +4,12 @@
 #include "plan/plan.h"
 
 /* Is given files that are finished, one at a time, and in the same order on every run. */
-typedef void (*FileListener)(const Settings *settings, const FileResult *file);
+typedef struct {
+    void (*take)(const FileResult *file, void *context); /* or NULL */
+    void *context;
+} FileListener;
 
-/* `listener` may be NULL. It is not called for the last file, with which the whole run is known. */
+/* The listener is not called for the last file, with which the whole run is known. */
 Run *check_plan(const Settings *settings, const Plan *plan, FileListener listener);
 /* Checks other units than the plan's under its policy, with no probe. The trial of a fix does so on an edited copy. */
 Run *check_units(const Settings *settings, const Plan *plan, const GPtrArray *units);

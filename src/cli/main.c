@@ -18,10 +18,14 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* They live until the program ends, which frees a large run quicker than we could. */
-static Project *project;
-static Plan whole_plan;
-static Run *run;
+/* What the steps make, each from those before it. */
+typedef struct {
+    Settings settings;
+    Project *project; /* NULL if the task needs none */
+    Plan plan;
+    EarlyReport early;
+    Run *run; /* NULL if the task checks nothing */
+} Work;
 
 static void prepare_process(void)
 {
@@ -46,23 +50,25 @@ static void start_jobs(const Settings *settings)
         store_open();
 }
 
-static bool check(const Settings *settings, const Plan *plan, GError **error)
+static bool check(Work *work, GError **error)
 {
-    FileListener listener = output_takes_findings_early(settings) ? output_findings : NULL;
-    run = check_plan(settings, plan, listener);
+    const Settings *settings = &work->settings;
+    work->early.settings = settings;
+    work->run = check_plan(settings, &work->plan, output_listener(&work->early));
     g_autoptr(GString) product = g_string_new("");
     if (settings->task == TASK_DIFF || settings->task == TASK_FIX)
-        mend(product, settings, project, plan, run);
-    if (settings->task == TASK_ASSERTS && run_summarize(run).verdict != VERDICT_ERROR)
-        report_asserts(product, run);
+        mend(product, settings, work->project, &work->plan, work->run);
+    if (settings->task == TASK_ASSERTS && !run_summarize(work->run).has_failure)
+        report_asserts(product, work->run);
     progress_stop();
     bool has_product = settings->task == TASK_DIFF || settings->task == TASK_ASSERTS;
-    return output_write(settings, run, has_product ? product : NULL, error);
+    return output_write(&work->early, work->run, has_product ? product : NULL, error);
 }
 
 /* `answer` gets the output of a task that makes no report. */
-static bool carry_out(const Settings *settings, GString *answer, GError **error)
+static bool carry_out(Work *work, GString *answer, GError **error)
 {
+    const Settings *settings = &work->settings;
     switch (settings->task) {
     case TASK_HELP:
         command_line_describe(answer);
@@ -79,63 +85,71 @@ static bool carry_out(const Settings *settings, GString *answer, GError **error)
         break;
     }
     if (plan_needs_project(settings)) {
-        project = project_open(settings, error);
-        if (!project)
+        work->project = project_open(settings, error);
+        if (!work->project)
             return false;
     }
     if (settings->task == TASK_INIT)
-        return init_write(answer, settings, project, error);
-    const Plan *plan = &whole_plan;
-    if (!plan_make(&whole_plan, settings, project, error))
+        return init_write(answer, settings, work->project, error);
+    const Plan *plan = &work->plan;
+    if (!plan_make(&work->plan, settings, work->project, error))
         return false;
     if (settings->only_if_reached && !plan->units->len && !plan->errors->len && !(plan->census && plan->census->len))
         return true;
     if (settings->task != TASK_PLAN)
-        return guard_outputs(settings, project, plan, error) && check(settings, plan, error);
+        return guard_outputs(settings, work->project, plan, error) && check(work, error);
     report_plan(answer, plan, settings->jobs);
     return true;
 }
 
 /* A CI job uploads the report whatever the status, so a check that ends before it has one still writes one. */
-static int fail(const Settings *settings, const char *message)
+static int fail(const Work *work, const char *message)
 {
+    const Settings *settings = &work->settings;
     output_error(message);
-    if (!run && settings->task == TASK_CHECK && settings->format != FORMAT_TEXT &&
-        guard_allows_early_report(settings, project))
+    if (!work->run && settings->task == TASK_CHECK && settings->format != FORMAT_TEXT &&
+        guard_allows_early_report(settings, work->project))
         output_write_failure(settings, message);
     return VERDICT_ERROR;
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+/* Gives the exit status. */
+static int run_program(Work *work, char **words)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) answer = g_string_new("");
+    const Settings *settings = &work->settings;
     int64_t started = g_get_real_time();
-    prepare_process();
-    Settings read;
-    const Settings *settings = &read;
-    if (!settings_read(&read, argv + 1, &error))
-        return fail(settings, error->message);
+    if (!settings_read(&work->settings, words, &error))
+        return fail(work, error->message);
     start_jobs(settings);
-    Replay replay = replay_begin(settings, argv + 1, started);
+    Replay replay = replay_begin(settings, words, started);
     Verdict verdict = VERDICT_MATCH;
-    if (hook_run(settings, argv + 1, &verdict) || replay_earlier(&replay, &verdict)) {
+    if (hook_run(settings, words, &verdict) || replay_earlier(&replay, &verdict)) {
         scratch_remove();
         return (int)verdict;
     }
     if (!settings->verbose)
         progress_start(output_progress());
-    bool done = carry_out(settings, answer, &error);
+    bool done = carry_out(work, answer, &error);
     progress_stop();
     done = done && output_print(answer, &error);
     scratch_remove();
     store_trim();
     if (!done)
-        return fail(settings, error->message);
-    if (!run)
+        return fail(work, error->message);
+    if (!work->run)
         return settings->only_if_reached && !answer->len ? STATUS_NOT_REACHED : VERDICT_MATCH;
     /* A compile database may lead to another root, whose files the replay has not listed. */
-    if (project && project->tree->root == settings->config->root)
-        replay_keep(&replay, run);
-    return (int)run_summarize(run).verdict;
+    if (work->project && work->project->tree->root == settings->config->root)
+        replay_keep(&replay, work->run);
+    return (int)run_summarize(work->run).verdict;
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    prepare_process();
+    /* The end of the process frees a large run quicker than we could. With exit(), LeakSanitizer still sees it here. */
+    Work work = {0};
+    exit(run_program(&work, argv + 1));
 }

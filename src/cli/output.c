@@ -143,31 +143,22 @@ static bool write_file(const Settings *settings, const Run *run, GError **error)
     return written;
 }
 
-/* The text report, if a part of it has been printed already. */
-static TextReport *begun;
-static GHashTable *told_failures;
-
-/* Later steps may still accept a finding, or add its fix, and --show begins with the layouts. */
-bool output_takes_findings_early(const Settings *settings)
+static void print_findings(const FileResult *file, void *context)
 {
-    bool text = settings->format == FORMAT_TEXT || settings->output;
-    return text && settings->task == TASK_CHECK && !settings->write_baseline && !settings->show;
-}
-
-void output_findings(const Settings *settings, const FileResult *file)
-{
-    if (!begun) {
-        begun = text_report_new(style_for(settings, STDOUT_FILENO));
-        told_failures = g_hash_table_new(NULL, NULL);
+    EarlyReport *early = context;
+    const Settings *settings = early->settings;
+    if (!early->text) {
+        early->text = text_report_new(style_for(settings, STDOUT_FILENO));
+        early->failures = g_hash_table_new(NULL, NULL);
     }
     g_autoptr(GString) failures = g_string_new("");
-    report_early_failures(failures, file, style_for(settings, STDERR_FILENO), told_failures);
+    report_early_failures(failures, file, style_for(settings, STDERR_FILENO), early->failures);
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     FOR_EACH (Finding, finding, file->findings)
         if (!finding_is_suppressed(finding))
             g_ptr_array_add(findings, finding);
     g_autoptr(GString) text = g_string_new("");
-    text_report_add(begun, text, findings);
+    text_report_add(early->text, text, findings);
     if (!text->len && !failures->len)
         return;
     progress_hide();
@@ -177,16 +168,27 @@ void output_findings(const Settings *settings, const FileResult *file)
     progress_unhide();
 }
 
-bool output_write(const Settings *settings, const Run *run, const GString *product, GError **error)
+/* Later steps may still accept a finding, or add its fix, and --show begins with the layouts. */
+FileListener output_listener(EarlyReport *early)
 {
+    const Settings *settings = early->settings;
+    bool is_text = settings->format == FORMAT_TEXT || settings->output;
+    if (!is_text || settings->task != TASK_CHECK || settings->write_baseline || settings->show)
+        return (FileListener){0};
+    return (FileListener){.take = print_findings, .context = early};
+}
+
+bool output_write(const EarlyReport *early, const Run *run, const GString *product, GError **error)
+{
+    const Settings *settings = early->settings;
     g_autoptr(GString) errors = g_string_new("");
     g_autoptr(GString) report = g_string_new("");
-    report_remaining_failures(errors, run, style_for(settings, STDERR_FILENO), told_failures);
+    report_remaining_failures(errors, run, style_for(settings, STDERR_FILENO), early->failures);
     Format format = settings->output ? FORMAT_TEXT : settings->format;
     if (product)
         report_text(errors, run, style_for(settings, STDERR_FILENO));
-    else if (begun)
-        text_report_finish(begun, report, run);
+    else if (early->text)
+        text_report_finish(early->text, report, run);
     else
         report_writers[format](report, run, style_for(settings, STDOUT_FILENO));
     disarm(report, format);
