@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define KABICHECK_VERSION "0.1.0"
+#define KABICHECK_VERSION "0.2.0"
 
 /* Each error carries a message for the user. One that a caller tells apart has a code too: no code reads a message. */
 #define KABICHECK_ERROR g_quark_from_static_string("kabicheck")
