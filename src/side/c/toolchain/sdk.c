@@ -111,18 +111,26 @@ static Sdk sdk_of_compiler(Vendor vendor, const char *compiler)
     return sdk;
 }
 
+/* NULL if none is set. Many images set CUDA_HOME to the usual place, which must not outrank the user's PATH. */
+static const char *variable_in_force(Vendor vendor)
+{
+    const Places *place = &places[vendor];
+    if (text_matches(g_getenv(place->variables[0]), "."))
+        return place->variables[0];
+    const char *second = g_getenv(place->variables[1]);
+    bool is_idle = !text_matches(second, ".") || (vendor == VENDOR_NVIDIA && g_str_equal(second, place->usual[0]));
+    return is_idle ? NULL : place->variables[1];
+}
+
 static const char *variable_name(Vendor vendor)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(places[vendor].variables); i++)
-        if (text_matches(g_getenv(places[vendor].variables[i]), "."))
-            return places[vendor].variables[i];
-    return vendor == VENDOR_AMD ? "ROCM_PATH" : "CUDA_PATH";
+    const char *usual = vendor == VENDOR_AMD ? "ROCM_PATH" : "CUDA_PATH";
+    return variable_in_force(vendor) ? variable_in_force(vendor) : usual;
 }
 
 static const char *variable_of(Vendor vendor)
 {
-    const char *value = g_getenv(variable_name(vendor));
-    return value && *value ? value : NULL;
+    return variable_in_force(vendor) ? g_getenv(variable_in_force(vendor)) : NULL;
 }
 
 /* No other SDK takes the place of the one that the user's variable names. */
