@@ -125,7 +125,8 @@ configure() {
     small_project
     write build/flags.rsp '"-DWIDE"'
     write solver.f90 ''
-    printf '\xef\xbb\xbf[\r\n%s,\r\n%s,\r\n%s]' \
+    printf '\xef\xbb\xbf[\r\n%s,\r\n%s,\r\n%s,\r\n%s]' \
+        '{"directory": "..", "file": "run.hip", "command": "hipcc -c run.hip"}' \
         '{"directory": ".", "file": "../main.cpp", "arguments": ["c++", "@flags.rsp", "-c", "../main.cpp"]}' \
         '{"directory": "..", "file": "solver.f90", "command": "gfortran -c solver.f90"}' \
         '{"directory": "..", "file": "generated.cpp", "command": "c++ -c generated.cpp"}' >build/compile_commands.json
@@ -183,4 +184,64 @@ END
         '__global__ void run(Params params) {}' >k.cu
     check_json 0 --sides nvcc-host,nvcc k.cu -- -O3
     reports '[.files[].types[].name]' '["Params"]'
+}
+
+@test "cl.exe's flags are read, and its layouts are a gap until the host's target is given" {
+    small_project
+    database main.cpp 'cl.exe /nologo /D WIDE /W4 /c main.cpp' run.hip "$HIP run.hip"
+    check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":8,"amdgcn":4}'
+    database main.cpp 'cl.exe /c main.cpp' run.hip "$HIP run.hip"
+    check 2 "${QUICK[@]}"
+    says "--host-target x86_64-pc-windows-msvc"
+    check 0 "${QUICK[@]}" --host-target x86_64-pc-windows-msvc
+}
+
+@test "an MPI wrapper is asked what it adds" {
+    small_project
+    write ../bin/mpicxx '#!/bin/sh' 'echo g++ -DWIDE -lmpi'
+    chmod +x ../bin/mpicxx
+    database main.cpp "mpicxx -c main.cpp" run.hip "$HIP run.hip"
+    PATH=$PWD/../bin:$PATH check_json 1 "${QUICK[@]}"
+    last_is_at '{"host":8,"amdgcn":4}'
+}
+
+@test "a compiler that is not installed is a gap only where a layout asks for it" {
+    small_project
+    database main.cpp "/nowhere/clang++ -s -fno-such-thing -c main.cpp" run.hip "$HIP run.hip"
+    check 0 "${QUICK[@]}" --strict
+    sed -i 's/ifdef WIDE/if __clang_major__ > 99/' params.h
+    check 2 "${QUICK[@]}"
+    says "'__clang_major__', a macro of the build's compiler"
+}
+
+@test "a flag that is left out of any host that meets a device is a gap" {
+    small_project
+    cp main.cpp second.cpp
+    database main.cpp "g++ -c main.cpp" second.cpp "g++ -frandomize-layout-seed=1 -c second.cpp" run.hip "$HIP run.hip"
+    check 2 "${QUICK[@]}"
+    says "the flag '-frandomize-layout-seed=1' was left out"
+}
+
+@test "of the device sources with no entry, one that the program calls is checked, and the others are left out" {
+    small_project
+    write main.cpp '#include "params.h"' 'void start(Params);' 'int main() { start(Params()); }'
+    write start.hip '#include "params.h"' 'void start(Params) {}'
+    write optional.hip 'void test_it() { broken }'
+    database main.cpp "g++ -c main.cpp" run.hip "$HIP run.hip"
+    check_json 0 "${QUICK[@]}"
+    checks run.hip start.hip
+}
+
+@test "a device source in which nothing crosses does not fail the project" {
+    small_project
+    write helpers.hip '__attribute__((device)) int twice(int n) { return 2 * n; }'
+    check 0 --sides hip-host,amdgcn --builtin-headers
+}
+
+@test "of many architectures, those are compiled that the source tells apart" {
+    write run.cu '#if __CUDA_ARCH__ >= 860 && __CUDA_ARCH__ < 900' '#endif' '__global__ void run(int) {}'
+    database run.cu "nvcc $(printf -- '-gencode arch=compute_%s,code=sm_90 ' 75 80 86 87 89 90 100) -c run.cu"
+    check 0 --plan --builtin-headers
+    [[ $(grep -o 'sm_[0-9]*' <<<"$output" | xargs) == "sm_75 sm_86 sm_100" ]] || fail "expected three architectures"
 }

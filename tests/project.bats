@@ -80,12 +80,12 @@ device_sources() {
     done
 }
 
-@test "other files are counted and not compiled" {
+@test "other files are not compiled" {
     small_project
     write broken.cpp '#error not for kabicheck'
     write main.cpp '#include "params.h"' 'this is no C++'
     check 0 "${QUICK[@]}"
-    says "2 other files are not GPU code"
+    never_says broken.cpp
 }
 
 @test "host sources that agree are compiled once, and one that sets a header up differently is checked too" {
@@ -170,7 +170,7 @@ device_sources() {
     kernel a.hip params.h
     kernel b.hip params.h
     check 2 "${QUICK[@]}"
-    says "'a.hip' and 1 other file do not compile"
+    says "2 files cannot be checked for the error above about sdk/types.h"
     says "flags: [-IFOLDER]"
     [[ $(grep -c 'help:' <<<"$output") == 1 ]] || fail "expected one cause"
 }
@@ -239,7 +239,7 @@ device_sources() {
     kernel b.hip b.h B
     write main.cpp '#include "a.h"' '#include "b.h"'
     check 0 "${QUICK[@]}" --no-cache -v
-    says "2 types match"
+    says "2 of 2 crossings match"
     [[ $(grep -c -- -femit-class-debug-always <<<"$output") == 1 ]] || fail "expected one run of g++"
 }
 
@@ -247,7 +247,7 @@ device_sources() {
     write params.h 'struct Params { float2 uv; };'
     write run.hip '#include <hip/hip_runtime.h>' '#include "params.h"'
     write main.cpp '#include "params.h"'
-    check_json 0 --builtin-headers
+    check_json 2 --builtin-headers
     reports '[.findings[] | [.rule, .location.file]]' '[["partly-checked","main.cpp"]]'
 }
 
@@ -325,4 +325,25 @@ device_sources() {
     write b.h '__global__ void b() {}'
     check_json 0 "${QUICK[@]}"
     checks a.h b.h
+}
+
+@test "a copied library's tests are not the project's" {
+    small_project
+    write third_party/sorter/tests/check.hip broken
+    check 0 "${QUICK[@]}"
+    says "'third_party/sorter/tests/check.hip' was not checked"
+}
+
+@test "a header with one vendor's types is not failed for the other's sides" {
+    write job.h 'struct Job { hipStream_t stream; int count; };'
+    check_json 0 --builtin-headers job.h
+    reports '[.files[0].sides[] | select(.status == "skipped") | .name]' '["cuda-host","nvptx"]'
+}
+
+@test "a source that needs an older CUDA is told so" {
+    need_nvcc
+    nvcc --version | grep -qE 'release 1[2-9]' || skip "this nvcc still has texture references"
+    write old.cu 'texture<float, 2> image;' '__global__ void run(int) {}'
+    check 2
+    says "this needs CUDA 11 or older"
 }

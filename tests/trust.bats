@@ -16,10 +16,9 @@ spy_never_ran() {
     small_project
     spy tools/g++
     database main.cpp "tools/g++ -c main.cpp"
-    check 0 "${QUICK[@]}"
+    check 2 "${QUICK[@]}"
     says "it lies inside the work tree; --trust-compiler"
     spy_never_ran
-    check 1 "${QUICK[@]}" --strict
     check_json 0 "${QUICK[@]}" --trust-compiler 'tools/*'
     finds
     grep -q kabicheck-unit "$BATS_TEST_TMPDIR/calls"
@@ -29,7 +28,7 @@ spy_never_ran() {
     small_project
     spy ../outside/helper
     database main.cpp "../outside/helper -c main.cpp"
-    check 0 "${QUICK[@]}"
+    check 2 "${QUICK[@]}"
     says "its name is not that of a known compiler"
     spy_never_ran
     spy ../outside/x86_64-linux-gnu-g++-12
@@ -47,14 +46,19 @@ spy_never_ran() {
     write .kabicheck.yaml 'version: 1'
     spy ../tools/g++
     spy ../tools/ccache
+    spy ../tools/mpicxx
     spy ../../outside/helper
     ln -s ../../outside/helper g++
     ln -s "$PWD/../tools" ../../outside/tools
-    for compiler in ../tools/g++ ./g++ ../../outside/tools/g++ "../tools/ccache g++" "env PATH=../tools g++"; do
+    for compiler in ../tools/g++ ./g++ ../../outside/tools/g++; do
+        database main.cpp "$compiler -c main.cpp"
+        check 2 "${QUICK[@]}"
+    done
+    for compiler in "../tools/ccache g++" "env PATH=../tools g++" ../tools/mpicxx; do
         database main.cpp "$compiler -c main.cpp"
         check 0 "${QUICK[@]}"
-        spy_never_ran
     done
+    spy_never_ran
 }
 
 @test "nvcc's -ccbin is vetted as a compiler" {
@@ -62,12 +66,12 @@ spy_never_ran() {
     spy tools/g++
     for option in "-ccbin tools/g++" "--compiler-bindir=tools"; do
         database main.cpp "nvcc $option -c main.cpp"
-        check 0 "${QUICK[@]}"
+        check 2 "${QUICK[@]}"
         says "it lies inside the work tree"
         spy_never_ran
     done
     write .kabicheck.yaml 'side-flags: {nvcc: [-ccbin, tools/g++]}'
-    check 0 "${QUICK[@]}"
+    check 2 "${QUICK[@]}"
     says "the flag '-ccbin tools/g++' was left out"
 }
 
@@ -78,7 +82,7 @@ LOADERS=(-fplugin=planted.so "-Xclang -load -Xclang planted.so" -Bplanted "-B pl
 
 never_reach_a_compiler() {
     spy ../outside/g++
-    check_json 0 "${QUICK[@]}" --no-cache --side-compiler "host=$PWD/../outside/g++"
+    check_json 2 "${QUICK[@]}" --no-cache --side-compiler "host=$PWD/../outside/g++"
     finds partly-checked
     says "the flag '-fplugin=planted.so' was left out"
     says "the flag '-Xclang -load' was left out"
@@ -128,7 +132,8 @@ never_reach_a_compiler() {
     # shellcheck disable=SC2016
     local name='$(touch planted);`touch planted`.cpp'
     cp main.cpp "$name"
-    database "$name" "g++ -DWIDE=\$(touch\\ planted) -MD -MF planted -Wp,-MD,planted -o planted -save-temps -c; touch planted"
+    database "$name" "g++ -DWIDE=\$(touch\\ planted) -MD -MF planted -Wp,-MD,planted -o planted -save-temps -c; touch planted" \
+        run.hip "hipcc --offload-arch=gfx90a -c run.hip"
     check_json 1 "${QUICK[@]}"
     last_is_at '{"host":8,"amdgcn":4}'
     [[ -z $(find .. -name 'planted*') ]]
@@ -144,7 +149,7 @@ never_reach_a_compiler() {
     (mkdir ../elsewhere && cd ../elsewhere && small_project)
     spy tools/g++
     database ../elsewhere/main.cpp "tools/g++ -c ../elsewhere/main.cpp"
-    check 0 "${QUICK[@]}" -p build
+    check 2 "${QUICK[@]}" -p build
     says "it lies inside the work tree"
     check 2 "${QUICK[@]}"
     says "names no source under"

@@ -103,6 +103,12 @@ GPtrArray *sides_for_source(const Planner *planner, const Compilation *source, c
     return names;
 }
 
+/* Each side searches that by itself, or has the stand-ins in its place. */
+static bool is_the_sdks_folder(const char *folder)
+{
+    return folder && (folder == sdk_find(VENDOR_NVIDIA)->include || folder == sdk_find(VENDOR_AMD)->include);
+}
+
 /* Another compiler than the build's gets only the flags that all understand. */
 static void add_build(Side *side, const Compilation *source)
 {
@@ -115,7 +121,7 @@ static void add_build(Side *side, const Compilation *source)
         bool portable = flag_is(flag, FLAG_FOR_ANY) ||
                         (same_language && kind->family && !kind->run_time && flag_is(flag, FLAG_FOR_SAME_LANGUAGE));
         const char *value = flag_takes_next_word(flag) ? source->flags->pdata[++i] : NULL;
-        if (same_compiler || portable)
+        if ((same_compiler || portable) && !is_the_sdks_folder(flag_folder(flag)))
             strings_add(side->flags, flag, value, NULL);
     }
     g_autoptr(GPtrArray) architectures = side_kind_architectures(kind, source->architectures);

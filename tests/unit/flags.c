@@ -108,7 +108,7 @@ static void a_repository_gives_layout_flags(void)
                     "-fno-rtti -fpack-struct=4 -march=armv8+sve -Xarch_device -DA --sysroot=/opt/root | ");
     g_assert_cmpstr(vetted("-Wp,-MD,a.d,-DA -Xpreprocessor -DB -Xclang -include -Xclang pch.h"), ==,
                     "-DA -DB -includepch.h | ");
-    g_assert_cmpstr(vetted("-fstack-protector -fsanitize=address -Xlinker -z --param a=1 -mllvm -amdgpu-x=1 "
+    g_assert_cmpstr(vetted("-fstack-protector -fsanitize=undefined -Xlinker -z --param a=1 -mllvm -amdgpu-x=1 "
                            "-Xclang -fno-pch-timestamp -Xcuda-ptxas -O3"),
                     ==, " | ");
 }

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define COPY_NAME "kabicheck-copy"
+
 /* A larger file is data, which a build only reads. */
 enum { LARGEST_COPIED = 4 << 20 };
 
@@ -88,8 +90,8 @@ bool work_copy_make(WorkCopy *copy, const char *top, const char *kept, GError **
     const char *folder = scratch_folder(error);
     if (!folder)
         return false;
-    *copy =
-        (WorkCopy){.top = top, .prefix = path_join(folder, "copy"), .build = path_join(folder, "build"), .kept = kept};
+    *copy = (WorkCopy){
+        .top = top, .prefix = path_join(folder, COPY_NAME), .build = path_join(folder, "build"), .kept = kept};
     if (g_mkdir(copy->build, 0700) != 0)
         return fail_to_write(copy->build, error);
     /* A folder above the project may be closed to listing, so the project is also copied by its own name. */
@@ -99,7 +101,9 @@ bool work_copy_make(WorkCopy *copy, const char *top, const char *kept, GError **
 
 char *work_copy_restore_paths(const WorkCopy *copy, const char *text)
 {
-    GString *restored = g_string_new(text);
+    /* Meson names a source by the way to it from the build folder. */
+    g_autofree char *absolute = g_regex_replace_literal(pattern("(\\.\\./)+" COPY_NAME), text, -1, 0, "", 0, NULL);
+    GString *restored = g_string_new(absolute);
     g_string_replace(restored, copy->prefix, "", 0);
     g_string_replace(restored, copy->build, path_join(copy->kept, "build"), 0);
     return g_string_free(restored, false);

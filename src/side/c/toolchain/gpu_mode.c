@@ -127,8 +127,11 @@ static bool choose_headers(Side *side, GError **error)
  * its SDK is. */
 void gpu_mode_add_scan_arguments(Side *side)
 {
-    if (side->kind->vendors_own)
+    if (side->kind->vendors_own) {
         nvcc_add_environment_flags(side->flags);
+        /* Older code includes headers that only declared functions, and are gone. */
+        strings_add_once(side->last_folders, path_join(sdk_builtin_folder(), "missing"));
+    }
     Side scanned = *side;
     const Compiler *own = compiler_identify(own_clang(), true, NULL);
     if (own) {
