@@ -107,7 +107,7 @@ static const Row rows[] = {
     {"-f*", FEATURE, NULL},
     {"-X*", FLAG_FORWARDS, NULL},
     {"-B* -specs -wrapper --config", FLAG_TAKES_VALUE | FLAG_RUNS_CODE, NULL},
-    {"-fplugin* -load -plugin* -add-plugin", FLAG_RUNS_CODE, NULL},
+    {"-fplugin* -fpass-plugin -load -plugin* -add-plugin", FLAG_RUNS_CODE, NULL},
     {"-Wp,* -module* -multi* -mig* -mt-* -gencode -gcc-* -gpu* -Obj*", 0, NULL},
 };
 /* clang-format on */

@@ -123,7 +123,6 @@ static void a_repository_loads_and_runs_nothing(void)
                                    "-wrapper a",
                                    "--config a",
                                    "-fpass-plugin=a.so",
-                                   "-mllvm -load=a",
                                    "--sysroot=tools",
                                    "-D@a",
                                    "--cuda-path=/no-such-checkout/cuda",
@@ -132,11 +131,11 @@ static void a_repository_loads_and_runs_nothing(void)
                                    "-O2,-B.",
                                    "-std=c++17,-B.",
                                    "-cl-a=@b",
-                                   "-fdump-tree-all=a",
-                                   "-module-dependency-dir",
-                                   "-fsanitize-ignorelist=a"};
+                                   "-module-dependency-dir"};
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
         g_assert_cmpstr(vetted(refused[i]), ==, intern_format(" | %s", refused[i]));
+    /* These are left out too, and cannot bear on layout. */
+    g_assert_cmpstr(vetted("-mllvm -load=a -fdump-tree-all=a -fsanitize-ignorelist=a -s"), ==, " | ");
 }
 
 static void a_compiler_runs_by_its_name_and_place(void)

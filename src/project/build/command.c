@@ -114,7 +114,7 @@ static void look_through_mpi(GPtrArray *words, const char *folder, const Trust *
     g_autoptr(GPtrArray) question = g_ptr_array_new();
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     strings_add(question, path, "-show", NULL);
-    const char *answer = path ? text_capture(program_answer(question, NULL), "\\A(.*)") : NULL;
+    const char *answer = path ? text_capture(program_answer(question, NULL), "(.+)\\s*\\z") : NULL;
     if (!answer || !words_split(shown, answer, NULL) || !shown->len || !command_names_compiler(shown->pdata[0])) {
         words->pdata[0] = (void *)intern(text_matches(path_name(wrapper), "\\Ampi[ig]?c[cx]\\b") ? "cc" : "c++");
         return;

@@ -58,7 +58,8 @@ static unsigned last_cuda_with(const char *errors)
         {11, "\\b(texture|surface)\\W* is not a template|no template named '(texture|surface)'|"
              "cuda(Un)?[Bb]ind(Texture|Surface)|textureReference"},
         {12, "cudaDeviceProp\\W* has no member|no member named \\S+ in 'cudaDeviceProp'|cudaThread(Synchronize|Exit)|"
-             "cudaMemLocation|CUctxCreateParams|cuCtxCreate_v4|thrust\\W* has no member "
+             "(CUB|Thrust|libcu..) requires at least C..17|cudaMemLocation|CUctxCreateParams|cuCtxCreate_v4|thrust\\W* "
+             "has no member "
              "\\W(unary_function|binary_function|identity)|"
              "cub\\W* has no member \\W(Max|Min|Sum|Equality|\\w+InputIterator)\\b"},
     };
