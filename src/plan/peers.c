@@ -64,7 +64,7 @@ static bool has_nearer_main(const Links *all, const Compilation *source, const C
 
 static bool are_two_programs(const Links *all, const Compilation *a, const Compilation *b)
 {
-    return has_nearer_main(all, a, b) && has_nearer_main(all, b, a);
+    return !compilations_can_link(a, b) || (has_nearer_main(all, a, b) && has_nearer_main(all, b, a));
 }
 
 /* Those of the candidates that are nearest to the source. */
