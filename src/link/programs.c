@@ -16,6 +16,8 @@ unsigned files_nearness(const char *a, const char *b)
 /* A program's kernels are often a target of their own, beside it. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b)
 {
+    if (!compilations_can_link(a, b))
+        return 0;
     return a->target && a->target == b->target ? SAME_TARGET : files_nearness(a->file, b->file);
 }
 
@@ -30,7 +32,7 @@ bool sources_are_related(const Compilation *a, const Compilation *b)
     bool shares = path_folder(a->file) == path_folder(b->file) || (a->target && a->target == b->target);
     FOR_EACH (const char, file, compilation_reach(a)->files)
         shares = shares || reach_has(compilation_reach(b), file);
-    return shares && (a->file == b->file || !source_has_main(a) || !source_has_main(b));
+    return shares && compilations_can_link(a, b) && (a->file == b->file || !source_has_main(a) || !source_has_main(b));
 }
 
 GPtrArray *programs_divide(const GPtrArray *sources)
@@ -118,6 +120,8 @@ static unsigned nearest_of(const Programs *programs, const Compilation *source, 
 
 static bool are_apart(const Programs *programs, const Compilation *host, const Compilation *device, const char *header)
 {
+    if (!compilations_can_link(host, device))
+        return true;
     unsigned nearness = sources_nearness(host, device);
     return nearest_of(programs, device, g_hash_table_lookup(programs->hosts, header)) > nearness &&
            nearest_of(programs, host, g_hash_table_lookup(programs->devices, header)) > nearness;
@@ -207,7 +211,7 @@ GPtrArray *programs_naming(const Programs *programs, const Compilation *device)
     GPtrArray *hosts = g_ptr_array_new();
     FOR_EACH (const char, name, names)
         FOR_EACH (Compilation, host, g_hash_table_lookup(programs->strings, name))
-            if (!g_ptr_array_find(hosts, host, NULL))
+            if (compilations_can_link(host, device) && !g_ptr_array_find(hosts, host, NULL))
                 g_ptr_array_add(hosts, host);
     if (!hosts->len && device->languages == LANGUAGE_BIT(LANGUAGE_OPENCL))
         add_only_declarers(programs, device, hosts);
