@@ -17,7 +17,7 @@ static const Tree *tree;
 static bool only_prints(const Settings *settings)
 {
     bool writes = settings->output || settings->write_baseline || settings->probe_bundle;
-    bool whole_project = !settings->files->len && !settings->changed;
+    bool whole_project = !settings->files->len && !settings->changed && !settings->build;
     return settings->task == TASK_CHECK && whole_project && !writes && !settings->probe && !settings->against->len;
 }
 
@@ -57,6 +57,7 @@ static void add_project(GPtrArray *parts, const Settings *settings)
     g_autoptr(GPtrArray) names = strings_of_set(tree->by_name);
     FOR_EACH (const char, name, names)
         strings_extend(parts, g_hash_table_lookup(tree->by_name, name));
+    strings_extend(parts, tree->build_files);
     strings_extend(parts, tree->borrowed);
     strings_extend(parts, tree->notes);
 }

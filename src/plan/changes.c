@@ -162,9 +162,10 @@ static bool is_setting(const Settings *settings, const char *file)
     if ((config->path && file == path_real(config->path)) || file == config->baseline ||
         strings_contain(config->responses, file))
         return true;
-    return text_matches(path_name(file),
+    return tree_is_build_file(file) ||
+           text_matches(path_name(file),
                         "\\A(\\.kabicheck.*|\\.git(modules|ignore)|\\.pre-commit-config\\.yaml|compile_commands\\.json|"
-                        "CMakeLists\\.txt|meson\\.build|(GNUm|M|m)akefile.*|setup\\.py|.*\\.(rsp|cmake|mk))\\z");
+                        ".*\\.rsp)\\z");
 }
 
 /* A folder or a shader that is gone leaves no trace of what it held or served. */

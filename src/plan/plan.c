@@ -43,7 +43,7 @@ static void plan_lone_file(Planner *planner, const char *file)
 static bool is_read_by_project(const Planner *planner, const char *file)
 {
     const Settings *settings = planner->settings;
-    if (!planner->project || settings->database)
+    if (!planner->project || settings->database || planner->project->learnt)
         return planner->project != NULL;
     FOR_EACH_VALUE (const FilePair, pair, settings->config->pairs)
         if (pair->host == file || pair->device == file)
@@ -172,7 +172,7 @@ bool plan_needs_project(const Settings *settings)
 {
     if (!names_files(settings))
         return true;
-    if (settings->alone || settings->database)
+    if (settings->alone || settings->database || settings->build)
         return !settings->alone;
     const char *root = settings->config->root;
     if (!settings->config->path && !path_exists(path_join(root, ".git")))

@@ -76,6 +76,4 @@ void views_add(const Planner *planner, Unit *unit, const Compilation *source, co
         insert_view(unit, planner_share_view(planner, view));
     }
     add_ambiguities(planner, unit, source);
-    FOR_EACH (const char, message, source->warnings)
-        warnings_add(unit->warnings, planner->project->database, 1, message);
 }
