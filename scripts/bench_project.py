@@ -186,14 +186,32 @@ def includes(*names: str) -> str:
     return "".join(f"#include <{name}>\n" for name in dict.fromkeys(names))
 
 
-def write_project(root: Path, vendor: Vendor) -> Project:
-    def write(name: str, text: str) -> None:
+def command_for(name: str, compiler: tuple[str, ...]) -> list[str]:
+    return [*compiler, "-O2", "-std=c++17", "-Iinclude", "-o", "build/object.o", "-c", name]
+
+
+def write_repository(root: Path, files: dict[str, str], commands: list[list[str]]) -> None:
+    database = [{"directory": str(root), "file": command[-1], "arguments": command} for command in commands]
+    for name, text in (files | {"build/compile_commands.json": json.dumps(database, indent=1), ".gitignore": "build/\n"}).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
+    subprocess.run(["git", "init", "-q"], cwd=root, check=True)
+    commit(root)
+
+
+def commit(root: Path) -> None:
+    subprocess.run(["git", "add", "."], cwd=root, check=True)
+    subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-qnm", "edit"],
+                   cwd=root, check=True)
+
+
+def write_project(root: Path, vendor: Vendor) -> Project:
+    files: dict[str, str] = {}
+    write = files.__setitem__
 
     def source(name: str, text: str, compiler: tuple[str, ...]) -> list[str]:
         write(name, text)
-        return [*compiler, "-O2", "-std=c++17", "-Iinclude", "-o", "build/object.o", "-c", name]
+        return command_for(name, compiler)
 
     write("include/sim/vectors.h", VECTORS.format(v=vendor))
     write("include/sim/params.h", PARAMS.format())
@@ -215,9 +233,64 @@ def write_project(root: Path, vendor: Vendor) -> Project:
         write(f"app/part{module}/record.h", OTHER_HEADER.format(n=module))
         functions = "".join(OTHER_FUNCTION.format(n=n, k=k, module=module) for k in range(2, 22))
         others.append(source(f"app/part{module}/file{n}.cpp", '#include "record.h"\n' + functions, ("g++",)))
-    database = [{"directory": str(root), "file": command[-1], "arguments": command} for command in devices + hosts + others]
-    write("build/compile_commands.json", json.dumps(database, indent=1))
-    write(".gitignore", "build/\n")
-    subprocess.run(["git", "init", "-q"], cwd=root, check=True)
-    subprocess.run(["git", "add", "."], cwd=root, check=True)
+    write_repository(root, files, devices + hosts + others)
+    return Project(root, devices, hosts)
+
+
+THRUST = """#include <thrust/device_vector.h>
+#include <thrust/{algorithm}.h>
+#include <thrust/transform.h>
+#include <cub/cub.cuh>
+#include "sim/stage{n}.h"
+
+namespace sim {{
+struct Tile{n} {{ int first; int length; float weight; }};
+struct Weigh{n} {{
+    Tile{n} tile;
+    __host__ __device__ float operator()(const Particle &particle) const {{ return particle.mass * tile.weight; }}
+}};
+
+// Sums the masses of a block.
+template <int Width> __global__ void totals{n}(Params params, Stage{n} stage) {{
+    using Reduce = cub::BlockReduce<float, Width>;
+    __shared__ typename Reduce::TempStorage storage;
+    float sum = Reduce(storage).Sum(params.particles[blockIdx.x * Width + threadIdx.x].mass);
+    if (threadIdx.x == 0) stage.totals->energy = sum;
+}}
+
+__global__ void drift{n}(Params params, Tile{n} tile) {{
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    for (int k = 0; k < 3; k++) params.particles[i].place.at[k] += params.particles[i].speed.at[k] * 0.25f;
+}}
+
+float step{n}(const Params &params, const Stage{n} &stage, thrust::device_vector<Particle> &particles) {{
+    Tile{n} tile{{0, int(params.count), 1.0f}};
+    thrust::device_vector<float> masses(particles.size());
+    drift{n}<<<params.count / 256, 256>>>(params, tile);
+    totals{n}<128><<<params.count / 128, 128>>>(params, stage);
+    thrust::transform(particles.begin(), particles.end(), masses.begin(), Weigh{n}{{tile}});
+    {call}
+}}
+}}
+"""
+THRUST_CALLS = {
+    "reduce": "return thrust::reduce(masses.begin(), masses.end());",
+    "sort": "thrust::sort(masses.begin(), masses.end());\n    return masses[0];",
+    "scan": "thrust::inclusive_scan(masses.begin(), masses.end(), masses.begin());\n    return masses.back();",
+    "extrema": "return *thrust::max_element(masses.begin(), masses.end());",
+}
+
+
+def write_thrust_project(root: Path) -> Project:
+    """Four sources that use Thrust and CUB, whose headers take most of the time of each compile."""
+    vendor = vendors("clang")[0]
+    files = {"include/sim/vectors.h": VECTORS.format(v=vendor), "include/sim/params.h": PARAMS.format()}
+    devices, hosts = [], []
+    for n, (algorithm, call) in enumerate(THRUST_CALLS.items()):
+        files[f"include/sim/stage{n}.h"] = STAGE.format(n=n)
+        files[f"gpu/step{n}.cu"] = THRUST.format(n=n, algorithm=algorithm, call=call)
+        files[f"scenes/scene{n}.cpp"] = HOST.format(n=n, stage=n, includes=includes("vector"))
+        devices.append(command_for(f"gpu/step{n}.cu", vendor.device_command))
+        hosts.append(command_for(f"scenes/scene{n}.cpp", ("g++",)))
+    write_repository(root, files, devices + hosts)
     return Project(root, devices, hosts)

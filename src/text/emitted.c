@@ -153,6 +153,17 @@ Emitted *emitted_parse(const GString *text, const Side *side, const char *folder
     return emitted;
 }
 
+const char *emitted_file_as_opened(const EmittedFile *file, const char *scratch)
+{
+    if (!path_is_within(file->spelt, scratch))
+        return file->spelt;
+    /* Only the first link is ours. */
+    const char *link = file->spelt;
+    while (path_folder(link) != scratch && link != scratch)
+        link = path_folder(link);
+    return path_join(path_real(link), file->spelt + strlen(link));
+}
+
 void emitted_free(Emitted *emitted)
 {
     statements_free(emitted->cut);

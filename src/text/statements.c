@@ -11,6 +11,7 @@ typedef struct {
     bool has_parameters, in_operator, in_initializer, in_member_initializers;
     int initializer_angles; /* the same, or comparisons, after a '=' */
     bool awaits_name;       /* that of a typedef of a pointer to a function */
+    bool in_requirements;   /* the next braces are those of "requires requires (T t) { t.a; }" */
     bool is_typedef, is_namespace, is_using, has_default;
 } Head;
 
@@ -98,6 +99,9 @@ static void take_word(Head *head, Token word)
 {
     static const char *const class_keys[] = {"struct", "class", "union", "enum", NULL};
     static const char *const deducing[] = {"constexpr", "consteval", "auto", "decltype", NULL};
+    head->in_requirements =
+        token_is(word, "requires") &&
+        (token_is(head->previous, "requires") || token_is(head->previous, "&") || token_is(head->previous, "|"));
     if (is_one_of(word, class_keys) && !head->has_parameters) {
         head->is_scoped = head->is_enum;
         head->is_enum |= token_is(word, "enum");
@@ -137,7 +141,9 @@ static bool starts_body(const Head *head)
 static void open_brace(Cutter *cutter, Token brace)
 {
     Head *head = &cutter->head;
-    if (starts_body(head)) {
+    if (head->in_requirements) {
+        head->in_requirements = false;
+    } else if (starts_body(head)) {
         head->statement.body = brace.start;
     } else if (head->in_class_head && !head->in_initializer) {
         head->statement.kind = STATEMENT_TYPE;

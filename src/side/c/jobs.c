@@ -6,6 +6,7 @@
 #include "jobs/dependencies.h"
 #include "jobs/store.h"
 #include "model/harness_names.h"
+#include "side/c/sliced.h"
 
 #include <unistd.h>
 
@@ -94,13 +95,13 @@ static void add_dependencies(const Job *job, const char *rule_file, GPtrArray *f
     }
 }
 
-static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, const char *rule_file)
+static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more)
 {
     if (!store_folder())
         return NULL;
     g_autoptr(GPtrArray) read = g_ptr_array_copy(inventory->system, NULL, NULL);
     strings_extend(read, inventory->linked);
-    add_dependencies(job, rule_file, read);
+    strings_extend(read, more);
     g_autoptr(GPtrArray) own = g_ptr_array_copy(inventory->own, NULL, NULL);
     g_autoptr(GPtrArray) system = g_ptr_array_new();
     const char *scratch = path_folder(job->folder);
@@ -239,13 +240,11 @@ static bool is_sources_fault(const Job *job, const char *errors)
            !text_matches(errors, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
 }
 
-static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
+/* `read` holds the files that are known to be read, besides those that the compiler lists. */
+static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, GPtrArray *read, GBytes **dependencies,
+                            GError **error)
 {
-    Invocation call = job->request;
-    call.folder = job->folder;
-    if (job->saves)
-        call.precompiled = job->saves;
-    bool ready = side_invoke(job->side, &call, error);
+    bool ready = side_invoke(side, &call, error);
     g_auto(Command) command = call.command;
     g_auto(Output) output = {0};
     if (!ready || !process_run(&command, &output, error))
@@ -254,7 +253,7 @@ static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
     if (output.status) {
         g_string_append_printf(result, "%s%s", output.err->str, output.out->str);
         if (result->len == 1)
-            g_string_append_printf(result, "%s ended with status %d", path_name(job->side->tool), output.status);
+            g_string_append_printf(result, "%s ended with status %d", path_name(side->tool), output.status);
     } else {
         g_autoptr(GBytes) product = read_product(job, &call, error);
         if (!product)
@@ -264,11 +263,43 @@ static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
     if (output.status || call.goal == GOAL_PREPROCESS)
         resolve_links(job, result);
     /* A failure is kept only if it is the source's fault, and all that the compiler read is known. */
-    bool files_known = (call.dependencies && path_exists(call.dependencies)) || job->side->can.exact_scan ||
+    bool files_known = (call.dependencies && path_exists(call.dependencies)) || side->can.exact_scan ||
                        !job->inventory->compiler_tests;
+    add_dependencies(job, call.dependencies, read);
     if (files_known && (!output.status || is_sources_fault(job, result->str)))
-        *dependencies = collect_dependencies(job, job->inventory, call.dependencies);
+        *dependencies = collect_dependencies(job, job->inventory, read);
     return take_text(&result);
+}
+
+static bool slice_will_do(const Job *job, const char *result)
+{
+    /* Bodies are skipped only once the whole text has been refused. */
+    if (job->request.skip_bodies)
+        return true;
+    if (*result == REFUSED) {
+        process_remark("the slice does not compile, so the whole text is tried: %s",
+                       text_capture(result + 1, "(.*error.*|\\z)"));
+        return false;
+    }
+    g_autoptr(Model) host_pass = job->side->kind->role == ROLE_HOST ? model_from_line(result + 1) : NULL;
+    return !host_pass || !slice_leaves_doubt(host_pass);
+}
+
+static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
+{
+    Invocation call = job->request;
+    call.folder = job->folder;
+    if (job->saves)
+        call.precompiled = job->saves;
+    g_auto(Sliced) sliced = {0};
+    if (slice_may_serve(job->side, call.goal) && sliced_prepare(&sliced, job->side, &call)) {
+        g_autoptr(GBytes) result = run_compiler(job, &sliced.side, sliced.call, sliced.read, dependencies, NULL);
+        if (result && slice_will_do(job, g_bytes_get_data(result, NULL)))
+            return g_steal_pointer(&result);
+        g_clear_pointer(dependencies, g_bytes_unref);
+    }
+    g_autoptr(GPtrArray) read = g_ptr_array_new();
+    return run_compiler(job, job->side, call, read, dependencies, error);
 }
 
 static GBytes *work(void *context, GBytes **dependencies, GError **error)
@@ -312,7 +343,10 @@ static bool run_compile(Job *job, Built *built, GError **error)
 {
     const Invocation *request = &job->request;
     g_autoptr(GPtrArray) parts = reader_command(job->side, "compile");
-    strings_add(parts, side_fingerprint(job->side), intern_format("%d %d", request->goal, request->skip_bodies), NULL);
+    strings_add(
+        parts, side_fingerprint(job->side),
+        intern_format("%d %d %d", request->goal, request->skip_bodies, slice_may_serve(job->side, request->goal)),
+        NULL);
     strings_extend(parts, request->extra);
     /* PATH is no part of a key, but it chooses the compiler that nvcc calls. */
     if (job->side->kind->vendors_own && path_find_program("gcc"))

@@ -131,15 +131,13 @@ static GString *write_digests(const Job *job, const Emitted *emitted)
     return answer;
 }
 
-static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, int64_t started)
+static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, const char *folder, int64_t started)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     g_autoptr(GPtrArray) system = g_ptr_array_new();
     FOR_EACH (const EmittedFile, file, emitted->files) {
-        /* nvcc reaches folders through links in the scratch folder, which will be gone. */
-        const char *path = path_is_within(file->spelt, job->folder) ? file->path : file->spelt;
         if (is_input(job, file))
-            strings_add(file->system ? system : own, path, NULL);
+            strings_add(file->system ? system : own, emitted_file_as_opened(file, folder), NULL);
     }
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
     return dependencies_collect(
@@ -160,7 +158,7 @@ static GBytes *work(void *context, GBytes **dependencies, GError **error)
     if (folder && output.out->len && !text_matches(output.err->str, "fatal error|internal compiler error")) {
         g_autoptr(Emitted) emitted = emitted_parse(output.out, job->side, folder, job->folder);
         result = job->headers ? excerpt_write(emitted, job->headers) : write_digests(job, emitted);
-        *dependencies = collect_dependencies(job, emitted, started);
+        *dependencies = collect_dependencies(job, emitted, folder, started);
     }
     scratch_release(job->folder);
     return result ? g_string_free_to_bytes(result) : NULL;

@@ -2,6 +2,7 @@
  * names of our own: folders are reached through links, and definitions stand in a generated header. */
 #include "side/c/toolchain/toolchain.h"
 
+#include "base/hash.h"
 #include "base/scratch.h"
 #include "jobs/store.h"
 
@@ -103,19 +104,25 @@ static bool locate(Side *side, GError **error)
     return true;
 }
 
-/* A plain name in the call's folder that leads to the path. */
+/* A plain name in the call's folder that leads to the path. An earlier step of the job may have made it. */
 static const char *link_to(const Invocation *call, const char *path, const char *name, GError **error)
 {
-    if (symlink(path, path_join(call->folder, name)) == 0)
+    if (symlink(path, path_join(call->folder, name)) == 0 || errno == EEXIST)
         return name;
     (void)FAIL(error, "cannot make a link in %s: %s", call->folder, g_strerror(errno));
     return NULL;
 }
 
+static bool write_anew(const Invocation *call, const char *name, const char *text, GError **error)
+{
+    (void)unlink(path_join(call->folder, name));
+    return scratch_write(call->folder, name, text, error) != NULL;
+}
+
 static bool add_folder(Invocation *call, const char *option, const char *folder, GError **error)
 {
     GPtrArray *arguments = call->command.arguments;
-    const char *link = link_to(call, folder, intern_format("folder%u", arguments->len), error);
+    const char *link = link_to(call, folder, intern_format("folder%" G_GINT64_MODIFIER "x", hash_text(folder)), error);
     if (g_str_equal(option, "-I") || g_str_equal(option, "-isystem"))
         strings_add(arguments, option, link, NULL);
     else if (link)
@@ -146,6 +153,9 @@ static bool add_flag(Invocation *call, const char *flag, bool is_value, GString 
         return FAIL(error, "nvcc would hand the flag '%s' to a shell, so it is not passed on", flag);
     else if (!is_value && nvcc_standard(flag))
         strings_add(arguments, "-std", nvcc_standard(flag), NULL);
+    else if (!is_value && call->goal == GOAL_LAYOUTS && call->nvcc_step == NVCC_ON_SLICE &&
+             text_matches(flag, "\\A-O[1-3]\\z"))
+        return true;
     else if (!is_value && call->goal == GOAL_LAYOUTS && text_matches(flag, "\\A-O[1-3]\\z"))
         /* It defines the same macros, and takes half the time over the host's code. */
         strings_add(arguments, "-Xcompiler", "-Og", NULL);
@@ -177,7 +187,7 @@ static bool add_flags(const Side *side, Invocation *call, GError **error)
     }
     /* Through the host compiler, so that it comes before cuda_runtime.h, as -D does. */
     strings_add(call->command.arguments, "-Xcompiler", "-imacros,kabicheck-definitions.h", NULL);
-    return scratch_write(call->folder, "kabicheck-definitions.h", definitions->str, error) != NULL;
+    return write_anew(call, "kabicheck-definitions.h", definitions->str, error);
 }
 
 static bool invoke(const Side *side, Invocation *call, GError **error)
@@ -191,7 +201,16 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
     if (!add_flags(side, call, error))
         return false;
     strings_add(arguments, "-w", "--diag-suppress", "265", "-Xcompiler", "-fno-access-control", NULL);
-    if (call->goal == GOAL_PREPROCESS) {
+    /* The guards of the headers that nvcc includes unasked: before the text, and for its launch stubs. */
+    if (call->nvcc_step == NVCC_ON_SLICE)
+        strings_add(arguments, "-Xcompiler", "-D__CUDA_RUNTIME_H__,-D__COMMON_FUNCTIONS_H__", NULL);
+    if (call->nvcc_step == NVCC_BEFORE_SLICE) {
+        strings_add(arguments, "-E", NULL);
+        if (!device)
+            strings_add(arguments, "-Xcompiler", "-U__CUDA_ARCH__,-UCUDA_DOUBLE_MATH_FUNCTIONS", NULL);
+        if (!side->compiler->clang_major)
+            strings_add(arguments, "-Xcompiler", "-ftrack-macro-expansion=0", NULL);
+    } else if (call->goal == GOAL_PREPROCESS) {
         /* nvcc -E is the device pass. */
         strings_add(arguments, "-E", "-Xcompiler", device ? "-dD" : "-dD,-U__CUDA_ARCH__", NULL);
     } else if (device) {
@@ -212,8 +231,10 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         strings_add(arguments, "-Xptxas", "--version", NULL);
     }
     strings_extend(arguments, call->extra);
-    strings_add(arguments, "-o", path_name(call->product), side_source_name(side), NULL);
-    return scratch_write(call->folder, side_source_name(side), call->text, error) != NULL;
+    if (call->nvcc_step != NVCC_BEFORE_SLICE)
+        strings_add(arguments, "-o", path_name(call->product), NULL);
+    strings_add(arguments, side_source_name(side), NULL);
+    return write_anew(call, side_source_name(side), call->text, error);
 }
 
 const Toolchain nvcc_toolchain = {locate, invoke};

@@ -1,0 +1,25 @@
+/* nvcc parses a source three times, and most of that text is a library's. So it gets only a slice of what its own
+ * preprocessor emitted: see text/slice.h. A slice is never the judge of an error. If it does not compile, the whole
+ * text is compiled. */
+#pragma once
+
+#include "model/layout.h"
+#include "side/side.h"
+
+typedef struct {
+    Side side;       /* it has no flag that the preprocessor has obeyed already */
+    Invocation call; /* yet to be invoked */
+    GString *text;
+    GPtrArray *read; /* the files, as the preprocessor opened them */
+} Sliced;
+
+void sliced_clear(Sliced *sliced);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sliced, sliced_clear)
+
+/* False for another compiler or goal, and if KABICHECK_WHOLE_SOURCES is set. */
+bool slice_may_serve(const Side *side, Goal goal);
+/* Preprocesses the call's text in its folder, and slices it. False if that fails. */
+bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call);
+/* Whether a host pass launches an instance that the slice's device pass lacks. Device code that the slice left out may
+ * make it, so only the whole text can tell. */
+bool slice_leaves_doubt(const Model *host_pass);
