@@ -26,12 +26,20 @@ typedef enum {
     GOAL_CODE,       /* optimised device code: PTX from NVIDIA's compilers; from clang, what `extra` asks for */
 } Goal;
 
+/* See side/c/sliced.h. */
+typedef enum {
+    NVCC_WHOLE,
+    NVCC_BEFORE_SLICE, /* GOAL_PREPROCESS prints the text, without its #defines */
+    NVCC_ON_SLICE,     /* the text is preprocessed, and holds what it needs of the runtime's header */
+} NvccStep;
+
 /* One run of a side's compiler. */
 typedef struct {
     Goal goal;
-    const char *text;        /* the source */
-    bool skip_bodies;        /* only after side_prepare_to_skip_bodies() */
-    bool both_passes;        /* of nvcc's host pass: the run gives the device pass's layouts too */
+    const char *text; /* the source */
+    bool skip_bodies; /* only after side_prepare_to_skip_bodies() */
+    bool both_passes; /* of nvcc's host pass: the run gives the device pass's layouts too */
+    NvccStep nvcc_step;
     const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
     const char *precompiled; /* the path of a precompiled header to use, or to write; or NULL */
     const char *folder;      /* an empty scratch folder to work in */
