@@ -73,6 +73,16 @@ write_c_source() {
     check 0 a.cpp "${NVPTX[@]}" -DON_GPU
 }
 
+@test "a header that may declare for the target makes no device source of its includers" {
+    git init -q .
+    printf '%s\n' '#ifdef ON_GPU' '#define DEVICE _Pragma("omp declare target")' '#endif' >portable.h
+    echo '#include "portable.h"' >other.c
+    write_c_source
+    check 0 --plan
+    says "a.c: a device source"
+    never_says "other.c: a device source"
+}
+
 @test "each compiler's flags for offloading choose the sides" {
     write_c_source
     database a.c clang -fopenmp -fopenmp-targets=amdgcn-amd-amdhsa -Xopenmp-target=amdgcn-amd-amdhsa -march=gfx908

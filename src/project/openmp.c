@@ -70,14 +70,16 @@ static bool may_offload_unasked(const Compilation *source)
     return compiler && !compiler->clang_major;
 }
 
-/* Where the build does not say that it offloads, a header under some condition is no evidence. */
+/* Portable code has such pragmas under a condition in a header that all sources include. Unless the build says that it
+ * offloads, only a region of the source's own is then evidence. */
 static bool has_device_code(const Compilation *source)
 {
     const Reach *reach = compilation_reach(source);
-    if (openmp_has_device_code(source_get(source->file)))
+    bool (*shows_it)(const Source *) = source->offloads ? openmp_may_have_device_code : openmp_has_device_code;
+    if (openmp_first_region(source_get(source->file)) || shows_it(source_get(source->file)))
         return true;
     FOR_EACH (const Include, include, source->offloads ? reach->includes : reach->certain)
-        if (openmp_has_device_code(source_get(include->path)) ||
+        if (shows_it(source_get(include->path)) ||
             (source->offloads && text_matches(include->name, OFFLOADING_LIBRARIES)))
             return true;
     return false;

@@ -1,5 +1,9 @@
 #include "report/asserts.h"
 
+#include "base/path.h"
+#include "side/c/toolchain/bodies.h"
+#include "text/source.h"
+
 #include <inttypes.h>
 
 /* NVRTC has no offsetof and no header to take it from. Compilers warn of offsetof in a class with bases, and answer. */
@@ -63,7 +67,8 @@ static bool agreed(const FileResult *file, const Subject *subject, Measure measu
     for (unsigned i = 0; i < file->sides->len; i++) {
         const Layout *layout = &subject->layouts[i];
         Field field = {0};
-        if (!layout->type)
+        /* A shader's members have other names. That they match is why the host's numbers are asserted. */
+        if (!layout->type || (subject->block && file_side(file, i)->role == ROLE_DEVICE))
             continue;
         if (member && (!type_find_field(layout->type, member, &field) || field.member->bit_size || field.hidden))
             return false;
@@ -94,9 +99,9 @@ static void put_type(GString *out, const FileResult *file, const Subject *subjec
 {
     const Type *type = NULL;
     for (unsigned i = 0; !type; i++)
-        type = subject->layouts[i].type;
+        if (!subject->block || file_side(file, i)->role == ROLE_HOST)
+            type = subject->layouts[i].type;
     g_autofree char *quoted = g_strescape(subject->name, NULL);
-    g_string_append_c(out, '\n');
     uint64_t value = 0;
     if (agreed(file, subject, MEASURE_SIZE, NULL, &value))
         g_string_append_printf(out, "KABICHECK_ASSERT(sizeof(%s) == %" PRIu64 ", \"size of %s\");\n", spelling, value,
@@ -123,6 +128,56 @@ static const char *spelling_for(const FileResult *file, const Subject *subject)
     return spelling && !strchr(spelling, '<') ? spelling : subject->public_alias;
 }
 
+/* The host's struct that fills a block, or NULL. */
+static const Entity *host_record(const FileResult *file, const Subject *subject, bool *is_c)
+{
+    for (unsigned i = 0; i < file->sides->len; i++) {
+        const SideResult *side = file_side(file, i);
+        *is_c = side->c_language;
+        FOR_EACH (const Entity, entity, side->role == ROLE_HOST && side->model ? side->model->entities : NULL)
+            if (entity->kind == ENTITY_RECORD && entity->type == subject->layouts[i].type)
+                return entity;
+    }
+    return NULL;
+}
+
+/* A struct with no name of its own is listed under its typedef, or its first variable. */
+static const char *host_spelling(const Entity *record, const char *name, bool is_c)
+{
+    const Source *source = source_get(record->location.file);
+    if (record->type->name)
+        return record->type->name;
+    if (source && source_find_word(source, record->location.line, "typedef"))
+        return name;
+    return intern_format(is_c ? "__typeof__(%s)" : "decltype(%s)", name);
+}
+
+/* Such a struct is often private, and only the arguments of an explicit instance may name that. Nothing outside a
+ * function can name its local structs. */
+static void put_block(GString *out, const FileResult *file, const Subject *subject, GHashTable *done)
+{
+    bool is_c = false;
+    const Entity *record = host_record(file, subject, &is_c);
+    if (!record || !g_hash_table_add(done, (void *)record->name))
+        return;
+    const char *spelling = host_spelling(record, record->name, is_c);
+    if (bodies_hold(record->location.file, record->location.line)) {
+        g_autoptr(GString) lines = g_string_new("");
+        put_type(lines, file, subject, host_spelling(record, name_last_word(record->name), is_c));
+        g_string_replace(lines, "KABICHECK_ASSERT", "static_assert", 0);
+        g_string_replace(lines, "KABICHECK_OFFSETOF", "offsetof", 0);
+        g_string_append_printf(out, "\n#if 0 /* Copy these to after the local struct on line %u of %s. */\n%s#endif\n",
+                               record->location.line, path_name(record->location.file), lines->str);
+    } else if (!is_c && strpbrk(spelling, ":<")) {
+        unsigned number = g_hash_table_size(done);
+        g_string_append_printf(out, "\nnamespace {\ntemplate <class T> struct kabicheck_asserts_%u {\n", number);
+        put_type(out, file, subject, "T");
+        g_string_append_printf(out, "};\ntemplate struct kabicheck_asserts_%u<%s>;\n}\n", number, spelling);
+    } else {
+        put_type(g_string_append_c(out, '\n'), file, subject, spelling);
+    }
+}
+
 void report_asserts(GString *out, const Run *run)
 {
     g_autoptr(GString) body = g_string_new("");
@@ -131,9 +186,11 @@ void report_asserts(GString *out, const Run *run)
         FOR_EACH (const Subject, subject, file->subjects) {
             bool wanted =
                 subject->kind == SUBJECT_TYPE && subject_is_listed(subject) && subject->status == STATUS_MATCH;
-            const char *spelling = wanted ? spelling_for(file, subject) : NULL;
+            if (wanted && subject->block)
+                put_block(body, file, subject, done);
+            const char *spelling = wanted && !subject->block ? spelling_for(file, subject) : NULL;
             if (spelling && g_hash_table_add(done, (void *)spelling))
-                put_type(body, file, subject, spelling);
+                put_type(g_string_append_c(body, '\n'), file, subject, spelling);
         }
     }
     g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body->str, -1);

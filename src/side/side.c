@@ -208,6 +208,14 @@ static bool is_sure_to_reach(const char *file, bool (*test)(const Source *))
     return false;
 }
 
+static bool is_for_openmp(const char *file)
+{
+    const Source *source = source_get(file);
+    if (!source || path_has_extension(file, "cu|cuh|hip") || text_matches(source->code, "\\b__global__\\b|<<<"))
+        return false;
+    return openmp_first_region(source) || is_sure_to_reach(file, openmp_has_device_code);
+}
+
 GPtrArray *side_default_names(const char *device_file, bool builtin_headers)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -215,8 +223,7 @@ GPtrArray *side_default_names(const char *device_file, bool builtin_headers)
         strings_add(names, "host", "opencl", NULL);
     } else if (is_sure_to_reach(device_file, includes_sycl)) {
         strings_add(names, "sycl-host", "sycl-device", NULL);
-    } else if (!path_has_extension(device_file, "cu|cuh|hip") &&
-               is_sure_to_reach(device_file, openmp_has_device_code)) {
+    } else if (is_for_openmp(device_file)) {
         strings_add(names, "omp-host", "omp-nvptx", "omp-amdgcn", NULL);
     } else {
         strings_add(names, "host", "hip-host", "amdgcn", "cuda-host", "nvptx", NULL);

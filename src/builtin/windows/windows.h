@@ -4,6 +4,7 @@
 #define _WINDOWS_
 
 #include <limits.h>
+#include <malloc.h>
 #include <sal.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -1,9 +1,12 @@
 #include "side/hlsl/provider.h"
 
 #include "side/c/toolchain/toolchain.h"
+#include "side/hlsl/dxc.h"
 #include "side/hlsl/packing.h"
 #include "side/hlsl/preprocess.h"
 #include "text/source.h"
+
+#define RULES "kabicheck's rules of packing"
 
 GPtrArray *hlsl_files(const char *path, const Side *side)
 {
@@ -18,9 +21,11 @@ static bool locate(Side *side, GError **error)
     const char *dxc = g_steal_pointer(&side->program);
     bool found = driver_adopt_clang(side, NULL, error);
     side->program = dxc;
-    side->description = "kabicheck's rules of packing";
     side->target = side->architecture;
-    return found;
+    side->description = dxc_find(side) ? "dxc and " RULES : RULES;
+    if (dxc_find(side))
+        side->tool = dxc_find(side);
+    return found && (!dxc || dxc_find(side) || FAIL(error, "the compiler '%s' was not found", dxc));
 }
 
 const Toolchain hlsl_toolchain = {.locate = locate};
@@ -36,15 +41,12 @@ static HlslTarget target_of(const Side *side)
     return strings_contain(side->flags, "-fvk-use-scalar-layout") ? HLSL_FOR_VULKAN_SCALAR : HLSL_FOR_VULKAN;
 }
 
-static HlslShader *parse(const Side *side, GBytes *preprocessed)
+static HlslOptions options_of(const Side *side, const char *text)
 {
-    size_t length = 0;
-    const char *text = g_bytes_get_data(preprocessed, &length);
-    HlslOptions options = {.row_major = strings_contain(side->flags, "-Zpr"),
-                           .has_16_bit_types = strings_contain(side->flags, "-enable-16bit-types")};
-    /* A shader that has one of these compiles only with that flag. */
-    options.has_16_bit_types |= text_matches(text, "\\b(float|u?int)16_t\\d?\\b");
-    return hlsl_parse(text, length, options);
+    /* A shader that has one of these types compiles only with that flag. */
+    bool needs_16_bits = strstr(text, "16_t") && text_matches(text, "\\b(float|u?int)16_t\\d?\\b");
+    return (HlslOptions){.row_major = strings_contain(side->flags, "-Zpr"),
+                         .has_16_bit_types = needs_16_bits || strings_contain(side->flags, "-enable-16bit-types")};
 }
 
 /* A preprocessor's output has no columns. A shader in a string has the bytes of its file, but not the lines. */
@@ -139,8 +141,18 @@ static bool read_shader(const View *view, SideResult *result, GError **error)
                          "'side-flags: {hlsl: [-DNAME, -IFOLDER]}' or with --side-flag";
         return false;
     }
-    g_autoptr(HlslShader) shader = parse(side, preprocessed);
+    const char *text = g_bytes_get_data(preprocessed, NULL);
+    HlslOptions options = options_of(side, text ? text : "");
+    g_autoptr(HlslShader) shader = hlsl_parse(text ? text : "", g_bytes_get_size(preprocessed), options);
     result->model = model_of(shader, view, includes.files);
+    /* dxc refuses much that FXC takes. */
+    g_autoptr(GError) refusal = NULL;
+    if (result->model->blocks->len && dxc_find(side) &&
+        !dxc_give_offsets(side, text, options.has_16_bit_types, result->model, &refusal)) {
+        result->compiler = RULES;
+        result->note = intern_format("dxc did not compile '%s' (%s), so " RULES " gave its offsets",
+                                     path_relative(view->file), refusal->message);
+    }
     return true;
 }
 

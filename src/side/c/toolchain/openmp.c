@@ -13,19 +13,35 @@ enum { OLDEST_CLANG = 16 };
 /* The first declaration of a harness, which follows the user's text. */
 #define HARNESS_START "typedef int kabicheck_start;"
 
-unsigned openmp_first_region(const Source *source)
+/* The line of the first match, or 0. */
+static unsigned find(const Source *source, const char *expression, bool in_any_branch)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    int start = 0;
-    if (!source || !strstr(source->code, "target") || !g_regex_match(pattern(REGION), source->code, 0, &match))
+    if (!source || !strstr(source->code, "target") || !strstr(source->code, "omp"))
         return 0;
-    g_match_info_fetch_pos(match, 0, &start, NULL);
-    return source_line_of(source, (size_t)start);
+    g_regex_match(pattern(expression), source->code, 0, &match);
+    for (int start = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        unsigned line = source_line_of(source, (size_t)start);
+        if (in_any_branch || !source_branch_at(source, line))
+            return line;
+    }
+    return 0;
+}
+
+unsigned openmp_first_region(const Source *source)
+{
+    return find(source, REGION, true);
+}
+
+bool openmp_may_have_device_code(const Source *source)
+{
+    return find(source, REGION "|" DECLARE_TARGET, true);
 }
 
 bool openmp_has_device_code(const Source *source)
 {
-    return source && strstr(source->code, "target") && text_matches(source->code, REGION "|" DECLARE_TARGET);
+    return find(source, REGION "|" DECLARE_TARGET, false);
 }
 
 static bool is_for_amd(const Side *side)

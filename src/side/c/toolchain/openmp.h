@@ -8,5 +8,8 @@ extern const Toolchain openmp_toolchain;
 
 /* The line of the file's first target region, in whatever branch; or 0. The source may be NULL. */
 unsigned openmp_first_region(const Source *source);
-/* Whether the file has a target region or a `declare target`. One that only moves data has no code for a device. */
+/* Whether the file has a target region or a `declare target`, in whatever branch. One that only moves data has no code
+ * for a device. */
+bool openmp_may_have_device_code(const Source *source);
+/* The same, under no condition. */
 bool openmp_has_device_code(const Source *source);

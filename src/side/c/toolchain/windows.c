@@ -45,6 +45,8 @@ static void add_macros(GPtrArray *arguments)
 {
     strings_add(arguments, "-fgnuc-version=4.2.1", "-U__GNUC__", "-U__GNUG__", "-U__clang__", "-U__llvm__",
                 "-U__x86_64__", "-U__amd64__", "-U__MMX__", "-U__SSE__", "-U__SSE2__", "-D_GNU_SOURCE", NULL);
+    /* A project's own copy of DirectXMath would ask for what only Microsoft's own vectors and intrinsics have. */
+    strings_add(arguments, "-D_XM_NO_XMVECTOR_OVERLOADS_", "-D_XM_DISABLE_INTEL_SVML_", NULL);
     /* Visual Studio's default for a new project. */
     strings_add(arguments, "-DUNICODE", "-D_UNICODE", NULL);
 }

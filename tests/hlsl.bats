@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# HLSL shaders, and hosts that are written for Windows. tests/unit/hlsl.c has the rules of packing.
+
+load common
+
+write_shader() {
+    printf '%s\n' "cbuffer Scene : register(b0) { $1 };" "float4 main() : SV_Target { return $2; }" >"${3:-scene.hlsl}"
+}
+
+write_host() {
+    printf '%s\n' '#include <Windows.h>' '#include <D3D11_1.h>' '#include <DirectXMath.h>' 'using namespace DirectX;' \
+        'const wchar_t *shader = L"scene.hlsl";' "$@" >app.cpp
+}
+
+@test "a Direct3D host has Microsoft's long, bit-fields and alignments, with no SDK" {
+    write_shader 'int count; uint flags; uint mode; float4x4 view;' 'view[count + flags + mode]'
+    write_host 'struct Scene { long count; unsigned flags : 3; unsigned char mode : 8; char pad[3]; XMMATRIX view; };'
+    check_json 1 app.cpp --shader scene.hlsl
+    reports '[.files[0].sides[].name]' '["msvc","hlsl"]'
+    reports '[.findings[].member] | unique' '["mode"]'
+    write_host '#include <vector>' 'struct Scene { long count; uint32_t flags; BOOL mode; XMMATRIX view; };'
+    check 0 app.cpp --shader scene.hlsl
+}
+
+@test "includes are found with backslashes and in another case, on both sides" {
+    mkdir Common
+    printf '%s\r\n' '#ifndef __cplusplus' 'typedef float3 XMFLOAT3;' '#endif' \
+        'struct Light { XMFLOAT3 from; XMFLOAT3 to; };' >Common/Light.h
+    printf '%s\n' '#include "common\light.H"' 'ConstantBuffer<Light> light;' 'float3 f() { return light.to; }' >scene.hlsl
+    write_host '#include ".\COMMON\Light.h"'
+    check 1 app.cpp --shader scene.hlsl
+    says "Common/Light.h:4:40: error: 'Light::to' is at offset 12 on msvc, 16 in 'scene.hlsl'"
+    says "cross a multiple of 16"
+}
+
+@test "an edit of an included file is seen" {
+    echo '#define COUNT 2' >count.hlsli
+    write_shader $'\n#include "count.hlsli"\nfloat4 rows[COUNT]; float4 tint;' 'tint'
+    write_host 'struct Scene { XMFLOAT4 rows[2], tint; };'
+    check 0 app.cpp --shader scene.hlsl
+    echo '#define COUNT 3' >count.hlsli
+    check 1 app.cpp --shader scene.hlsl
+}
+
+@test "a block whose members depend on a macro that nobody gives is not checked" {
+    write_shader $'float4 tint;\n#ifdef FOG\nfloat4 fog;\n#endif\nfloat4 light;' 'tint + light'
+    write_host 'struct Scene { XMFLOAT4 tint, fog, light; };'
+    check 2 app.cpp --shader scene.hlsl
+    says FOG
+    check 0 app.cpp --shader scene.hlsl --side-flag hlsl=-DFOG
+    check 1 app.cpp --shader scene.hlsl --side-flag hlsl=-UFOG
+}
+
+@test "DXC's flags may stand in the configuration" {
+    write_shader 'float3x4 turn; half a; half b;' 'turn[0] * a * b'
+    write_host 'struct Scene { XMFLOAT3X4 turn; uint16_t a, b; };'
+    check 1 app.cpp --shader scene.hlsl
+    echo 'side-flags: {hlsl: [-Zpr, -enable-16bit-types]}' >.kabicheck.yaml
+    check 0 app.cpp --shader scene.hlsl
+}
+
+@test "a missing include fails the shader's side" {
+    write_shader $'\n#include "absent.hlsli"\n' 0
+    write_host 'struct Scene { XMFLOAT4 tint; };'
+    check 2 app.cpp --shader scene.hlsl
+    says "scene.hlsl:2:10: fatal error: 'absent.hlsli' file not found"
+}
+
+@test "dxc's offsets replace those of the rules, which serve where it refuses" {
+    write_shader 'float2 shift; float4 tint;' 'tint * shift.x'
+    write_host 'struct Scene { XMFLOAT2 shift, pad; XMFLOAT4 tint; };'
+    printf '%s\n' '; cbuffer Scene' '; {' ';   struct Scene' ';   {' ';       float2 shift;  ; Offset:    0' \
+        ';       float4 tint;   ; Offset:   32' ';   } Scene;  ; Offset:    0 Size:    48' '; }' >listing
+    printf '%s\n' '#!/bin/sh' "cp $PWD/listing product" >moving-dxc
+    printf '%s\n' '#!/bin/sh' 'echo "shader.hlsl:1:1: error: too old" >&2' 'exit 1' >refusing-dxc
+    chmod +x ./*-dxc
+    check 1 app.cpp --shader scene.hlsl --side-compiler hlsl="$PWD/moving-dxc"
+    says "is at offset 16 on msvc, 32 in"
+    check 0 app.cpp --shader scene.hlsl --side-compiler hlsl="$PWD/refusing-dxc"
+    says "dxc did not compile 'scene.hlsl' (too old)"
+}
+
+@test "--emit-asserts holds a block's struct, even a private one" {
+    write_shader 'float4 tint; float time;' 'tint * time'
+    printf '%s\n' 'cbuffer Draw { float2 shift; float scale; };' 'cbuffer Pass { float near; float far; };' \
+        'float2 f() { return shift * scale * near * far; }' >>scene.hlsl
+    printf '%s\n' 'class App { struct Scene { float tint[4]; TIME time; }; struct { float shift[2], scale; } draw; };' \
+        'void f() {' 'struct Pass { float near, far; };' '}' >app.cpp
+    kabicheck app.cpp --shader scene.hlsl -DTIME=float --emit-asserts >asserts.h
+    grep -qF 'static_assert(offsetof(Pass, far) == 4' asserts.h
+    grep -qF '<decltype(App::draw)>' asserts.h
+    printf '#include "%s"\n' app.cpp asserts.h >both.cpp
+    g++ -fsyntax-only -DTIME=float both.cpp
+    "$LLVM/clang" --target=x86_64-pc-windows-msvc -fsyntax-only -DTIME=float both.cpp
+    run ! g++ -fsyntax-only -DTIME=double both.cpp
+    says "size of Scene"
+}
+
+# facts COMPILER-ARGUMENT...: the values that facts.cpp defines
+facts() {
+    "$LLVM/clang" -Wno-everything -S -emit-llvm -o - "$@" facts.cpp | sed -n 's/^@\(fact_\w*\) = .* i64 \(-*[0-9]*\).*/\1 \2/p'
+}
+
+@test "the stand-ins have the layouts and constants of the real headers" {
+    local mingw=/usr/share/mingw-w64/include ours=$ROOT/src/builtin/windows name
+    [[ -d $mingw ]] || skip "mingw-w64-common is not installed"
+    # As on a machine that lacks directx-headers-dev
+    cp -r "$ours" stand-ins
+    sed -i 's/__has_include(<directx[^)]*)/0/' stand-ins/*.h
+    printf '#include <%s>\n' d3d11.h d3d12.h >facts.cpp
+    for name in BOOL BOOLEAN WORD DWORD LONG ULONG UINT64 SIZE_T WCHAR HRESULT RECT POINT GUID LUID LARGE_INTEGER \
+        $(grep -ohP '} \KD3D1\w+(?=;)' "$ours"/d3d1[12].h); do
+        echo "extern \"C\" const long long fact_$name = 100 * sizeof($name) + alignof($name);"
+    done >>facts.cpp
+    grep -ohP 'D3D11_(BIND|MAP|USAGE|CPU_ACCESS|RESOURCE_MISC)_(?!FLAG)\w+' "$ours/d3d11.h" | sort -u |
+        sed 's/.*/extern "C" const long long fact_& = &;/' >>facts.cpp
+    facts --target=x86_64-w64-windows-gnu -isystem "$mingw" -include d3d11_1.h >real
+    facts --target=x86_64-pc-windows-msvc -isystem stand-ins -idirafter /usr/include \
+        -idirafter "/usr/include/$(cc -dumpmachine)" >stand-in
+    (($(wc -l <real) > 50))
+    diff real stand-in
+}
