@@ -170,6 +170,10 @@ static void choose_programs(Compilation *compilation, const PlainCommand *comman
         compilation->program = g_steal_pointer(&compilation->host_program);
     else if (command->driver != DRIVER_HIPCC)
         compilation->program = vet_program(compilation, command->program, folder, trust);
+    /* nvcc looks for its parts beside the name by which it is called. */
+    const char *real = compilation->vendors_own && compilation->program ? path_real(compilation->program) : NULL;
+    if (real && path_name(real) == path_name(compilation->program))
+        compilation->program = real;
 }
 
 static bool ask_for_architectures(Compilation *compilation, const char *compiler, const char *keyword)

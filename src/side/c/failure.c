@@ -75,7 +75,8 @@ static const char *advice_for(const Reading *reading, const char *errors)
     if (last && version / 1000 > last)
         return intern_format("this needs CUDA %u or older, and %s was read; set CUDA_PATH to such a toolkit", last,
                              sdk_release_name(VENDOR_NVIDIA, version));
-    const char *program = text_capture(errors, "error: cannot execute '(.+?)'");
+    const char *program =
+        text_capture(errors, "(?|error: cannot execute '(.+?)'|^sh: (?:\\d+: )?(.+): (?:command )?not found)");
     if (program)
         return intern_format("the compiler needs the program '%s': install it, or put it on PATH", program);
     const char *missing =
