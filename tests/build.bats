@@ -91,6 +91,24 @@ snapshot() {
     says "--build make compiles no device source"
 }
 
+@test "a source that is newer than what was learnt is still checked" {
+    small_project
+    write Makefile 'all:' "	$HIPCC \$(wildcard *.hip) -o app"
+    check 0 "${QUICK[@]}" --build make
+    kernel new.hip params.h
+    check_json 0 "${QUICK[@]}"
+    checks new.hip run.hip
+}
+
+@test "without --build, kernels that a macro of the Makefile hides are a gap, and so is a flag that changes layouts" {
+    small_project
+    write run.hip '#ifdef GPU' '#include "more.h"' '__global__ void run(int) {}' '#endif' '#include "params.h"'
+    write more.h '__global__ void more(int) {}'
+    makefile -fshort-enums -DGPU
+    check_json 2 "${QUICK[@]}"
+    reports '[.findings[] | [.location.file, .location.line]]' '[["Makefile",1],["run.hip",2],["run.hip",3]]'
+}
+
 @test "flags that only a shell could give are a gap" {
     small_project
     makefile '`cat flags.txt`' ""

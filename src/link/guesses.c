@@ -131,6 +131,22 @@ static bool has_kernel(const FileResult *file, const char *name)
     return false;
 }
 
+/* As in `#ifdef GPU` and then `#include "kernels.cuh"`. The planner has worked out what each source may include. */
+static void doubt_unread_headers(const Doubts *doubts, const Compilation *source, GHashTable *read)
+{
+    FOR_EACH (const Include, include, compilation_reach(source)->includes) {
+        const Source *header = source_get(include->path);
+        if (!header || g_hash_table_contains(read, header->path) || !g_hash_table_contains(read, include->includer) ||
+            !strstr(header->code, "__global__"))
+            continue;
+        const char *macro =
+            dependence_of_branch(doubts->dependence, source_get(include->includer), include->directive->branch);
+        Location place = {.file = include->includer, .line = include->directive->line};
+        if (macro)
+            add_gap(doubts, (Crossing){.kind = CROSSING_SOURCE, .location = place}, macro);
+    }
+}
+
 static void doubt_file(FileResult *file, const Unit *unit, const Project *project)
 {
     g_autoptr(GHashTable) guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -152,23 +168,14 @@ static void doubt_file(FileResult *file, const Unit *unit, const Project *projec
     doubt_subjects(&doubts);
     g_autoptr(GHashTable) keys = doubt_crossings(&doubts);
     drop_doubtful_findings(file, keys, compared);
+    FOR_EACH (const Compilation, source, g_hash_table_lookup(project->by_file, unit->file))
+        doubt_unread_headers(&doubts, source, seen);
     FOR_EACH_VALUE (const GuardedKernel, kernel, dependence_guarded_kernels(dependence)) {
         Location place = {.file = kernel->file, .line = kernel->line};
         if (!has_kernel(file, kernel->name))
             add_gap(&doubts, (Crossing){.kind = CROSSING_KERNEL, .location = place, .kernel = kernel->name},
                     kernel->macro);
     }
-}
-
-/* A source of device functions alone, or one that the build's flags leave empty, is a part of many a program. */
-static bool may_be_empty(const Unit *unit, const Project *project)
-{
-    const GPtrArray *sources = g_hash_table_lookup(project->by_file, unit->file);
-    if (!sources || project->devices->len < 2)
-        return false;
-    const Compilation *source = sources->pdata[0];
-    const Source *text = source_get(unit->file);
-    return source->listed || (text && !text->branches->len);
 }
 
 static void report_left_out(FileResult *file, const Unit *unit, const Project *project)
@@ -187,7 +194,4 @@ void weigh_guesses(FileResult *file, const Unit *unit, const Project *project)
 {
     doubt_file(file, unit, project);
     report_left_out(file, unit, project);
-    FOR_EACH (Finding, finding, file->findings)
-        if (finding->rule == RULE_NOTHING_CHECKED && file->pairs->len && may_be_empty(unit, project))
-            finding->severity = SEVERITY_NOTE;
 }

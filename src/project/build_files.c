@@ -68,9 +68,19 @@ void build_file_macros(const char *file, const char *text, GArray *macros)
                          values);
         text_capture_all(strings_join(values, "\n"), "(?<![-\\w${(=])([A-Za-z_]\\w*)", names);
     }
+    if (text_matches(code, "(?<![-\\w])-m(avx|arch=)"))
+        strings_add(names, "__AVX__", "__AVX2__", "__AVX512F__", NULL);
     FOR_EACH (const char, name, names)
         if (!text_matches(name, "\\A(PRIVATE|PUBLIC|INTERFACE|None)\\z"))
             add_macro(macros, seen, (BuildMacro){.name = name, .file = file});
+}
+
+const char *build_file_layout_flag(const char *text)
+{
+    return text_capture(
+        text,
+        "^[^#\\n]*?(?<![-\\w])(-f(short-enums|short-wchar|pack-struct(=\\d+)?)|-m(no-)?align-double|-mms-bitfields|"
+        "-mlong-double-\\d+)");
 }
 
 bool build_file_reaches(const char *file, const char *source)

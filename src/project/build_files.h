@@ -12,6 +12,8 @@ typedef struct {
 
 /* Adds a BuildMacro for each that the text of the build file mentions. */
 void build_file_macros(const char *file, const char *text, GArray *macros);
+/* The first flag in the text that changes layouts with no macro, such as -fshort-enums; or NULL. */
+const char *build_file_layout_flag(const char *text);
 /* Whether a build file may bear on the source: it lies above it, or is of a kind that others include. */
 bool build_file_reaches(const char *file, const char *source);
 /* "--build 'make GPU=1'" for the topmost of the build files, with the options that ask for a GPU; or NULL. */

@@ -106,6 +106,11 @@ static const char *macro_choosing(const Dependence *dependence, const Source *so
     return NULL;
 }
 
+const char *dependence_of_branch(const Dependence *dependence, const Source *source, const Branch *branch)
+{
+    return macro_choosing(dependence, source, branch, NULL, false);
+}
+
 static const Branch *branch_of(const Source *source, const char *place)
 {
     return source_branch_at(source, source_line_of(source, (size_t)(place - source->code)));
@@ -159,7 +164,7 @@ static void trace_statement(Dependence *dependence, const Source *source, const 
                             const Statement *statement, const char *for_all)
 {
     const Branch *branch = branch_of(source, statement->start);
-    const char *guard = macro_choosing(dependence, source, branch, NULL, false);
+    const char *guard = dependence_of_branch(dependence, source, branch);
     const char *macro = macro_of_statement(dependence, source, all, statement, 0);
     bool spreads = may_spread(statement);
     if (!macro)
@@ -187,7 +192,7 @@ static const char *trace_directives(Dependence *dependence, const Source *source
 {
     const char *packing = NULL;
     FOR_EACH_VALUE (const Directive, directive, source->directives) {
-        const char *guard = macro_choosing(dependence, source, directive->branch, NULL, false);
+        const char *guard = dependence_of_branch(dependence, source, directive->branch);
         const char *name = directive_macro(directive), *rest = directive->rest;
         const char *used = macro_in(dependence, rest + (name ? strlen(name) : 0), rest + strlen(rest));
         if (name) {

@@ -16,6 +16,8 @@ void dependence_add_macro(Dependence *dependence, const char *macro, bool only_i
 void dependence_trace(Dependence *dependence, const GPtrArray *files);
 /* The macro on which a word of this name depends, or NULL. The name may be NULL. */
 const char *dependence_of(const Dependence *dependence, const char *name);
+/* The macro on which it depends whether the branch is taken, or NULL. */
+const char *dependence_of_branch(const Dependence *dependence, const Source *source, const Branch *branch);
 
 /* A kernel that is defined only under a condition that depends on a macro. */
 typedef struct {

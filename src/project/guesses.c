@@ -14,11 +14,12 @@ static const char *learning_help(const Project *project)
 
 Guess project_omission_guess(const Project *project)
 {
-    bool would_help = !project->learnt || project->learnt->changed->len;
-    return (Guess){.reason = "that is only a guess, as the compile commands lack a source that reads it",
-                   .help = would_help && project->build_option
-                               ? learning_help(project)
-                               : "give the macro as the build does, with -D or -U under 'flags' in " CONFIG_NAME};
+    const char *help = "give the macro as the build does, with -D or -U under 'flags' in " CONFIG_NAME;
+    if (project->learnt)
+        help = intern_format("run `kabicheck %s` again if the source is new; else %s", project->build_option, help);
+    else if (project->build_option)
+        help = learning_help(project);
+    return (Guess){.reason = "that is only a guess, as the compile commands lack a source that reads it", .help = help};
 }
 
 /* Its reason is NULL if the compile commands settle the macro. */

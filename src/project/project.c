@@ -192,7 +192,7 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed, GPtrArray *id
         if (g_hash_table_size(kernel_files) && languages_mentioned(source->file) &&
             source_wraps_kernels(source, kernel_files))
             g_ptr_array_add(found, infer(project, source->file, GPU_LANGUAGES));
-        else if (takes_hosts)
+        else if (takes_hosts || learnt_is_older_than(project->learnt, source->file))
             g_ptr_array_add(project->hosts, source);
         else
             strings_add(idle_hosts, source->file, NULL);

@@ -148,13 +148,36 @@ static void note_omitted(Project *project)
                     NULL);
 }
 
+static void report_layout_flags(Project *project)
+{
+    FOR_EACH (const char, file, project->tree->build_files) {
+        const char *flag = source_get(file) ? build_file_layout_flag(source_get(file)->text) : NULL;
+        if (!flag || tree_vendored_part(project->tree, file))
+            continue;
+        bool bears = false, is_given = false;
+        FOR_EACH (const Compilation, source, project->devices) {
+            bears |= build_file_reaches(file, source->file);
+            is_given |= strings_contain(source->given, flag);
+        }
+        FOR_EACH (const Compilation, source, project->hosts)
+            is_given |= strings_contain(source->given, flag);
+        if (bears && !is_given)
+            warnings_add(
+                project->gaps, file, 1,
+                intern_format("the build may give %s, which changes layouts, and no side had it; run `kabicheck %s`",
+                              flag, project->build_option ? project->build_option : "-p BUILD-FOLDER"));
+    }
+}
+
 void project_add_remarks(Project *project, const Database *database)
 {
     strings_extend(project->notes, project->tree->notes);
     report_unread(project);
     note_origin(project);
-    if (!project->database)
+    if (!project->database) {
+        report_layout_flags(project);
         return;
+    }
     report_entries(project, database);
     note_omitted(project);
 }

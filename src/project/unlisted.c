@@ -143,10 +143,12 @@ Standing survey_standing(Survey *survey, const Compilation *source)
     if (is_named_in_a_string(survey, source))
         return STANDING_ALONE;
     const Learnt *learnt = project->learnt;
+    if (learnt_is_older_than(learnt, source->file))
+        return STANDING_OMITTED;
     if (learnt && learnt->lists_all && !learnt->changed->len)
         return is_looked_up(survey, source) ? STANDING_ALONE : STANDING_UNBUILT;
     /* FindCUDA and bear leave all device sources out. */
-    bool may_be_built = !survey->languages || (learnt && (learnt->incomplete || learnt->changed->len));
+    bool may_be_built = !survey->languages || (learnt && learnt->incomplete);
     if (is_header)
         return !survey->languages || is_looked_up(survey, source) ? STANDING_ALONE : STANDING_UNBUILT;
     return may_be_built || is_needed(survey, source) ? STANDING_OMITTED : STANDING_UNBUILT;

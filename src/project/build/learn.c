@@ -60,7 +60,11 @@ static Learnt *read_record(const char *folder)
                        .incomplete = json_get_text(record, "incomplete"),
                        .lists_all = json_is_true(json_object_get(record, "lists_all")),
                        .gained = json_bytes_list_value(json_object_get(record, "gained")),
+                       .sources = g_hash_table_new(NULL, NULL),
                        .changed = g_ptr_array_new()};
+    g_autoptr(GPtrArray) sources = json_bytes_list_value(json_object_get(record, "sources"));
+    FOR_EACH (const char, source, sources)
+        g_hash_table_add(learnt->sources, (void *)redirect_path(source));
     size_t index = 0;
     const json_t *file = NULL;
     json_array_foreach (json_object_get(record, "build_files"), index, file) {
@@ -76,6 +80,11 @@ Learnt *learnt_recall(const char *root)
     return folder_for(root) ? read_record(folder_for(root)) : NULL;
 }
 
+bool learnt_is_older_than(const Learnt *learnt, const char *file)
+{
+    return learnt && path_is_source(file) && !g_hash_table_contains(learnt->sources, file);
+}
+
 const char *learnt_generated(const Learnt *learnt, const char *path)
 {
     return path_join(path_join(learnt->folder, "generated"), redirect_undo(path));
@@ -84,6 +93,7 @@ const char *learnt_generated(const Learnt *learnt, const char *path)
 void learnt_free(Learnt *learnt)
 {
     g_ptr_array_unref(learnt->gained);
+    g_hash_table_unref(learnt->sources);
     g_ptr_array_unref(learnt->changed);
     g_free(learnt);
 }
@@ -133,6 +143,7 @@ static char *record_text(const Settings *settings, const DryRun *run, const GPtr
         json_pack("{sb so so so so so}", "lists_all", run->lists_all && !run->incomplete, "option", json_text(option),
                   "run_in", json_text(path_real(".")), "incomplete", json_text(run->incomplete), "gained",
                   json_bytes_list(gained), "build_files", files);
+    json_object_set_new(record, "sources", json_bytes_list(tree->files));
     return json_dumps(record, JSON_INDENT(1));
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const char *incomplete; /* the tool's error, if it may have left commands out; else NULL */
     bool lists_all;         /* the build compiles nothing else */
     GPtrArray *gained;      /* the project's folders in which the tool generated code */
+    GHashTable *sources;    /* the set of those that the project had then, whether they are built or not */
     GPtrArray *changed;     /* the build files that have changed since */
 } Learnt;
 
@@ -18,6 +19,8 @@ typedef struct {
 Learnt *learn_build(const Settings *settings, GError **error);
 /* What an earlier run learnt of the project, or NULL. */
 Learnt *learnt_recall(const char *root);
+/* Whether the source was added to the project since. `learnt` may be NULL. */
+bool learnt_is_older_than(const Learnt *learnt, const char *file);
 /* Where the file or folder would be if the tool had generated it. */
 const char *learnt_generated(const Learnt *learnt, const char *path);
 void learnt_free(Learnt *learnt);
