@@ -87,3 +87,24 @@ void architectures_narrow(const Tree *tree, Compilation *source)
     }
     strings_add(architectures, last, NULL);
 }
+
+static bool are_twins(const Compilation *a, const Compilation *b)
+{
+    if (a->file != b->file || a->languages != b->languages || a->program != b->program || a->target != b->target ||
+        a->configuration != b->configuration || a->host_program != b->host_program || b->warnings->len)
+        return false;
+    return strings_join(a->flags, "\n") == strings_join(b->flags, "\n") &&
+           strings_join(a->nvcc_flags, "\n") == strings_join(b->nvcc_flags, "\n");
+}
+
+bool architectures_join_twin(const GPtrArray *earlier, const Compilation *source)
+{
+    FOR_EACH (Compilation, twin, earlier) {
+        if (!are_twins(twin, source))
+            continue;
+        FOR_EACH (const char, architecture, source->architectures)
+            strings_add_once(twin->architectures, architecture);
+        return true;
+    }
+    return false;
+}

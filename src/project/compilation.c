@@ -76,8 +76,8 @@ static unsigned language_of(const Compilation *compilation, Mode mode)
 static void take_output(Compilation *compilation, const char *output)
 {
     compilation->target = text_capture(output, "([^/]+)\\.(?:dir|p)/");
-    compilation->is_linked_at_once = !strchr(path_name(output), '.') || path_has_extension(output, "exe|out");
-    if (compilation->is_linked_at_once)
+    compilation->has_one_program = path_is_program(output);
+    if (compilation->has_one_program)
         compilation->target = intern(output);
     const char *folder = text_capture(output, "(?i)(?:\\A|/)(debug|release|relwithdebinfo|minsizerel)/");
     if (folder && !compilation->configuration && !strstr(compilation->file, intern_format("/%s/", folder)))
@@ -318,7 +318,7 @@ bool compilation_read(Compilation *compilation, const GPtrArray *command, const 
         !take_mode(compilation, plain.words, &mode, flags, error))
         return false;
     compilation->listed = true;
-    compilation->is_linked_at_once &= !strings_contain(command, "-c");
+    compilation->has_one_program &= !strings_contain(command, "-c");
     compilation->offloads = plain.offloads;
     compilation->for_windows = plain.driver == DRIVER_MICROSOFT;
     compilation->languages = language_of(compilation, mode);

@@ -24,7 +24,7 @@ typedef struct {
     bool offloads;                      /* its flags ask OpenMP to compile for a GPU too */
     const char *target;                 /* what the build makes it a part of, or NULL */
     const char *configuration;          /* such as "Debug", where a build has several; or NULL */
-    bool is_linked_at_once;             /* its command makes the target too, which is a program */
+    bool has_one_program;               /* the target is a program, and the only one that holds it */
     bool for_windows;                   /* the database gives it to Microsoft's compiler */
     const char *program, *host_program; /* or NULL for the default */
     GPtrArray *flags;                   /* allowed ones, in GCC's terms */
@@ -63,7 +63,7 @@ void compilation_add_guesses(Compilation *compilation, const char *macros, Guess
 /* Whether one program can hold both. Debug's host is never linked with Release's kernels. */
 static inline bool compilations_can_link(const Compilation *a, const Compilation *b)
 {
-    if (a->is_linked_at_once && b->is_linked_at_once && a->target != b->target)
+    if (a->has_one_program && b->has_one_program && a->target != b->target)
         return false;
     return !a->configuration || !b->configuration || a->configuration == b->configuration;
 }

@@ -140,14 +140,17 @@ static GHashTable *take_listed(Project *project)
         if (path_is_within_any(source->file, project->tree->borrowed) || project_excludes(project, source->file))
             continue;
         claim_own_folders(project, source, own_folders);
+        if (compilation_is_for_device(source) && architectures_join_twin(project->devices, source))
+            continue;
         set_search(project, source);
-        architectures_narrow(project->tree, source);
         g_ptr_array_add(compilation_is_for_device(source) ? project->devices : project->hosts, source);
         project->languages |= source->languages & GPU_LANGUAGES;
         FOR_EACH (const char, flag, source->flags)
             if (flag_folder(flag))
                 strings_add_once(project->graph->build, flag_folder(flag));
     }
+    FOR_EACH (Compilation, source, project->devices)
+        architectures_narrow(project->tree, source);
     return listed;
 }
 

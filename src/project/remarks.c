@@ -113,7 +113,7 @@ static void report_entries(Project *project, const Database *database)
                                   path_relative(file)));
     /* One that is not there is either deleted, or is made during the build. */
     FOR_EACH (const char, file, database->absent) {
-        bool is_generated = project->learnt ? project->settings->build || path_is_within(file, project->learnt->folder)
+        bool is_generated = project->learnt ? learnt_is_older_than(project->learnt, file)
                                             : path_folder(database->path) != project->tree->root &&
                                                   path_is_within(file, path_folder(database->path));
         if (is_generated && path_is_device_source(file) && !project_excludes(project, file))

@@ -1,6 +1,7 @@
 #include "project/unlisted.h"
 
 #include "base/path.h"
+#include "link/programs.h"
 #include "project/kernels.h"
 #include "side/flags.h"
 #include "text/outline.h"
@@ -109,18 +110,18 @@ static bool is_needed(Survey *survey, const Compilation *device)
     FOR_EACH_VALUE (const Declaration, declaration, outline_get(device->file)->declarations) {
         if (!declaration->is_function)
             continue;
-        if (g_str_equal(declaration->name, "main"))
-            return false;
         if (g_hash_table_contains(survey->defined, declaration->name))
             repeated++;
         else if (g_hash_table_contains(survey->mentioned, declaration->name))
             supplied++;
     }
-    return supplied > 0 && supplied >= repeated;
+    return !source_has_main(device) && supplied > 0 && supplied >= repeated;
 }
 
 static bool is_looked_up(const Survey *survey, const Compilation *device)
 {
+    if (source_has_main(device))
+        return false;
     FOR_EACH (const Compilation, source, survey->project->listed)
         if (source->search && source_names_kernel(source->file, device->file))
             return true;

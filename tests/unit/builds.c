@@ -20,7 +20,7 @@ static const char *compiles_of(const char *lines)
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        const char *target = json_get_text(entry, "target");
+        const char *target = json_string_value(json_array_get(json_object_get(entry, "targets"), 0));
         strings_add(found,
                     intern_format("%s %s %s", json_get_text(entry, "directory"), json_get_text(entry, "file"),
                                   target ? target : "-"),

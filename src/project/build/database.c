@@ -40,9 +40,13 @@ static bool command_of(const json_t *entry, GPtrArray *command, GError **error)
 /* Ours, which no other tool writes: see script.h. */
 static void read_own_keys(const json_t *entry, Compilation *compilation)
 {
-    const char *target = json_get_text(entry, "target"), *unexpanded = json_get_text(entry, "unexpanded");
-    if (target)
+    const json_t *targets = json_object_get(entry, "targets");
+    const char *target = intern(json_string_value(json_array_get(targets, 0)));
+    const char *unexpanded = json_get_text(entry, "unexpanded");
+    if (target) {
         compilation->target = target;
+        compilation->has_one_program = json_array_size(targets) == 1 && *target == '/' && path_is_program(target);
+    }
     if (unexpanded)
         strings_add(
             compilation->warnings,

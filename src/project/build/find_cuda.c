@@ -37,8 +37,9 @@ json_t *find_cuda_entry(const char *script, const char *configuration, const cha
     add_items(words, script, "format_flag", "");
     strings_add(words, "-DNVCC", NULL);
     add_items(words, script, "CUDA_NVCC_INCLUDE_DIRS", "-I");
-    return json_pack("{so so so so}", "directory", json_text(folder), "file", json_text(source->pdata[0]), "arguments",
-                     json_texts(words), "target", json_text(text_capture(folder, "([^/]+)\\.dir(?:/|\\z)")));
+    const char *target = text_capture(folder, "([^/]+)\\.dir(?:/|\\z)");
+    return json_pack("{so so so s[o]}", "directory", json_text(folder), "file", json_text(source->pdata[0]),
+                     "arguments", json_texts(words), "targets", json_text(target));
 }
 
 static void add_script(const char *path, json_t *entries)

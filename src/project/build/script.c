@@ -117,36 +117,46 @@ static const char *output_of(const Step *step)
     return name ? path_from(step->folder, name) : NULL;
 }
 
-/* An object -> the first program or library that is made of it */
+/* An object -> the programs and libraries that are made of it */
 static GHashTable *find_holders(const GArray *steps)
 {
-    GHashTable *holders = g_hash_table_new(NULL, NULL);
+    GHashTable *holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     FOR_EACH_VALUE (const Step, step, steps) {
         const char *output = strings_contain(step->words, "-dlink") ? NULL : output_of(step);
         for (unsigned at = 0; output && at < step->words->len; at++) {
+            if (!is_input(step, at) || !path_has_extension(step->words->pdata[at], "o"))
+                continue;
             void *object = (void *)path_from(step->folder, step->words->pdata[at]);
-            if (is_input(step, at) && path_has_extension(object, "o") && !g_hash_table_contains(holders, object))
-                g_hash_table_insert(holders, object, (void *)output);
+            if (!g_hash_table_contains(holders, object))
+                g_hash_table_insert(holders, object, g_ptr_array_new());
+            strings_add_once(g_hash_table_lookup(holders, object), output);
         }
     }
     return holders;
 }
 
-static const char *target_of(const Step *step, const char *source, GHashTable *holders)
+static GPtrArray *targets_of(const Step *step, const char *source, GHashTable *holders)
 {
+    GPtrArray *targets = g_ptr_array_new();
     const char *output = output_of(step);
-    if (!output)
-        output = path_join(step->folder, intern_format("%s.o", path_stem(source)));
-    bool links = !path_has_extension(output, "o|obj|ptx|cubin|fatbin|co|hsaco");
-    return links ? output : g_hash_table_lookup(holders, output);
+    bool links = !text_matches(strings_join(step->words, "\n"),
+                               "^--?(c|S|dc|dw|ptx|cubin|fatbin|genco|(cuda|offload)-device-only)$");
+    if (links)
+        strings_add(targets, output, NULL);
+    else
+        strings_extend(
+            targets, g_hash_table_lookup(
+                         holders, output ? output : path_join(step->folder, intern_format("%s.o", path_stem(source)))));
+    return targets;
 }
 
 static void add_entry(json_t *entries, const Step *step, const char *source, GHashTable *holders)
 {
-    json_array_append_new(
-        entries, json_pack("{so so so so so}", "directory", json_text(step->folder), "file",
-                           json_text(path_from(step->folder, source)), "arguments", json_texts(step->words), "target",
-                           json_text(target_of(step, source, holders)), "unexpanded", json_text(step->unexpanded)));
+    g_autoptr(GPtrArray) targets = targets_of(step, source, holders);
+    json_array_append_new(entries,
+                          json_pack("{so so so so so}", "directory", json_text(step->folder), "file",
+                                    json_text(path_from(step->folder, source)), "arguments", json_texts(step->words),
+                                    "targets", json_texts(targets), "unexpanded", json_text(step->unexpanded)));
 }
 
 bool steps_list_compiles(const GArray *steps, json_t *entries)

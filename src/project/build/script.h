@@ -13,7 +13,7 @@ typedef struct {
 GArray *steps_new(void);
 /* Adds the commands of one line that starts in the folder. If `may_ask`, a `pkg-config ...` in it is run. */
 void steps_add_line(GArray *steps, const char *line, const char *folder, bool may_ask);
-/* Adds an entry of a compile database for each source that a step compiles. Beside the usual keys it may have "target",
- * the program or library that holds it, and "unexpanded". False if a shell would have to name some source, as in a
- * loop. */
+/* Adds an entry of a compile database for each source that a step compiles. Beside the usual keys it may have
+ * "targets", the programs and libraries that hold it, and "unexpanded". False if a shell would have to name some
+ * source, as in a loop. */
 bool steps_list_compiles(const GArray *steps, json_t *entries);

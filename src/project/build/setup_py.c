@@ -42,7 +42,7 @@ static const char script[] =
     "    return [*words, *given, '-c', source]\n"
     "\n"
     "with open(database, 'w') as file:\n"
-    "    json.dump([{'directory': os.getcwd(), 'file': source, 'target': extension.name,\n"
+    "    json.dump([{'directory': os.getcwd(), 'file': source, 'targets': [extension.name],\n"
     "                'arguments': command(extension, source)}\n"
     "               for extension in extensions for source in map(str, extension.sources)], file)\n";
 

@@ -16,3 +16,9 @@ static inline const char *path_from(const char *base, const char *path)
     g_autofree char *absolute = g_canonicalize_filename(path, base);
     return intern(absolute);
 }
+
+/* By its name, a command's output is no object and no library. */
+static inline bool path_is_program(const char *output)
+{
+    return text_matches(output, "(\\A|/)[^./]+(\\.(exe|out|x))?\\z");
+}
