@@ -71,6 +71,16 @@ snapshot() {
     check 0 "${QUICK[@]}"
 }
 
+@test "a header that a recipe writes is made in the copy, and a rule for an included file does not recurse" {
+    small_project
+    write main.cpp '#include "wide.h"' '#include "params.h"'
+    makefile "" "" 'main.o: wide.h' 'wide.h:' '	echo "#define WIDE" >$@' '.depend: main.cpp' '	touch $@; $(MAKE) depend' \
+        'depend:' '-include .depend'
+    check_json 1 "${QUICK[@]}" --timeout 20 --build make
+    last_is_at '{"host":8,"amdgcn":4}'
+    [[ ! -e wide.h ]]
+}
+
 @test "make is followed into folders, with the user's variables" {
     mkdir 'a folder' plain
     (cd 'a folder' && small_project && makefile '$(EXTRA)' "")

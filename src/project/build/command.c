@@ -106,8 +106,9 @@ static void drop_launchers(GPtrArray *words)
         g_ptr_array_remove_index(words, 0);
 }
 
-/* MPICH's, Open MPI's and Intel's wrappers all answer -show with the command that they would run. */
-static void look_through_mpi(GPtrArray *words, const char *folder, const Trust *trust)
+/* MPICH's, Open MPI's and Intel's wrappers all answer -show with the command that they would run. False if this
+ * one cannot be asked. */
+static bool look_through_mpi(GPtrArray *words, const char *folder, const Trust *trust)
 {
     const char *wrapper = words->pdata[0];
     const char *path = trust_installed(trust, wrapper, folder);
@@ -115,15 +116,14 @@ static void look_through_mpi(GPtrArray *words, const char *folder, const Trust *
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     strings_add(question, path, "-show", NULL);
     const char *answer = path ? text_capture(program_answer(question, NULL), "(.+)\\s*\\z") : NULL;
-    if (!answer || !words_split(shown, answer, NULL) || !shown->len || !command_names_compiler(shown->pdata[0])) {
-        words->pdata[0] = (void *)intern(text_matches(path_name(wrapper), "\\Ampi[ig]?c[cx]\\b") ? "cc" : "c++");
-        return;
-    }
+    if (!answer || !words_split(shown, answer, NULL) || !shown->len || !command_names_compiler(shown->pdata[0]))
+        return false;
     words->pdata[0] = shown->pdata[0];
     for (unsigned i = 1; i < shown->len; i++) {
         const char *folder_of_mpi = text_capture(shown->pdata[i], "\\A-I(.+)");
         strings_add(words, folder_of_mpi ? intern_format("-isystem%s", folder_of_mpi) : shown->pdata[i], NULL);
     }
+    return true;
 }
 
 static bool has_word(const GPtrArray *words, const char *expression)
@@ -187,14 +187,15 @@ bool command_translate(PlainCommand *command, const GPtrArray *words, const char
     g_autoptr(GPtrArray) given = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
     g_autoptr(GPtrArray) expanded = g_ptr_array_new();
     drop_launchers(given);
-    if (text_matches(path_name(given->pdata[0]), MPI_WRAPPER))
-        look_through_mpi(given, folder, trust);
+    bool is_closed = text_matches(path_name(given->pdata[0]), MPI_WRAPPER) && !look_through_mpi(given, folder, trust);
     *command = (PlainCommand){
         .program = g_ptr_array_steal_index(given, 0), .words = g_ptr_array_new(), .nvcc_flags = g_ptr_array_new()};
     if (!words_expand(expanded, given, folder, error))
         return false;
     command->offloads = openmp_translate(expanded);
     recognise(command, expanded);
+    if (is_closed)
+        command->program = command->host = NULL;
     if (command->driver != DRIVER_NVCC) {
         strings_extend(command->words, expanded);
         return true;

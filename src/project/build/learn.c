@@ -134,7 +134,9 @@ static char *record_text(const Settings *settings, const DryRun *run, const GPtr
     static const Tree *tree;
     tree = tree_read(settings->config->root, settings->config->excluded);
     json_t *files = json_array();
-    FOR_EACH (const char, path, tree->build_files)
+    g_autoptr(GPtrArray) watched = g_ptr_array_copy(tree->build_files, NULL, NULL);
+    strings_extend(watched, tree->templates);
+    FOR_EACH (const char, path, watched)
         json_array_append_new(files, json_pack("{so ss}", "path", json_bytes(path), "checksum", checksum_of(path)));
     g_autofree char *quoted = g_shell_quote(settings->build);
     const char *option =

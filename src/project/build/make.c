@@ -10,11 +10,15 @@
 /* Marks the calls that make itself carries out under -n: those through $(MAKE). */
 #define FOLLOWED "--print-directory"
 
+/* make also calls those, and for real, where it makes an included file anew. That would never end under -B. */
+#define ONLY_IN_A_DRY_RUN "$(if $(findstring n,$(firstword -$(MAKEFLAGS))),%s,:)"
+
 enum { DEEPEST_MAKE = 8 };
 
 typedef struct {
     DryRun *run;
     GArray *steps;
+    GArray *generators; /* Step: the calls of make that would make one missing header each */
     unsigned depth;
 } Makes;
 
@@ -30,7 +34,24 @@ static void follow_plain_makes(Makes *makes, unsigned first_step)
     }
 }
 
-static void read_output(Makes *makes, const char *output, const char *folder)
+/* The header's own call has the variables of the one that came to it, and its Makefile if the folder is the same. */
+static void add_generator(Makes *makes, const GPtrArray *words, const char *folder, bool is_top, const char *header)
+{
+    const char *path = path_from(folder, header);
+    if (!tree_is_code(path) || path_is_source(path) || g_file_test(path, G_FILE_TEST_EXISTS) ||
+        !scratch_holds(path_real(path_folder(path))))
+        return;
+    Step step = {.folder = folder, .words = g_ptr_array_new()};
+    for (unsigned i = 0; i < words->len; i++) {
+        bool names_makefile = text_matches(words->pdata[i], "\\A-f") || (i && g_str_equal(words->pdata[i - 1], "-f"));
+        if (i == 0 || text_matches(words->pdata[i], "\\A\\w+[:+]?=") || (is_top && names_makefile))
+            strings_add(step.words, words->pdata[i], NULL);
+    }
+    strings_add(step.words, "--old-file=Makefile", header, NULL);
+    g_array_append_val(makes->generators, step);
+}
+
+static void read_output(Makes *makes, const GPtrArray *words, const char *output, const char *folder)
 {
     g_autofree char *joined = g_regex_replace_literal(pattern("\\\\\\r?\\n"), output, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(joined, "\n", -1);
@@ -38,12 +59,16 @@ static void read_output(Makes *makes, const char *output, const char *folder)
     strings_add(folders, folder, NULL);
     for (char **line = lines; *line; line++) {
         const char *entered = text_capture(*line, "\\Ag?make(?:\\[\\d+\\])?: Entering directory ['`](.*)'\\z");
-        if (entered)
+        const char *target = text_capture(*line, "\\A[^'\\s]+: (?:update )?target '(.*?)' ");
+        const char *current = folders->pdata[folders->len - 1];
+        if (target)
+            add_generator(makes, words, current, current == folder, target);
+        else if (entered)
             strings_add(folders, entered, NULL);
         else if (text_matches(*line, "\\Ag?make(\\[\\d+\\])?: Leaving directory ") && folders->len > 1)
             g_ptr_array_set_size(folders, (int)folders->len - 1);
         else
-            steps_add_line(makes->steps, *line, folders->pdata[folders->len - 1], true);
+            steps_add_line(makes->steps, *line, current, true);
     }
 }
 
@@ -55,14 +80,15 @@ static void ask_make(Makes *makes, const GPtrArray *words, const char *folder)
     }
     g_autoptr(GPtrArray) call = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
     /* -B would also make the Makefile anew, and -n does not hold for that. */
-    strings_add(call, "-nBk", "-j1", FOLLOWED, "--old-file=Makefile",
-                intern_format("MAKE=%s --old-file=Makefile " FOLLOWED, (const char *)words->pdata[0]), NULL);
+    const char *inner = intern_format("%s --old-file=Makefile " FOLLOWED, (const char *)words->pdata[0]);
+    strings_add(call, "-nBk", "-j1", "--trace", FOLLOWED, "--old-file=Makefile",
+                intern_format("MAKE=" ONLY_IN_A_DRY_RUN, inner), NULL);
     g_auto(Output) output = {0};
     g_autoptr(GError) error = NULL;
     if (!dry_run_call(makes->run, call, folder, &output, &error) && !makes->run->incomplete)
         makes->run->incomplete = intern(error->message);
     unsigned first_step = makes->steps->len;
-    read_output(makes, output.out->str, folder_after_options(words, folder));
+    read_output(makes, words, output.out->str, folder_after_options(words, folder));
     makes->depth++;
     follow_plain_makes(makes, first_step);
     makes->depth--;
@@ -109,16 +135,34 @@ static void hide_later_copies(GArray *steps)
     }
 }
 
+/* A version header is most often one echo. One whose recipe would compile anything is left to the build. */
+static void generate_header(const DryRun *run, const Step *generator)
+{
+    DryRun trial = *run;
+    g_autoptr(GArray) steps = steps_new();
+    g_autoptr(GArray) others = steps_new();
+    g_autoptr(json_t) compiles = json_array();
+    trial.incomplete = NULL;
+    ask_make(&(Makes){.run = &trial, .steps = steps, .generators = others}, generator->words, generator->folder);
+    g_auto(Output) output = {0};
+    if (steps_list_compiles(steps, compiles) && !json_array_size(compiles) && !trial.incomplete)
+        dry_run_call(run, generator->words, generator->folder, &output, NULL);
+}
+
 bool make_list_commands(DryRun *run, GError **error)
 {
     g_autoptr(GArray) steps = steps_new();
-    Makes makes = {.run = run, .steps = steps};
+    g_autoptr(GArray) generators = steps_new();
+    Makes makes = {.run = run, .steps = steps, .generators = generators};
     ask_make(&makes, run->words, run->folder);
     if (carry_out_copies(steps)) {
         g_array_set_size(steps, 0);
+        g_array_set_size(generators, 0);
         ask_make(&makes, run->words, run->folder);
         hide_later_copies(steps);
     }
+    FOR_EACH_VALUE (const Step, generator, generators)
+        generate_header(run, generator);
     run->lists_all = steps_list_compiles(steps, run->entries);
     return json_array_size(run->entries) || !run->incomplete || FAIL(error, "%s", run->incomplete);
 }
