@@ -9,11 +9,11 @@ typedef struct {
     const View *views[2];
     const FileResult *between;
     Preprocessed *texts[2];
-} Texts;
+} PeerTexts;
 
 static const Preprocessed *preprocess(unsigned side, void *context)
 {
-    Texts *texts = context;
+    PeerTexts *texts = context;
     if (!texts->texts[side]) {
         g_autoptr(GBytes) text = view_preprocessed_text(texts->views[side]);
         if (text)
@@ -47,7 +47,7 @@ static void add_device_source(FileResult *between, const SideResult *own)
 
 static void explain_between(FileResult *between, const View *peer, const View *own)
 {
-    Texts texts = {{peer, own}, between, {NULL, NULL}};
+    PeerTexts texts = {{peer, own}, between, {NULL, NULL}};
     explain_file(between, preprocess, &texts);
     for (size_t i = 0; i < G_N_ELEMENTS(texts.texts); i++)
         if (texts.texts[i])

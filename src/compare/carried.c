@@ -11,7 +11,7 @@ typedef struct {
     GHashTable *carried; /* name and place -> Subject */
     GHashTable *seen;    /* the device's types */
     GArray *pending;     /* Reached */
-} Walk;
+} CarrierWalk;
 
 static Subject *subject_of(const Comparison *comparison, const Type *type)
 {
@@ -25,7 +25,7 @@ static Subject *subject_of(const Comparison *comparison, const Type *type)
     return subject;
 }
 
-static Subject *carry(Walk *walk, SidePair pair, const Type *host, const Type *device, const char *name)
+static Subject *carry(CarrierWalk *walk, SidePair pair, const Type *host, const Type *device, const char *name)
 {
     const char *key =
         intern_format("%s %s:%u", name, device->location.file ? device->location.file : "", device->location.line);
@@ -43,14 +43,14 @@ static Subject *carry(Walk *walk, SidePair pair, const Type *host, const Type *d
     return subject;
 }
 
-static void reach(Walk *walk, const Type *host, const Type *device, bool pointed_to)
+static void reach(CarrierWalk *walk, const Type *host, const Type *device, bool pointed_to)
 {
     Reached reached = {host, device, pointed_to};
     if (type_element(device)->kind != TYPE_SCALAR)
         g_array_append_val(walk->pending, reached);
 }
 
-static void reach_members(Walk *walk, const Type *host, const Type *device)
+static void reach_members(CarrierWalk *walk, const Type *host, const Type *device)
 {
     g_autoptr(GArray) theirs = type_fields(device, NULL);
     g_autoptr(GArray) ours = host ? type_fields(host, NULL) : NULL;
@@ -65,7 +65,7 @@ static void reach_members(Walk *walk, const Type *host, const Type *device)
     }
 }
 
-static void visit(Walk *walk, SidePair pair, const Subject *kernel, Reached reached)
+static void visit(CarrierWalk *walk, SidePair pair, const Subject *kernel, Reached reached)
 {
     const Type *device = type_element(reached.device), *host = reached.host ? type_element(reached.host) : NULL;
     if (device->kind == TYPE_POINTER || device->kind == TYPE_REFERENCE) {
@@ -87,7 +87,7 @@ static void visit(Walk *walk, SidePair pair, const Subject *kernel, Reached reac
         reach_members(walk, host, device);
 }
 
-static void follow(Walk *walk, SidePair pair, const Subject *kernel)
+static void follow(CarrierWalk *walk, SidePair pair, const Subject *kernel)
 {
     const Type *host = pair_has(walk->comparison->file, pair, kernel) ? kernel->layouts[pair.host].type : NULL;
     const Type *device = kernel->layouts[pair.device].type;
@@ -109,7 +109,7 @@ void follow_kernels(Comparison *comparison)
     g_autoptr(GHashTable) carried = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Reached));
-    Walk walk = {comparison, carried, seen, pending};
+    CarrierWalk walk = {comparison, carried, seen, pending};
     FOR_EACH (const Subject, subject, comparison->file->subjects)
         FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs)
             if (subject->kind != SUBJECT_TYPE && subject->layouts[pair->device].type)

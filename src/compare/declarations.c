@@ -13,7 +13,7 @@ typedef struct {
     Mismatch mismatch;
     bool mostly_works; /* see is_widened_in_a_register() */
     bool unchecked;    /* a type is not known */
-} Fault;
+} DeclarationFault;
 
 static bool is_unknown(const Type *type)
 {
@@ -42,25 +42,26 @@ static bool point_to_unlike_numbers(const Type *declared, const Type *defined)
            type_is_floating(ours) != type_is_floating(theirs);
 }
 
-static Fault type_fault(const char *what, const Type *declared, const Type *defined, const char *const names[2])
+static DeclarationFault type_fault(const char *what, const Type *declared, const Type *defined,
+                                   const char *const names[2])
 {
     if (is_unknown(declared) || is_unknown(defined))
-        return (Fault){.unchecked = true};
+        return (DeclarationFault){.unchecked = true};
     Mismatch mismatch = mismatch_find(declared, defined, names[0], names[1]);
     if (!mismatch.text && !point_to_unlike_numbers(declared, defined))
-        return (Fault){0};
+        return (DeclarationFault){0};
     const char *spellings[] = {type_spelling(declared), type_spelling(defined)};
     bool is_plain =
         mismatch.text && !type_is_record(type_element(mismatch.host_type)) && mismatch.rule != RULE_ENUMERATOR;
     if (!mismatch.text || (is_plain && spellings[0] != spellings[1]))
-        return (Fault){
+        return (DeclarationFault){
             intern_format("%s is '%s' in %s, '%s' in %s", what, spellings[0], names[0], spellings[1], names[1]),
             .mismatch = mismatch};
-    return (Fault){intern_format("in %s, %s", what, mismatch.text), .mismatch = mismatch};
+    return (DeclarationFault){intern_format("in %s, %s", what, mismatch.text), .mismatch = mismatch};
 }
 
 /* `extern __constant__ float taps[];` leaves the length open. */
-static Fault variable_fault(const Type *declared, const Type *defined, const char *const names[2])
+static DeclarationFault variable_fault(const Type *declared, const Type *defined, const char *const names[2])
 {
     if (type_resolve(declared)->kind == TYPE_ARRAY && type_resolve(defined)->kind == TYPE_ARRAY && !declared->size)
         return type_fault("an element", type_resolve(declared)->target, type_resolve(defined)->target, names);
@@ -68,15 +69,15 @@ static Fault variable_fault(const Type *declared, const Type *defined, const cha
 }
 
 /* A caller may ignore a result that comes back in a register. */
-static Fault result_fault(const Type *declared, const Type *defined, const char *const names[2])
+static DeclarationFault result_fault(const Type *declared, const Type *defined, const char *const names[2])
 {
     bool expects = type_resolve(declared)->kind != TYPE_OPAQUE, gives = type_resolve(defined)->kind != TYPE_OPAQUE;
     if (expects && gives)
         return type_fault("the result", declared, defined, names);
     if (expects && type_resolve(defined)->name == intern("void"))
-        return (Fault){
+        return (DeclarationFault){
             .text = intern_format("it returns '%s' in %s, nothing in %s", type_spelling(declared), names[0], names[1])};
-    return (Fault){0};
+    return (DeclarationFault){0};
 }
 
 /* An `int` for a `size_t`. The host's compilers mostly leave the upper half of the register zero, and no size is
@@ -89,28 +90,28 @@ static bool is_widened_in_a_register(const Declared *function, unsigned index, c
            theirs->encoding == ENCODING_UNSIGNED;
 }
 
-static Fault find_fault(const Declared *declared, const Declared *defined, const char *const names[2])
+static DeclarationFault find_fault(const Declared *declared, const Declared *defined, const char *const names[2])
 {
     if (declared->type->kind == TYPE_OPAQUE || defined->type->kind == TYPE_OPAQUE)
-        return (Fault){.unchecked = true};
+        return (DeclarationFault){.unchecked = true};
     if (!declared->result != !defined->result)
-        return (Fault){.text = intern_format("it is a function in %s, a variable in %s", names[!declared->result],
-                                             names[!defined->result])};
+        return (DeclarationFault){.text = intern_format("it is a function in %s, a variable in %s",
+                                                        names[!declared->result], names[!defined->result])};
     if (!declared->result)
         return variable_fault(declared->type, defined->type, names);
     unsigned count = type_member_count(declared->type);
     if (count != type_member_count(defined->type))
-        return (Fault){.text = intern_format("it has %u parameter%s in %s, %u in %s", count, plural(count), names[0],
-                                             type_member_count(defined->type), names[1])};
+        return (DeclarationFault){.text = intern_format("it has %u parameter%s in %s, %u in %s", count, plural(count),
+                                                        names[0], type_member_count(defined->type), names[1])};
     bool unchecked = false;
-    Fault widened = {0};
+    DeclarationFault widened = {0};
     for (unsigned i = 0; i < count; i++) {
         const Member *ours = type_member_at(declared->type, i), *theirs = type_member_at(defined->type, i);
         const char *what =
             theirs->name ? intern_format("parameter '%s'", theirs->name) : intern_format("parameter %u", i + 1);
         bool is_handle = is_address(ours->type) != is_address(theirs->type) && ours->type->size == theirs->type->size &&
                          !type_is_floating(ours->type) && !type_is_floating(theirs->type);
-        Fault fault = is_handle ? (Fault){0} : type_fault(what, ours->type, theirs->type, names);
+        DeclarationFault fault = is_handle ? (DeclarationFault){0} : type_fault(what, ours->type, theirs->type, names);
         unchecked |= fault.unchecked;
         if (!fault.text)
             continue;
@@ -123,7 +124,7 @@ static Fault find_fault(const Declared *declared, const Declared *defined, const
         if (!widened.text)
             widened = fault;
     }
-    Fault fault = result_fault(declared->result, defined->result, names);
+    DeclarationFault fault = result_fault(declared->result, defined->result, names);
     if (!fault.text && widened.text)
         return widened;
     fault.unchecked |= unchecked && !fault.text;
@@ -175,7 +176,8 @@ static const char *noun_for(const Declared *defined)
     return nouns[defined->kind];
 }
 
-static void report(const PeerModels *peer, const Declared *declared, const Declared *defined, const Fault *fault)
+static void report(const PeerModels *peer, const Declared *declared, const Declared *defined,
+                   const DeclarationFault *fault)
 {
     Finding *finding = report_mismatch(
         peer->between, (SidePair){SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE}, RULE_DECLARATION, &fault->mismatch,
@@ -199,7 +201,7 @@ static void compare_declared(FileResult *file, const PeerModels *peer, const Dec
 {
     const char *names[] = {file_side(peer->between, SIDE_OF_PEER)->name,
                            file_side(peer->between, SIDE_OF_DEVICE_SOURCE)->name};
-    Fault fault = find_fault(declared, defined, names);
+    DeclarationFault fault = find_fault(declared, defined, names);
     if (!selection_takes(selection, defined->name, fault.mismatch.host_type) ||
         (fault.text && a_rival_agrees(peer, declared)))
         return;

@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     GArray *pending;  /* TypesInStep */
     GHashTable *seen; /* "host device" */
-} Walk;
+} PointerWalk;
 
 bool type_is_floating(const Type *type)
 {
@@ -44,7 +44,7 @@ static bool are_comparable_targets(const Type *host, const Type *device)
 }
 
 /* Queues what the pointers in two types that agree lead to. */
-static void follow_pointers(Walk *walk, const Type *host, const Type *device)
+static void follow_pointers(PointerWalk *walk, const Type *host, const Type *device)
 {
     host = type_element(host);
     device = type_element(device);
@@ -95,7 +95,7 @@ Mismatch mismatch_find(const Type *host, const Type *device, const char *host_na
         Rule rule = RULE_OFFSET;
         const Difference *difference = first_mismatch(differences, &rule);
         if (!difference) {
-            follow_pointers(&(Walk){pending, seen}, types.host, types.device);
+            follow_pointers(&(PointerWalk){pending, seen}, types.host, types.device);
             continue;
         }
         Difference named = *difference;

@@ -9,14 +9,14 @@ typedef struct {
     unsigned sides; /* how many have laid it out */
     unsigned order;
     bool specialized; /* on any side, as in Entity */
-} Candidate;
+} TypeCandidate;
 
 static bool is_aggregate(const Type *type)
 {
     return type_is_record(type_element(type)) || type_element(type)->kind == TYPE_VECTOR;
 }
 
-static void add_layout(Candidate *candidate, unsigned side, const Entity *entity)
+static void add_layout(TypeCandidate *candidate, unsigned side, const Entity *entity)
 {
     Subject *subject = candidate->subject;
     subject->layouts[side] = (Layout){
@@ -44,11 +44,11 @@ static GPtrArray *candidates_by_name(FileResult *file)
             bool is_opencls = file_side(file, side)->family == intern("opencl") && entity->location.system;
             if (!entity_is_type(entity) || (is_opencls && entity->kind == ENTITY_INSTANCE))
                 continue;
-            Candidate *candidate = g_hash_table_lookup(known, entity->name);
+            TypeCandidate *candidate = g_hash_table_lookup(known, entity->name);
             if (!candidate) {
-                candidate = g_new(Candidate, 1);
-                *candidate = (Candidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind,
-                                         .order = candidates->len};
+                candidate = g_new(TypeCandidate, 1);
+                *candidate = (TypeCandidate){file_add_subject(file, SUBJECT_TYPE, entity->name), entity->kind,
+                                             .order = candidates->len};
                 g_hash_table_insert(known, (void *)entity->name, candidate);
                 g_ptr_array_add(candidates, candidate);
             }
@@ -61,7 +61,7 @@ static GPtrArray *candidates_by_name(FileResult *file)
 /* The name that most sides know leads, and a type's own name before a typedef's. */
 static int order_candidates(const void *a, const void *b)
 {
-    const Candidate *first = *(const Candidate *const *)a, *second = *(const Candidate *const *)b;
+    const TypeCandidate *first = *(const TypeCandidate *const *)a, *second = *(const TypeCandidate *const *)b;
     int order = (int)second->sides - (int)first->sides;
     if (!order)
         order = (first->kind == ENTITY_ALIAS) - (second->kind == ENTITY_ALIAS);
@@ -200,7 +200,7 @@ void pair_types(Comparison *comparison)
     FileResult *file = comparison->file;
     g_autoptr(GPtrArray) candidates = candidates_by_name(file);
     g_ptr_array_sort(candidates, order_candidates);
-    FOR_EACH (const Candidate, candidate, candidates) {
+    FOR_EACH (const TypeCandidate, candidate, candidates) {
         Subject *subject = candidate->subject, *known = same_type_as(comparison, subject);
         if (known)
             merge(comparison, known, subject);

@@ -89,12 +89,12 @@ typedef struct {
     Counterpart source;
     unsigned side;
     Fit fit;
-    Change change;
-} Outcome;
+    LayoutChange change;
+} Staleness;
 
-static void report_stale(Audit *audit, const Snapshot *snapshot, const Outcome *outcome)
+static void report_stale(Audit *audit, const Snapshot *snapshot, const Staleness *outcome)
 {
-    const Change *change = &outcome->change;
+    const LayoutChange *change = &outcome->change;
     const Subject *subject = outcome->source.subject;
     Finding *finding = report(audit, outcome->source, RULE_STALE_BINARY, change->text,
                               intern_format("%s differs in %s: %s", noun_for(subject), snapshot->label, change->text));
@@ -114,7 +114,7 @@ static void report_stale(Audit *audit, const Snapshot *snapshot, const Outcome *
 
 /* Why a difference may be no fault, or NULL. Where hosts and devices agree on a type, the binary must agree with them,
  * whatever it was built for. */
-static const char *excuse(const Snapshot *snapshot, const Outcome *outcome, bool doubtful)
+static const char *excuse(const Snapshot *snapshot, const Staleness *outcome, bool doubtful)
 {
     const Subject *subject = outcome->source.subject;
     if (doubtful)
@@ -129,9 +129,9 @@ static const char *excuse(const Snapshot *snapshot, const Outcome *outcome, bool
 }
 
 /* The source agrees with an entity if any of the sides that fit best does. `fit` is FIT_NONE if none has it. */
-static Outcome hold_against(Audit *audit, const Snapshot *snapshot, const Entity *entity, const GArray *counterparts)
+static Staleness hold_against(Audit *audit, const Snapshot *snapshot, const Entity *entity, const GArray *counterparts)
 {
-    Outcome first = {0};
+    Staleness first = {0};
     FOR_EACH_VALUE (const Counterpart, source, counterparts) {
         Fit fit = best_fit(source->file, snapshot);
         for (unsigned i = 0; fit && i < source->file->sides->len; i++) {
@@ -141,10 +141,10 @@ static Outcome hold_against(Audit *audit, const Snapshot *snapshot, const Entity
                 layout.symbol = source->subject->symbol;
             if (!layout.type || side_fit(file_side(source->file, i), snapshot) != fit)
                 continue;
-            Outcome outcome = {entity, *source, i, fit,
-                               entity->kind == ENTITY_KERNEL
-                                   ? kernel_change(audit->differ, entity, &layout, fit == FIT_EXACT)
-                                   : value_change(audit->differ, entity, &layout)};
+            Staleness outcome = {entity, *source, i, fit,
+                                 entity->kind == ENTITY_KERNEL
+                                     ? kernel_change(audit->differ, entity, &layout, fit == FIT_EXACT)
+                                     : value_change(audit->differ, entity, &layout)};
             if (!outcome.change.text)
                 return outcome;
             first = first.fit >= fit ? first : outcome;
@@ -184,7 +184,7 @@ static void report_unseen(Audit *audit, const Snapshot *snapshot, Counterpart ho
     warning->severity = SEVERITY_WARNING;
 }
 
-static void report_agreement(Audit *audit, const Snapshot *snapshot, const Outcome *outcome)
+static void report_agreement(Audit *audit, const Snapshot *snapshot, const Staleness *outcome)
 {
     const Entity *entity = outcome->entity;
     const Type *source = outcome->source.subject->layouts[outcome->side].type;
@@ -207,7 +207,7 @@ static void audit_entity(Audit *audit, const Snapshot *snapshot, const Entity *e
 {
     bool doubtful = false;
     g_autoptr(GArray) counterparts = source_index_find(audit->index, snapshot, entity, &doubtful);
-    Outcome outcome = hold_against(audit, snapshot, entity, counterparts);
+    Staleness outcome = hold_against(audit, snapshot, entity, counterparts);
     if (!outcome.fit)
         return;
     const Subject *subject = outcome.source.subject;
@@ -247,10 +247,10 @@ static void audit_snapshot(Audit *audit, const Snapshot *snapshot)
         return;
     }
     g_hash_table_remove_all(audit->described);
-    g_autoptr(GArray) agreements = g_array_new(false, false, sizeof(Outcome));
+    g_autoptr(GArray) agreements = g_array_new(false, false, sizeof(Staleness));
     FOR_EACH (const Entity, entity, snapshot->model->entities)
         audit_entity(audit, snapshot, entity, agreements);
-    FOR_EACH_VALUE (const Outcome, outcome, agreements)
+    FOR_EACH_VALUE (const Staleness, outcome, agreements)
         report_agreement(audit, snapshot, outcome);
 }
 
@@ -263,7 +263,7 @@ static Cause *stale_cause(const Audit *audit, bool saved)
                                       count > MOST_NAMED ? intern_format(" and %u more", count - MOST_NAMED) : "");
     Cause cause = {
         .key = intern_format("stale %s", audit->name),
-        .kind = intern("stale"),
+        .kind = CAUSE_STALE,
         .message =
             intern_format("%s %s made from other source, or with other flags", files, count == 1 ? "was" : "were"),
         .help = saved ? NULL : intern_format("build %s again", count == 1 ? "it" : "them"),

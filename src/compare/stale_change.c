@@ -5,29 +5,31 @@
 /* Up to this alignment, every architecture puts a parameter at the same offset. */
 enum { PORTABLE_ALIGN = 16 };
 
-static Change numbers_change(const char *member, const char *claim, uint64_t built, uint64_t source)
+static LayoutChange numbers_change(const char *member, const char *claim, uint64_t built, uint64_t source)
 {
-    return (Change){.text = intern_format("%s %" PRIu64 " there, %" PRIu64 " in the source", claim, built, source),
-                    .member = member,
-                    .has_values = true,
-                    .built = built,
-                    .source = source};
+    return (LayoutChange){.text =
+                              intern_format("%s %" PRIu64 " there, %" PRIu64 " in the source", claim, built, source),
+                          .member = member,
+                          .has_values = true,
+                          .built = built,
+                          .source = source};
 }
 
 /* The source is the differ's host. `what` names the member. */
-static Change describe(const Difference *difference, Rule rule, const char *what)
+static LayoutChange describe(const Difference *difference, Rule rule, const char *what)
 {
     if (rule == RULE_MEMBER_MISSING)
-        return (Change){.text = intern_format(difference->on_host ? "%s is padding there, and holds data in the source"
-                                                                  : "%s holds data there, and is padding in the source",
-                                              what)};
+        return (LayoutChange){.text = intern_format(difference->on_host
+                                                        ? "%s is padding there, and holds data in the source"
+                                                        : "%s holds data there, and is padding in the source",
+                                                    what)};
     if (rule == RULE_ENUMERATOR)
-        return (Change){.text = intern_format("'%s' is %" PRId64 " there, %" PRId64 " in the source",
-                                              difference->enumerator, (int64_t)difference->device,
-                                              (int64_t)difference->host)};
+        return (LayoutChange){.text = intern_format("'%s' is %" PRId64 " there, %" PRId64 " in the source",
+                                                    difference->enumerator, (int64_t)difference->device,
+                                                    (int64_t)difference->host)};
     if (rule == RULE_REPRESENTATION)
-        return (Change){.text = intern_format("%s is %s there, %s in the source", what, difference->device_meaning,
-                                              difference->host_meaning)};
+        return (LayoutChange){.text = intern_format("%s is %s there, %s in the source", what,
+                                                    difference->device_meaning, difference->host_meaning)};
     const char *verb = rule == RULE_OFFSET ? (difference->in_bits ? "is at bit" : "is at offset")
                                            : (difference->in_bits ? "has width" : "has size");
     return numbers_change(NULL, intern_format("%s %s", what, verb), difference->device, difference->host);
@@ -42,7 +44,7 @@ static bool is_short_pointer(const Type *source, const Difference *difference)
 }
 
 /* What is only a warning between two sides is a change of the source here, and the old code knows nothing of it. */
-static Change type_change(Differ *differ, const Type *built, const Type *source, const char *parameter)
+static LayoutChange type_change(Differ *differ, const Type *built, const Type *source, const char *parameter)
 {
     static const Rule order[] = {RULE_OFFSET,         RULE_MEMBER_SIZE,    RULE_SIZE,
                                  RULE_MEMBER_MISSING, RULE_REPRESENTATION, RULE_ENUMERATOR};
@@ -57,23 +59,23 @@ static Change type_change(Differ *differ, const Type *built, const Type *source,
         const char *what = !difference->path ? (parameter ? parameter : "it")
                            : parameter       ? intern_format("'%s' of %s", difference->path, parameter)
                                              : intern_format("'%s'", difference->path);
-        Change change = describe(difference, order[i], what);
+        LayoutChange change = describe(difference, order[i], what);
         change.member = difference->path;
         change.in_bits = difference->in_bits;
         change.digest = differences->digest;
         return change;
     }
-    return (Change){0};
+    return (LayoutChange){0};
 }
 
-Change value_change(Differ *differ, const Entity *built, const Layout *source)
+LayoutChange value_change(Differ *differ, const Entity *built, const Layout *source)
 {
     if (type_resolve(built->type)->kind == TYPE_OPAQUE) {
         bool resized = built->type->size && source->type->size && built->type->size != source->type->size;
         if (resized && !type_is_empty(source->type))
             return numbers_change(NULL, "it has size", built->type->size, source->type->size);
     }
-    Change change = type_change(differ, built->type, source->type, NULL);
+    LayoutChange change = type_change(differ, built->type, source->type, NULL);
     /* Debug information gives only an explicit alignment, which is a lower bound. */
     uint64_t align = built->align ? built->align : MAX(type_resolve(built->type)->declared_align, source->align);
     if (!change.text && source->align && align != source->align && built->type->kind != TYPE_TYPEDEF)
@@ -88,11 +90,12 @@ const char *symbol_signature(const char *symbol, const char *name)
     return at ? intern(at + strlen(word)) : NULL;
 }
 
-static Change parameter_change(Differ *differ, const Member *built, const Member *source, const char *what, bool placed)
+static LayoutChange parameter_change(Differ *differ, const Member *built, const Member *source, const char *what,
+                                     bool placed)
 {
     bool same_slot = source->slot_size && built->slot_size == source->slot_size;
     if (type_is_empty(source->type) && built->type->size <= 1)
-        return (Change){0};
+        return (LayoutChange){0};
     if (built->type->size != source->type->size && !(same_slot && built->type->kind == TYPE_OPAQUE))
         return numbers_change(NULL, intern_format("%s has size", what), built->type->size, source->type->size);
     if (placed && built->bit_offset != source->bit_offset)
@@ -102,7 +105,7 @@ static Change parameter_change(Differ *differ, const Member *built, const Member
 }
 
 /* Two parameters of one type that have changed places leave no other trace. */
-static Change order_change(const Type *built, const Type *source)
+static LayoutChange order_change(const Type *built, const Type *source)
 {
     for (unsigned i = 0; i < type_member_count(source); i++) {
         const char *name = g_array_index(source->members, Member, i).name;
@@ -111,10 +114,10 @@ static Change order_change(const Type *built, const Type *source)
             if (g_array_index(built->members, Member, j).name == name)
                 return numbers_change(name, intern_format("parameter '%s' is number", name), j + 1, i + 1);
     }
-    return (Change){0};
+    return (LayoutChange){0};
 }
 
-Change kernel_change(Differ *differ, const Entity *built, const Layout *source, bool same_target)
+LayoutChange kernel_change(Differ *differ, const Entity *built, const Layout *source, bool same_target)
 {
     unsigned count = type_member_count(source->type);
     if (type_member_count(built->type) != count)
@@ -126,7 +129,7 @@ Change kernel_change(Differ *differ, const Entity *built, const Layout *source, 
         uint64_t align = type_likely_align(parameter->type);
         placed &= parameter->slot_size ? same_target || align <= PORTABLE_ALIGN : align < PORTABLE_ALIGN;
         const char *name = parameter->name ? parameter->name : intern_format("%u", i + 1);
-        Change change =
+        LayoutChange change =
             parameter_change(differ, &g_array_index(built->type->members, Member, i), parameter,
                              intern_format(parameter->name ? "parameter '%s'" : "parameter %s", name), placed);
         change.member = name;
@@ -137,8 +140,8 @@ Change kernel_change(Differ *differ, const Entity *built, const Layout *source, 
     const char *then = symbol_signature(built->symbol, built->name),
                *now = symbol_signature(source->symbol, built->name);
     if (then && now && then != now && !strchr(built->name, '<'))
-        return (Change){.text =
-                            intern_format("its parameters have other types: its symbol is %s there, %s in the source",
-                                          built->symbol, source->symbol)};
-    return source->emitted ? order_change(built->type, source->type) : (Change){0};
+        return (LayoutChange){
+            .text = intern_format("its parameters have other types: its symbol is %s there, %s in the source",
+                                  built->symbol, source->symbol)};
+    return source->emitted ? order_change(built->type, source->type) : (LayoutChange){0};
 }

@@ -10,11 +10,11 @@ typedef struct {
     bool has_values, in_bits;
     uint64_t built, source;
     uint64_t digest;
-} Change;
+} LayoutChange;
 
 /* Of a type or a device variable. */
-Change value_change(Differ *differ, const Entity *built, const Layout *source);
+LayoutChange value_change(Differ *differ, const Entity *built, const Layout *source);
 /* `same_target` is false if the source was compiled for another architecture than the kernel was. */
-Change kernel_change(Differ *differ, const Entity *built, const Layout *source, bool same_target);
+LayoutChange kernel_change(Differ *differ, const Entity *built, const Layout *source, bool same_target);
 /* What follows the name in a C++ function's symbol, or NULL. Compilers agree on this, but not on what precedes it. */
 const char *symbol_signature(const char *symbol, const char *name);

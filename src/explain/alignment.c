@@ -52,10 +52,10 @@ static Cause *explain_pragma(const Records *records, const PackedBy *packed, Rol
     if (!cause && source)
         cause = cause_in_code(context, source_code_line(source, place.line), place, effect);
     if (!cause)
-        cause =
-            cause_new("packing", NULL, place, intern_format("this #pragma pack is in force for one side: %s", effect));
-    if (!cause_is(cause, "flag"))
-        cause->kind = "packing";
+        cause = cause_new(CAUSE_PACKING, NULL, place,
+                          intern_format("this #pragma pack is in force for one side: %s", effect));
+    if (cause->kind != CAUSE_FLAG)
+        cause->kind = CAUSE_PACKING;
     return place.system ? cause : propose_unguarded_packing(cause, branch, place);
 }
 

@@ -102,7 +102,7 @@ static Cause *blame_flag(Cause *cause, const CauseContext *context, const Diverg
     const Macro *macro = divergence->macros[role];
     if (macro && macro->location.file && !macro->location.system)
         return cause;
-    cause->kind = "flag";
+    cause->kind = CAUSE_FLAG;
     cause->key = intern_format("flag %s", divergence->name);
     return propose(cause, cause->location, intern_format("build %s with %s too", context_side(context, !role), flag));
 }
@@ -188,7 +188,7 @@ static Cause *cause_of_fork(const CauseContext *context, const Fork *fork, const
                                         context_side(context, fork->taker), context_side(context, !fork->taker),
                                         reasons->len ? ", as " : "", strings_join(reasons, " and "), effect);
     const char *key = intern_format("%s:%u", fork->source->path, fork->branch->first->line);
-    Cause *cause = cause_new("branch", key, fork->location, message);
+    Cause *cause = cause_new(CAUSE_BRANCH, key, fork->location, message);
     if (reasons->len == 1)
         blame_flag(cause, context, &g_array_index(fork->deciding, Divergence, 0));
     return cause;
@@ -251,7 +251,7 @@ static Cause *cause_of_divergence(const CauseContext *context, const Divergence 
         at = places[own];
     }
     const char *message = intern_format("%s; so %s", describe_divergence(context, divergence), effect);
-    return blame_flag(cause_new("macro", divergence->name, at, message), context, divergence);
+    return blame_flag(cause_new(CAUSE_MACRO, divergence->name, at, message), context, divergence);
 }
 
 static Cause *cause_of_setting(const CauseContext *context, const Divergence *setting, Location at, const char *effect)
@@ -263,7 +263,7 @@ static Cause *cause_of_setting(const CauseContext *context, const Divergence *se
     if (flag) {
         const char *message =
             intern_format("only %s has the flag %s; so %s", context_side(context, role), flag, effect);
-        return blame_flag(cause_new("flag", NULL, at, message), context, setting);
+        return blame_flag(cause_new(CAUSE_FLAG, NULL, at, message), context, setting);
     }
     Cause *cause = cause_of_divergence(context, setting, at, effect);
     return propose(cause, cause->location, intern_format("give every side the same %s", setting->name));
@@ -311,7 +311,7 @@ Cause *cause_of_flag(const CauseContext *context, const char *expression, Locati
                 continue;
             const char *message =
                 intern_format("only %s has the flag %s; so %s", context_side(context, role), flag, effect);
-            Cause *cause = cause_new("flag", flag, at, message);
+            Cause *cause = cause_new(CAUSE_FLAG, flag, at, message);
             /* One that chooses the processor is not for the other side's compiler. */
             if (!text_matches(flag, "\\A-m(x?32|avx|sse|arch=)"))
                 propose(cause, at, intern_format("build both with %s, or neither", flag));

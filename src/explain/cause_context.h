@@ -41,7 +41,7 @@ static inline const char *context_side(const CauseContext *context, Role role)
     return context->sides[role]->name;
 }
 
-static inline Declaration use_declaration(const CauseContext *context, const Use *use, Role role)
+static inline DeclarationText use_declaration(const CauseContext *context, const Use *use, Role role)
 {
     return declaration_at(context_text(context, role), use->location[role], use->name);
 }
@@ -49,8 +49,7 @@ static inline Declaration use_declaration(const CauseContext *context, const Use
 /* Functions that give a Cause give NULL where they find none. `effect` is a clause: "'Phasor' is aligned to ...". */
 
 /* explain.c */
-Cause *cause_new(const char *kind, const char *key, Location location, const char *message);
-bool cause_is(const Cause *cause, const char *kind);
+Cause *cause_new(CauseKind kind, const char *key, Location location, const char *message);
 /* "8 on host, 16 on amdgcn" */
 const char *context_values(const CauseContext *context, uint64_t host, uint64_t device);
 
@@ -83,7 +82,6 @@ Cause *cause_of_instance(const CauseContext *context, const char *instance);
 /* crossings.c */
 /* Two files of the project each define the type. Either may be NULL. */
 Cause *cause_of_two_definitions(const Type *host, const Type *device);
-/* Of a copy or a declaration. */
 Cause *cause_of_copy(const Finding *finding);
 Cause *cause_of_declaration(const CauseContext *context, const Finding *finding);
 /* Of an argument or a copy that has the right type, where that type differs between the sides: the type's own cause. */

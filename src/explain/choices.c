@@ -55,14 +55,14 @@ Cause *cause_of_enumerator(const CauseContext *context, const Type *const enums[
     const char *name = type_spelling(enums[ROLE_HOST]);
     if (!places[ROLE_DEVICE].file || location_same_line(places[ROLE_HOST], places[ROLE_DEVICE])) {
         Cause *cause = cause_in_one_enum(context, enums, enumerator);
-        return cause ? cause : cause_new(NULL, name, places[ROLE_HOST], "the cause is not known");
+        return cause ? cause : cause_new(CAUSE_UNKNOWN, name, places[ROLE_HOST], "the cause is not known");
     }
     Cause *cause = NULL;
     if (places[ROLE_HOST].file == places[ROLE_DEVICE].file)
         cause = cause_of_two_places(context, places, intern_format("'%s' is defined twice", name));
     if (cause)
         return cause;
-    cause = cause_new("definition", NULL, locate_enumerator(enums[ROLE_DEVICE], enumerator),
+    cause = cause_new(CAUSE_DEFINITION, NULL, locate_enumerator(enums[ROLE_DEVICE], enumerator),
                       intern_format("%s has its own definition of the enum here", context->sides[ROLE_DEVICE]->name));
     return propose(cause, cause->location, "define the enum once, in a header that both sides include");
 }

@@ -42,7 +42,7 @@ Cause *cause_of_class_rule(const Records *records, ClassRule rule)
     g_autoptr(GString) message = g_string_new(class_rules[rule].message);
     g_string_replace(message, "%s", records_name(records), 1);
     Location place = records->types[ROLE_HOST]->location;
-    cause = cause_new("class-rule", intern_format("%d", rule), place,
+    cause = cause_new(CAUSE_CLASS_RULE, intern_format("%d", rule), place,
                       intern_format("%s and %s %s", context_side(records->context, ROLE_HOST),
                                     context_side(records->context, ROLE_DEVICE), message->str));
     return propose(cause, place, class_rules[rule].help);
@@ -175,7 +175,7 @@ static Cause *explain_tail_padding(const Records *records, const Shift *shift, c
     Location place = records->types[ROLE_HOST]->location;
     Cause *cause = explain_lone_constructor(&inner, reuser, effect);
     if (!cause)
-        cause = cause_new("class-rule", "tail padding", place,
+        cause = cause_new(CAUSE_CLASS_RULE, "tail padding", place,
                           intern_format("%s, and %s does not", effect, context_side(context, !reuser)));
     return propose(cause, place,
                    intern_format("fill the end of '%s' with a padding member, or hold it as a plain member", base));

@@ -23,7 +23,7 @@ Cause *cause_of_two_definitions(const Type *written_on_host, const Type *written
     const char *key = intern_format("%s:%u %s:%u", host->location.file, host->location.line, device->location.file,
                                     device->location.line);
     Cause *cause =
-        cause_new("definition", key, device->location,
+        cause_new(CAUSE_DEFINITION, key, device->location,
                   intern_format("'%s' is defined here, and '%s' at %s:%u", name_of(written_on_device),
                                 name_of(written_on_host), location_path(host->location), host->location.line));
     return propose(cause, host->location, "define it once, in a header that both sides include");
@@ -41,9 +41,9 @@ Cause *cause_of_copy(const Finding *finding)
     if (twice)
         return twice;
     if (!finding->other_location.file)
-        return cause_new("copy", key_of_place(finding), finding->location,
+        return cause_new(CAUSE_COPY, key_of_place(finding), finding->location,
                          "the runtime copies bytes without converting them");
-    return cause_new("copy", key_of_place(finding), finding->other_location,
+    return cause_new(CAUSE_COPY, key_of_place(finding), finding->other_location,
                      "the variable is declared here, and the runtime copies bytes without converting them");
 }
 
@@ -62,11 +62,11 @@ Cause *cause_of_declaration(const CauseContext *context, const Finding *finding)
         Use use = {.location = {finding->location, other},
                    .name = finding->member ? finding->member : name_last_word(finding->name)};
         Cause *cause = explain_types(context, finding->host_type, finding->device_type, ASPECT_LAYOUT, &use);
-        if (cause->kind)
+        if (cause->kind != CAUSE_UNKNOWN)
             return cause;
         cause_free(cause);
     }
-    Cause *cause = cause_new("declaration", key_of_place(finding), other,
+    Cause *cause = cause_new(CAUSE_DECLARATION, key_of_place(finding), other,
                              "it is defined here, and the linker joins the two by name alone");
     return propose(cause, finding->location, "declare it once, in a header that both sources include");
 }

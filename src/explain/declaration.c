@@ -169,23 +169,23 @@ static bool has_comma(Code code)
     return false;
 }
 
-Declaration declaration_at(const Preprocessed *text, Location location, const char *name)
+DeclarationText declaration_at(const Preprocessed *text, Location location, const char *name)
 {
     Code file = whole_file(text, location), line = line_of(file);
     const Token *found = name ? code_find(line, name) : NULL;
     if (!found)
-        return (Declaration){.whole = line, .type = line};
+        return (DeclarationText){.whole = line, .type = line};
     const Token *start = declaration_start(file, found);
     const Token *end = declaration_end(file, found, found > start && token_is(found[-1], "using"));
-    return (Declaration){code_between(file, start, end),
-                         code_between(file, start, found),
-                         code_between(file, found + 1, end),
-                         found,
-                         has_comma(code_between(file, start, found)),
-                         code_has_at(file, end, ",")};
+    return (DeclarationText){code_between(file, start, end),
+                             code_between(file, start, found),
+                             code_between(file, found + 1, end),
+                             found,
+                             has_comma(code_between(file, start, found)),
+                             code_has_at(file, end, ",")};
 }
 
-RecordText block_around(const Preprocessed *text, const Declaration *declaration)
+RecordText block_around(const Preprocessed *text, const DeclarationText *declaration)
 {
     Code file = whole_file(text, declaration->whole.location);
     const Token *inside = declaration->whole.start;

@@ -18,7 +18,7 @@ typedef struct {
     Code whole, type, suffix;
     const Token *name;
     bool follows, continues; /* it is the `b`, or the `a`, of "int a, b;" */
-} Declaration;
+} DeclarationText;
 
 /*     struct ALIGN(16) Name : Base  { ... }  PACKED  ;
  *     head                          body     tail
@@ -29,10 +29,10 @@ typedef struct {
 } RecordText;
 
 /* If `text` is NULL, every branch of the file counts. `name` may be NULL. */
-Declaration declaration_at(const Preprocessed *text, Location location, const char *name);
+DeclarationText declaration_at(const Preprocessed *text, Location location, const char *name);
 RecordText record_text(const Preprocessed *text, const Type *record);
 /* The head and the body of the namespace, class, enum or function that holds it; nothing at file scope. */
-RecordText block_around(const Preprocessed *text, const Declaration *declaration);
+RecordText block_around(const Preprocessed *text, const DeclarationText *declaration);
 
 /* The tokens of any text, which must outlive them. */
 GArray *tokens_of(const char *text);

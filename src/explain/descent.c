@@ -69,7 +69,7 @@ static Cause *library_type(const CauseContext *context, const Type *const types[
         message = intern_format("'%s' is defined twice, for %s at %s:%u and for %s at %s:%u; so %s", name,
                                 context_side(context, ROLE_HOST), location_path(host), host.line,
                                 context_side(context, ROLE_DEVICE), location_path(device), device.line, effect);
-    return cause_new("library", name_last_word(type_spelling(types[0])), own_place(use),
+    return cause_new(CAUSE_LIBRARY, name_last_word(type_spelling(types[0])), own_place(use),
                      intern_format("%s%s", message, hint_at_flag(context, types[0])));
 }
 
@@ -78,7 +78,7 @@ static Cause *two_definitions(const CauseContext *context, const Location places
     Role own = places[ROLE_HOST].system ? ROLE_DEVICE : ROLE_HOST;
     if (!places[!own].file || location_same_line(places[0], places[1]))
         return NULL;
-    return cause_new("definition", NULL, places[own],
+    return cause_new(CAUSE_DEFINITION, NULL, places[own],
                      intern_format("%s reads this definition, and %s the one at %s:%u; so %s",
                                    context_side(context, own), context_side(context, !own), location_path(places[!own]),
                                    places[!own].line, effect));
@@ -175,7 +175,7 @@ static Cause *explain_enums(const CauseContext *context, const Type *const enums
             context, is_fixed ? (Code[]){host.head, device.head} : (Code[]){host.body, device.body}, use, effect);
     /* "enum Id : long" */
     if (!cause && is_fixed && text_matches(code_text(host.head), "\\b(long|s?size_t|u?intptr_t|ptrdiff_t|wchar_t)\\b"))
-        cause = cause_new("scalar", NULL, enums[ROLE_HOST]->location,
+        cause = cause_new(CAUSE_SCALAR, NULL, enums[ROLE_HOST]->location,
                           intern_format("%s: its underlying type depends on the target", effect));
     return propose(cause, enums[ROLE_HOST]->location, "give the enum one underlying type of fixed width");
 }
@@ -201,12 +201,12 @@ Cause *explain_scalars(const CauseContext *context, const Type *const types[2], 
     if (cause && cause->help)
         return cause;
     if (!cause)
-        cause = cause_new("scalar", name, own_place(use), intern_format("%s: it depends on the target", effect));
+        cause = cause_new(CAUSE_SCALAR, name, own_place(use), intern_format("%s: it depends on the target", effect));
     return propose_fixed_width(cause, context, scalars, own_use(use));
 }
 
 /* What stands in the brackets of the declaration that belong to the array of this depth. */
-static Code bound_of(Declaration declaration, unsigned depth)
+static Code bound_of(DeclarationText declaration, unsigned depth)
 {
     if (!declaration.name)
         return declaration.whole;
@@ -241,7 +241,7 @@ static Cause *explain_arrays(const CauseContext *context, const Type *const arra
     if (!cause)
         cause = cause_in_uses(context, use->outer, true, effect);
     if (!cause)
-        cause = cause_new("constant", NULL, own_place(use), intern_format("a constant has two values: %s", effect));
+        cause = cause_new(CAUSE_CONSTANT, NULL, own_place(use), intern_format("a constant has two values: %s", effect));
     return propose_bound(cause, context, use, bounds[ROLE_HOST], MAX(types[0]->count, types[1]->count));
 }
 
@@ -261,8 +261,9 @@ static Cause *explain_library_record(const Records *records, Aspect aspect)
         inside.library_effect = effect;
     /* A container differs because what it holds does. */
     Cause *inner = explain_record(&(Records){&inside, {records->types[0], records->types[1]}, use}, aspect);
-    bool says_little = !inner || !inner->kind || cause_is(inner, "constant") || cause_is(inner, "library");
-    if (!says_little && !cause_is(inner, "flag"))
+    bool says_little =
+        !inner || inner->kind == CAUSE_UNKNOWN || inner->kind == CAUSE_CONSTANT || inner->kind == CAUSE_LIBRARY;
+    if (!says_little && inner->kind != CAUSE_FLAG)
         return inner;
     /* A flag may change the inside of a template, and another choose the instance. */
     Cause *cause = explain_arguments(context, use, effect);
@@ -350,7 +351,7 @@ static Cause *find_cause(const CauseContext *context, const Type *const types[2]
     if (types[0]->kind == TYPE_POINTER && types[1]->kind == TYPE_POINTER && types[0]->size == types[1]->size)
         return explain_types(context, types[0]->target, types[1]->target, aspect, use);
     if (types[ROLE_HOST]->rebuilt || types[ROLE_HOST]->captures)
-        return propose(cause_new("captures", NULL, types[ROLE_DEVICE]->location,
+        return propose(cause_new(CAUSE_CAPTURES, NULL, types[ROLE_DEVICE]->location,
                                  "captures are laid out in the order of their first use, and the passes do not use the "
                                  "same variables in the same order"),
                        types[ROLE_DEVICE]->location, "name each capture in the lambda's brackets");
@@ -389,7 +390,7 @@ Cause *explain_types(const CauseContext *context, const Type *host, const Type *
     Cause *cause = find_cause(context, types, aspect, use);
     if (!cause)
         cause =
-            cause_new(NULL, type_spelling(host), host->location,
+            cause_new(CAUSE_UNKNOWN, type_spelling(host), host->location,
                       intern_format("the cause is not known; the first difference is in '%s'", type_spelling(host)));
     /* The user's own line is the one to point to. */
     if (cause->location.system || !cause->location.file)

@@ -2,18 +2,13 @@
 
 #include <inttypes.h>
 
-Cause *cause_new(const char *kind, const char *key, Location location, const char *message)
+Cause *cause_new(CauseKind kind, const char *key, Location location, const char *message)
 {
     Cause *cause = g_new(Cause, 1);
     *cause = (Cause){.kind = kind, .location = location, .message = intern(message)};
-    cause->key = key ? intern_format("%s %s", kind ? kind : "unknown", key)
+    cause->key = key ? intern_format("%s %s", cause_kind_names[kind], key)
                      : intern_format("at %s:%u", location.file ? location.file : "", location.line);
     return cause;
-}
-
-bool cause_is(const Cause *cause, const char *kind)
-{
-    return g_strcmp0(cause->kind, kind) == 0;
 }
 
 const char *context_values(const CauseContext *context, uint64_t host, uint64_t device)
@@ -51,7 +46,7 @@ static Cause *explain_launch(const CauseContext *context, const Finding *finding
                              &(Use){.location = {finding->location, declared}, .name = finding->member});
     const char *key = intern_format("%s:%u %s %s", finding->location.file, finding->location.line, finding->name,
                                     finding->member ? finding->member : "");
-    return cause_new("launch", key, declared,
+    return cause_new(CAUSE_LAUNCH, key, declared,
                      parameter ? intern_format("the kernel declares '%s' here, and no compiler holds a launch to that",
                                                finding->member)
                                : "the kernel is declared here, and no compiler holds a launch to that");
@@ -94,7 +89,7 @@ static Cause *explain_kernel_name(const CauseContext *context, const Finding *fi
     if (finding->symptom == SYMPTOM_OTHER_LAMBDA)
         return propose(
             cause_new(
-                "captures", NULL, finding->location,
+                CAUSE_CAPTURES, NULL, finding->location,
                 "a lambda's name is its number in its function, and the passes do not see the same lambdas there"),
             finding->location, "move the lambdas that only one pass sees into a function of their own");
     FOR_EACH (const Finding, other, context->file->findings)
@@ -105,7 +100,7 @@ static Cause *explain_kernel_name(const CauseContext *context, const Finding *fi
     Cause *cause = finding->device_type ? NULL : cause_of_presence(context, ROLE_HOST, finding->location, effect, NULL);
     if (!cause)
         cause = cause_of_instance(context, instance);
-    return cause ? cause : cause_new(NULL, finding->name, finding->location, "the cause is not known");
+    return cause ? cause : cause_new(CAUSE_UNKNOWN, finding->name, finding->location, "the cause is not known");
 }
 
 /* A note asks for nothing to be done, so no preprocessor is run for it. */
@@ -160,7 +155,7 @@ void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
                                 .data = data};
         finding->cause = finding->rule == RULE_KERNEL_NAME ? explain_kernel_name(&context, finding)
                                                            : explain_finding(&context, finding);
-        if (finding->cause && !finding->cause->kind)
+        if (finding->cause && finding->cause->kind == CAUSE_UNKNOWN)
             blame_two_definitions(finding);
     }
     blame_shared_types(file);

@@ -21,7 +21,7 @@ typedef struct {
     const char *effect;
     GPtrArray *suspects; /* the types in sizeof and alignof that may depend on the target, and that no side laid out */
     unsigned steps;
-} Search;
+} ConstantSearch;
 
 static bool body_says(const Preprocessed *text, const Macro *macro, Location at, const char *word, unsigned depth)
 {
@@ -71,15 +71,15 @@ Cause *cause_of_token(const CauseContext *context, const Code codes[2], Role rol
     return cause_of_presence(context, role, code_place(codes[role], token), effect, NULL);
 }
 
-static Cause *search_code(Search *search, Code code, unsigned depth);
+static Cause *search_code(ConstantSearch *search, Code code, unsigned depth);
 
-static Cause *search_text(Search *search, const char *text, Location at, unsigned depth)
+static Cause *search_text(ConstantSearch *search, const char *text, Location at, unsigned depth)
 {
     g_autoptr(GArray) tokens = tokens_of(text);
     return search_code(search, code_of(tokens, at), depth);
 }
 
-static Cause *search_both(Search *search, const Code codes[2], unsigned depth)
+static Cause *search_both(ConstantSearch *search, const Code codes[2], unsigned depth)
 {
     Cause *cause = NULL;
     bool same = code_text(codes[ROLE_HOST]) == code_text(codes[ROLE_DEVICE]);
@@ -104,7 +104,7 @@ static const char *qualifier_of(Code code, const Token *word)
 }
 
 /* Whether a word of the code may mean this declaration. Two classes may each have a constant of its name. */
-static bool is_in_reach(const Preprocessed *text, const Declaration *declaration, Code code, const Token *word)
+static bool is_in_reach(const Preprocessed *text, const DeclarationText *declaration, Code code, const Token *word)
 {
     RecordText block = block_around(text, declaration);
     const char *qualifier = qualifier_of(code, word);
@@ -116,7 +116,7 @@ static bool is_in_reach(const Preprocessed *text, const Declaration *declaration
            code.location.line <= code_place(block.body, block.body.end - 1).line;
 }
 
-static Declaration find_constant(const Search *search, Role role, Code code, const Token *word)
+static DeclarationText find_constant(const ConstantSearch *search, Role role, Code code, const Token *word)
 {
     const Preprocessed *text = context_text(search->context, role);
     const char *name = token_text(*word);
@@ -125,18 +125,18 @@ static Declaration find_constant(const Search *search, Role role, Code code, con
         /* A library has constants of every name, and the user's code seldom means them. */
         if (!place.file || (place.system && !code.location.system))
             continue;
-        Declaration declaration = declaration_at(text, place, name);
+        DeclarationText declaration = declaration_at(text, place, name);
         if (declaration.name && is_in_reach(text, &declaration, code, word))
             return declaration;
     }
-    return (Declaration){0};
+    return (DeclarationText){0};
 }
 
-static Cause *search_constant(Search *search, Code code, const Token *word, unsigned depth)
+static Cause *search_constant(ConstantSearch *search, Code code, const Token *word, unsigned depth)
 {
     Code values[2];
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
-        Declaration declaration = find_constant(search, role, code, word);
+        DeclarationText declaration = find_constant(search, role, code, word);
         if (!declaration.name)
             return NULL;
         /* A typedef has its meaning before its name, and so has an enumerator that is given no value. */
@@ -145,7 +145,7 @@ static Cause *search_constant(Search *search, Code code, const Token *word, unsi
     return search_both(search, values, depth + 1);
 }
 
-static Cause *search_word(Search *search, Code code, const Token *word, unsigned depth)
+static Cause *search_word(ConstantSearch *search, Code code, const Token *word, unsigned depth)
 {
     const CauseContext *context = search->context;
     const char *name = token_text(*word);
@@ -189,7 +189,7 @@ static unsigned count_uses(const Use *use)
 }
 
 /* The type in sizeof(), alignof() or alignas(). */
-static Cause *search_operand(Search *search, const char *written, Aspect aspect)
+static Cause *search_operand(ConstantSearch *search, const char *written, Aspect aspect)
 {
     const CauseContext *context = search->context;
     const char *spelling = text_capture(written, "\\A(?:(?:const|struct|union|class|enum|typename) )*(.+)");
@@ -212,7 +212,7 @@ static Cause *search_operand(Search *search, const char *written, Aspect aspect)
 }
 
 /* In a template the operand may be a parameter, which stands for one of the instance's arguments. */
-static Cause *search_arguments(Search *search, Aspect aspect)
+static Cause *search_arguments(ConstantSearch *search, Aspect aspect)
 {
     const Type *owner = search->use->owner;
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
@@ -226,9 +226,9 @@ static Cause *search_arguments(Search *search, Aspect aspect)
 }
 
 /* What a typedef or an alias of the user's stands for, or nothing. */
-static Code aliased_type(const Search *search, Code name)
+static Code aliased_type(const ConstantSearch *search, Code name)
 {
-    Declaration alias = find_constant(search, ROLE_HOST, name, name.start);
+    DeclarationText alias = find_constant(search, ROLE_HOST, name, name.start);
     if (code_has_at(alias.type, alias.type.start, "typedef"))
         return code_between(alias.type, alias.type.start + 1, alias.type.end);
     if (code_has_at(alias.type, alias.type.start, "using") && !code_is_empty(alias.suffix))
@@ -236,7 +236,7 @@ static Code aliased_type(const Search *search, Code name)
     return (Code){0};
 }
 
-static Cause *search_measured(Search *search, Code operand, Aspect aspect, unsigned depth)
+static Cause *search_measured(ConstantSearch *search, Code operand, Aspect aspect, unsigned depth)
 {
     if (!search->use || code_is_empty(operand) || depth > DEEPEST)
         return NULL;
@@ -255,7 +255,7 @@ static Cause *search_measured(Search *search, Code operand, Aspect aspect, unsig
     return search_arguments(search, aspect);
 }
 
-static Cause *search_code(Search *search, Code code, unsigned depth)
+static Cause *search_code(ConstantSearch *search, Code code, unsigned depth)
 {
     Cause *cause = NULL;
     for (const Token *token = code.start; token != code.end && !cause; token++) {
@@ -272,7 +272,7 @@ static Cause *search_code(Search *search, Code code, unsigned depth)
 }
 
 /* What is left when all else is the same on both sides. */
-static Cause *blame_suspects(const Search *search)
+static Cause *blame_suspects(const ConstantSearch *search)
 {
     if (!search->suspects->len)
         return NULL;
@@ -281,7 +281,7 @@ static Cause *blame_suspects(const Search *search)
     Cause *cause = cause_of_flag(search->context, "\\A-mx?32\\z", place, search->effect);
     if (cause)
         return cause;
-    return cause_new("scalar", names, place,
+    return cause_new(CAUSE_SCALAR, names, place,
                      intern_format("the size or alignment of %s depends on the target; so %s", names, search->effect));
 }
 
@@ -289,7 +289,7 @@ Cause *cause_in_code(const CauseContext *context, const char *code, Location at,
 {
     if (!code || !context_has_texts(context))
         return NULL;
-    return search_text(&(Search){context, .effect = effect}, code, at, 0);
+    return search_text(&(ConstantSearch){context, .effect = effect}, code, at, 0);
 }
 
 Cause *cause_in_expression(const CauseContext *context, const Code codes[2], const Use *use, const char *effect)
@@ -297,13 +297,13 @@ Cause *cause_in_expression(const CauseContext *context, const Code codes[2], con
     if (!context_has_texts(context))
         return NULL;
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-    Search search = {context, use, effect, suspects, 0};
+    ConstantSearch search = {context, use, effect, suspects, 0};
     Cause *cause = search_both(&search, codes, 0);
     return cause ? cause : blame_suspects(&search);
 }
 
 /* What names the type: all that stands before a member's name, and all that follows that of an alias. */
-static Code type_code(const Declaration *declaration)
+static Code type_code(const DeclarationText *declaration)
 {
     bool is_alias = declaration->name && code_has_at(declaration->type, declaration->name - 1, "using");
     return is_alias ? declaration->suffix : declaration->type;
@@ -314,8 +314,8 @@ Cause *cause_in_uses(const CauseContext *context, const Use *use, bool outwards,
     for (; use; use = use->outer) {
         Cause *cause = NULL;
         if (location_same_line(use->location[0], use->location[1])) {
-            Declaration host = use_declaration(context, use, ROLE_HOST);
-            Declaration device = use_declaration(context, use, ROLE_DEVICE);
+            DeclarationText host = use_declaration(context, use, ROLE_HOST);
+            DeclarationText device = use_declaration(context, use, ROLE_DEVICE);
             cause = cause_in_expression(context, (Code[]){type_code(&host), type_code(&device)}, use, effect);
         }
         if (cause || !outwards)
@@ -325,7 +325,7 @@ Cause *cause_in_uses(const CauseContext *context, const Use *use, bool outwards,
 }
 
 /* An attribute that both sides read. Its argument may be what differs, or else the macro that spells it. */
-static Cause *search_attribute(Search *search, const Code codes[2], const Token *token, Culprit *culprit)
+static Cause *search_attribute(ConstantSearch *search, const Code codes[2], const Token *token, Culprit *culprit)
 {
     Code host = codes[ROLE_HOST], argument = code_inside(host, token + 1), other = argument;
     for (const Token *same = codes[ROLE_DEVICE].start; same != codes[ROLE_DEVICE].end; same++)
@@ -350,7 +350,7 @@ Cause *cause_in_attribute(const CauseContext *context, const Code codes[2], cons
     if (!context_has_texts(context))
         return NULL;
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-    Search search = {context, use, effect, suspects, 0};
+    ConstantSearch search = {context, use, effect, suspects, 0};
     Culprit unwanted;
     for (Role role = ROLE_HOST; role <= ROLE_DEVICE; role++) {
         Code code = codes[role];

@@ -137,7 +137,7 @@ Cause *explain_extra_member(const Records *records, Role role, const Member *mem
     Cause *cause = cause_of_presence(context, role, place, effect, &branch);
     if (record->closure) {
         if (!cause)
-            cause = cause_new("captures", NULL, place,
+            cause = cause_new(CAUSE_CAPTURES, NULL, place,
                               intern_format("the compilers disagree on what the lambda captures: %s", effect));
         return propose(cause, record->location, "name each capture in the lambda's brackets");
     }

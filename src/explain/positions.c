@@ -73,7 +73,7 @@ static Shift shift_of_end(const Records *records, uint64_t host, uint64_t device
     return shift_new(records, (const Member *[]){NULL, NULL}, host, device);
 }
 
-static Code width_of(Declaration declaration)
+static Code width_of(DeclarationText declaration)
 {
     Code suffix = declaration.suffix;
     if (!code_has_at(suffix, suffix.start, ":"))
@@ -119,7 +119,7 @@ static Cause *explain_order(const Records *records, const Shift *shift, const Me
     if (!record->closure)
         return cause ? propose(cause, cause->location, "declare the members once, outside the #if") : NULL;
     if (!cause)
-        cause = cause_new("captures", NULL, record->location,
+        cause = cause_new(CAUSE_CAPTURES, NULL, record->location,
                           intern_format("captures are laid out in the order of their first use, in which %s", effect));
     return propose(cause, cause->location, "name each capture in the lambda's brackets");
 }

@@ -28,7 +28,7 @@ static Cause *propose_edit(Cause *cause, const Source *source, size_t offset, si
 {
     if (cause->edits)
         return cause;
-    if (cause->help && cause_is(cause, "flag"))
+    if (cause->help && cause->kind == CAUSE_FLAG)
         help = intern_format("%s, or %s", cause->help, help);
     cause->help = intern(help);
     unsigned line = source_line_of(source, offset);
@@ -100,7 +100,7 @@ static bool replace_argument(Cause *cause, const Culprit *culprit, uint64_t alig
     return true;
 }
 
-static bool declares_one_name(const Declaration *declaration)
+static bool declares_one_name(const DeclarationText *declaration)
 {
     return !code_is_empty(declaration->type) && declaration->name && !declaration->follows && !declaration->continues;
 }
@@ -110,7 +110,7 @@ Cause *propose_member_alignment(Cause *cause, const CauseContext *context, const
 {
     if (!cause || (!is_instance(use->owner) && replace_argument(cause, culprit, align)))
         return cause;
-    Declaration declaration = use_declaration(context, use, ROLE_HOST);
+    DeclarationText declaration = use_declaration(context, use, ROLE_HOST);
     const char *text = alignment_attribute(context, align);
     if (!use->owner || use->location[ROLE_HOST].system || !declares_one_name(&declaration) ||
         (culprit && is_instance(use->owner)))
@@ -209,7 +209,7 @@ static Code find_variable_integer(Code type)
 static Code find_written_integer(const CauseContext *context, const Use **use)
 {
     for (; *use && (*use)->name; *use = (*use)->outer) {
-        Declaration declaration = use_declaration(context, *use, ROLE_HOST);
+        DeclarationText declaration = use_declaration(context, *use, ROLE_HOST);
         Code found = find_variable_integer((*use)->alias ? declaration.whole : declaration.type);
         if (found.source || !is_instance((*use)->owner))
             return found;

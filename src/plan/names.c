@@ -1,107 +1,18 @@
 #include "plan/names.h"
 
-#include "text/statements.h"
-
-static void add_mention(Names *names, const char *name, Mention mention)
-{
-    if (!g_hash_table_contains(names->mentions, name))
-        g_hash_table_insert(names->mentions, (void *)name, g_array_new(false, false, sizeof(Mention)));
-    g_array_append_val(g_hash_table_lookup(names->mentions, name), mention);
-}
-
-/* What stands outside the brackets of a statement's head. */
-typedef struct {
-    bool is_local;    /* static or inline */
-    bool has_linkage; /* extern "C" */
-    bool is_extern, is_alias, is_constant, is_for_device;
-    Token function, scope; /* the last word before a parenthesis, and that before its "::" */
-} Head;
-
-static Head head_of(const Mention *mention)
-{
-    Head head = {0};
-    Token before[3] = {0};
-    int depth = 0;
-    Tokenizer tokenizer = tokenizer_new(mention->start, (size_t)(mention->end - mention->start));
-    for (Token token; tokenizer_next_code(&tokenizer, &token) && (depth || !token_is(token, "="));) {
-        if (!depth) {
-            head.is_local |=
-                token_is(token, "static") || token_is(token, "inline") || token_is(token, "__forceinline__");
-            head.has_linkage |= token.kind == TOKEN_LITERAL;
-            head.is_extern |= token_is(token, "extern");
-            head.is_alias |= token_is(token, "typedef") || token_is(token, "using");
-            head.is_constant |= token_is(token, "const") || token_is(token, "constexpr");
-            head.is_for_device |= token_is(token, "__constant__") || token_is(token, "__device__");
-        }
-        if (!depth && token_is(token, "(") && before[0].start && before[0].kind == TOKEN_WORD &&
-            !word_takes_operand(before[0])) {
-            head.function = before[0];
-            head.scope = before[1].start && token_is(before[1], "::") ? before[2] : (Token){0};
-        }
-        depth += token_nesting(token);
-        before[2] = before[1];
-        before[1] = before[0];
-        before[0] = token;
-    }
-    return head;
-}
-
-static void add_function(Names *names, const Statement *statement, const Head *head, Mention mention)
-{
-    if (head->is_local || statement->is_template || !head->function.start)
-        return;
-    mention.kind = statement->body ? MENTION_DEFINES : MENTION_DECLARES;
-    add_mention(names, token_text(head->function), mention);
-    if (head->scope.start)
-        add_mention(names, token_text(head->scope), mention);
-}
-
-static void add_statement(Names *names, const Statements *all, const Statement *statement, const char *file)
-{
-    Mention mention = {MENTION_RECORD, file, statement->start,
-                       .end = statement->body ? statement->body : statement->end};
-    Head head = head_of(&mention);
-    if (statement->kind == STATEMENT_FUNCTION && !head.is_alias) {
-        add_function(names, statement, &head, mention);
-        return;
-    }
-    if (statement->kind == STATEMENT_FORWARD || statement->kind == STATEMENT_DIRECTIVE)
-        return;
-    for (unsigned i = 0; i < statement->name_count; i++) {
-        const char *name = token_text(statement_name(all, statement, i));
-        if (statement->kind == STATEMENT_TYPE)
-            mention.kind = MENTION_RECORD;
-        else if (head.is_alias || (head.is_constant && !head.is_extern && !head.is_for_device))
-            mention.kind = MENTION_ALIAS;
-        else
-            mention.kind = head.is_extern ? MENTION_DECLARES : MENTION_DEFINES;
-        /* A module gives a static device variable by name too. */
-        if (mention.kind != MENTION_DEFINES || !head.is_local || head.is_for_device)
-            add_mention(names, name, mention);
-        /* `extern "C" __constant__ Params params;` defines it too, and so may a struct with a name after its brace. */
-        if (head.is_for_device && mention.kind != MENTION_DEFINES && (head.has_linkage || !head.is_extern))
-            add_mention(names, name, (Mention){MENTION_DEFINES, file, mention.start, .end = mention.end});
-    }
-}
+#include "compare/pair_comments.h"
 
 static void add_file(Names *names, const char *file)
 {
     const Source *source = source_get(file);
-    if (!source)
-        return;
-    if (strstr(source->code, "pack") && text_matches(source->code, "ragma[\\s(\"]+pack\\b"))
+    if (source && strstr(source->code, "pack") && text_matches(source->code, "ragma[\\s(\"]+pack\\b"))
         strings_add(names->packing, file, NULL);
-    g_autoptr(Statements) all = statements_cut(source->code, source->length);
-    FOR_EACH_VALUE (const Statement, statement, all->statements)
-        add_statement(names, all, statement, file);
-    FOR_EACH_VALUE (const Directive, directive, source->directives) {
-        Token name;
-        Tokenizer tokenizer = tokenizer_new(directive->rest, strlen(directive->rest));
-        if ((g_str_equal(directive->name, "define") || g_str_equal(directive->name, "undef")) &&
-            tokenizer_next(&tokenizer, &name))
-            add_mention(
-                names, token_text(name),
-                (Mention){MENTION_MACRO, file, source->code + directive->start, .end = source->code + directive->end});
+    g_autoptr(GArray) comments = pair_comments_in(file);
+    g_array_append_vals(names->pair_comments, comments->data, comments->len);
+    FOR_EACH_VALUE (const Mention, mention, outline_mentions(file)) {
+        if (!g_hash_table_contains(names->mentions, mention->name))
+            g_hash_table_insert(names->mentions, (void *)mention->name, g_array_new(false, false, sizeof(Mention)));
+        g_array_append_val(g_hash_table_lookup(names->mentions, mention->name), *mention);
     }
 }
 
@@ -118,15 +29,16 @@ static void add_sources(Names *names, const GPtrArray *sources)
     }
 }
 
-const Names *names_of_project(const Project *project)
+Names *names_new(const Project *project)
 {
-    static Names names;
-    if (!names.mentions) {
-        names = (Names){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_ptr_array_new()};
-        add_sources(&names, project->devices);
-        add_sources(&names, project->hosts);
-    }
-    return &names;
+    Names *names = g_new(Names, 1);
+    *names = (Names){.mentions = g_hash_table_new(NULL, NULL),
+                     .readers = g_hash_table_new(NULL, NULL),
+                     .packing = g_ptr_array_new(),
+                     .pair_comments = g_array_new(false, false, sizeof(PairComment))};
+    add_sources(names, project->devices);
+    add_sources(names, project->hosts);
+    return names;
 }
 
 GPtrArray *names_sources(const Names *names, const char *name, MentionKind kind)

@@ -3,30 +3,17 @@
 #pragma once
 
 #include "project/project.h"
-
-typedef enum {
-    MENTION_DEFINES,  /* a function, a method's class, or a variable, for the linker */
-    MENTION_DECLARES, /* the same, and leaves the definition to another source */
-    MENTION_RECORD,   /* defines a struct or an enum */
-    MENTION_ALIAS,    /* a typedef or a constant */
-    MENTION_MACRO,
-} MentionKind;
-
-typedef struct {
-    MentionKind kind;
-    const char *file;
-    const char *start, *end; /* the statement up to any function body, or the directive, in the file's code */
-    GPtrArray *grounds;      /* its words, and those of the conditions around it; NULL until they are needed */
-} Mention;
+#include "text/outline.h"
 
 /* It stays for the run. */
 typedef struct {
-    GHashTable *mentions; /* a name -> GArray of Mention */
-    GHashTable *readers;  /* a file -> the sources (Compilation) that may include it */
-    GPtrArray *packing;   /* the files that have a #pragma pack */
+    GHashTable *mentions;  /* a name -> GArray of Mention */
+    GHashTable *readers;   /* a file -> the sources (Compilation) that may include it */
+    GPtrArray *packing;    /* the files that have a #pragma pack */
+    GArray *pair_comments; /* PairComment */
 } Names;
 
-const Names *names_of_project(const Project *project);
+Names *names_new(const Project *project);
 
 /* NULL if there are none. */
 static inline const GArray *names_mentions(const Names *names, const char *name)

@@ -1,7 +1,7 @@
 #include "plan/pairs.h"
 
 #include "compare/pair_comments.h"
-#include "plan/names.h"
+#include "plan/peers.h"
 #include "plan/views.h"
 
 /* A host source, and its file that defines a paired type. */
@@ -45,33 +45,19 @@ static bool has_nearer_device(const Planner *planner, const Half *half, const Co
 {
     FOR_EACH (const Compilation, other, planner->project->devices)
         if (sources_nearness(half->source, other) > sources_nearness(half->source, device) &&
-            has_type(names_of_project(planner->project), other, name))
+            has_type(peers_names(planner), other, name))
             return true;
     return false;
 }
 
-static const GArray *comments_of_project(const Names *names)
-{
-    static GArray *all;
-    if (all)
-        return all;
-    all = g_array_new(false, false, sizeof(PairComment));
-    g_autoptr(GPtrArray) files = strings_of_set(names->readers);
-    FOR_EACH (const char, file, files) {
-        g_autoptr(GArray) comments = pair_comments_in(file);
-        g_array_append_vals(all, comments->data, comments->len);
-    }
-    return all;
-}
-
 static GArray *halves_for(const Planner *planner, const Compilation *device, const Selection *selection)
 {
-    const Names *names = names_of_project(planner->project);
+    const Names *names = peers_names(planner);
     GArray *halves = g_array_new(false, false, sizeof(Half));
     FOR_EACH_VALUE (const TypePair, pair, selection->pairs)
         if (has_type(names, device, pair->device))
             add_type_named(names, pair->host, device, halves);
-    FOR_EACH_VALUE (const PairComment, comment, comments_of_project(names)) {
+    FOR_EACH_VALUE (const PairComment, comment, names->pair_comments) {
         if (reach_has(compilation_reach(device), comment->location.file))
             add_type_named(names, comment->name, device, halves);
         Half half = {0};

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "model/runtime.h"
-#include "plan/names.h"
 #include "plan/pairs.h"
 #include "plan/sides.h"
 #include "plan/target.h"
@@ -17,15 +16,14 @@ typedef struct {
     bool takes_symbols; /* one of the names is that of a function, a class's methods or a variable */
 } Link;
 
-/* It stays for the run. */
-typedef struct {
-    const Planner *planner;
+struct Links {
+    const Planner *planner; /* NULL until the links have been made */
     const Names *names;
     GPtrArray *mains;    /* Compilation: the sources that define main() */
     GHashTable *links;   /* a device source -> GPtrArray of Link */
     GHashTable *sides;   /* a source -> the Side that reads it as a host, or NULL */
     GHashTable *copiers; /* a file -> whether it names a function that copies */
-} Links;
+};
 
 static Link *link_between(Links *all, const Compilation *source, const Compilation *device)
 {
@@ -248,18 +246,29 @@ static void link_virtual_copies(Links *all, const Compilation *source)
         link_between(all, source, nearest->pdata[0])->is_nearest = true;
 }
 
+Links *links_new(void)
+{
+    Links links = {.links = g_hash_table_new(NULL, NULL),
+                   .sides = g_hash_table_new(NULL, NULL),
+                   .copiers = g_hash_table_new(NULL, NULL)};
+    return g_memdup2(&links, sizeof links);
+}
+
+const Names *peers_names(const Planner *planner)
+{
+    if (!planner->links->names)
+        planner->links->names = names_new(planner->project);
+    return planner->links->names;
+}
+
 static Links *links_of_project(const Planner *planner)
 {
-    static Links all;
-    if (all.names)
-        return &all;
-    const Names *names = names_of_project(planner->project);
-    all = (Links){.planner = planner,
-                  .names = names,
-                  .mains = names_sources(names, intern("main"), MENTION_DEFINES),
-                  .links = g_hash_table_new(NULL, NULL),
-                  .sides = g_hash_table_new(NULL, NULL),
-                  .copiers = g_hash_table_new(NULL, NULL)};
+    Links *all = planner->links;
+    if (all->planner)
+        return all;
+    const Names *names = peers_names(planner);
+    all->planner = planner;
+    all->mains = names_sources(names, intern("main"), MENTION_DEFINES);
     g_autoptr(GPtrArray) repeated = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, names->mentions);
@@ -268,12 +277,12 @@ static Links *links_of_project(const Planner *planner)
             g_ptr_array_add(repeated, name);
     strings_sort(repeated);
     FOR_EACH (const char, name, repeated) {
-        link_declarations(&all, name, names_mentions(names, name));
-        link_records(&all, name, names_mentions(names, name));
+        link_declarations(all, name, names_mentions(names, name));
+        link_records(all, name, names_mentions(names, name));
     }
     FOR_EACH (const Compilation, source, planner->project->hosts)
-        link_virtual_copies(&all, source);
-    return &all;
+        link_virtual_copies(all, source);
+    return all;
 }
 
 GPtrArray *peers_of(const Planner *planner, const Compilation *device)

@@ -2,7 +2,12 @@
  * are scanned, and nothing of them is compiled. Text chooses them, so that most sources are never parsed for this. */
 #pragma once
 
+#include "plan/names.h"
 #include "plan/planner.h"
+
+/* It is filled when it is first asked, and stays with its planner. */
+Links *links_new(void);
+const Names *peers_names(const Planner *planner);
 
 /* Gives the unit of each Target that is a device source its peers, and the plain hosts that hold the types that the
  * user has paired. */

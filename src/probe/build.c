@@ -11,7 +11,7 @@
 /* NVRTC stops at a hundred errors. */
 enum { MOST_ROUNDS = 40 };
 
-void build_free(Build *build)
+void build_free(ProbeBuild *build)
 {
     collection_free(build->collection);
     g_clear_pointer(&build->senders, g_hash_table_unref);
@@ -22,7 +22,7 @@ void build_free(Build *build)
 }
 
 /* Where all hosts agree with the side, its own layout stands for theirs: they may spell the same bytes otherwise. */
-static void find_senders(Build *build)
+static void find_senders(ProbeBuild *build)
 {
     const FileResult *file = build->check->file;
     g_autoptr(Differ) differ = differ_new(NULL);
@@ -39,7 +39,7 @@ static void find_senders(Build *build)
     }
 }
 
-static void choose_samples(const Build *build)
+static void choose_samples(const ProbeBuild *build)
 {
     LaunchLimits limits = {build->kind->largest_value, build->kind->plain_values};
     FOR_EACH (ProbedType, probed, build->collection->probed_types) {
@@ -48,7 +48,7 @@ static void choose_samples(const Build *build)
     }
 }
 
-static char *write_source(Build *build)
+static char *write_source(ProbeBuild *build)
 {
     if (build->sends)
         choose_samples(build);
@@ -58,7 +58,7 @@ static char *write_source(Build *build)
                               build->collection, build->kernels);
 }
 
-static bool compile(const Build *build, const char *text, Built *built, GError **error)
+static bool compile(const ProbeBuild *build, const char *text, Built *built, GError **error)
 {
     Side side = side_for_code(build->reading->side);
     g_autoptr(GPtrArray) flags = side.flags;
@@ -75,13 +75,13 @@ static char *text_of(GBytes *product)
 }
 
 /* A static member may hide an inherited one. Its address is no constant, and on a device it would be a false offset. */
-static bool drop_hidden(Build *build)
+static bool drop_hidden(ProbeBuild *build)
 {
     bool dropped = false;
     FOR_EACH (ProbedType, probed, build->collection->probed_types) {
         if (build->values[probed->slot] == VALUE_UNKNOWN)
             continue;
-        FOR_EACH_VALUE (Part, part, probed->parts) {
+        FOR_EACH_VALUE (ProbedPart, part, probed->parts) {
             if (part->problem || !part->field.inherited || part->bits || build->values[part->slot] != VALUE_UNKNOWN)
                 continue;
             part_retreat(part, "another member has its name");
@@ -96,13 +96,13 @@ static bool drop_hidden(Build *build)
 static void qualify_inherited(const Collection *collection)
 {
     FOR_EACH (ProbedType, probed, collection->probed_types)
-        FOR_EACH_VALUE (Part, part, probed->parts)
+        FOR_EACH_VALUE (ProbedPart, part, probed->parts)
             if (part->alternative)
                 part_retreat(part, NULL);
 }
 
 /* Reads the measured values from the code. False if members had to be dropped, so that it must be compiled again. */
-static bool read_code(Build *build, GBytes *product)
+static bool read_code(ProbeBuild *build, GBytes *product)
 {
     if (build->kind->loading == LOAD_OBJECT)
         return true;
@@ -113,7 +113,7 @@ static bool read_code(Build *build, GBytes *product)
     return !drop_hidden(build);
 }
 
-static void set_source(const Build *build, const char *source)
+static void set_source(const ProbeBuild *build, const char *source)
 {
     g_auto(Portable) portable = side_portable_source(build->reading->side, source);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(portable.headers), (GCompareFunc)strcmp);
@@ -127,7 +127,7 @@ static void set_source(const Build *build, const char *source)
     json_object_set_new(build->program, "options", json_text(portable.options));
 }
 
-static GBytes *loadable_code(const Build *build, GBytes *product, GError **error)
+static GBytes *loadable_code(const ProbeBuild *build, GBytes *product, GError **error)
 {
     if (build->kind->loading == LOAD_OBJECT)
         return g_bytes_ref(product);
@@ -137,7 +137,7 @@ static GBytes *loadable_code(const Build *build, GBytes *product, GError **error
     return side_link_code(build->reading->side, &build->device, kept, error);
 }
 
-static bool make_program(Build *build, const char *source, GBytes *product, GError **error)
+static bool make_program(ProbeBuild *build, const char *source, GBytes *product, GError **error)
 {
     const Side *side = build->reading->side;
     g_autoptr(GBytes) code = NULL;
@@ -155,7 +155,7 @@ static bool make_program(Build *build, const char *source, GBytes *product, GErr
     return true;
 }
 
-static bool has_constants(const Build *build)
+static bool has_constants(const ProbeBuild *build)
 {
     FOR_EACH (const ProbedType, probed, build->collection->probed_types)
         if (!build->values || build->values[probed->slot] != VALUE_UNKNOWN)
@@ -163,7 +163,7 @@ static bool has_constants(const Build *build)
     return false;
 }
 
-static bool build_in_rounds(Build *build, GError **error)
+static bool build_in_rounds(ProbeBuild *build, GError **error)
 {
     g_auto(Built) built = {0};
     /* If all that the harness could name is refused here, the fault is not with any one type. */
@@ -189,7 +189,7 @@ static bool build_in_rounds(Build *build, GError **error)
                 first ? first : text_capture(built.errors ? built.errors : "too many rounds", "\\A(.*)"));
 }
 
-void probe_build(Build *build)
+void probe_build(ProbeBuild *build)
 {
     g_autoptr(GError) error = NULL;
     build->kernels = g_ptr_array_new();

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t *values; /* as the code has them; NULL if it cannot be read */
     json_t *program;  /* for a bundle, if it `sends` */
     const char *failure;
-} Build;
+} ProbeBuild;
 
 /* A host that lays a probed type out in its own way, whose bytes the device would really get. */
 typedef struct {
@@ -27,5 +27,5 @@ typedef struct {
     const Type *type;
 } Sender;
 
-void probe_build(Build *build);
-void build_free(Build *build);
+void probe_build(ProbeBuild *build);
+void build_free(ProbeBuild *build);

@@ -12,14 +12,14 @@ GArray *probed_type_numbers(const ProbedType *probed)
     GArray *numbers = g_array_new(false, false, sizeof(Number));
     if (probed->problem)
         return numbers;
-    FOR_EACH_VALUE (const Part, part, probed->parts) {
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts) {
         bool bits = part->field.member->bit_size;
         if (!part->problem && !type_is_empty(part->field.member->type))
             add_number(numbers,
                        (Number){part->slot, bits ? "bit" : "offset", part, part->field.bit_offset / (bits ? 1 : 8)});
     }
     add_number(numbers, (Number){probed->slot, "size", NULL, probed->type->size});
-    FOR_EACH_VALUE (const Part, part, probed->parts)
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts)
         if (!part->problem && part->size_slot)
             add_number(numbers, (Number){part->size_slot, "size", part, part->field.member->type->size});
     return numbers;
@@ -30,11 +30,11 @@ typedef struct {
     const uint64_t *values;
     GHashTable *faults;
     GHashTable *seen;
-} Search;
+} FaultSearch;
 
-static const Fault *fault_of(Search *search, const ProbedType *probed);
+static const CodeFault *fault_of(FaultSearch *search, const ProbedType *probed);
 
-static Fault own_fault(const ProbedType *probed, const uint64_t *values)
+static CodeFault own_fault(const ProbedType *probed, const uint64_t *values)
 {
     g_autoptr(GArray) numbers = probed_type_numbers(probed);
     FOR_EACH_VALUE (const Number, number, numbers) {
@@ -42,51 +42,51 @@ static Fault own_fault(const ProbedType *probed, const uint64_t *values)
         if (value == VALUE_UNKNOWN || value == number->declared)
             continue;
         const Field *field = number->part ? &number->part->field : NULL;
-        return (Fault){*number, value, field ? number->part->name : NULL,
-                       field ? field->member->location : (Location){0}, probed};
+        return (CodeFault){*number, value, field ? number->part->name : NULL,
+                           field ? field->member->location : (Location){0}, probed};
     }
-    return (Fault){0};
+    return (CodeFault){0};
 }
 
-static Fault held_fault(Search *search, const ProbedType *probed)
+static CodeFault held_fault(FaultSearch *search, const ProbedType *probed)
 {
-    FOR_EACH_VALUE (const Part, part, probed->parts) {
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts) {
         if (part->problem)
             continue;
-        const Fault *inner = fault_of(search, part->inner);
+        const CodeFault *inner = fault_of(search, part->inner);
         if (!inner)
             continue;
-        Fault fault = *inner;
+        CodeFault fault = *inner;
         fault.path = inner->path ? intern_format("%s.%s", part->name, inner->path) : part->name;
         fault.location = part->field.member->location;
         return fault;
     }
-    return (Fault){0};
+    return (CodeFault){0};
 }
 
-static const Fault *base_fault(Search *search, const ProbedType *probed)
+static const CodeFault *base_fault(FaultSearch *search, const ProbedType *probed)
 {
-    const Fault *fault = NULL;
+    const CodeFault *fault = NULL;
     FOR_EACH_VALUE (const Member, member, probed->type->members)
         if (!fault && member->kind == MEMBER_BASE)
             fault = fault_of(search, g_hash_table_lookup(search->collection->by_type, type_resolve(member->type)));
     return fault;
 }
 
-static const Fault *fault_of(Search *search, const ProbedType *probed)
+static const CodeFault *fault_of(FaultSearch *search, const ProbedType *probed)
 {
     if (!probed || probed->problem || !g_hash_table_add(search->seen, (void *)probed))
         return g_hash_table_lookup(search->faults, probed);
-    Fault own = own_fault(probed, search->values), held = held_fault(search, probed);
-    Fault fault = own.innermost ? own : held;
+    CodeFault own = own_fault(probed, search->values), held = held_fault(search, probed);
+    CodeFault fault = own.innermost ? own : held;
     if (!fault.innermost)
         return NULL;
-    const Fault *base = base_fault(search, probed);
+    const CodeFault *base = base_fault(search, probed);
     if (base)
         fault.innermost = base->innermost;
     else if (held.innermost)
         fault.innermost = held.innermost;
-    Fault *kept = g_memdup2(&fault, sizeof fault);
+    CodeFault *kept = g_memdup2(&fault, sizeof fault);
     g_hash_table_insert(search->faults, (void *)probed, kept);
     return kept;
 }
@@ -94,18 +94,18 @@ static const Fault *fault_of(Search *search, const ProbedType *probed)
 GHashTable *faults_find(const Collection *collection, const uint64_t *values)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Search search = {collection, values, g_hash_table_new_full(NULL, NULL, NULL, g_free), seen};
+    FaultSearch search = {collection, values, g_hash_table_new_full(NULL, NULL, NULL, g_free), seen};
     FOR_EACH (const ProbedType, probed, collection->probed_types)
         fault_of(&search, probed);
     return search.faults;
 }
 
-const char *fault_help(const Fault *fault)
+const char *fault_help(const CodeFault *fault)
 {
     if (fault->innermost->type->location.system)
         return intern_format("keep '%s' out of what the device reads", fault->innermost->name);
     const char *empty = NULL;
-    FOR_EACH_VALUE (const Part, part, fault->innermost->parts) {
+    FOR_EACH_VALUE (const ProbedPart, part, fault->innermost->parts) {
         const Type *type = type_element(part->field.member->type);
         if (type->kind == TYPE_SCALAR && type->encoding == ENCODING_FLOAT && type->size > sizeof(double))
             return intern_format("make '%s' a double: device code has no long double", part->name);
@@ -134,7 +134,7 @@ const Type *probed_type_as_measured(const ProbedType *probed, const uint64_t *va
     Type *type = model_add_type(model, TYPE_STRUCT);
     type->name = probed->type->name;
     type->size = values[probed->slot];
-    FOR_EACH_VALUE (const Part, part, probed->parts) {
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts) {
         Member member = *part->field.member;
         uint64_t value = part->problem ? VALUE_UNKNOWN : values[part->slot];
         if (value == VALUE_UNKNOWN)

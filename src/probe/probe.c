@@ -109,7 +109,7 @@ static Device claim_device(Prober *prober, const Reading *reading)
     return device;
 }
 
-static bool reads_code(const Prober *prober, const Build *build)
+static bool reads_code(const Prober *prober, const ProbeBuild *build)
 {
     When when = prober->settings->generated;
     if (build->kind->loading == LOAD_OBJECT || when == WHEN_NEVER)
@@ -121,12 +121,12 @@ static bool reads_code(const Prober *prober, const Build *build)
 }
 
 /* NULL if there is nothing to do for the side. */
-static Build *plan_build(Prober *prober, const Check *check, unsigned side)
+static ProbeBuild *plan_build(Prober *prober, const Check *check, unsigned side)
 {
     const Reading *reading = check_reading(check, side);
     if (!reading || !reading_is_ok(reading) || reading->result->role != ROLE_DEVICE)
         return NULL;
-    Build build = {.check = check, .reading = reading, .kind = side_code_kind(reading->side)};
+    ProbeBuild build = {.check = check, .reading = reading, .kind = side_code_kind(reading->side)};
     if (prober->settings->probe)
         build.device = claim_device(prober, reading);
     else if (prober->settings->probe_bundle && !build.kind)
@@ -138,7 +138,7 @@ static Build *plan_build(Prober *prober, const Check *check, unsigned side)
     return g_memdup2(&build, sizeof build);
 }
 
-static void judge_code(Prober *prober, const Build *build, Verdicts *verdicts)
+static void judge_code(Prober *prober, const ProbeBuild *build, Verdicts *verdicts)
 {
     if (build->failure && build->sends)
         leave_out(prober, build->reading, intern_format("in '%s', %s", build->check->file->path, build->failure), true);
@@ -150,7 +150,7 @@ static void judge_code(Prober *prober, const Build *build, Verdicts *verdicts)
         build->reading->result->not_probed = intern("it has no type that the probe can name");
 }
 
-static void judge_answer(Prober *prober, const Build *build, const json_t *answer, Verdicts *verdicts)
+static void judge_answer(Prober *prober, const ProbeBuild *build, const json_t *answer, Verdicts *verdicts)
 {
     g_autofree uint64_t *values = values_new(build->collection->slots);
     Device device = device_of(answer);
@@ -161,7 +161,7 @@ static void judge_answer(Prober *prober, const Build *build, const json_t *answe
                   true);
     if (!changes)
         return;
-    FOR_EACH_VALUE (Change, change, changes) {
+    FOR_EACH_VALUE (ProbeChange, change, changes) {
         const Sender *sender = g_hash_table_lookup(build->senders, change->probed);
         change->sender = sender ? sender->side : NULL;
     }
@@ -178,17 +178,17 @@ static void judge_answer(Prober *prober, const Build *build, const json_t *answe
 static void launch(Prober *prober, const GPtrArray *builds, Verdicts *verdicts)
 {
     g_autoptr(json_t) programs = json_array();
-    FOR_EACH (const Build, build, builds)
+    FOR_EACH (const ProbeBuild, build, builds)
         if (build->program && build->device.name)
             json_array_append(programs, build->program);
     g_autoptr(json_t) answers = run_programs(prober, programs);
     size_t index = 0;
-    FOR_EACH (const Build, build, builds)
+    FOR_EACH (const ProbeBuild, build, builds)
         if (build->program && build->device.name)
             judge_answer(prober, build, json_array_get(answers, index++), verdicts);
 }
 
-static void save(Prober *prober, const Build *build)
+static void save(Prober *prober, const ProbeBuild *build)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&prober->lock);
     g_ptr_array_add(prober->saved, json_dumps(build->program, JSON_COMPACT));
@@ -206,7 +206,7 @@ void prober_check(Prober *prober, const Check *check)
 {
     g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_free);
     for (unsigned side = 0; side < check->file->sides->len; side++) {
-        Build *build = plan_build(prober, check, side);
+        ProbeBuild *build = plan_build(prober, check, side);
         if (build)
             g_ptr_array_add(builds, build);
     }
@@ -215,7 +215,7 @@ void prober_check(Prober *prober, const Check *check)
     if (prober->settings->probe)
         check_causes(check);
     g_autoptr(Verdicts) verdicts = verdicts_new(check->file);
-    FOR_EACH (const Build, build, builds) {
+    FOR_EACH (const ProbeBuild, build, builds) {
         judge_code(prober, build, verdicts);
         if (build->program && prober->settings->probe_bundle)
             save(prober, build);

@@ -57,7 +57,7 @@ static const char *qualified_name(const Type *record, const Field *field)
                : NULL;
 }
 
-static void choose_access(Part *part, const ProbedType *probed, bool repeated)
+static void choose_access(ProbedPart *part, const ProbedType *probed, bool repeated)
 {
     const char *name = qualified_name(probed->type, &part->field);
     const char *qualified = name ? intern_format(PROBED_TYPE "%u::%s", probed->slot, name) : NULL;
@@ -92,7 +92,7 @@ static void add_parts(Collection *collection, ProbedType *probed)
             g_hash_table_add(repeated, (void *)field->name);
     unsigned fixed = count_fixed_fields(probed->type);
     for (unsigned i = 0; i < fields->len; i++) {
-        Part part = {.field = g_array_index(fields, Field, i)};
+        ProbedPart part = {.field = g_array_index(fields, Field, i)};
         if (!part.field.name)
             continue;
         part.name = part.field.name;
@@ -110,8 +110,10 @@ static void add_parts(Collection *collection, ProbedType *probed)
 static ProbedType *add_probed_type(Collection *collection, const Type *record, const char *name)
 {
     ProbedType *probed = g_new(ProbedType, 1);
-    *probed = (ProbedType){
-        .type = record, .name = name, .slot = collection->slots++, .parts = g_array_new(false, false, sizeof(Part))};
+    *probed = (ProbedType){.type = record,
+                           .name = name,
+                           .slot = collection->slots++,
+                           .parts = g_array_new(false, false, sizeof(ProbedPart))};
     add_parts(collection, probed);
     if (record->closure)
         probed->problem = "a lambda's captures cannot be named";
@@ -149,7 +151,7 @@ static void add_held(Collection *collection, const ProbedType *holder)
 {
     if (holder->problem)
         return;
-    FOR_EACH_VALUE (Part, part, holder->parts) {
+    FOR_EACH_VALUE (ProbedPart, part, holder->parts) {
         const Type *record = type_element(part->field.member->type);
         if (part->problem || !type_is_record(record) || type_is_empty(record) || is_one_value(record))
             continue;
@@ -168,9 +170,9 @@ typedef struct {
     const Type *type;
     const char *name;
     const char *spelling; /* or NULL */
-} Wanted;
+} WantedType;
 
-static void want(GArray *list, Wanted wanted)
+static void want(GArray *list, WantedType wanted)
 {
     if (type_is_record(type_element(wanted.type)))
         g_array_append_val(list, wanted);
@@ -195,13 +197,13 @@ static void want_parameters(GArray *list, const FileResult *file, unsigned side,
     unsigned index = 0;
     FOR_EACH_VALUE (const Member, parameter, kernel->layouts[side].type->members) {
         const char *name = parameter_type_name(file, side, kernel, index++);
-        want(list, (Wanted){.root = {kernel, parameter->name, NULL}, .type = parameter->type, .name = name});
+        want(list, (WantedType){.root = {kernel, parameter->name, NULL}, .type = parameter->type, .name = name});
     }
 }
 
 static GArray *list_wanted(const FileResult *file, unsigned side)
 {
-    GArray *list = g_array_new(false, false, sizeof(Wanted));
+    GArray *list = g_array_new(false, false, sizeof(WantedType));
     for (SubjectKind kind = SUBJECT_TYPE; kind <= SUBJECT_GLOBAL; kind++) {
         FOR_EACH (Subject, subject, file->subjects) {
             const Layout *layout = &subject->layouts[side];
@@ -213,8 +215,8 @@ static GArray *list_wanted(const FileResult *file, unsigned side)
                 continue;
             }
             const char *name = kind == SUBJECT_TYPE ? subject->name : name_for_people(type_element(layout->type));
-            want(list,
-                 (Wanted){.root.subject = subject, .type = layout->type, .name = name, .spelling = layout->spelling});
+            want(list, (WantedType){
+                           .root.subject = subject, .type = layout->type, .name = name, .spelling = layout->spelling});
         }
     }
     return list;
@@ -231,7 +233,7 @@ static const char *spelling_of_name(const char *name)
     return is_cxx ? intern(spelling->str) : NULL;
 }
 
-static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable *taken_names)
+static void add_wanted(Collection *collection, const WantedType *wanted, GHashTable *taken_names)
 {
     const Type *record = type_element(wanted->type);
     if (g_hash_table_contains(collection->by_type, record))
@@ -250,7 +252,7 @@ static void add_wanted(Collection *collection, const Wanted *wanted, GHashTable 
 }
 
 /* Whether a kernel or variable leads to a type that the user left out. */
-static bool is_ignored(const FileResult *file, unsigned side, const Wanted *wanted)
+static bool is_ignored(const FileResult *file, unsigned side, const WantedType *wanted)
 {
     if (wanted->root.subject->kind == SUBJECT_TYPE)
         return false;
@@ -274,13 +276,13 @@ Collection *collection_new(const FileResult *file, unsigned side)
     /* A spelling is surest, then a way through a holder, and a guess comes last. */
     unsigned opened = 0;
     for (int guessing = 0; guessing <= 1; guessing++) {
-        FOR_EACH_VALUE (const Wanted, wanted, list)
+        FOR_EACH_VALUE (const WantedType, wanted, list)
             if (guessing == !wanted->spelling && !is_ignored(file, side, wanted))
                 add_wanted(collection, wanted, taken_names);
         while (opened < collection->probed_types->len)
             add_held(collection, collection->probed_types->pdata[opened++]);
     }
-    FOR_EACH_VALUE (Wanted, wanted, list) {
+    FOR_EACH_VALUE (WantedType, wanted, list) {
         wanted->root.probed = g_hash_table_lookup(collection->by_type, type_element(wanted->type));
         if (wanted->root.probed && !is_ignored(file, side, wanted))
             g_array_append_val(collection->roots, wanted->root);
@@ -296,7 +298,7 @@ bool collection_has_work(const Collection *collection)
     return false;
 }
 
-void part_retreat(Part *part, const char *problem)
+void part_retreat(ProbedPart *part, const char *problem)
 {
     /* nvcc's debug information shows a bit-field of its type's full width as a plain member, at the byte in which
      * it starts. */

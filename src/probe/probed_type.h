@@ -19,13 +19,13 @@ typedef struct {
     unsigned bits;           /* its width, if it is a bit-field, even one that is not declared as such */
     unsigned slot;           /* of its offset, which for a declared bit-field is in bits */
     unsigned size_slot;      /* of its size, or 0 if that is not measured */
-} Part;
+} ProbedPart;
 
 struct ProbedType {
     const Type *type; /* the record, as declared */
     const char *name; /* for people */
     unsigned slot;    /* of its size. It is also its number in generated source. */
-    GArray *parts;    /* Part */
+    GArray *parts;    /* ProbedPart */
     const char *problem;
 
     /* Generated source names it by a spelling, or else as a part of a holder that comes before it. */
@@ -33,7 +33,7 @@ struct ProbedType {
     const Type *spelled; /* what the spelling names, which may be an array of the record */
     bool guessed;        /* no compiler has accepted the spelling yet */
     const ProbedType *holder;
-    const Part *held_as;
+    const ProbedPart *held_as;
 
     /* For a launch: */
     GArray *samples;          /* Sample, or NULL if it is not sent */
@@ -63,6 +63,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Collection, collection_free)
 /* Whether any probed type is left to measure. */
 bool collection_has_work(const Collection *collection);
 /* Gives a part its other access or, if it has none, this problem. */
-void part_retreat(Part *part, const char *problem);
+void part_retreat(ProbedPart *part, const char *problem);
 /* A type that can only be named through its holder cannot be measured if the holder cannot. */
 void collection_spread_problems(Collection *collection);

@@ -44,8 +44,8 @@ static bool add_change(GArray *changes, const ProbedType *probed, const json_t *
         g_autoptr(json_t) name = json_text(sample->name);
         if (!json_equal(name, json_object_get(changed, "member")))
             continue;
-        Change change = {probed, sample, json_get_text(json_object_get(changed, "by_value"), "read"),
-                         json_get_text(json_object_get(changed, "in_array"), "read"), NULL};
+        ProbeChange change = {probed, sample, json_get_text(json_object_get(changed, "by_value"), "read"),
+                              json_get_text(json_object_get(changed, "in_array"), "read"), NULL};
         g_array_append_val(changes, change);
         return true;
     }
@@ -60,7 +60,7 @@ GArray *program_read_answer(const json_t *answer, Collection *collection, uint64
     for (unsigned slot = 1; slot < collection->slots; slot++)
         if (json_is_integer(json_array_get(measured, slot)))
             values[slot] = (uint64_t)json_integer_value(json_array_get(measured, slot)) & VALUE_UNKNOWN;
-    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(ProbeChange));
     size_t index = 0;
     FOR_EACH (ProbedType, probed, collection->probed_types) {
         if (probed->problem)

@@ -13,7 +13,7 @@ typedef struct {
     Sample sample;
     const Type *type, *sender;
     uint64_t sender_bit, sender_width; /* the width is that of a bit-field, or 0 */
-} Place;
+} SamplePlace;
 
 static const char *pattern_bits(uint64_t start, uint64_t width, unsigned size)
 {
@@ -36,7 +36,7 @@ static uint64_t data_bits(const Type *type, uint64_t width)
     return 8 * MIN(type->kind == TYPE_VECTOR ? type->count * type->target->size : type->size, LARGEST_SAMPLE);
 }
 
-static void add_sample(GArray *samples, Place place, uint64_t stride)
+static void add_sample(GArray *samples, SamplePlace place, uint64_t stride)
 {
     Sample sample = place.sample;
     uint64_t bits = data_bits(place.type, sample.bits);
@@ -54,7 +54,7 @@ static void add_sample(GArray *samples, Place place, uint64_t stride)
 }
 
 /* The last element that both sides have shows a wrong stride as well as a wrong start. */
-static bool enter_arrays(Place *place)
+static bool enter_arrays(SamplePlace *place)
 {
     while (place->type->kind == TYPE_ARRAY) {
         uint64_t count = place->sender->kind == TYPE_ARRAY ? MIN(place->type->count, place->sender->count) : 0;
@@ -74,7 +74,7 @@ static const char *joined(const char *path, const char *name)
     return path ? intern_format("%s.%s", path, name) : name;
 }
 
-static bool enter_part(Place *place, const Part *part)
+static bool enter_part(SamplePlace *place, const ProbedPart *part)
 {
     Field sent = part->field;
     if (part->problem || (place->sender != place->type &&
@@ -96,7 +96,7 @@ static bool enter_part(Place *place, const Part *part)
 }
 
 /* `budget` bounds the samples, and with them the walk through records that hold one another many times over. */
-static void sample_part(GArray *samples, Place place, const Part *part, uint64_t stride, unsigned *budget)
+static void sample_part(GArray *samples, SamplePlace place, const ProbedPart *part, uint64_t stride, unsigned *budget)
 {
     unsigned before = *budget;
     if (!*budget || !enter_part(&place, part))
@@ -104,7 +104,7 @@ static void sample_part(GArray *samples, Place place, const Part *part, uint64_t
     if (!part->inner && !type_is_empty(place.type))
         add_sample(samples, place, stride);
     if (part->inner && !part->inner->problem)
-        FOR_EACH_VALUE (const Part, inner, part->inner->parts)
+        FOR_EACH_VALUE (const ProbedPart, inner, part->inner->parts)
             sample_part(samples, place, inner, stride, budget);
     if (*budget == before)
         --*budget;
@@ -131,8 +131,9 @@ void probed_type_choose_samples(ProbedType *probed, const Type *sender, LaunchLi
     else if (limits.plain_values && probed->type->size && !is_plain(probed->type))
         probed->not_by_value = "OpenCL takes no pointer, bool or half in a value";
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
-    Place whole = {.sample.location = probed->type->location, .type = probed->type, .sender = type_resolve(sender)};
-    FOR_EACH_VALUE (const Part, part, probed->parts)
+    SamplePlace whole = {
+        .sample.location = probed->type->location, .type = probed->type, .sender = type_resolve(sender)};
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts)
         sample_part(samples, whole, part, sender->size, &(unsigned){MOST_SAMPLES_OF_A_PART});
     if (samples->len)
         probed->samples = g_steal_pointer(&samples);

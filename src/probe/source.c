@@ -186,7 +186,7 @@ static void write_types(GString *text, const GArray *entries, const Collection *
     FOR_EACH (const ProbedType, probed, collection->probed_types) {
         if (probed->holder && !probed->problem)
             write_typedef(text, probed);
-        FOR_EACH_VALUE (const Part, part, probed->parts)
+        FOR_EACH_VALUE (const ProbedPart, part, probed->parts)
             undefine(text, part->field.name, undefined);
     }
 }
@@ -196,7 +196,7 @@ static const char *address_macro(const Type *type)
     return type_element(type)->kind == TYPE_POINTER ? "KABICHECK_POINTER_ADDRESS" : "KABICHECK_ADDRESS";
 }
 
-static void write_part(GString *text, const ProbedType *probed, const Part *part)
+static void write_part(GString *text, const ProbedType *probed, const ProbedPart *part)
 {
     write_line(text, MEASURE_FILE, part->slot);
     uint64_t boundary = part->field.bit_offset / 8 / WINDOW_MARGIN * WINDOW_MARGIN;
@@ -234,7 +234,7 @@ static void write_measuring_kernels(GString *text, const Collection *collection,
         make_room(text, probed->slot, &first, kernels);
         write_line(text, MEASURE_FILE, probed->slot);
         g_string_append_printf(text, "    KABICHECK_SIZE(%u)\n", probed->slot);
-        FOR_EACH_VALUE (const Part, part, probed->parts) {
+        FOR_EACH_VALUE (const ProbedPart, part, probed->parts) {
             if (part->problem)
                 continue;
             make_room(text, part->slot, &first, kernels);
@@ -314,7 +314,7 @@ static bool drop_measures(Collection *collection, GHashTable *blamed)
         if (probed->problem && probed->guessed)
             probed->problem = "it cannot be named outside its function or class";
         dropped |= probed->problem != NULL;
-        FOR_EACH_VALUE (Part, part, probed->parts) {
+        FOR_EACH_VALUE (ProbedPart, part, probed->parts) {
             if (part->problem || !blame(blamed, part->slot))
                 continue;
             part_retreat(part, blame(blamed, part->slot));

@@ -13,7 +13,7 @@ typedef struct {
     Finding *finding;
     const char *before, *after;
     GPtrArray *sides;
-} Draft;
+} ProbeReport;
 
 struct Verdicts {
     FileResult *file;
@@ -26,12 +26,12 @@ typedef struct {
     Verdicts *verdicts;
     const Measured *measured;
     const Root *root;
-    const Fault *fault; /* or NULL */
+    const CodeFault *fault; /* or NULL */
 } Case;
 
 static void draft_close(void *data)
 {
-    Draft *draft = data;
+    ProbeReport *draft = data;
     draft->finding->message =
         intern_format("%s%s%s", draft->before, file_describe_sides(draft->finding->file, draft->sides), draft->after);
     g_ptr_array_unref(draft->sides);
@@ -65,10 +65,10 @@ static Finding *say(Verdicts *verdicts, Rule rule, const Subject *subject, unsig
                     const char *after)
 {
     const char *key = intern_format("%d %p %s\n%s", rule, (const void *)subject, before, after);
-    Draft *draft = g_hash_table_lookup(verdicts->drafts, key);
+    ProbeReport *draft = g_hash_table_lookup(verdicts->drafts, key);
     if (!draft) {
-        draft = g_new(Draft, 1);
-        *draft = (Draft){file_add_finding(verdicts->file, rule, subject, ""), before, after, g_ptr_array_new()};
+        draft = g_new(ProbeReport, 1);
+        *draft = (ProbeReport){file_add_finding(verdicts->file, rule, subject, ""), before, after, g_ptr_array_new()};
         draft->finding->host = draft->finding->device = side;
         g_hash_table_insert(verdicts->drafts, (void *)key, draft);
     }
@@ -105,7 +105,7 @@ static Cause compiler_cause(const Case *found)
     Location location = at_word(innermost->type->location, name_last_word(innermost->name));
     Cause cause = {.key = intern_format("compiler %s:%u %s", location.file ? location.file : "", location.line,
                                         name_last_word(innermost->name)),
-                   .kind = "compiler",
+                   .kind = CAUSE_COMPILER,
                    .location = location,
                    .help_location = location.system ? (Location){0} : location};
     if (!found->measured->own_compiler) {
@@ -143,7 +143,7 @@ static void give_cause(Finding *finding, Cause cause)
         finding->cause = g_memdup2(&cause, sizeof cause);
 }
 
-static const char *describe_change(const Change *change)
+static const char *describe_change(const ProbeChange *change)
 {
     const Sample *sample = change->sample;
     g_autoptr(GPtrArray) ways = g_ptr_array_new();
@@ -155,9 +155,9 @@ static const char *describe_change(const Change *change)
 }
 
 /* `change` is of the same member, or NULL. */
-static void report_fault(const Case *found, const Change *change)
+static void report_fault(const Case *found, const ProbeChange *change)
 {
-    const Fault *fault = found->fault;
+    const CodeFault *fault = found->fault;
     const char *what = fault->number.what;
     const char *before = intern_format(
         "'%s' %s %s %" PRIu64 " %s ", full_name(found->root, fault->path), g_str_equal(what, "size") ? "has" : "is at",
@@ -173,7 +173,7 @@ static void report_fault(const Case *found, const Change *change)
     give_cause(finding, compiler_cause(found));
 }
 
-static void report_change(const Case *found, const Change *change)
+static void report_change(const Case *found, const ProbeChange *change)
 {
     const char *before =
         intern_format("'%s' arrives changed on the device, %sfor ", full_name(found->root, change->sample->name),
@@ -192,8 +192,8 @@ static void report_change(const Case *found, const Change *change)
 
 static void judge(const Case *found, const GPtrArray *changes)
 {
-    const Change *same_member = NULL;
-    FOR_EACH (const Change, change, changes) {
+    const ProbeChange *same_member = NULL;
+    FOR_EACH (const ProbeChange, change, changes) {
         if (found->fault && change->sample->name == found->fault->path && !same_member)
             same_member = change;
         else
@@ -218,7 +218,7 @@ static void list_unmeasured(const Measured *measured, const ProbedType *probed, 
         add_gap(gaps, probed->name, NULL, probed->problem ? probed->problem : unknown);
         return;
     }
-    FOR_EACH_VALUE (const Part, part, probed->parts)
+    FOR_EACH_VALUE (const ProbedPart, part, probed->parts)
         if (part->problem || measured->values[part->slot] == VALUE_UNKNOWN)
             add_gap(gaps, probed->name, part->name, part->problem ? part->problem : unknown);
 }
@@ -261,7 +261,7 @@ static void note_all_gaps(Verdicts *verdicts, const Measured *measured)
 static GHashTable *group_changes(const GArray *changes)
 {
     GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH_VALUE (Change, change, changes) {
+    FOR_EACH_VALUE (ProbeChange, change, changes) {
         if (!g_hash_table_contains(groups, change->probed))
             g_hash_table_insert(groups, (void *)change->probed, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(groups, change->probed), change);

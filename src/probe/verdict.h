@@ -17,7 +17,7 @@ typedef struct {
     const Sample *sample;
     const char *by_value, *in_array; /* what was read, where that is not what was sent; else NULL */
     const char *sender;              /* the host side whose layout was sent, or NULL if it was the declared one */
-} Change;
+} ProbeChange;
 
 /* Collects the measurements of a file's sides, so that what several of them show is one finding. */
 typedef struct Verdicts Verdicts;
@@ -27,7 +27,7 @@ Verdicts *verdicts_new(FileResult *file);
 void verdicts_close(Verdicts *verdicts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdicts, verdicts_close)
 
-/* `changes` holds Change, and may be NULL. */
+/* `changes` holds ProbeChange, and may be NULL. */
 void verdicts_add(Verdicts *verdicts, const Measured *measured, const GArray *changes);
 /* The side's code could not be read at all. */
 void verdicts_add_failure(Verdicts *verdicts, unsigned side, const char *reason);

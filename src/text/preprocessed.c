@@ -44,7 +44,7 @@ typedef struct {
     size_t position;
     Token previous;
     bool in_enum, in_typedef, after_constexpr;
-} Parser;
+} OutputParser;
 
 static void file_free(void *data)
 {
@@ -52,7 +52,7 @@ static void file_free(void *data)
     g_free(data);
 }
 
-static File *find_file(Parser *parser, const char *quoted)
+static File *find_file(OutputParser *parser, const char *quoted)
 {
     File *file = g_hash_table_lookup(parser->spellings, quoted);
     if (file)
@@ -70,12 +70,12 @@ static File *find_file(Parser *parser, const char *quoted)
     return file;
 }
 
-static Origin here(const Parser *parser)
+static Origin here(const OutputParser *parser)
 {
     return (Origin){{parser->file->location.file, parser->line, 1, parser->file->location.system}, parser->position};
 }
 
-static Mark *reach(const Parser *parser, unsigned line)
+static Mark *reach(const OutputParser *parser, unsigned line)
 {
     GArray *marks = parser->file->marks;
     line = MIN(line, LAST_LINE);
@@ -95,7 +95,7 @@ static void append_under(GHashTable *table, const char *name, const void *value,
 }
 
 /* # 12 "file.h" 2, where 2 means that an included file has ended. */
-static void read_marker(Parser *parser, const char *text)
+static void read_marker(OutputParser *parser, const char *text)
 {
     const char *open = strchr(text, '"'), *close = strrchr(text, '"');
     if (open == close)
@@ -111,7 +111,7 @@ static void read_marker(Parser *parser, const char *text)
     reach(parser, parser->line + 1);
 }
 
-static void read_macro(Parser *parser, const char *text, bool defines)
+static void read_macro(OutputParser *parser, const char *text, bool defines)
 {
     size_t length = strcspn(text, " (");
     Macro macro = {intern_span(text, length), NULL, here(parser).location, parser->position};
@@ -123,7 +123,7 @@ static void read_macro(Parser *parser, const char *text, bool defines)
     append_under(parser->result->macros, macro.name, &macro, sizeof macro);
 }
 
-static void read_packing(Parser *parser, const char *arguments)
+static void read_packing(OutputParser *parser, const char *arguments)
 {
     Origin pragma = here(parser);
     packing_apply(&parser->packing, arguments, parser->result->pragmas->len);
@@ -131,7 +131,7 @@ static void read_packing(Parser *parser, const char *arguments)
     g_array_append_val(parser->result->packings, parser->packing.current);
 }
 
-static void read_directive(Parser *parser, const char *start, const char *end)
+static void read_directive(OutputParser *parser, const char *start, const char *end)
 {
     g_autofree char *text = g_strchomp(g_strndup(start, (size_t)(end - start)));
     if (text[1] == ' ') {
@@ -148,7 +148,7 @@ static void read_directive(Parser *parser, const char *start, const char *end)
 }
 
 /*     N = 4    enum { A, B }    constexpr int n{4}    constexpr int f()    typedef float real; */
-static bool follows_a_constant(const Parser *parser, Token token)
+static bool follows_a_constant(const OutputParser *parser, Token token)
 {
     if (parser->previous.kind != TOKEN_WORD || !parser->previous.start)
         return false;
@@ -161,7 +161,7 @@ static bool follows_a_constant(const Parser *parser, Token token)
     return parser->after_constexpr && (token_is(token, "(") || token_is(token, "{"));
 }
 
-static void read_code(Parser *parser, Token token)
+static void read_code(OutputParser *parser, Token token)
 {
     Mark *mark = reach(parser, parser->line);
     if (!mark->has_code)
@@ -198,7 +198,7 @@ Preprocessed *preprocessed_parse(const char *text, const GPtrArray *own)
                              .packings = g_array_new(false, false, sizeof(Packing)),
                              .tokens = table_of_arrays()};
     g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
-    Parser parser = {.result = result, .own = own, .spellings = spellings};
+    OutputParser parser = {.result = result, .own = own, .spellings = spellings};
     parser.file = find_file(&parser, intern("<built-in>"));
     Tokenizer tokenizer = tokenizer_new(text, strlen(text));
     const char *counted = text;

@@ -12,9 +12,9 @@ typedef struct {
     int (*log)(void *program, char *text);
     int (*code_size)(void *program, size_t *size);
     int (*code)(void *program, char *bytes);
-} Calls;
+} CompilerCalls;
 
-static bool load(Calls *calls, const char *api, const char *library, GError **error)
+static bool load(CompilerCalls *calls, const char *api, const char *library, GError **error)
 {
     const char *code = g_str_equal(api, "nvrtc") ? "GetPTX" : "GetCode";
     const Symbol symbols[] = {
@@ -34,7 +34,7 @@ static bool load(Calls *calls, const char *api, const char *library, GError **er
 GBytes *run_time_compile(const char *api, const char *library, const char *name, const char *source,
                          const char *const *options, GError **error)
 {
-    Calls calls;
+    CompilerCalls calls;
     void *program = NULL;
     size_t size = 0;
     if (!load(&calls, api, library, error))

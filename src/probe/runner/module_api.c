@@ -34,7 +34,7 @@ bool module_succeeded(const char *call, int status, GError **error)
     return !status || FAIL(error, "%s failed with %s (%d)", call, name ? name : "an unknown error", status);
 }
 
-static bool called(Call call, int status, GError **error)
+static bool called(DriverCall call, int status, GError **error)
 {
     return module_succeeded(driver.api->symbols[call], status, error);
 }
@@ -55,7 +55,7 @@ static bool bind(void *library, GError **error)
         [CALL_DOWNLOAD] = &driver.download,
         [CALL_FREE] = &driver.free,
     };
-    for (Call call = 0; call < CALL_COUNT; call++)
+    for (DriverCall call = 0; call < CALL_COUNT; call++)
         if (!library_bind(library, &(Symbol){driver.api->symbols[call], slots[call]}, 1, error))
             return false;
     return true;
@@ -67,7 +67,7 @@ bool module_open(const ModuleApi *api, void *library, int *handle, Opened *devic
     if (!bind(library, error))
         return false;
     int count = 0;
-    Call last = CALL_INIT;
+    DriverCall last = CALL_INIT;
     int status = driver.init(0);
     if (status == 0) {
         last = CALL_COUNT_DEVICES;

@@ -17,7 +17,7 @@ typedef enum {
     CALL_DOWNLOAD,
     CALL_FREE,
     CALL_COUNT
-} Call;
+} DriverCall;
 
 typedef struct {
     const char *title; /* "CUDA" */

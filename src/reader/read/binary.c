@@ -15,7 +15,7 @@ typedef struct {
     GHashTable *wanted;
     Origins *origins;
     json_t *images;
-} Search;
+} ImageSearch;
 
 typedef struct {
     const char *member; /* of an archive, or NULL */
@@ -23,15 +23,15 @@ typedef struct {
     bool for_device; /* its container says that it is device code */
 } Position;
 
-static bool search_in(const Search *search, GBytes *bytes, Position position, GError **error);
+static bool search_in(const ImageSearch *search, GBytes *bytes, Position position, GError **error);
 
-static void add_image(const Search *search, Position position, json_t *image)
+static void add_image(const ImageSearch *search, Position position, json_t *image)
 {
     json_object_set_new(image, "member", json_text(position.member));
     json_array_append_new(search->images, image);
 }
 
-static bool search_parts(const Search *search, const GArray *parts, FileKind kind, Position outer, GError **error)
+static bool search_parts(const ImageSearch *search, const GArray *parts, FileKind kind, Position outer, GError **error)
 {
     FOR_EACH_VALUE (const Part, part, parts) {
         Position position = {kind == FILE_ARCHIVE ? part->name : outer.member, outer.depth + 1, kind != FILE_ARCHIVE};
@@ -47,7 +47,7 @@ static bool search_parts(const Search *search, const GArray *parts, FileKind kin
     return true;
 }
 
-static bool search_container(const Search *search, GBytes *bytes, Position position, GError **error)
+static bool search_container(const ImageSearch *search, GBytes *bytes, Position position, GError **error)
 {
     g_autoptr(GArray) parts = parts_new();
     FileKind kind = file_kind(bytes);
@@ -67,7 +67,7 @@ static bool search_container(const Search *search, GBytes *bytes, Position posit
     return split && search_parts(search, parts, kind, position, error);
 }
 
-static bool search_in(const Search *search, GBytes *bytes, Position position, GError **error)
+static bool search_in(const ImageSearch *search, GBytes *bytes, Position position, GError **error)
 {
     if (position.depth > DEEPEST)
         return FAIL(error, "files are nested more than %d deep", DEEPEST);
@@ -96,6 +96,7 @@ static bool search_in(const Search *search, GBytes *bytes, Position position, GE
 json_t *binary_read(GBytes *bytes, const char *path, GHashTable *wanted, Origins *origins, GError **error)
 {
     g_autoptr(json_t) images = json_array();
-    return search_in(&(Search){path, wanted, origins, images}, bytes, (Position){0}, error) ? g_steal_pointer(&images)
-                                                                                            : NULL;
+    return search_in(&(ImageSearch){path, wanted, origins, images}, bytes, (Position){0}, error)
+               ? g_steal_pointer(&images)
+               : NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
     GHashTable *entries; /* symbol -> Die of a function or variable */
     GHashTable *listed;  /* the names of the types that have an entity */
     bool unscoped;       /* the unit gives 'a::Node' and 'b::Tree::Node' both as 'Node', as nvcc's do */
-} Reader;
+} ImageReader;
 
 /* nvcc writes size 0 and no members for a record that its code only points to. */
 static bool is_described(const Type *type)
@@ -21,7 +21,7 @@ static bool is_described(const Type *type)
     return type_is_record(type) && type->size;
 }
 
-static void add_type(Reader *reader, const char *name, Type *type)
+static void add_type(ImageReader *reader, const char *name, Type *type)
 {
     Entity *entity = model_add_entity(reader->model, ENTITY_RECORD, name);
     entity->type = type;
@@ -30,7 +30,7 @@ static void add_type(Reader *reader, const char *name, Type *type)
     g_hash_table_add(reader->listed, (void *)name);
 }
 
-static void read_named_type(Reader *reader, Die die)
+static void read_named_type(ImageReader *reader, Die die)
 {
     const char *name = dwarf_qualified_name(die);
     Type *type =
@@ -39,7 +39,7 @@ static void read_named_type(Reader *reader, Die die)
         add_type(reader, name, type);
 }
 
-static void note_entry(Reader *reader, Die die)
+static void note_entry(ImageReader *reader, Die die)
 {
     const char *symbol = die_string(die, DW_AT_linkage_name);
     if (!symbol)
@@ -50,7 +50,7 @@ static void note_entry(Reader *reader, Die die)
         g_hash_table_insert(reader->entries, (void *)symbol, g_memdup2(&die, sizeof die));
 }
 
-static void walk(Reader *reader, Die scope, unsigned depth)
+static void walk(ImageReader *reader, Die scope, unsigned depth)
 {
     FOR_EACH_CHILD (die, scope) {
         unsigned tag = die_tag(die);
@@ -63,7 +63,7 @@ static void walk(Reader *reader, Die scope, unsigned depth)
     }
 }
 
-static Type *opaque_type(Reader *reader, const char *name, uint64_t size)
+static Type *opaque_type(ImageReader *reader, const char *name, uint64_t size)
 {
     Type *type = model_add_type(reader->model, TYPE_OPAQUE);
     type->name = name;
@@ -72,7 +72,7 @@ static Type *opaque_type(Reader *reader, const char *name, uint64_t size)
 }
 
 /* Without what nvcc and clang add to the symbol of a static function when its code is relocatable. */
-static Entity *add_symbol(Reader *reader, EntityKind kind, const char *symbol)
+static Entity *add_symbol(ImageReader *reader, EntityKind kind, const char *symbol)
 {
     const Die *die = g_hash_table_lookup(reader->entries, symbol);
     const char *bare =
@@ -86,7 +86,7 @@ static Entity *add_symbol(Reader *reader, EntityKind kind, const char *symbol)
 }
 
 /* A C++ symbol names its parameters' types, which lets a header that declares no kernel be held against it. */
-static void add_parameter_types(Reader *reader, const char *symbol, const GArray *slots)
+static void add_parameter_types(ImageReader *reader, const char *symbol, const GArray *slots)
 {
     g_autoptr(GPtrArray) spellings = symbol_parameter_types(symbol);
     for (unsigned i = 0; slots && slots->len == spellings->len && i < slots->len; i++) {
@@ -112,7 +112,7 @@ static void add_parameter_entries(Die function, GArray *parameters, bool outermo
     }
 }
 
-static void add_kernel(Reader *reader, const KernelTable *table)
+static void add_kernel(ImageReader *reader, const KernelTable *table)
 {
     const Die *function = g_hash_table_lookup(reader->entries, table->symbol);
     g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(Die));
@@ -132,7 +132,7 @@ static void add_kernel(Reader *reader, const KernelTable *table)
     add_parameter_types(reader, kernel->symbol, table->slots);
 }
 
-static void add_variables(Reader *reader)
+static void add_variables(ImageReader *reader)
 {
     g_autoptr(GPtrArray) symbols = g_ptr_array_new();
     GHashTableIter each;
@@ -155,7 +155,7 @@ Model *image_read(const Image *image, GHashTable *wanted, Origins *origins, GErr
     g_autoptr(DwarfTypes) types = dwarf_types_new(image->dwarf, image->ptx.files, origins, model);
     g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    Reader reader = {image, wanted, model, types, entries, listed, false};
+    ImageReader reader = {image, wanted, model, types, entries, listed, false};
     for (unsigned i = 0; dwarf_unit(image->dwarf, i).entry; i++) {
         reader.unscoped = text_matches(die_string(dwarf_unit(image->dwarf, i), AT_PRODUCER), "\\bEDG\\b");
         walk(&reader, dwarf_unit(image->dwarf, i), 0);

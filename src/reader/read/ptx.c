@@ -10,7 +10,7 @@ typedef struct {
     GHashTable *labels;  /* name -> offset in its section */
     long depth;          /* of braces */
     bool declaring;      /* a kernel has not yet come to its body */
-} Parser;
+} PtxParser;
 
 static uint64_t captured_number(const char *line, const char *expression, uint64_t fallback)
 {
@@ -28,7 +28,7 @@ static uint64_t parameter_base(unsigned architecture)
 }
 
 /* .param .align 16 .b8 k_param_1[40]    or    .param .u64 .ptr .align 1 k_param_0 */
-static void read_parameter(Parser *parser, const char *text)
+static void read_parameter(PtxParser *parser, const char *text)
 {
     uint64_t element = captured_number(text, "\\.[bsuf](\\d+)\\b", 64) / 8;
     uint64_t align = captured_number(text, "\\.param\\s+\\.align\\s+(\\d+)", element);
@@ -39,7 +39,7 @@ static void read_parameter(Parser *parser, const char *text)
     parser->offset += size;
 }
 
-static void read_signature(Parser *parser, const char *line)
+static void read_signature(PtxParser *parser, const char *line)
 {
     g_autoptr(GPtrArray) parameters = g_ptr_array_new();
     text_capture_all(line, "(\\.param\\b[^,)]*)", parameters);
@@ -50,7 +50,7 @@ static void read_signature(Parser *parser, const char *line)
 }
 
 /* .b8 108,103,0    or    .b32 $L__info_string3. Addresses of code and variables mean nothing here, and read as 0. */
-static void read_data(Parser *parser, char *line)
+static void read_data(PtxParser *parser, char *line)
 {
     char *rest = NULL;
     uint64_t width = MIN(g_ascii_strtoull(line + 2, &rest, 10) / 8, 8);
@@ -64,7 +64,7 @@ static void read_data(Parser *parser, char *line)
     }
 }
 
-static void read_section_line(Parser *parser, char *line)
+static void read_section_line(PtxParser *parser, char *line)
 {
     char *comment = strstr(line, "//");
     if (comment)
@@ -89,7 +89,7 @@ static uint64_t variable_size(const char *line)
 }
 
 /* PTX has no length or end mark, so this is all that shows a file to be cut short. */
-static void follow_statements(Parser *parser, const char *line)
+static void follow_statements(PtxParser *parser, const char *line)
 {
     bool whole_line = g_str_has_prefix(line, ".file") || g_str_has_prefix(line, ".loc");
     for (const char *at = line; !whole_line && *at && !g_str_has_prefix(at, "//"); at++) {
@@ -99,7 +99,7 @@ static void follow_statements(Parser *parser, const char *line)
     }
 }
 
-static void read_directive(Parser *parser, const char *line)
+static void read_directive(PtxParser *parser, const char *line)
 {
     const char *name;
     if (g_str_has_prefix(line, ".target")) {
@@ -124,7 +124,7 @@ static void read_directive(Parser *parser, const char *line)
     }
 }
 
-static void read_lines(Parser *parser, const char *data, size_t size)
+static void read_lines(PtxParser *parser, const char *data, size_t size)
 {
     g_autofree char *text = g_strndup(data, size);
     char *state = NULL;
@@ -155,14 +155,14 @@ bool ptx_parse(GBytes *bytes, Ptx *ptx, GPtrArray *tables, GError **error)
     *ptx = (Ptx){g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_byte_array_unref),
                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), NULL};
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Parser parser = {.ptx = ptx, .tables = tables, .labels = labels};
+    PtxParser parser = {.ptx = ptx, .tables = tables, .labels = labels};
     read_lines(&parser, data, size);
     if (parser.kernel || parser.section || parser.declaring || parser.depth > 0)
         return FAIL(error, "the PTX ends in the middle of a %s", parser.section ? "section" : "function");
     if (g_hash_table_size(labels)) {
         /* Labels are used before they are defined, so their values are known only on a second reading. */
         g_autoptr(GPtrArray) repeated = kernel_tables_new();
-        read_lines(&(Parser){.ptx = ptx, .tables = repeated, .labels = labels}, data, size);
+        read_lines(&(PtxParser){.ptx = ptx, .tables = repeated, .labels = labels}, data, size);
     }
     return true;
 }

@@ -10,7 +10,7 @@ typedef struct {
     GArray *pending;        /* CXCursor: those that are still to be read */
     GHashTable *host_types, *cast_types;
     bool on_device; /* the function at hand may run there */
-} Uses;
+} CodeUses;
 
 static void add_type_names(Scanner *scanner, CXType type, GHashTable *names, GHashTable *seen)
 {
@@ -27,7 +27,7 @@ static void add_type_names(Scanner *scanner, CXType type, GHashTable *names, GHa
     }
 }
 
-static void follow_on_host(Uses *uses, CXCursor declaration)
+static void follow_on_host(CodeUses *uses, CXCursor declaration)
 {
     CXCursor definition = clang_getCursorDefinition(declaration);
     if (!clang_Cursor_isNull(definition) && cursor_set_add(uses->followed, definition) &&
@@ -38,7 +38,7 @@ static void follow_on_host(Uses *uses, CXCursor declaration)
 /* A constant counts as host code once host code uses it: `constexpr size_t bytes = sizeof(Storage);`. */
 static enum CXChildVisitResult visit_host_code(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
-    Uses *uses = data;
+    CodeUses *uses = data;
     CXType type = clang_getCursorType(cursor);
     if (type.kind != CXType_Invalid)
         add_type_names(uses->scanner, type, uses->host_types, uses->followed);
@@ -63,7 +63,7 @@ static bool starts_host_code(CXCursor cursor)
 
 static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
-    Uses *uses = data;
+    CodeUses *uses = data;
     if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
         cursor.kind == CXCursor_CallExpr) {
         cursor_set_add(uses->referenced, clang_getCanonicalCursor(clang_getCursorReferenced(cursor)));
@@ -121,7 +121,7 @@ static bool is_for_the_linker(CXCursor cursor)
 }
 
 /* A header declares much that one source has no use for. */
-static void add_declared(const Uses *uses, CXCursor cursor)
+static void add_declared(const CodeUses *uses, CXCursor cursor)
 {
     Scanner *scanner = uses->scanner;
     CXCursor definition = clang_getCursorDefinition(cursor), canonical = clang_getCanonicalCursor(cursor);
@@ -172,7 +172,7 @@ void scan_exchange(Scanner *scanner)
     g_autoptr(GHashTable) cast_types = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(CXCursor));
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(CXCursor));
-    Uses uses = {scanner, referenced, followed, pending, host_types, cast_types, false};
+    CodeUses uses = {scanner, referenced, followed, pending, host_types, cast_types, false};
     FOR_EACH_VALUE (const CXCursor, cursor, scanner->functions)
         if (cursor->kind != CXCursor_FunctionTemplate && !cursor_location(scanner, *cursor).system)
             g_array_append_val(own, *cursor);

@@ -3,7 +3,7 @@
 typedef struct {
     Type *pointer;
     CXType target;
-} Pointee;
+} PendingPointer;
 
 typedef struct {
     Scanner *scanner;
@@ -123,7 +123,7 @@ static void read_pointer(Scanner *scanner, Type *type, CXType canonical)
         type->size = type->align = or_zero(clang_TargetInfo_getPointerWidth(target)) / 8;
         clang_TargetInfo_dispose(target);
     }
-    Pointee pointee = {type, type_pointee(canonical)};
+    PendingPointer pointee = {type, type_pointee(canonical)};
     g_array_append_val(scanner->pointees, pointee);
 }
 
@@ -223,10 +223,10 @@ static Type *convert(Scanner *scanner, CXType written)
 Type *scan_layout(Scanner *scanner, CXType written)
 {
     if (!scanner->pointees)
-        scanner->pointees = g_array_new(false, false, sizeof(Pointee));
+        scanner->pointees = g_array_new(false, false, sizeof(PendingPointer));
     Type *type = convert(scanner, written);
     while (scanner->pointees->len) {
-        Pointee pointee = g_array_index(scanner->pointees, Pointee, scanner->pointees->len - 1);
+        PendingPointer pointee = g_array_index(scanner->pointees, PendingPointer, scanner->pointees->len - 1);
         g_array_set_size(scanner->pointees, scanner->pointees->len - 1);
         /* No shader follows a host's pointer. */
         pointee.pointer->target = scanner->options->structs ? model_add_type(scanner->inventory->model, TYPE_OPAQUE)

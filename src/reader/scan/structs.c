@@ -6,18 +6,18 @@
 typedef struct {
     CXFile file;
     unsigned offset;
-} Position;
+} ErrorPosition;
 
 typedef struct {
     Scanner *scanner;
-    GArray *errors;      /* Position */
+    GArray *errors;      /* ErrorPosition */
     GHashTable *records; /* canonical type -> Entity */
     GHashTable *sound;   /* canonical type -> whether it is */
 } Structs;
 
-static Position position_of(CXSourceLocation location)
+static ErrorPosition position_of(CXSourceLocation location)
 {
-    Position position = {0};
+    ErrorPosition position = {0};
     clang_getExpansionLocation(location, &position.file, NULL, NULL, &position.offset);
     return position;
 }
@@ -25,9 +25,9 @@ static Position position_of(CXSourceLocation location)
 static unsigned count_errors_in(const Structs *structs, CXCursor cursor)
 {
     CXSourceRange extent = clang_getCursorExtent(cursor);
-    Position start = position_of(clang_getRangeStart(extent)), end = position_of(clang_getRangeEnd(extent));
+    ErrorPosition start = position_of(clang_getRangeStart(extent)), end = position_of(clang_getRangeEnd(extent));
     unsigned count = 0;
-    FOR_EACH_VALUE (const Position, error, structs->errors)
+    FOR_EACH_VALUE (const ErrorPosition, error, structs->errors)
         count +=
             start.offset <= error->offset && error->offset <= end.offset && clang_File_isEqual(start.file, error->file);
     return count;
@@ -177,12 +177,12 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
 
 void scan_structs(Scanner *scanner)
 {
-    g_autoptr(GArray) errors = g_array_new(false, false, sizeof(Position));
+    g_autoptr(GArray) errors = g_array_new(false, false, sizeof(ErrorPosition));
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sound = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) locations = error_locations(scanner);
     FOR_EACH_VALUE (const CXSourceLocation, location, locations) {
-        Position position = position_of(*location);
+        ErrorPosition position = position_of(*location);
         g_array_append_val(errors, position);
     }
     clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), visit,

@@ -13,17 +13,17 @@ typedef struct {
     const char *path;
     GPtrArray *snapshots;
     GError *error;
-} Reading;
+} BinaryReading;
 
 static void reading_free(void *data)
 {
-    Reading *reading = data;
+    BinaryReading *reading = data;
     g_ptr_array_unref(reading->snapshots);
     g_clear_error(&reading->error);
     g_free(reading);
 }
 
-static void add_snapshot(Reading *reading, const json_t *image)
+static void add_snapshot(BinaryReading *reading, const json_t *image)
 {
     const char *file = path_relative(reading->path), *member = json_get_text(image, "member");
     const char *architecture = json_get_text(image, "architecture");
@@ -38,7 +38,7 @@ static void add_snapshot(Reading *reading, const json_t *image)
                              .model = model_from_line(json_string_value(json_object_get(image, "model")))});
 }
 
-static bool read_binary(Reading *reading, const char *names, GError **error)
+static bool read_binary(BinaryReading *reading, const char *names, GError **error)
 {
     g_auto(Command) command = {.arguments = g_ptr_array_new()};
     g_auto(Output) output = {0};
@@ -56,7 +56,7 @@ static bool read_binary(Reading *reading, const char *names, GError **error)
 
 static void read_file(void *data, void *names)
 {
-    Reading *reading = data;
+    BinaryReading *reading = data;
     g_autoptr(GMappedFile) file = g_mapped_file_new(reading->path, false, &reading->error);
     size_t length = file ? g_mapped_file_get_length(file) : 0;
     if (!length)
@@ -77,7 +77,7 @@ static bool list_files(const char *path, GHashTable *seen, GPtrArray *readings, 
     if (!g_hash_table_add(seen, (void *)path_real(path)))
         return true;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        g_ptr_array_add(readings, g_memdup2(&(Reading){path, snapshots_new(), NULL}, sizeof(Reading)));
+        g_ptr_array_add(readings, g_memdup2(&(BinaryReading){path, snapshots_new(), NULL}, sizeof(BinaryReading)));
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return true;
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
@@ -104,7 +104,7 @@ static bool check_one(Run *run, const char *path, const char *names, bool partia
     parallel_each(readings, process_jobs(), read_file, (void *)names);
     g_autoptr(GPtrArray) snapshots = g_ptr_array_new();
     unsigned damaged = 0, foreign = 0;
-    FOR_EACH (const Reading, reading, readings) {
+    FOR_EACH (const BinaryReading, reading, readings) {
         if (reading->error)
             strings_add(run->errors,
                         intern_format("cannot read '%s': %s", path_relative(reading->path), reading->error->message),
