@@ -159,7 +159,7 @@ static const char *harm_done(const Run *before, const Run *after, GHashTable *di
 /* Paths and lines in a cause's words have moved in the copy. */
 static const char *gist_of(const Cause *cause)
 {
-    return intern_format("%s %s", cause->kind ? cause->kind : "",
+    return intern_format("%s %s", cause_kind_names[cause->kind],
                          cause->location.file ? source_line(source_get(cause->location.file), cause->location.line)
                                               : "");
 }

@@ -31,6 +31,26 @@ const RuleInfo rules[RULE_COUNT] = {
     [RULE_ONE_SIDED] = {"one-sided", SEVERITY_NOTE},
 };
 
+const char *const cause_kind_names[] = {
+    [CAUSE_UNKNOWN] = "unknown",
+    [CAUSE_BRANCH] = "branch",
+    [CAUSE_MACRO] = "macro",
+    [CAUSE_FLAG] = "flag",
+    [CAUSE_CONSTANT] = "constant",
+    [CAUSE_SCALAR] = "scalar",
+    [CAUSE_PACKING] = "packing",
+    [CAUSE_CLASS_RULE] = "class-rule",
+    [CAUSE_LIBRARY] = "library",
+    [CAUSE_DEFINITION] = "definition",
+    [CAUSE_CAPTURES] = "captures",
+    [CAUSE_LAUNCH] = "launch",
+    [CAUSE_COPY] = "copy",
+    [CAUSE_DECLARATION] = "declaration",
+    [CAUSE_SHADER_LAYOUT] = "shader-layout",
+    [CAUSE_STALE] = "stale",
+    [CAUSE_COMPILER] = "compiler",
+};
+
 const char *const severity_names[3] = {"error", "warning", "note"};
 
 Finding *finding_new(Rule rule, const char *message)

@@ -60,10 +60,33 @@ typedef struct {
     const char *text;
 } Edit;
 
+typedef enum {
+    CAUSE_UNKNOWN,
+    CAUSE_BRANCH,
+    CAUSE_MACRO,
+    CAUSE_FLAG,
+    CAUSE_CONSTANT,
+    CAUSE_SCALAR,
+    CAUSE_PACKING,
+    CAUSE_CLASS_RULE,
+    CAUSE_LIBRARY,
+    CAUSE_DEFINITION,
+    CAUSE_CAPTURES,
+    CAUSE_LAUNCH,
+    CAUSE_COPY,
+    CAUSE_DECLARATION,
+    CAUSE_SHADER_LAYOUT,
+    CAUSE_STALE,
+    CAUSE_COMPILER,
+} CauseKind;
+
+/* As reports give them. */
+extern const char *const cause_kind_names[];
+
 /* Why sides differ. Findings with the same key have the same cause. */
 typedef struct {
     const char *key;
-    const char *kind; /* "branch", "macro", "flag", ...; NULL if the cause is not known */
+    CauseKind kind;
     const char *message;
     Location location;
     const char *help; /* what to change, or NULL */

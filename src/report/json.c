@@ -164,8 +164,7 @@ static json_t *file_to_json(const FileResult *file)
 
 static json_t *cause_to_json(const Cause *cause)
 {
-    json_t *object =
-        json_pack("{so ss}", "message", json_text(cause->message), "kind", cause->kind ? cause->kind : "unknown");
+    json_t *object = json_pack("{so ss}", "message", json_text(cause->message), "kind", cause_kind_names[cause->kind]);
     set_location(object, cause->location);
     if (cause->help) {
         json_t *help = json_pack("{so sb}", "message", json_text(cause->help), "fixable", cause->edits != NULL);
