@@ -197,6 +197,7 @@ bool plan_make(Plan *plan, const Settings *settings, Project *project, GError **
                          .project = project,
                          .plan = plan,
                          .programs = project ? programs_new(project) : NULL,
+                         .links = links_new(),
                          .shared = g_hash_table_new(NULL, NULL),
                          .includers = g_hash_table_new(NULL, NULL),
                          .goals = g_hash_table_new(NULL, NULL)};

@@ -6,6 +6,7 @@
 
 typedef struct Changes Changes;
 typedef struct Crossings Crossings;
+typedef struct Links Links;
 
 struct Planner {
     const Settings *settings;
@@ -15,6 +16,7 @@ struct Planner {
     GHashTable *shared;       /* the set of files that any device source may read */
     Changes *changes;         /* NULL unless the run is narrowed to what an edit reaches */
     Crossings *crossings;     /* NULL until a source may hold one */
+    Links *links;             /* which sources are peers of which */
     /* What has been worked out once, and is asked for again: */
     GHashTable *includers, *goals;
 };
