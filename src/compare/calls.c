@@ -33,7 +33,7 @@ static Cause *cause_of(const Judgement *judgement, const ArgumentFault *fault, c
 {
     const Node *kernel = judgement->definition->kernel;
     const Member *parameter = fault->parameter;
-    Cause cause = {.kind = "launch", .location = kernel->location};
+    Cause cause = {.kind = CAUSE_LAUNCH, .location = kernel->location};
     cause.message = intern_format("'%s' is declared here, and no compiler holds a launch to that", kernel->text);
     if (parameter && parameter->name && parameter->location.file) {
         cause.location = parameter->location;

@@ -114,9 +114,11 @@ static Node *convert_pointer(Translator *translator, Node *node, CXCursor core, 
     /* (void **)&array */
     if (node->kind == NODE_ADDRESS && type_is_array(pointee_of(from)) && !type_is_array(pointee_of(to)))
         node->kind = NODE_DECAY;
-    if (!points_to_bytes(to) || clang_getCanonicalType(from).kind != CXType_Pointer)
+    /* What is left of arrays is a parameter that is written as one. */
+    bool is_parameter = type_is_array(from) && core.kind == CXCursor_DeclRefExpr;
+    if (!points_to_bytes(to) || (!is_parameter && clang_getCanonicalType(from).kind != CXType_Pointer))
         return node;
-    CXType target = pointee_of(from);
+    CXType target = is_parameter ? clang_getArrayElementType(clang_getCanonicalType(from)) : pointee_of(from);
     enum CXTypeKind kind = clang_getCanonicalType(target).kind;
     if (kind == CXType_Void || kind == CXType_FunctionProto || (points_to_bytes(from) && !is_address_of(core)))
         return node;
