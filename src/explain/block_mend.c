@@ -80,7 +80,7 @@ static bool is_packed(const Type *record)
 
 static bool move_member(Mend *mend, const Field *field, uint64_t end, uint64_t wanted, Extent *extent)
 {
-    Declaration declaration = declaration_at(NULL, field->member->location, field->name);
+    DeclarationText declaration = declaration_at(NULL, field->member->location, field->name);
     /* In `vec3 a, b;` nothing can stand before b alone. */
     if (!declaration.name || code_is_empty(declaration.type) || declaration.follows || wanted - end > MOST_PADDING)
         return false;

@@ -144,23 +144,24 @@ static Cause *explain_fault(const Fault *fault, const char *key)
     const Member *member = fault->member;
     Location place = member ? member->location : difference->shader_record->location;
     if (difference->rule == RULE_STRIDE) {
-        Cause *cause = cause_new("shader-layout", key, place, explain_stride(fault));
+        Cause *cause = cause_new(CAUSE_SHADER_LAYOUT, key, place, explain_stride(fault));
         return propose(cause, difference->location,
                        intern_format("make each element %" PRIu64 " bytes long on the host", difference->shader));
     }
     if (!member)
-        return cause_new(NULL, key, place, "the binary has no names, so its members were taken in their order");
+        return cause_new(CAUSE_UNKNOWN, key, place,
+                         "the binary has no names, so its members were taken in their order");
     if (difference->rule == RULE_OFFSET)
-        return cause_new("shader-layout", key, place, explain_offset(fault));
+        return cause_new(CAUSE_SHADER_LAYOUT, key, place, explain_offset(fault));
     const Field *partner = block_partner(fault->fields, difference->shader_record, member);
     if (partner && g_strcmp0(type_element(partner->member->type)->name, "bool") == 0)
         return propose(
-            cause_new("shader-layout", key, place, "a shader's bool has 4 bytes, and the host writes only one"),
+            cause_new(CAUSE_SHADER_LAYOUT, key, place, "a shader's bool has 4 bytes, and the host writes only one"),
             difference->location, "use 'uint32_t' on the host");
     const char *message = intern_format("the shader declares '%s' as '%s'", member->name, type_spelling(member->type));
     if (partner)
         message = intern_format("%s, and the host as '%s'", message, type_spelling(partner->member->type));
-    return cause_new("shader-layout", key, place, message);
+    return cause_new(CAUSE_SHADER_LAYOUT, key, place, message);
 }
 
 /* Whether the source of this binary was checked too, and has no such fault. */
@@ -197,7 +198,7 @@ static Cause *explain_finding(const Finding *finding)
     const Type *host = subject->layouts[finding->host].type, *shader = subject->layouts[finding->device].type;
     if (is_out_of_date(finding)) {
         Location binary = {.file = block->shader};
-        return propose(cause_new("stale", block->shader, binary,
+        return propose(cause_new(CAUSE_STALE, block->shader, binary,
                                  "the shader's source agrees with the host, and this binary does not"),
                        binary, "compile the shader again");
     }
