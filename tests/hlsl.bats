@@ -51,6 +51,21 @@ write_host() {
     check 1 app.cpp --shader scene.hlsl --side-flag hlsl=-UFOG
 }
 
+@test "a length that the host may define anew is not checked" {
+    write_shader $'\n#ifndef COUNT\n#define COUNT 2\n#endif\nfloat4 rows[COUNT]; float4 tint;' 'tint'
+    write_host 'struct Scene { XMFLOAT4 rows[3], tint; };' 'D3D_SHADER_MACRO macro = {"COUNT", "3"};'
+    check 2 app.cpp --shader scene.hlsl
+    check 0 app.cpp --shader scene.hlsl --side-flag hlsl=-DCOUNT=3
+}
+
+@test "a buffer that only a variant has is checked" {
+    write_shader 'float4 tint;' 'tint'
+    printf '%s\n' '#ifdef SKINNED' 'cbuffer Skin { float2 shift; float4 bone; };' 'float4 f() { return bone; }' '#endif' >>scene.hlsl
+    write_host 'struct Scene { XMFLOAT4 tint; };' 'struct Skin { XMFLOAT2 shift; XMFLOAT4 bone; };'
+    check 1 app.cpp --shader scene.hlsl
+    check 0 app.cpp --shader scene.hlsl --side-flag hlsl=-USKINNED
+}
+
 @test "DXC's flags may stand in the configuration" {
     write_shader 'float3x4 turn; half a; half b;' 'turn[0] * a * b'
     write_host 'struct Scene { XMFLOAT3X4 turn; uint16_t a, b; };'

@@ -1,101 +1,11 @@
 /* The declarations of a shader: of a file, a namespace, a cbuffer or a struct. */
 #include "side/hlsl/parser.h"
 
-#define MODIFIERS                                                                                                      \
-    "\\A(static|groupshared|typedef|(row|column)_major|const|constexpr|extern|uniform|volatile|precise|shared|inline|" \
-    "export|nointerpolation|linear|centroid|noperspective|sample|[su]norm|(globally|reorder)coherent|in|out|inout)\\z"
-
-enum { REGISTER_BYTES = 16, COMPONENT_BYTES = 4 };
+enum { ENUM_BYTES = 4 };
 
 typedef enum { IN_FILE, IN_CBUFFER, IN_STRUCT } Context;
 
-/* What stands before a declaration's type, and after its name. */
-typedef struct {
-    bool takes_no_room; /* it is static, groupshared or a specialization constant */
-    bool is_typedef, is_push_constant;
-    const char *order; /* "row_major", "column_major" or NULL */
-    int64_t vulkan_offset, vulkan_binding, offset, slot, bits;
-} Marks;
-
 static void take_declarations(HlslParser *parser, Context context, HlslType *record, unsigned end);
-
-/* [numthreads(8, 8, 1)] and [[vk::binding(0, 1), vk::offset(16)]] */
-static void take_attribute(HlslParser *parser, Marks *marks)
-{
-    unsigned start = parser->at, end = hlsl_peek(parser, 0)->match;
-    while (parser->at < end) {
-        const char *name = hlsl_take_name(parser);
-        if (!name)
-            parser->at++;
-        else if (text_matches(name, "\\Avk::(push_constant|shader_record_\\w+)\\z"))
-            marks->is_push_constant = true;
-        else if (g_str_equal(name, "vk::constant_id"))
-            marks->takes_no_room = true;
-        else if (g_str_equal(name, "vk::offset") && hlsl_accept(parser, "("))
-            hlsl_take_constant(parser, false, &marks->vulkan_offset);
-        else if (g_str_equal(name, "vk::binding") && hlsl_accept(parser, "("))
-            hlsl_take_constant(parser, false, &marks->vulkan_binding);
-    }
-    parser->at = start;
-    hlsl_skip(parser);
-}
-
-static Marks take_marks(HlslParser *parser)
-{
-    Marks marks = {.vulkan_offset = HLSL_UNSET,
-                   .vulkan_binding = HLSL_UNSET,
-                   .offset = HLSL_UNSET,
-                   .slot = HLSL_UNSET,
-                   .bits = HLSL_UNSET};
-    while (hlsl_sees(parser, "[") || text_matches(hlsl_peek(parser, 0)->text, MODIFIERS)) {
-        const char *word = hlsl_take_word(parser);
-        if (!word)
-            take_attribute(parser, &marks);
-        else if (g_str_has_suffix(word, "_major"))
-            marks.order = word;
-        marks.takes_no_room |= text_matches(word, "\\A(static|groupshared)\\z");
-        marks.is_typedef |= word == intern("typedef");
-    }
-    return marks;
-}
-
-/* register(b2, space1), register(c4) and packoffset(c1.y). The tokenizer has "c1", "." and "y". */
-static void take_register(HlslParser *parser, Marks *marks)
-{
-    for (unsigned i = 1; parser->at + i < hlsl_peek(parser, 0)->match; i++) {
-        const char *word = hlsl_peek(parser, i)->text, *digits = text_capture(word, "\\A[btucBTUC](\\d{0,9})\\z");
-        const char *component = text_capture(word, "\\A([xyzwrga])\\z");
-        if (g_str_equal(hlsl_peek(parser, i - 1)->text, ".") && marks->offset != HLSL_UNSET)
-            marks->offset += COMPONENT_BYTES * (component ? (strchr("xyzwrgba", *word) - "xyzwrgba") % 4 : 2);
-        else if (digits && g_ascii_tolower(*word) == 'c')
-            marks->offset = REGISTER_BYTES * g_ascii_strtoll(digits, NULL, 10);
-        else if (digits)
-            marks->slot = g_ascii_strtoll(digits, NULL, 10);
-    }
-    hlsl_skip(parser);
-}
-
-/* Semantics, registers, a bit-field's width, and an effect's annotations. */
-static void take_suffixes(HlslParser *parser, Marks *marks)
-{
-    while (hlsl_accept(parser, ":")) {
-        unsigned start = parser->at;
-        int64_t bits = 0;
-        if (hlsl_take_constant(parser, false, &bits)) {
-            marks->bits = bits;
-            continue;
-        }
-        parser->at = start;
-        bool is_place = text_matches(hlsl_take_word(parser), "\\A(register|packoffset)\\z");
-        if (hlsl_sees(parser, "(") && is_place)
-            take_register(parser, marks);
-        else if (hlsl_sees(parser, "("))
-            hlsl_skip(parser);
-    }
-    if (hlsl_sees(parser, "<"))
-        while (!hlsl_at_end(parser) && !hlsl_accept(parser, ">"))
-            hlsl_skip(parser);
-}
 
 static void add_member(HlslType *record, HlslMember member)
 {
@@ -131,7 +41,7 @@ static void take_scope(HlslParser *parser, const char *name, Context context, Hl
 const HlslType *hlsl_take_struct(HlslParser *parser)
 {
     hlsl_take_word(parser);
-    take_marks(parser);
+    hlsl_take_marks(parser);
     if (hlsl_peek(parser, 0)->kind == TOKEN_WORD && !text_matches(hlsl_peek(parser, 1)->text, "\\A[:{]\\z"))
         return hlsl_take_type(parser);
     HlslType *record = hlsl_new_type(parser, HLSL_STRUCT, NULL);
@@ -171,7 +81,7 @@ static const HlslType *take_enum(HlslParser *parser)
     const HlslType *type = hlsl_accept(parser, ":") ? hlsl_take_type(parser) : NULL;
     if (!type) {
         HlslType *plain = hlsl_new_type(parser, HLSL_SCALAR, name ? name : "int");
-        plain->size = COMPONENT_BYTES;
+        plain->size = ENUM_BYTES;
         plain->encoding = ENCODING_SIGNED;
         type = plain;
     }
@@ -196,7 +106,7 @@ static const HlslType *take_enum(HlslParser *parser)
     return type;
 }
 
-static void add_buffer(HlslParser *parser, HlslBuffer buffer, const Marks *marks)
+static void add_buffer(HlslParser *parser, HlslBuffer buffer, const HlslMarks *marks)
 {
     if (marks->is_push_constant)
         buffer.kind = HLSL_PUSH_CONSTANT;
@@ -207,13 +117,13 @@ static void add_buffer(HlslParser *parser, HlslBuffer buffer, const Marks *marks
     g_array_append_val(parser->shader->buffers, buffer);
 }
 
-static bool take_cbuffer(HlslParser *parser, Marks *marks)
+static bool take_cbuffer(HlslParser *parser, HlslMarks *marks)
 {
     HlslBufferKind kind = hlsl_take_word(parser) == intern("cbuffer") ? HLSL_CBUFFER : HLSL_TBUFFER;
     HlslType *record = hlsl_new_type(parser, HLSL_STRUCT, NULL);
     record->is_cbuffer = true;
     record->name = hlsl_take_word(parser);
-    take_suffixes(parser, marks);
+    hlsl_take_suffixes(parser, marks);
     bool is_whole = hlsl_sees(parser, "{");
     if (is_whole)
         take_body(parser, IN_CBUFFER, record);
@@ -231,7 +141,7 @@ static bool is_object(const HlslType *type)
     return type->kind == HLSL_OBJECT;
 }
 
-static void add_variable(HlslParser *parser, HlslType *record, HlslMember variable, const Marks *marks)
+static void add_variable(HlslParser *parser, HlslType *record, HlslMember variable, const HlslMarks *marks)
 {
     HlslBuffer buffer = {.variable = variable.name, .type = variable.type, .location = variable.location};
     if (hlsl_buffer_of(variable.type, &buffer) || marks->is_push_constant)
@@ -241,19 +151,19 @@ static void add_variable(HlslParser *parser, HlslType *record, HlslMember variab
 }
 
 /* `a : register(b0), b[2] = {1, 2};` */
-static bool take_declarators(HlslParser *parser, HlslType *record, const HlslType *type, Marks before, unsigned end)
+static bool take_declarators(HlslParser *parser, HlslType *record, const HlslType *type, HlslMarks before, unsigned end)
 {
     if (before.order || !before.is_typedef)
         type = hlsl_in_order(parser, type, before.order);
     do {
-        Marks marks = before;
+        HlslMarks marks = before;
         HlslMember variable = {.location = hlsl_peek(parser, 0)->location};
         /* A bit-field that only pads has no name. */
         variable.name = hlsl_sees(parser, ":") ? intern("_") : hlsl_take_word(parser);
         if (!variable.name)
             return false;
         variable.type = hlsl_take_dimensions(parser, type);
-        take_suffixes(parser, &marks);
+        hlsl_take_suffixes(parser, &marks);
         HlslName meaning = {0};
         if (hlsl_accept(parser, "=") || hlsl_sees(parser, "{"))
             meaning = take_initializer(parser, end);
@@ -323,7 +233,7 @@ static bool sees_function(HlslParser *parser)
 /* False if it cannot be read. */
 static bool take_declaration(HlslParser *parser, Context context, HlslType *record, unsigned end)
 {
-    Marks marks = take_marks(parser);
+    HlslMarks marks = hlsl_take_marks(parser);
     if (hlsl_accept(parser, ";"))
         return true;
     if (hlsl_sees(parser, "cbuffer") || hlsl_sees(parser, "tbuffer"))
@@ -353,7 +263,7 @@ static bool take_declaration(HlslParser *parser, Context context, HlslType *reco
     if (!type)
         return false;
     /* As in `float4x4 row_major world;` */
-    Marks after = take_marks(parser);
+    HlslMarks after = hlsl_take_marks(parser);
     marks.order = after.order ? after.order : marks.order;
     marks.takes_no_room |= after.takes_no_room;
     if (sees_function(parser)) {

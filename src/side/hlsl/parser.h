@@ -75,6 +75,20 @@ const HlslType *hlsl_in_order(HlslParser *parser, const HlslType *type, const ch
 /* False if the type is no buffer whose content has a layout. */
 bool hlsl_buffer_of(const HlslType *type, HlslBuffer *buffer);
 
+/* marks.c */
+/* What stands before a declaration's type, and after its name. */
+typedef struct {
+    bool takes_no_room; /* it is static, groupshared or a specialization constant */
+    bool is_typedef, is_push_constant;
+    const char *order; /* "row_major", "column_major" or NULL */
+    int64_t vulkan_offset, vulkan_binding, offset, slot, bits;
+} HlslMarks;
+
+/* Attributes and modifiers. */
+HlslMarks hlsl_take_marks(HlslParser *parser);
+/* Semantics, registers, a bit-field's width, and an effect's annotations. */
+void hlsl_take_suffixes(HlslParser *parser, HlslMarks *marks);
+
 /* declarations.c */
 /* From `struct` or `class` to the closing brace. */
 const HlslType *hlsl_take_struct(HlslParser *parser);

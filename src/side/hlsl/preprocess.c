@@ -22,7 +22,9 @@ static GPtrArray *folders_of(const Side *side, const char *shader)
     FOR_EACH (const char, flag, side->flags)
         if (flag_folder(flag))
             strings_add_once(folders, flag_folder(flag));
-    FOR_EACH (const char, folder, side->found_folders)
+    g_autoptr(Side) around = side_copy(side);
+    side_search_around(around, shader);
+    FOR_EACH (const char, folder, around->last_folders)
         strings_add_once(folders, folder);
     return folders;
 }

@@ -2,6 +2,7 @@
 
 #include "side/c/toolchain/toolchain.h"
 #include "side/hlsl/dxc.h"
+#include "side/hlsl/macros.h"
 #include "side/hlsl/packing.h"
 #include "side/hlsl/preprocess.h"
 #include "text/source.h"
@@ -65,63 +66,90 @@ static void place(Location *location, const char *name, const View *view)
     location->column = source && name ? source_find_word(source, location->line, name) : 0;
 }
 
-static bool is_defined_somewhere(const char *macro, const Side *side, const GPtrArray *files)
-{
-    if (g_str_has_prefix(macro, "_") || g_str_equal(macro, "defined"))
-        return true;
-    FOR_EACH (const char, flag, side->flags)
-        if (text_capture(flag, "\\A-[DU](\\w+)") == macro)
-            return true;
-    FOR_EACH (const char, file, files)
-        FOR_EACH_VALUE (const Directive, directive, source_directives(file))
-            if (g_str_equal(directive->name, "define") && text_capture(directive->rest, "\\A(\\w+)") == macro)
-                return true;
-    return false;
-}
+/* The work on one shader. */
+typedef struct {
+    const View *view;
+    const WindowsIncludes *includes;
+    const char *host; /* the file of the unit */
+    SideResult *result;
+} Shader;
 
-/* A macro that a condition among the type's members tests, and that only the build or the program can define. */
-static const char *open_macro(const HlslType *type, const Side *side, const GPtrArray *files)
+static void complete_blocks(const Shader *shader, const Side *side, const HlslShader *parsed, Model *model)
 {
-    while (type->kind == HLSL_ARRAY)
-        type = type->element;
-    const Source *source = type->last_line ? source_get(path_real(type->location.file)) : NULL;
-    g_autoptr(GPtrArray) macros = g_ptr_array_new();
-    FOR_EACH (const Branch, branch, source ? source->branches : NULL)
-        if (branch->line > type->location.line && branch->line < type->last_line)
-            text_capture_all(branch->condition, "\\b([A-Za-z_]\\w*)", macros);
-    FOR_EACH (const char, macro, macros)
-        if (!is_defined_somewhere(macro, side, files))
-            return macro;
-    FOR_EACH_VALUE (const HlslMember, member, type->members) {
-        const char *macro = open_macro(member->type, side, files);
-        if (macro)
-            return macro;
-    }
-    return NULL;
-}
-
-static Model *model_of(const HlslShader *shader, const View *view, const GPtrArray *files)
-{
-    Model *model = model_new();
-    hlsl_lay_out(shader, target_of(view->side), model);
+    Macros macros = {.side = side, .files = shader->includes->files, .host = shader->host};
     for (unsigned i = 0; i < model->blocks->len; i++) {
         Block *block = &g_array_index(model->blocks, Block, i);
-        const HlslBuffer *buffer = &g_array_index(shader->buffers, HlslBuffer, i);
-        const char *macro = block->problem ? NULL : open_macro(buffer->type, view->side, files);
-        block->shader = view->file;
+        const HlslBuffer *buffer = &g_array_index(parsed->buffers, HlslBuffer, i);
+        const char *macro = block->problem ? NULL : macros_open_in(&macros, buffer->type);
+        block->shader = shader->view->file;
         if (macro)
             block->problem =
                 intern_format("its members depend on the macro %1$s; give the side 'hlsl' -D%1$s or -U%1$s", macro);
     }
     FOR_EACH (Type, type, model->types) {
-        place(&type->location, type->name, view);
+        place(&type->location, type->name, shader->view);
         FOR_EACH_VALUE (Member, member, type->members)
-            place(&member->location, member->name, view);
+            place(&member->location, member->name, shader->view);
+    }
+}
+
+static Model *model_under(const Shader *shader, const Side *side, GError **error)
+{
+    const char *path = path_relative(shader->view->file);
+    g_autoptr(GBytes) preprocessed = hlsl_preprocess(side, shader->includes, shader->view->text, error);
+    if (!preprocessed) {
+        g_prefix_error(error, "'%s' does not compile: ", path);
+        shader->result->advice = "if the build gives the shader definitions or include folders, give them too, as "
+                                 "'side-flags: {hlsl: [-DNAME, -IFOLDER]}' or with --side-flag";
+        return NULL;
+    }
+    const char *text = g_bytes_get_data(preprocessed, NULL);
+    HlslOptions options = options_of(side, text);
+    g_autoptr(HlslShader) parsed = hlsl_parse(text, g_bytes_get_size(preprocessed), options);
+    Model *model = model_new();
+    hlsl_lay_out(parsed, target_of(side), model);
+    complete_blocks(shader, side, parsed, model);
+    /* dxc refuses much that FXC takes. */
+    g_autoptr(GError) refusal = NULL;
+    if (model->blocks->len && dxc_find(side) &&
+        !dxc_give_offsets(side, text, options.has_16_bit_types, model, &refusal)) {
+        shader->result->compiler = RULES;
+        shader->result->note =
+            intern_format("dxc did not compile '%s' (%s), so " RULES " gave its offsets", path, refusal->message);
     }
     return model;
 }
 
-static bool read_shader(const View *view, SideResult *result, GError **error)
+static bool has_block(const Model *model, const char *name)
+{
+    FOR_EACH_VALUE (const Block, block, model->blocks)
+        if (block->name == name)
+            return true;
+    return false;
+}
+
+/* A buffer under `#ifdef SKINNED` belongs to a variant that the program may compile. */
+static bool add_variants_blocks(const Shader *shader, Side *side, Model *model, GError **error)
+{
+    g_autoptr(GPtrArray) guards =
+        macros_around_buffers(&(Macros){.side = side, .files = shader->includes->files, .host = shader->host});
+    if (!guards->len)
+        return true;
+    FOR_EACH (const char, macro, guards)
+        strings_add(side->flags, intern_format("-D%s=1", macro), NULL);
+    g_autoptr(Model) variant = model_under(shader, side, error);
+    if (!variant) {
+        g_prefix_error(error, "with %s defined, ", strings_join(guards, " and "));
+        return false;
+    }
+    FOR_EACH_VALUE (const Block, block, variant->blocks)
+        if (!has_block(model, block->name))
+            g_array_append_val(model->blocks, *block);
+    model_take_types(model, variant);
+    return true;
+}
+
+static Model *read_shader(const View *view, const Unit *unit, SideResult *result, GError **error)
 {
     g_autoptr(Side) side = side_copy(view->side);
     g_auto(WindowsIncludes) includes = hlsl_includes(view->file, side);
@@ -129,31 +157,16 @@ static bool read_shader(const View *view, SideResult *result, GError **error)
         g_ptr_array_set_size(includes.files, 1);
     strings_extend(result->sources, includes.files);
     if (!locate(side, error))
-        return false;
+        return NULL;
     result->compiler = side->description;
     result->target = side->target;
-    if (source_problem(view->file))
-        return FAIL(error, "cannot read '%s': %s", path_relative(view->file), source_problem(view->file));
-    g_autoptr(GBytes) preprocessed = hlsl_preprocess(side, &includes, view->text, error);
-    if (!preprocessed) {
-        g_prefix_error(error, "'%s' does not compile: ", path_relative(view->file));
-        result->advice = "if the build gives the shader definitions or include folders, give them too, as "
-                         "'side-flags: {hlsl: [-DNAME, -IFOLDER]}' or with --side-flag";
-        return false;
+    if (source_problem(view->file)) {
+        (void)FAIL(error, "cannot read '%s': %s", path_relative(view->file), source_problem(view->file));
+        return NULL;
     }
-    const char *text = g_bytes_get_data(preprocessed, NULL);
-    HlslOptions options = options_of(side, text ? text : "");
-    g_autoptr(HlslShader) shader = hlsl_parse(text ? text : "", g_bytes_get_size(preprocessed), options);
-    result->model = model_of(shader, view, includes.files);
-    /* dxc refuses much that FXC takes. */
-    g_autoptr(GError) refusal = NULL;
-    if (result->model->blocks->len && dxc_find(side) &&
-        !dxc_give_offsets(side, text, options.has_16_bit_types, result->model, &refusal)) {
-        result->compiler = RULES;
-        result->note = intern_format("dxc did not compile '%s' (%s), so " RULES " gave its offsets",
-                                     path_relative(view->file), refusal->message);
-    }
-    return true;
+    Shader shader = {.view = view, .includes = &includes, .host = unit->file, .result = result};
+    g_autoptr(Model) model = model_under(&shader, side, error);
+    return model && add_variants_blocks(&shader, side, model, error) ? g_steal_pointer(&model) : NULL;
 }
 
 static void lay_out_side(void *data, void *context)
@@ -163,7 +176,8 @@ static void lay_out_side(void *data, void *context)
     unsigned index = 0;
     g_ptr_array_find(check->file->sides, result, &index);
     g_autoptr(GError) error = NULL;
-    if (!read_shader(unit_view(check->unit, index), result, &error)) {
+    result->model = read_shader(unit_view(check->unit, index), check->unit, result, &error);
+    if (!result->model) {
         result->status = SIDE_FAILED;
         result->reason = intern(error->message);
     }
