@@ -206,3 +206,12 @@ write_lambdas() {
     check_json 0 a.cu --sides nvcc-host,nvcc
     reports '[.files[0].kernels[].status] | [length, unique]' '[8,["match"]]'
 }
+
+@test "nvcc: a kernel whose launch bound is a template's constant is compared too" {
+    need_nvcc
+    printf '%s\n' 'template <int A, int B> struct Shape { enum { threads = A * B }; };' \
+        'template <class S, class F> __global__ __launch_bounds__(S::threads) void each(F f) { f(); }' \
+        'void go(int *p) { each<Shape<2, 16>><<<1, 32>>>([=] __device__ { *p = 1; }); }' >a.cu
+    check_json 0 a.cu --sides nvcc-host,nvcc
+    reports '[.files[0].kernels[].status]' '["match"]'
+}
