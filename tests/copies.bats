@@ -1,12 +1,85 @@
 #!/usr/bin/env bats
-# Copies in a source that nvcc accepts, and in which clang has an error.
+# Copies between host and device.
 
 load common
+
+CLANG=(--sides "cuda-host,nvptx" --builtin-headers)
+
+# finds_lines RULE LINES: the errors of that rule stand on those lines, and there is no other.
+finds_lines() {
+    reports '[.findings[] | select(.severity != "note") | [.rule, .location.line]] | [(map(.[0]) | unique), (map(.[1]) | sort)]' \
+        "[[\"$1\"],[$2]]"
+}
+
+@test "a variable's address is followed through members and sums, in both directions" {
+    cat >a.cu <<'H'
+__constant__ float gain, taps[16];
+struct Tuner {
+    void *gain_at; float *taps_at, single; double wide;
+    void start() { cudaGetSymbolAddress(&gain_at, gain); cudaGetSymbolAddress((void **)&taps_at, taps); }
+    void last() { cudaMemcpy(taps_at + 15, &single, 4, cudaMemcpyHostToDevice); }
+    void past() { cudaMemcpy(taps_at + 16, &single, 4, cudaMemcpyHostToDevice); }
+    void back() { cudaMemcpy(&wide, gain_at, 4, cudaMemcpyDeviceToHost); }
+};
+H
+    check_json 1 a.cu "${CLANG[@]}"
+    finds_lines copy 6,7
+}
+
+@test "the host's type may come from a cast, from a parameter that is written as an array, or be bytes" {
+    cat >a.cu <<'H'
+__constant__ float rows[4][4];
+void right(float m[4][4], void *raw, const unsigned char *bytes) {
+    cudaMemcpyToSymbol(rows, m, sizeof rows);
+    cudaMemcpyToSymbol(rows, (float *)raw, sizeof rows);
+    cudaMemcpyToSymbol(rows, bytes, sizeof rows);
+}
+void wide(double m[4][4]) { cudaMemcpyToSymbol(rows, m, sizeof rows); }
+void cast(void *raw) { cudaMemcpyToSymbol(rows, (int *)raw, sizeof rows); }
+H
+    check_json 1 a.cu "${CLANG[@]}"
+    finds_lines copy 7,8
+}
+
+@test "a void pointer is a gap until a caller gives it a type, even from another folder" {
+    git init -q .
+    mkdir gpu app
+    echo 'struct Nothing {};' >common.h
+    printf '%s\n' '#include "../common.h"' '__constant__ float gain;' \
+        'void set_gain(const void *from) { cudaMemcpyToSymbol(gain, from, sizeof gain); }' >gpu/a.cu
+    check_json 2 --sides host,cuda-host,nvptx --builtin-headers
+    finds_lines not-followed 3
+    printf '%s\n' '#include "../common.h"' 'void set_gain(const void *from);' 'void right(float x) { set_gain(&x); }' \
+        'void wrong(int x) { set_gain(&x); }' >app/main.cpp
+    check_json 1 --sides host,cuda-host,nvptx --builtin-headers
+    finds_lines copy 4
+}
+
+@test "a plain copy is compared if both of its pointers have types, and is no crossing otherwise" {
+    cat >a.cu <<'H'
+__global__ void run(float *data) {}
+void up(float *to, double *from) { cudaMemcpy(to, from, 8, cudaMemcpyHostToDevice); }
+void down(double *to, float *from) { cudaMemcpy(to, from, 8, cudaMemcpyDeviceToHost); }
+void any(void *to, void *from) { cudaMemcpy(to, from, 8, cudaMemcpyHostToDevice); }
+H
+    check_json 1 a.cu "${CLANG[@]}"
+    finds_lines copy 2,3
+    reports '.summary.crossings.total' 3
+}
+
+@test "a device source is parsed once for its types and its copies" {
+    printf '%s\n' '__constant__ float gain;' 'void set(float x) { cudaMemcpyToSymbol(gain, &x, sizeof x); }' >a.cu
+    check 0 a.cu "${CLANG[@]}" -v
+    [[ $(grep -c 'kabicheck-reader scan.*-host-only' <<<"$output") == 1 ]]
+}
+
+# The rest are about a source that nvcc accepts, and in which clang has an error.
 
 write_source() {
     printf '%s\n' '#ifdef __clang__' '#define WIDE no_such_type' '#else' '#define WIDE double' '#endif' \
         '__constant__ float table[4];' '#define PUT(x) cudaMemcpyToSymbol(table, x, sizeof x)' \
-        'void put(const void *from, size_t size) { cudaMemcpyToSymbol(table, from, size); }' "$@" >a.cu
+        'void put(const void *from, size_t size) { cudaMemcpyToSymbol(table, from, size); }' "$@" \
+        'void user(float *v) { put(v, 16); }' >a.cu
 }
 
 @test "each copy that an error hides is said, and the others are checked" {
@@ -55,6 +128,6 @@ write_source() {
         'void c() { fill<WIDE>(); }' \
         'void right() { fill<float>(); Table<float>().any(); }' \
         'struct Other { void any(); }; void generic() { [](auto other) { other.any(); }(Other()); }'
-    check_json 0 a.cu --sides nvcc-host,nvcc
+    check_json 2 a.cu --sides nvcc-host,nvcc
     reports '[.findings[] | select(.rule == "not-followed") | .location.line] | sort' '[9,10,11,15,16]'
 }

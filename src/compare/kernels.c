@@ -118,6 +118,9 @@ static void compare_value(const PassPair *context, Rule rule, const Member *host
     if (!finding->values->len) {
         finding->host_type = fault.types[ROLE_HOST] ? fault.types[ROLE_HOST] : host->type;
         finding->device_type = fault.types[ROLE_DEVICE] ? fault.types[ROLE_DEVICE] : device->type;
+        /* A library's kernel is not the user's to mend, and the lambda is. */
+        if (finding->location.system && fault.types[ROLE_DEVICE] && !fault.types[ROLE_DEVICE]->location.system)
+            finding->location = fault.types[ROLE_DEVICE]->location;
         finding->in_bits = fault.in_bits;
         finding->symptom = fault.symptom;
     }

@@ -189,6 +189,9 @@ static void copy_with_variable(Passing passing, const Invoked *call, const Runti
     copy.is_certain &= !end->given->is_doubtful && !pointer->is_doubtful;
     comes_from(&passing, end->given->frame);
     take_value(pointer, &copy);
+    /* The walk keeps no type for bytes, nor for what a `void *` is cast to. */
+    if (!copy.value && (copy.to_device || function->action != COPY_EITHER_WAY))
+        copy.value = call->node->type;
     Argument argument = argument_at(&passing, pointer, 0);
     copy.value_name = argument.name ? argument.name : copy.value_name;
     take_size(&passing, call, function->size, &copy);

@@ -9,6 +9,9 @@
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #define CUDARTAPI
+#define CUDART_CB
+#define __device_builtin__
+#define __cudart_builtin__
 
 /* clang knows managed variables only in HIP. For layout they are device variables. */
 #ifndef __managed__

@@ -1,5 +1,8 @@
-/* How a constant is written tells whether it is meant in bytes. */
+/* What a copy's arguments say by how they are written: whether a size is meant in bytes, and what a pointer is taken
+ * for. */
 #include "reader/flow/translator.h"
+
+#include "model/runtime.h"
 
 /* `const size_t bytes = count * each;` leads to two more. */
 enum { MOST_CONSTANTS = 16 };
@@ -35,4 +38,17 @@ unsigned constant_traits(CXCursor expression)
 {
     unsigned budget = MOST_CONSTANTS;
     return (has_sizeof(expression, &budget) ? TRAIT_SIZE : 0) | (measures_pointer(expression) ? TRAIT_POINTERS : 0);
+}
+
+const Type *copied_as_written(Translator *translator, const Node *node, CXCursor call)
+{
+    const RuntimeFunction *copy = runtime_function(API_COPIES, node->text);
+    if (!copy || !copy->value || copy->value > clang_Cursor_getNumArguments(call))
+        return NULL;
+    CXCursor pointer = clang_Cursor_getArgument(call, (unsigned)copy->value - 1);
+    while (type_pointee(canonical_type_of(pointer)).kind == CXType_Void &&
+           !clang_equalCursors(pointer, cursor_without_casts(pointer)))
+        pointer = cursor_last_child(pointer);
+    CXType target = type_pointee(canonical_type_of(pointer));
+    return target.kind != CXType_Invalid && clang_Type_getSizeOf(target) > 0 ? valid_layout(translator, target) : NULL;
 }
