@@ -1,6 +1,7 @@
 #include "text/preprocessed.h"
 
 #include "base/path.h"
+#include "text/line_marker.h"
 #include "text/packing.h"
 
 /* A #line directive may name any line. */
@@ -52,12 +53,11 @@ static void file_free(void *data)
     g_free(data);
 }
 
-static File *find_file(OutputParser *parser, const char *quoted)
+static File *find_file(OutputParser *parser, const char *name)
 {
-    File *file = g_hash_table_lookup(parser->spellings, quoted);
+    File *file = g_hash_table_lookup(parser->spellings, name);
     if (file)
         return file;
-    g_autofree char *name = g_strcompress(quoted);
     const char *path = g_path_is_absolute(name) && !strstr(name, "/kabicheck-unit.") ? path_real(name) : NULL;
     file = g_hash_table_lookup(parser->result->files, path);
     if (!file) {
@@ -66,7 +66,7 @@ static File *find_file(OutputParser *parser, const char *quoted)
                        .marks = g_array_new(false, true, sizeof(Mark))};
         g_hash_table_insert(parser->result->files, (void *)path, file);
     }
-    g_hash_table_insert(parser->spellings, (void *)quoted, file);
+    g_hash_table_insert(parser->spellings, (void *)name, file);
     return file;
 }
 
@@ -94,16 +94,12 @@ static void append_under(GHashTable *table, const char *name, const void *value,
     g_array_append_vals(g_hash_table_lookup(table, name), value, 1);
 }
 
-/* # 12 "file.h" 2, where 2 means that an included file has ended. */
-static void read_marker(OutputParser *parser, const char *text)
+static void take_marker(OutputParser *parser, LineMarker marker)
 {
-    const char *open = strchr(text, '"'), *close = strrchr(text, '"');
-    if (open == close)
-        return;
     File *left = parser->file;
-    parser->file = find_file(parser, intern_span(open + 1, (size_t)(close - open - 1)));
-    parser->line = (unsigned)g_ascii_strtoull(text + 2, NULL, 10) - 1;
-    if (g_str_has_prefix(close, "\" 2")) {
+    parser->file = find_file(parser, marker.name);
+    parser->line = marker.line;
+    if (marker.returns) {
         reach(parser, parser->line)->kept = true;
         if (!left->includer.line)
             left->includer = here(parser).location;
@@ -134,8 +130,9 @@ static void read_packing(OutputParser *parser, const char *arguments)
 static void read_directive(OutputParser *parser, const char *start, const char *end)
 {
     g_autofree char *text = g_strchomp(g_strndup(start, (size_t)(end - start)));
-    if (text[1] == ' ') {
-        read_marker(parser, text);
+    LineMarker marker;
+    if (line_marker_read(start, (size_t)(end - start), &marker)) {
+        take_marker(parser, marker);
         return;
     }
     reach(parser, parser->line)->kept = true;
