@@ -315,6 +315,17 @@ static bool names_target(const Compilation *caller, const GArray *targets)
     return false;
 }
 
+/* A device source that only copies to its variables keeps no handle for others, who must call it by name. */
+static bool may_serve(Compilation *other, const Compilation *source)
+{
+    bool only_copies = compilation_is_for_device(other);
+    FOR_EACH (const char, file, compilation_reach(other)->files)
+        only_copies = only_copies && !runtime_is_called_in(file, API_KERNELS);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, other);
+    return !only_copies || callers_may_serve(alone, source);
+}
+
 /* Those in scope, and those that may keep their handles. */
 static GPtrArray *choose_callers(const Scope *scope, const GArray *targets)
 {
@@ -331,7 +342,7 @@ static GPtrArray *choose_callers(const Scope *scope, const GArray *targets)
     FOR_EACH (Compilation, other, others) {
         bool is_related = false;
         FOR_EACH (const Compilation, seed, seeds)
-            is_related = is_related || sources_are_related(seed, other);
+            is_related = is_related || (sources_are_related(seed, other) && may_serve(other, seed));
         if (is_related)
             g_ptr_array_add(chosen, other);
     }

@@ -229,6 +229,10 @@ static bool may_use(const Compilation *source, const Compilation *definer, const
     FOR_EACH (const char, file, compilation_reach(definer)->files)
         if (reach_has(compilation_reach(source), file) && file_has_word(file, name))
             return true;
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        FOR_EACH_VALUE (const Mention, mention, outline_mentions(file))
+            if (mention->name == name && mention->kind == MENTION_DECLARES)
+                return true;
     return path_folder(source->file) == path_folder(definer->file);
 }
 

@@ -150,6 +150,8 @@ static void note_runtime_call(Translator *translator, Node *node, CXCursor call,
     /* A macro that is given the call may begin on an earlier line. */
     account_for(translator, cursor_location(translator->scanner, call));
     add_runtime_types(translator, node, call, function);
+    if (!node->type)
+        node->type = copied_as_written(translator, node, call);
 }
 
 /* A runtime that is loaded while the program runs is called through pointers that have its functions' names, such as

@@ -113,8 +113,10 @@ Node *translate_object(Translator *translator, CXCursor member);
 /* Without parentheses, casts and the like. */
 CXCursor expression_core(CXCursor expression);
 
-/* sizes.c */
+/* scan/as_written.c */
 unsigned constant_traits(CXCursor expression);
+/* What a runtime's copy is told that the host's pointer points to, by a cast too; or NULL. */
+const Type *copied_as_written(Translator *translator, const Node *node, CXCursor call);
 
 /* bindings.c */
 /* A string of C or C++. */
