@@ -2,13 +2,14 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "text/line_marker.h"
 #include "text/packing.h"
 
 typedef struct {
     Emitted *emitted;
     const Side *side;
     const char *folder, *scratch;
-    GHashTable *files; /* as the output quotes it, or its path -> EmittedFile */
+    GHashTable *files; /* as the output names it, or its path -> EmittedFile */
     EmittedPlace place;
     const char *at; /* the text up to here is counted in the place's line */
     PackingStack packing;
@@ -21,13 +22,12 @@ static void file_free(void *data)
     g_free(data);
 }
 
-static EmittedFile *find_file(Parser *parser, const char *quoted)
+static EmittedFile *find_file(Parser *parser, const char *name)
 {
-    EmittedFile *file = g_hash_table_lookup(parser->files, quoted);
+    EmittedFile *file = g_hash_table_lookup(parser->files, name);
     if (file)
         return file;
-    g_autofree char *name = g_strcompress(quoted);
-    const char *spelt = g_path_is_absolute(name) ? intern(name) : path_join(parser->folder, name);
+    const char *spelt = g_path_is_absolute(name) ? name : path_join(parser->folder, name);
     const char *path = g_file_test(spelt, G_FILE_TEST_IS_REGULAR) ? path_real(spelt) : NULL;
     if (path && path_is_within(path, parser->scratch))
         path = NULL;
@@ -41,21 +41,17 @@ static EmittedFile *find_file(Parser *parser, const char *quoted)
         g_ptr_array_add(parser->emitted->files, file);
         g_hash_table_insert(parser->files, (void *)path, file);
     }
-    g_hash_table_insert(parser->files, (void *)quoted, file);
+    g_hash_table_insert(parser->files, (void *)name, file);
     return file;
 }
 
-/* # 12 "file.h" 1, where 1 means that the file is entered, and 2 that one which it included has ended. */
-static void read_marker(Parser *parser, Token marker)
+static void take_marker(Parser *parser, LineMarker marker)
 {
-    const char *open = memchr(marker.start, '"', marker.length), *close = memrchr(marker.start, '"', marker.length);
-    if (open == close)
-        return;
-    parser->place.file = find_file(parser, intern_span(open + 1, (size_t)(close - open - 1)));
-    parser->place.line = (unsigned)g_ascii_strtoull(marker.start + 2, NULL, 10) - 1;
-    if (g_str_has_prefix(close, "\" 1"))
+    parser->place.file = find_file(parser, marker.name);
+    parser->place.line = marker.line;
+    if (marker.enters)
         parser->place.depth++;
-    else if (g_str_has_prefix(close, "\" 2") && parser->place.depth)
+    else if (marker.returns && parser->place.depth)
         parser->place.depth--;
 }
 
@@ -87,8 +83,9 @@ static void count_lines(Parser *parser, const char *to)
 static void read_directive(Parser *parser, Token directive)
 {
     count_lines(parser, directive.start);
-    if (directive.start[1] == ' ')
-        read_marker(parser, directive);
+    LineMarker marker;
+    if (line_marker_read(directive.start, directive.length, &marker))
+        take_marker(parser, marker);
     else if (strncmp(directive.start, "#pragma", strlen("#pragma")) == 0)
         read_pragma(parser, directive);
     g_array_append_val(parser->emitted->directive_places, parser->place);
