@@ -128,6 +128,23 @@ same_verdict() {
     same_verdict 1 s.h
 }
 
+@test "after a comment or a kernel's body nothing is compiled, and a finding has moved with its line" {
+    params params.h
+    write run.hip '#define __global__ __attribute__((global))' '#include "params.h"' '__global__ void run(Params p)' '{' \
+        '    p.last++;' '}' '__global__ void other(long double x) {}'
+    write main.cpp '#include "params.h"'
+    check 1 --builtin-headers
+    sed -i '1a // A comment,\n/* and one more. */' params.h
+    sed -i 's/p.last++;/int twice = 2 * p.last;\n    p.last = twice;/' run.hip
+    check 1 --builtin-headers --generated never -v --changed params.h run.hip
+    never_says kabicheck-reader
+    check_json 1 --builtin-headers --changed params.h run.hip
+    reports '[.findings[].location.line]' '[8]'
+    cached=$output
+    check_json 1 --builtin-headers --changed params.h run.hip --no-cache
+    [[ $output == "$cached" ]]
+}
+
 @test "the hook stops at the first mismatch and says so, unless a program reads its report" {
     small_project
     kernel second.hip params.h

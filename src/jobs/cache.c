@@ -50,11 +50,10 @@ static GBytes *load(const char *key)
     memcpy(&size, g_bytes_get_data(entry, NULL), sizeof size);
     g_autoptr(GBytes) stored = g_bytes_new_from_bytes(entry, sizeof size, size);
     g_autoptr(GBytes) dependencies = with_paths(stored, redirect_text);
-    if (!dependencies_hold(dependencies))
-        return NULL;
     size_t start = sizeof size + size;
-    g_autoptr(GBytes) result = g_bytes_new_from_bytes(entry, start, g_bytes_get_size(entry) - start);
-    return with_paths(result, redirect_text);
+    g_autoptr(GBytes) kept = g_bytes_new_from_bytes(entry, start, g_bytes_get_size(entry) - start);
+    g_autoptr(GBytes) result = with_paths(kept, redirect_text);
+    return dependencies_renew(dependencies, result);
 }
 
 static void save(const char *key, GBytes *dependencies, GBytes *result)

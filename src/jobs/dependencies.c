@@ -1,17 +1,18 @@
 /* Dependencies are rows of four strings, each ended by a zero byte: a kind, a path, its stamp, and a sum that decides
- * when the stamp has changed. The first row holds the names that count in a folder. */
+ * when the stamp has changed. The first row holds the names that count in a folder, and the Outlasting. */
 #include "jobs/dependencies.h"
 
 #include "base/path.h"
 #include "base/redirect.h"
 #include "jobs/asked_names.h"
+#include "jobs/edited.h"
 #include "jobs/store.h"
 
 #include <dirent.h>
 
 enum { DEEPEST_FOLDER = 12 };
 
-typedef enum { ROW_NAMES = 'n', ROW_FILE = 'f', ROW_FOLDER = 'd', ROW_LINK = 'l' } RowKind;
+typedef enum { ROW_NAMES = 'n', ROW_FILE = 'f', ROW_OWN_FILE = 'o', ROW_FOLDER = 'd', ROW_LINK = 'l' } RowKind;
 
 typedef struct {
     RowKind kind;
@@ -119,6 +120,7 @@ static const char *listing_sum(const char *folder, const GArray *entries, GHashT
 
 typedef struct {
     int64_t started;
+    Outlasting outlasts;
     GHashTable *names;
     GHashTable *listed; /* the paths that have a row */
     GPtrArray *folders; /* to be watched */
@@ -167,7 +169,9 @@ static void watch_file(Collector *collector, const char *path, bool own)
     }
     bool settled = file_was_settled(path, collector->started);
     const char *sum = own || !settled ? content_sum(path, stamp) : unknown;
-    write_row(collector->rows, (Row){ROW_FILE, path, settled ? stamp : unknown, sum});
+    write_row(collector->rows, (Row){own ? ROW_OWN_FILE : ROW_FILE, path, settled ? stamp : unknown, sum});
+    if (own && collector->outlasts != OUTLASTS_NO_EDIT)
+        edits_keep_text(path, intern_span(sum, strcspn(sum, " ")));
     if (own || !settled)
         collector->changed |= file_changed_since(path, collector->started);
     names_add_path(collector->names, path);
@@ -181,7 +185,12 @@ GBytes *dependencies_collect(const Inputs *inputs)
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) folders = g_ptr_array_copy((GPtrArray *)inputs->folders, NULL, NULL);
     g_autoptr(GString) rows = g_string_new("");
-    Collector collector = {inputs->started, names, listed, folders, rows, false};
+    Collector collector = {.started = inputs->started,
+                           .outlasts = inputs->outlasts,
+                           .names = names,
+                           .listed = listed,
+                           .folders = folders,
+                           .rows = rows};
     FOR_EACH (const char, path, inputs->own)
         watch_file(&collector, path, true);
     FOR_EACH (const char, path, inputs->system)
@@ -197,34 +206,52 @@ GBytes *dependencies_collect(const Inputs *inputs)
     g_autofree char **list = (char **)g_hash_table_get_keys_as_array(names, NULL);
     g_autofree char *joined = g_strjoinv("/", list);
     GString *all = g_string_new("");
-    write_row(all, (Row){ROW_NAMES, joined, unknown, unknown});
+    write_row(all, (Row){ROW_NAMES, joined, intern_format("%d", inputs->outlasts), unknown});
     return g_string_free_to_bytes(g_string_append_len(all, rows->str, (gssize)rows->len));
 }
 
-bool dependencies_hold(GBytes *dependencies)
+/* `joined` holds the names that count in a folder, and `names` gets them once they are needed. */
+static bool row_holds(Row row, const char *joined, GHashTable *names)
+{
+    if (row.kind == ROW_LINK)
+        return path_exists(row.path) == g_str_equal(row.stamp, "yes") && g_str_equal(path_real(row.path), row.sum);
+    const char *stamp = file_first_stamp(row.path);
+    if (g_str_equal(stamp, row.stamp))
+        return true;
+    if (g_str_equal(row.sum, unknown))
+        return false;
+    if (row.kind != ROW_FOLDER)
+        return g_str_equal(content_sum(row.path, stamp), row.sum);
+    if (!g_hash_table_size(names))
+        names_add_path(names, joined);
+    return g_str_equal(listing_sum(row.path, folder_entries(row.path, stamp), names), row.sum);
+}
+
+GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
 {
     size_t size = 0;
     const char *at = g_bytes_get_data(dependencies, &size), *end = at + size;
-    const char *joined = read_row(&at).path;
+    Row first = read_row(&at);
+    Outlasting outlasts = (Outlasting)(*first.stamp - '0');
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GArray) edited = g_array_new(false, false, sizeof(Row));
     while (at < end) {
         Row row = read_row(&at);
-        if (row.kind == ROW_LINK) {
-            if (path_exists(row.path) != g_str_equal(row.stamp, "yes") || !g_str_equal(path_real(row.path), row.sum))
-                return false;
+        if (row.kind == ROW_OWN_FILE)
+            strings_add(own, path_real(row.path), NULL);
+        if (row_holds(row, first.path, names))
             continue;
-        }
-        const char *stamp = file_first_stamp(row.path);
-        if (g_str_equal(stamp, row.stamp))
-            continue;
-        if (g_str_equal(row.sum, unknown))
-            return false;
-        if (row.kind == ROW_FOLDER && !g_hash_table_size(names))
-            names_add_path(names, joined);
-        const char *sum = row.kind == ROW_FILE ? content_sum(row.path, stamp)
-                                               : listing_sum(row.path, folder_entries(row.path, stamp), names);
-        if (!g_str_equal(sum, row.sum))
-            return false;
+        if (row.kind != ROW_OWN_FILE || outlasts == OUTLASTS_NO_EDIT)
+            return NULL;
+        g_array_append_val(edited, row);
     }
-    return true;
+    g_autoptr(Edits) edits = edits_new(own);
+    FOR_EACH_VALUE (const Row, row, edited) {
+        const char *place = strchr(row->sum, ' ') + 1;
+        if (!g_str_equal(place, path_real(row->path)) ||
+            !edits_add(edits, row->path, intern_span(row->sum, strcspn(row->sum, " "))))
+            return NULL;
+    }
+    return outlasts == OUTLASTS_MOVED ? edits_apply(edits, result) : g_bytes_ref(result);
 }

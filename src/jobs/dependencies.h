@@ -3,6 +3,13 @@
 
 #include "base/text.h"
 
+/* Which edits of the project's files a result outlasts. See jobs/edited.h. */
+typedef enum {
+    OUTLASTS_NO_EDIT,
+    OUTLASTS_AS_IT_IS, /* harmless ones, since it names no place */
+    OUTLASTS_MOVED,    /* harmless ones, once its places are moved; it is made of lines of base/wire.h */
+} Outlasting;
+
 /* Paths are absolute, and spelt as the compiler opened them: a link on the way may come to lead elsewhere. */
 typedef struct {
     const GPtrArray *own;     /* files that are known by their content */
@@ -10,9 +17,11 @@ typedef struct {
     const GPtrArray *folders; /* where includes are looked for */
     int64_t started;          /* g_get_real_time() before anything was read */
     const GPtrArray *flags;   /* the compiler's, whose macros may name a header; or NULL */
+    Outlasting outlasts;
 } Inputs;
 
 /* NULL if something changed while it was being read. */
 GBytes *dependencies_collect(const Inputs *inputs);
-/* A run looks at each file once, however many results rest on it. */
-bool dependencies_hold(GBytes *dependencies);
+/* The result as it would be made now, or NULL if it has to be made again. A run looks at each file once, however many
+ * results rest on it. */
+GBytes *dependencies_renew(GBytes *dependencies, GBytes *result);

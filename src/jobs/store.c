@@ -60,6 +60,11 @@ GBytes *store_get(const char *key)
     return g_bytes_new_take(g_steal_pointer(&data), length);
 }
 
+bool store_touch(const char *key)
+{
+    return folder && g_utime(path_join(folder, key), NULL) == 0;
+}
+
 void store_put(const char *key, const char *data, size_t length)
 {
     if (!folder)

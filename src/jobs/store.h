@@ -15,6 +15,8 @@ const char *store_folder(void);
 /* A key for everything in the list. */
 const char *store_key(const GPtrArray *parts);
 GBytes *store_get(const char *key);
+/* Whether there is such an entry, which then counts as used. */
+bool store_touch(const char *key);
 void store_put(const char *key, const char *data, size_t length);
 /* Where a compiler may keep a large file of its own, or NULL if the store is closed. */
 const char *store_path(const char *key, const char *extension);

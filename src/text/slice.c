@@ -118,23 +118,6 @@ static bool member_must_stay(const Piece *member)
     return next == ';' || next == ',' || marks_of(statement).is_bound;
 }
 
-/* Finds the braces around a class's members. Those before them stand in an expression: `struct A : B<C{}> {`. */
-static bool find_members(const Statement *statement, const char **open, const char **close)
-{
-    Tokenizer tokenizer = statement_tokens(statement);
-    int depth = 0;
-    *close = NULL;
-    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
-        if (*close && (token.kind == TOKEN_WORD || token_is(token, ";") || token_is(token, "*")))
-            return true;
-        *close = depth == 1 && token_is(token, "}") ? token.start : NULL;
-        if (!depth && token_is(token, "{"))
-            *open = token.start;
-        depth += token_nesting(token);
-    }
-    return false;
-}
-
 static void keep_class(Slicer *slicer, const Piece *piece, const char *open, const char *close)
 {
     use_words(slicer, piece->statement->start, open);
@@ -193,7 +176,7 @@ static void keep(Slicer *slicer, Piece *piece)
     const Statement *statement = piece->statement;
     const char *open = NULL, *close = NULL;
     piece->stays = true;
-    if (statement->kind == STATEMENT_TYPE && !statement->body && find_members(statement, &open, &close)) {
+    if (statement_find_members(statement, &open, &close)) {
         keep_class(slicer, piece, open, close);
         return;
     }

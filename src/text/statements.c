@@ -308,3 +308,22 @@ void statements_free(Statements *statements)
     g_ptr_array_unref(statements->scopes);
     g_free(statements);
 }
+
+/* Braces before the members' stand in an expression: `struct A : B<C{}> {`. */
+bool statement_find_members(const Statement *statement, const char **open, const char **close)
+{
+    if (statement->kind != STATEMENT_TYPE || statement->body)
+        return false;
+    Tokenizer tokenizer = statement_tokens(statement);
+    int depth = 0;
+    *close = NULL;
+    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+        if (*close && (token.kind == TOKEN_WORD || token_is(token, ";") || token_is(token, "*")))
+            return true;
+        *close = depth == 1 && token_is(token, "}") ? token.start : NULL;
+        if (!depth && token_is(token, "{"))
+            *open = token.start;
+        depth += token_nesting(token);
+    }
+    return false;
+}

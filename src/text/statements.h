@@ -51,5 +51,8 @@ static inline Tokenizer statement_tokens(const Statement *statement)
     return tokenizer_new(statement->start, (size_t)(statement->end - statement->start));
 }
 
+/* Finds the braces around a class's members, whose text can be cut in turn. False if it defines no class. */
+bool statement_find_members(const Statement *statement, const char **open, const char **close);
+
 /* Whether a parenthesis after this word holds an operand, as after sizeof, and not a function's parameters. */
 bool word_takes_operand(Token word);

@@ -95,7 +95,17 @@ static void add_dependencies(const Job *job, const char *rule_file, GPtrArray *f
     }
 }
 
-static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more)
+static Outlasting outlasting_of(const Job *job, bool accepted)
+{
+    /* The name of an OpenMP region holds its line. */
+    if (!accepted || job->saves || job->side->kind->language == LANGUAGE_OPENMP)
+        return OUTLASTS_NO_EDIT;
+    if (job->scan || job->request.goal == GOAL_LAYOUTS)
+        return OUTLASTS_MOVED;
+    return job->request.goal == GOAL_CODE ? OUTLASTS_AS_IT_IS : OUTLASTS_NO_EDIT;
+}
+
+static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool accepted)
 {
     if (!store_folder())
         return NULL;
@@ -120,7 +130,12 @@ static GBytes *collect_dependencies(const Job *job, const Inventory *inventory, 
     g_autoptr(GPtrArray) flags = g_ptr_array_copy(job->side->flags, NULL, NULL);
     FOR_EACH (const char, name, inventory->missing)
         strings_add(flags, intern_format("<%s>", name), NULL);
-    return dependencies_collect(&(Inputs){own, system, folders, job->started, flags});
+    return dependencies_collect(&(Inputs){.own = own,
+                                          .system = system,
+                                          .folders = folders,
+                                          .started = job->started,
+                                          .flags = flags,
+                                          .outlasts = outlasting_of(job, accepted)});
 }
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
@@ -173,7 +188,7 @@ static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
     g_autoptr(Inventory) inventory = reply ? parse_inventory(reply, error) : NULL;
     if (!inventory)
         return NULL;
-    *dependencies = collect_dependencies(job, inventory, NULL);
+    *dependencies = collect_dependencies(job, inventory, NULL, true);
     if (!job->saves)
         return g_steal_pointer(&reply);
     char *both = g_strconcat(g_bytes_get_data(reply, NULL), "\n", job->saves, NULL);
@@ -267,7 +282,7 @@ static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, G
                        !job->inventory->compiler_tests;
     add_dependencies(job, call.dependencies, read);
     if (files_known && (!output.status || is_sources_fault(job, result->str)))
-        *dependencies = collect_dependencies(job, job->inventory, read);
+        *dependencies = collect_dependencies(job, job->inventory, read, !output.status);
     return take_text(&result);
 }
 

@@ -140,8 +140,12 @@ static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, cons
             strings_add(file->system ? system : own, emitted_file_as_opened(file, folder), NULL);
     }
     g_autoptr(GPtrArray) folders = side_search_folders(job->side);
-    return dependencies_collect(
-        &(Inputs){.own = own, .system = system, .folders = folders, .flags = job->side->flags, .started = started});
+    return dependencies_collect(&(Inputs){.own = own,
+                                          .system = system,
+                                          .folders = folders,
+                                          .flags = job->side->flags,
+                                          .started = started,
+                                          .outlasts = job->headers ? OUTLASTS_NO_EDIT : OUTLASTS_AS_IT_IS});
 }
 
 static GBytes *work(void *context, GBytes **dependencies, GError **error)

@@ -1,0 +1,20 @@
+/* Lets a cached result outlast an edit that cannot bear on it, as text/edit.h tells them. The cache keeps the text that
+ * the result was made from, and the result's places move with the edit. */
+#pragma once
+
+#include "base/text.h"
+
+/* The harmless edits of the files that one result rests on. */
+typedef struct Edits Edits;
+
+/* `files` are all of the project's that it rests on. They must outlive the result. */
+Edits *edits_new(const GPtrArray *files);
+void edits_free(Edits *edits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
+
+/* Keeps the file's text under the SHA-1 sum that it has now. */
+void edits_keep_text(const char *path, const char *sum);
+/* Compares the file with the text that had this sum. False if the difference may count. */
+bool edits_add(Edits *edits, const char *path, const char *sum);
+/* The result, which is made of lines of base/wire.h, with its places moved. NULL if one lay in text that is gone. */
+GBytes *edits_apply(const Edits *edits, GBytes *result);

@@ -1,0 +1,33 @@
+/* Tells an edit that no compiler's answer about layouts can depend on, and where it has moved the rest of the text.
+ * Such an edit changes only comments, spacing, and the bodies of functions that run on the device alone:
+ *
+ *     struct Params { float dt; int n; };        // any change here counts
+ *     __global__ void step(Params p)             // and here
+ *     { p.dt *= 2; }                             // but not here, unless it names another type or macro than before */
+#pragma once
+
+#include "text/tokens.h"
+
+/* What the project's files of one compile declare. Each is a set of interned words. */
+typedef struct {
+    GHashTable *weighty;      /* types, variables, macros and kernel templates */
+    GHashTable *device_marks; /* __global__, __device__, and macros for them */
+    GHashTable *host_marks;   /* the same for __host__ */
+    GHashTable *line_words;   /* __LINE__, and macros that use it */
+} Vocabulary;
+
+/* `files` are absolute. */
+Vocabulary *vocabulary_new(const GPtrArray *files);
+void vocabulary_free(Vocabulary *vocabulary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_free)
+
+typedef struct Edit Edit;
+
+/* NULL if the edit may count. */
+Edit *edit_compare(const char *before, const char *after, const Vocabulary *vocabulary);
+void edit_free(Edit *edit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
+
+/* Turns a place of the text before into that of the text after. A column of 0 stays so. False if the place lay within a
+ * body that has changed. */
+bool edit_move(const Edit *edit, unsigned *line, unsigned *column);
