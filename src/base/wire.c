@@ -28,7 +28,15 @@ void wire_put_text(WireWriter *writer, const char *text)
     g_hash_table_insert(writer->texts, (void *)text, GSIZE_TO_POINTER(number));
     g_autofree char *escaped = g_strescape(text, "\"");
     wire_put_number(writer, number);
-    g_string_append_c(g_string_append(writer->line, escaped), '\t');
+    g_string_append_printf(writer->line, "\"%s\t", escaped);
+}
+
+void wire_put_place(WireWriter *writer, const char *file, unsigned line, unsigned column)
+{
+    g_string_append_c(writer->line, '@');
+    wire_put_text(writer, file);
+    wire_put_number(writer, line);
+    wire_put_number(writer, column);
 }
 
 void wire_put_texts(WireWriter *writer, const GPtrArray *texts)
@@ -57,7 +65,7 @@ void wire_reader_clear(WireReader *reader)
 uint64_t wire_take_number(WireReader *reader)
 {
     uint64_t number = 0;
-    const char *at = reader->at;
+    const char *at = reader->at + (*reader->at == '@');
     for (; *at >= '0' && *at <= '9'; at++)
         number = 10 * number + (uint64_t)(*at - '0');
     reader->is_broken |= *at != ' ';
@@ -73,10 +81,10 @@ const char *wire_take_text(WireReader *reader)
     if (number <= reader->texts->len)
         return number ? reader->texts->pdata[number - 1] : NULL;
     size_t length = strcspn(reader->at, "\t");
-    reader->is_broken |= !reader->at[length];
+    reader->is_broken |= *reader->at != '"' || !reader->at[length];
     if (reader->is_broken)
         return NULL;
-    g_autofree char *escaped = g_strndup(reader->at, length);
+    g_autofree char *escaped = g_strndup(reader->at + 1, length - 1);
     g_autofree char *text = g_strcompress(escaped);
     reader->at += length + 1;
     strings_add(reader->texts, text, NULL);
@@ -92,4 +100,54 @@ void wire_take_texts(WireReader *reader, GPtrArray *texts)
 bool wire_is_used_up(const WireReader *reader)
 {
     return !reader->is_broken && *reader->at == '.';
+}
+
+/* Gives the text as it was, or NULL if the rewriter refuses. One text may be a whole line of its own. */
+static const char *rewrite_text(WireReader *reader, GString *out, const WireRewriter *rewriter)
+{
+    size_t length = strcspn(reader->at, "\t");
+    g_autofree char *escaped = g_strndup(reader->at + 1, length - 1);
+    g_autofree char *old = g_strcompress(escaped);
+    reader->at += length + (reader->at[length] != '\0');
+    bool is_line = strchr(old, '\t') && g_str_has_suffix(old, ".") && g_ascii_isdigit(*old);
+    g_autoptr(GString) text = is_line ? wire_rewrite(old, rewriter) : g_string_new(old);
+    if (!text || (!is_line && !rewriter->text(text, rewriter->context)))
+        return NULL;
+    g_autofree char *new = g_strescape(text->str, "\"");
+    g_string_append_printf(out, "\"%s\t", new);
+    return intern(is_line ? "" : old);
+}
+
+static bool rewrite_place(WireReader *reader, GString *out, const WireRewriter *rewriter)
+{
+    const char *start = reader->at, *file = wire_take_text(reader);
+    g_string_append_len(out, start, reader->at - start);
+    unsigned line = (unsigned)wire_take_number(reader), column = (unsigned)wire_take_number(reader);
+    if (reader->is_broken || (file && !rewriter->place(file, &line, &column, rewriter->context)))
+        return false;
+    g_string_append_printf(out, "%u %u ", line, column);
+    return true;
+}
+
+GString *wire_rewrite(const char *lines, const WireRewriter *rewriter)
+{
+    g_autoptr(GString) out = g_string_new("");
+    g_auto(WireReader) reader = wire_reader_new(lines);
+    while (*reader.at) {
+        size_t plain = strcspn(reader.at, "@\"\n");
+        g_string_append_len(out, reader.at, (gssize)plain);
+        reader.at += plain;
+        if (*reader.at == '\n') {
+            g_string_append_c(out, *reader.at++);
+            g_ptr_array_set_size(reader.texts, 0);
+        } else if (*reader.at == '"') {
+            const char *text = rewrite_text(&reader, out, rewriter);
+            if (!text)
+                return NULL;
+            strings_add(reader.texts, text, NULL);
+        } else if (*reader.at && !rewrite_place(&reader, out, rewriter)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&out);
 }
