@@ -8,9 +8,7 @@ void type_index_write(WireWriter *wire, const Type *type)
 
 void location_write(WireWriter *wire, Location location)
 {
-    wire_put_text(wire, location.file);
-    wire_put_number(wire, location.line);
-    wire_put_number(wire, location.column);
+    wire_put_place(wire, location.file, location.line, location.column);
     wire_put_number(wire, location.system);
 }
 
