@@ -127,6 +127,14 @@ static GHashTable *find_own_folders(const Tree *tree)
     return folders;
 }
 
+/* A build may compile a library along with the project: a submodule, or a checkout of its own somewhere else. */
+static bool is_a_dependencys(const Project *project, const char *file)
+{
+    const char *root = project->tree->root;
+    const char *repository = path_is_within(file, root) ? NULL : path_find_above(path_folder(file), ".git");
+    return path_is_within_any(file, project->tree->borrowed) || (repository && !path_is_within(root, repository));
+}
+
 /* Gives the files that have an entry, even one that is not used. */
 static GHashTable *take_listed(Project *project)
 {
@@ -137,7 +145,7 @@ static GHashTable *take_listed(Project *project)
         g_hash_table_add(listed, (void *)source->file);
         if (fetched && !path_is_within(project->tree->root, fetched))
             strings_add_once(project->tree->borrowed, fetched);
-        if (path_is_within_any(source->file, project->tree->borrowed) || project_excludes(project, source->file))
+        if (is_a_dependencys(project, source->file) || project_excludes(project, source->file))
             continue;
         claim_own_folders(project, source, own_folders);
         if (compilation_is_for_device(source) && architectures_join_twin(project->devices, source))
