@@ -34,36 +34,15 @@ static bool learn_macro(GHashTable *words, const Directive *definition)
     return false;
 }
 
-/* The word, and the macros that lead to it. */
-static GHashTable *words_leading_to(const char *word, const GPtrArray *definitions)
+GHashTable *kernel_words_find(const Tree *tree)
 {
+    g_autoptr(GPtrArray) definitions = tree_definitions(tree);
     GHashTable *words = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(words, (void *)intern(word), NULL);
+    g_hash_table_insert(words, (void *)intern("__global__"), NULL);
     for (bool grown = true; grown;) {
         grown = false;
         FOR_EACH (const Directive, definition, definitions)
             grown |= learn_macro(words, definition);
-    }
-    return words;
-}
-
-GHashTable *kernel_words_find(const Tree *tree)
-{
-    g_autoptr(GPtrArray) definitions = tree_definitions(tree);
-    return words_leading_to("__global__", definitions);
-}
-
-GHashTable *device_words_find(const Tree *tree)
-{
-    static const char *const marks[] = {"__global__", "__device__", "__host__"};
-    g_autoptr(GPtrArray) definitions = tree_definitions(tree);
-    GHashTable *words = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        g_autoptr(GHashTable) found = words_leading_to(marks[i], definitions);
-        GHashTableIter each;
-        g_hash_table_iter_init(&each, found);
-        for (void *word; g_hash_table_iter_next(&each, &word, NULL);)
-            g_hash_table_insert(words, word, GINT_TO_POINTER(!g_str_equal(marks[i], "__host__")));
     }
     return words;
 }

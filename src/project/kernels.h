@@ -5,9 +5,6 @@
 
 /* __global__ and the macros that lead to it, each with whether it gives a whole kernel, with its body. */
 GHashTable *kernel_words_find(const Tree *tree);
-/* The words that say where a function runs, and the macros that lead to them, each with whether it leaves out the host.
- */
-GHashTable *device_words_find(const Tree *tree);
 /* Whether the file defines a kernel or, if it is no header, launches one in a GPU language. */
 bool file_has_kernels(const char *path, GHashTable *kernel_words);
 /* Whether all of the file is a string literal, or the arguments of a macro that may make one: `STRINGIFY( ... )`. */

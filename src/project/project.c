@@ -319,7 +319,7 @@ Project *project_open(const Settings *settings, GError **error)
                          .incomplete = g_hash_table_new(NULL, NULL),
                          .notes = g_ptr_array_new(),
                          .errors = g_ptr_array_new(),
-                         .tree = tree_read(build.root, settings->config->excluded),
+                         .tree = build.tree ? build.tree : tree_read(build.root, settings->config->excluded),
                          .devices = g_ptr_array_new(),
                          .hosts = g_ptr_array_new(),
                          .unbuilt = g_ptr_array_new(),
@@ -342,13 +342,6 @@ Project *project_open(const Settings *settings, GError **error)
     g_ptr_array_ref(project->listed);
     database_clear(&build.database);
     return project;
-}
-
-GHashTable *project_device_words(Project *project)
-{
-    if (!project->device_words)
-        project->device_words = device_words_find(project->tree);
-    return project->device_words;
 }
 
 unsigned project_other_files(const Project *project, const char *folder)

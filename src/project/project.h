@@ -29,7 +29,6 @@ typedef struct {
     GPtrArray *made;            /* Compilation: all that the database does not list */
     unsigned languages;         /* those of HIP and CUDA that it plainly uses */
     int64_t opened;             /* g_get_real_time() before any of its files was read */
-    GHashTable *device_words;
 } Project;
 
 Project *project_open(const Settings *settings, GError **error);
@@ -39,8 +38,6 @@ Compilation *project_as_device(Project *project, const char *file);
 Compilation *project_as_shared(Project *project, const char *file);
 /* The file as a plain host reads it alone. */
 Compilation *project_as_host(Project *project, const char *file);
-/* As device_words_find() gives them. */
-GHashTable *project_device_words(Project *project);
 bool project_excludes(const Project *project, const char *file);
 /* How many of its files under the folder no device source reaches. */
 unsigned project_other_files(const Project *project, const char *folder);

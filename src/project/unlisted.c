@@ -100,22 +100,25 @@ static void read_listed(Survey *survey)
     }
 }
 
-/* The program would not link, or not find its kernel, without this source. Another back end mostly defines what a
- * listed source does. */
-static bool is_needed(Survey *survey, const Compilation *device)
+/* How many of a source's functions the listed sources call and lack, and how many they have too. */
+typedef struct {
+    unsigned supplied, repeated;
+} Overlap;
+
+static Overlap overlap_of(Survey *survey, const Compilation *device)
 {
     if (!survey->defined)
         read_listed(survey);
-    unsigned supplied = 0, repeated = 0;
+    Overlap overlap = {0};
     FOR_EACH_VALUE (const Declaration, declaration, outline_get(device->file)->declarations) {
-        if (!declaration->is_function)
+        if (!declaration->is_function || g_str_equal(declaration->name, "main"))
             continue;
         if (g_hash_table_contains(survey->defined, declaration->name))
-            repeated++;
+            overlap.repeated++;
         else if (g_hash_table_contains(survey->mentioned, declaration->name))
-            supplied++;
+            overlap.supplied++;
     }
-    return !source_has_main(device) && supplied > 0 && supplied >= repeated;
+    return overlap;
 }
 
 static bool is_looked_up(const Survey *survey, const Compilation *device)
@@ -148,11 +151,16 @@ Standing survey_standing(Survey *survey, const Compilation *source)
         return STANDING_OMITTED;
     if (learnt && learnt->lists_all && !learnt->changed->len)
         return is_looked_up(survey, source) ? STANDING_ALONE : STANDING_UNBUILT;
-    /* FindCUDA and bear leave all device sources out. */
-    bool may_be_built = !survey->languages || (learnt && learnt->incomplete);
     if (is_header)
         return !survey->languages || is_looked_up(survey, source) ? STANDING_ALONE : STANDING_UNBUILT;
-    return may_be_built || is_needed(survey, source) ? STANDING_OMITTED : STANDING_UNBUILT;
+    Overlap overlap = overlap_of(survey, source);
+    /* Another back end mostly defines what a listed source does. */
+    if (overlap.repeated > overlap.supplied && overlap.repeated > 1)
+        return STANDING_UNBUILT;
+    /* bear, and CMake's custom commands, may leave all device sources out. */
+    bool may_be_built = !survey->languages || (learnt && learnt->incomplete);
+    bool is_needed = overlap.supplied > 0 && !source_has_main(source);
+    return may_be_built || is_needed ? STANDING_OMITTED : STANDING_UNBUILT;
 }
 
 static size_t shared_length(const char *a, const char *b)

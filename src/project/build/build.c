@@ -89,7 +89,8 @@ static bool is_newer(const char *path, const char *other)
 static bool read_commands(BuildRecord *record, const Settings *settings, GError **error)
 {
     if (settings->build) {
-        record->learnt = learn_build(settings, error);
+        record->tree = tree_read(record->root, settings->config->excluded);
+        record->learnt = learn_build(settings, record->tree, error);
         return record->learnt && read_learnt(record, settings, error);
     }
     if (settings->database)

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *root;  /* of the project */
+    Tree *tree;        /* its files, if --build has needed them; else NULL */
     Database database; /* its path is NULL if there is none, or it cannot be used */
     Learnt *learnt;    /* NULL unless --build made it */
 } BuildRecord;

@@ -8,7 +8,6 @@
 #include "project/build/tool.h"
 #include "project/build/words.h"
 #include "project/build/work_copy.h"
-#include "project/tree.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -129,10 +128,8 @@ static bool ask_tool(DryRun *run, const char *command, const WorkCopy *copy, GEr
                        "tool, make a compile database and name it with -p");
 }
 
-static char *record_text(const Settings *settings, const DryRun *run, const GPtrArray *gained)
+static char *record_text(const Settings *settings, const Tree *tree, const DryRun *run, const GPtrArray *gained)
 {
-    static const Tree *tree;
-    tree = tree_read(settings->config->root, settings->config->excluded);
     json_t *files = json_array();
     g_autoptr(GPtrArray) watched = g_ptr_array_copy(tree->build_files, NULL, NULL);
     strings_extend(watched, tree->templates);
@@ -156,7 +153,7 @@ static bool write_restored(const WorkCopy *copy, const char *folder, const char 
 }
 
 /* What an earlier run learnt stays until all of this is written. */
-static bool keep(const Settings *settings, const WorkCopy *copy, const DryRun *run, GError **error)
+static bool keep(const Settings *settings, const Tree *tree, const WorkCopy *copy, const DryRun *run, GError **error)
 {
     g_autofree char *draft = g_strconcat(copy->kept, "-XXXXXX", NULL);
     if (!g_mkdtemp(draft))
@@ -164,7 +161,7 @@ static bool keep(const Settings *settings, const WorkCopy *copy, const DryRun *r
     g_autoptr(GPtrArray) gained = g_ptr_array_new();
     bool saved = work_copy_save(copy, draft, gained, error);
     g_autofree char *database = json_dumps(run->entries, JSON_INDENT(1));
-    g_autofree char *record = record_text(settings, run, gained);
+    g_autofree char *record = record_text(settings, tree, run, gained);
     saved = saved && write_restored(copy, draft, DATABASE_NAME, database, error) &&
             write_restored(copy, draft, RECORD_NAME, record, error);
     if (saved) {
@@ -175,7 +172,7 @@ static bool keep(const Settings *settings, const WorkCopy *copy, const DryRun *r
     return saved;
 }
 
-Learnt *learn_build(const Settings *settings, GError **error)
+Learnt *learn_build(const Settings *settings, const Tree *tree, GError **error)
 {
     const char *here = path_real("."), *root = settings->config->root, *top = path_find_above(here, ".git");
     if (!top)
@@ -187,7 +184,7 @@ Learnt *learn_build(const Settings *settings, GError **error)
     g_autoptr(json_t) entries = json_array();
     DryRun run = {.folder = path_join(copy.prefix, here), .build_folder = copy.build, .entries = entries};
     g_autoptr(GError) fault = NULL;
-    bool learnt = ask_tool(&run, settings->build, &copy, &fault) && keep(settings, &copy, &run, &fault);
+    bool learnt = ask_tool(&run, settings->build, &copy, &fault) && keep(settings, tree, &copy, &run, &fault);
     scratch_release(path_folder(copy.prefix));
     if (learnt)
         return read_record(kept);

@@ -2,6 +2,7 @@
  * command line starts a tool. What is kept is data, like any compile database, and its command is never run again. */
 #pragma once
 
+#include "project/tree.h"
 #include "settings/settings.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 } Learnt;
 
 /* Runs the tool of --build. */
-Learnt *learn_build(const Settings *settings, GError **error);
+Learnt *learn_build(const Settings *settings, const Tree *tree, GError **error);
 /* What an earlier run learnt of the project, or NULL. */
 Learnt *learnt_recall(const char *root);
 /* Whether the source was added to the project since. `learnt` may be NULL. */

@@ -4,11 +4,15 @@
 #include "base/process.h"
 #include "project/build/words.h"
 
-/* It imports neither torch nor anything from the current folder. */
-static const char question[] = "import sys\n"
-                               "sys.path[:] = [folder for folder in sys.path if folder]\n"
-                               "import sysconfig\n"
-                               "print(sysconfig.get_path('include'), sys.prefix, *sys.path, sep='\\n')\n";
+/* It runs without `site`, through which an editable install could import from the checkout. */
+static const char question[] =
+    "import os, sys, sysconfig\n"
+    "own, version = os.path.dirname(os.path.dirname(sys.executable)), 'python%d.%d' % sys.version_info[:2]\n"
+    "print(sysconfig.get_path('include'), *os.environ.get('PYTHONPATH', '').split(':'), sep='\\n')\n"
+    "for prefix in own, os.path.expanduser('~/.local'), own + '/local', sys.base_prefix:\n"
+    "    for place in 'lib/%s/site-packages', 'lib/%s/dist-packages', 'lib64/%s/site-packages':\n"
+    "        print(os.path.join(prefix, place % version))\n"
+    "    print(prefix)\n";
 
 static void add_system_folder(TorchFlags flags, const char *folder)
 {
@@ -25,7 +29,7 @@ static void ask_python(const Trust *trust, GPtrArray *folders)
     const char *python = trust_installed(trust, "python3", "/");
     g_auto(Command) command = {.arguments = g_ptr_array_new(), .folder = "/"};
     g_auto(Output) output = {0};
-    strings_add(command.arguments, python, "-c", question, NULL);
+    strings_add(command.arguments, python, "-I", "-S", "-c", question, NULL);
     if (python && process_run(&command, &output, NULL)) {
         text_capture_all(output.out->str, "^(/.+)$", folders);
         return;

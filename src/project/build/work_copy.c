@@ -12,8 +12,8 @@
 
 #define COPY_NAME "kabicheck-copy"
 
-/* A larger file is data, which a build only reads. */
-enum { LARGEST_COPIED = 4 << 20 };
+/* A larger file, or a fuller folder, is data that a build only reads, so a link serves. */
+enum { LARGEST_COPIED = 4 << 20, MOST_NAMES = 5000 };
 
 static GPtrArray *names_in(const char *folder)
 {
@@ -70,13 +70,13 @@ static bool copy_entry(const WorkCopy *copy, const char *path, GError **error)
         return target &&
                make_link(path_is_within(target, copy->top) ? path_join(copy->prefix, target) : target, to, error);
     }
-    if (S_ISREG(status.st_mode) && status.st_size <= LARGEST_COPIED)
+    if (S_ISREG(status.st_mode) && status.st_size <= LARGEST_COPIED && !path_has_extension(path, "o|a|so|pyc|png|jpg"))
         return copy_file(path, &status, to, error);
-    if (!S_ISDIR(status.st_mode) || (!leads_to_top && is_installed_software(path)))
+    g_autoptr(GPtrArray) names = names_in(path);
+    if (!S_ISDIR(status.st_mode) || (!leads_to_top && (names->len > MOST_NAMES || is_installed_software(path))))
         return make_link(path, to, error);
     if (g_mkdir_with_parents(to, 0700) != 0)
         return fail_to_write(to, error);
-    g_autoptr(GPtrArray) names = names_in(path);
     FOR_EACH (const char, name, names) {
         g_autofree char *inner = g_build_filename(path, name, NULL);
         if (!copy_entry(copy, inner, error))
