@@ -155,7 +155,8 @@ static void judge_element(Judgement *judgement, const Argument *argument)
                       .target = (Type *)argument->type};
         if (!judge_type(judgement, argument, &array))
             g_array_index(judgement->faults, ArgumentFault, judgement->faults->len - 1).host_type = argument->type;
-    } else {
+    } else if (!argument->is_truth_value || wanted->name != intern("bool") || type_is_floating(type)) {
+        /* The first byte of a wider 0 or 1 serves as a bool. */
         judge_type(judgement, argument, argument->type);
     }
 }

@@ -83,4 +83,7 @@ void calls_complete(Walker *walker, bool has_errors)
 {
     allow_shared_arrays(walker->result.calls);
     complete_enqueues(walker, has_errors);
+    FOR_EACH (const Handle, handle, has_errors ? NULL : walker->result.handles)
+        if (handle->name && !handle->is_guess && !g_hash_table_contains(walker->escaped, handle->name))
+            strings_add(walker->result.kept, handle->name, NULL);
 }

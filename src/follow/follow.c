@@ -38,6 +38,7 @@ static Followed followed_new(const GPtrArray *sources)
                          .programs = g_ptr_array_new_with_free_func(g_free),
                          .wrappers = g_ptr_array_new(),
                          .lacking = g_ptr_array_new(),
+                         .kept = g_ptr_array_new(),
                          .flows = g_ptr_array_new()};
     FOR_EACH (const HostSource, source, sources)
         g_ptr_array_add(followed.flows, (void *)source->flow);
@@ -52,6 +53,7 @@ void followed_clear(Followed *followed)
     g_ptr_array_unref(followed->programs);
     g_ptr_array_unref(followed->wrappers);
     g_ptr_array_unref(followed->lacking);
+    g_ptr_array_unref(followed->kept);
     g_ptr_array_unref(followed->flows);
 }
 
@@ -265,7 +267,21 @@ static bool names_wrapper(const Walker *walker, const char *name)
     return false;
 }
 
-static void add_leftovers(Walker *walker, const HostSource *source)
+static const char *line_identity(const Node *node)
+{
+    return intern_format("%s:%u %s", node->location.file, node->location.line, node->text ? node->text : "");
+}
+
+static GHashTable *lines_of_sites(const GPtrArray *functions)
+{
+    GHashTable *lines = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Function, function, functions)
+        FOR_EACH (const Node, site, function->sites)
+            g_hash_table_add(lines, (void *)line_identity(site));
+    return lines;
+}
+
+static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *lines_read)
 {
     enter_source(walker, source);
     const char *error = text_capture(source->errors, "\\A(?:.*/)?(.*?:\\d+:.*)");
@@ -277,6 +293,9 @@ static void add_leftovers(Walker *walker, const HostSource *source)
         if (node->kind == NODE_COMMENT && node_count(node))
             record_commented_array(walker, node);
     FOR_EACH (const Node, node, source->flow->top->children) {
+        /* Another source may have read a header's call. */
+        if (node->kind == NODE_LOST && g_hash_table_contains(lines_read, line_identity(node)))
+            continue;
         if (node->kind == NODE_LOST && (!node->text || is_crossing(walker, node) || names_wrapper(walker, node->text)))
             add_lost_call(walker, source, node, lost);
         else if (node->kind == NODE_COMMENT && g_hash_table_add(walker->visited, (void *)comment_identity(node)))
@@ -332,9 +351,10 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     FOR_EACH (const Function, function, functions)
         if (function->was_cut_short)
             add_cut_calls(&walker, function);
+    g_autoptr(GHashTable) lines_read = lines_of_sites(functions);
     bool has_errors = false;
     FOR_EACH (const HostSource, source, sources) {
-        add_leftovers(&walker, source);
+        add_leftovers(&walker, source, lines_read);
         has_errors |= source->errors != NULL;
     }
     calls_complete(&walker, has_errors);

@@ -14,7 +14,8 @@ typedef struct {
     GPtrArray *programs; /* Program: all that were made */
     GPtrArray *wrappers; /* NODE_FUNCTION: those whose callers say what is launched, or with what */
     GPtrArray *lacking;  /* the names of functions and globals that may hold a part of a program, and were not read */
-    GPtrArray *flows;    /* of the sources */
+    GPtrArray *kept;  /* the names of the kernels whose handles a runtime made, and that went to no unknown function */
+    GPtrArray *flows; /* of the sources */
 } Followed;
 
 typedef struct {

@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
+#define PART_OF_PROGRAM "#\\s*(define|include|if)|\\btypedef\\b|\\)\\s*\\{|(\\A|\\s)-(D|I|cl-|-?[a-z]+[-=])|" FILE_START
+
 /* A few versions of a program stay apart, each with the conditions that chose it. More become choices in one text. */
-enum { MOST_NAMES = 64, MOST_VERSIONS = 4, MOST_STRINGS = 256, LONGEST_TEXT = 1 << 22 };
+enum { MOST_NAMES = 64, MOST_VERSIONS = 4, MOST_CHOICES = 128, MOST_STRINGS = 256, LONGEST_TEXT = 1 << 22 };
 
 const Value *text_value(Walker *walker, const char *text)
 {
@@ -115,11 +117,23 @@ static size_t shared_length(const char *a, const char *b, size_t most, ptrdiff_t
     return shared;
 }
 
+/* Messages are put together in more ways than programs are, and nothing depends on them. */
+static bool is_worth_a_choice(const char *a, const char *b)
+{
+    unsigned choices = 0;
+    for (const char *const *text = (const char *[]){a, b, NULL}; *text; text++)
+        for (const char *at = *text; (at = strstr(at, CHOICE_START)); at++)
+            choices++;
+    return choices < MOST_CHOICES && (text_matches(a, PART_OF_PROGRAM) || text_matches(b, PART_OF_PROGRAM));
+}
+
 static char *choice_between(const char *a, const char *b)
 {
     size_t first = strlen(a), second = strlen(b), shorter = MIN(first, second);
     size_t start = shared_length(a, b, shorter, 1);
     size_t end = start < shorter ? shared_length(a + first - 1, b + second - 1, shorter - start, -1) : 0;
+    if (!is_worth_a_choice(a, b))
+        return g_strdup_printf("%.*s" HOLE "%s", (int)start, a, a + first - end);
     return g_strdup_printf("%.*s" CHOICE_START "%.*s" CHOICE_OR "%.*s" CHOICE_END "%s", (int)start, a,
                            (int)(first - start - end), a + start, (int)(second - start - end), b + start,
                            a + first - end);

@@ -65,6 +65,7 @@ typedef struct {
     const Type *type; /* or NULL */
     const char *name; /* of the host's variable, or NULL */
     Location location;
+    bool is_truth_value; /* it is known to hold 0 or 1 */
 } Argument;
 
 typedef enum {
