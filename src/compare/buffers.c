@@ -117,6 +117,8 @@ static void add_fault(Judgement *judgement, int64_t index, const Argument *conte
     const char *detail =
         mismatch->text ? intern_format(": %s", mismatch->text)
                        : intern_format(" (%" PRIu64 " bytes for %" PRIu64 ")", ours->size, type_element(theirs)->size);
+    if (!mismatch->text && ours->size == type_element(theirs)->size)
+        detail = "";
     Argument argument = {.index = index};
     FOR_EACH_VALUE (const Argument, given, judgement->attempt->arguments)
         if (given->index == index)

@@ -164,13 +164,16 @@ static void name_other_kernels(Finding *finding)
     g_ptr_array_set_size(finding->holders, 0);
 }
 
-static void report_call(FileResult *file, const GPtrArray *trials)
+/* `gaps` has the keys of the crossings that have one already. */
+static void report_call(FileResult *file, const GPtrArray *trials, GHashTable *gaps)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     Finding *gap = NULL;
     FOR_EACH (const Trial, trial, trials) {
         if (trial->outcome == OUTCOME_UNKNOWN) {
-            if (!trial->call->is_guess || call_has_kernel(trial->call))
+            Crossing open = crossing_of(trial, CROSSING_UNCHECKED);
+            if ((!trial->call->is_guess || call_has_kernel(trial->call)) &&
+                g_hash_table_add(gaps, (void *)crossing_key(&open)))
                 gap = report_gap(file, trial, gap);
             continue;
         }
@@ -199,6 +202,7 @@ static void count_launch(FileResult *file, const GPtrArray *trials, GHashTable *
 void compare_calls(FileResult *file, const GPtrArray *calls, const Selection *selection)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) gaps = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Call, call, calls) {
         if (g_array_index(call->attempts, Attempt, 0).kind == CALL_COPY) {
@@ -214,7 +218,7 @@ void compare_calls(FileResult *file, const GPtrArray *calls, const Selection *se
     trials_weigh(lists);
     FOR_EACH (const GPtrArray, trials, lists) {
         count_launch(file, trials, counted);
-        report_call(file, trials);
+        report_call(file, trials, gaps);
     }
 }
 

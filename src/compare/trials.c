@@ -166,6 +166,21 @@ static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
     return arrival == ARRIVES_SURELY || others_differ || (arrival == ARRIVES_IF_PICKED && has_sibling);
 }
 
+/* A wrapper that has a call for buffers and one for values takes the one that fits. */
+static void weigh_routes(Trial *trial, const GPtrArray *trials)
+{
+    const Node *route = trial->deciding->attempt->route;
+    FOR_EACH (const Trial, other, route && trial->outcome == OUTCOME_DIFFERS ? trials : NULL) {
+        const Node *others = other->deciding->attempt->route;
+        if (other->kernel == trial->kernel && other->buffer == trial->buffer && other->outcome != OUTCOME_DIFFERS &&
+            others && others != route) {
+            trial->outcome = other->outcome;
+            trial->deciding = other->deciding;
+            trial->problem = other->problem;
+        }
+    }
+}
+
 /* Where several kernels may get to a call, one that differs is an error only if the call is surely meant for it. */
 static void weigh_kernels(const GPtrArray *trials)
 {
@@ -193,6 +208,8 @@ void trials_weigh(const GPtrArray *lists)
     FOR_EACH (const GPtrArray, trials, lists) {
         FOR_EACH (Trial, trial, trials)
             weigh_versions(trial, served);
+        FOR_EACH (Trial, trial, trials)
+            weigh_routes(trial, trials);
         weigh_kernels(trials);
     }
 }

@@ -20,7 +20,8 @@ static void add_content(Walker *walker, const Value *buffers, Argument content)
     }
 }
 
-/* Memory that is copied to the middle of a buffer may be one of several things that it holds. */
+/* Memory that is copied to the middle of a buffer may be one of several things that it holds, and zeros serve for
+ * any numbers. */
 static void add_memory(Walker *walker, const Value *buffers, const Value *pointers, bool is_at_start)
 {
     Passing passing = passing_here(walker);
@@ -28,7 +29,9 @@ static void add_memory(Walker *walker, const Value *buffers, const Value *pointe
         if (!pointer->typed || !pointer->typed->type || !is_possible(&passing, pointer))
             continue;
         Argument content = argument_at(&passing, pointer, 0);
-        content.kind = is_at_start && !pointers->next ? ARGUMENT_ELEMENT : ARGUMENT_UNKNOWN;
+        const Place *array = arrays_of(walker, pointers)->place;
+        bool is_zeros = array->is_cleared && !array->has_parts && !type_is_record(type_element(content.type));
+        content.kind = is_at_start && !pointers->next && !is_zeros ? ARGUMENT_ELEMENT : ARGUMENT_UNKNOWN;
         add_content(walker, buffers, content);
     }
 }
@@ -39,8 +42,7 @@ const Value *create_buffer(Walker *walker, const Invoked *call, const RuntimeFun
     if (!function->value && (node_count(call->node) == 0 || node_child(call->node, 0)->traits & TRAIT_BUFFER_HANDLE))
         return given(call, 1) ? given(call, 1) : number_value(walker, 0);
     const Value *buffer = unknown_value(walker, call->node);
-    /* With contents, it is worth carrying from one function to another. */
-    buffer->place->has_contents = true;
+    buffer->place->leads_on = true;
     FOR_EACH (const Value, argument, call->values) {
         add_memory(walker, buffer, argument, true);
         if (argument && !argument->next && argument->measured)

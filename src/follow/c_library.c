@@ -52,8 +52,11 @@ bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
     bool copies_text = g_str_equal(name, "memcpy") && value_has(text_of(walker, given(call, 2)), VALUE_TEXT);
     if (g_str_equal(name, "memcpy") && !copies_text)
         return copy_memory(walker, call);
-    if (g_str_equal(name, "memset") && value_is_one(first, VALUE_ADDRESS)) {
+    if (g_str_equal(name, "calloc"))
+        *result = first = unknown_value(walker, call->node);
+    if ((g_str_equal(name, "memset") || g_str_equal(name, "calloc")) && first && !first->next && first->place) {
         store(walker, arrays_of(walker, first), NULL);
+        arrays_of(walker, first)->place->is_cleared = true;
         return true;
     }
     if (g_str_equal(name, "strcmp")) {

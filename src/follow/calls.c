@@ -78,7 +78,8 @@ static Frame *frame_new(Walker *walker, Function *function, const Node *call)
                    new_place(walker, PLACE_SCOPE, call ? (const void *)call : function),
                    caller,
                    call,
-                   .depth = caller ? caller->depth + 1 : 0};
+                   .depth = caller ? caller->depth + 1 : 0,
+                   .path = walker->state.path};
     return arena_copy(walker->lasting, &frame, sizeof frame);
 }
 

@@ -105,9 +105,21 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
     }
 }
 
+/* A walk from `main` sees all that is put into a global. */
+static bool is_still_empty(Walker *walker, const Value *vector)
+{
+    const Place *whole = vector->place;
+    while (whole->kind == PLACE_MEMBER)
+        whole = whole->parent;
+    return !vector->next && whole->parent == walker->globals && walk_start(walker) &&
+           walk_start(walker)->node->text == intern("main") && !memory_stored(walker, length_of(walker, vector)->place);
+}
+
 static const Value *push(Walker *walker, const Value *vector, const Value *value)
 {
-    const Value *length = load(walker, length_of(walker, vector)), *element = element_of(walker, vector, length);
+    const Value *length =
+        is_still_empty(walker, vector) ? number_value(walker, 0) : load(walker, length_of(walker, vector));
+    const Value *element = element_of(walker, vector, length);
     store(walker, element, value);
     store(walker, length_of(walker, vector), apply_operator(walker, "+", length, number_value(walker, 1)));
     return element;

@@ -146,6 +146,14 @@ static const char *describe_passed(const Attempt *attempt)
     return intern(text->str);
 }
 
+static bool is_under_condition(const Walker *walker, const Frame *origin)
+{
+    const Frame *wrapper = walker->frame;
+    while (wrapper != origin && wrapper->caller && wrapper->caller != origin)
+        wrapper = wrapper->caller;
+    return wrapper != origin && !guard_implies(wrapper->path, walker->state.path);
+}
+
 /* One place is met once for each caller and each turn of a loop. A wrapper or a loop that sets several arguments makes
  * a call of each. */
 static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame *origin)
@@ -155,8 +163,9 @@ static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame 
                         ? g_array_index(first->arguments, Argument, 0).index
                         : 0;
     Location location = location_in(origin, walker->frame, meeting->site->location);
-    const char *identity = intern_format("%s:%u:%u %p %" PRId64, location.file, location.line, location.column,
-                                         (const void *)meeting->site, index);
+    const char *identity = intern_format(
+        "%s:%u:%u %p %" PRId64, location.file, location.line, location.column,
+        first->kind == CALL_ARGUMENT && origin != walker->frame ? NULL : (const void *)meeting->site, index);
     Call *call = g_hash_table_lookup(walker->calls, identity);
     if (!call) {
         call = call_new(location, origin->function ? origin->function->node->text : NULL, origin->source->file);
@@ -171,6 +180,7 @@ static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame 
         FOR_EACH_VALUE (Argument, argument, attempt->arguments)
             if (!argument->location.file || (attempt->kind <= CALL_BYTES && origin != walker->frame))
                 argument->location = location;
+        attempt->route = is_under_condition(walker, origin) ? meeting->site : NULL;
         attempt->passed = describe_passed(attempt);
         const char *whole = intern_format("%p %p %d %d %p", (const void *)call, (const void *)attempt->handle,
                                           attempt->arrival, attempt->is_alone, (const void *)attempt->passed);

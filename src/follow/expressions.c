@@ -223,8 +223,12 @@ static const Value *walk_new(Walker *walker, const Node *node)
     return first;
 }
 
+/* A source that was not read may change a global, so its first number serves only to count the turns of a loop. */
 static const Value *walk_global(Walker *walker, const Node *node)
 {
+    const Node *bound = walker->counts_turns ? g_hash_table_lookup(walker->bounds, node->key) : NULL;
+    if (bound && bound->number > 0)
+        return number_value(walker, bound->number);
     const Value *value = load(walker, walk_address(walker, node));
     if (!(node->traits & TRAIT_GIVES_TEXT) || !value_is_one(value, VALUE_UNKNOWN) ||
         g_hash_table_contains(walker->variables, node->key))

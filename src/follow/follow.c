@@ -98,10 +98,13 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
             continue;
         if (node->kind == NODE_DECLARE) {
             add_under(walker->variables, key, source);
+            bool is_only = !g_hash_table_contains(walker->bounds, key) && node_last(node)->kind == NODE_NUMBER;
+            g_hash_table_insert(walker->bounds, (void *)key, is_only ? node_last(node) : NULL);
             continue;
         }
         Function *function = g_new(Function, 1);
         *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
+        walker->has_main |= node->text == intern("main");
         g_ptr_array_add(functions, function);
         add_under(walker->functions, key, function);
     }
@@ -131,6 +134,9 @@ static void scan_function(Walker *walker, Function *function, const Node *node)
     if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL || is_part_of_program(node) ||
         (node->traits & TRAIT_KERNEL_HANDLE) || (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
         function->matters = true;
+    bool may_change = node->kind == NODE_ASSIGN || node->kind == NODE_STEP || node->kind == NODE_ADDRESS;
+    if (may_change && node_child(node, 0)->kind == NODE_GLOBAL)
+        g_hash_table_insert(walker->bounds, (void *)node_child(node, 0)->key, NULL);
     if (callee && callee != function)
         g_ptr_array_add(callee->callers, function);
     FOR_EACH (const Node, child, node->children)
@@ -259,12 +265,14 @@ static void add_cut_calls(Walker *walker, const Function *function)
             add_lost_call(walker, function->source, site, problem);
 }
 
-static bool names_wrapper(const Walker *walker, const char *name)
+/* The names of the functions whose callers have a say in what crosses. A template's caller chooses its types. */
+static GHashTable *names_of_wrappers(const GPtrArray *functions)
 {
-    FOR_EACH (const Node, wrapper, walker->result.wrappers)
-        if (wrapper->text == name)
-            return true;
-    return false;
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Function, function, functions)
+        if (function->is_wrapper || (function->matters && (function->node->traits & TRAIT_INSTANCE)))
+            g_hash_table_add(names, (void *)function->node->text);
+    return names;
 }
 
 static const char *line_identity(const Node *node)
@@ -281,7 +289,7 @@ static GHashTable *lines_of_sites(const GPtrArray *functions)
     return lines;
 }
 
-static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *lines_read)
+static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *lines_read, GHashTable *wrappers)
 {
     enter_source(walker, source);
     const char *error = text_capture(source->errors, "\\A(?:.*/)?(.*?:\\d+:.*)");
@@ -296,7 +304,8 @@ static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *
         /* Another source may have read a header's call. */
         if (node->kind == NODE_LOST && g_hash_table_contains(lines_read, line_identity(node)))
             continue;
-        if (node->kind == NODE_LOST && (!node->text || is_crossing(walker, node) || names_wrapper(walker, node->text)))
+        if (node->kind == NODE_LOST &&
+            (!node->text || is_crossing(walker, node) || g_hash_table_contains(wrappers, node->text)))
             add_lost_call(walker, source, node, lost);
         else if (node->kind == NODE_COMMENT && g_hash_table_add(walker->visited, (void *)comment_identity(node)))
             add_lost_call(walker, source, node, stray);
@@ -309,6 +318,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     g_autoptr(Arena) lasting = arena_new();
     g_autoptr(GHashTable) by_key = table_of_lists();
     g_autoptr(GHashTable) variables = table_of_lists();
+    g_autoptr(GHashTable) bounds = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) commented = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
@@ -322,6 +332,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
                      .functions = by_key,
                      .variables = variables,
+                     .bounds = bounds,
                      .made = made,
                      .commented = commented,
                      .earlier = stores_new(),
@@ -352,9 +363,10 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
         if (function->was_cut_short)
             add_cut_calls(&walker, function);
     g_autoptr(GHashTable) lines_read = lines_of_sites(functions);
+    g_autoptr(GHashTable) wrappers = names_of_wrappers(functions);
     bool has_errors = false;
     FOR_EACH (const HostSource, source, sources) {
-        add_leftovers(&walker, source, lines_read);
+        add_leftovers(&walker, source, lines_read, wrappers);
         has_errors |= source->errors != NULL;
     }
     calls_complete(&walker, has_errors);

@@ -146,15 +146,22 @@ static bool leads_to_kernels(const Value *value)
     return false;
 }
 
+/* A place that holds so many other things than handles or names tells nothing. */
+static const Value *unless_too_many(Walker *walker, const Value *found, Place *place)
+{
+    unsigned most = value_has(found, VALUE_UNKNOWN) && !value_has(found, VALUE_ADDRESS) ? MOST_NUMBERS : MOST_OTHERS;
+    if (value_count(found) <= most || leads_to_kernels(found))
+        return found;
+    return one_value(walker,
+                     (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame});
+}
+
 static const Value *recall(Walker *walker, Place *place)
 {
     if (!g_hash_table_contains(walker->recalled, place))
-        g_hash_table_insert(walker->recalled, place, (void *)stored_earlier(walker, place));
+        g_hash_table_insert(walker->recalled, place,
+                            (void *)unless_too_many(walker, stored_earlier(walker, place), place));
     const Value *found = g_hash_table_lookup(walker->recalled, place), *result = NULL;
-    /* A member that holds so many other things than handles or names tells nothing. */
-    if (value_count(found) > MOST_OTHERS && !leads_to_kernels(found))
-        return one_value(walker,
-                         (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame});
     FOR_EACH_ALTERNATIVE (one, found) {
         Value recalled = *one;
         recalled.is_doubtful |= found->next != NULL;
@@ -171,8 +178,8 @@ static bool is_worth_keeping(const Walker *walker, const Value *one)
 {
     if (one->kind == VALUE_NUMBER)
         return walker->keeps_numbers || (one->node && one->node->type);
-    return one->kind != VALUE_UNKNOWN || one->text || one->lacking || one->program ||
-           (one->place && one->place->has_contents);
+    return one->kind != VALUE_UNKNOWN || one->text || one->lacking || one->program || one->typed ||
+           (one->place && one->place->leads_on);
 }
 
 /* A lambda that is stored may be called in a later walk, and needs its `this` there. */
@@ -234,8 +241,10 @@ static const Value *find_in_original(Walker *walker, const Cell *cells, Place *p
             part.is_doubtful |= whole->is_doubtful;
             found = value_add(walker->arena, part, found);
         }
+        if (unless_too_many(walker, found, place) != found)
+            break;
     }
-    return found;
+    return unless_too_many(walker, found, place);
 }
 
 static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies)
@@ -269,11 +278,14 @@ static void forget(Walker *walker, Place *place)
 static void put(Walker *walker, Place *place, const Value *value)
 {
     walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
-    bool is_inside = true;
+    bool is_inside = true, leads_on = false;
+    FOR_EACH_ALTERNATIVE (one, value)
+        leads_on |= is_worth_keeping(walker, one);
     for (Place *part = place; is_part(part) || part->kind == PLACE_POINTEE; part = part->parent) {
         is_inside &= is_part(part);
         part->parent->has_parts |= is_inside;
         part->parent->has_contents = true;
+        part->parent->leads_on |= leads_on;
     }
     if (!is_local_variable(walker, place) && !walker->revisiting)
         remember(walker, place, value);
@@ -389,8 +401,7 @@ static bool is_left_to_recall(const Walker *walker, const Cell *a, const Cell *b
 static bool is_plain(const Value *value)
 {
     FOR_EACH_ALTERNATIVE (one, value) {
-        bool leads_on =
-            one->typed || one->lacking || one->text || one->program || (one->place && one->place->has_contents);
+        bool leads_on = one->typed || one->lacking || one->text || one->program || (one->place && one->place->leads_on);
         if (leads_on || (one->kind != VALUE_NUMBER && one->kind != VALUE_UNKNOWN))
             return false;
     }

@@ -74,9 +74,9 @@ void comes_from(Passing *passing, const Frame *frame)
         passing->origin = frames_meet(passing->origin, frame);
 }
 
-static bool is_instance(const Frame *frame)
+static bool has_trait(const Frame *frame, Trait trait)
 {
-    return frame->caller && (frame->function->node->traits & TRAIT_INSTANCE);
+    return frame->caller && (frame->function->node->traits & trait);
 }
 
 /* A template that passes its parameter on says nothing of the type: its caller does. */
@@ -85,7 +85,9 @@ static const Frame *frame_that_chose(const Value *pointer)
     const Frame *frame = pointer->typed_frame;
     bool is_copy = pointer->kind != VALUE_ADDRESS || pointer->place->is_parameter;
     const Frame *owner = is_copy ? NULL : frames_meet(frame, pointer->frame);
-    while (frame != owner && is_instance(frame))
+    if (frame != owner && pointer->kind == VALUE_ADDRESS && has_trait(frame, TRAIT_INSTANCE))
+        frame = frame->caller;
+    while (frame != owner && has_trait(frame, TRAIT_TEMPLATE))
         frame = frame->caller;
     return frame;
 }
@@ -122,14 +124,23 @@ int64_t number_of(const Value *one)
     return one->kind == VALUE_NUMBER && one->number >= 0 ? one->number : NOT_CONSTANT;
 }
 
-bool walk_is_unused(const Walker *walker)
+const Function *walk_start(const Walker *walker)
 {
     const Frame *top = walker->frame;
     while (top->caller)
         top = top->caller;
-    return top->function && !top->function->callers->len && !(top->function->node->traits & TRAIT_LAMBDA) &&
-           !path_is_source(top->function->node->location.file) &&
-           top->function->node->location.file != top->source->file;
+    return top->function;
+}
+
+bool walk_is_unused(const Walker *walker)
+{
+    const Function *start = walk_start(walker);
+    if (!start || start->callers->len || (start->node->traits & TRAIT_LAMBDA))
+        return false;
+    const Node *node = start->node;
+    if (!path_is_source(node->location.file) && node->location.file != start->source->file)
+        return true;
+    return walker->has_main && node->text != intern("main") && !(node->traits & TRAIT_METHOD) && start->is_wrapper;
 }
 
 void fact_add(const Passing *passing, const Invoked *call, Api api, const char *identity, const void *data, size_t size)

@@ -147,8 +147,13 @@ static void walk_turn(Walker *walker, Loop *loop)
 /* `turn` is NULL if it is not known. */
 static Truth enter_turn(Walker *walker, const Loop *loop, const Value *turn)
 {
-    if (!loop->range)
-        return test(walker, node_child(loop->node, 0)).truth;
+    if (!loop->range) {
+        const Node *condition = node_child(loop->node, 0);
+        walker->counts_turns = turn && condition->kind == NODE_OPERATOR && *condition->text == '<';
+        Truth truth = test(walker, condition).truth;
+        walker->counts_turns = false;
+        return truth;
+    }
     const Value *element = element_of(walker, loop->range, turn);
     memory_store(walker, variable_place(walker, node_child(loop->node, 0)),
                  loop->node->traits & TRAIT_BY_REFERENCE ? element : load(walker, element));

@@ -40,8 +40,10 @@ typedef struct Place {
     struct Place *first_child, *sibling;
     bool is_projects; /* a member that the project declares */
     bool is_parameter;
+    bool is_cleared;   /* an array that has been filled with zeros */
     bool has_parts;    /* something was stored in a member or element of it */
     bool has_contents; /* the same, or in what it points to */
+    bool leads_on;     /* some of those contents are worth carrying from one function to another */
     unsigned visits;   /* how many objects were made in its name in this round */
     unsigned round;
 } Place;

@@ -44,6 +44,7 @@ struct Frame {
     unsigned depth;
     const Value *self;
     const Value *returned;
+    const Guard *path; /* that led to the call */
     State at_return;
 };
 
@@ -59,7 +60,9 @@ typedef struct {
     Place *globals;
     GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
     GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
-    GHashTable *made;      /* Place -> Program, and a handle's identity -> Handle */
+    GHashTable
+        *bounds;      /* key of a global -> the NODE_NUMBER that it starts with, or NULL if a function may change it */
+    GHashTable *made; /* Place -> Program, and a handle's identity -> Handle */
     GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
     Stores earlier, current;
     GHashTable *recalled; /* Place -> Value: what `earlier` has for it, as far as the walk at hand has asked */
@@ -79,7 +82,9 @@ typedef struct {
     unsigned useful_progress; /* what `progress` was then */
     unsigned first_step;      /* of the walk at hand */
     bool revisiting;          /* the walk takes every branch, to reach the crossings that constants kept it from */
-    bool keeps_numbers;       /* the walk is in the initializer of a constant or a table */
+    bool counts_turns;        /* the walk is in a loop's condition */
+    bool has_main;
+    bool keeps_numbers; /* the walk is in the initializer of a constant or a table */
 
     /* Of the point at hand: */
     Frame *frame;
@@ -253,7 +258,10 @@ void fact_add(const Passing *passing, const Invoked *call, Api api, const char *
               size_t size);
 /* Where the call that leads from `outer` to `inner` stands; `own` if they are the same. */
 Location location_in(const Frame *outer, const Frame *inner, Location own);
-/* Whether the walk began at a header's function that no source calls, and that so is no part of the program. */
+/* The function at which the walk began, or NULL. */
+const Function *walk_start(const Walker *walker);
+/* Whether the walk began at a function that nothing calls and that is no part of the program: it is a header's, or
+ * a plain function beside a `main`. */
 bool walk_is_unused(const Walker *walker);
 
 /* programs.c */

@@ -443,6 +443,11 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     follow_other_readings(&scope, 0);
 }
 
+const GPtrArray *crossings_results(const Planner *planner)
+{
+    return planner->crossings ? planner->crossings->followed : NULL;
+}
+
 GPtrArray *crossings_facts(const Planner *planner, Api api)
 {
     GPtrArray *facts = g_ptr_array_new();

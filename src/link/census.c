@@ -86,8 +86,16 @@ static void note_calls(Calls *calls, const FileResult *file)
 static bool is_settled(const CensusEntry *entry, const Calls *calls, const Run *run)
 {
     return entry->kernel_file &&
-           (calls->has_blind_call || g_hash_table_contains(calls->called, entry->crossing.kernel) ||
+           (entry->is_kept || calls->has_blind_call || g_hash_table_contains(calls->called, entry->crossing.kernel) ||
             (run->partial && !g_hash_table_contains(calls->checked, entry->kernel_file)));
+}
+
+bool census_has_handles(const GArray *census)
+{
+    FOR_EACH_VALUE (const CensusEntry, entry, census)
+        if (entry->is_kept)
+            return true;
+    return false;
 }
 
 GPtrArray *census_gaps(const GArray *census, const Run *run)

@@ -134,6 +134,18 @@ static void note_errors(Handle *handle, const Build *build)
                                     "give the flags with which it is built, under 'side-flags' in " CONFIG_NAME};
 }
 
+/* The flags of the side, and those with which the host is seen to build this program in any way. Where it decides on a
+ * macro in the open, that is not looked for in what is unknown. */
+static GPtrArray *settling_flags(const KernelSearch *search, const Callee *callee, const Build *build)
+{
+    GPtrArray *flags = g_ptr_array_copy(build->side->flags, NULL, NULL);
+    const Program *own = &callee->program;
+    FOR_EACH (const Program, other, own->text || own->file ? search->callees->programs : NULL)
+        if (other->options && other->text == own->text && other->file == own->file)
+            text_capture_all(other->options, "(-D\\w++)(?!=\\w*" HOLE ")", flags);
+    return flags;
+}
+
 static void add_definition(const KernelSearch *search, const Callee *callee, const Version *version, const Build *build,
                            const Node *kernel)
 {
@@ -146,11 +158,10 @@ static void add_definition(const KernelSearch *search, const Callee *callee, con
                              .open_elements = g_ptr_array_new()};
     if (strings_contain(version->files, kernel->location.file))
         definition.source = kernel->location.file;
+    g_autoptr(GPtrArray) flags = settling_flags(search, callee, build);
     FOR_EACH (const Node, parameter, kernel->children) {
-        g_ptr_array_add(definition.open_types,
-                        (void *)version_open_macro(version, build->side->flags, node_child(parameter, 0)));
-        g_ptr_array_add(definition.open_elements,
-                        (void *)version_open_macro(version, build->side->flags, node_child(parameter, 1)));
+        g_ptr_array_add(definition.open_types, (void *)version_open_macro(version, flags, node_child(parameter, 0)));
+        g_ptr_array_add(definition.open_elements, (void *)version_open_macro(version, flags, node_child(parameter, 1)));
     }
     g_array_append_val(search->handle->definitions, definition);
 }

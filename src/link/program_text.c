@@ -161,6 +161,8 @@ static void add_flag(Surroundings around, Version *version, const char *flag)
 static const char *in_compilers_terms(const char *options)
 {
     options = replace_all(options, FILE_START "[^" FILE_END "]*" FILE_END, HOLE);
+    /* What is added after a whole definition is more options. */
+    options = replace_all(options, "(-D\\s*\\w*[^\\W_](?:=\\d+)?)" HOLE, "\\1 " HOLE);
     options = replace_all(options, "(?<!\\S)--define-macro[= ]", "-D ");
     options = replace_all(options, "(?<!\\S)--undefine-macro[= ]", "-U ");
     options = replace_all(options, "(?<!\\S)--include-path[= ]", "-I ");

@@ -91,6 +91,7 @@ typedef struct {
     Handle *handle; /* NULL if the kernel is not known */
     Arrival arrival;
     bool is_alone;      /* no other handle, not even of a kernel of the same name, came to the call with it */
+    const Node *route;  /* the runtime's call, if a wrapper makes it under a condition that is not known; else NULL */
     const char *passed; /* equal for attempts that pass the same */
     Problem problem;    /* why the kernel or the arguments are not known */
     const char *side;   /* of the host */

@@ -58,7 +58,7 @@ typedef enum {
 } NodeKind;
 
 typedef enum {
-    TRAIT_METHOD = 1 << 0,          /* a call whose first child is its object's address */
+    TRAIT_METHOD = 1 << 0,          /* a call whose first child is its object's address; a function of a class */
     TRAIT_CONSTRUCTOR = 1 << 1,     /* a call */
     TRAIT_INDIRECT = 1 << 2,        /* a call whose last child is the pointer that it goes through */
     TRAIT_READ_ONLY = 1 << 3,       /* an argument that the callee cannot write through; a global that is constant */
@@ -77,6 +77,7 @@ typedef enum {
     TRAIT_TEXT_ARGUMENT = 1 << 16,  /* an argument that is a string, or a list of them */
     TRAIT_BUFFER_HANDLE = 1 << 17,  /* an argument that is a cl_mem or a cl::Buffer */
     TRAIT_SIZE = 1 << 18,           /* a number that is written with a sizeof */
+    TRAIT_TEMPLATE = 1 << 19,       /* an instance that has template parameters of its own, and not only its class */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

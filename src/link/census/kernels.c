@@ -2,6 +2,7 @@
 #include "link/census/parts.h"
 
 #include "base/path.h"
+#include "link/programs.h"
 
 /* In a string, a line may end with `\n"` and the next begin with `"`. */
 #define SPACE "(?:\\s|\\\\n|[\"\\\\])"
@@ -65,21 +66,13 @@ static bool may_be_built(const Census *census, Location place)
     return false;
 }
 
-static unsigned folders_in_common(const char *a, const char *b)
-{
-    unsigned count = 0;
-    for (; *a && *a == *b; a++, b++)
-        count += *a == '/';
-    return count;
-}
-
 /* NULL if no host names it. */
 static const Location *nearest_naming(const Census *census, const TextKernel *kernel, const HostNames *named)
 {
     const Location *nearest = NULL;
     FOR_EACH_VALUE (const Location, place, host_names_find(named, kernel->name))
-        if (may_be_built(census, *place) && (!nearest || folders_in_common(place->file, kernel->location.file) >
-                                                             folders_in_common(nearest->file, kernel->location.file)))
+        if (may_be_built(census, *place) && (!nearest || files_nearness(place->file, kernel->location.file) >
+                                                             files_nearness(nearest->file, kernel->location.file)))
             nearest = place;
     return nearest;
 }
@@ -89,6 +82,14 @@ static bool is_unbuilt(const Census *census, const char *file)
     const Project *project = census->scope->project;
     return path_is_device_source(file) && !g_hash_table_contains(project->by_file, file) &&
            !strings_contain(census->host_files, file);
+}
+
+static bool is_kept(const Census *census, const char *name)
+{
+    FOR_EACH (const Followed, followed, census->scope->results)
+        if (strings_contain(followed->kept, name))
+            return true;
+    return false;
 }
 
 void census_add_kernels(Census *census, const GArray *kernels, const HostNames *named)
@@ -112,7 +113,8 @@ void census_add_kernels(Census *census, const GArray *kernels, const HostNames *
             .rule = RULE_NOT_FOLLOWED,
             .help = "if a library passes them, describe its functions under 'functions' in " CONFIG_NAME
                     "; if the calls need a macro, give the build's flags with --build",
-            .kernel_file = kernel->location.file};
+            .kernel_file = kernel->location.file,
+            .is_kept = is_kept(census, kernel->name)};
         g_array_append_val(census->entries, entry);
     }
 }

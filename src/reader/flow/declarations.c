@@ -210,6 +210,10 @@ static void translate_function(Translator *translator, CXCursor function)
     node->number = g_hash_table_size(translator->locals);
     if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)))
         node->traits |= TRAIT_INSTANCE;
+    if (clang_getSpecializedCursorTemplate(function).kind == CXCursor_FunctionTemplate)
+        node->traits |= TRAIT_TEMPLATE;
+    if (function.kind != CXCursor_FunctionDecl)
+        node->traits |= TRAIT_METHOD;
     if (is_lambda(function))
         node->traits |= TRAIT_LAMBDA;
     if (clang_getCursorLinkage(function) != CXLinkage_External)

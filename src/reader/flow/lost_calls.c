@@ -50,13 +50,18 @@ static void find_lost_calls(Translator *translator, const Source *source, GPtrAr
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
     Token before = {.kind = TOKEN_PUNCTUATION, .start = ";"}, name = before;
     for (Token token; tokenizer_next_code(&tokenizer, &token); before = name, name = token) {
-        if (!token_is(token, "(") || name.kind != TOKEN_WORD ||
+        bool has_arguments = token_is(token, "(") ||
+                             (token_is(token, "<") && g_hash_table_lookup(translator->declared, token_text(name)));
+        if (!has_arguments || name.kind != TOKEN_WORD ||
             (before.kind == TOKEN_WORD && !token_is(before, "return") && !token_is(before, "else")))
             continue;
         const char *word = token_is(name, "setArg") ? intern("cl::Kernel::setArg") : token_text(name);
         const char *crossing = macro_crossing(translator, word);
         size_t offset = (size_t)(name.start - source->text);
         Location location = {.file = source->path, .line = source_line_of(source, offset)};
+        bool is_librarys = offset >= strlen("std::") && g_str_has_prefix(name.start - strlen("std::"), "std::");
+        if (is_librarys)
+            continue;
         if (crossing ? !is_unaccounted(translator, location) : !lacks_call_of_project(translator, word, location))
             continue;
         Node *node = new_node(translator, NODE_LOST);

@@ -89,21 +89,23 @@ static void add_macro(MacroSearch *search, const Macro *macro, bool is_tested)
     add_words(search, macro->directive->rest + strlen(directive_macro(macro->directive)), is_tested);
 }
 
-/* A macro that the text has defined by the time it is tested is not the host's to give. One with a default is: the
- * condition around that default tests it. */
+/* A macro that the text defines is not the host's to give, unless that is only a default: `#ifndef N` and `#define N
+ * 4`. */
 static void add_word(MacroSearch *search, const char *word, bool is_tested)
 {
     const GArray *macros = g_hash_table_lookup(search->translator->macros, word);
     const Macro *settled = NULL;
-    bool is_defined = false;
+    bool is_defined = false, has_default = false;
     FOR_EACH_VALUE (const Macro, macro, macros) {
         const Branch *branch = macro->directive->branch;
         if (!branch)
             settled = macro;
-        is_defined |= flow_compiles_line(search->translator->flow, macro->source->path, macro->directive->line) &&
-                      !(branch && strstr(branch->condition, word));
+        bool is_default = branch && strstr(branch->condition, word);
+        bool is_compiled = flow_compiles_line(search->translator->flow, macro->source->path, macro->directive->line);
+        has_default |= is_default && is_compiled;
+        is_defined |= !is_default;
     }
-    if (is_tested && !is_defined && word != intern("defined"))
+    if (is_tested && (!is_defined || (has_default && !settled)) && word != intern("defined"))
         g_hash_table_add(search->tested, (void *)word);
     if (!g_hash_table_add(search->used, (void *)word))
         return;
