@@ -191,7 +191,8 @@ static void add_census_gaps(const Plan *plan, Policy *policy, Run *run)
 {
     g_autoptr(GPtrArray) files = census_gaps(plan->census, run);
     /* A project in which nothing was found to cross is more likely misread than correct. */
-    if (plan->census && !plan->partial && !files->len && run->files->len && account_is_empty(run)) {
+    if (plan->census && !plan->partial && !files->len && run->files->len && account_is_empty(run) &&
+        !census_has_handles(plan->census)) {
         FileResult *file = file_result_new(((const FileResult *)run->files->pdata[0])->path);
         Finding *finding = file_add_finding(file, RULE_NOTHING_CHECKED, NULL,
                                             "nothing was compared: no host was found that uses the project's GPU code");
