@@ -125,6 +125,7 @@ static GArray *take_census(const Planner *planner, const char *folder)
         &(CensusScope){.project = planner->project,
                        .folder = folder,
                        .followed = followed,
+                       .results = crossings_results(planner),
                        .edited = planner->settings->shards > 1 ? none : changes_programs(planner->changes)});
 }
 
