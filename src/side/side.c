@@ -287,6 +287,9 @@ bool side_locate(Side *side, GError **error)
     if (!side->kind->toolchain->locate(side, error))
         return false;
     host_library_show_to_clang(side);
+    /* clang has an omp.h only where LLVM's OpenMP is installed. */
+    if (side->kind->language == LANGUAGE_OPENMP || strings_contain(side->flags, "-fopenmp"))
+        strings_add(side->last_folders, path_join(sdk_builtin_folder(), "openmp"), NULL);
     strings_add(side->system_folders, path_real(path_join(own_clang_resources(), "include")), sdk_builtin_folder(),
                 "/usr/include", "/usr/lib/gcc", NULL);
     g_autoptr(GPtrArray) last = g_ptr_array_copy(side->last_folders, NULL, NULL);

@@ -124,7 +124,6 @@ static bool locate(Side *side, GError **error)
         side->note = "GCC lays each type out once, for the host and the device alike";
         return true;
     }
-    strings_add(side->last_folders, path_join(sdk_builtin_folder(), "openmp"), NULL);
     /* The optimiser would merge a region's two functions. */
     strings_add(side->arguments, "-Xclang", "-disable-llvm-passes", NULL);
     if (is_device)
