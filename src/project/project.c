@@ -268,6 +268,13 @@ static void take_unlisted(Project *project, GHashTable *listed)
     }
 }
 
+static void take_openmp_sources(Project *project)
+{
+    g_autoptr(GPtrArray) offloaded = openmp_take_sources(project->hosts, project->devices);
+    FOR_EACH (Compilation, source, offloaded)
+        set_search(project, source);
+}
+
 static void index_by_file(Project *project, const GPtrArray *sources)
 {
     FOR_EACH (Compilation, source, sources) {
@@ -329,10 +336,10 @@ Project *project_open(const Settings *settings, GError **error)
     read_build_files(project);
     project->graph = graph_new(project->tree);
     g_autoptr(GHashTable) listed = take_listed(project);
+    /* The build's own come first, since they show which back end it has. */
+    take_openmp_sources(project);
     take_unlisted(project, listed);
-    g_autoptr(GPtrArray) offloaded = openmp_take_sources(project->hosts, project->devices);
-    FOR_EACH (Compilation, source, offloaded)
-        set_search(project, source);
+    take_openmp_sources(project);
     g_ptr_array_sort(project->devices, order_sources);
     g_ptr_array_sort(project->hosts, order_sources);
     index_by_file(project, project->devices);
