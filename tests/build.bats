@@ -85,7 +85,7 @@ snapshot() {
     mkdir 'a folder' plain
     (cd 'a folder' && small_project && makefile '$(EXTRA)' "")
     (cd plain && small_project && makefile "" "")
-    write Makefile 'all:' "	\$(MAKE) -C 'a folder'" '	cd plain; make'
+    write Makefile 'all:' "	\$(MAKE) -s --no-print-directory -C 'a folder'" '	cd plain; make'
     check_json 1 "${QUICK[@]}" --build 'make -j8 EXTRA=-DWIDE'
     checks 'a folder/run.hip' plain/run.hip
     last_is_at '{"host":8,"amdgcn":4}'

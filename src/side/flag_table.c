@@ -83,7 +83,8 @@ static const Row rows[] = {
      "-fzero-* -flifetime* -fdevirt* -felide* -fdeps-* -fmodule-mapper -fmodules-ts -fgpu-flush* -fgpu-approx* "
      "-fgpu-sanitize -fcuda-flush* -fcuda-approx* -fhip-fp32* -fhip-new-launch* -foffload-* "
      "-fcanonical-system-headers -frandom-seed -fprefetch* -fschedule* -fipa-* -fsized-delete -fcx-* "
-     "-fexcess-precision -fstrict-volatile* -fcheck-* -fdevice-*", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, NULL},
+     "-fexcess-precision -fstrict-volatile* -fcheck-* -fdevice-* -fwhole-program* -fstrict-vtable* "
+     "-fsave-optimization* -frecord-* -ffloat-store", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT, NULL},
     {"-finline", FEATURE | FLAG_IRRELEVANT | FLAG_KEEPS_LAYOUT | FLAG_HINDERS_FOLDING, NULL},
     {"-fsycl*", FEATURE | FLAG_IRRELEVANT, NULL},
     {"-pg -p --coverage -shared* -static* -rdynamic -pie -no-pie -nostdlib* -Q* -no-canonical-prefixes "

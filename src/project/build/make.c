@@ -7,10 +7,14 @@
 #include "project/build/words.h"
 #include "project/tree.h"
 
-/* Marks the calls that make itself carries out under -n: those through $(MAKE). */
-#define FOLLOWED "--print-directory"
+/* A Makefile may turn make's own messages about folders off, so each make says where it is, and when it is done. */
+#define ENTERS "kabicheck enters "
+#define LEAVES "kabicheck leaves"
+#define SAY_FOLDER "--eval=$(info " ENTERS "$(MAKELEVEL) $(CURDIR))"
+#define INNER_MAKE "sh -c '%s --old-file=Makefile \"$$@\"; status=$$?; echo " LEAVES "; exit $$status' sh"
 
-/* make also calls those, and for real, where it makes an included file anew. That would never end under -B. */
+/* make carries $(MAKE) out under -n. It also does, and for real, where it makes an included file anew, which would
+ * never end under -B. */
 #define ONLY_IN_A_DRY_RUN "$(if $(findstring n,$(firstword -$(MAKEFLAGS))),%s,:)"
 
 enum { DEEPEST_MAKE = 8 };
@@ -29,7 +33,7 @@ static void follow_plain_makes(Makes *makes, unsigned first_step)
 {
     for (unsigned i = first_step, count = makes->steps->len; i < count; i++) {
         Step step = g_array_index(makes->steps, Step, i);
-        if (text_matches(step.words->pdata[0], "(\\A|/)g?make\\z") && !strings_contain(step.words, FOLLOWED))
+        if (text_matches(step.words->pdata[0], "(\\A|/)g?make\\z"))
             ask_make(makes, step.words, step.folder);
     }
 }
@@ -58,17 +62,20 @@ static void read_output(Makes *makes, const GPtrArray *words, const char *output
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     strings_add(folders, folder, NULL);
     for (char **line = lines; *line; line++) {
-        const char *entered = text_capture(*line, "\\Ag?make(?:\\[\\d+\\])?: Entering directory ['`](.*)'\\z");
+        const char *entered = text_capture(*line, "\\A" ENTERS "\\d+ (.*)");
         const char *target = text_capture(*line, "\\A[^'\\s]+: (?:update )?target '(.*?)' ");
         const char *current = folders->pdata[folders->len - 1];
-        if (target)
+        if (target) {
             add_generator(makes, words, current, current == folder, target);
-        else if (entered)
+        } else if (entered) {
+            unsigned level = (unsigned)g_ascii_strtoull(*line + strlen(ENTERS), NULL, 10);
+            g_ptr_array_set_size(folders, (int)MIN(level, folders->len));
             strings_add(folders, entered, NULL);
-        else if (text_matches(*line, "\\Ag?make(\\[\\d+\\])?: Leaving directory ") && folders->len > 1)
+        } else if (g_str_equal(*line, LEAVES) && folders->len > 1) {
             g_ptr_array_set_size(folders, (int)folders->len - 1);
-        else
+        } else {
             steps_add_line(makes->steps, *line, current, true);
+        }
     }
 }
 
@@ -80,8 +87,8 @@ static void ask_make(Makes *makes, const GPtrArray *words, const char *folder)
     }
     g_autoptr(GPtrArray) call = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
     /* -B would also make the Makefile anew, and -n does not hold for that. */
-    const char *inner = intern_format("%s --old-file=Makefile " FOLLOWED, (const char *)words->pdata[0]);
-    strings_add(call, "-nBk", "-j1", "--trace", FOLLOWED, "--old-file=Makefile",
+    const char *inner = intern_format(INNER_MAKE, path_name(words->pdata[0]));
+    strings_add(call, "-nBk", "-j1", "--trace", SAY_FOLDER, "--old-file=Makefile",
                 intern_format("MAKE=" ONLY_IN_A_DRY_RUN, inner), NULL);
     g_auto(Output) output = {0};
     g_autoptr(GError) error = NULL;

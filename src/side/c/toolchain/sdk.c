@@ -106,6 +106,9 @@ static Sdk sdk_of_compiler(Vendor vendor, const char *compiler)
         const char *top = text_capture(program_answer(question, NULL), "^#\\$ TOP=(/.+)$");
         if (top)
             sdk = sdk_under(vendor, top);
+        /* conda's PyTorch brings an nvcc that has no headers, and compiles nothing. */
+        if (top && !sdk.include)
+            return (Sdk){0};
     }
     sdk.compiler = compiler;
     return sdk;
@@ -158,6 +161,7 @@ static Sdk search(Vendor vendor)
     const Places *place = &places[vendor];
     const char *compiler = path_find_program(place->compiler);
     Sdk sdk = compiler ? sdk_of_compiler(vendor, compiler) : (Sdk){0};
+    compiler = sdk.compiler;
     for (size_t i = 0; !sdk.include && i < G_N_ELEMENTS(place->usual) && place->usual[i]; i++)
         sdk = sdk_under(vendor, place->usual[i]);
     if (!sdk.include)
