@@ -11,19 +11,33 @@ static Rule rule_for(const Crossing *crossing)
     return has_pair ? RULE_NOT_PAIRED : RULE_NOT_FOLLOWED;
 }
 
+static bool has_mismatch(const FileResult *file)
+{
+    FOR_EACH (const Finding, finding, file->findings)
+        if (finding_is_mismatch(finding))
+            return true;
+    return false;
+}
+
+/* A crossing that differs through a type is reported with that type, so any error of its file may be about it. */
 void account_report_gaps(FileResult *file)
 {
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Finding, finding, file->findings)
         FOR_EACH (char, key, finding->crossings)
             g_hash_table_add(settled, key);
+    bool fails = has_mismatch(file);
     FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
-        if (crossing->status >= CROSSING_MATCH)
+        if (crossing->status == CROSSING_MISMATCH ? fails : crossing->status == CROSSING_MATCH)
             g_hash_table_add(settled, (void *)crossing_key(crossing));
     for (unsigned i = 0, count = file->crossings->len; i < count; i++) {
         Crossing crossing = g_array_index(file->crossings, Crossing, i);
         if (!g_hash_table_add(settled, (void *)crossing_key(&crossing)))
             continue;
+        if (crossing.status == CROSSING_MISMATCH) {
+            crossing.status = CROSSING_UNCHECKED;
+            crossing.reason = "its two ends differ in a type that was not taken to cross";
+        }
         if (!crossing.reason)
             crossing.reason = "nothing settled it";
         file_add_gap(file, crossing, rule_for(&crossing), NULL);
@@ -37,20 +51,21 @@ typedef struct {
     bool has_error;    /* a mismatch that stands */
     bool has_gap;      /* a gap that stands */
     bool has_accepted; /* either, which the user has accepted */
-} Entry;
+    bool has_warning;  /* a difference that is harmless as the code stands */
+} AccountEntry;
 
 typedef struct {
     GPtrArray *entries;
     GHashTable *by_key;
 } Account;
 
-static Entry *enter(Account *account, FileResult *file, Crossing crossing)
+static AccountEntry *enter(Account *account, FileResult *file, Crossing crossing)
 {
     const char *key = crossing_key(&crossing);
-    Entry *entry = g_hash_table_lookup(account->by_key, key);
+    AccountEntry *entry = g_hash_table_lookup(account->by_key, key);
     if (!entry) {
-        entry = g_new(Entry, 1);
-        *entry = (Entry){.crossing = crossing, .file = file};
+        entry = g_new(AccountEntry, 1);
+        *entry = (AccountEntry){.crossing = crossing, .file = file};
         g_ptr_array_add(account->entries, entry);
         g_hash_table_insert(account->by_key, (void *)key, entry);
     } else if (crossing.status > entry->crossing.status) {
@@ -134,7 +149,7 @@ static void enter_file(Account *account, FileResult *file)
             enter_failure(account, file, side->file, side->reason);
 }
 
-static void weigh(Entry *entry, const Finding *finding)
+static void weigh(AccountEntry *entry, const Finding *finding)
 {
     bool is_gap = rules[finding->rule].is_gap, stands = finding->severity == SEVERITY_ERROR;
     entry->has_error |= stands && !is_gap;
@@ -161,11 +176,15 @@ static FileResult *listing_file(const Run *run, const Finding *finding)
 
 static void weigh_finding(Account *account, const Run *run, const Finding *finding)
 {
-    if (finding->severity != SEVERITY_ERROR && !finding->was_error)
+    if (finding->severity != SEVERITY_ERROR && !finding->was_error) {
+        FOR_EACH (const char, key, finding->crossings)
+            if (g_hash_table_contains(account->by_key, key))
+                ((AccountEntry *)g_hash_table_lookup(account->by_key, key))->has_warning = true;
         return;
+    }
     bool has_entry = false;
     FOR_EACH (const char, key, finding->crossings) {
-        Entry *entry = g_hash_table_lookup(account->by_key, key);
+        AccountEntry *entry = g_hash_table_lookup(account->by_key, key);
         if (entry)
             weigh(entry, finding);
         has_entry |= entry != NULL;
@@ -180,18 +199,18 @@ static void weigh_finding(Account *account, const Run *run, const Finding *findi
     }
 }
 
-/* The paths of the files in which a mismatch stands. */
-static GHashTable *files_with_errors(const Run *run)
+/* The paths of the files that have a mismatch which stands, or with `accepted` one that the user has accepted. */
+static GHashTable *files_with_mismatches(const Run *run, bool accepted)
 {
     GHashTable *paths = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Finding, finding, run->findings)
-        if (finding_is_mismatch(finding))
+        if (accepted ? finding->was_error && !rules[finding->rule].is_gap : finding_is_mismatch(finding))
             FOR_EACH (char, path, finding->files)
                 g_hash_table_add(paths, path);
     return paths;
 }
 
-static void settle(Entry *entry, GHashTable *failing)
+static void settle(AccountEntry *entry, GHashTable *failing, GHashTable *excused)
 {
     Crossing *crossing = &entry->crossing;
     if (entry->has_error)
@@ -200,9 +219,16 @@ static void settle(Entry *entry, GHashTable *failing)
         crossing->status = MIN(crossing->status, CROSSING_UNCHECKED);
         return;
     }
+    crossing->accepted = entry->has_accepted;
+    if (crossing->accepted || crossing->status != CROSSING_MISMATCH)
+        return;
     /* A type may differ only through one that it holds, and then stands or falls with the findings of its file. */
-    crossing->accepted = entry->has_accepted ||
-                         (crossing->status == CROSSING_MISMATCH && !g_hash_table_contains(failing, entry->file->path));
+    if (!entry->has_warning && g_hash_table_contains(failing, entry->file->path))
+        return;
+    if (!entry->has_warning && g_hash_table_contains(excused, entry->file->path))
+        crossing->accepted = true;
+    else
+        crossing->status = CROSSING_MATCH;
 }
 
 void account_close(Run *run)
@@ -214,9 +240,10 @@ void account_close(Run *run)
         enter_file(&account, file);
     FOR_EACH (const Finding, finding, run->findings)
         weigh_finding(&account, run, finding);
-    g_autoptr(GHashTable) failing = files_with_errors(run);
-    FOR_EACH (Entry, entry, entries) {
-        settle(entry, failing);
+    g_autoptr(GHashTable) failing = files_with_mismatches(run, false);
+    g_autoptr(GHashTable) excused = files_with_mismatches(run, true);
+    FOR_EACH (AccountEntry, entry, entries) {
+        settle(entry, failing, excused);
         g_array_append_val(entry->file->crossings, entry->crossing);
     }
 }

@@ -92,6 +92,18 @@ static void a_gap_outweighs_a_match_and_a_mismatch_both(void)
     assert_account(run, "0 matched, 1 mismatched, 1 unchecked, 0 accepted", VERDICT_MISMATCH);
 }
 
+static void a_difference_needs_a_finding_and_is_harmless_with_a_warning(void)
+{
+    Settings settings = plain_settings();
+    const char *path = write_file("unreported.c", "\n\n");
+    FileResult *file = file_result_new(path);
+    file_add_crossing(file, launch_at(path, 1, CROSSING_MISMATCH));
+    add_mismatch(file, launch_at(path, 2, CROSSING_MISMATCH));
+    ((Finding *)file->findings->pdata[0])->severity = SEVERITY_WARNING;
+    g_autoptr(Run) run = finish(&settings, file);
+    assert_account(run, "1 matched, 0 mismatched, 1 unchecked, 0 accepted", VERDICT_ERROR);
+}
+
 static void a_failed_side_and_a_gap_with_no_crossing_are_counted(void)
 {
     Settings settings = plain_settings();
@@ -222,6 +234,7 @@ int main(int argc, char **argv)
     folder = path_real(made);
     g_test_add_func("/account/unsettled", a_crossing_that_nothing_settles_fails_the_run);
     g_test_add_func("/account/weights", a_gap_outweighs_a_match_and_a_mismatch_both);
+    g_test_add_func("/account/differences", a_difference_needs_a_finding_and_is_harmless_with_a_warning);
     g_test_add_func("/account/failures", a_failed_side_and_a_gap_with_no_crossing_are_counted);
     g_test_add_func("/policy/accepted", a_comment_and_the_configuration_accept_a_crossing);
     g_test_add_func("/policy/baseline", an_entry_of_a_baseline_accepts_one_finding_in_its_function);
