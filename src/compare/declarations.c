@@ -176,8 +176,8 @@ static const char *noun_for(const Declared *defined)
     return nouns[defined->kind];
 }
 
-static void report(const PeerModels *peer, const Declared *declared, const Declared *defined,
-                   const DeclarationFault *fault)
+static Finding *report(const PeerModels *peer, const Declared *declared, const Declared *defined,
+                       const DeclarationFault *fault)
 {
     Finding *finding = report_mismatch(
         peer->between, (SidePair){SIDE_OF_PEER, SIDE_OF_DEVICE_SOURCE}, RULE_DECLARATION, &fault->mismatch,
@@ -194,6 +194,7 @@ static void report(const PeerModels *peer, const Declared *declared, const Decla
         finding->message =
             intern_format("%s; this works only while the upper half of a register is zero", finding->message);
     }
+    return finding;
 }
 
 static void compare_declared(FileResult *file, const PeerModels *peer, const Declared *declared,
@@ -223,7 +224,7 @@ static void compare_declared(FileResult *file, const PeerModels *peer, const Dec
     }
     file_add_crossing(file, crossing);
     if (fault.text && !is_reported_with_its_header(peer, &fault.mismatch))
-        report(peer, declared, defined, &fault);
+        finding_concerns(report(peer, declared, defined, &fault), &crossing);
 }
 
 /* Adds the project's structs that a model's kernels take, or point to, by their place and name. */
