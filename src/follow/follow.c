@@ -2,8 +2,11 @@
 
 /* Each round carries a handle through one more member or global. */
 enum { MOST_ROUNDS = 6 };
-/* Of the walk that begins at one function. It takes a few seconds. */
-enum { MOST_STEPS_IN_WALK = 5000000 };
+/* Of the walk that begins at one function, which then takes a few seconds. One that leads to no runtime is only read
+ * for what it stores, and gets less. */
+enum { MOST_STEPS = 5000000, MOST_MEGABYTES = 256, ASIDE_MOST_STEPS = 20000, ASIDE_MOST_MEGABYTES = 2 };
+/* What lasts for a whole program. */
+enum { MOST_LASTING_MEGABYTES = 768 };
 
 static void handle_free(void *data)
 {
@@ -14,14 +17,6 @@ static void handle_free(void *data)
     }
     g_array_unref(handle->definitions);
     g_free(handle);
-}
-
-static void function_free(void *data)
-{
-    Function *function = data;
-    g_ptr_array_unref(function->callers);
-    g_ptr_array_unref(function->sites);
-    g_free(function);
 }
 
 static void fact_free(void *data)
@@ -59,8 +54,9 @@ void followed_clear(Followed *followed)
 
 bool walker_is_exhausted(const Walker *walker)
 {
-    return arena_is_full(walker->arena) || arena_is_full(walker->lasting) ||
-           walker->steps - walker->first_step > MOST_STEPS_IN_WALK;
+    return arena_megabytes(walker->arena) > (walker->is_aside ? ASIDE_MOST_MEGABYTES : MOST_MEGABYTES) ||
+           walker->steps - walker->first_step > (walker->is_aside ? ASIDE_MOST_STEPS : MOST_STEPS) ||
+           arena_megabytes(walker->lasting) > MOST_LASTING_MEGABYTES;
 }
 
 unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b)
@@ -80,86 +76,6 @@ static GHashTable *table_of_lists(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
-static void add_under(GHashTable *table, const char *key, const void *item)
-{
-    if (!g_hash_table_contains(table, key))
-        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(table, key), (void *)item);
-}
-
-/* A header's function or variable is in the flow of each source that includes it, and is taken once. */
-static void index_source(Walker *walker, const HostSource *source, GPtrArray *functions, GHashTable *defined)
-{
-    FOR_EACH (const Node, node, source->flow->top->children) {
-        if (node->kind != NODE_FUNCTION && node->kind != NODE_DECLARE)
-            continue;
-        const char *key = node->kind == NODE_FUNCTION ? node->key : node_child(node, 0)->key;
-        if (!g_hash_table_add(defined, (void *)intern_format("%s %s", key, node->location.file)))
-            continue;
-        if (node->kind == NODE_DECLARE) {
-            add_under(walker->variables, key, source);
-            bool is_only = !g_hash_table_contains(walker->bounds, key) && node_last(node)->kind == NODE_NUMBER;
-            g_hash_table_insert(walker->bounds, (void *)key, is_only ? node_last(node) : NULL);
-            continue;
-        }
-        Function *function = g_new(Function, 1);
-        *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
-        walker->has_main |= node->text == intern("main");
-        g_ptr_array_add(functions, function);
-        add_under(walker->functions, key, function);
-    }
-}
-
-static bool is_crossing(const Walker *walker, const Node *node)
-{
-    const RuntimeFunction *function = kernel_function(walker, node->text);
-    return runtime_function_crosses(node->text) || (function && function->crosses);
-}
-
-static bool is_part_of_program(const Node *node)
-{
-    return node->kind == NODE_TEXT && strpbrk(node->text, "#(D") &&
-           text_matches(node->text, "#\\s*define\\s|(\\A|\\s)-D|(kernel|__global__)\\s+void\\s");
-}
-
-static void scan_function(Walker *walker, Function *function, const Node *node)
-{
-    function->size++;
-    bool runtime = is_runtime_call(walker, node);
-    Function *callee = node->kind == NODE_CALL || node->kind == NODE_CALLABLE
-                           ? function_find(walker, node->key, function->source)
-                           : NULL;
-    if (node->kind == NODE_COMMENT || (runtime ? is_crossing(walker, node) : callee && node->kind == NODE_CALL))
-        g_ptr_array_add(function->sites, (void *)node);
-    if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL || is_part_of_program(node) ||
-        (node->traits & TRAIT_KERNEL_HANDLE) || (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
-        function->matters = true;
-    bool may_change = node->kind == NODE_ASSIGN || node->kind == NODE_STEP || node->kind == NODE_ADDRESS;
-    if (may_change && node_child(node, 0)->kind == NODE_GLOBAL)
-        g_hash_table_insert(walker->bounds, (void *)node_child(node, 0)->key, NULL);
-    if (callee && callee != function)
-        g_ptr_array_add(callee->callers, function);
-    FOR_EACH (const Node, child, node->children)
-        scan_function(walker, function, child);
-}
-
-static void link_functions(Walker *walker, const GPtrArray *functions)
-{
-    g_autoptr(GPtrArray) mattering = g_ptr_array_new();
-    FOR_EACH (Function, function, functions) {
-        scan_function(walker, function, function->node);
-        if (function->matters)
-            g_ptr_array_add(mattering, function);
-    }
-    FOR_EACH (const Function, function, mattering) {
-        FOR_EACH (Function, caller, function->callers) {
-            if (!caller->matters)
-                g_ptr_array_add(mattering, caller);
-            caller->matters = true;
-        }
-    }
-}
-
 static void enter_source(Walker *walker, const HostSource *source)
 {
     Frame frame = {.source = source, .place = place_get(walker->lasting, walker->globals, PLACE_SCOPE, source, 0)};
@@ -168,6 +84,7 @@ static void enter_source(Walker *walker, const HostSource *source)
     g_hash_table_remove_all(walker->recalled);
     arena_empty(walker->arena);
     walker->first_step = walker->steps;
+    walker->is_aside = false;
 }
 
 /* The number in a variable that is not constant is only its first. */
@@ -205,9 +122,11 @@ static bool has_unvisited_site(const Walker *walker, const Function *function)
 static void walk_alone(Walker *walker, Function *function)
 {
     enter_source(walker, function->source);
-    if (!function->was_cut_short)
-        walk_function(walker, function);
-    function->was_cut_short |= walker_is_exhausted(walker);
+    walker->is_aside = !function->matters;
+    if (function->was_cut_short || (!function->matters && !function->stores_for_others))
+        return;
+    walk_function(walker, function);
+    function->was_cut_short = function->matters && walker_is_exhausted(walker);
 }
 
 static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray *functions)
@@ -325,8 +244,6 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) recalled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(function_free);
     Walker walker = {.arena = arena,
                      .lasting = lasting,
                      .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
@@ -344,10 +261,8 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .escaped = escaped,
                      .calls = calls,
                      .visited = visited};
-    FOR_EACH (const HostSource, source, sources)
-        index_source(&walker, source, functions, defined);
-    link_functions(&walker, functions);
-    for (bool settled = false; !settled && walker.round < MOST_ROUNDS && !arena_is_full(lasting);) {
+    g_autoptr(GPtrArray) functions = functions_index(&walker, sources);
+    for (bool settled = false; !settled && walker.round < MOST_ROUNDS;) {
         walker.current = stores_new();
         walk_round(&walker, sources, functions);
         settled = stores_equal(&walker.earlier, &walker.current) &&

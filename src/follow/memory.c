@@ -162,6 +162,8 @@ static const Value *recall(Walker *walker, Place *place)
         g_hash_table_insert(walker->recalled, place,
                             (void *)unless_too_many(walker, stored_earlier(walker, place), place));
     const Value *found = g_hash_table_lookup(walker->recalled, place), *result = NULL;
+    if (found && found->frame == walker->frame && found->is_recalled)
+        return found;
     FOR_EACH_ALTERNATIVE (one, found) {
         Value recalled = *one;
         recalled.is_doubtful |= found->next != NULL;
@@ -170,6 +172,7 @@ static const Value *recall(Walker *walker, Place *place)
             recalled.place = place;
         result = value_add(walker->arena, recalled, result);
     }
+    g_hash_table_insert(walker->recalled, place, (void *)result);
     return result;
 }
 
@@ -232,10 +235,13 @@ static const Value *find_in_original(Walker *walker, const Cell *cells, Place *p
     if (!is_part(place) || copies == MOST_COPIES)
         return NULL;
     const Value *found = NULL;
-    FOR_EACH_ALTERNATIVE (whole, find(walker, cells, place->parent, copies)) {
+    const Value *wholes = find(walker, cells, place->parent, copies);
+    /* Each of several originals may have several of its own, so the search ends with them. */
+    unsigned next = wholes && wholes->next ? MOST_COPIES : copies + 1;
+    FOR_EACH_ALTERNATIVE (whole, wholes) {
         if (whole->kind != VALUE_UNKNOWN || !whole->place || whole->place == place->parent)
             continue;
-        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->lasting, whole->place, place), copies + 1)) {
+        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->lasting, whole->place, place), next)) {
             Value part = *one;
             part.guard = guard_join(walker->arena, part.guard, whole->guard, NULL);
             part.is_doubtful |= whole->is_doubtful;

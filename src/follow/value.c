@@ -4,7 +4,7 @@
 enum { MOST_ALTERNATIVES = 512 };
 /* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
 enum { MOST_CONDITIONS = 24, MOST_JOINED = 6 };
-enum { BLOCK_SIZE = 1 << 20, MOST_BLOCKS = 384 };
+enum { BLOCK_SIZE = 1 << 20 };
 
 struct Arena {
     GPtrArray *blocks;
@@ -58,9 +58,9 @@ void arena_empty(Arena *arena)
     arena->used = 0;
 }
 
-bool arena_is_full(const Arena *arena)
+unsigned arena_megabytes(const Arena *arena)
 {
-    return arena->blocks->len > MOST_BLOCKS;
+    return arena->blocks->len;
 }
 
 Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, int64_t index)

@@ -12,8 +12,7 @@ void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 /* For one that holds no places. */
 void arena_empty(Arena *arena);
-/* It still gives memory then, but the walk should end. */
-bool arena_is_full(const Arena *arena);
+unsigned arena_megabytes(const Arena *arena);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 typedef enum {

@@ -22,12 +22,13 @@ typedef struct {
 typedef struct {
     const Node *node;
     const HostSource *source;
-    GPtrArray *callers; /* Function */
-    GPtrArray *sites;   /* Node: its crossings, launch comments and calls of the project's functions */
-    bool matters;       /* it leads to a call of a runtime */
-    unsigned size;      /* in nodes */
-    unsigned steps;     /* that were spent in it in this round */
-    unsigned round;     /* in which it was last walked */
+    GPtrArray *callers;     /* Function */
+    GPtrArray *sites;       /* Node: its crossings, launch comments and calls of the project's functions */
+    bool matters;           /* it leads to a call of a runtime */
+    bool stores_for_others; /* it leads to a store in a member or a global that a function which matters names */
+    unsigned size;          /* in nodes */
+    unsigned steps;         /* that were spent in it in this round */
+    unsigned round;         /* in which it was last walked */
     bool is_wrapper;
     bool was_cut_short;   /* a limit ended the walk that began at it */
     bool was_passed_over; /* by some caller in this round */
@@ -81,6 +82,7 @@ typedef struct {
     unsigned useful_step;     /* the last at which there was progress, or at which the outermost loop began */
     unsigned useful_progress; /* what `progress` was then */
     unsigned first_step;      /* of the walk at hand */
+    bool is_aside;            /* the walk at hand began at a function that leads to no runtime */
     bool revisiting;          /* the walk takes every branch, to reach the crossings that constants kept it from */
     bool counts_turns;        /* the walk is in a loop's condition */
     bool has_main;
@@ -102,6 +104,12 @@ typedef struct {
 /* Whether the walk at hand has met a limit on time or memory. */
 bool walker_is_exhausted(const Walker *walker);
 unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b);
+
+/* functions.c */
+/* Function */
+GPtrArray *functions_index(Walker *walker, const GPtrArray *sources);
+/* Whether a call must end in a verdict. */
+bool is_crossing(const Walker *walker, const Node *node);
 
 /* memory.c */
 Stores stores_new(void);

@@ -417,8 +417,9 @@ bool crossings_follow_project(Planner *planner, const GArray *targets, const cha
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     Scope scope = {planner, folder, edited, hosts, devices};
     g_autoptr(GPtrArray) callers = choose_callers(&scope, targets);
-    if (!callers->len)
-        return false;
+    /* A plan is to take seconds, and parsing the callers is most of some runs. */
+    if (!callers->len || planner->settings->task == TASK_PLAN)
+        return callers->len > 0;
     FOR_EACH_VALUE (const Target, target, targets)
         if (target->device)
             g_hash_table_add(crossings->targets, (void *)target->device->file);

@@ -306,6 +306,33 @@ static bool packs_bytes(CXCursor target)
            !points_to_bytes(clang_getCursorType(pointer));
 }
 
+static bool is_floating(CXCursor expression)
+{
+    enum CXTypeKind kind = canonical_type_of(expression).kind;
+    return kind == CXType_Float || kind == CXType_Double;
+}
+
+static void add_effects(Node *effects, Node *node)
+{
+    bool is_pure = node->kind == NODE_UNKNOWN || node->kind == NODE_OPERATOR || node->kind == NODE_DEREF ||
+                   node->kind == NODE_MEMBER || node->kind == NODE_DECAY || !node_count(node);
+    if (!is_pure || node->kind == NODE_CALL) {
+        node_add(effects, node);
+        return;
+    }
+    FOR_EACH (Node, child, node->children)
+        add_effects(effects, child);
+}
+
+/* Most of a program is arithmetic on reals, whose values decide nothing here. Only its calls and counters are kept. */
+static Node *without_reals(Translator *translator, Node *left, Node *right)
+{
+    Node *effects = new_node(translator, NODE_UNKNOWN);
+    add_effects(effects, left);
+    add_effects(effects, right);
+    return effects;
+}
+
 static Node *translate_binary(Translator *translator, CXCursor expression, const GArray *operands)
 {
     enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(expression);
@@ -314,6 +341,9 @@ static Node *translate_binary(Translator *translator, CXCursor expression, const
     Node *left = translate_expression(translator, target), *right = translate_expression(translator, value);
     if (kind == CXBinaryOperator_Comma)
         return node_add(wrap(translator, NODE_BLOCK, left), right);
+    bool fills_array = kind == CXBinaryOperator_Assign && left->kind == NODE_DEREF;
+    if (is_floating(target) && !fills_array)
+        return without_reals(translator, left, right);
     if (kind < CXBinaryOperator_Assign)
         return node_add(operator_node(translator, name, left), right);
     if (kind == CXBinaryOperator_Assign && packs_bytes(target))
