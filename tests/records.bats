@@ -179,7 +179,7 @@ END
 
 @test "a file with nothing to compare is never a plain pass" {
     echo 'int f(void);' >empty.h
-    check_json 0 "${QUICK[@]}" empty.h
+    check_json 2 "${QUICK[@]}" empty.h
     finds nothing-checked
     printf '%s\nstruct A { int a; };\n#else\nstruct B { int b; };\n#endif\n' "$DEVICE" >apart.h
     check_json 2 "${QUICK[@]}" apart.h
