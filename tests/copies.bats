@@ -55,6 +55,22 @@ H
     finds_lines copy 4
 }
 
+@test "a copy is found in a file that a source only includes, and in a source that is only given the address" {
+    git init -q .
+    printf '%s\n' '__constant__ float gain, damping, spring;' \
+        'void set_gain(double x) { cudaMemcpyToSymbol(gain, &x, sizeof gain); }' >part.cuh
+    echo '#include "part.cuh"' >a.cu
+    printf '%s\n' '#include <cuda.h>' 'extern CUdeviceptr spring_at;' 'void put(CUdeviceptr, const void *, size_t);' >put.h
+    printf '%s\n' '#include "put.h"' 'CUdeviceptr spring_at;' 'void start(CUmodule module, double x) { CUdeviceptr at;' \
+        'cuModuleGetGlobal(&at, 0, module, "damping"); put(at, &x, 4);' \
+        'cuModuleGetGlobal(&spring_at, 0, module, "spring"); }' >start.cpp
+    printf '%s\n' '#include "put.h"' 'void step(double x) { cuMemcpyHtoD(spring_at, &x, 4); }' \
+        'void put(CUdeviceptr to, const void *from, size_t size) { cuMemcpyHtoD(to, from, size); }' >put.cpp
+    check_json 1 --sides host,cuda-host,nvptx --builtin-headers
+    reports '[.findings[] | select(.severity == "error") | [.rule, .type]] | sort' \
+        '[["copy","damping"],["copy","gain"],["copy","spring"]]'
+}
+
 @test "a plain copy is compared if both of its pointers have types, and is no crossing otherwise" {
     cat >a.cu <<'H'
 __global__ void run(float *data) {}

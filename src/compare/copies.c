@@ -107,7 +107,7 @@ static CopyFault number_fault(const Copy *copy, const Type *variable, uint64_t o
     BytesVerdict verdict = byte_walk_type(walk, &copied, offset, USED_WHOLE);
     uint64_t byte = verdict.walked.start / 8 - offset;
     if (verdict.outcome == BYTES_TOO_MANY)
-        return (CopyFault){.problem = "its two ends have too many members to compare by their bytes"};
+        return (CopyFault){.problem.reason = "its two ends have too many members to compare by their bytes"};
     if (verdict.outcome == BYTES_AGREE || byte >= length)
         return (CopyFault){0};
     const char *where = byte ? intern_format("at byte %" PRIu64 ", ", byte) : "";
@@ -141,7 +141,8 @@ CopyFault copy_find_fault(const Copy *copy, const Type *variable, const char *ho
     CopyFault fault = {.text = size_fault(copy, variable)};
     const Type *element = copy->value ? type_element(copy->value) : NULL;
     if (!fault.text && !element && !copy->may_run_on && type_element(variable)->size > 1)
-        fault.problem = "what the host's pointer points to is not known";
+        fault.problem = (Problem){"what the host's pointer points to is not known",
+                                  .help = "give the pointer its type, in its declaration or by a cast at the copy"};
     if (fault.text || !element || !element->size)
         return fault;
     /* An offset that is not known falls on some element of an array. In a struct it may mean any member. */

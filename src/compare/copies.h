@@ -2,12 +2,12 @@
 #pragma once
 
 #include "compare/mismatch.h"
-#include "model/copy.h"
+#include "model/call.h"
 
 typedef struct {
-    const char *text;    /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */
-    Mismatch mismatch;   /* of two types that are meant as one, if that is the fault */
-    const char *problem; /* why it could not be judged, or NULL */
+    const char *text;  /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */
+    Mismatch mismatch; /* of two types that are meant as one, if that is the fault */
+    Problem problem;   /* why it could not be judged */
 } CopyFault;
 
 /* `variable` is the device's type. The names are those of the sides. */

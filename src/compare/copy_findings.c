@@ -4,8 +4,6 @@
 #include "compare/copies.h"
 #include "compare/peers.h"
 
-#define COPY_HELP "give the copy, or the function that wraps it, the variable itself and a pointer that has its type"
-
 /* `crossing` has its place, and its variable if there is one. */
 static Finding *report(FileResult *file, SidePair pair, const Crossing *crossing, const Copy *copy, Rule rule,
                        const Mismatch *mismatch, const char *message)
@@ -35,12 +33,12 @@ static void check_copyable(FileResult *file, Crossing crossing, const Copy *copy
 /* Which of several definitions a module holds is not known, so one that fits will do. */
 static CopyFault fault_of(const Attempt *attempt, const Definition **definition)
 {
-    CopyFault fault = {.problem = attempt->problem.reason};
-    if (!attempt->handle && !fault.problem)
-        fault.problem = "its device variable is chosen at run time, or by a caller that was not found";
-    if (fault.problem)
-        return fault;
-    fault.problem = problem_text(attempt->handle->problem);
+    if (attempt->problem.reason)
+        return (CopyFault){.problem = attempt->problem};
+    if (!attempt->handle)
+        return (CopyFault){.problem = {"its device variable is chosen at run time, or by a caller that was not found",
+                                       .help = "give the copy, or the function that wraps it, the variable itself"}};
+    CopyFault fault = {.problem = attempt->handle->problem};
     FOR_EACH_VALUE (const Definition, candidate, attempt->handle->definitions) {
         if (*definition && !fault.text)
             break;
@@ -48,7 +46,8 @@ static CopyFault fault_of(const Attempt *attempt, const Definition **definition)
         fault = copy_find_fault(attempt->copy, candidate->kernel->type, attempt->side, candidate->side);
     }
     if (fault.text && !attempt->copy->is_certain)
-        return (CopyFault){.problem = "several variables and values reach it, and not all of them fit each other"};
+        return (CopyFault){.problem = {"several variables and values reach it, and not all of them fit each other",
+                                       .help = "write one copy for each variable"}};
     return fault;
 }
 
@@ -60,12 +59,14 @@ static void compare_attempt(FileResult *file, const Call *call, const Attempt *a
                          .status = fault.text ? CROSSING_MISMATCH : CROSSING_MATCH,
                          .location = call->location,
                          .variable = attempt->handle ? attempt->handle->name : NULL,
-                         .reason = intern(fault.problem)};
+                         .reason = fault.problem.reason};
     if (!selection_takes(selection, crossing.variable ? crossing.variable : call->function, fault.mismatch.host_type))
         return;
-    if (fault.problem) {
+    if (fault.problem.reason) {
         crossing.status = CROSSING_NOT_FOLLOWED;
-        Finding *gap = file_add_gap(file, crossing, RULE_NOT_FOLLOWED, attempt->problem.reason ? NULL : COPY_HELP);
+        Finding *gap = file_add_gap(file, crossing, RULE_NOT_FOLLOWED, fault.problem.help);
+        gap->message =
+            intern_format("%s was not checked: %s", crossing_describe(&crossing), problem_text(fault.problem));
         gap->name = crossing.variable;
         gap->member = attempt->copy ? attempt->copy->value_name : NULL;
         return;

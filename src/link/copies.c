@@ -22,3 +22,18 @@ void copies_add_calls(const Followed *followed)
         attempt->handle = copy && copy->variable->name ? copy->variable : NULL;
     }
 }
+
+bool copies_are_lacking(const Followed *followed)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Fact, fact, followed->facts)
+        if (fact->api == API_COPIES && fact->data)
+            g_hash_table_add(used, ((const Copy *)fact->data)->variable);
+    FOR_EACH (const Call, call, followed->calls)
+        FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
+            g_hash_table_add(used, attempt->handle);
+    FOR_EACH (const Handle, handle, followed->handles)
+        if (handle->is_variable && handle->name && !g_hash_table_contains(used, handle))
+            return true;
+    return false;
+}
