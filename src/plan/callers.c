@@ -1,6 +1,7 @@
 #include "plan/callers.h"
 
 #include "base/path.h"
+#include "link/copies.h"
 #include "model/call.h"
 #include "project/kernels.h"
 #include "text/outline.h"
@@ -142,6 +143,15 @@ static bool calls_directly(GHashTable *direct, const char *file)
     return g_hash_table_lookup(direct, file) != NULL;
 }
 
+/* What an included file defines for the linker is its includer's, though that may never name it. */
+static bool defines_linked_function(const char *file)
+{
+    FOR_EACH_VALUE (const Mention, mention, outline_mentions(file))
+        if (mention->kind == MENTION_DEFINES && *mention->end == '{')
+            return true;
+    return false;
+}
+
 static bool calls_through_header(GHashTable *direct, GHashTable *known, const Compilation *source)
 {
     const GPtrArray *files = compilation_reach(source)->files;
@@ -151,6 +161,10 @@ static bool calls_through_header(GHashTable *direct, GHashTable *known, const Co
             g_ptr_array_add(headers, file);
     if (!headers->len)
         return false;
+    FOR_EACH (const char, header, headers)
+        if (compilation_is_for_device(source) && runtime_is_called_in(header, API_COPIES) &&
+            defines_linked_function(header))
+            return true;
     /* Many sources reach the same few of those headers. */
     const char *identity = strings_join(headers, "\n");
     GHashTable *names = g_hash_table_lookup(known, identity);
@@ -291,8 +305,10 @@ void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrAr
         FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
             lacks_name |= !attempt->handle && !call->is_guess;
     g_autoptr(GHashTable) naming = lacks_name ? hosts_naming_kernels(planner) : g_hash_table_new(NULL, NULL);
+    bool lacks_copy = copies_are_lacking(followed);
     FOR_EACH (Compilation, source, sources)
-        if ((g_hash_table_contains(naming, source) || defines_any(source, followed->lacking)) &&
+        if ((g_hash_table_contains(naming, source) || defines_any(source, followed->lacking) ||
+             (lacks_copy && runtime_is_called_in(source->file, API_COPIES))) &&
             !has_file(callers, source->file) && is_related_to_any(source, program))
             g_ptr_array_add(callers, source);
 }
