@@ -121,7 +121,7 @@ struct alignas(16) Last { int i; };
 struct Fatal : First, Middle, Last { float f; };
 struct Fine { int a; };
 H
-    check_json 0 -std=c++20 --sides host,nvcc,amdgcn --generated never a.h
+    check_json 2 -std=c++20 --sides host,nvcc,amdgcn --generated never a.h
     reports '[.findings[] | select(.severity != "note") | [.rule, .type]]' '[["partly-checked","Fatal"]]'
 }
 

@@ -152,18 +152,18 @@ H
     says "from another build of LLVM"
 }
 
-@test "clang's CUDA pair carries a file in which nvcc refuses only a body, and nothing else that nvcc refuses" {
+@test "a body that nvcc refuses costs nothing, and any other error stands" {
     need_nvcc
     printf '#include <vector_types.h>\nstruct A { int a; };\ninline void wait() {\n    __syncthreads();\n}\n' >a.h
     check 0 a.h
-    says "nvcc-host, nvcc skipped: nvcc refuses the body of a function, so clang's CUDA pair carries the check"
+    says "1 of 1 crossing matches"
     printf '#ifdef __NVCC__\nstruct B { Unknown b; };\n#endif\n' >>a.h
     check 2 a.h
 }
 
 @test "the architectures are the build's, and a guess is said" {
     need_nvcc
-    printf '__global__ void k(int n) {}\n' >k.cu
+    printf '__global__ void k(int n) {}\n#define ARCHITECTURE __CUDA_ARCH__\n' >k.cu
     database "nvcc -arch=all-major"
     check 0 --plan
     for number in $(nvcc --list-gpu-arch | sed -n 's/compute_\(.*0\)$/\1/p'); do says "nvcc:sm_$number"; done
