@@ -9,7 +9,7 @@
 /* The limit before CUDA 12.1 and Volta, and the limit since. */
 enum { OLD_PARAMETER_LIMIT = 4096, PARAMETER_LIMIT = 32764 };
 
-enum { MOST_NAMED_INSTANCES = 3 };
+enum { MOST_NAMED_INSTANCES = 3, LONGEST_NAME = 120 };
 
 typedef struct {
     Comparison *comparison;
@@ -151,9 +151,17 @@ static bool means_another_lambda(const PassPair *context, const Type *host, cons
     return true;
 }
 
+/* The name of a library's instance may run to a thousand characters, which would bury the message. */
+static const char *readable_name(const char *kernel)
+{
+    if (strlen(kernel) <= LONGEST_NAME || !strchr(kernel, '<'))
+        return kernel;
+    return intern_format("%s<...>", name_last_word(kernel));
+}
+
 static void compare_parameters(const PassPair *context, const Type *host, const Type *device)
 {
-    const char *name = context->subject->name;
+    const char *name = readable_name(context->subject->name);
     if (type_member_count(host) != type_member_count(device)) {
         Finding *finding = report(context, RULE_KERNEL_PARAMETER, NULL, NULL,
                                   intern_format("kernel '%s' has %u parameter%s on %s, %u on %s", name,
