@@ -7,6 +7,8 @@ static void add_file(Names *names, const char *file)
     const Source *source = source_get(file);
     if (source && strstr(source->code, "pack") && text_matches(source->code, "ragma[\\s(\"]+pack\\b"))
         strings_add(names->packing, file, NULL);
+    if (source && strstr(source->code, "virtual"))
+        g_hash_table_add(names->virtuals, (void *)file);
     g_autoptr(GArray) comments = pair_comments_in(file);
     g_array_append_vals(names->pair_comments, comments->data, comments->len);
     FOR_EACH_VALUE (const Mention, mention, outline_mentions(file)) {
@@ -35,6 +37,7 @@ Names *names_new(const Project *project)
     *names = (Names){.mentions = g_hash_table_new(NULL, NULL),
                      .readers = g_hash_table_new(NULL, NULL),
                      .packing = g_ptr_array_new(),
+                     .virtuals = g_hash_table_new(NULL, NULL),
                      .pair_comments = g_array_new(false, false, sizeof(PairComment))};
     add_sources(names, project->devices);
     add_sources(names, project->hosts);

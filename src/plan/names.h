@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *readers;   /* a file -> the sources (Compilation) that may include it */
     GPtrArray *packing;    /* the files that have a #pragma pack */
     GArray *pair_comments; /* PairComment */
+    GHashTable *virtuals;  /* the set of those that have the word `virtual` */
 } Names;
 
 Names *names_new(const Project *project);

@@ -230,19 +230,28 @@ static bool names_declaration(const Compilation *source, const char *file)
     return false;
 }
 
+static bool may_upload_virtual(Links *all, const Compilation *source)
+{
+    const GPtrArray *files = compilation_reach(source)->files;
+    bool has_virtual = false;
+    FOR_EACH (const char, file, files)
+        has_virtual =
+            has_virtual || (g_hash_table_contains(all->names->virtuals, file) && names_declaration(source, file));
+    if (!has_virtual)
+        return false;
+    FOR_EACH (const char, file, files)
+        if (file_copies(all, file) && (file == source->file || names_declaration(source, file)))
+            return true;
+    return false;
+}
+
 /* A plain host may upload an object that has virtual functions. One device source reports that. */
 static void link_virtual_copies(Links *all, const Compilation *source)
 {
-    if (compilation_is_for_device(source) || !source_may_copy(all, source))
+    if (compilation_is_for_device(source) || !may_upload_virtual(all, source))
         return;
-    bool copies = file_copies(all, source->file), has_virtual = false;
-    FOR_EACH (const char, file, compilation_reach(source)->files) {
-        copies = copies || (file_copies(all, file) && names_declaration(source, file));
-        has_virtual = has_virtual || (g_hash_table_contains(outline_get(file)->words, intern("virtual")) &&
-                                      names_declaration(source, file));
-    }
     g_autoptr(GPtrArray) nearest = nearest_to(source, all->planner->project->devices);
-    if (copies && has_virtual && nearest->len && !are_two_programs(all, source, nearest->pdata[0]))
+    if (nearest->len && !are_two_programs(all, source, nearest->pdata[0]))
         link_between(all, source, nearest->pdata[0])->is_nearest = true;
 }
 
