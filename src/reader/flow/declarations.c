@@ -28,10 +28,14 @@ const Type *valid_layout(Translator *translator, CXType type)
 }
 
 /* OpenCL's C++ bindings are a library even where a project keeps a copy of them. */
-static bool is_opencl_bindings(const char *path)
+static bool is_of_opencl_bindings(CXCursor declaration, const char *path)
 {
-    return g_str_has_suffix(path, "/cl.hpp") || g_str_has_suffix(path, "/cl2.hpp") ||
-           g_str_has_suffix(path, "/opencl.hpp");
+    if (!g_str_has_suffix(path, "/cl.hpp") && !g_str_has_suffix(path, "/cl2.hpp") &&
+        !g_str_has_suffix(path, "/opencl.hpp"))
+        return false;
+    while (clang_isDeclaration(clang_getCursorSemanticParent(declaration).kind))
+        declaration = clang_getCursorSemanticParent(declaration);
+    return declaration.kind == CXCursor_Namespace && g_str_equal(cursor_name(declaration), "cl");
 }
 
 static bool is_projects(Translator *translator, CXCursor declaration)
@@ -40,7 +44,7 @@ static bool is_projects(Translator *translator, CXCursor declaration)
     /* The text of a kernel in a string is in the generated source itself. */
     if (location.file == translator->own_file)
         return true;
-    return !location.system && !is_opencl_bindings(location.file);
+    return !location.system && !is_of_opencl_bindings(declaration, location.file);
 }
 
 static bool is_kernel(CXCursor function)
