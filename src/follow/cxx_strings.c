@@ -13,15 +13,18 @@ static const char *constant_text(Walker *walker, const Value *value)
 static const Value *text_given(Walker *walker, const Invoked *call, int number)
 {
     const Node *argument = node_child(call->node, (unsigned)number - 1);
-    if (argument && argument->kind == NODE_NUMBER)
-        return text_value(walker, (char[]){(char)argument->number, 0});
-    return given(call, number);
+    const Value *value = given(call, number);
+    if (!argument || !(argument->traits & TRAIT_CHARACTER))
+        return value;
+    bool is_known = value_is_one(value, VALUE_NUMBER) &&
+                    (g_ascii_isprint(value->number) || g_ascii_isspace(value->number) || !value->number);
+    return text_value(walker, is_known ? (char[]){(char)value->number, 0} : HOLE);
 }
 
 static const Value *with_text(Walker *walker, const Value *one, const char *text)
 {
     Value changed = *one;
-    changed.text = intern(text);
+    changed.text = text;
     return one_value(walker, changed);
 }
 
@@ -39,10 +42,14 @@ static const Value *replace(Walker *walker, const Value *texts, const char *old,
         }
         /* The first may be in a choice that is not taken. */
         int pieces = most && !strstr(one->text, CHOICE_START) ? (int)most + 1 : 0;
-        g_auto(GStrv) parts = g_strsplit(one->text + start, old, pieces);
-        g_autofree char *end = g_strjoinv(added, parts);
-        results = value_union(walker->arena,
-                              with_text(walker, one, intern_format("%.*s%s", (int)start, one->text, end)), results);
+        const char **text =
+            text_memo(walker, intern_format("replace %zu %d %p", start, pieces, (const void *)old), one->text, added);
+        if (!*text) {
+            g_auto(GStrv) parts = g_strsplit(one->text + start, old, pieces);
+            g_autofree char *end = g_strjoinv(added, parts);
+            *text = intern_format("%.*s%s", (int)start, one->text, end);
+        }
+        results = value_union(walker->arena, with_text(walker, one, *text), results);
     }
     return results;
 }
@@ -101,16 +108,16 @@ static const Value *substring(Walker *walker, const Invoked *call, const Value *
         (size_t)start->number > strlen(text->text))
         return NULL;
     g_autofree char *part = g_strndup(text->text + start->number, MIN((size_t)length->number, strlen(text->text)));
-    return with_text(walker, text, part);
+    return with_text(walker, text, intern(part));
 }
 
 /* The string after a method that changes it; NULL for any other. */
 static const Value *changed_by(Walker *walker, const Invoked *call, const Value *text)
 {
     const Node *node = call->node;
-    if (call_is_named(node, "operator<<"))
-        return text_append(walker, text, given(call, 2));
-    if (call_is_named(node, "operator+= append push_back"))
+    if (call_is_named(node, "operator<<") && node_child(node, 1)->kind == NODE_CALLABLE)
+        return text_append(walker, text, text_value(walker, node_child(node, 1)->text == intern("endl") ? "\n" : ""));
+    if (call_is_named(node, "operator<< operator+= append push_back"))
         return text_append(walker, text, text_given(walker, call, 2));
     if (call_is_named(node, "clear"))
         return text_value(walker, "");

@@ -9,7 +9,9 @@
 #define ANY_FILE "([\\w./+-]*\\w\\.\\w+)\\z"
 #define OPTIONS "build options"
 
-enum { MOST_HEADERS = 256, MOST_BUILDS_APART = 4 };
+enum { MOST_HEADERS = 256 };
+/* More texts or options than this become choices in one, as each would make a handle of its own. */
+enum { MOST_APART = 2 };
 
 const Program *program_get(Walker *walker, Program program)
 {
@@ -142,6 +144,7 @@ const Value *create_program(Walker *walker, const Invoked *call, const RuntimeFu
     if (!texts && is_constructor && call->values->len < 3)
         return call->values->len ? given(call, 1) : number_value(walker, 0);
     note_lacking(walker, texts);
+    texts = texts_fold(walker, texts, MOST_APART);
     Value made = new_unknown(walker, call->node);
     FOR_EACH_ALTERNATIVE (text, texts ? texts : one_value(walker, made)) {
         if (value_is_null(text) && texts->next)
@@ -175,7 +178,7 @@ void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *f
         note_wrappers(walker, one->frame);
         options = value_add(walker->arena, text, options);
     }
-    options = texts_fold(walker, options, MOST_BUILDS_APART);
+    options = texts_fold(walker, options, MOST_APART);
     const Value *programs = handle_given(walker, call, function->handle);
     FOR_EACH_ALTERNATIVE (program, programs)
         if (program->place)
@@ -191,7 +194,7 @@ const Value *programs_as_built(Walker *walker, const Value *programs)
         const Value *options = one->place ? memory_find(walker, options_of(walker, one)->place) : NULL;
         if (!value_has(options, VALUE_TEXT))
             results = value_add(walker->arena, *one, results);
-        FOR_EACH_ALTERNATIVE (text, texts_fold(walker, options, MOST_BUILDS_APART)) {
+        FOR_EACH_ALTERNATIVE (text, texts_fold(walker, options, MOST_APART)) {
             if (text->kind != VALUE_TEXT || guards_conflict(text->guard, one->guard))
                 continue;
             Program program = one->program ? *one->program : (Program){.source = walker->frame->source->file};

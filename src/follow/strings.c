@@ -8,6 +8,15 @@
 /* A few versions of a program stay apart, each with the conditions that chose it. More become choices in one text. */
 enum { MOST_NAMES = 64, MOST_VERSIONS = 4, MOST_CHOICES = 128, MOST_STRINGS = 256, LONGEST_TEXT = 1 << 22 };
 
+const char **text_memo(Walker *walker, const char *work, const char *a, const char *b)
+{
+    const char *identity = intern_format("%s %p %p", work, (const void *)a, (const void *)b);
+    if (!g_hash_table_contains(walker->made, identity))
+        g_hash_table_insert(walker->made, (void *)identity,
+                            arena_copy(walker->lasting, &(const char *){NULL}, sizeof(char *)));
+    return g_hash_table_lookup(walker->made, identity);
+}
+
 const Value *text_value(Walker *walker, const char *text)
 {
     return one_value(
@@ -68,7 +77,7 @@ static const char *spelling_of(const Value *one)
     return one->program && one->program->text ? one->program->text : HOLE;
 }
 
-/* A text that is made of two values. It is located at its longest literal. */
+/* A text that is made of two values, and is interned. It is located at its longest literal. */
 static Value text_from(Walker *walker, const char *text, const Value *a, const Value *b)
 {
     const Node *first = a->kind == VALUE_TEXT ? a->node : NULL, *second = b->kind == VALUE_TEXT ? b->node : NULL;
@@ -76,14 +85,13 @@ static Value text_from(Walker *walker, const char *text, const Value *a, const V
                    .is_doubtful = a->is_doubtful || b->is_doubtful,
                    .is_picked = a->is_picked != b->is_picked && a->is_doubtful != b->is_doubtful,
                    .lacking = lacking_join(a->lacking, b->lacking),
-                   .text = intern(strlen(text) < LONGEST_TEXT ? text : HOLE),
+                   .text = text,
                    .node = !first || (second && strlen(second->text) > strlen(first->text)) ? second : first,
                    .frame = frames_meet(frames_meet(walker->frame, a->frame), b->frame)};
 }
 
-static Value join_two(Walker *walker, const Value *a, const Value *b)
+static const char *concatenate(const char *left, const char *right)
 {
-    const char *left = spelling_of(a), *right = spelling_of(b);
     /* A file that is read line by line stands in the text once. */
     bool is_repeated = *right == *FILE_START && strstr(left, intern_span(right, strcspn(right, FILE_END) + 1));
     if (is_repeated)
@@ -91,7 +99,15 @@ static Value join_two(Walker *walker, const Value *a, const Value *b)
     if (*right == *HOLE && g_str_has_suffix(left, HOLE))
         right++;
     g_autofree char *text = g_strconcat(left, right, NULL);
-    Value joined = text_from(walker, text, a, b);
+    return intern(strlen(text) < LONGEST_TEXT ? text : HOLE);
+}
+
+static Value join_two(Walker *walker, const Value *a, const Value *b)
+{
+    const char *left = spelling_of(a), *right = spelling_of(b), **text = text_memo(walker, "join", left, right);
+    if (!*text)
+        *text = concatenate(left, right);
+    Value joined = text_from(walker, *text, a, b);
     joined.guard = guard_join(walker->arena, a->guard, b->guard, NULL);
     return joined;
 }
@@ -151,9 +167,12 @@ static const Value *fold(Walker *walker, const Value *texts)
 {
     Value folded = *texts;
     FOR_EACH_ALTERNATIVE (one, texts->next) {
-        g_autofree char *text = choice_between(spelling_of(&folded), spelling_of(one));
+        const char **text = text_memo(walker, "fold", spelling_of(&folded), spelling_of(one));
+        g_autofree char *choice = *text ? NULL : choice_between(spelling_of(&folded), spelling_of(one));
+        if (choice)
+            *text = intern(strlen(choice) < LONGEST_TEXT ? choice : HOLE);
         const Guard *guard = guard_common_tail(folded.guard, one->guard);
-        folded = text_from(walker, text, &folded, one);
+        folded = text_from(walker, *text, &folded, one);
         folded.guard = guard;
     }
     folded.is_doubtful = false;

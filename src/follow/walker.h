@@ -199,6 +199,9 @@ const Value *text_of(Walker *walker, const Value *value);
 /* Numbers are printed, and what is not known becomes a HOLE. */
 const Value *text_append(Walker *walker, const Value *left, const Value *right);
 const Value *text_value(Walker *walker, const char *text);
+/* Where the result of some work on two interned texts is kept, as a long text is met again and again. It starts as
+ * NULL. */
+const char **text_memo(Walker *walker, const char *work, const char *a, const char *b);
 /* Whether it may be a part of a program or of its options, as opposed to a name. */
 bool text_is_code(const char *text);
 /* If there are many, and they are code, one text with a choice among them. Otherwise the value itself. */

@@ -44,6 +44,7 @@ Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrA
                        .hosts = hosts,
                        .devices = devices,
                        .programs = programs,
+                       .versions = versions_new(),
                        .candidates = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     return g_memdup2(&callees, sizeof callees);
 }
@@ -51,6 +52,7 @@ Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrA
 void callees_free(Callees *callees)
 {
     g_hash_table_unref(callees->candidates);
+    g_hash_table_unref(callees->versions);
     g_free(callees);
 }
 
@@ -212,7 +214,7 @@ static bool text_may_have(Surroundings around, const char *text, const char *wor
 
 static Surroundings surroundings(const Callees *callees, const char *host)
 {
-    return (Surroundings){callees->planner->project, host};
+    return (Surroundings){callees->planner->project, host, callees->versions};
 }
 
 /* A module is often loaded from a compiler's output in ways that cannot be followed. */

@@ -32,6 +32,7 @@ typedef struct {
     const GPtrArray *hosts, *devices; /* Readable */
     const GPtrArray *programs;        /* Program */
     GHashTable *candidates;           /* Handle -> GArray of Callee */
+    GHashTable *versions;
 } Callees;
 
 Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,

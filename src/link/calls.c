@@ -250,12 +250,13 @@ static void take_definitions(const Scope *scope, Callees *callees, const Followe
                 !g_hash_table_add(taken, (void *)identity) || (!callee->device && !strstr(program->text, FILE_START)))
                 continue;
             g_autoptr(GPtrArray) versions = program_versions(callee_surroundings(callees, callee), program, NULL, NULL);
-            Version *version = versions->pdata[0];
+            const Version *version = versions->pdata[0];
+            g_autoptr(GPtrArray) files = g_ptr_array_copy(version->files, NULL, NULL);
             if (callee->device) {
-                strings_add_once(version->files, callee->device->file);
+                strings_add_once(files, callee->device->file);
                 search_program_folders(scope, callee->device, version->flags);
             }
-            FOR_EACH (const char, file, version->files) {
+            FOR_EACH (const char, file, files) {
                 g_autoptr(GPtrArray) flags = version_flags_for(version, file);
                 note_definitions(definitions, file, flags);
             }

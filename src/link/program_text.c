@@ -19,12 +19,18 @@
 /* Each costs a scan. */
 enum { MOST_VERSIONS = 8 };
 
-void version_free(Version *version)
+static void version_free(void *data)
 {
+    Version *version = data;
     g_ptr_array_unref(version->files);
     g_ptr_array_unref(version->flags);
     g_ptr_array_unref(version->open_macros);
     g_free(version);
+}
+
+GHashTable *versions_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, version_free);
 }
 
 /* A program is run in its source's folder or in one above it, unless the build copies its files elsewhere. */
@@ -259,9 +265,14 @@ static const char *with_headers(const char *text, const char *headers)
     return text;
 }
 
-static Version *version_of(Surroundings around, const Program *program, const char *chosen)
+static Version *version_of(Surroundings around, const Program *program, const char *chosen, bool stands_for_others)
 {
-    Version *version = g_new(Version, 1);
+    const char *identity = intern_format("%p %s %d", (const void *)chosen, around.host, stands_for_others);
+    Version *version = g_hash_table_lookup(around.versions, identity);
+    if (version)
+        return version;
+    version = g_new(Version, 1);
+    g_hash_table_insert(around.versions, (void *)identity, version);
     *version = (Version){.files = g_ptr_array_new(), .flags = g_ptr_array_new(), .open_macros = g_ptr_array_new()};
     size_t length = strcspn(chosen, END_OF_OPTIONS);
     read_options(around, version, intern_span(chosen, length));
@@ -272,7 +283,7 @@ static Version *version_of(Surroundings around, const Program *program, const ch
 
 GPtrArray *program_versions(Surroundings around, const Program *program, const char *kernel, const GPtrArray *words)
 {
-    GPtrArray *versions = g_ptr_array_new_with_free_func((GDestroyNotify)version_free);
+    GPtrArray *versions = g_ptr_array_new();
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     g_autofree char *whole = g_strconcat(program->options ? program->options : "", END_OF_OPTIONS,
                                          program->text ? with_headers(program->text, program->headers) : "", NULL);
@@ -283,10 +294,10 @@ GPtrArray *program_versions(Surroundings around, const Program *program, const c
         make_choices(whole, kernel, NULL, texts);
     }
     FOR_EACH (const char, text, texts)
-        g_ptr_array_add(versions, version_of(around, program, text));
+        g_ptr_array_add(versions, version_of(around, program, text, are_too_many));
     FOR_EACH (const char, word, are_too_many ? words : NULL)
         if (text_matches(whole, intern_format("(define\\s+|-D\\s*)%s\\b", word)))
-            strings_add(((Version *)versions->pdata[0])->open_macros, word, NULL);
+            strings_add_once(((Version *)versions->pdata[0])->open_macros, word);
     return versions;
 }
 

@@ -13,13 +13,14 @@ typedef struct {
     const char *architecture; /* or NULL */
 } Version;
 
-void version_free(Version *version);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_free)
+/* Owns the versions that have been made. */
+GHashTable *versions_new(void);
 
 /* Where a program's relative paths are looked for. */
 typedef struct {
     const Project *project; /* or NULL */
     const char *host;       /* the source that names them */
+    GHashTable *versions;
 } Surroundings;
 
 /* The file that a host reads by this name, or NULL. It is never one outside the project. */

@@ -78,6 +78,7 @@ typedef enum {
     TRAIT_BUFFER_HANDLE = 1 << 17,  /* an argument that is a cl_mem or a cl::Buffer */
     TRAIT_SIZE = 1 << 18,           /* a number that is written with a sizeof */
     TRAIT_TEMPLATE = 1 << 19,       /* an instance that has template parameters of its own, and not only its class */
+    TRAIT_CHARACTER = 1 << 20,      /* an argument of type `char` */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

@@ -50,6 +50,8 @@ unsigned traits_of_type(CXType type)
     type = clang_getCanonicalType(without_reference(type));
     if (type_is_text(type) || is_list_of_texts(type))
         return TRAIT_TEXT_ARGUMENT;
+    if (type.kind == CXType_Char_S || type.kind == CXType_Char_U)
+        return TRAIT_CHARACTER;
     CXType record = type.kind == CXType_Pointer ? type_pointee(type) : type;
     if (record.kind != CXType_Record)
         return 0;
