@@ -41,7 +41,7 @@ compile() {
     says "host.h:4:10: error: 'Lamp::tint' is at offset 12 on host, 16 in 'lamp.comp' [offset]"
     says "> tint       12..24    16..28"
     says "lamp.comp:4:10: note: std140 starts a vec3 at a multiple of 16"
-    says "1 of 1 shader block differs"
+    says "1 differs"
 }
 
 @test "the JSON report lists a struct once for each block, and follows the schema" {
@@ -55,8 +55,8 @@ compile() {
     reports '[.files[0].types[] | select(.name == "Knot") | [.block.name, .block.packing, .layouts.glsl.size, .status]]' \
         '[["Tight","scalar",12,"match"],["Loose","std430",16,"mismatch"]]'
     reports '[.files[0].types[] | select(.name == "Unused")]' '[]'
-    reports '[.summary.blocks, .summary.unpaired_blocks]' '[2,1]'
-    reports '[.findings[] | select(.severity == "note") | [.rule, .type]]' '[["one-sided","Plain"]]'
+    reports '[.summary.blocks, .summary.unpaired_blocks]' '[2,0]'
+    reports '[.files[0].crossings[].variable]' '["Tight","Loose"]'
     /usr/bin/python3 -m jsonschema "$BUILD/share/kabicheck/report.schema.json" <<<"$report"
 }
 
@@ -64,7 +64,7 @@ compile() {
     host host.h 'struct Paint { float edge_width; vec2 edge_shift; };'
     shader a.comp 'layout(push_constant) uniform Paint { layout(offset = 64) float edgeWidth; vec2 edgeShift; };' edgeShift.x
     check 1 host.h --shader a.comp
-    says "is at offset 68 on host, 72 in 'a.comp', if the host pushes its struct at 64"
+    says "'Paint::edge_shift' is at offset 68 on host, 72 as 'Paint::edgeShift' in 'a.comp', if the host pushes its struct at 64"
     says "  edge_width  64..68    64..68"
     says "> edge_shift  68..76    72..80"
 }
@@ -80,11 +80,11 @@ compile() {
     says "std140 starts a vec3"
 }
 
-@test "a layout never chooses the pair: of two equal candidates, one that differs warns until the user decides" {
+@test "a layout never chooses the pair: of two equal candidates, one that differs leaves the block unchecked until the user decides" {
     host host.h 'struct Near { vec3 origin; vec3 tint; };' 'struct Far { vec3 origin; alignas(16) vec3 tint; };'
     shader a.comp 'layout(binding = 0) uniform Lamp { vec3 origin; vec3 tint; } lamp;' lamp.tint.x
-    check 0 host.h --shader a.comp
-    says "the pair with 'Near' is a guess"
+    check 2 host.h --shader a.comp
+    says "if 'Near' fills it, write '// kabicheck: pair Lamp'"
     check 2 host.h --shader a.comp --pair Nowhere=Lamp
     check 1 host.h --shader a.comp --pair Near=Lamp
     check 0 host.h --shader a.comp --pair Far=lamp --strict
@@ -96,7 +96,10 @@ compile() {
     lamp
     host other.h 'struct Other { float a, b; };'
     check 2 other.h --shader lamp.comp
-    says "nothing of 'lamp.comp' was compared"
+    says "no struct of the host was paired with it [not-paired]"
+    shader empty.comp '' 1
+    check 2 host.h --shader empty.comp
+    says "nothing of 'empty.comp' was compared"
     check 1 other.h host.h --shader lamp.comp
     check 2 lamp.comp
     says "kabicheck host.h --shader lamp.comp"
@@ -111,7 +114,7 @@ compile() {
     lamp
     host host.h '#include <absent.h>' 'typedef absent_vector colour;' 'struct Lamp { vec3 origin; colour tint; };'
     check_json 2 host.h --shader lamp.comp
-    finds unchecked
+    finds partly-checked
     host host.h '#include <absent.h>' 'absent_device device;' 'struct Lamp { vec3 origin; vec3 tint; };'
     check_json 1 host.h --shader lamp.comp
     finds offset
@@ -124,15 +127,15 @@ compile() {
     echo 'layout(binding = 0) uniform Lamp { FIRST origin; vec3 tint; } lamp;' >'my lib/lamp.glsl'
     shader a.comp '#include "lamp.glsl"' lamp.tint.x
     check 2 host.h --shader a.comp -I 'my lib'
-    says "'a.comp' does not compile: my lib/lamp.glsl:1:"
+    says "my lib/lamp.glsl:1:29: error: the block 'Lamp' of 'a.comp' was not checked: its declaration does not compile"
     check 1 host.h --shader a.comp -I 'my lib' --side-flag glsl=-DFIRST=vec3
     says "my lib/lamp.glsl:1:55: note: std140"
     # The cache sees an edit to the included file.
     sed -i 's/layout(/#extension GL_EXT_scalar_block_layout : require\nlayout(scalar, /' 'my lib/lamp.glsl'
     check 0 host.h --shader a.comp -I 'my lib' --side-flag glsl=-DFIRST=vec3
-    shader a.comp '' unknown
+    shader a.comp '#include "absent.glsl"' 1
     check 2 host.h --shader a.comp
-    says "a.comp:4: 'unknown' : undeclared identifier"
+    says "'a.comp' does not compile: a.comp:2:"
 }
 
 @test "a block that a macro declares in a shared header is paired by that declaration" {
@@ -162,11 +165,8 @@ compile() {
     check 0 host.h --shader a.frag
 }
 
-@test "glslang never stands in for DXC, and without glslang the error says what to install" {
+@test "without glslang the error says what to install" {
     lamp
-    echo 'cbuffer Lamp { float3 origin; float3 tint; }; float4 main() : SV_Target { return tint.xyzz; }' >a.frag
-    check 2 host.h --shader a.frag
-    says "'a.frag' is not GLSL; compile it to SPIR-V"
     compile lamp.comp
     mkdir bin
     ln -s "$(command -v c++)" "$BUILD/kabicheck" bin
@@ -191,9 +191,9 @@ compile() {
     lamp
     compile lamp.comp -g0
     check 2 host.h --shader lamp.comp.spv
-    says "the binary has no names; name the struct, as in --pair STRUCT=set0_binding0"
+    says "name the struct, as in --pair STRUCT=set0_binding0"
     check 1 host.h --shader lamp.comp.spv --pair Lamp=set0_binding0
-    says "offset 12 on host, 16 in"
+    says "offset 12 on host, 16 as"
     head -c 200 lamp.comp.spv >cut.spv
     : >empty.spv
     cp host.h text.spv
@@ -281,36 +281,35 @@ compile() {
     check 0
 }
 
-@test "shaders that cannot be compiled or paired fail no project of kernels, and pass no project of shaders alone" {
+@test "shaders that cannot be compiled, found or paired fail the run until a baseline accepts them" {
     lamp_project
-    echo 'const char *more[] = {"broken.comp", "damaged.spv"};' >>main.cpp
+    echo 'const char *more[] = {"broken.comp", "damaged.spv", "absent.frag.spv"}; struct VkDevice_T *device;' >>main.cpp
     shader broken.comp 'layout(binding = 0) uniform Broken { UNDEFINED a; };' a
     host host.h 'struct Unrelated { float a; };'
-    check 2
-    says "nothing was compared"
     echo damaged >damaged.spv
-    printf '%s\n' '#include <hip/hip_runtime.h>' 'struct P { int a; };' '__global__ void k(P p) {}' >k.hip
-    check 0 --builtin-headers --strict
-    says "does not compile"
-    says "1 shader block not paired"
+    check_json 2
+    reports '[.findings[] | [.rule, .type]] | sort' \
+        '[["not-paired","Lamp"],["not-paired","absent.frag.spv"],["partly-checked","Broken"],["partly-checked","damaged.spv"]]'
+    check 0 --write-baseline known.jsonl
+    check 0 --baseline known.jsonl
 }
 
-@test "abbreviated names make a weak pair with the struct of the block's name, and with no other" {
+@test "abbreviated names are a guess, whether or not the layouts agree" {
     host host.h 'struct Camera { vec3 positionInWorld; vec3 direction; };' 'struct Ray { vec3 posit; vec3 dire; };'
     shader a.comp 'layout(binding = 0) uniform Camera { vec3 pos; vec3 dir; };' dir.x
-    check_json 0 host.h --shader a.comp
-    reports '[.findings[] | [.severity, .rule, .type, .member]]' '[["warning","offset","Camera","dir"]]'
-    sed -i 's/vec3 direction/alignas(16) &/' host.h
-    check 0 --strict host.h --shader a.comp
-    sed -i 's/struct Camera/struct Eye/' host.h
     check 2 host.h --shader a.comp
+    says "if 'Camera' fills it"
+    check 1 host.h --shader a.comp --pair Camera=Camera
+    sed -i 's/vec3 direction/alignas(16) &/' host.h
+    check 2 host.h --shader a.comp
+    check 0 host.h --shader a.comp --pair Camera=Camera
 }
 
 @test "a vector that starts in the middle of the host's is an offset, whatever the two are called" {
     host host.h '// kabicheck: pair Lamp' 'struct Lamp { vec3 from; vec3 colour; float reach; };'
     shader a.comp 'layout(binding = 0) uniform Lamp { vec3 origin; vec3 tint; };' tint.x
     check 1 host.h --shader a.comp
-    says "'Lamp::tint' is at offset 12 on host, 16 in 'a.comp' [offset]"
+    says "'Lamp::colour' is at offset 12 on host, 16 as 'Lamp::tint' in 'a.comp' [offset]"
     host host.h '// kabicheck: pair Lamp' 'struct Lamp { float all[8]; };'
     check 0 --strict host.h --shader a.comp
 }

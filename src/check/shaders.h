@@ -1,9 +1,7 @@
-/* What becomes of a shader that cannot be read or paired. That depends on whether the user asked for it. */
+/* The step that compares a unit's shaders, and accounts for those that could not be found or read. */
 #pragma once
 
 #include "side/provider.h"
 
-/* Compares a unit of shaders, whose sides are laid out. */
+/* Its sides are laid out. It does nothing for a unit with no shaders. */
 void check_shaders(const Check *check);
-/* A project that has only shaders does not pass if none of them was compared. */
-void check_shaders_finish(Run *run, const GPtrArray *units);

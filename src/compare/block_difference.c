@@ -5,15 +5,19 @@
 
 #include <inttypes.h>
 
+/* Beyond so many, a struct that differs is not compared again where it is held once more. */
+enum { MOST_DIFFERENCES = 1024 };
+
 /* A member of the shader, and where the comparison stands. */
 typedef struct {
     BlockDifferences *result;
+    GHashTable *agreeing;  /* the pairs of records that were found to agree */
     BlockDifference blank; /* what any difference that is found here has */
     uint64_t offset;       /* in the host's record */
     unsigned components;   /* those that are used, if it is a vector */
-} Place;
+} MemberPlace;
 
-static void add(const Place *place, Rule rule, uint64_t host, uint64_t shader)
+static void add(const MemberPlace *place, Rule rule, uint64_t host, uint64_t shader)
 {
     BlockDifference difference = place->blank;
     difference.rule = rule;
@@ -24,7 +28,7 @@ static void add(const Place *place, Rule rule, uint64_t host, uint64_t shader)
 
 /* `partner` is the type of the host's member of the same name, or NULL. Padding that the host declares after that may
  * complete it: a vec3 and a float for a vec4. */
-static void compare_bytes(Place place, const Type *partner, const Type *shader)
+static void compare_bytes(MemberPlace place, const Type *partner, const Type *shader)
 {
     Tolerance tolerance = tolerance_of(CROSSING_BLOCK);
     tolerance.padding_is_data = partner != NULL;
@@ -32,6 +36,7 @@ static void compare_bytes(Place place, const Type *partner, const Type *shader)
     BytesVerdict verdict = byte_walk_type(walk, shader, place.offset, place.components);
     const Piece *host = &verdict.found;
     place.blank.host_is_float = host->type && host->type->encoding == ENCODING_FLOAT;
+    place.blank.is_absent = verdict.outcome == BYTES_ABSENT;
     if (!partner && host->location.file)
         place.blank.location = host->location;
     if (verdict.outcome == BYTES_OTHER_KIND)
@@ -46,7 +51,7 @@ static void compare_bytes(Place place, const Type *partner, const Type *shader)
         add(&place, RULE_MEMBER_SIZE, host->bits / 8, verdict.walked.bits / 8);
 }
 
-static void compare_values(Place place, const Type *host, const Type *shader);
+static void compare_values(MemberPlace place, const Type *host, const Type *shader);
 
 /* The bytes that hold data, without the gaps of an array or a matrix. */
 static uint64_t packed_size(const Type *shader)
@@ -70,7 +75,7 @@ static bool is_regrouped(const Type *host, const Type *shader)
     return host->size > shader->size || packed_size(shader->target) == shader->stride;
 }
 
-static void compare_arrays(Place place, const Type *host, const Type *shader)
+static void compare_arrays(MemberPlace place, const Type *host, const Type *shader)
 {
     uint64_t stride = host->target->size;
     if (stride != shader->stride && is_regrouped(host, shader)) {
@@ -84,10 +89,12 @@ static void compare_arrays(Place place, const Type *host, const Type *shader)
         add(&place, RULE_STRIDE, packed_size(shader->target), shader->stride);
         return;
     }
-    Place element = place;
+    MemberPlace element = place;
     element.components = USED_WHOLE;
-    if (!shader->matrix)
+    if (!shader->matrix) {
         element.blank.path = intern_format("%s[0]", place.blank.path);
+        element.blank.host_path = intern_format("%s[0]", place.blank.host_path);
+    }
     if (stride != shader->stride && shader->count != 1)
         add(&place, RULE_STRIDE, stride, shader->stride);
     else if (host->count && host->count < shader->count && !shader->resizable)
@@ -114,30 +121,54 @@ static const Field *field_straddled(const GArray *fields, uint64_t offset, const
     return straddled;
 }
 
-static void compare_records(Place outer, const Type *host, const Type *shader, uint64_t start)
+/* After `float zoom[3]` for a vec2, the shader's next member starts inside the host's `zoom`. If it also ends outside,
+ * or the host's next member has its name in short, that one is its partner, moved. Else it is a vec4's last part. */
+static const Field *field_pushed_on(const GArray *fields, const Type *record, const Member *member, uint64_t offset)
+{
+    const Field *longer = member > type_member_at(record, 0) ? block_partner(fields, record, member - 1) : NULL;
+    if (!longer || longer == &g_array_index(fields, Field, fields->len - 1) || longer->view_of)
+        return NULL;
+    uint64_t end = (longer->bit_offset + longer->bit_size) / 8;
+    const Field *next = longer + 1;
+    if (offset <= longer->bit_offset / 8 || offset >= end || !next->name || name_is_padding(next->name) ||
+        next->bit_size != 8 * member->type->size)
+        return NULL;
+    return offset + member->type->size > end || name_abbreviates(next->name, member->name) ? next : NULL;
+}
+
+static const char *path_below(const char *outer, const char *name)
+{
+    return outer ? intern_format("%s.%s", outer, name) : name;
+}
+
+static void compare_records(MemberPlace outer, const Type *host, const Type *shader, uint64_t start)
 {
     g_autoptr(GArray) fields = block_host_fields(host, shader);
     FOR_EACH_VALUE (const Member, member, shader->members) {
         const Field *partner = block_partner(fields, shader, member);
         uint64_t offset = member->bit_offset / 8;
         /* What follows the host's struct in a buffer is paired by itself. */
-        if (name_is_padding(member->name) || (!partner && member->type->resizable && offset >= start + host->size))
+        if (member_is_padding(member) || (!partner && member->type->resizable && offset >= start + host->size))
             continue;
         const char *name = member->name ? member->name : intern_format("(at %" PRIu64 ")", offset);
-        Place place = {outer.result,
-                       {.used = outer.blank.used && member->used,
-                        .path = outer.blank.path ? intern_format("%s.%s", outer.blank.path, name) : name,
-                        .host_record = host,
-                        .shader_record = shader,
-                        .location = outer.blank.location},
-                       offset - start,
-                       member->used ? member->used : USED_WHOLE};
+        MemberPlace place = {outer.result,
+                             outer.agreeing,
+                             {.used = outer.blank.used && member->used,
+                              .path = path_below(outer.blank.path, name),
+                              .host_record = host,
+                              .shader_record = shader,
+                              .location = outer.blank.location},
+                             offset - start,
+                             member->used ? member->used : USED_WHOLE};
         if (!partner)
             partner = field_straddled(fields, place.offset, member->type);
+        if (!partner)
+            partner = field_pushed_on(fields, shader, member, place.offset);
         if (!partner) {
             compare_bytes(place, NULL, member->type);
             continue;
         }
+        place.blank.host_path = path_below(outer.blank.host_path, partner->name);
         if (partner->member->location.file && !partner->member->location.system)
             place.blank.location = partner->member->location;
         if (partner->bit_offset / 8 != place.offset)
@@ -149,7 +180,7 @@ static void compare_records(Place outer, const Type *host, const Type *shader, u
 
 /* A bool is true if any of its bytes is set, and a number has its low bytes first. So a narrow one is right if the
  * host has declared, and so can clear, the bytes after it. */
-static bool is_padded_by_hand(const Place *place, const Type *host, const Type *shader)
+static bool is_padded_by_hand(const MemberPlace *place, const Type *host, const Type *shader)
 {
     g_autoptr(GArray) fields = type_fields(place->blank.host_record, NULL);
     uint64_t end = place->offset + host->size;
@@ -160,7 +191,21 @@ static bool is_padded_by_hand(const Place *place, const Type *host, const Type *
            shader->encoding != ENCODING_FLOAT;
 }
 
-static void compare_values(Place place, const Type *host, const Type *shader)
+/* A struct that is held twice at each level is compared once. */
+static void compare_inner(MemberPlace place, const Type *host, const Type *shader)
+{
+    void *key = (void *)intern_format("%p %p", (const void *)host, (const void *)shader);
+    unsigned known = place.result->differences->len;
+    if (g_hash_table_contains(place.agreeing, key))
+        return;
+    compare_records(place, host, shader, 0);
+    InnerPair pair = {host, shader, place.result->differences->len > known};
+    g_array_append_val(place.result->inner, pair);
+    if (!pair.differs || known > MOST_DIFFERENCES)
+        g_hash_table_add(place.agreeing, key);
+}
+
+static void compare_values(MemberPlace place, const Type *host, const Type *shader)
 {
     host = type_resolve(host);
     const Type *array = block_host_array(host);
@@ -170,10 +215,7 @@ static void compare_values(Place place, const Type *host, const Type *shader)
     } else if (shader->kind == TYPE_ARRAY && (shader->resizable || shader->count == 1)) {
         compare_values(place, host, shader->target);
     } else if (shader->kind == TYPE_STRUCT && type_is_record(host)) {
-        unsigned known = place.result->differences->len;
-        compare_records(place, host, shader, 0);
-        InnerPair pair = {host, shader, place.result->differences->len > known};
-        g_array_append_val(place.result->inner, pair);
+        compare_inner(place, host, shader);
     } else if (shader->matrix && host->size < shader->size && host->size == packed_size(shader)) {
         add(&place, RULE_STRIDE, shader->target->size, shader->stride);
     } else if (shader->kind == TYPE_SCALAR && is_number && host->size != shader->size) {
@@ -184,19 +226,24 @@ static void compare_values(Place place, const Type *host, const Type *shader)
     }
 }
 
-BlockDifferences block_compare(const Block *block, const Type *host, const Type *shader, const Member *holder)
+BlockDifferences block_compare(const Block *block, const Type *host, const Type *shader, const Member *holder,
+                               uint64_t start)
 {
+    g_autoptr(GHashTable) agreeing = g_hash_table_new(NULL, NULL);
     BlockDifferences result = {g_array_new(false, false, sizeof(BlockDifference)),
                                g_array_new(false, false, sizeof(InnerPair))};
-    Place place = {
+    MemberPlace place = {
         &result,
+        agreeing,
         {.used = !holder || holder->used, .host_record = host, .shader_record = shader, .location = host->location},
         0,
         USED_WHOLE};
-    compare_records(place, host, shader, block_host_start(block, host, shader));
+    compare_records(place, host, shader, start);
     for (const Type *array = holder ? holder->type : shader; array->kind == TYPE_ARRAY; array = array->target)
         if (array->target == shader && array->stride != host->size && (array->count != 1 || array->resizable))
             add(&place, RULE_STRIDE, host->size, array->stride);
+    if (!holder && block->stride && block->stride != host->size)
+        add(&place, RULE_STRIDE, host->size, block->stride);
     return result;
 }
 

@@ -55,8 +55,7 @@ bool block_shares_a_name(const GArray *fields, const Type *shader)
     return false;
 }
 
-/* `proj` and `projectionMatrix`, either way round. */
-static bool one_abbreviates_other(const char *a, const char *b)
+bool name_abbreviates(const char *a, const char *b)
 {
     if (!a || !b)
         return false;
@@ -74,7 +73,7 @@ static const Field *partner_by_abbreviation(const GArray *fields, const Type *sh
     FOR_EACH_VALUE (const Member, member, shader->members) {
         if (name_is_padding(member->name))
             continue;
-        while (next < fields->len && !one_abbreviates_other(g_array_index(fields, Field, next).name, member->name))
+        while (next < fields->len && !name_abbreviates(g_array_index(fields, Field, next).name, member->name))
             next++;
         if (next == fields->len)
             return NULL;
@@ -89,7 +88,7 @@ const Field *block_partner(const GArray *fields, const Type *shader, const Membe
 {
     if (!member->name)
         return partner_in_order(fields, shader, member);
-    if (name_is_padding(member->name))
+    if (member_is_padding(member))
         return NULL;
     FOR_EACH_VALUE (const Field, field, fields)
         if (field->name == member->name)

@@ -1,9 +1,9 @@
-/* Compares the blocks of a file's shaders with its hosts' structs. */
+/* Compares the blocks, vertex inputs and constants of a file's shaders with what its hosts give them. */
 #pragma once
 
-#include "model/result.h"
+#include "model/block_plan.h"
 #include "model/selection.h"
 
-/* Adds a subject for each block and for each struct inside it, a crossing for each block, and the findings. `guessed`
- * lists the shaders that may not be the host's at all, and whose findings only warn. */
-void compare_blocks(FileResult *file, const Selection *selection, const GPtrArray *guessed);
+/* Adds a subject for each block and for each struct inside it, the crossings, and the findings. `uploads` are the
+ * hosts' (Upload). */
+void compare_blocks(FileResult *file, const Selection *selection, const ShaderPlan *plan, const GArray *uploads);

@@ -169,7 +169,7 @@ static bool is_out_of_date(const Finding *finding)
 {
     const Block *block = finding->subject->block;
     bool agrees = false;
-    FOR_EACH (const Subject, other, finding->file->subjects) {
+    FOR_EACH (const Subject, other, path_has_extension(block->shader, "spv") ? finding->file->subjects : NULL) {
         if (other->name != finding->name || intern_format("%s.spv", other->block->shader) != block->shader)
             continue;
         if (other->status != STATUS_MATCH)
@@ -202,7 +202,7 @@ static Cause *explain_finding(const Finding *finding)
                                  "the shader's source agrees with the host, and this binary does not"),
                        binary, "compile the shader again");
     }
-    g_auto(BlockDifferences) found = block_compare(block, host, shader, subject->holder);
+    g_auto(BlockDifferences) found = block_compare(block, host, shader, subject->holder, subject->host_start);
     const BlockDifference *origin = origin_of(finding, found.differences);
     g_autoptr(GArray) fields = block_host_fields(origin->host_record, origin->shader_record);
     const char *key = intern_format("%s:%u:%u %s %s", origin->location.file, origin->location.line,
@@ -216,6 +216,6 @@ static Cause *explain_finding(const Finding *finding)
 void explain_blocks(FileResult *file)
 {
     FOR_EACH (Finding, finding, file->findings)
-        if (finding->host_type)
+        if (finding->host_type && finding->subject && finding->subject->block)
             finding->cause = explain_finding(finding);
 }

@@ -1,99 +1,205 @@
 #include "link/block_pairs.h"
 
 #include "base/path.h"
-#include "compare/block_members.h"
 #include "compare/pair_comments.h"
+#include "link/block_names.h"
+
+/* If more structs fit equally well, none is worth comparing. */
+enum { MOST_EQUALS = 16 };
 
 typedef struct {
     unsigned side;
     const Entity *record;
     GPtrArray *names;   /* its own, and those of the typedefs, variables and members that have it as their type */
-    GHashTable *keys;   /* of its members' names, and of theirs */
+    GPtrArray *uploads; /* Upload: those that send it, or that have its size */
     const char *marked; /* the name in its `kabicheck: pair` comment, or NULL */
     bool in_own_file;   /* the host's source, or the header of its name */
-} Candidate;
+    bool is_exposed;    /* its address loses its type, or its size is taken */
+    bool is_vertex;
+    bool is_claimed; /* its names prove it to be some block's */
+} HostRecord;
 
 struct HostStructs {
     const Selection *selection;
+    const BlockUploads *uploads;
     GPtrArray *candidates;
+    GPtrArray *uploaded, *marked; /* those of them that have uploads, and a comment */
+    GHashTable *by_place;         /* place_key() -> HostRecord */
+    GHashTable *by_key;           /* the key of a member's name -> HostRecords */
+    GHashTable *by_name;          /* the key of its own name -> HostRecords */
+    GHashTable *plain;            /* a type -> whether it is plain data */
+    GHashTable *loose_pushes;     /* the signatures of the push constants for which no names prove a struct */
 };
 
 static void candidate_free(void *data)
 {
-    Candidate *candidate = data;
+    HostRecord *candidate = data;
     g_ptr_array_unref(candidate->names);
-    g_hash_table_unref(candidate->keys);
+    g_ptr_array_unref(candidate->uploads);
     g_free(candidate);
 }
 
-static void add_keys(GHashTable *keys, const Type *type, unsigned levels)
+/* The instances of a template have one place. */
+static const char *place_key(const Type *type)
 {
-    g_autoptr(GArray) fields = type_fields(type, NULL);
-    FOR_EACH_VALUE (const Field, field, fields) {
-        g_hash_table_add(keys, (void *)name_key(field->name));
-        const Type *inner = type_resolve(field->member->type);
-        if (levels > 1 && inner->kind == TYPE_STRUCT && !inner->location.system)
-            add_keys(keys, inner, levels - 1);
-    }
+    const Location *at = &type->location;
+    return intern_format("%p %u %u %s", (const void *)at->file, at->line, at->column,
+                         type->name && strchr(type->name, '<') ? type->name : "");
 }
 
-static void add_side(HostStructs *structs, const SideResult *side, unsigned index, GHashTable *places)
+bool host_types_are_one(const Type *a, const Type *b)
 {
-    g_autoptr(GHashTable) by_type = g_hash_table_new(NULL, NULL);
+    return a && b && type_is_record(type_element(a)) && place_key(type_element(a)) == place_key(type_element(b));
+}
+
+static void add_under(GHashTable *table, const char *key, HostRecord *candidate)
+{
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
+    GPtrArray *list = g_hash_table_lookup(table, key);
+    if (!list->len || list->pdata[list->len - 1] != candidate)
+        g_ptr_array_add(list, candidate);
+}
+
+static void add_candidate(HostStructs *structs, const SideResult *side, unsigned index, const Entity *record)
+{
+    HostRecord *candidate = g_new(HostRecord, 1);
+    *candidate = (HostRecord){.side = index,
+                              .record = record,
+                              .names = g_ptr_array_new(),
+                              .uploads = g_ptr_array_new(),
+                              .marked = pair_comment_of(record->type).name,
+                              .in_own_file = path_stem(record->location.file) == path_stem(side->file)};
+    strings_add(candidate->names, record->name, NULL);
+    g_autoptr(GArray) fields = type_fields(record->type, NULL);
+    FOR_EACH_VALUE (const Field, field, fields)
+        add_under(structs->by_key, name_key(field->name), candidate);
+    add_under(structs->by_name, name_key(name_last_word(record->name)), candidate);
+    g_hash_table_insert(structs->by_place, (void *)place_key(record->type), candidate);
+    g_ptr_array_add(structs->candidates, candidate);
+    if (candidate->marked)
+        g_ptr_array_add(structs->marked, candidate);
+}
+
+static HostRecord *candidate_of(const HostStructs *structs, const Type *type)
+{
+    return type && type_is_record(type_element(type))
+               ? g_hash_table_lookup(structs->by_place, place_key(type_element(type)))
+               : NULL;
+}
+
+static void add_side(HostStructs *structs, const SideResult *side, unsigned index)
+{
     FOR_EACH (const Entity, entity, side->model->entities) {
-        Candidate *candidate = g_hash_table_lookup(by_type, entity->type);
+        HostRecord *candidate = candidate_of(structs, entity->type);
         if (candidate)
             strings_add_once(candidate->names, entity->name);
-        if (entity->kind != ENTITY_RECORD)
-            continue;
-        /* Several of the named files may include one header. */
-        const char *place = intern_format("%s %u %u %s", entity->location.file, entity->location.line,
-                                          entity->location.column, type_spelling(entity->type));
-        if (!g_hash_table_add(places, (void *)place))
-            continue;
-        candidate = g_new(Candidate, 1);
-        *candidate = (Candidate){index,
-                                 entity,
-                                 g_ptr_array_new(),
-                                 g_hash_table_new(NULL, NULL),
-                                 pair_comment_of(entity->type).name,
-                                 path_stem(entity->location.file) == path_stem(side->file)};
-        strings_add(candidate->names, entity->name, NULL);
-        add_keys(candidate->keys, entity->type, 2);
-        g_hash_table_insert(by_type, entity->type, candidate);
-        g_ptr_array_add(structs->candidates, candidate);
+        else if (entity->kind == ENTITY_RECORD)
+            add_candidate(structs, side, index, entity);
     }
 }
 
-HostStructs *host_structs_new(const FileResult *file, const Selection *selection)
+static void add_uploads(HostStructs *structs)
+{
+    for (UploadStep step = 0; step < STEP_COUNT; step++) {
+        FOR_EACH (Upload, upload, block_uploads_of(structs->uploads, step)) {
+            HostRecord *candidate = candidate_of(structs, upload->type);
+            if (!candidate)
+                continue;
+            candidate->is_exposed = true;
+            candidate->is_vertex |= upload->kind == UPLOAD_VERTICES;
+            if (step > STEP_BIND || (step == STEP_BIND && upload->kind == UPLOAD_VERTICES))
+                continue;
+            if (!candidate->uploads->len)
+                g_ptr_array_add(structs->uploaded, candidate);
+            g_ptr_array_add(candidate->uploads, upload);
+        }
+    }
+}
+
+static const char *name_of(ShaderStruct wanted)
+{
+    return wanted.holder ? wanted.type->name : wanted.block->name;
+}
+
+static Likeness names_of(const HostRecord *candidate, ShaderStruct wanted)
+{
+    return likeness_of(candidate->record->type, candidate->record->name, wanted.type, name_of(wanted));
+}
+
+static bool shares_a_key(const HostStructs *structs, const HostRecord *candidate, const Type *shader)
+{
+    FOR_EACH_VALUE (const Member, member, shader->members) {
+        GPtrArray *others = g_hash_table_lookup(structs->by_key, name_key(member->name));
+        if (others && g_ptr_array_find(others, candidate, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the names prove that some uploaded struct is for it, or for a struct that it holds. */
+static bool claim(HostStructs *structs, ShaderStruct wanted)
+{
+    bool is_proven = false;
+    FOR_EACH (HostRecord, candidate, structs->uploaded) {
+        if (shares_a_key(structs, candidate, wanted.type) && likeness_proves_upload(names_of(candidate, wanted), false))
+            is_proven = candidate->is_claimed = true;
+    }
+    FOR_EACH_VALUE (const Member, member, wanted.holder ? NULL : wanted.type->members)
+        if (type_element(member->type)->kind == TYPE_STRUCT)
+            is_proven |= claim(structs, (ShaderStruct){wanted.side, wanted.block, type_element(member->type), member});
+    return is_proven;
+}
+
+static GHashTable *table_of_lists(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+HostStructs *host_structs_new(const FileResult *file, const Selection *selection, const BlockUploads *uploads)
 {
     HostStructs *structs = g_new(HostStructs, 1);
-    *structs = (HostStructs){selection, g_ptr_array_new_with_free_func(candidate_free)};
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    *structs = (HostStructs){.selection = selection,
+                             .uploads = uploads,
+                             .candidates = g_ptr_array_new_with_free_func(candidate_free),
+                             .uploaded = g_ptr_array_new(),
+                             .marked = g_ptr_array_new(),
+                             .by_place = g_hash_table_new(NULL, NULL),
+                             .by_key = table_of_lists(),
+                             .by_name = table_of_lists(),
+                             .plain = g_hash_table_new(NULL, NULL),
+                             .loose_pushes = g_hash_table_new(NULL, NULL)};
     for (unsigned i = 0; i < file->sides->len; i++)
         if (file_side(file, i)->role == ROLE_HOST && file_side(file, i)->status == SIDE_OK)
-            add_side(structs, file_side(file, i), i, places);
+            add_side(structs, file_side(file, i), i);
+    add_uploads(structs);
+    for (unsigned i = 0; i < file->sides->len; i++)
+        FOR_EACH_VALUE (const Block, block, file_side(file, i)->model ? file_side(file, i)->model->blocks : NULL)
+            if (block->type && block_is_memory(block) && !claim(structs, (ShaderStruct){i, block, block->type, NULL}) &&
+                block->kind == BLOCK_PUSH_CONSTANT)
+                g_hash_table_add(structs->loose_pushes, (void *)block_signature(block));
     return structs;
 }
 
 void host_structs_free(HostStructs *structs)
 {
     g_ptr_array_unref(structs->candidates);
+    g_ptr_array_unref(structs->uploaded);
+    g_ptr_array_unref(structs->marked);
+    g_hash_table_unref(structs->by_place);
+    g_hash_table_unref(structs->by_key);
+    g_hash_table_unref(structs->by_name);
+    g_hash_table_unref(structs->plain);
+    g_hash_table_unref(structs->loose_pushes);
     g_free(structs);
 }
 
-/* What is being paired. */
-typedef struct {
-    const Type *type;
-    const char *name, *variable; /* either may be NULL */
-} Wanted;
-
-static bool answers_to(const Wanted *wanted, const char *name)
+static bool answers_to(ShaderStruct wanted, const char *name)
 {
-    return name && (intern(name) == wanted->name || intern(name) == wanted->variable);
+    return name && (intern(name) == name_of(wanted) || (!wanted.holder && intern(name) == wanted.block->variable));
 }
 
-static bool is_called(const Candidate *candidate, const char *name)
+static bool is_called(const HostRecord *candidate, const char *name)
 {
     FOR_EACH (const char, own, candidate->names)
         if (g_str_equal(own, name) || g_str_has_suffix(own, intern_format("::%s", name)))
@@ -101,93 +207,53 @@ static bool is_called(const Candidate *candidate, const char *name)
     return false;
 }
 
-static void find_named_by_user(const HostStructs *structs, const Wanted *wanted, GArray *found)
+static void add_named(GArray *found, const HostRecord *candidate, const char *host, const char *device)
 {
-    FOR_EACH (const Candidate, candidate, structs->candidates) {
-        HostStruct host = {candidate->side, candidate->record, PAIRED_BY_USER, {NULL, NULL}};
-        if (answers_to(wanted, candidate->marked)) {
-            host.user_names[ROLE_HOST] = candidate->record->name;
-            host.user_names[ROLE_DEVICE] = candidate->marked;
-        }
-        FOR_EACH_VALUE (const TypePair, pair, structs->selection->pairs) {
-            if (answers_to(wanted, pair->device) && is_called(candidate, pair->host)) {
-                host.user_names[ROLE_HOST] = pair->host;
-                host.user_names[ROLE_DEVICE] = pair->device;
-            }
-        }
-        if (host.user_names[ROLE_HOST])
-            g_array_append_val(found, host);
-    }
+    FOR_EACH_VALUE (const HostStruct, known, found)
+        if (known->record.type == candidate->record->type)
+            return;
+    HostStruct named = {
+        candidate->side, *candidate->record, PAIRED_BY_USER, {[ROLE_HOST] = host, [ROLE_DEVICE] = device}};
+    g_array_append_val(found, named);
+}
+
+static void find_named_by_user(const HostStructs *structs, ShaderStruct wanted, GArray *found)
+{
+    FOR_EACH_VALUE (const TypePair, pair, structs->selection->pairs)
+        FOR_EACH (const HostRecord, candidate, answers_to(wanted, pair->device) ? structs->candidates : NULL)
+            if (is_called(candidate, pair->host))
+                add_named(found, candidate, pair->host, pair->device);
+    FOR_EACH (const HostRecord, candidate, structs->marked)
+        if (answers_to(wanted, candidate->marked))
+            add_named(found, candidate, candidate->record->name, candidate->marked);
 }
 
 /* The line that names it may be another on each side, under an #ifdef __cplusplus. The members' lines are the same. */
-static void find_shared_declaration(const HostStructs *structs, const Wanted *wanted, GArray *found)
+static bool is_same_declaration(const Entity *record, ShaderStruct wanted)
 {
-    const Member *first = type_member_at(wanted->type, 0);
-    FOR_EACH (const Candidate, candidate, structs->candidates) {
-        const Entity *record = candidate->record;
-        const Member *own = type_member_at(record->type, 0);
-        bool same_members =
-            first && own && own->name == first->name && location_same_line(own->location, first->location);
-        bool same_name =
-            record->location.file == wanted->type->location.file && name_last_word(record->name) == wanted->name;
-        HostStruct host = {candidate->side, record, PAIRED_BY_DECLARATION, {NULL, NULL}};
-        if (same_members || same_name)
-            g_array_append_val(found, host);
-    }
+    const Member *first = type_member_at(wanted.type, 0), *own = type_member_at(record->type, 0);
+    if (first && own && own->name == first->name && location_same_line(own->location, first->location))
+        return own->location.column == first->location.column || !own->location.column || !first->location.column;
+    /* A host's source may hold a shader in a string, which is no declaration of its own. */
+    return record->location.file == wanted.type->location.file && record->location.file != wanted.block->shader &&
+           name_last_word(record->name) == name_of(wanted);
 }
 
 /* A class with virtual functions, or one that owns a vector or a string, is not copied to a GPU. */
-static bool is_plain_data(const Type *type)
+static bool is_plain_data(const HostStructs *structs, const Type *type)
 {
     type = type_element(type);
-    if (text_matches(type->name, "\\Astd::(?!(__\\w+::)?(_*array|pair|_*atomic|complex|byte))") && type_is_record(type))
-        return false;
+    void *known = NULL;
+    if (!type_is_record(type) || g_hash_table_lookup_extended(structs->plain, type, NULL, &known))
+        return !type_is_record(type) || known;
+    bool is_plain = !text_matches(type->name, "\\Astd::(?!(__\\w+::)?(_*array|pair|_*atomic|complex|byte))");
     FOR_EACH_VALUE (const Member, member, type->members)
-        if (member->kind == MEMBER_VTABLE || !is_plain_data(member->type))
-            return false;
-    return true;
+        is_plain = is_plain && member->kind != MEMBER_VTABLE && is_plain_data(structs, member->type);
+    g_hash_table_insert(structs->plain, (void *)type, GINT_TO_POINTER(is_plain));
+    return is_plain;
 }
 
-/* `Light *lights` holds what `Light lights[]` does, but is not it. */
-static bool only_refers_to(const Type *host, const Type *shader)
-{
-    TypeKind kind = type_resolve(host)->kind;
-    return (kind == TYPE_POINTER || kind == TYPE_REFERENCE) &&
-           (shader->kind == TYPE_ARRAY || shader->kind == TYPE_STRUCT);
-}
-
-/* Counts of members, padding aside. */
-typedef struct {
-    unsigned shader, host, shared;
-    unsigned telling; /* of the shared: those with more of a name than x, y, z or r, g, b */
-    unsigned grouped; /* of the shared: those that the host has in a struct of their own */
-    bool abbreviated; /* the shared names only begin alike */
-} Overlap;
-
-static Overlap overlap_of(const Type *host, const Type *shader)
-{
-    g_autoptr(GArray) fields = block_host_fields(host, shader);
-    Overlap overlap = {.abbreviated = !block_shares_a_name(fields, shader)};
-    FOR_EACH_VALUE (const Field, field, fields)
-        overlap.host += field->name && !name_is_padding(field->name);
-    FOR_EACH_VALUE (const Member, member, shader->members) {
-        const Field *partner = member->name ? block_partner(fields, shader, member) : NULL;
-        /* A host's struct is the header before a run-time array, and seldom has the array too. */
-        if (name_is_padding(member->name) || (!partner && !member->type->size))
-            continue;
-        overlap.shader++;
-        Field direct;
-        if (partner && !only_refers_to(partner->member->type, member->type)) {
-            overlap.shared++;
-            overlap.telling += strlen(member->name) > 1;
-            overlap.grouped += !type_find_field(host, partner->name, &direct);
-        }
-    }
-    return overlap;
-}
-
-static bool has_name_like(const Candidate *candidate, const char *name)
+static bool has_name_like(const HostRecord *candidate, const char *name)
 {
     FOR_EACH (const char, own, candidate->names)
         if (name && name_key(name_last_word(own)) == name_key(name))
@@ -195,72 +261,186 @@ static bool has_name_like(const Candidate *candidate, const char *name)
     return false;
 }
 
-static bool has_same_name(const Candidate *candidate, const Wanted *wanted)
+static bool is_element(ShaderStruct wanted)
 {
-    return name_key(name_last_word(candidate->record->name)) == name_key(wanted->name);
+    return wanted.holder && wanted.holder->type->kind == TYPE_ARRAY;
 }
 
-/* How well the names agree, or 0 if they do not make a pair. */
-static unsigned score(const Candidate *candidate, const Wanted *wanted, Certainty *certainty)
+/* The best that any of its uploads has. Vertices and other arrays are not what one uniform block reads. */
+static Tie tie_of(const HostStructs *structs, const HostRecord *candidate, ShaderStruct wanted, Likeness names)
 {
-    Overlap names = overlap_of(candidate->record->type, wanted->type);
-    unsigned all = names.shader + names.host - names.shared;
-    bool same_name = has_same_name(candidate, wanted);
-    bool same_set = names.shared == all;
-    bool half_of_shader = 2 * names.shared >= names.shader;
-    bool enough = names.shared >= 2 && (names.shared == names.shader || (half_of_shader && 3 * names.shared >= all));
-    if (!names.shared || names.grouped == names.shared || !(same_name || same_set || enough))
-        return 0;
-    if (names.abbreviated) {
-        *certainty = PAIRED_WEAKLY;
-        return same_name && is_plain_data(candidate->record->type) ? 1 : 0;
+    Tie best = TIE_NONE;
+    FOR_EACH (const Upload, upload, candidate->uploads) {
+        bool is_one = upload->is_whole && type_resolve(upload->type)->kind != TYPE_ARRAY && !candidate->is_vertex;
+        Tie tie = block_uploads_tie(structs->uploads, upload, wanted.side, wanted.block);
+        if (tie == TIE_CERTAIN || is_one || is_element(wanted) || names.has_same_name ||
+            wanted.block->kind == BLOCK_REFERENCE)
+            best = MAX(best, tie);
     }
-    /* Some library that the host includes has a struct of just a `matrix`, or of x, y and z. */
-    bool is_slight = names.shared < 2 || !names.telling;
-    if (is_slight && !same_name && !candidate->in_own_file)
-        return 0;
-    bool plain = is_plain_data(candidate->record->type);
-    if (!plain && !same_set && !(same_name && enough))
-        return 0;
-    bool most_of_shader = names.shared >= 3 && 4 * names.shared >= 3 * names.shader;
-    bool strong = 3 * names.shared >= all &&
-                  (same_name ? half_of_shader : !is_slight && (most_of_shader || 2 * names.shared > all));
-    *certainty = strong ? PAIRED_BY_NAMES : PAIRED_WEAKLY;
-    return 1000 * names.shared / all + 200 * same_name + 50 * has_name_like(candidate, wanted->name) +
-           50 * has_name_like(candidate, wanted->variable) + 10 * plain + candidate->in_own_file;
+    return best;
 }
 
-static void find_by_names(const HostStructs *structs, const Wanted *wanted, GArray *found)
+/* What speaks for a candidate. Of two, the one that is ahead in an earlier test wins. */
+enum {
+    TEST_PROVEN,        /* it is more than a guess */
+    TEST_TIED,          /* by a pipeline or a binding */
+    TEST_USED_NAMESAKE, /* the host has a variable of it, and it is the shader's own struct or has all of its names */
+    TEST_UPLOADED,
+    TEST_TWIN, /* it has the names of a shared struct, and is none */
+    TEST_DECLARED,
+    TEST_SAME_MEMBERS,
+    TEST_SAME_NAME,
+    TEST_SHARE, /* of all members' names, in thousandths */
+    TEST_VARIABLE_NAME,
+    TEST_EXPOSED,
+    TEST_PLAIN,
+    TEST_OWN_FILE,
+    TEST_COUNT
+};
+
+typedef struct {
+    unsigned tests[TEST_COUNT];
+    Certainty certainty;
+} PairCase;
+
+static int case_order(const PairCase *a, const PairCase *b)
 {
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    FOR_EACH_VALUE (const Member, member, wanted->type->members)
-        if (member->name)
-            g_ptr_array_add(keys, (void *)name_key(member->name));
-    unsigned best = 1;
-    FOR_EACH (const Candidate, candidate, structs->candidates) {
-        bool related = has_same_name(candidate, wanted);
-        FOR_EACH (const char, key, keys)
-            related |= g_hash_table_contains(candidate->keys, key);
-        HostStruct host = {.side = candidate->side, .record = candidate->record};
-        unsigned points = related ? score(candidate, wanted, &host.certainty) : 0;
-        if (points > best)
-            g_array_set_size(found, 0);
-        if (points >= best)
-            g_array_append_val(found, host);
-        best = MAX(best, points);
+    for (unsigned i = 0; i < TEST_COUNT; i++)
+        if (a->tests[i] != b->tests[i])
+            return a->tests[i] > b->tests[i] ? 1 : -1;
+    return 0;
+}
+
+/* False if nothing speaks for it. */
+static bool weigh(const HostStructs *structs, const HostRecord *candidate, ShaderStruct wanted, PairCase *result)
+{
+    Likeness names = names_of(candidate, wanted);
+    Tie tie = tie_of(structs, candidate, wanted, names);
+    bool is_declared = is_same_declaration(candidate->record, wanted);
+    bool is_plain = is_plain_data(structs, candidate->record->type);
+    bool is_uploaded = tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
+                               (tie == TIE_CERTAIN && names.telling && !candidate->is_claimed));
+    bool is_for_other_kind = candidate->is_vertex && !is_element(wanted) && wanted.block->kind != BLOCK_REFERENCE;
+    if (!is_uploaded && !is_declared &&
+        (!likeness_suggests_pair(names) || is_for_other_kind ||
+         (!is_plain && !likeness_is_whole(names) && !names.has_same_name)))
+        return false;
+    *result = (PairCase){.certainty = is_uploaded ? PAIRED_BY_UPLOAD : PAIRED_BY_GUESS};
+    if (!is_uploaded && is_declared)
+        result->certainty = PAIRED_BY_DECLARATION;
+    else if (!is_uploaded && likeness_proves_pair(names) && (is_plain || likeness_is_whole(names)))
+        result->certainty = PAIRED_BY_NAMES;
+    bool is_used = candidate->is_exposed || candidate->names->len > 1;
+    bool is_namesake = is_declared || (names.has_same_name && names.shared == names.shader);
+    unsigned *tests = result->tests;
+    tests[TEST_PROVEN] = result->certainty != PAIRED_BY_GUESS;
+    tests[TEST_TIED] = is_uploaded && tie == TIE_CERTAIN;
+    tests[TEST_USED_NAMESAKE] = is_used && is_namesake;
+    tests[TEST_UPLOADED] = is_uploaded;
+    tests[TEST_TWIN] = !is_declared && candidate->record->location.file != wanted.type->location.file;
+    tests[TEST_DECLARED] = is_declared;
+    tests[TEST_SAME_MEMBERS] = likeness_is_whole(names);
+    tests[TEST_SAME_NAME] = names.has_same_name;
+    tests[TEST_SHARE] = 1000 * names.shared / MAX(likeness_all(names), 1);
+    tests[TEST_VARIABLE_NAME] = has_name_like(candidate, name_of(wanted)) +
+                                has_name_like(candidate, wanted.holder ? wanted.holder->name : wanted.block->variable);
+    tests[TEST_EXPOSED] = candidate->is_exposed;
+    tests[TEST_PLAIN] = is_plain;
+    tests[TEST_OWN_FILE] = candidate->in_own_file;
+    return true;
+}
+
+typedef struct {
+    const HostStructs *structs;
+    ShaderStruct wanted;
+    GHashTable *weighed;
+    GArray *found;
+    PairCase best;
+} PairSearch;
+
+static void consider(PairSearch *search, const GPtrArray *candidates)
+{
+    FOR_EACH (HostRecord, candidate, candidates) {
+        PairCase own;
+        if (!g_hash_table_add(search->weighed, candidate) || !weigh(search->structs, candidate, search->wanted, &own))
+            continue;
+        int order = search->found->len ? case_order(&own, &search->best) : 1;
+        if (order > 0) {
+            g_array_set_size(search->found, 0);
+            search->best = own;
+        }
+        HostStruct host = {.side = candidate->side, .record = *candidate->record, .certainty = own.certainty};
+        if (order >= 0)
+            g_array_append_val(search->found, host);
     }
 }
 
-GArray *host_structs_find(const HostStructs *structs, const Block *block, const Type *shader)
+/* Whether the host uploads a struct of the right shape that is no block's by its names, and so may be this one's. */
+static bool has_free_upload(const HostStructs *structs, ShaderStruct wanted)
 {
-    Wanted wanted = {shader, shader->name, NULL};
-    if (shader == block->type)
-        wanted = (Wanted){shader, block->name, block->variable};
-    GArray *found = g_array_new(false, false, sizeof(HostStruct));
-    find_named_by_user(structs, &wanted, found);
-    if (!found->len)
-        find_shared_declaration(structs, &wanted, found);
-    if (!found->len)
-        find_by_names(structs, &wanted, found);
-    return found;
+    FOR_EACH (const HostRecord, candidate, structs->uploaded) {
+        FOR_EACH (const Upload, upload, candidate->is_claimed || candidate->is_vertex ? NULL : candidate->uploads)
+            if (upload->is_whole != is_element(wanted) && upload_is_own(structs->uploads, upload) &&
+                block_uploads_tie(structs->uploads, upload, wanted.side, wanted.block))
+                return true;
+    }
+    return false;
+}
+
+GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
+{
+    g_autoptr(GHashTable) weighed = g_hash_table_new(NULL, NULL);
+    PairSearch search = {.structs = structs,
+                         .wanted = wanted,
+                         .weighed = weighed,
+                         .found = g_array_new(false, false, sizeof(HostStruct))};
+    find_named_by_user(structs, wanted, search.found);
+    if (search.found->len)
+        return search.found;
+    consider(&search, g_hash_table_lookup(structs->by_name, name_key(name_of(wanted))));
+    const unsigned *best = search.best.tests;
+    bool is_settled = best[TEST_SAME_MEMBERS] && !best[TEST_DECLARED];
+    if (!is_settled || !best[TEST_UPLOADED])
+        consider(&search, structs->uploaded);
+    FOR_EACH_VALUE (const Member, member, is_settled ? NULL : wanted.type->members)
+        consider(&search, member->name ? g_hash_table_lookup(structs->by_key, name_key(member->name)) : NULL);
+    bool rests_on_names = search.best.certainty == PAIRED_BY_NAMES && !best[TEST_SAME_NAME] &&
+                          !best[TEST_VARIABLE_NAME] && !best[TEST_EXPOSED];
+    bool is_unused = search.best.certainty == PAIRED_BY_DECLARATION && !best[TEST_USED_NAMESAKE];
+    if (search.found->len > MOST_EQUALS || ((rests_on_names || is_unused) && has_free_upload(structs, wanted))) {
+        g_array_set_size(search.found, 1);
+        g_array_index(search.found, HostStruct, 0).certainty = PAIRED_BY_GUESS;
+    }
+    return search.found;
+}
+
+/* Its variable is called as a member, or no other block is left for it. */
+static bool is_meant_for(const HostStructs *structs, const Upload *push, const Block *block)
+{
+    if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))
+        return false;
+    FOR_EACH_VALUE (const Member, member, block->type->members)
+        if (push->name && name_key(member->name) == name_key(push->name))
+            return true;
+    return g_hash_table_size(structs->loose_pushes) == 1 &&
+           g_hash_table_contains(structs->loose_pushes, block_signature(block));
+}
+
+GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const Block *block)
+{
+    GPtrArray *sent = g_ptr_array_new();
+    for (Tie wanted = TIE_CERTAIN; wanted > TIE_NONE && !sent->len; wanted--) {
+        FOR_EACH (Upload, upload, block_uploads_of(structs->uploads, STEP_SEND)) {
+            if (block_uploads_tie(structs->uploads, upload, side, block) != wanted)
+                continue;
+            /* Pipelines share layouts and bindings. What another block's names claim is for that one. */
+            const HostRecord *candidate = candidate_of(structs, upload->type);
+            if (candidate && candidate->is_claimed && !shares_a_key(structs, candidate, block->type))
+                continue;
+            if (wanted == TIE_CERTAIN ||
+                (!(candidate && candidate->is_claimed) && is_meant_for(structs, upload, block)))
+                g_ptr_array_add(sent, upload);
+        }
+    }
+    return sent;
 }

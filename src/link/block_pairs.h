@@ -1,32 +1,45 @@
-/* Finds the host's struct for a shader's block, or for a struct inside one. The user's word comes first, then a
- * declaration that both read, then the members' names. A layout never has a say: it is what may be wrong. */
+/* Finds the host's struct for a shader's block, or for a struct inside one. The user's word comes first, then what the
+ * host is seen to upload, then a declaration that both read, and last the members' names. A layout never has a say: it
+ * is what may be wrong. */
 #pragma once
 
-#include "model/block.h"
-#include "model/result.h"
+#include "link/block_uploads.h"
 #include "model/selection.h"
 
 typedef enum {
-    PAIRED_WEAKLY, /* by a few names */
+    PAIRED_BY_GUESS,
     PAIRED_BY_NAMES,
     PAIRED_BY_DECLARATION,
+    PAIRED_BY_UPLOAD,
     PAIRED_BY_USER,
 } Certainty;
 
 typedef struct {
-    unsigned side;        /* of the file */
-    const Entity *record; /* of that side's model */
+    unsigned side; /* of the file */
+    Entity record; /* its type is of that side's model */
     Certainty certainty;
     const char *user_names[2]; /* by Role: as --pair or the comment has them; NULL if the user did not pair it */
 } HostStruct;
 
+/* What is being paired: a block's own type, or a struct that `holder` has as its type or its elements. */
+typedef struct {
+    unsigned side;
+    const Block *block;
+    const Type *type;
+    const Member *holder; /* or NULL */
+} ShaderStruct;
+
 /* The structs of a file's hosts. */
 typedef struct HostStructs HostStructs;
 
-HostStructs *host_structs_new(const FileResult *file, const Selection *selection);
+HostStructs *host_structs_new(const FileResult *file, const Selection *selection, const BlockUploads *uploads);
 void host_structs_free(HostStructs *structs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostStructs, host_structs_free)
 
-/* An array of HostStruct for `shader`, which is the block's type or one inside it. It has several if they fit equally
- * well. */
-GArray *host_structs_find(const HostStructs *structs, const Block *block, const Type *shader);
+/* An array of HostStruct. It has several if they fit equally well. */
+GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted);
+/* The Uploads that send something to this block, whatever its names. Of the pushes whose pipelines are not known, these
+ * are those that no other block can be meant by. */
+GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const Block *block);
+/* Whether they are one struct, as two sources may see it. Either may be an array of it, or NULL. */
+bool host_types_are_one(const Type *a, const Type *b);

@@ -12,11 +12,13 @@ typedef enum { GRAPHICS_UNKNOWN, GRAPHICS_VULKAN, GRAPHICS_OPENGL, GRAPHICS_DIRE
 typedef enum {
     STEP_SEND,      /* `size` bytes of `type` go to `offset` */
     STEP_RANGE,     /* a buffer is made with `size` bytes, or push constants are declared from `offset` on */
-    STEP_BIND,      /* `size` bytes of a buffer, from `offset` on, are what the block at `binding` reads */
+    STEP_BIND,      /* `size` bytes of a buffer, from `offset` on, are for `binding`; or `buffer` has `stride` */
     STEP_USE,       /* a pipeline's layout, a vertex array or their like is used with `shader` */
     STEP_NAME,      /* the block or the vertex input `target` is given `binding` */
     STEP_ATTRIBUTE, /* the vertex input at `binding`, or `target`, has `format`, `offset` and `stride` */
     STEP_CONSTANT,  /* the specialization constant `binding` has `size` bytes at `offset` of `type` */
+    STEP_EXPOSE,    /* somewhere a pointer to `type` loses its type, or its size is taken */
+    STEP_COUNT
 } UploadStep;
 
 typedef enum {
@@ -34,6 +36,7 @@ typedef struct {
     unsigned components; /* 1 to 4 */
     unsigned size;       /* of all of them, in bytes */
     bool is_packed;      /* its components are bits of one word */
+    bool is_wide;        /* the shader is given components of 64 bits */
     Encoding stored, delivered;
 } VertexFormat;
 
@@ -54,13 +57,19 @@ typedef struct {
     bool is_whole;    /* `type` is all that the pointer leads to, and no element of an array */
     bool is_punned;   /* the host has copied other bytes into the object, so its type does not tell what they are */
     int64_t offset, size, stride, binding; /* each may be NOT_CONSTANT */
-    unsigned stages;                       /* as VkShaderStageFlags; 0 if they are not known */
+    int64_t buffer;  /* tells the vertex buffers of one pipeline or vertex array apart; or NOT_CONSTANT */
+    unsigned stages; /* as VkShaderStageFlags; 0 if they are not known */
     VertexFormat format;
     Objects objects;
     const char *target; /* the name of the block or of the vertex input, or NULL */
     /* As the host mentions it: a string that ends in its file's name, the name of the array that holds its binary, or
      * shader_text_mention() of a string that holds its text. NULL if it is not known. */
     const char *shader;
+    Location location; /* where the host wrote its numbers, if that is not the place of the Fact */
+
+    /* Set by follow_uploads(), as is a `location` that was left out: */
+    unsigned source;      /* the index of the source that has that place */
+    const char *function; /* in which it stands, or NULL */
 } Upload;
 
 /* One of which nothing else is known yet. */
@@ -72,8 +81,13 @@ static inline Upload upload_new(GraphicsApi api, UploadStep step, UploadKind kin
                     .offset = NOT_CONSTANT,
                     .size = NOT_CONSTANT,
                     .stride = NOT_CONSTANT,
-                    .binding = NOT_CONSTANT};
+                    .binding = NOT_CONSTANT,
+                    .buffer = NOT_CONSTANT};
 }
+
+/* vertex_format.c. One that is not known has no name. `delivered` is "float", "integer" or "double". */
+VertexFormat vertex_format_of_vulkan(int64_t format);
+VertexFormat vertex_format_of_opengl(int64_t type, int64_t components, const char *delivered);
 
 /* For fact_add(): equal for equal uploads. */
 const char *upload_identity(const Upload *upload);

@@ -1,36 +1,50 @@
 #include "plan/shaders.h"
 
-#include "base/path.h"
+#include "plan/shader_hosts.h"
+#include "plan/shader_users.h"
 #include "plan/sides.h"
 #include "project/glob.h"
-#include "project/shader_names.h"
 #include "settings/sides.h"
 #include "side/flags.h"
 #include "side/shader/files.h"
-#include "side/shader/glslang.h"
+#include "side/shader/texts.h"
 
-/* A header that names a shader is read through at most so many of its includers. */
-enum { MOST_INCLUDERS = 4 };
+/* `#ifdef VERTEX_SHADER`, in a file that holds several stages. */
+#define STAGE_MACRO                                            \
+    "^[ \\t]*#[ \\t]*(?:el)?if(?:n?def)?[ \\t]+(?:!?defined[ " \
+    "\\t(]*)?(\\w*(?:VERT|FRAG|PIXEL|COMPUTE|GEOM|TESS)\\w*|\\w*(?:\\b|_)[VFC]S\\b)"
 
-/* A host's source, and the shaders that it or its headers name. */
+/* A unit while it is being put together. */
 typedef struct {
-    const Compilation *source;
-    GPtrArray *naming; /* the files that hold the strings */
-    GArray *shaders;   /* NamedShader */
-} Host;
+    const Planner *planner;
+    const char *file;
+    const Compilation *source; /* whose flags the file has, or NULL */
+    GraphicsApi api;
+    GPtrArray *views; /* View: the shaders' */
+    GArray *plans;    /* ShaderViewPlan: one for each of those */
+    GPtrArray *files; /* all that they may read */
+} UnitDraft;
 
-static void host_free(void *data)
+static UnitDraft draft_new(const Planner *planner, const char *file, const Compilation *source, GraphicsApi api)
 {
-    Host *host = data;
-    g_ptr_array_unref(host->naming);
-    g_array_unref(host->shaders);
-    g_free(host);
+    return (UnitDraft){.planner = planner,
+                       .file = file,
+                       .source = source,
+                       .api = api,
+                       .views = g_ptr_array_new(),
+                       .plans = g_array_new(false, false, sizeof(ShaderViewPlan)),
+                       .files = g_ptr_array_new()};
 }
 
-static const char *side_name_for(const char *shader)
+static void draft_clear(UnitDraft *draft)
 {
-    return shader_is_binary(shader) ? "spirv" : "glsl";
+    FOR_EACH_VALUE (ShaderViewPlan, plan, draft->plans)
+        g_ptr_array_unref(plan->mentions);
+    g_ptr_array_unref(draft->views);
+    g_array_unref(draft->plans);
+    g_ptr_array_unref(draft->files);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UnitDraft, draft_clear)
 
 /* The plain hosts that are named for the file, or else that of its language. */
 static GPtrArray *host_names(const Planner *planner, const char *file)
@@ -45,205 +59,263 @@ static GPtrArray *host_names(const Planner *planner, const char *file)
     return names;
 }
 
-static Side *host_side(const Planner *planner, const char *name, const char *file, const Compilation *source)
-{
-    return source ? side_for_source(planner, name, source, file) : settings_side(planner->settings, name, file, file);
-}
-
 /* A header that both read lies in the host's include folders. The host's definitions are not the shader's. */
-static Side *shader_side(const Planner *planner, const char *shader, const char *file, const Compilation *source)
+static Side *shader_side(const UnitDraft *draft, const NamedShader *shader, const char *name, GraphicsApi api)
 {
-    Side *side = settings_side(planner->settings, side_name_for(shader), file, shader);
-    if (shader_is_binary(shader) || !source)
+    Side *side = settings_side(draft->planner->settings, name, draft->file, shader->path);
+    if (api == GRAPHICS_OPENGL && (shader->language == glsl_language || shader->language == spirv_language))
+        side->architecture = intern("opengl");
+    if (shader->language == spirv_language || !draft->source)
         return side;
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    FOR_EACH (const char, flag, source->flags)
+    FOR_EACH (const char, flag, draft->source->flags)
         if (flag_folder(flag) && !flag_is(flag, FLAG_SYSTEM_FOLDER))
             strings_add(side->flags, flag, NULL);
     FOR_EACH (const char, flag, side->flags)
         if (flag_folder(flag))
             strings_add(flags, flag, NULL);
-    FOR_EACH (const Include, include,
-              search_reach(graph_search(planner->project->graph, flags, true), shader)->includes)
+    const Graph *graph = draft->planner->project->graph;
+    FOR_EACH (const Include, include, search_reach(graph_search((Graph *)graph, flags, true), shader->path)->includes)
         if (include->folder)
             strings_add_once(side->found_folders, include->folder);
     return side;
 }
 
-static void add_view(const Planner *planner, Unit *unit, View *view)
+/* A file that is only included is checked with those that include it. */
+static bool may_cross(const ShaderFiles *files, const ShaderLanguage *language)
 {
-    g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view));
+    if (language != glsl_language)
+        return !language->crossing || shader_files_match(files, language->crossing);
+    return shader_files_match(files, language->crossing) ||
+           (g_strcmp0(shader_stage(files, NULL), "vert") == 0 && shader_files_match(files, "\\b(in|attribute)\\s"));
 }
 
-static const Compilation *listed_source(const GPtrArray *sources, const char *file)
+/* Takes the side. */
+static void add_view(UnitDraft *draft, const NamedShader *shader, Side *side, const char *span, bool is_named)
 {
-    FOR_EACH (const Compilation, source, sources)
-        if (source->file == file)
-            return source;
-    return NULL;
-}
-
-/* The sources (Compilation) through which a file is read: itself, or some that include it. */
-static GPtrArray *sources_for(Project *project, const char *file)
-{
-    GPtrArray *sources = g_ptr_array_new();
-    const Compilation *own = listed_source(project->hosts, file);
-    if (!own && listed_source(project->devices, file))
-        own = project_as_host(project, file);
-    if (own) {
-        g_ptr_array_add(sources, (void *)own);
-        return sources;
+    g_autoptr(View) view = view_new(side, shader->path, span);
+    g_autoptr(ShaderFiles) files = shader->language == spirv_language ? NULL : shader_files_new(view);
+    if (files && !is_named && !may_cross(files, shader->language))
+        return;
+    g_autoptr(GPtrArray) own = shader->language->files ? shader->language->files(shader->path, side) : NULL;
+    FOR_EACH (const char, file, own ? own : files ? files->files : NULL)
+        strings_add_once(draft->files, file);
+    strings_add_once(draft->files, shader->path);
+    const View *shared = planner_share_view(draft->planner, g_steal_pointer(&view));
+    unsigned index = draft->views->len;
+    if (!g_ptr_array_find(draft->views, shared, &index)) {
+        g_ptr_array_add(draft->views, (void *)shared);
+        g_array_append_vals(draft->plans, &(ShaderViewPlan){.is_guess = true, .mentions = g_ptr_array_new()}, 1);
     }
-    FOR_EACH (Compilation, source, project->hosts)
-        if (reach_has(compilation_reach(source), file))
-            g_ptr_array_insert(sources, path_stem(source->file) == path_stem(file) ? 0 : -1, source);
-    g_ptr_array_set_size(sources, (int)MIN(sources->len, MOST_INCLUDERS));
-    /* A source that the compile database leaves out is not built. */
-    if (!sources->len && !path_is_source(file))
-        g_ptr_array_add(sources, project_as_host(project, file));
-    return sources;
+    ShaderViewPlan *plan = &g_array_index(draft->plans, ShaderViewPlan, index);
+    plan->is_guess &= shader->is_guess;
+    if (shader->mention)
+        strings_add_once(plan->mentions, shader->mention);
 }
 
-static void add_naming_file(GPtrArray *hosts, const Compilation *source, const char *file, const GArray *shaders)
+/* A view for each stage, where tags or macros put several in one text. */
+static void add_stages(UnitDraft *draft, const NamedShader *shader, const Side *side, bool is_named)
 {
-    Host *host = NULL;
-    FOR_EACH (Host, known, hosts)
-        if (known->source->file == source->file)
-            host = known;
-    if (!host) {
-        host = g_new(Host, 1);
-        *host = (Host){source, g_ptr_array_new(), g_array_new(false, false, sizeof(NamedShader))};
-        g_ptr_array_add(hosts, host);
-    }
-    strings_add(host->naming, file, NULL);
-    FOR_EACH_VALUE (const NamedShader, shader, shaders) {
-        bool known = false;
-        FOR_EACH_VALUE (const NamedShader, other, host->shaders)
-            known |= other->path == shader->path;
-        if (!known)
-            g_array_append_val(host->shaders, *shader);
+    const Source *source = shader->language == glsl_language ? source_get(shader->path) : NULL;
+    g_autoptr(GPtrArray) spans = source && !shader->span ? shader_stage_spans(source) : g_ptr_array_new();
+    FOR_EACH (const char, span, spans)
+        add_view(draft, shader, side_copy(side), span, is_named);
+    const char *text = shader->span || !source ? shader->span : source->code;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    if (source && !spans->len && text_matches(text, SEVERAL_MAINS))
+        text_capture_all(text, STAGE_MACRO, found);
+    FOR_EACH (const char, macro, found)
+        strings_add_once(macros, macro);
+    /* With one macro, the other stage is under its #else. */
+    for (unsigned i = 0; !spans->len && i < macros->len + (macros->len < 2); i++) {
+        Side *stage = side_copy(side);
+        for (unsigned j = 0; j < macros->len; j++)
+            strings_add(stage->flags, intern_format("-%c%s", i == j ? 'D' : 'U', (const char *)macros->pdata[j]), NULL);
+        add_view(draft, shader, stage, shader->span, is_named);
     }
 }
 
-static GPtrArray *find_hosts(Project *project)
+static void add_shader(UnitDraft *draft, const NamedShader *shader, bool is_named)
 {
-    GPtrArray *hosts = g_ptr_array_new_with_free_func(host_free);
-    if (!project->tree->has_shaders)
-        return hosts;
-    FOR_EACH (const char, file, project->tree->files) {
-        g_autoptr(GArray) shaders = g_array_new(false, false, sizeof(NamedShader));
-        if (!project_excludes(project, file))
-            shaders_named_in(project->tree, file, shaders);
-        if (!shaders->len)
-            continue;
-        g_autoptr(GPtrArray) sources = sources_for(project, file);
-        FOR_EACH (const Compilation, source, sources)
-            add_naming_file(hosts, source, file, shaders);
-    }
-    return hosts;
+    const Planner *planner = draft->planner;
+    bool is_for_vulkan = !draft->api && shader->mention && strstr(shader->mention, ".spv");
+    GraphicsApi api = is_for_vulkan ? GRAPHICS_VULKAN : draft->api;
+    const char *name = shader_side_name(shader->language, api);
+    if (!name || (!is_named && (project_excludes(planner->project, shader->path) ||
+                                !settings_want_side(planner->settings, draft->file, name))))
+        return;
+    g_autoptr(Side) side = shader_side(draft, shader, name, api);
+    add_stages(draft, shader, side, is_named);
 }
 
-static bool any_is_among(const GPtrArray *files, const GPtrArray *changed)
+static void add_host_view(const Planner *planner, Unit *unit, const char *name, const char *file,
+                          const Compilation *source)
 {
-    FOR_EACH (const char, file, files)
-        if (strings_contain(changed, file))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) own = host_names(planner, file);
+    name = strings_contain(own, name) ? name : own->pdata[0];
+    Side *side =
+        source ? side_for_source(planner, name, source, file) : settings_side(planner->settings, name, file, file);
+    side_fit_to_windows(side, file);
+    g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view_new(side, file, NULL)));
 }
 
-/* A header that was deleted is in no reach, but an #include still has its name. */
-static bool edits_reach(const Reach *reach, const GPtrArray *changed)
+/* The hosts' views are added next, and then finish_unit() adds the shaders'. */
+static Unit *start_unit(const UnitDraft *draft, const char *reason, const GArray *missing)
 {
-    FOR_EACH (const Include, include, reach->includes)
-        FOR_EACH (const char, file, changed)
-            if (include->name && !include->path && path_name(include->name) == path_name(file))
-                return true;
-    return any_is_among(reach->files, changed);
-}
-
-/* All but `uniform sampler2D albedo;` and its like may be a block. An included file that is not found may have one. */
-static bool may_have_block(const GPtrArray *files)
-{
-    return shader_files_match(files, "\\bbuffer\\b|\\buniform\\b(?![\\w\\s,\\[\\]]*[;=])|^\\s*#\\s*include");
-}
-
-/* NULL if the shader needs no check. `changed` is NULL if its host does, whatever was edited. */
-static View *found_shader_view(const Planner *planner, const Host *host, const char *shader, const GPtrArray *changed)
-{
-    const char *file = host->source->file;
-    if (project_excludes(planner->project, shader) ||
-        !settings_want_side(planner->settings, file, side_name_for(shader)))
-        return NULL;
-    g_autoptr(Side) side = shader_side(planner, shader, file, host->source);
-    g_autoptr(GPtrArray) folders = glslang_folders(side);
-    bool is_binary = shader_is_binary(shader);
-    /* A binary is checked when its source is edited, too: it may not have been built again. */
-    const char *text = is_binary ? text_capture(shader, "(?s)\\A(.*)\\.") : shader;
-    g_autoptr(GPtrArray) files = shader_files(text ? text : shader, folders);
-    if (!is_binary && source_get(shader) && !(shader_is_whole_glsl(source_get(shader)) && may_have_block(files)))
-        return NULL;
-    if (changed && !strings_contain(changed, shader) && !any_is_among(files, changed))
-        return NULL;
-    return view_new(g_steal_pointer(&side), shader, NULL);
-}
-
-static Unit *new_unit(const Planner *planner, const Host *host, const char *side, ShaderOrigin origin)
-{
-    const char *file = host->source->file;
-    Unit *unit = planner_new_unit(planner, file, "it names shaders");
-    unit->shaders = origin;
-    View *view = view_new(host_side(planner, side, file, host->source), file, NULL);
-    view->files = g_hash_table_new(NULL, NULL);
-    FOR_EACH (char, naming, host->naming)
-        g_hash_table_add(view->files, naming);
-    add_view(planner, unit, view);
-    g_ptr_array_add(planner->plan->units, unit);
+    Unit *unit = planner_new_unit(draft->planner, draft->file, reason);
+    ShaderPlan plan = {.views = g_array_new(false, true, sizeof(ShaderViewPlan)),
+                       .missing = missing ? g_array_copy((GArray *)missing) : NULL};
+    unit->shaders = g_memdup2(&plan, sizeof plan);
+    g_ptr_array_add(draft->planner->plan->units, unit);
     return unit;
 }
 
-/* False if it has no shader to check. */
-static bool add_found_host(const Planner *planner, const Host *host, const GPtrArray *changed, bool in_shard)
+static void finish_unit(const UnitDraft *draft, Unit *unit)
 {
-    if (changed && edits_reach(compilation_reach(host->source), changed))
-        changed = NULL;
-    const Config *config = planner->settings->config;
-    bool has_kernels = planner->project->devices->len || config->pairs->len || config->files->len;
-    ShaderOrigin origin = has_kernels ? SHADERS_BESIDE_KERNELS : SHADERS_FOUND;
-    g_autoptr(GPtrArray) names = host_names(planner, host->source->file);
-    bool any = false;
-    FOR_EACH (const char, name, names) {
-        Unit *unit = NULL;
-        FOR_EACH_VALUE (const NamedShader, shader, host->shaders) {
-            g_autoptr(View) view = found_shader_view(planner, host, shader->path, changed);
-            any |= view != NULL;
-            if (!view || !in_shard)
-                continue;
-            if (!unit)
-                unit = new_unit(planner, host, name, origin);
-            add_view(planner, unit, g_steal_pointer(&view));
-            if (shader->guessed)
-                strings_add(unit->guessed_shaders, shader->path, NULL);
-        }
+    g_ptr_array_extend(unit->views, draft->views, NULL, NULL);
+    FOR_EACH_VALUE (ShaderViewPlan, plan, draft->plans) {
+        g_ptr_array_ref(plan->mentions);
+        g_array_append_val(unit->shaders->views, *plan);
     }
-    return any;
+}
+
+/* A header that was deleted is in no reach, but an #include still has its name. A binary is checked when its source is
+ * edited, too: it may not have been built again. */
+static bool is_edited(const UnitDraft *draft, const GPtrArray *sources, const GPtrArray *changed)
+{
+    FOR_EACH (const char, file, changed) {
+        if (strings_contain(draft->files, file) || strings_contain(draft->files, intern_format("%s.spv", file)))
+            return true;
+        FOR_EACH (const Compilation, source, sources) {
+            if (reach_has(compilation_reach(source), file))
+                return true;
+            FOR_EACH (const Include, include, path_exists(file) ? NULL : compilation_reach(source)->includes)
+                if (include->name && path_name(include->name) == path_name(file))
+                    return true;
+        }
+        /* An edit may have taken away what made a source a part of the unit, or a shader worth checking. */
+        if (!path_exists(file) ||
+            (path_folder(file) == path_folder(draft->file) && path_is_source(file) && sources->len > 1))
+            return true;
+    }
+    return false;
+}
+
+static void add_holders(ShaderHosts *hosts, const UnitDraft *draft, GPtrArray *sources)
+{
+    g_autoptr(Unit) unit = planner_new_unit(draft->planner, draft->file, NULL);
+    FOR_EACH (const View, view, draft->views) {
+        g_autoptr(ShaderFiles) files = view->side->kind == side_kind_named("spirv") ? NULL : shader_files_new(view);
+        for (unsigned i = 0; files && i < files->files->len; i++)
+            shader_hosts_add_holders(hosts, shader_file_text(files, i), files->files, &unit->selection, sources);
+    }
+}
+
+/* False if it has no shader to check. */
+static bool add_user(const Planner *planner, ShaderHosts *hosts, const ShaderUser *user, const GPtrArray *changed,
+                     bool in_shard)
+{
+    g_autoptr(GPtrArray) sources = shader_hosts_callers(hosts, user->source);
+    g_auto(UnitDraft) draft = draft_new(planner, user->source->file, user->source, shader_hosts_api(sources));
+    FOR_EACH_VALUE (const NamedShader, shader, user->shaders)
+        add_shader(&draft, shader, false);
+    /* A tool may name the files that it writes. */
+    const GArray *missing = draft.api && user->missing->len ? user->missing : NULL;
+    if (!draft.views->len && !missing)
+        return false;
+    if (!draft.views->len)
+        g_ptr_array_set_size(sources, 0);
+    add_holders(hosts, &draft, sources);
+    if (changed && !strings_contain(changed, draft.file) && !is_edited(&draft, sources, changed))
+        return false;
+    g_autoptr(GPtrArray) names = host_names(planner, draft.file);
+    FOR_EACH (const char, name, in_shard ? names : NULL) {
+        Unit *unit = start_unit(&draft, "it names shaders", missing);
+        FOR_EACH (const Compilation, source, sources) {
+            add_host_view(planner, unit, name, source->file, source);
+            g_array_append_vals(unit->shaders->views,
+                                &(ShaderViewPlan){.is_own = shader_hosts_is_own(hosts, user->source, source)}, 1);
+        }
+        finish_unit(&draft, unit);
+    }
+    return true;
+}
+
+static bool lies_within(const ShaderUser *user, const char *folder)
+{
+    FOR_EACH_VALUE (const NamedShader, shader, user->shaders)
+        if (!shader->span && !shader->is_guess && path_is_within(shader->path, folder))
+            return true;
+    return path_is_within(user->source->file, folder);
 }
 
 /* `files` in the configuration narrows the project. */
-static bool is_wanted(const Planner *planner, const char *file, const char *folder)
+static bool is_wanted(const Planner *planner, const ShaderUser *user, const char *folder)
 {
     const GPtrArray *globs = planner->settings->config->files;
-    return globs->len ? globs_cover(globs, tree_relative(planner->plan->root, file)) : path_is_within(file, folder);
+    return globs->len ? globs_cover(globs, tree_relative(planner->plan->root, user->source->file))
+                      : lies_within(user, folder);
+}
+
+static ShaderHosts *hosts_for(const Planner *planner, const GPtrArray *users, GPtrArray *naming)
+{
+    FOR_EACH (const ShaderUser, user, users)
+        if (user->shaders->len)
+            g_ptr_array_add(naming, (void *)user->source);
+    return shader_hosts_new(planner->project, naming);
 }
 
 bool shaders_plan_project(Planner *planner, const char *folder, const GPtrArray *changed)
 {
     const Settings *settings = planner->settings;
-    g_autoptr(GPtrArray) hosts = find_hosts(planner->project);
+    g_autoptr(GPtrArray) users = shader_users_find(planner->project);
+    if (!users->len)
+        return false;
+    /* As for device sources, the current folder narrows a project that no configuration describes. */
+    FOR_EACH (const ShaderUser, user, settings->config->path || settings->changed ? NULL : users)
+        if (lies_within(user, path_real(".")))
+            folder = path_real(".");
+    g_autoptr(GPtrArray) naming = g_ptr_array_new();
+    g_autoptr(ShaderHosts) hosts = hosts_for(planner, users, naming);
     unsigned planned = 0;
-    FOR_EACH (const Host, host, hosts)
-        if (is_wanted(planner, host->source->file, folder))
-            planned += add_found_host(planner, host, changed, planned % settings->shards == settings->shard - 1);
+    FOR_EACH (const ShaderUser, user, users)
+        if (is_wanted(planner, user, folder))
+            planned += add_user(planner, hosts, user, changed, planned % settings->shards == settings->shard - 1);
     return planned > 0;
+}
+
+static int order_by_host(const void *a, const void *b)
+{
+    return strcmp(((const FilePair *)a)->host, ((const FilePair *)b)->host);
+}
+
+GArray *shaders_suggest(const Planner *planner)
+{
+    GArray *pairs = g_array_new(false, false, sizeof(FilePair));
+    g_autoptr(GPtrArray) users = shader_users_find(planner->project);
+    g_autoptr(GPtrArray) naming = g_ptr_array_new();
+    g_autoptr(ShaderHosts) hosts = NULL;
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const ShaderUser, user, users)
+        FOR_EACH_VALUE (const NamedShader, shader, user->shaders)
+            g_hash_table_add(named, (void *)shader->path);
+    FOR_EACH (const char, file, planner->project->tree->others) {
+        const ShaderLanguage *language = path_is_shader(file) ? shader_language_of_file(file) : NULL;
+        if (!language || !language->side || language == spirv_language || g_hash_table_contains(named, file) ||
+            !source_get(file) || !text_matches(source_get(file)->code, "(?i)main\\s*\\(|SV_"))
+            continue;
+        hosts = hosts ? hosts : hosts_for(planner, users, naming);
+        g_autoptr(View) view = view_new(side_new(language->side, NULL), file, NULL);
+        g_autoptr(ShaderFiles) files = shader_files_new(view);
+        const Compilation *host = NULL;
+        for (unsigned i = 0; i < files->files->len && !host; i++)
+            host = shader_hosts_likeliest(hosts, shader_file_text(files, i), file);
+        if (host)
+            g_array_append_vals(pairs, &(FilePair){host->file, file}, 1);
+    }
+    g_array_sort(pairs, order_by_host);
+    return pairs;
 }
 
 /* A named header has the flags of a source that includes it. */
@@ -251,27 +323,36 @@ static const Compilation *flags_source(const Planner *planner, const char *file)
 {
     if (!planner->project)
         return NULL;
-    g_autoptr(GPtrArray) sources = sources_for(planner->project, file);
+    g_autoptr(GPtrArray) sources = sources_reading(planner->project, file);
     return sources->len ? sources->pdata[0] : project_as_host(planner->project, file);
 }
 
-static void add_named_unit(const Planner *planner, const GPtrArray *files, const GPtrArray *shaders)
+static bool add_named_unit(const Planner *planner, const GPtrArray *files, const GPtrArray *shaders, GError **error)
 {
     const char *first = files->pdata[0];
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)compilation_free);
+    FOR_EACH (const char, file, files)
+        g_ptr_array_add(sources, compilation_new(file));
+    g_auto(UnitDraft) draft = draft_new(planner, first, flags_source(planner, first), shader_hosts_api(sources));
+    FOR_EACH (const char, path, shaders) {
+        const ShaderLanguage *language = shader_language_of_file(path);
+        if (language && !language->side)
+            return FAIL(
+                error, "'%s' is %s, which is not read; compile it to SPIR-V as your build does, and name the .spv file",
+                path_relative(path), language->name);
+        add_shader(&draft, &(NamedShader){.path = path, .language = language ? language : glsl_language}, true);
+    }
     g_autoptr(GPtrArray) names = host_names(planner, first);
     FOR_EACH (const char, name, names) {
-        Unit *unit = planner_new_unit(planner, first, "named");
-        unit->shaders = SHADERS_NAMED;
+        Unit *unit = start_unit(&draft, "named", NULL);
+        unit->shaders->is_named = true;
         FOR_EACH (const char, file, files) {
-            g_autoptr(GPtrArray) own = host_names(planner, file);
-            const char *side = strings_contain(own, name) ? name : own->pdata[0];
-            add_view(planner, unit, view_new(host_side(planner, side, file, flags_source(planner, file)), file, NULL));
+            add_host_view(planner, unit, name, file, flags_source(planner, file));
+            g_array_append_vals(unit->shaders->views, &(ShaderViewPlan){.is_own = true}, 1);
         }
-        FOR_EACH (const char, shader, shaders)
-            add_view(planner, unit,
-                     view_new(shader_side(planner, shader, first, flags_source(planner, first)), shader, NULL));
-        g_ptr_array_add(planner->plan->units, unit);
+        finish_unit(&draft, unit);
     }
+    return true;
 }
 
 bool shaders_plan_named(Planner *planner, GError **error)
@@ -281,25 +362,24 @@ bool shaders_plan_named(Planner *planner, GError **error)
         return FAIL(error, "give only one of --shader and --device-file");
     if (settings->shard > 1)
         return true;
-    if (settings->files->len && !settings->changed) {
-        add_named_unit(planner, settings->files, settings->shaders);
-        return true;
-    }
-    g_autoptr(GPtrArray) hosts = find_hosts(planner->project);
+    if (settings->files->len && !settings->changed)
+        return add_named_unit(planner, settings->files, settings->shaders, error);
+    g_autoptr(GPtrArray) users = shader_users_find(planner->project);
     FOR_EACH (const char, shader, settings->shaders) {
         g_autoptr(GPtrArray) files = g_ptr_array_new();
         g_autoptr(GPtrArray) alone = g_ptr_array_new();
-        FOR_EACH (const Host, host, hosts)
-            FOR_EACH_VALUE (const NamedShader, named, host->shaders)
+        FOR_EACH (const ShaderUser, user, users)
+            FOR_EACH_VALUE (const NamedShader, named, user->shaders)
                 if (named->path == shader)
-                    strings_add(files, host->source->file, NULL);
+                    strings_add_once(files, user->source->file);
         if (!files->len)
             return FAIL(
                 error,
                 "no source of the project names '%1$s'; give the host's file, as in 'kabicheck host.h --shader %1$s'",
                 path_relative(shader));
         strings_add(alone, shader, NULL);
-        add_named_unit(planner, files, alone);
+        if (!add_named_unit(planner, files, alone, error))
+            return false;
     }
     return true;
 }

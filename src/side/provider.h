@@ -8,6 +8,7 @@ typedef struct {
     const Unit *unit;
     FileResult *file;
     GPtrArray *readings; /* what the provider of C and C++ keeps for the probe and for causes; NULL until it has run */
+    GArray *uploads;     /* Upload: what the hosts of shaders were seen to send them; or NULL */
 } Check;
 
 struct Provider {

@@ -1,94 +1,109 @@
 #include "side/shader/files.h"
 
-#include "base/path.h"
+#include "side/flags.h"
+#include "side/shader/texts.h"
 #include "text/include_path.h"
 
-bool shader_is_binary(const char *path)
+static void add_included(ShaderFiles *shader)
 {
-    if (path_has_extension(path, "spv|spirv"))
-        return true;
-    const Source *source = path_is_file(path) ? source_get(path) : NULL;
-    return source &&
-           (g_str_has_prefix(source->text, "\x03\x02\x23\x07") || g_str_has_prefix(source->text, "\x07\x23\x02\x03"));
-}
-
-static bool has_version(const Source *source)
-{
-    FOR_EACH_VALUE (const Directive, directive, source->directives)
-        if (g_str_equal(directive->name, "version"))
-            return true;
-    return false;
-}
-
-bool shader_is_other_language(const Source *source)
-{
-    if (path_has_extension(source->path, "hlsl|hlsli|fx|slang|metal|wgsl"))
-        return true;
-    return !has_version(source) &&
-           text_matches(source->code,
-                        "\\bcbuffer\\b|:\\s*(?i:SV_)|:\\s*register\\s*\\(|\\[\\[\\s*vk::|\\[numthreads\\b");
-}
-
-bool shader_is_whole_glsl(const Source *source)
-{
-    if (shader_is_other_language(source))
-        return false;
-    /* An OpenGL program may put the #version before the text as it runs. */
-    return has_version(source) || text_matches(source->code, "\\bvoid\\s+main\\s*\\(\\s*(void\\s*)?\\)");
-}
-
-GPtrArray *shader_files(const char *path, const GPtrArray *folders)
-{
-    GPtrArray *files = g_ptr_array_new();
     /* glslang searches the folder of each includer, the innermost first. */
-    g_autoptr(GPtrArray) searched = g_ptr_array_new();
-    strings_extend(searched, folders);
-    strings_add(files, path, NULL);
-    FOR_EACH (const char, file, files) {
-        const Source *source = source_get(file);
-        if (!source)
-            continue;
-        g_ptr_array_insert(searched, 0, (void *)path_folder(file));
-        FOR_EACH_VALUE (const Directive, directive, source->directives) {
-            if (!directive_includes(directive))
-                continue;
-            const char *included = include_file(include_name(directive->rest), path_folder(file), searched);
-            if (included)
-                strings_add_once(files, included);
+    g_autoptr(GPtrArray) searched = g_ptr_array_copy(shader->folders, NULL, NULL);
+    for (unsigned i = 0; i < shader->files->len; i++) {
+        const char *folder = path_folder(shader->files->pdata[i]);
+        g_autoptr(GPtrArray) operands = g_ptr_array_new();
+        g_ptr_array_insert(searched, 0, (void *)folder);
+        text_capture_all(shader_file_text(shader, i), "^[ \\t]*#[ \\t]*include[ \\t]*(.*)", operands);
+        FOR_EACH (const char, operand, operands) {
+            const char *included = include_file(include_name(operand), folder, searched);
+            if (source_get(included))
+                strings_add_once(shader->files, included);
         }
     }
-    return files;
 }
 
-bool shader_files_match(const GPtrArray *files, const char *expression)
+ShaderFiles *shader_files_new(const View *view)
 {
-    FOR_EACH (const char, file, files)
-        if (source_get(file) && text_matches(source_get(file)->code, expression))
+    char *text = shader_text_of(view);
+    if (!text)
+        return NULL;
+    ShaderFiles *shader = g_new(ShaderFiles, 1);
+    *shader = (ShaderFiles){.view = view, .text = text, .folders = g_ptr_array_new(), .files = g_ptr_array_new()};
+    FOR_EACH (const char, flag, view->side->flags)
+        if (flag_folder(flag))
+            strings_add_once(shader->folders, flag_folder(flag));
+    FOR_EACH (const char, folder, view->side->found_folders)
+        strings_add_once(shader->folders, folder);
+    strings_add(shader->files, view->file, NULL);
+    add_included(shader);
+    return shader;
+}
+
+void shader_files_free(ShaderFiles *shader)
+{
+    g_free(shader->text);
+    g_ptr_array_unref(shader->folders);
+    g_ptr_array_unref(shader->files);
+    g_free(shader);
+}
+
+const char *shader_file_text(const ShaderFiles *shader, unsigned index)
+{
+    return index ? source_get(shader->files->pdata[index])->text : shader->text;
+}
+
+Location shader_locate(const ShaderFiles *shader, unsigned index, const char *at)
+{
+    const Source *source = source_get(shader->files->pdata[index]);
+    size_t offset = (size_t)(at - shader_file_text(shader, index));
+    unsigned line = source_line_of(source, offset);
+    return (Location){
+        .file = source->path, .line = line, .column = (unsigned)(offset - source_offset(source, line)) + 1};
+}
+
+bool shader_files_match(const ShaderFiles *shader, const char *expression)
+{
+    for (unsigned i = 0; i < shader->files->len; i++)
+        if (text_matches(shader_file_text(shader, i), expression))
             return true;
     return false;
 }
 
-const char *shader_stage(const GPtrArray *files)
+static const struct {
+    const char *stage;
+    const char *word; /* in a file's name, a tag or a #pragma */
+    const char *code;
+} stages[] = {
+    {"comp", "cs|csh|compute", "\\blocal_size_x"},
+    {"tesc", "tcs|tess\\w*control", "\\(\\s*vertices\\s*="},
+    {"tese", "tes|tess\\w*eval\\w*", "\\bgl_TessCoord\\b"},
+    {"geom", "gs|gsh|geometry", "\\bEmitVertex\\b"},
+    {"vert", "vs|vsh|glslv|vertex", "\\bgl_Position\\s*[=.]"},
+    {"frag", "fs|fsh|glslf|fragment|pixel", "\\bout\\s+(\\w+p\\s+)?\\w*vec4\\s+\\w+\\s*;|\\bgl_Frag|\\bdiscard\\b"},
+};
+
+const char *shader_named_stage(const ShaderFiles *shader)
 {
-    static const struct {
-        const char *stage, *name, *code;
-    } signs[] = {
-        {"comp", "\\.(cs|csh)\\b", "shader_stage\\s*\\(\\s*compute|\\blocal_size_x"},
-        {"tesc", "\\.tcs\\b", "shader_stage\\s*\\(\\s*tesscontrol|\\(\\s*vertices\\s*="},
-        {"tese", "\\.tes\\b", "shader_stage\\s*\\(\\s*tesseval|\\bgl_TessCoord\\b"},
-        {"geom", "\\.(gs|gsh)\\b", "shader_stage\\s*\\(\\s*geometry|\\bEmitVertex\\b"},
-        {"vert", "\\.(vs|vsh)\\b", "shader_stage\\s*\\(\\s*vertex|\\bgl_Position\\b"},
-        {"frag", "\\.(fs|fsh)\\b", "shader_stage\\s*\\(\\s*fragment|\\bout\\s+\\w*vec4\\s+\\w+\\s*;|\\bgl_Frag"},
-    };
-    const char *name = path_name(files->pdata[0]);
+    const View *view = shader->view;
+    const char *name = view->text ? NULL : path_name(view->file);
     const char *stage = text_capture(name, "[._-](" SHADER_STAGES ")(?:\\.glsl)?\\z");
     if (stage)
         return stage;
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (text_matches(name, signs[i].name))
-            return signs[i].stage;
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (shader_files_match(files, signs[i].code))
-            return signs[i].stage;
-    return "comp";
+    const char *word = view->text
+                           ? text_capture(view->text, "\\A[ \\t]*[-#[@].*?(\\w+)(?<!shader|type|stage|pragma)\\b")
+                           : text_capture(name, "\\.(\\w+?)(?:\\.glsl)?\\z");
+    if (strstr(shader->text, "shader_stage"))
+        word = text_capture(shader->text, "#\\s*pragma\\s+shader_stage\\s*\\(\\s*(\\w+)");
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+        if (text_matches(word, intern_format("(?i)\\A(%s|%s)\\z", stages[i].stage, stages[i].word)))
+            return stages[i].stage;
+    return NULL;
+}
+
+const char *shader_stage(const ShaderFiles *shader, const char *code)
+{
+    const char *stage = shader_named_stage(shader);
+    for (size_t i = 0; i < G_N_ELEMENTS(stages) && !stage; i++)
+        if (code ? text_matches(code, stages[i].code) : shader_files_match(shader, stages[i].code))
+            stage = stages[i].stage;
+    return stage;
 }

@@ -1,35 +1,42 @@
-/* The host of a shader is only scanned. An error outside a struct does not keep it from being laid out, so a source
- * can be checked where its SDK or its generated headers are absent. */
+/* The host of a shader is only scanned, for its structs and its flow. An error outside a struct does not keep it from
+ * being laid out, so a source can be checked where its SDK or its generated headers are absent. */
 #include "side/shader/provider.h"
 
 #include "base/path.h"
+#include "follow/graphics_sources.h"
+#include "model/fact.h"
 #include "side/c/harness.h"
 #include "side/c/jobs.h"
 #include "side/flags.h"
+#include "side/shader/languages.h"
 #include "text/source.h"
 
-/* Bodies take most of a scan's time. This errs towards yes: any brace after a parenthesis may open a function. */
-static bool may_define_local_struct(const char *path)
+/* clang drops a call whose types it lacks. Where a loader such as volk or glad is missing, the API's own headers may be
+ * installed, and they declare the same. */
+static const struct {
+    const char *call;   /* in the source */
+    const char *header; /* that declares it, as any loader calls it */
+    const char *text;
+} api_headers[] = {
+    {"\\bvk[A-Z]\\w+\\s*\\(|\\bVk[A-Z]", "/vulkan_core\\.h$",
+     "#if __has_include(<vulkan/vulkan.h>)\n#include <vulkan/vulkan.h>\n#endif\n"},
+    {"\\bgl[A-Z]\\w+\\s*\\(", "(?i)/(glad|glew|gl3w|glcorearb|gl[23]\\d?|gl_generated|\\w*loader|glad/gl\\w*)\\.h$",
+     "#if __has_include(<GL/gl.h>)\n#define GL_GLEXT_PROTOTYPES 1\n#include <GL/gl.h>\n#endif\n"},
+};
+
+static const char *lacking_api_header(const View *view, const Inventory *inventory)
 {
-    const Source *source = source_get(path);
-    if (!source)
-        return false;
-    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
-    bool after_parenthesis = false, after_keyword = false;
-    unsigned depth_in_function = 0;
-    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
-        if (token_is(token, "{") && depth_in_function && after_keyword)
-            return true;
-        if (token_is(token, "{") && (depth_in_function || after_parenthesis))
-            depth_in_function++;
-        else if (token_is(token, "}") && depth_in_function)
-            depth_in_function--;
-        if (token.kind == TOKEN_PUNCTUATION && strchr(";{}", *token.start))
-            after_parenthesis = after_keyword = false;
-        after_parenthesis |= token_is(token, ")") || token_is(token, "]");
-        after_keyword |= token_is(token, "struct") || token_is(token, "class") || token_is(token, "union");
+    const Source *source = inventory->missing->len ? source_get(view->file) : NULL;
+    g_autoptr(GPtrArray) read = g_ptr_array_copy(inventory->own, NULL, NULL);
+    strings_extend(read, inventory->system);
+    for (size_t i = 0; source && i < G_N_ELEMENTS(api_headers); i++) {
+        bool was_read = false;
+        FOR_EACH (const char, file, read)
+            was_read |= text_matches(file, api_headers[i].header);
+        if (!was_read && text_matches(source->code, api_headers[i].call))
+            return api_headers[i].text;
     }
-    return false;
+    return NULL;
 }
 
 static Inventory *scan(const View *view, Side *side, GError **error)
@@ -42,12 +49,13 @@ static Inventory *scan(const View *view, Side *side, GError **error)
         if (flag_included_file(flag))
             strings_add(includes, flag_included_file(flag), NULL);
     strings_add(includes, view->file, NULL);
-    ScanJob job = {.text = harness_includes(includes, error), .structs = true};
-    job.bodies = may_define_local_struct(view->file);
-    g_autoptr(GPtrArray) naming = strings_of_set(view->files);
-    FOR_EACH (const char, file, naming)
-        job.bodies |= may_define_local_struct(file);
-    return job.text ? job_scan(side, &job, error) : NULL;
+    ScanJob job = {.text = harness_includes(includes, error), .bodies = true, .structs = true, .flow = true};
+    g_autoptr(Inventory) inventory = job.text ? job_scan(side, &job, error) : NULL;
+    const char *header = inventory ? lacking_api_header(view, inventory) : NULL;
+    if (!header)
+        return g_steal_pointer(&inventory);
+    job.text = intern_format("%s%s", header, job.text);
+    return job_scan(side, &job, error);
 }
 
 static const char *first_error(const Inventory *inventory)
@@ -56,14 +64,25 @@ static const char *first_error(const Inventory *inventory)
     return path ? intern_format("%s%s", path_relative(path_real(path)), line + strlen(path)) : line;
 }
 
-static void read_host(const View *view, SideResult *result)
+/* One of a unit's hosts. */
+typedef struct {
+    HostSource source;
+    const View *view;
+    SideResult *result;
+} ShaderHost;
+
+static void read_host(void *data, G_GNUC_UNUSED void *context)
 {
-    g_autoptr(Side) side = side_copy(view->side);
+    ShaderHost *host = data;
+    SideResult *result = host->result;
+    g_autoptr(Side) side = side_copy(host->view->side);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Inventory) inventory = scan(view, side, &error);
+    g_autoptr(Inventory) inventory = scan(host->view, side, &error);
+    host->source = (HostSource){.file = host->view->file, .side = side->name};
     if (!inventory) {
         result->status = SIDE_FAILED;
         result->reason = intern(error->message);
+        host->source.flow = flow_new(model_new());
         return;
     }
     result->compiler = "libclang";
@@ -71,17 +90,38 @@ static void read_host(const View *view, SideResult *result)
     result->c_language = !side_is_cxx(side);
     result->model = g_steal_pointer(&inventory->model);
     strings_extend(result->sources, inventory->own);
+    host->source.flow = flow_from_line(inventory->flow, model_share(result->model));
+    host->source.errors = inventory->errors;
     if (inventory->errors)
         result->diagnostics = first_error(inventory);
     if (inventory->missing->len)
         result->missing_header = inventory->missing->pdata[0];
 }
 
+static void host_free(void *data)
+{
+    flow_free((Flow *)((ShaderHost *)data)->source.flow);
+    g_free(data);
+}
+
+static bool is_shader(const char *text)
+{
+    return strchr(text, ';') ? shader_language_of_text(text) != NULL : path_is_shader(text);
+}
+
+/* The hosts' views come first, so an upload's `source` is the index of its side. */
 static void lay_out(Check *check)
 {
-    for (unsigned i = 0; i < check->unit->views->len; i++)
-        if (file_side(check->file, i)->role == ROLE_HOST)
-            read_host(unit_view(check->unit, i), file_side(check->file, i));
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(host_free);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (unsigned i = 0; i < check->unit->views->len && file_side(check->file, i)->role == ROLE_HOST; i++) {
+        ShaderHost *host = g_new(ShaderHost, 1);
+        *host = (ShaderHost){.view = unit_view(check->unit, i), .result = file_side(check->file, i)};
+        g_ptr_array_add(hosts, host);
+        g_ptr_array_add(sources, &host->source);
+    }
+    parallel_each(hosts, process_jobs(), read_host, NULL);
+    check->uploads = follow_uploads(sources, is_shader);
 }
 
 const Provider struct_provider = {.lay_out = lay_out};

@@ -1,10 +1,10 @@
 #include "side/shader/languages.h"
 
 #include "base/path.h"
+#include "side/hlsl/provider.h"
 #include "text/source.h"
 
 #define GLSL_BLOCK "\\b(uniform|buffer)\\s+\\w+\\s*\\{\\s*(//.*\\s*)*(layout\\b|[\\w\\s]+\\s\\w+\\s*[;,[])"
-#define GLSL_INPUT "\\b(in|attribute)\\s+(\\w+p\\s+)?(\\w*vec[234]|d?mat[234x]+|float|u?int|double)\\s+\\w+\\s*[;,[]"
 
 /* The first row that fits is taken. Files of several languages are called a.vert, so GLSL comes last. */
 static const ShaderLanguage languages[] = {
@@ -13,14 +13,19 @@ static const ShaderLanguage languages[] = {
     {.name = "Metal", .extensions = "metal", .sign = "\\bmetal_stdlib\\b|\\busing\\s+namespace\\s+metal\\b"},
     {.name = "WGSL", .extensions = "wgsl", .sign = "@(vertex|fragment|compute)\\b[^;{]*\\bfn\\s|\\bvar<uniform>"},
     {.name = "HLSL",
-     .extensions = "hlsl|hlsli|fx",
+     .side = "hlsl",
+     .vulkan_side = "hlsl:spirv",
+     .files = hlsl_files,
+     .crossing = "\\b([ct]buffer|ConstantBuffer|\\w*StructuredBuffer|push_constant)\\b|^\\s*#\\s*include|^(uniform\\s+)"
+                 "?(float|u?int|bool|matrix)\\w*\\s+\\w+\\s*[;:[]",
+     .extensions = "hlsl|hlsli|fx|fxh",
      .sign = "\\bcbuffer\\s+\\w+\\s*[:{]|:\\s*(?i:SV_)[A-Za-z]|:\\s*register\\s*\\(|\\[\\[\\s*vk::|\\[numthreads\\b"},
     {.name = "GLSL",
      .side = "glsl",
-     .extensions = SHADER_STAGES "|glsl|vs|fs|gs|vsh|fsh|gsh|csh|tcs|tes",
+     .extensions = SHADER_STAGES "|glsl|vs|fs|gs|vsh|fsh|gsh|csh|tcs|tes|glslv|glslf|essl",
      .sign = "^\\s*#\\s*version\\s+\\d|\\bgl_(Position|Frag[A-Z]\\w+)\\b|\\blayout\\s*\\([^()]*\\)\\s*(\\w+\\s+)*"
              "(uniform|buffer|in)\\b|" GLSL_BLOCK,
-     .crossing = "\\bbuffer\\b|\\buniform\\b(?![\\w\\s,\\[\\]]*[;=])|^\\s*#\\s*include|\\bconstant_id\\b|" GLSL_INPUT},
+     .crossing = "\\bbuffer\\b|\\buniform\\b(?![\\w\\s,\\[\\]]*[;=])|^\\s*#\\s*include|\\bconstant_id\\b"},
 };
 
 const ShaderLanguage *const spirv_language = &languages[0];

@@ -1,9 +1,10 @@
 /* The languages of shaders: how a file or a text of each is recognised, and which side reads it. That side's provider
- * gives a model with Blocks. If its view has a text, that is the shader: a copy of the view's file in which all else is
- * blank, so that each byte has its own offset. The side's architecture is "opengl" if the host is OpenGL's. */
+ * gives a model with Blocks, of the text that shader_text_of() gives for its view. The side's architecture is "opengl"
+ * if the host is OpenGL's. */
 #pragma once
 
 #include "model/upload.h"
+#include "side/side.h"
 
 #define SHADER_STAGES "vert|frag|comp|geom|tesc|tese|mesh|task|rgen|rchit|rahit|rmiss|rint|rcall"
 
@@ -13,7 +14,9 @@ typedef struct {
     const char *vulkan_side; /* that does so for a host of Vulkan's; NULL if it is the same */
     const char *extensions;  /* "hlsl|hlsli" */
     const char *sign;        /* a pattern for code that no later row's language has, nor C++; NULL for none */
-    const char *crossing;    /* a pattern for code in which something may cross; NULL for any */
+    const char *crossing;    /* a pattern for code that may have a block; NULL for any */
+    /* The shader and all that it may include, if it does not include as GLSL does; else NULL. */
+    GPtrArray *(*files)(const char *path, const Side *side);
 } ShaderLanguage;
 
 /* By the file's extension alone. */

@@ -1,8 +1,10 @@
-/* Finds the lines of blocks, structs and members in GLSL's text: the lines that glslang writes are wrong for included
- * files. No offset depends on this. */
+/* What GLSL's text shows of its blocks and SPIR-V does not: their lines (those that glslang writes are wrong for
+ * included files), their packing, whether their bindings are the shader's own, and the macros on which they depend. No
+ * offset depends on this. */
 #pragma once
 
 #include "model/block.h"
+#include "side/shader/files.h"
 
-/* `files` are those of shader_files(). Sets the locations of the block's types and members, and its packing. */
-void block_place(Block *block, const GPtrArray *files, bool for_opengl);
+/* Completes the blocks (Block), and adds those that a macro of the build's may have kept from the compiler. */
+void blocks_place(GArray *blocks, const ShaderFiles *shader, GraphicsApi api);

@@ -45,7 +45,7 @@ static Type *within_limits(Converter *converter, Type *type, uint64_t weight, ui
 /* The name in the source. DXC writes "type.PushConstant.Paint", and Slang "Paint_std430". */
 static const char *source_name(const char *name)
 {
-    return text_capture(name, "\\A(?:type\\.(?:\\w+\\.)?)?(.+?)(?:_(?:std140|std430|natural|scalar))?\\z");
+    return text_capture(name, "\\A(?:type\\.(?:\\w+\\.)?)?(.+?)(?:_(?:std140|std430|natural|scalar|c|default))?\\z");
 }
 
 static Type *scalar_type(Converter *converter, const Instruction *definition)
@@ -228,6 +228,17 @@ static Type *convert(Converter *converter, uint32_t number, const SpirvMember *m
     }
 }
 
+Type *spirv_number_type(SpirvModule *module, Model *model, uint32_t number)
+{
+    Converter converter = {.module = module, .model = model};
+    const Instruction *definition = &spirv_id(module, number)->definition;
+    const Instruction *scalar =
+        definition->opcode == OP_TYPE_VECTOR ? spirv_operand(module, definition, 1) : definition;
+    if (scalar->opcode != OP_TYPE_INT && scalar->opcode != OP_TYPE_FLOAT)
+        return NULL;
+    return convert(&converter, number, NULL, 0);
+}
+
 /* `uniform Scene { ... } scenes[4];` is four buffers, and no array in memory. */
 static SpirvId *without_arrays(const SpirvModule *module, SpirvId *type)
 {
@@ -248,6 +259,7 @@ static void note_block(const SpirvModule *module, GHashTable *blocks, uint32_t p
     uint32_t storage = operand(&pointer->definition, 1);
     Block *block = g_new(Block, 1);
     *block = (Block){.kind = BLOCK_STORAGE, .name = source_name(record->name), .variable = variable->name};
+    block->binding = variable->has_slot ? (int64_t)variable->slot : NOT_CONSTANT;
     if (storage == STORAGE_PUSH_CONSTANT)
         block->kind = BLOCK_PUSH_CONSTANT;
     else if (storage == STORAGE_PHYSICAL_BUFFER)
@@ -260,7 +272,7 @@ static void note_block(const SpirvModule *module, GHashTable *blocks, uint32_t p
     if (!block->name && block->kind == BLOCK_PUSH_CONSTANT)
         block->name = intern("push_constant");
     else if (!block->name && block->kind != BLOCK_REFERENCE)
-        block->name = intern_format("set%u_binding%u", variable->set, variable->binding);
+        block->name = intern_format("set%u_binding%u", variable->set, variable->slot);
     g_hash_table_insert(blocks, record, block);
 }
 
@@ -297,8 +309,27 @@ static void find_untyped_blocks(const SpirvModule *module, GHashTable *blocks)
         SpirvId *record = spirv_id(module, operand(instruction, 0));
         if (!record->block || !spirv_member(record, 0)->has_offset || g_hash_table_contains(pointed_to, record))
             continue;
-        Block block = {.kind = BLOCK_STORAGE, .name = source_name(record->name)};
+        Block block = {.kind = BLOCK_STORAGE, .name = source_name(record->name), .binding = NOT_CONSTANT};
         g_hash_table_insert(blocks, record, g_memdup2(&block, sizeof block));
+    }
+}
+
+/* glslang makes `sparks[i]` a sum of the address and a product, and Slang gives the pointer's type a stride. */
+static void find_strides(const SpirvModule *module, GHashTable *blocks)
+{
+    FOR_EACH_VALUE (const Instruction, instruction, module->instructions) {
+        if (instruction->opcode != OP_CONVERT_U_TO_PTR && instruction->opcode != OP_PTR_ACCESS_CHAIN)
+            continue;
+        const Instruction *base = spirv_operand(module, instruction, 2);
+        const Instruction *address = spirv_operand(module, base, 2), *product = spirv_operand(module, base, 3);
+        bool is_sum = base->opcode == OP_I_ADD && address->opcode == OP_CONVERT_PTR_TO_U &&
+                      product->opcode == OP_I_MUL && spirv_operand(module, product, 3)->opcode == OP_CONSTANT;
+        const SpirvId *pointer = spirv_id(module, operand(is_sum ? spirv_operand(module, address, 2) : base, 0));
+        Block *block = g_hash_table_lookup(blocks, spirv_shared_pointee(module, pointer));
+        if (block && is_sum && pointer == spirv_id(module, operand(instruction, 0)))
+            block->stride = operand(spirv_operand(module, product, 3), 2);
+        else if (block && instruction->opcode == OP_PTR_ACCESS_CHAIN)
+            block->stride = pointer->array_stride;
     }
 }
 
@@ -310,6 +341,7 @@ bool spirv_read_blocks(const void *bytes, size_t size, Model *model, GError **er
     spirv_mark_uses(module);
     g_autoptr(GHashTable) found = find_blocks(module);
     find_untyped_blocks(module, found);
+    find_strides(module, found);
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) heights = g_hash_table_new(NULL, NULL);
@@ -332,5 +364,6 @@ bool spirv_read_blocks(const void *bytes, size_t size, Model *model, GError **er
         if (!block->type || block->type->kind == TYPE_STRUCT)
             g_array_append_val(model->blocks, *block);
     }
+    spirv_add_inputs(module, model);
     return true;
 }

@@ -3,11 +3,13 @@
 enum { MAGIC = 0x07230203, HEADER_WORDS = 5, LAST_CORE_TYPE = 38, FIRST_CORE_TYPE = 19 };
 
 enum {
+    DECORATION_SPEC_ID = 1,
     DECORATION_BLOCK = 2,
     DECORATION_BUFFER_BLOCK = 3,
     DECORATION_ROW_MAJOR = 4,
     DECORATION_ARRAY_STRIDE = 6,
     DECORATION_MATRIX_STRIDE = 7,
+    DECORATION_LOCATION = 30,
     DECORATION_BINDING = 33,
     DECORATION_SET = 34,
     DECORATION_OFFSET = 35,
@@ -83,8 +85,10 @@ static void decorate(SpirvId *id, uint32_t decoration, uint32_t value)
         id->array_stride = value;
     if (decoration == DECORATION_SET)
         id->set = value;
-    if (decoration == DECORATION_BINDING)
-        id->binding = value;
+    if (decoration == DECORATION_BINDING || decoration == DECORATION_LOCATION || decoration == DECORATION_SPEC_ID) {
+        id->has_slot = true;
+        id->slot = value;
+    }
 }
 
 static void decorate_member(SpirvMember *member, uint32_t decoration, uint32_t value)
@@ -103,6 +107,8 @@ static uint32_t defined_id(const Instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_CONSTANT:
+    case OP_SPEC_CONSTANT_TRUE:
+    case OP_SPEC_CONSTANT_FALSE:
     case OP_SPEC_CONSTANT:
     case OP_FUNCTION:
     case OP_FUNCTION_PARAMETER:
@@ -116,6 +122,9 @@ static uint32_t defined_id(const Instruction *instruction)
     case OP_COMPOSITE_EXTRACT:
     case OP_COPY_OBJECT:
     case OP_CONVERT_U_TO_PTR:
+    case OP_CONVERT_PTR_TO_U:
+    case OP_I_ADD:
+    case OP_I_MUL:
     case OP_BITCAST:
     case OP_SELECT:
     case OP_PHI:

@@ -8,6 +8,7 @@ typedef enum {
     OP_MEMBER_NAME = 6,
     OP_LINE = 8,
     OP_ENTRY_POINT = 15,
+    OP_TYPE_BOOL = 20,
     OP_TYPE_INT = 21,
     OP_TYPE_FLOAT = 22,
     OP_TYPE_VECTOR = 23,
@@ -17,6 +18,8 @@ typedef enum {
     OP_TYPE_STRUCT = 30,
     OP_TYPE_POINTER = 32,
     OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT_TRUE = 48,
+    OP_SPEC_CONSTANT_FALSE = 49,
     OP_SPEC_CONSTANT = 50,
     OP_FUNCTION = 54,
     OP_FUNCTION_PARAMETER = 55,
@@ -36,14 +39,18 @@ typedef enum {
     OP_VECTOR_SHUFFLE = 79,
     OP_COMPOSITE_EXTRACT = 81,
     OP_COPY_OBJECT = 83,
+    OP_CONVERT_PTR_TO_U = 117,
     OP_CONVERT_U_TO_PTR = 120,
     OP_BITCAST = 124,
+    OP_I_ADD = 128,
+    OP_I_MUL = 132,
     OP_SELECT = 169,
     OP_PHI = 245,
     OP_TYPE_UNTYPED_POINTER = 4417,
 } Opcode;
 
 typedef enum {
+    STORAGE_INPUT = 1,
     STORAGE_UNIFORM = 2,
     STORAGE_PUSH_CONSTANT = 9,
     STORAGE_BUFFER = 12,
@@ -73,8 +80,9 @@ typedef struct {
 typedef struct {
     Instruction definition; /* its opcode is 0 unless it is a type, a constant, or a value that may be a pointer */
     const char *name;
-    uint32_t array_stride, set, binding;
-    bool block, buffer_block;
+    uint32_t array_stride, set;
+    uint32_t slot; /* a block's binding, an input's location, or a specialization constant's id */
+    bool has_slot, block, buffer_block;
     GHashTable *members; /* index -> SpirvMember */
 } SpirvId;
 
@@ -94,5 +102,19 @@ SpirvMember *spirv_member(SpirvId *record, uint32_t index);
 /* The type that a pointer type leads to, if that is in memory which a host shares; else NULL. */
 SpirvId *spirv_shared_pointee(const SpirvModule *module, const SpirvId *pointer);
 
-/* spirv_uses.c: sets `used` of each member that the code may read or write */
+/* What defines the id that is this operand. */
+static inline const Instruction *spirv_operand(const SpirvModule *module, const Instruction *instruction,
+                                               unsigned index)
+{
+    return &spirv_id(module, operand(instruction, index))->definition;
+}
+
+/* spirv.c: NULL unless the id is the type of a number or of a vector */
+Type *spirv_number_type(SpirvModule *module, Model *model, uint32_t number);
+
+/* spirv_inputs.c: adds the vertex inputs and specialization constants to the model's blocks, and gives all their stages
+ */
+void spirv_add_inputs(SpirvModule *module, Model *model);
+
+/* spirv_uses.c: sets `used` of each member that the code may read or write. An input counts as its own first member. */
 void spirv_mark_uses(SpirvModule *module);

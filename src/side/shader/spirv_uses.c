@@ -9,7 +9,7 @@ typedef struct {
     SpirvModule *module;
     GHashTable *chains;   /* the id of a pointer into a block -> the SpirvId of the type that it leads to */
     GHashTable *followed; /* ids of the pointers whose uses are known */
-    GHashTable *pointers; /* the id of a pointer to a member that is a vector -> SpirvMember */
+    GHashTable *pointers; /* the id of a pointer to an input, or to a member that is a vector -> SpirvMember */
     GHashTable *values;   /* the id of such a member's value -> SpirvMember */
     GHashTable *whole;    /* SpirvId: the types all of which are used */
 } Uses;
@@ -56,17 +56,24 @@ static void use_component(SpirvMember *vector, uint32_t index)
 
 static void use_everything(Uses *uses)
 {
-    FOR_EACH_VALUE (const Instruction, instruction, uses->module->instructions)
+    FOR_EACH_VALUE (const Instruction, instruction, uses->module->instructions) {
         if (instruction->opcode == OP_TYPE_STRUCT)
             use_whole(uses, spirv_id(uses->module, operand(instruction, 0)));
+        if (instruction->opcode == OP_VARIABLE)
+            spirv_member(spirv_id(uses->module, operand(instruction, 1)), 0)->used = USED_WHOLE;
+    }
 }
 
 /* False if the chain starts from a pointer that is not understood. */
 static bool follow_chain(Uses *uses, const Instruction *chain)
 {
     void *result = GUINT_TO_POINTER(operand(chain, 1)), *base = GUINT_TO_POINTER(operand(chain, 2));
-    if (!pointee_of(uses, operand(chain, 1)))
+    if (!pointee_of(uses, operand(chain, 1))) {
+        const Instruction *index = &spirv_id(uses->module, operand(chain, 3))->definition;
+        use_component(g_hash_table_lookup(uses->pointers, base),
+                      index->opcode == OP_CONSTANT ? operand(index, 2) : UINT32_MAX);
         return true;
+    }
     SpirvId *type = pointee_of(uses, operand(chain, 2));
     if (!type)
         return false;
@@ -116,6 +123,11 @@ static bool follow_pointers(Uses *uses, const Instruction *instruction)
     case OP_PTR_ACCESS_CHAIN:
     case OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
         return follow_chain(uses, instruction);
+    case OP_VARIABLE:
+        if (operand(instruction, 2) == STORAGE_INPUT)
+            g_hash_table_insert(uses->pointers, GUINT_TO_POINTER(operand(instruction, 1)),
+                                spirv_member(spirv_id(uses->module, operand(instruction, 1)), 0));
+        return true;
     case OP_LOAD:
         follow_load(uses, instruction);
         return true;

@@ -1,0 +1,153 @@
+/* What is sent to a block may be a number, an array, a struct with other names, or several of those. They become the
+ * members of a struct that no source has, which is then compared as any other is. */
+#include "compare/block_check.h"
+
+#include "compare/block_members.h"
+
+static bool overlap(const Upload *a, const Upload *b)
+{
+    return a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+}
+
+static int order_by_offset(const void *a, const void *b)
+{
+    int64_t first = (*(const Upload *const *)a)->offset, second = (*(const Upload *const *)b)->offset;
+    return (first > second) - (first < second);
+}
+
+static bool are_alike(const Upload *a, const Upload *b)
+{
+    return a->offset == b->offset && a->size == b->size && type_spelling(a->type) == type_spelling(b->type);
+}
+
+/* The bytes that are sent: several of the type, or bytes of any meaning where the host has copied others into it. */
+static Type *type_sent(Model *model, const Upload *upload)
+{
+    const Type *element = upload->type;
+    if (upload->is_punned) {
+        Type *byte = model_add_type(model, TYPE_SCALAR);
+        byte->name = intern("char");
+        byte->size = 1;
+        element = byte;
+    }
+    if ((uint64_t)upload->size < 2 * element->size)
+        return (Type *)element;
+    Type *array = model_add_type(model, TYPE_ARRAY);
+    array->target = (Type *)element;
+    array->count = (uint64_t)upload->size / element->size;
+    array->size = array->count * element->size;
+    return array;
+}
+
+/* `first`, and of the others those that lie beside it. Its types go to the model of the source that sends `first`. */
+static const Type *join_pieces(const BlockCheck *check, const GPtrArray *sent, const Upload *first, GPtrArray *taken)
+{
+    g_ptr_array_add(taken, (void *)first);
+    FOR_EACH (Upload, other, sent) {
+        bool is_beside = true;
+        FOR_EACH (const Upload, known, taken)
+            is_beside &= !overlap(known, other);
+        if (is_beside)
+            g_ptr_array_add(taken, other);
+    }
+    g_ptr_array_sort(taken, order_by_offset);
+    const Type *record = type_resolve(first->type);
+    if (taken->len == 1 && !first->offset && !first->is_punned && first->size <= (int64_t)record->size &&
+        type_is_record(record) && !record->location.system && !block_host_array(record))
+        return record;
+    Model *model = file_side(check->file, first->source)->model;
+    Type *joined = model_add_type(model, TYPE_STRUCT);
+    joined->location = first->location;
+    FOR_EACH (const Upload, piece, taken) {
+        Member member = {.name = piece->name ? piece->name : intern("(data)"),
+                         .type = type_sent(model, piece),
+                         .bit_offset = 8 * (uint64_t)piece->offset,
+                         .location = piece->location};
+        type_add_member(joined, member);
+        joined->size = MAX(joined->size, (uint64_t)piece->offset + member.type->size);
+    }
+    return joined;
+}
+
+typedef struct {
+    const Upload *first, *last;
+    const Type *type;
+    BlockDifferences found;
+} Joined;
+
+static void joined_clear(void *data)
+{
+    block_differences_clear(&((Joined *)data)->found);
+}
+
+/* Where nothing that was followed reaches a member, something else may. Only pushes all name their layout. */
+static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
+{
+    FOR_EACH (const Upload, upload, block_uploads_of(check->uploads, STEP_SEND))
+        if (upload->kind == UPLOAD_PUSH_CONSTANT && upload->offset &&
+            !g_ptr_array_find((GPtrArray *)sent, upload, NULL) &&
+            block_uploads_tie(check->uploads, upload, check->side, check->block))
+            return true;
+    return check->block->kind != BLOCK_PUSH_CONSTANT;
+}
+
+static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined *joined)
+{
+    Subject *subject = block_add_subject(check, check->block->type);
+    bool is_own_struct = joined->type->name != NULL;
+    block_add_host(check, subject, joined->first->source, joined->type, joined->type->name);
+    block_note_verdict(check, CROSSING_MATCH, joined->first->location);
+    subject->status = joined->found.differences->len && !subject->excluded ? STATUS_MISMATCH : STATUS_MATCH;
+    if (subject->status == STATUS_MATCH)
+        return;
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(BlockDifference));
+    bool lacks_bytes = false;
+    FOR_EACH_VALUE (const BlockDifference, difference, joined->found.differences) {
+        if (is_own_struct || !difference->is_absent)
+            g_array_append_val(others, *difference);
+        else
+            lacks_bytes |= difference->used;
+    }
+    block_report_differences(check, subject, joined->first->source, others);
+    uint64_t needs = block_used_end(check->block->type);
+    if (!lacks_bytes || check->errors->len)
+        return;
+    if (may_be_incomplete(check, sent))
+        block_note_gap(check, RULE_NOT_PAIRED, "the host fills it piece by piece, and not all pieces were followed",
+                       intern_format(PAIR_HELP, check->block->name));
+    else if (joined->type->size < needs)
+        block_report_short(check, joined->last, joined->type->size, needs);
+    else
+        block_report_differences(check, subject, joined->first->source, joined->found.differences);
+}
+
+bool block_compare_pieces(BlockCheck *check, const GPtrArray *sent)
+{
+    FOR_EACH (const Upload, upload, sent)
+        if (!upload->type || !upload->type->size || upload->offset == NOT_CONSTANT || upload->size <= 0)
+            return false;
+    g_autoptr(GPtrArray) covered = g_ptr_array_new();
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Joined));
+    g_array_set_clear_func(all, joined_clear);
+    unsigned differing = 0;
+    FOR_EACH (const Upload, first, sent) {
+        bool is_covered = false;
+        FOR_EACH (const Upload, known, covered)
+            is_covered |= are_alike(known, first);
+        if (is_covered)
+            continue;
+        g_autoptr(GPtrArray) taken = g_ptr_array_new();
+        Joined joined = {.first = first, .type = join_pieces(check, sent, first, taken)};
+        joined.last = taken->pdata[taken->len - 1];
+        joined.found = block_compare(check->block, joined.type, check->block->type, NULL, 0);
+        differing += joined.found.differences->len > 0;
+        g_array_append_val(all, joined);
+        g_ptr_array_extend(covered, taken, NULL, NULL);
+    }
+    /* Pipelines that share a layout or a binding may each get something else. */
+    if (differing && differing < all->len)
+        return false;
+    report_joined(check, sent, &g_array_index(all, Joined, 0));
+    block_check_sizes(check, g_array_index(all, Joined, 0).type);
+    return true;
+}

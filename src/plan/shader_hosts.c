@@ -1,0 +1,366 @@
+#include "plan/shader_hosts.h"
+
+#include "base/path.h"
+#include "compare/pair_comments.h"
+#include "model/block.h"
+#include "text/outline.h"
+
+/* Beyond these, a block's struct is not found, which is then reported. */
+enum { MOST_CALLERS = 32, MOST_USERS = 3 };
+
+/* A struct or a block, by its text. */
+typedef struct {
+    const char *file, *name; /* the name may be NULL */
+    GPtrArray *keys;         /* of its members' names */
+} TextRecord;
+
+struct ShaderHosts {
+    const Project *project;
+    const GPtrArray *naming;
+    GPtrArray *callers;  /* Compilation: those that have a word of a graphics API */
+    GHashTable *nearest; /* a source -> how near the nearest source is that names shaders, plus 1 */
+    GHashTable *mains;   /* the sources that have a main() */
+    GPtrArray *records;  /* TextRecord: the project's */
+    GHashTable *by_key;  /* the key of a member's name -> TextRecords */
+    GPtrArray *marked;   /* the files that have a `kabicheck: pair` comment */
+};
+
+static void record_free(void *data)
+{
+    g_ptr_array_unref(((TextRecord *)data)->keys);
+    g_free(data);
+}
+
+/* A member's name is the word before a semicolon, a comma, a bracket or a value. */
+static void add_records(const char *file, const char *text, GPtrArray *records)
+{
+    g_autoptr(GPtrArray) open = g_ptr_array_new(); /* for each bracket, its TextRecord or NULL */
+    Tokenizer tokenizer = tokenizer_new(text, strlen(text));
+    Token before = {.kind = TOKEN_PUNCTUATION, .start = ";"};
+    const char *name = NULL;
+    bool has_keyword = false;
+    for (Token token; tokenizer_next_code(&tokenizer, &token); before = token) {
+        TextRecord *record = open->len ? open->pdata[open->len - 1] : NULL;
+        if (record && before.kind == TOKEN_WORD && !has_keyword && token.length == 1 &&
+            strchr(";,[={:", *token.start) && !name_is_padding(token_text(before)))
+            strings_add_once(record->keys, name_key(token_text(before)));
+        if (has_keyword && !name && token.kind == TOKEN_WORD && !token_is(token, "alignas"))
+            name = token_text(token);
+        has_keyword |=
+            token_is(token, "struct") || token_is(token, "class") ||
+            (!open->len && (token_is(token, "uniform") || token_is(token, "buffer") || token_is(token, "cbuffer")));
+        if (token_is(token, "{") && has_keyword) {
+            g_ptr_array_add(records, g_memdup2(&(TextRecord){file, name, g_ptr_array_new()}, sizeof(TextRecord)));
+            g_ptr_array_add(open, records->pdata[records->len - 1]);
+        } else if (token_nesting(token) > 0) {
+            g_ptr_array_add(open, NULL);
+        } else if (token_nesting(token) < 0 && open->len) {
+            g_ptr_array_remove_index(open, open->len - 1);
+        }
+        if (token.kind == TOKEN_PUNCTUATION && strchr(";{}", *token.start)) {
+            has_keyword = false;
+            name = NULL;
+        }
+    }
+}
+
+static void add_under(GHashTable *table, const char *key, TextRecord *record)
+{
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(table, key), record);
+}
+
+static bool calls_graphics(const char *file)
+{
+    const Source *source = source_get(file);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    text_capture_all(source ? source->code : "", "\\b((?:gl|[vV]k|vma|I?D3D)\\w+|\\w+(?=\\s*\\())", words);
+    FOR_EACH (const char, word, words)
+        if (runtime_has_word(API_GRAPHICS, word) || runtime_has_word(API_DIRECT3D, word))
+            return true;
+    return false;
+}
+
+ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
+{
+    ShaderHosts *hosts = g_new(ShaderHosts, 1);
+    *hosts = (ShaderHosts){.project = project,
+                           .naming = naming,
+                           .callers = g_ptr_array_new(),
+                           .nearest = g_hash_table_new(NULL, NULL),
+                           .mains = g_hash_table_new(NULL, NULL),
+                           .records = g_ptr_array_new_with_free_func(record_free),
+                           .by_key = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                           .marked = g_ptr_array_new()};
+    FOR_EACH (Compilation, source, project->hosts) {
+        if (calls_graphics(source->file))
+            g_ptr_array_add(hosts->callers, source);
+        if (source_get(source->file) &&
+            text_matches(source_get(source->file)->code, "\\bint\\s+(\\w+\\s+)?(main|w?WinMain)\\s*\\("))
+            g_hash_table_add(hosts->mains, source);
+    }
+    FOR_EACH (const char, file, project->tree->files) {
+        const Source *source = source_get(file);
+        if (source)
+            add_records(file, source->text, hosts->records);
+        if (source && strstr(source->text, "kabicheck:"))
+            strings_add(hosts->marked, file, NULL);
+    }
+    FOR_EACH (TextRecord, record, hosts->records)
+        FOR_EACH (const char, key, record->keys)
+            add_under(hosts->by_key, key, record);
+    return hosts;
+}
+
+void shader_hosts_free(ShaderHosts *hosts)
+{
+    g_ptr_array_unref(hosts->callers);
+    g_hash_table_unref(hosts->nearest);
+    g_hash_table_unref(hosts->mains);
+    g_ptr_array_unref(hosts->records);
+    g_hash_table_unref(hosts->by_key);
+    g_ptr_array_unref(hosts->marked);
+    g_free(hosts);
+}
+
+static bool are_two_programs(const ShaderHosts *hosts, const Compilation *a, const Compilation *b)
+{
+    return a != b && g_hash_table_contains(hosts->mains, a) && g_hash_table_contains(hosts->mains, b);
+}
+
+static bool names_shaders(const ShaderHosts *hosts, const Compilation *source)
+{
+    return g_ptr_array_find((GPtrArray *)hosts->naming, source, NULL);
+}
+
+/* Whether no source that names shaders is nearer to `other` than `source` is. */
+static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Compilation *other)
+{
+    unsigned best = GPOINTER_TO_UINT(g_hash_table_lookup(hosts->nearest, other));
+    FOR_EACH (const Compilation, rival, best ? NULL : hosts->naming)
+        if (!are_two_programs(hosts, rival, other))
+            best = MAX(best, sources_nearness(rival, other) + 1);
+    g_hash_table_insert(hosts->nearest, (void *)other, GUINT_TO_POINTER(best));
+    return !names_shaders(hosts, other) && !are_two_programs(hosts, source, other) &&
+           sources_nearness(source, other) + 1 >= best;
+}
+
+/* Whether `user` includes the header of the library's name, and has the name of one of its functions. */
+static bool uses(const Compilation *user, const Compilation *library)
+{
+    bool includes = false;
+    FOR_EACH (const char, file, compilation_reach(library)->files)
+        includes |= path_stem(file) == path_stem(library->file) && reach_has(compilation_reach(user), file);
+    FOR_EACH_VALUE (const Declaration, declaration, includes ? outline_get(library->file)->declarations : NULL)
+        if (declaration->is_function && g_hash_table_contains(outline_get(user->file)->words, declaration->name))
+            return true;
+    return false;
+}
+
+static bool add_once(GPtrArray *sources, const Compilation *source)
+{
+    FOR_EACH (const Compilation, known, sources)
+        if (known->file == source->file)
+            return false;
+    g_ptr_array_add(sources, (void *)source);
+    return true;
+}
+
+static int order_by_nearness(const void *a, const void *b, void *source)
+{
+    return (int)sources_nearness(source, *(Compilation *const *)b) -
+           (int)sources_nearness(source, *(Compilation *const *)a);
+}
+
+GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
+{
+    GPtrArray *sources = g_ptr_array_new();
+    g_autoptr(GPtrArray) callers = g_ptr_array_copy(hosts->callers, NULL, NULL);
+    g_ptr_array_sort_with_data(callers, order_by_nearness, (void *)source);
+    add_once(sources, source);
+    FOR_EACH (const Compilation, other, callers)
+        if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(source, other))
+            add_once(sources, other);
+    FOR_EACH (const Compilation, other, callers)
+        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other))
+            add_once(sources, other);
+    return sources;
+}
+
+bool shader_hosts_is_own(ShaderHosts *hosts, const Compilation *source, const Compilation *other)
+{
+    if (source->file == other->file)
+        return true;
+    FOR_EACH (const Compilation, rival, hosts->naming)
+        if (rival != source && (is_nearest(hosts, rival, other) || uses(rival, other)))
+            return false;
+    return is_nearest(hosts, source, other);
+}
+
+/* A TextRecord -> how many names it shares with the shader's, for those that share enough to be worth a parse. */
+static GHashTable *likely_records(const ShaderHosts *hosts, const TextRecord *wanted)
+{
+    GHashTable *counts = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, key, wanted->keys)
+        FOR_EACH (TextRecord, record, (const GPtrArray *)g_hash_table_lookup(hosts->by_key, key))
+            g_hash_table_insert(counts, record,
+                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, record)) + 1));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, counts);
+    for (void *key, *count; g_hash_table_iter_next(&each, &key, &count);) {
+        const TextRecord *record = key;
+        unsigned shared = GPOINTER_TO_UINT(count);
+        bool same_name = record->name && name_key(record->name) == name_key(wanted->name);
+        if (2 * shared < wanted->keys->len || (!same_name && (shared < 2 || 2 * shared < record->keys->len)))
+            g_hash_table_iter_remove(&each);
+    }
+    return counts;
+}
+
+static bool any_reaches(const GPtrArray *sources, const char *file)
+{
+    FOR_EACH (const Compilation, source, sources)
+        if (reach_has(compilation_reach(source), file))
+            return true;
+    return false;
+}
+
+static bool may_upload(const char *source, const char *header, const char *name)
+{
+    GHashTable *words = outline_get(source)->words;
+    return g_hash_table_contains(words, intern("sizeof")) &&
+           (g_hash_table_contains(words, name) || path_stem(source) == path_stem(header));
+}
+
+/* The sources that reach the file and may upload its struct, the nearest first; or else the nearest that reaches it. */
+static GPtrArray *users_of(const ShaderHosts *hosts, const Compilation *near, const char *file, const char *name)
+{
+    GPtrArray *users = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    FOR_EACH (Compilation, source, hosts->project->hosts)
+        if (!are_two_programs(hosts, near, source) && reach_has(compilation_reach(source), file))
+            g_ptr_array_add(may_upload(source->file, file, name) ? users : others, source);
+    g_ptr_array_sort_with_data(users, order_by_nearness, (void *)near);
+    g_ptr_array_sort_with_data(others, order_by_nearness, (void *)near);
+    if (!users->len && others->len)
+        g_ptr_array_add(users, others->pdata[0]);
+    return users;
+}
+
+/* A project of samples has many structs of one look, each for the shaders of its own sample. So a source that names
+ * shaders itself, or that is nearer to another that does, is taken only if one uses the other. */
+static void add_users(ShaderHosts *hosts, const TextRecord *record, GPtrArray *sources)
+{
+    const Compilation *source = sources->pdata[0];
+    g_autoptr(GPtrArray) users = users_of(hosts, source, record->file, record->name);
+    unsigned added = 0;
+    FOR_EACH (const Compilation, user, users)
+        if (added < MOST_USERS &&
+            (may_upload(user->file, record->file, record->name) || !any_reaches(sources, record->file)) &&
+            (is_nearest(hosts, source, user) || uses(user, source) || uses(source, user) ||
+             (source->target && source->target == user->target)))
+            added += add_once(sources, user);
+}
+
+static int order_records(const void *a, const void *b)
+{
+    const TextRecord *first = *(TextRecord *const *)a, *second = *(TextRecord *const *)b;
+    return first->file != second->file ? strcmp(first->file, second->file) : g_strcmp0(first->name, second->name);
+}
+
+static void add_holders_of(ShaderHosts *hosts, const TextRecord *wanted, const GPtrArray *files, GPtrArray *sources)
+{
+    g_autoptr(GHashTable) likely = likely_records(hosts, wanted);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    unsigned known = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, likely);
+    for (void *record, *count; g_hash_table_iter_next(&each, &record, &count);) {
+        const char *file = ((const TextRecord *)record)->file;
+        /* A header that the shader includes too may not have what the host uploads. */
+        bool is_shared = file != files->pdata[0] && strings_contain(files, file);
+        if (!is_shared && any_reaches(sources, file))
+            known = MAX(known, GPOINTER_TO_UINT(count));
+        g_ptr_array_add(found, record);
+    }
+    g_ptr_array_sort(found, order_records);
+    FOR_EACH (const TextRecord, record, found) {
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(likely, record));
+        if (count > known || (count == known && !path_is_source(record->file) && any_reaches(sources, record->file)))
+            add_users(hosts, record, sources);
+    }
+}
+
+static void add_reacher(const ShaderHosts *hosts, const char *file, const char *name, GPtrArray *sources)
+{
+    g_autoptr(GPtrArray) users = any_reaches(sources, file) ? NULL : users_of(hosts, sources->pdata[0], file, name);
+    if (users && users->len)
+        add_once(sources, users->pdata[0]);
+}
+
+/* A pair that the user wrote works from any source. */
+static void add_paired(const ShaderHosts *hosts, const char *text, const Selection *selection, GPtrArray *sources)
+{
+    g_autoptr(GHashTable) words = g_hash_table_new(NULL, NULL);
+    words_add(words, text);
+    FOR_EACH (const char, file, hosts->marked) {
+        g_autoptr(GArray) comments = pair_comments_in(file);
+        FOR_EACH_VALUE (const PairComment, comment, comments)
+            if (g_hash_table_contains(words, comment->name))
+                add_reacher(hosts, file, NULL, sources);
+    }
+    FOR_EACH_VALUE (const TypePair, pair, selection->pairs)
+        FOR_EACH (const TextRecord, record, g_hash_table_contains(words, intern(pair->device)) ? hosts->records : NULL)
+            if (record->name == name_last_word(pair->host))
+                add_reacher(hosts, record->file, record->name, sources);
+}
+
+void shader_hosts_add_holders(ShaderHosts *hosts, const char *text, const GPtrArray *files, const Selection *selection,
+                              GPtrArray *sources)
+{
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
+    add_records(NULL, text, records);
+    FOR_EACH (const TextRecord, wanted, records)
+        add_holders_of(hosts, wanted, files, sources);
+    add_paired(hosts, text, selection, sources);
+}
+
+const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const char *text, const char *shader)
+{
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
+    add_records(NULL, text, records);
+    const TextRecord *best = NULL;
+    unsigned most = 0;
+    FOR_EACH (const TextRecord, wanted, records) {
+        g_autoptr(GHashTable) likely = likely_records(hosts, wanted);
+        FOR_EACH (const TextRecord, record, g_hash_table_size(likely) ? hosts->records : NULL) {
+            if (GPOINTER_TO_UINT(g_hash_table_lookup(likely, record)) > most) {
+                most = GPOINTER_TO_UINT(g_hash_table_lookup(likely, record));
+                best = record;
+            }
+        }
+    }
+    g_autoptr(GPtrArray) users = best ? users_of(hosts, &(Compilation){.file = shader}, best->file, best->name) : NULL;
+    return users && users->len ? users->pdata[0] : NULL;
+}
+
+GraphicsApi shader_hosts_api(const GPtrArray *sources)
+{
+    static const char *const signs[] = {[GRAPHICS_VULKAN] = "\\b[vV]k(::|[A-Z])\\w",
+                                        [GRAPHICS_OPENGL] = "\\bgl[A-Z]\\w+\\s*\\(",
+                                        [GRAPHICS_DIRECT3D] = "\\bI?D3D(1[012]|Compile)"};
+    FOR_EACH (const Compilation, source, sources) {
+        GraphicsApi found = GRAPHICS_UNKNOWN;
+        unsigned count = 0;
+        for (GraphicsApi api = GRAPHICS_VULKAN; api <= GRAPHICS_DIRECT3D && source_get(source->file); api++) {
+            if (text_matches(source_get(source->file)->code, signs[api])) {
+                found = api;
+                count++;
+            }
+        }
+        if (count)
+            return count == 1 ? found : GRAPHICS_UNKNOWN;
+    }
+    return GRAPHICS_UNKNOWN;
+}

@@ -1,0 +1,96 @@
+#include "plan/shader_users.h"
+
+#include "base/path.h"
+
+/* A header that names a shader is read through at most so many of its includers. */
+enum { MOST_INCLUDERS = 4 };
+
+static void user_free(void *data)
+{
+    ShaderUser *user = data;
+    g_array_unref(user->shaders);
+    g_array_unref(user->missing);
+    g_free(user);
+}
+
+GPtrArray *sources_reading(Project *project, const char *file)
+{
+    GPtrArray *sources = g_ptr_array_new();
+    FOR_EACH (Compilation, own, (const GPtrArray *)g_hash_table_lookup(project->by_file, file))
+        if (!sources->len)
+            g_ptr_array_add(sources, compilation_is_for_device(own) ? project_as_host(project, file) : own);
+    FOR_EACH (Compilation, source, sources->len ? NULL : project->hosts)
+        if (reach_has(compilation_reach(source), file))
+            g_ptr_array_insert(sources, path_stem(source->file) == path_stem(file) ? 0 : -1, source);
+    g_ptr_array_set_size(sources, (int)MIN(sources->len, MOST_INCLUDERS));
+    /* A source that the compile database leaves out is not built. */
+    if (!sources->len && !path_is_source(file))
+        g_ptr_array_add(sources, project_as_host(project, file));
+    return sources;
+}
+
+typedef struct {
+    Project *project;
+    GPtrArray *users;
+    GHashTable *by_file;
+} Users;
+
+static void add_naming_file(Users *all, const char *file, const GArray *shaders, const GArray *missing)
+{
+    g_autoptr(GPtrArray) sources = sources_reading(all->project, file);
+    FOR_EACH (const Compilation, source, sources) {
+        ShaderUser *user = g_hash_table_lookup(all->by_file, source->file);
+        if (!user) {
+            user = g_new(ShaderUser, 1);
+            *user = (ShaderUser){.source = source,
+                                 .shaders = g_array_new(false, false, sizeof(NamedShader)),
+                                 .missing = g_array_new(false, false, sizeof(MissingShader))};
+            g_ptr_array_add(all->users, user);
+            g_hash_table_insert(all->by_file, (void *)source->file, user);
+        }
+        g_array_append_vals(user->shaders, shaders->data, shaders->len);
+        g_array_append_vals(user->missing, missing->data, missing->len);
+    }
+}
+
+/* The user's word replaces our guesses, and stands for the names that led nowhere. */
+static void add_configured(Users *all, const GArray *pairs)
+{
+    g_autoptr(GArray) none = g_array_new(false, false, sizeof(MissingShader));
+    FOR_EACH_VALUE (const FilePair, pair, pairs) {
+        ShaderUser *user = g_hash_table_lookup(all->by_file, pair->host);
+        for (unsigned i = user ? user->shaders->len : 0; i-- > 0;) {
+            NamedShader *named = &g_array_index(user->shaders, NamedShader, i);
+            bool is_given = false;
+            FOR_EACH_VALUE (const FilePair, other, named->is_guess ? pairs : NULL)
+                is_given |= other->host == pair->host && other->device == named->path;
+            named->is_guess &= !is_given;
+            if (named->is_guess)
+                g_array_remove_index(user->shaders, i);
+        }
+        if (user)
+            g_array_set_size(user->missing, 0);
+        const ShaderLanguage *language = shader_language_of_file(pair->device);
+        NamedShader shader = {.path = pair->device, .language = language ? language : glsl_language};
+        g_autoptr(GArray) shaders = g_array_new(false, false, sizeof(NamedShader));
+        g_array_append_val(shaders, shader);
+        add_naming_file(all, pair->host, shaders, none);
+    }
+}
+
+GPtrArray *shader_users_find(Project *project)
+{
+    g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
+    g_autoptr(ShaderIndex) index = shader_index_new(project->tree);
+    Users all = {.project = project, .users = g_ptr_array_new_with_free_func(user_free), .by_file = by_file};
+    FOR_EACH (const char, file, project->tree->files) {
+        g_autoptr(GArray) shaders = g_array_new(false, false, sizeof(NamedShader));
+        g_autoptr(GArray) missing = g_array_new(false, false, sizeof(MissingShader));
+        if (!project_excludes(project, file))
+            shaders_named_in(index, file, shaders, missing);
+        if (shaders->len || missing->len)
+            add_naming_file(&all, file, shaders, missing);
+    }
+    add_configured(&all, project->settings->config->shaders);
+    return all.users;
+}
