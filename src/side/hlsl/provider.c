@@ -82,6 +82,8 @@ static void complete_blocks(const Shader *shader, const Side *side, const HlslSh
         const HlslBuffer *buffer = &g_array_index(parsed->buffers, HlslBuffer, i);
         const char *macro = block->problem ? NULL : macros_open_in(&macros, buffer->type);
         block->shader = shader->view->file;
+        block->binding = NOT_CONSTANT;
+        block->api = target_of(side) == HLSL_FOR_DIRECT3D ? GRAPHICS_DIRECT3D : GRAPHICS_VULKAN;
         if (macro)
             block->problem =
                 intern_format("its members depend on the macro %1$s; give the side 'hlsl' -D%1$s or -U%1$s", macro);
