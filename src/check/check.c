@@ -66,26 +66,21 @@ static void lay_out(Check *check)
 
 static FileResult *check_unit(const Batch *batch, const Unit *unit)
 {
-    Check check = {unit, file_result_new(unit->path), NULL};
+    Check check = {.unit = unit, .file = file_result_new(unit->path)};
     FOR_EACH (const View, view, unit->views) {
-        if (view->side->kind->provider == &shader_provider)
+        if (view->side->kind->language == LANGUAGE_SHADER)
             continue;
         check.file->error = unreadable(view->file);
         if (check.file->error)
             return check.file;
     }
     lay_out(&check);
-    if (unit->shaders) {
-        check_shaders(&check);
-        policy_weigh(batch->policy, batch->plan, unit, check.file);
-        explain_blocks(check.file);
-        return check.file;
-    }
+    check_shaders(&check);
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->planner->project);
     compare_calls(check.file, unit->calls, &unit->selection);
     regions_account(check.file, unit);
-    if (unit->views->len)
+    if (unit->views->len && !unit->shaders)
         compare_file(check.file, &unit->selection);
     calls_settle_kernels(check.file);
     check_peers(&check, batch->peer_scans);
@@ -95,6 +90,8 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
         prober_check(batch->prober, &check);
     policy_weigh(batch->policy, batch->plan, unit, check.file);
     check_causes(&check);
+    explain_blocks(check.file);
+    g_clear_pointer(&check.uploads, g_array_unref);
     if (check.readings)
         g_ptr_array_unref(check.readings);
     return check.file;
@@ -258,8 +255,6 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
     prober_finish(prober, run);
     if (!batch.has_stopped)
         add_census_gaps(plan, policy, run);
-    if (!plan->partial)
-        check_shaders_finish(run, plan->units);
     check_type_globs(run, settings->selection.types);
     if (!plan->partial)
         check_pairs_were_found(run, settings->selection.pairs);

@@ -85,9 +85,6 @@ static Unit *mirror_unit(const Unit *original, const char *mirror)
         moved.view = moved_view(peer->view, mirror);
         g_array_append_val(unit->peers, moved);
     }
-    unit->guessed_shaders = g_ptr_array_new();
-    FOR_EACH (const char, shader, original->guessed_shaders)
-        strings_add(unit->guessed_shaders, mirrored(mirror, shader), NULL);
     return unit;
 }
 
@@ -97,7 +94,6 @@ static void mirror_unit_free(void *data)
     FOR_EACH_VALUE (const Peer, peer, unit->peers)
         view_free((View *)peer->view);
     g_array_unref(unit->peers);
-    g_ptr_array_unref(unit->guessed_shaders);
     g_array_unref(unit->warnings);
     g_ptr_array_unref(unit->views);
     g_free(unit);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/replace.h"
+#include "plan/shaders.h"
 #include "plan/sides.h"
 #include "text/outline.h"
 
@@ -34,6 +35,8 @@ static const char template[] =
     "# Host files whose device half is another file, and structs that are a kernel's argument buffer.\n"
     "# device-files: {src/params.h: src/kernels.cl}\n"
     "# launches: {render: RenderArguments}\n"
+    "\n"
+    "# Shaders that no string of a host's names.%s\n"
     "\n"
     "# What cannot be checked fails the run. To accept today's gaps, so that only a new one fails, run\n"
     "# 'kabicheck --write-baseline .kabicheck-baseline' and take the '#' off the next line.\n"
@@ -116,6 +119,20 @@ static GPtrArray *shared_headers(const Project *project, GPtrArray *flags)
     return headers;
 }
 
+static const char *unnamed_shaders(const Planner *planner)
+{
+    g_autoptr(GArray) pairs = shaders_suggest(planner);
+    const char *root = planner->project->tree->root, *host = NULL;
+    g_autoptr(GString) text = g_string_new(" These hosts have structs like their blocks.\nshaders:");
+    FOR_EACH_VALUE (const FilePair, pair, pairs) {
+        if (pair->host != host)
+            g_string_append_printf(text, "\n  %s:", quoted(tree_relative(root, pair->host)));
+        g_string_append_printf(text, "\n    - %s", quoted(tree_relative(root, pair->device)));
+        host = pair->host;
+    }
+    return host ? intern(text->str) : "\n# shaders: {src/renderer.cpp: ['shaders/*.comp']}";
+}
+
 bool init_write(GString *out, const Settings *settings, Project *project, GError **error)
 {
     const Planner *planner = &(Planner){.settings = settings, .project = project};
@@ -138,7 +155,7 @@ bool init_write(GString *out, const Settings *settings, Project *project, GError
         listed(headers, "#   - "), project->database ? "This one was found." : "None was found.",
         quoted(*database ? database : "."), strings_join(sides, ", "),
         flags->len ? "These folders are found without them." : "No folder had to be found.", listed(flags, "#   - "),
-        listed(missing, "#   # Add -I with the folder of "));
+        listed(missing, "#   # Add -I with the folder of "), unnamed_shaders(planner));
     if (!file_replace(path, text, strlen(text), error))
         return false;
     g_string_append(out, intern_format("wrote %s: %u device source%s, %u shared header%s%s\n", path_relative(path),

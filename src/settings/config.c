@@ -41,6 +41,7 @@ Config *config_new(const char *root)
                        .files = g_ptr_array_new(),
                        .excluded = g_ptr_array_new(),
                        .pairs = g_array_new(false, false, sizeof(FilePair)),
+                       .shaders = g_array_new(false, false, sizeof(FilePair)),
                        .settings = g_ptr_array_new(),
                        .responses = g_ptr_array_new(),
                        .warnings = warnings_new()};
@@ -252,7 +253,7 @@ static void add_file_pairs(GArray *pairs, const GPtrArray *hosts, const char *ho
                     g_array_append_vals(pairs, &(FilePair){host, device}, 1);
 }
 
-static bool read_device_files(Reader *reader, Value value, GError **error)
+static bool read_file_pairs(Reader *reader, Value value, GArray *found, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'host file: device file' pairs", error);
     FOR_EACH_VALUE (const Value, pair, pairs) {
@@ -264,10 +265,20 @@ static bool read_device_files(Reader *reader, Value value, GError **error)
             g_autoptr(GPtrArray) devices = files_named(reader->config->root, text);
             if (!hosts->len || !devices->len)
                 return value_fail(*pair, error, "there is no file '%s'", hosts->len ? text : pair->key);
-            add_file_pairs(reader->config->pairs, hosts, pair->key, devices, text);
+            add_file_pairs(found, hosts, pair->key, devices, text);
         }
     }
     return pairs != NULL;
+}
+
+static bool read_device_files(Reader *reader, Value value, GError **error)
+{
+    return read_file_pairs(reader, value, reader->config->pairs, error);
+}
+
+static bool read_shaders(Reader *reader, Value value, GError **error)
+{
+    return read_file_pairs(reader, value, reader->config->shaders, error);
 }
 
 static bool read_severity(PathSettings *settings, Value pair, GError **error)
@@ -343,6 +354,7 @@ static const Key keys[] = {
     {"files", read_files, TOP},
     {"exclude", read_excluded, TOP},
     {"device-files", read_device_files, TOP},
+    {"shaders", read_shaders, TOP},
     {"database", read_database, TOP},
     {"baseline", read_baseline, TOP},
     {"host-target", read_host_target, TOP},

@@ -34,7 +34,7 @@ typedef struct {
     const char *root;
     GPtrArray *files, *excluded; /* globs */
     unsigned files_line;
-    GArray *pairs; /* FilePair */
+    GArray *pairs, *shaders; /* FilePair */
     const char *database, *baseline, *host_target;
     bool no_database, builtin_headers, strict;
     GPtrArray *settings;  /* Settings: those of the whole project, then the overrides */
