@@ -9,7 +9,6 @@ Unit *unit_new(const char *file, const char *reason)
                    .path = path_relative(file),
                    .reason = intern(reason),
                    .views = g_ptr_array_new(),
-                   .guessed_shaders = g_ptr_array_new(),
                    .calls = g_ptr_array_new(),
                    .selection = selection_new(),
                    .peers = g_array_new(false, false, sizeof(Peer)),
@@ -21,7 +20,6 @@ Unit *unit_new(const char *file, const char *reason)
 void unit_free(Unit *unit)
 {
     g_ptr_array_unref(unit->views);
-    g_ptr_array_unref(unit->guessed_shaders);
     g_ptr_array_unref(unit->calls);
     selection_clear(&unit->selection);
     g_array_unref(unit->peers);

@@ -15,14 +15,6 @@ typedef struct {
     const char *advice;
 } Ambiguity;
 
-/* Whether a unit's devices are shaders, and how they came to be checked. */
-typedef enum {
-    SHADERS_NONE,
-    SHADERS_NAMED,          /* with --shader */
-    SHADERS_FOUND,          /* in a host's strings */
-    SHADERS_BESIDE_KERNELS, /* the same, in a project that has device sources */
-} ShaderOrigin;
-
 /* Another source of the program, which declares what a unit's device source defines, or copies to the device. It is
  * only scanned. The lists stay for the run. */
 typedef struct {
@@ -45,8 +37,7 @@ typedef struct Unit {
     GArray *ambiguities; /* Ambiguity */
     bool in_project;     /* its views are the project's sources, which hold more than what hosts and devices share */
     bool paired;         /* its devices read another file, which the user has named */
-    ShaderOrigin shaders;
-    GPtrArray *guessed_shaders; /* those of which it is not sure that they are this host's */
+    struct ShaderPlan *shaders; /* NULL unless its devices are shaders: see model/block_plan.h */
     GPtrArray *calls;           /* Call: those that reach its kernels, and those of its file that reach no other unit */
 } Unit;
 
