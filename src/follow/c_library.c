@@ -49,6 +49,8 @@ bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
     const char *name = call->node->text + (g_str_has_prefix(call->node->text, "std::") ? strlen("std::") : 0);
     const Value *first = given(call, 1), *written = NULL;
     *result = first;
+    if (g_str_equal(name, "memcpy") || g_str_equal(name, "memmove"))
+        uploads_see_copy(walker, call);
     bool copies_text = g_str_equal(name, "memcpy") && value_has(text_of(walker, given(call, 2)), VALUE_TEXT);
     if (g_str_equal(name, "memcpy") && !copies_text)
         return copy_memory(walker, call);

@@ -97,6 +97,7 @@ const Value *call_outside(Walker *walker, const Invoked *call)
     const Value *result = result_of(walker, call);
     bool is_made = call->node->traits & TRAIT_CONSTRUCTOR, has_object = is_made || (call->node->traits & TRAIT_METHOD);
     note_handles(walker, call);
+    uploads_see_outside(walker, call);
     for (unsigned i = 1; i <= call->values->len; i++)
         run_lambda(walker, call, given(call, (int)i));
     for (unsigned i = has_object ? 2 : 1; i <= call->values->len; i++) {

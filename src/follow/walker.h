@@ -187,6 +187,10 @@ void run_lambda(Walker *walker, const Invoked *call, const Value *value);
 /* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
 const Value *passed_value(const Walker *walker, const Value *argument);
 
+/* graphics.c: a memcpy, and a call of a function whose body is not known, may send a struct to a shader */
+void uploads_see_copy(Walker *walker, const Invoked *call);
+void uploads_see_outside(Walker *walker, const Invoked *call);
+
 /* outside.c */
 /* The result and effects of a function whose body is not known. */
 const Value *call_outside(Walker *walker, const Invoked *call);

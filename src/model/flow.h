@@ -11,7 +11,7 @@
 
 typedef enum {
     NODE_UNKNOWN,   /* a value that is not followed; its children have effects */
-    NODE_NUMBER,    /* `type` is what a sizeof measured, if that is a record */
+    NODE_NUMBER,    /* `type` is what a sizeof or an offsetof measured, if that is a record */
     NODE_TEXT,      /* a string literal */
     NODE_LOCAL,     /* `number` tells it from the source's others */
     NODE_GLOBAL,    /* or a static local. It has a `type` if it may be a device's. */

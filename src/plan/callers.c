@@ -27,10 +27,8 @@ bool file_has_word(const char *file, const char *word)
 
 static bool is_runtimes_word(const char *word)
 {
-    for (Api api = 0; api < API_COUNT; api++)
-        if (runtime_has_word(api, word))
-            return true;
-    return false;
+    /* The hosts of shaders are followed in their own units. */
+    return runtime_has_word(API_KERNELS, word) || runtime_has_word(API_COPIES, word);
 }
 
 bool file_names_runtime(const char *file)

@@ -31,7 +31,9 @@ static Node *translate_argument(Translator *translator, CXCursor argument, CXTyp
         parameter = clang_getCursorType(argument);
     Node *node = translate_as(translator, argument, parameter);
     CXType target = type_pointee(clang_getCanonicalType(parameter));
-    if (target.kind == CXType_Invalid || clang_isConstQualifiedType(target))
+    /* Nothing that is followed lies behind a handle such as a VkDevice. */
+    bool is_opaque = target.kind == CXType_Record && clang_Type_getSizeOf(target) == CXTypeLayoutError_Incomplete;
+    if (target.kind == CXType_Invalid || clang_isConstQualifiedType(target) || is_opaque)
         node->traits |= TRAIT_READ_ONLY;
     if (target.kind == CXType_Pointer && is_pointer_to_pointers(parameter))
         node->traits |= TRAIT_POINTERS;

@@ -363,6 +363,15 @@ Node *translate_children(Translator *translator, NodeKind kind, const GArray *ch
     return node;
 }
 
+/* That of the first member in an offsetof. */
+static CXType record_of_offset(const GArray *children)
+{
+    unsigned first = 0;
+    while (cursor_at(children, first).kind != CXCursor_MemberRef)
+        first++;
+    return clang_getCursorType(clang_getCursorSemanticParent(clang_getCursorReferenced(cursor_at(children, first))));
+}
+
 static Node *translate_core(Translator *translator, CXCursor core)
 {
     g_autoptr(GArray) children = cursor_children(core);
@@ -405,6 +414,9 @@ static Node *translate_core(Translator *translator, CXCursor core)
         return new_node(translator, NODE_STOP);
     default: {
         Node *constant = translate_constant(translator, core);
+        /* offsetof(Vertex, normal) */
+        if (constant && children->len > 1 && cursor_at(children, children->len - 1).kind == CXCursor_MemberRef)
+            constant->type = valid_layout(translator, record_of_offset(children));
         return constant ? constant : translate_children(translator, NODE_UNKNOWN, children);
     }
     }
