@@ -135,6 +135,10 @@ static bool may_hold_gpu_code(const char *path)
 static void add_file(Walk *walk, Entry entry)
 {
     Tree *tree = walk->tree;
+    if (!tree_is_code(entry.place) && !entry.borrowed)
+        strings_add(tree->others, entry.place, NULL);
+    if (!is_listed(entry.place))
+        return;
     if (tree_is_build_file(entry.place) || is_template(entry.place)) {
         if (!entry.borrowed && !is_excluded(walk, entry))
             strings_add(is_template(entry.place) ? tree->templates : tree->build_files, entry.path, NULL);
@@ -151,7 +155,6 @@ static void add_file(Walk *walk, Entry entry)
         g_hash_table_insert(tree->by_name, (void *)path_name(entry.place), namesakes);
     }
     strings_add(namesakes, entry.place, NULL);
-    tree->has_shaders |= path_is_shader(entry.place);
     if (entry.borrowed || path_is_shader(entry.place) || !g_hash_table_add(walk->taken, (void *)entry.path))
         return;
     const char *problem = source_problem(entry.path);
@@ -229,7 +232,7 @@ static void visit(Walk *walk, Entry entry, unsigned char type)
     } else if (g_hash_table_add(walk->visited, (void *)entry.path)) {
         if (type == DT_LNK)
             g_array_append_val(walk->links, entry);
-        else if (is_listed(entry.path))
+        else if (type == DT_REG || is_listed(entry.path))
             add_file(walk, entry);
     }
 }
@@ -255,7 +258,7 @@ static void walk_folder(Walk *walk, Entry folder)
     find_submodules(walk->tree, folder.path);
     for (const struct dirent *found; walk->entries_left && (found = readdir(listing));) {
         walk->entries_left--;
-        bool matters = found->d_type != DT_REG || is_listed(found->d_name);
+        bool matters = found->d_type != DT_REG || !tree_is_document(found->d_name);
         if (matters && !is_litter(found->d_name)) {
             Entry entry = folder;
             entry.path = path_join(folder.path, found->d_name);
@@ -349,6 +352,7 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     *tree = (Tree){.root = root,
                    .files = g_ptr_array_new(),
                    .foreign = g_ptr_array_new(),
+                   .others = g_ptr_array_new(),
                    .build_files = g_ptr_array_new(),
                    .templates = g_ptr_array_new(),
                    .borrowed = g_ptr_array_new(),
@@ -378,6 +382,7 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     g_array_unref(walk.links);
     strings_sort(tree->files);
     strings_sort(tree->foreign);
+    strings_sort(tree->others);
     strings_sort(tree->build_files);
     strings_sort(tree->templates);
     g_array_sort(tree->unread, order_unread);

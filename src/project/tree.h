@@ -21,7 +21,7 @@ typedef struct {
     GHashTable *places;     /* a file that only a link brings into the project -> its path through that link */
     GArray *unread;         /* Unread, sorted */
     GPtrArray *notes;       /* messages about the list as a whole */
-    bool has_shaders;       /* they are among `by_name`, and not among `files` */
+    GPtrArray *others;      /* the project's own that are no C or C++, sorted: a shader may have any name */
 } Tree;
 
 /* All that a checkout can have written: the outermost repository around the folder, or else the folder. */
