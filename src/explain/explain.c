@@ -138,10 +138,16 @@ static void blame_shared_types(FileResult *file)
     }
 }
 
+/* explain/blocks.c has the causes for those. */
+static bool side_is_shader(const FileResult *file, unsigned side)
+{
+    return side < file->sides->len && file_side(file, side)->family == intern("shader");
+}
+
 void explain_file(FileResult *file, Preprocessor preprocessor, void *data)
 {
     FOR_EACH (Finding, finding, file->findings) {
-        if (!has_a_cause(finding))
+        if (!has_a_cause(finding) || side_is_shader(file, finding->device))
             continue;
         /* Its file may have no sides. */
         if (finding->rule == RULE_COPY) {

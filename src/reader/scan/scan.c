@@ -87,6 +87,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     inventory->errors = first_errors(unit);
     if (options->structs) {
         scan_structs(&scanner);
+        inventory->flow = options->flow ? scan_flow(&scanner) : NULL;
     } else if (options->flow) {
         inventory->flow = scan_flow(&scanner);
     } else {
