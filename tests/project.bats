@@ -170,7 +170,7 @@ device_sources() {
     kernel a.hip params.h
     kernel b.hip params.h
     check 2 "${QUICK[@]}"
-    says "2 files cannot be checked for the error above about sdk/types.h"
+    says "2 files cannot be checked for the error above about types.h"
     says "flags: [-IFOLDER]"
     [[ $(grep -c 'help:' <<<"$output") == 1 ]] || fail "expected one cause"
 }

@@ -1,6 +1,9 @@
 #include "check/advice.h"
 
 #include "base/path.h"
+#include "plan/sides.h"
+
+enum { MOST_EARLY_COMPILES = 3 };
 
 static const char *template_of(const Project *project, const char *header)
 {
@@ -84,5 +87,45 @@ void advise_in_project(FileResult *file, const Unit *unit, const Project *projec
         FOR_EACH_VALUE (const Ambiguity, ambiguity, unit->ambiguities)
             if (was_guessed(ambiguity, side))
                 file->error = ambiguity->advice;
+    }
+}
+
+static void compile_early(const Planner *planner, const Compilation *source, FileListener listener)
+{
+    g_autoptr(GPtrArray) names = sides_for_source(planner, source, source->file);
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
+    FOR_EACH (const char, name, names)
+        g_ptr_array_add(views, view_new(side_for_source(planner, name, source, source->file), source->file, NULL));
+    g_autoptr(Unit) unit = planner_new_unit(planner, source->file, "it seems to lack a header");
+    unit->in_project = true;
+    g_ptr_array_extend(unit->views, views, NULL, NULL);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_ptr_array_add(units, unit);
+    g_autoptr(Run) run = check_units(planner->settings, planner->plan, units);
+    const FileResult *file = run->files->pdata[0];
+    bool lacks_header = false;
+    FOR_EACH (const SideResult, side, file->sides)
+        lacks_header |= side->status == SIDE_FAILED && side->missing_header;
+    if (lacks_header)
+        listener.take(file, listener.context);
+}
+
+void advise_before_planning(const Settings *settings, Project *project, FileListener listener)
+{
+    bool checks_all =
+        !settings->files->len && !settings->changed && !settings->sharded && !settings->config->files->len;
+    if (!listener.take || !checks_all || project->devices->len < 2)
+        return;
+    Plan plan = {.root = project->tree->root, .borrowed = project->tree->borrowed};
+    Planner planner = {.settings = settings, .project = project, .plan = &plan};
+    plan.planner = &planner;
+    g_autoptr(GPtrArray) tried = g_ptr_array_new();
+    FOR_EACH (const Compilation, source, project->devices) {
+        const char *header = g_hash_table_lookup(project->incomplete, source->file);
+        if (!header || strings_contain(tried, header) || tried->len == MOST_EARLY_COMPILES ||
+            !path_has_extension(source->file, "cu|hip|cpp|cc|cxx") || !path_is_within(source->file, path_real(".")))
+            continue;
+        strings_add(tried, header, NULL);
+        compile_early(&planner, source, listener);
     }
 }

@@ -298,8 +298,9 @@ static void find_incomplete(Project *project)
 {
     FOR_EACH (const Compilation, source, project->devices)
         FOR_EACH (const Include, include, compilation_reach(source)->certain)
-            if (include->missing && !header_vendor(include->name))
-                g_hash_table_add(project->incomplete, (void *)source->file);
+            if (include->missing && !include->candidates && !header_vendor(include->name) &&
+                !g_hash_table_contains(project->incomplete, source->file))
+                g_hash_table_insert(project->incomplete, (void *)source->file, (void *)include->name);
 }
 
 Project *project_open(const Settings *settings, GError **error)

@@ -25,7 +25,7 @@ typedef struct {
     GHashTable *by_file;        /* the same: a file -> its Compilations */
     GPtrArray *unbuilt;         /* the paths of device sources that the database's build leaves out */
     GPtrArray *vendored;        /* the paths of those that are a copied library's tests, examples and stray headers */
-    GHashTable *incomplete;     /* the set of device sources that lack a header in whichever branch is taken */
+    GHashTable *incomplete;     /* a device source -> the first header that it lacks, whichever branches are taken */
     GPtrArray *made;            /* Compilation: all that the database does not list */
     unsigned languages;         /* those of HIP and CUDA that it plainly uses */
     int64_t opened;             /* g_get_real_time() before any of its files was read */

@@ -1,6 +1,8 @@
 /* Why something could not be checked. Sides and files that fail alike are named together. */
 #include "report/writer.h"
 
+#include "base/path.h"
+
 typedef struct {
     const SideResult *side; /* the first that failed this way */
     const FileResult *file;
@@ -18,7 +20,7 @@ static void failure_clear(void *data)
 static const char *cause_of(const SideResult *side)
 {
     if (side->missing_header)
-        return side->missing_header;
+        return path_name(side->missing_header);
     const char *place = text_capture(side->diagnostics, "\\A(.*?[:(]\\d+)");
     g_autofree char *plain = place ? g_strdelimit(g_strdup(place), "(", ':') : NULL;
     return plain ? intern(plain) : side->reason;
