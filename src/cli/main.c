@@ -1,6 +1,7 @@
 /* kabicheck: settings -> project -> plan -> check -> report. */
 #include "base/path.h"
 #include "base/scratch.h"
+#include "check/advice.h"
 #include "check/check.h"
 #include "cli/guard.h"
 #include "cli/hook.h"
@@ -53,7 +54,6 @@ static void start_jobs(const Settings *settings)
 static bool check(Work *work, GError **error)
 {
     const Settings *settings = &work->settings;
-    work->early.settings = settings;
     work->run = check_plan(settings, &work->plan, output_listener(&work->early));
     g_autoptr(GString) product = g_string_new("");
     if (settings->task == TASK_DIFF || settings->task == TASK_FIX)
@@ -91,6 +91,9 @@ static bool carry_out(Work *work, GString *answer, GError **error)
     }
     if (settings->task == TASK_INIT)
         return init_write(answer, settings, work->project, error);
+    work->early.settings = settings;
+    if (work->project)
+        advise_before_planning(settings, work->project, output_listener(&work->early));
     const Plan *plan = &work->plan;
     if (!plan_make(&work->plan, settings, work->project, error))
         return false;
