@@ -13,13 +13,13 @@ write_host() {
 }
 
 @test "a Direct3D host has Microsoft's long, bit-fields and alignments, with no SDK" {
-    write_shader 'int count; uint flags; uint mode; float4x4 view;' 'view[count + flags + mode]'
-    write_host 'struct Scene { long count; unsigned flags : 3; unsigned char mode : 8; char pad[3]; XMMATRIX view; };'
-    check_json 1 app.cpp --shader scene.hlsl
+    write_shader 'int count; uint unused; uint mode; float4x4 view;' 'view[count + mode]'
+    write_host 'struct Scene { long count; char low : 1; short high : 1; BOOL mode; XMMATRIX view; };'
+    check_json 0 app.cpp --shader scene.hlsl
     reports '[.files[0].sides[].name]' '["msvc","hlsl"]'
-    reports '[.findings[].member] | unique' '["mode"]'
-    write_host '#include <vector>' 'struct Scene { long count; uint32_t flags; BOOL mode; XMMATRIX view; };'
-    check 0 app.cpp --shader scene.hlsl
+    write_host '#include <vector>' 'struct Scene { long count; char low : 1; int high : 1; BOOL mode; XMMATRIX view; };'
+    check 1 app.cpp --shader scene.hlsl
+    says "'Scene::mode' is at offset 12 on msvc, 8 in"
 }
 
 @test "includes are found with backslashes and in another case, on both sides" {

@@ -14,24 +14,28 @@ static bool is_given(const Macros *macros, const char *macro)
     return *macro == '_' || g_str_equal(macro, "defined");
 }
 
-/* NULL if the shader's files have none. */
-static const Directive *definition_of(const Macros *macros, const char *macro)
+static bool is_defined(const Macros *macros, const char *macro)
 {
     FOR_EACH (const char, file, macros->files)
         FOR_EACH_VALUE (const Directive, directive, source_directives(file))
             if (g_str_has_prefix(directive->rest, macro) && g_str_equal(directive->name, "define") &&
                 text_capture(directive->rest, "\\A(\\w+)") == macro)
-                return directive;
-    return NULL;
+                return true;
+    return false;
 }
 
 /* `#ifndef COUNT` gives only a default, which a host that has the string "COUNT" may replace. */
 static bool is_replaced_default(const Macros *macros, const char *word)
 {
     const Source *host = source_get(macros->host);
-    const Directive *definition = definition_of(macros, word);
-    return host && definition && definition->branch && strstr(definition->branch->condition, word) &&
-           strstr(host->code, intern_format("\"%s\"", word)) && !is_given(macros, word);
+    if (!host || !is_defined(macros, word) || is_given(macros, word) ||
+        !strstr(host->code, intern_format("\"%s\"", word)))
+        return false;
+    FOR_EACH (const char, file, macros->files)
+        FOR_EACH_VALUE (const Directive, directive, source_directives(file))
+            if (g_str_has_prefix(directive->name, "if") && strstr(directive->rest, word))
+                return true;
+    return false;
 }
 
 static void add_open(const Macros *macros, const Branch *branch, GPtrArray *open)
@@ -39,7 +43,7 @@ static void add_open(const Macros *macros, const Branch *branch, GPtrArray *open
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     text_capture_all(branch->condition, WORDS, words);
     FOR_EACH (const char, word, words)
-        if (!is_given(macros, word) && !definition_of(macros, word))
+        if (!is_given(macros, word) && !is_defined(macros, word))
             strings_add_once(open, word);
 }
 

@@ -5,7 +5,7 @@
 #include "side/hlsl/macros.h"
 #include "side/hlsl/packing.h"
 #include "side/hlsl/preprocess.h"
-#include "text/source.h"
+#include "side/shader/texts.h"
 
 #define RULES "kabicheck's rules of packing"
 
@@ -50,55 +50,64 @@ static HlslOptions options_of(const Side *side, const char *text)
                          .has_16_bit_types = needs_16_bits || strings_contain(side->flags, "-enable-16bit-types")};
 }
 
-/* A preprocessor's output has no columns. A shader in a string has the bytes of its file, but not the lines. */
-static void place(Location *location, const char *name, const View *view)
-{
-    if (!location->file || location->column)
-        return;
-    location->file = path_real(location->file);
-    const Source *source = source_get(location->file);
-    if (source && view->text && location->file == view->file) {
-        const char *line = view->text;
-        for (unsigned i = 1; i < location->line && strchr(line, '\n'); i++)
-            line = strchr(line, '\n') + 1;
-        location->line = source_line_of(source, MIN((size_t)(line - view->text) + strspn(line, " \t"), source->length));
-    }
-    location->column = source && name ? source_find_word(source, location->line, name) : 0;
-}
-
 /* The work on one shader. */
 typedef struct {
     const View *view;
+    const char *text; /* as shader_text_of() gives it, if the shader is a string in a host; else NULL */
     const WindowsIncludes *includes;
     const char *host; /* the file of the unit */
     SideResult *result;
 } Shader;
 
+/* A preprocessor's output has no columns. A shader in a string has the bytes of its file, but not the lines. */
+static void place(Location *location, const char *name, const Shader *shader)
+{
+    if (!location->file || location->column)
+        return;
+    location->file = path_real(location->file);
+    const Source *source = source_get(location->file);
+    if (source && shader->text && location->file == shader->view->file) {
+        const char *line = shader->text;
+        for (unsigned i = 1; i < location->line && strchr(line, '\n'); i++)
+            line = strchr(line, '\n') + 1;
+        location->line =
+            source_line_of(source, MIN((size_t)(line - shader->text) + strspn(line, " \t"), source->length));
+    }
+    location->column = source && name ? source_find_word(source, location->line, name) : 0;
+}
+
 static void complete_blocks(const Shader *shader, const Side *side, const HlslShader *parsed, Model *model)
 {
+    bool is_for_vulkan = target_of(side) != HLSL_FOR_DIRECT3D;
     Macros macros = {.side = side, .files = shader->includes->files, .host = shader->host};
     for (unsigned i = 0; i < model->blocks->len; i++) {
         Block *block = &g_array_index(model->blocks, Block, i);
         const HlslBuffer *buffer = &g_array_index(parsed->buffers, HlslBuffer, i);
         const char *macro = block->problem ? NULL : macros_open_in(&macros, buffer->type);
         block->shader = shader->view->file;
-        block->binding = NOT_CONSTANT;
-        block->api = target_of(side) == HLSL_FOR_DIRECT3D ? GRAPHICS_DIRECT3D : GRAPHICS_VULKAN;
-        if (macro)
-            block->problem =
-                intern_format("its members depend on the macro %1$s; give the side 'hlsl' -D%1$s or -U%1$s", macro);
+        block->api = is_for_vulkan ? GRAPHICS_VULKAN : GRAPHICS_DIRECT3D;
+        block->location = buffer->location;
+        place(&block->location, block->variable ? block->variable : block->name, shader);
+        /* A build may shift a register to any binding of Vulkan's. */
+        int64_t binding = is_for_vulkan ? buffer->vulkan_binding : buffer->slot;
+        block->binding = binding == HLSL_UNSET ? NOT_CONSTANT : binding;
+        if (macro) {
+            block->problem = "its members depend on a macro that the program may define";
+            block->remedy =
+                intern_format("say what %1$s is, as 'side-flags: {hlsl: [-D%1$s=VALUE]}' or with -U%1$s", macro);
+        }
     }
     FOR_EACH (Type, type, model->types) {
-        place(&type->location, type->name, shader->view);
+        place(&type->location, type->name, shader);
         FOR_EACH_VALUE (Member, member, type->members)
-            place(&member->location, member->name, shader->view);
+            place(&member->location, member->name, shader);
     }
 }
 
 static Model *model_under(const Shader *shader, const Side *side, GError **error)
 {
     const char *path = path_relative(shader->view->file);
-    g_autoptr(GBytes) preprocessed = hlsl_preprocess(side, shader->includes, shader->view->text, error);
+    g_autoptr(GBytes) preprocessed = hlsl_preprocess(side, shader->includes, shader->text, error);
     if (!preprocessed) {
         g_prefix_error(error, "'%s' does not compile: ", path);
         shader->result->advice = "if the build gives the shader definitions or include folders, give them too, as "
@@ -166,7 +175,8 @@ static Model *read_shader(const View *view, const Unit *unit, SideResult *result
         (void)FAIL(error, "cannot read '%s': %s", path_relative(view->file), source_problem(view->file));
         return NULL;
     }
-    Shader shader = {.view = view, .includes = &includes, .host = unit->file, .result = result};
+    g_autofree char *text = view->text ? shader_text_of(view) : NULL;
+    Shader shader = {.view = view, .text = text, .includes = &includes, .host = unit->file, .result = result};
     g_autoptr(Model) model = model_under(&shader, side, error);
     return model && add_variants_blocks(&shader, side, model, error) ? g_steal_pointer(&model) : NULL;
 }

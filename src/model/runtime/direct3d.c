@@ -1,0 +1,56 @@
+#include "model/runtime/direct3d.h"
+
+#define POINTERS "Microsoft::ComPtr:: winrt::com_ptr:: ATL::CComPtrBase::"
+#define CONTEXT "ID3D11DeviceContext::"
+#define ROOT "ID3D12GraphicsCommandList::SetGraphics ID3D12GraphicsCommandList::SetCompute"
+#define BIND(stage, bit) \
+    {CONTEXT, stage "SetConstantBuffers", DIRECT3D_11_BIND, .index = 2, .count = 3, .value = 4, .extra = (bit)}
+
+/* No call is a crossing of its own, since the same ones fill textures. Each block is, and these find what fills it. */
+static const RuntimeFunction functions[] = {
+    {POINTERS, "Get", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
+    {POINTERS, "get", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
+    {POINTERS, "operator->", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
+    {POINTERS, "operator&", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
+    {POINTERS, "GetAddressOf", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
+    {POINTERS, "ReleaseAndGetAddressOf", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
+    {POINTERS, "put", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
+
+    {"CD3D11_BUFFER_DESC::", "CD3D11_BUFFER_DESC", DIRECT3D_11_DESCRIBE, .handle = 1},
+    {"ID3D11Device::", "CreateBuffer", DIRECT3D_11_CREATE, .extra = 2, .value = 3, .result = 4},
+    {CONTEXT, "Map", DIRECT3D_11_MAP, .handle = 2, .result = 6},
+    {CONTEXT, "UpdateSubresource", DIRECT3D_11_UPDATE, .handle = 2, .extra = 4, .value = 5},
+    {"ID3D11DeviceContext1::", "UpdateSubresource1", DIRECT3D_11_UPDATE, .handle = 2, .extra = 4, .value = 5},
+    BIND("VS", 0x1),
+    BIND("HS", 0x2),
+    BIND("DS", 0x4),
+    BIND("GS", 0x8),
+    BIND("PS", 0x10),
+    BIND("CS", 0x20),
+
+    {"ID3D12Resource::", "Map", DIRECT3D_12_MAP, .handle = 1, .result = 4},
+    {"Update", "Subresources", DIRECT3D_12_UPDATE, .handle = 2},
+    {ROOT, "Root32BitConstants", DIRECT3D_12_ROOT_CONSTANTS, .size = 3, .value = 4, .offset = 5},
+};
+
+static const char *const words[] = {"D3D11_BUFFER_DESC",
+                                    "CD3D11_BUFFER_DESC",
+                                    "D3D11_MAPPED_SUBRESOURCE",
+                                    "UpdateSubresource",
+                                    "UpdateSubresource1",
+                                    "D3D12_RANGE",
+                                    "CD3DX12_RANGE",
+                                    "D3D12_HEAP_TYPE_UPLOAD",
+                                    "VSSetConstantBuffers",
+                                    "PSSetConstantBuffers",
+                                    "CSSetConstantBuffers",
+                                    "GSSetConstantBuffers",
+                                    "HSSetConstantBuffers",
+                                    "DSSetConstantBuffers",
+                                    "SetGraphicsRootConstantBufferView",
+                                    "SetComputeRootConstantBufferView",
+                                    "SetGraphicsRoot32BitConstants",
+                                    "SetComputeRoot32BitConstants",
+                                    NULL};
+
+const RuntimeTable direct3d_table = {functions, G_N_ELEMENTS(functions), words};
