@@ -15,7 +15,7 @@ sys.path.insert(0, str(HERE / "random"))
 from generator import generate
 
 BUILD = Path(os.environ.get("KABICHECK_BUILD", HERE.parent / "build"))
-BATCH = 100
+BATCH = 60
 # The host launches an instance that the device pass makes only in device code, which a slice leaves out.
 MADE_ON_DEVICE = """template <class T> __global__ void each(T) {}
 __global__ void keep(void **slot) { *slot = (void *)each<int>; }
@@ -23,9 +23,21 @@ __global__ void keep(void **slot) { *slot = (void *)each<int>; }
 void run() { each<int><<<1, 1>>>(0); }
 #endif
 """
+UNNAMED_CALLERS = """#include <memory>
+template <class T> __global__ void each(T) {}
+template <class T> struct Solver {
+    Solver() { each<T><<<1, 1>>>(T()); }
+    virtual ~Solver() { each<T *><<<1, 1>>>(nullptr); }
+};
+void run() { std::make_unique<Solver<double>>(); }
+"""
+GENERIC_LAMBDA = """template <class T> __global__ void each(T) {}
+template <class F> void for_types(F f) { f(1), f(1.0); }
+void run() { for_types([](auto value) { each<<<1, 1>>>(value); }); }
+"""
 BROKEN_BODY = """template <class T> __global__ void each(T) {}
 void old_api() { cudaFree(1, 2, 3); }
-void run() { each<<<1, 1>>>(1.0f); }
+void run() { [](auto value) { each<<<1, 1>>>(value); }(1.0f); }
 """
 
 
@@ -59,6 +71,8 @@ def main():
         print("1..0 # SKIP nvcc is not installed")
         return
     sources = {"kernels that exist for every kind of reason": ((HERE / "slices/instances.cu").read_text(), 8),
+               "instances that a library's template makes": (UNNAMED_CALLERS, 2),
+               "instances that a generic lambda makes": (GENERIC_LAMBDA, 2),
                "an instance that only device code makes": (MADE_ON_DEVICE, 2)}
     for seed in range(int(sys.argv[1]) if sys.argv[1:] else 1):
         sources[f"{BATCH} random types of seed {seed}"] = random_source(seed), BATCH

@@ -150,6 +150,11 @@ Emitted *emitted_parse(const GString *text, const Side *side, const char *folder
     return emitted;
 }
 
+const GArray *emitted_declarers(const Emitted *emitted, Token name)
+{
+    return g_hash_table_lookup(emitted->declarers, hash_key(hash_token(name)));
+}
+
 const char *emitted_file_as_opened(const EmittedFile *file, const char *scratch)
 {
     if (!path_is_within(file->spelt, scratch))

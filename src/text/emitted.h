@@ -43,6 +43,8 @@ static inline const EmittedPlace *emitted_place(const Emitted *emitted, unsigned
     return &g_array_index(emitted->statement_places, EmittedPlace, index);
 }
 
+/* The indexes (unsigned) of the statements that declare the name, or NULL. */
+const GArray *emitted_declarers(const Emitted *emitted, Token name);
 /* The path on which a cached result rests. nvcc reaches folders through links in `scratch`, which will be gone. */
 const char *emitted_file_as_opened(const EmittedFile *file, const char *scratch);
 /* Whether a directive of the output is a pragma that changes layouts. */

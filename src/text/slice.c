@@ -1,6 +1,7 @@
 #include "text/slice.h"
 
 #include "base/hash.h"
+#include "text/launchers.h"
 
 /* A library's function with this many overloads is taken only for the classes that stay anyway. */
 enum { MANY_OVERLOADS = 6 };
@@ -18,51 +19,22 @@ typedef enum { OWNER_GENERATED, OWNER_PROJECT, OWNER_LIBRARY } Owner;
 typedef struct {
     const Statements *cut;
     const Statement *statement;
+    const Statement *outermost; /* itself, or the class at namespace scope that holds it */
     Owner owner;
-    bool is_member;
     bool stays, loses_body;
 } Piece;
 
 typedef struct {
     const Emitted *emitted;
     SlicePurpose purpose;
-    bool keeps_launches;  /* host code stays, for the instances that it makes */
-    bool has_templates;   /* a template of a kernel or of a device variable stays */
-    GPtrArray *pieces;    /* Piece */
-    GPtrArray *cuts;      /* Statements: the members of the classes that stay */
-    GPtrArray *woken;     /* Piece: to be looked at */
-    GHashTable *used;     /* the hashes of the words in all that stays */
-    GHashTable *sleepers; /* a word's hash -> the pieces (GPtrArray) that wait for its first use */
+    GHashTable *launchers;    /* the statements whose host code stays, for the instances that it makes; NULL for all */
+    bool has_library_kernels; /* a library's kernel template stays */
+    GPtrArray *pieces;        /* Piece */
+    GPtrArray *cuts;          /* Statements: the members of the classes that stay */
+    GPtrArray *woken;         /* Piece: to be looked at */
+    GHashTable *used;         /* the hashes of the words in all that stays */
+    GHashTable *sleepers;     /* a word's hash -> the pieces (GPtrArray) that wait for its first use */
 } Slicer;
-
-/* What a statement's text says before its body. */
-typedef struct {
-    bool is_kernel, on_device, on_host;
-    bool is_bound; /* virtual, a friend or an operator: it is used without being named */
-} Marks;
-
-static Marks marks_of(const Statement *statement)
-{
-    Marks marks = {0};
-    Tokenizer tokenizer = statement_tokens(statement);
-    Token previous = {.start = ""};
-    for (Token token; tokenizer_next_code(&tokenizer, &token) && !token_is(token, "{"); previous = token) {
-        /* __global__ is a macro for __attribute__((global)). */
-        if (token_is(previous, "(") && previous.start[-1] == '(') {
-            marks.is_kernel |= token_is(token, "global");
-            marks.on_device |= token_is(token, "device") || token_is(token, "constant") || token_is(token, "managed");
-            marks.on_host |= token_is(token, "host");
-        }
-        marks.is_bound |= token_is(token, "virtual") || token_is(token, "override") || token_is(token, "final") ||
-                          token_is(token, "friend") || token_is(token, "operator");
-    }
-    return marks;
-}
-
-static const GArray *declarers_of(const Slicer *slicer, Token name)
-{
-    return g_hash_table_lookup(slicer->emitted->declarers, hash_key(hash_token(name)));
-}
 
 static bool is_used(const Slicer *slicer, Token word)
 {
@@ -115,7 +87,7 @@ static bool member_must_stay(const Piece *member)
     if (member->owner != OWNER_LIBRARY || !statement->body || statement->name_count != 1)
         return true;
     char next = statement->end[strspn(statement->end, " \t\n")];
-    return next == ';' || next == ',' || marks_of(statement).is_bound;
+    return next == ';' || next == ',' || statement_marks(statement).is_bound;
 }
 
 static void keep_class(Slicer *slicer, const Piece *piece, const char *open, const char *close)
@@ -125,50 +97,25 @@ static void keep_class(Slicer *slicer, const Piece *piece, const char *open, con
     Statements *members = statements_cut(open + 1, (size_t)(close - open - 1));
     g_ptr_array_add(slicer->cuts, members);
     FOR_EACH_VALUE (const Statement, statement, members->statements) {
-        Piece member = {.cut = members, .statement = statement, .owner = piece->owner, .is_member = true};
+        Piece member = {.cut = members, .statement = statement, .outermost = piece->outermost, .owner = piece->owner};
         add_piece(slicer, member, member_must_stay(&member));
     }
 }
 
-/* The project's template, a name for an instance of one, or a template of a library that may have kernels. */
-static bool names_template(const Slicer *slicer, Token word)
+static bool needs_body(const Slicer *slicer, const Piece *piece)
 {
-    FOR_EACH_VALUE (const unsigned, index, declarers_of(slicer, word)) {
-        const Statement *statement = emitted_statement(slicer->emitted, *index);
-        const Scope *outermost = statement->scope;
-        while (outermost && outermost->outer)
-            outermost = outermost->outer;
-        if (emitted_place(slicer->emitted, *index)->file->system) {
-            if (statement->is_template && outermost && outermost->name && !g_str_equal(outermost->name, "std"))
-                return true;
-        } else if (statement->kind != STATEMENT_FUNCTION || statement->is_template) {
-            if (memchr(statement->start, '<', (size_t)(statement->end - statement->start)))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool uses_template(const Slicer *slicer, const Statement *statement)
-{
-    Tokenizer tokenizer = statement_tokens(statement);
-    for (Token token; tokenizer_next_code(&tokenizer, &token);)
-        if (token.kind == TOKEN_WORD && names_template(slicer, token))
-            return true;
-    return false;
-}
-
-static bool needs_body(const Slicer *slicer, const Piece *piece, Marks marks)
-{
+    const Statement *statement = piece->statement;
     if (piece->owner == OWNER_GENERATED || slicer->purpose == SLICE_FOR_CODE)
         return true;
-    if (marks.is_kernel)
+    Marks marks = statement_marks(statement);
+    if (marks.is_kernel || statement->evaluable)
+        return !marks.is_kernel;
+    if (marks.on_device && !marks.on_host)
         return false;
-    bool runs_on_host = marks.on_host || !marks.on_device;
-    if (piece->statement->evaluable || !runs_on_host || !slicer->keeps_launches)
-        return piece->statement->evaluable;
-    bool is_plain = piece->owner == OWNER_PROJECT && !piece->is_member && !piece->statement->is_template;
-    return slicer->purpose != SLICE_PAST_ERRORS || !is_plain || uses_template(slicer, piece->statement);
+    if (slicer->launchers)
+        return g_hash_table_contains(slicer->launchers, piece->outermost);
+    bool is_plain = piece->owner == OWNER_PROJECT && statement == piece->outermost && !statement->is_template;
+    return slicer->purpose != SLICE_PAST_ERRORS || !is_plain || statement_names_template(slicer->emitted, statement);
 }
 
 static void keep(Slicer *slicer, Piece *piece)
@@ -180,10 +127,9 @@ static void keep(Slicer *slicer, Piece *piece)
         keep_class(slicer, piece, open, close);
         return;
     }
-    Marks marks = marks_of(statement);
-    bool is_device_variable = marks.on_device && statement->kind == STATEMENT_OTHER;
-    slicer->has_templates |= statement->is_template && (marks.is_kernel || is_device_variable);
-    piece->loses_body = statement->body && !needs_body(slicer, piece, marks);
+    slicer->has_library_kernels |=
+        piece->owner == OWNER_LIBRARY && statement->body && statement_is_device_template(statement);
+    piece->loses_body = statement->body && !needs_body(slicer, piece);
     use_words(slicer, statement->start, piece->loses_body ? statement->body : statement->end);
 }
 
@@ -191,26 +137,10 @@ static bool is_unused_class(const Slicer *slicer, Token word)
 {
     if (word.kind != TOKEN_WORD || is_used(slicer, word))
         return false;
-    FOR_EACH_VALUE (const unsigned, index, declarers_of(slicer, word))
+    FOR_EACH_VALUE (const unsigned, index, emitted_declarers(slicer->emitted, word))
         if (emitted_statement(slicer->emitted, *index)->kind == STATEMENT_TYPE)
             return true;
     return false;
-}
-
-/* The class whose member is defined here, as `vector` in `void vector<T>::clear() {`. Its start is NULL if none is. */
-static Token class_of_definition(const Statement *statement, Token name)
-{
-    Tokenizer tokenizer = tokenizer_new(statement->start, (size_t)(name.start - statement->start));
-    Token word = {0}, last = {.start = ""};
-    int angles = 0;
-    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
-        angles += token_is(token, "<") - token_is(token, ">");
-        if (!angles && token.kind == TOKEN_WORD)
-            word = token;
-        if (!token_is(token, "~"))
-            last = token;
-    }
-    return token_is(last, "::") ? word : (Token){0};
 }
 
 /* A class among the parameters that nothing uses yet, not counting those in templates' arguments or in traits. */
@@ -237,14 +167,16 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
 static Token class_to_wait_for(const Slicer *slicer, const Piece *piece)
 {
     const Statement *statement = piece->statement;
-    if (piece->owner != OWNER_LIBRARY || piece->is_member || statement->kind != STATEMENT_FUNCTION ||
+    if (piece->owner != OWNER_LIBRARY || statement != piece->outermost || statement->kind != STATEMENT_FUNCTION ||
         !statement->name_count)
         return (Token){0};
-    Token name = statement_name(piece->cut, statement, 0), holder = class_of_definition(statement, name);
+    Token name = statement_name(piece->cut, statement, 0),
+          holder = statement_class_of_definition(piece->cut, statement);
     if (holder.start)
         return is_unused_class(slicer, holder) ? holder : (Token){0};
-    return declarers_of(slicer, name)->len >= MANY_OVERLOADS ? unused_parameter_class(slicer, statement, name)
-                                                             : (Token){0};
+    return emitted_declarers(slicer->emitted, name)->len >= MANY_OVERLOADS
+               ? unused_parameter_class(slicer, statement, name)
+               : (Token){0};
 }
 
 static void keep_all_woken(Slicer *slicer)
@@ -288,16 +220,17 @@ static bool is_root(const Slicer *slicer, const Piece *piece)
         return piece->owner == OWNER_PROJECT && is_explicit_instance(statement);
     if (statement->kind != STATEMENT_FUNCTION)
         return piece->owner == OWNER_PROJECT;
-    if (piece->owner == OWNER_PROJECT && slicer->keeps_launches && statement->body)
+    if (piece->owner == OWNER_PROJECT && statement->body &&
+        (!slicer->launchers || g_hash_table_contains(slicer->launchers, statement)))
         return true;
-    return (statement->body || piece->owner == OWNER_PROJECT) && marks_of(statement).is_kernel;
+    return (statement->body || piece->owner == OWNER_PROJECT) && statement_marks(statement).is_kernel;
 }
 
-static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, bool keeps_launches)
+static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, GHashTable *launchers)
 {
     Slicer slicer = {.emitted = emitted,
                      .purpose = purpose,
-                     .keeps_launches = keeps_launches,
+                     .launchers = launchers,
                      .pieces = g_ptr_array_new_with_free_func(g_free),
                      .cuts = g_ptr_array_new_with_free_func((GDestroyNotify)statements_free),
                      .woken = g_ptr_array_new(),
@@ -307,6 +240,7 @@ static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, bool keep
     for (unsigned i = 0; i < emitted->cut->statements->len; i++) {
         const EmittedFile *file = emitted_place(emitted, i)->file;
         Piece piece = {.cut = emitted->cut, .statement = emitted_statement(emitted, i), .owner = OWNER_GENERATED};
+        piece.outermost = piece.statement;
         if (file->path)
             piece.owner = file->system ? OWNER_LIBRARY : OWNER_PROJECT;
         add_piece(&slicer, piece, is_root(&slicer, &piece));
@@ -360,11 +294,13 @@ static int order_pieces(const void *a, const void *b)
 
 void slice_write(GString *slice, const GString *text, const Emitted *emitted, SlicePurpose purpose)
 {
-    Slicer slicer = slicer_run(emitted, purpose, purpose != SLICE_FOR_CODE);
-    /* Host code matters only for the instances that it makes, even by way of std::make_unique. */
-    if (slicer.keeps_launches && !slicer.has_templates) {
+    Slicer slicer = slicer_run(emitted, purpose, NULL);
+    /* Host code matters only for the instances that it makes. Any of it may lead to a kernel of Thrust's. */
+    g_autoptr(GHashTable) launchers =
+        purpose == SLICE_FOR_CODE || slicer.has_library_kernels ? NULL : launchers_find(emitted);
+    if (launchers) {
         slicer_clear(&slicer);
-        slicer = slicer_run(emitted, purpose, false);
+        slicer = slicer_run(emitted, purpose, launchers);
     }
     g_ptr_array_sort(slicer.pieces, order_pieces);
     const char *copied = text->str;

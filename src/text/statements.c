@@ -327,3 +327,19 @@ bool statement_find_members(const Statement *statement, const char **open, const
     }
     return false;
 }
+
+Token statement_class_of_definition(const Statements *all, const Statement *statement)
+{
+    Token name = statement_name(all, statement, 0);
+    Tokenizer tokenizer = tokenizer_new(statement->start, (size_t)(name.start - statement->start));
+    Token word = {0}, last = {.start = ""};
+    int angles = 0;
+    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+        angles += token_is(token, "<") - token_is(token, ">");
+        if (!angles && token.kind == TOKEN_WORD)
+            word = token;
+        if (!token_is(token, "~"))
+            last = token;
+    }
+    return token_is(last, "::") ? word : (Token){0};
+}

@@ -54,5 +54,8 @@ static inline Tokenizer statement_tokens(const Statement *statement)
 /* Finds the braces around a class's members, whose text can be cut in turn. False if it defines no class. */
 bool statement_find_members(const Statement *statement, const char **open, const char **close);
 
+/* What qualifies its first name, as `vector` does in `void vector<T>::clear() {`. Its start is NULL if nothing does. */
+Token statement_class_of_definition(const Statements *all, const Statement *statement);
+
 /* Whether a parenthesis after this word holds an operand, as after sizeof, and not a function's parameters. */
 bool word_takes_operand(Token word);

@@ -3,7 +3,6 @@
 #include <array>
 #include <complex>
 #include <cuda_fp16.h>
-#include <memory>
 #include <tuple>
 #include <vector>
 
@@ -36,21 +35,20 @@ template __global__ void each<short>(short);
 __constant__ Packed table[4];
 template <class T> __device__ T scale;
 
-template <class T> struct Solver {
-    Solver() { each<T><<<1, 1>>>(T()); }
-    virtual ~Solver() { each<T *><<<1, 1>>>(nullptr); }
-};
-
 template <class T> void start()
 {
     each<<<1, 1>>>(T());
 }
 template void start<Packed>();
 
+template <class T> void start_twice() { start<T>(), start<T *>(); }
+struct Stepper {
+    void step() { start_twice<double>(); }
+};
+
 void run(std::vector<unsigned> &all)
 {
-    auto solver = std::make_unique<Solver<double>>();
-    std::for_each(all.begin(), all.end(), [](auto value) { each<<<1, 1>>>(value); });
+    std::for_each(all.begin(), all.end(), [](unsigned value) { each<<<1, 1>>>(value); });
     Packed packed = {};
     each<<<1, 1>>>([=] __device__() { return packed.value; });
     cudaMemcpyToSymbol(scale<double>, &packed.value, sizeof packed.value);

@@ -4,7 +4,6 @@
 
 #include "base/path.h"
 #include "model/harness_names.h"
-#include "side/c/sliced.h"
 
 /* A compiler that stops at a hundred errors needs several rounds to show them all. */
 enum { MOST_ROUNDS = 40, MOST_TRIALS = 64 };
@@ -119,9 +118,7 @@ static Outcome make_file_compile(Reading *reading, CompileTry *attempt)
         return outcome;
     const char *errors = attempt->built.errors;
     const char *needed = reading_include_for(reading, errors);
-    /* A slice loses no instance of a kernel with the bodies that it leaves out. */
-    bool is_sliced = slice_may_serve(reading->side, GOAL_LAYOUTS);
-    bool can_skip = is_sliced || side_prepare_to_skip_bodies(reading->side, errors);
+    bool can_skip = side_prepare_to_skip_bodies(reading->side, errors);
     const struct {
         const char *forced_include;
         bool skip_bodies, possible;
@@ -136,7 +133,7 @@ static Outcome make_file_compile(Reading *reading, CompileTry *attempt)
             continue;
         g_auto(CompileTry) other = {0};
         outcome = compile(reading, reading->includes, &other);
-        if (outcome == OUTCOME_ACCEPTED && reading->skip_bodies && !is_sliced)
+        if (outcome == OUTCOME_ACCEPTED && reading->skip_bodies)
             reading->result->body_error = first_error(errors);
         attempt->failure = other.failure;
         if (outcome != OUTCOME_REFUSED)

@@ -77,7 +77,7 @@ static void use_directives(const Needs *needs, unsigned user, unsigned used, GAr
 static void use_name(const Needs *needs, unsigned user, Token name, bool qualified, GArray *uses)
 {
     bool users_own = !emitted_place(needs->emitted, user)->file->system;
-    FOR_EACH_VALUE (const unsigned, used, g_hash_table_lookup(needs->emitted->declarers, hash_key(hash_token(name)))) {
+    FOR_EACH_VALUE (const unsigned, used, emitted_declarers(needs->emitted, name)) {
         if (emitted_statement(needs->emitted, *used)->kind == STATEMENT_DIRECTIVE)
             continue;
         bool declared_before = *used < user;
@@ -245,7 +245,7 @@ static void add_laid_out(const Needs *needs, const EmittedFile *file, GArray *st
 
 static void add_library_name(Needs *needs, Token name, GHashTable *declarations, GHashTable *counted)
 {
-    FOR_EACH_VALUE (const unsigned, index, g_hash_table_lookup(needs->emitted->declarers, hash_key(hash_token(name)))) {
+    FOR_EACH_VALUE (const unsigned, index, emitted_declarers(needs->emitted, name)) {
         const Statement *statement = emitted_statement(needs->emitted, *index);
         if (!is_system(needs, *index) || !bears_on_layout(needs, UINT_MAX, *index) ||
             statement->kind == STATEMENT_DIRECTIVE)

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "side/flags.h"
-#include "text/slice.h"
 
 void sliced_clear(Sliced *sliced)
 {
@@ -19,14 +18,8 @@ bool slice_may_serve(const Side *side, Goal goal)
     return is_nvcc && (goal == GOAL_LAYOUTS || goal == GOAL_CODE) && !(refused && *refused);
 }
 
-static SlicePurpose purpose_of(const Invocation *call)
-{
-    if (call->goal == GOAL_CODE)
-        return SLICE_FOR_CODE;
-    return call->skip_bodies ? SLICE_PAST_ERRORS : SLICE_FOR_LAYOUTS;
-}
-
-static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request, const char *pass)
+static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request, const char *pass,
+                     SlicePurpose purpose)
 {
     Side preprocessor = *side;
     preprocessor.kind = side_kind_named(pass);
@@ -41,14 +34,14 @@ static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request
     if (!ready || !process_run(&command, &output, NULL) || output.status != 0)
         return false;
     g_autoptr(Emitted) emitted = emitted_parse(output.out, side, call.folder, call.folder);
-    slice_write(sliced->text, output.out, emitted, purpose_of(request));
+    slice_write(sliced->text, output.out, emitted, purpose);
     FOR_EACH (const EmittedFile, file, emitted->files)
         if (file->path)
             strings_add(sliced->read, emitted_file_as_opened(file, call.folder), NULL);
     return true;
 }
 
-bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call)
+bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, SlicePurpose purpose)
 {
     *sliced = (Sliced){.side = *side, .call = *call, .text = g_string_new(""), .read = g_ptr_array_new()};
     sliced->side.flags = g_ptr_array_new();
@@ -57,14 +50,37 @@ bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call)
             strings_add(sliced->side.flags, flag, NULL);
     /* nvcc runs its device pass whenever it is asked for the host's. */
     g_string_append(sliced->text, "#ifdef __CUDA_ARCH__\n");
-    if (!add_pass(sliced, side, call, "nvcc"))
+    if (!add_pass(sliced, side, call, "nvcc", purpose))
         return false;
     g_string_append(sliced->text, "\n#else\n");
-    if (side->kind->role == ROLE_HOST && !add_pass(sliced, side, call, "nvcc-host"))
+    if (side->kind->role == ROLE_HOST && !add_pass(sliced, side, call, "nvcc-host", purpose))
         return false;
     sliced->call.text = g_string_append(sliced->text, "\n#endif\n")->str;
     sliced->call.nvcc_step = NVCC_ON_SLICE;
     return true;
+}
+
+char *sliced_without_places(const Sliced *sliced)
+{
+    GString *code = g_string_new("");
+    g_autoptr(Statements) cut = statements_cut(sliced->text->str, sliced->text->len);
+    unsigned next = 0;
+    FOR_EACH_VALUE (const Statement, statement, cut->statements) {
+        for (; next < cut->directives->len && g_array_index(cut->directives, Token, next).start < statement->end;
+             next++) {
+            Token directive = g_array_index(cut->directives, Token, next);
+            g_autofree char *line = g_strndup(directive.start, directive.length);
+            if (line[1] == 'p' && pragma_bears_on_layout(line))
+                g_string_append_printf(code, "%s %td\n", line, MAX(directive.start - statement->start, 0));
+        }
+        for (const Scope *scope = statement->scope; scope; scope = scope->outer)
+            g_string_append(code, scope->opening);
+        Tokenizer tokenizer = statement_tokens(statement);
+        for (Token token; tokenizer_next_code(&tokenizer, &token);)
+            g_string_append_c(g_string_append_len(code, token.start, (gssize)token.length),
+                              g_ascii_isspace(token.start[token.length]) ? ' ' : '\f');
+    }
+    return g_string_free(code, false);
 }
 
 bool slice_leaves_doubt(const Model *host_pass)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/layout.h"
-#include "side/side.h"
+#include "text/slice.h"
 
 typedef struct {
     Side side;       /* it has no flag that the preprocessor has obeyed already */
@@ -19,7 +19,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sliced, sliced_clear)
 /* False for another compiler or goal, and if KABICHECK_WHOLE_SOURCES is set. */
 bool slice_may_serve(const Side *side, Goal goal);
 /* Preprocesses the call's text in its folder, and slices it. False if that fails. */
-bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call);
+bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, SlicePurpose purpose);
+/* Equal for two slices that have the same statements in the same namespaces, under the same packing. */
+char *sliced_without_places(const Sliced *sliced);
 /* Whether a host pass launches an instance that the slice's device pass lacks. Device code that the slice left out may
  * make it, so only the whole text can tell. */
 bool slice_leaves_doubt(const Model *host_pass);
