@@ -215,3 +215,16 @@ write_lambdas() {
     check_json 0 a.cu --sides nvcc-host,nvcc
     reports '[.files[0].kernels[].status]' '["match"]'
 }
+
+@test "nvcc: a lambda that a kernel reads from memory is compared, and counted once" {
+    need_nvcc
+    write_lambdas '__constant__ char storage[512];' \
+        'template <class F> __global__ void stored() { const F &f = *(const F *)storage; f(0); }' \
+        'template <class F> void store(F f) { Loop<F> l{1, f}; cudaMemcpyToSymbol(storage, &l, sizeof l); stored<Loop<F>><<<1, 1>>>(); }' \
+        'void right(View out, float a) { store(BOTH(int i) { out.data[i] = a; }); run(BOTH(int i) { out.data[i] = a; }); }' \
+        'void wrong(View out, float low, float high) { store(BOTH(int i) {' '#ifdef __CUDA_ARCH__' \
+        'out.data[i] = high - low;' '#else' 'out.data[i] = low - high;' '#endif' '}); }'
+    check_json 1 a.cu --sides nvcc-host,nvcc
+    reports '[.files[0].crossings[] | select(.type == "lambda") | [.location.line, .status]] | sort' \
+        '[[9,"match"],[10,"mismatch"]]'
+}

@@ -1,24 +1,5 @@
 #include "compare/captures.h"
 
-static void add_closures(const Type *type, GPtrArray *closures, GHashTable *seen)
-{
-    type = type_element(type);
-    if (!g_hash_table_add(seen, (void *)type))
-        return;
-    if (type->closure)
-        g_ptr_array_add(closures, (void *)type);
-    FOR_EACH_VALUE (const Member, member, type->members)
-        add_closures(member->type, closures, seen);
-}
-
-GPtrArray *closures_of(const Type *type)
-{
-    GPtrArray *closures = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    add_closures(type, closures, seen);
-    return closures;
-}
-
 /* A lambda for both host and device ends with a pointer of nvcc's own. */
 static unsigned count_captures(const Type *closure)
 {
@@ -110,4 +91,10 @@ CaptureDifference captures_compare(const Type *host, const Type *device)
         difference.is_unknown |= count_captures(first) > 1 && !first->captures && !count_names(first);
     }
     return difference;
+}
+
+const char *captures_describe(const CaptureDifference *difference, const char *host, const char *device)
+{
+    return intern_format("the lambda captures [%s] on %s, [%s] on %s", difference->lists[ROLE_HOST], host,
+                         difference->lists[ROLE_DEVICE], device);
 }

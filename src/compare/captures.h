@@ -2,6 +2,7 @@
  * type that change places leave every size and offset as it was. */
 #pragma once
 
+#include "model/closures.h"
 #include "model/result.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
     bool is_unknown;         /* a host does not show the order of captures that could change places */
 } CaptureDifference;
 
-/* The closures (Type) that a type is or holds by value, in order. */
-GPtrArray *closures_of(const Type *type);
-/* Compares all of those. */
+/* Compares each lambda that the types are or hold. */
 CaptureDifference captures_compare(const Type *host, const Type *device);
+/* "the lambda captures [a, b] on nvcc-host, [b, a] on nvcc" */
+const char *captures_describe(const CaptureDifference *difference, const char *host, const char *device);

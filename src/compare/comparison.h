@@ -33,6 +33,8 @@ void compare_type(Comparison *comparison, Subject *subject);
 /* kernels.c */
 void compare_kernel(Comparison *comparison, Subject *kernel);
 void compare_global(Comparison *comparison, Subject *global);
+/* lambdas.c */
+void compare_lambdas(Comparison *comparison);
 /* launches.c */
 void compare_launches(Comparison *comparison);
 

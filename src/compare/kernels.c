@@ -63,8 +63,7 @@ static ValueFault find_fault(const PassPair *context, const Type *host, const Ty
     ValueFault fault = {.digest = differences->digest, .host = ours->size, .device = theirs->size};
     CaptureDifference captures = captures_compare(ours, theirs);
     if (captures.lists[ROLE_HOST] && (ours->closure || !difference)) {
-        fault.text = intern_format("the lambda captures [%s] on %s, [%s] on %s", captures.lists[ROLE_HOST],
-                                   context->host, captures.lists[ROLE_DEVICE], context->device);
+        fault.text = captures_describe(&captures, context->host, context->device);
         fault.types[ROLE_HOST] = captures.closures[ROLE_HOST];
         fault.types[ROLE_DEVICE] = captures.closures[ROLE_DEVICE];
     } else if (difference) {

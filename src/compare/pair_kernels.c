@@ -105,7 +105,7 @@ static void claim_function_objects(Index *index, unsigned host, unsigned device)
         if (!buffer)
             continue;
         FOR_EACH (const Entity, entity, file_side(index->file, host)->model->entities) {
-            if (entity->kind != ENTITY_FUNCTOR || entity->name != kernel->name ||
+            if (entity->kind != ENTITY_FUNCTOR || entity->symbol || entity->name != kernel->name ||
                 entity->location.file != kernel->location.file)
                 continue;
             if (!best || likeness(object_of(entity->type), object_of(buffer)) >

@@ -94,7 +94,7 @@ typedef enum {
     ENTITY_INSTANCE, /* a template's instance, or a type that only a kernel leads to */
     ENTITY_GLOBAL,   /* a device variable */
     ENTITY_KERNEL,   /* its type is a struct of its parameters: the argument buffer */
-    ENTITY_FUNCTOR,  /* a type that may be a SYCL kernel, as the host pass sees it */
+    ENTITY_FUNCTOR,  /* a type that may be a SYCL kernel, or with a `symbol` one that may hold nvcc's lambda */
     ENTITY_BUFFER,   /* a struct that is passed as a kernel's argument buffer */
     ENTITY_PART,     /* a system type that one of the project's holds */
 } EntityKind;

@@ -168,6 +168,36 @@ static void long_arrays_are_walked_to_their_end_in_few_steps(void)
     g_assert_cmpuint(walk_over(CROSSING_TYPE, broken, points).walked.start, ==, 32UL * COUNT);
 }
 
+/* The same numbers, grouped at random into structs and arrays. `floats` has a bit for each that is a float. */
+static Type *group_numbers(GRand *random, uint64_t floats, unsigned first, unsigned count)
+{
+    uint64_t all = (UINT64_C(1) << count) - 1, own = floats >> first & all;
+    if (count == 1 || ((own == 0 || own == all) && g_rand_boolean(random)))
+        return count == 1 ? (own ? FLOAT : INT) : array(own ? FLOAT : INT, count);
+    unsigned left = (unsigned)g_rand_int_range(random, 1, (int)count);
+    return record("Group", "left", group_numbers(random, floats, first, left), "right",
+                  group_numbers(random, floats, first + left, count - left), NULL);
+}
+
+static void grouping_hides_no_number_and_invents_no_fault(void)
+{
+    enum { NUMBERS = 48, TRIALS = 300 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        /* One run of floats, so that long arrays come up. */
+        uint64_t floats = ((UINT64_C(1) << g_rand_int_range(random, 0, NUMBERS)) - 1)
+                          << g_rand_int_range(random, 0, 16);
+        unsigned changed = (unsigned)g_rand_int_range(random, 0, NUMBERS);
+        Type *host = group_numbers(random, floats, 0, NUMBERS);
+        g_assert_cmpint(walk_over(CROSSING_TYPE, group_numbers(random, floats, 0, NUMBERS), host).outcome, ==,
+                        BYTES_AGREE);
+        BytesVerdict verdict =
+            walk_over(CROSSING_TYPE, group_numbers(random, floats ^ UINT64_C(1) << changed, 0, NUMBERS), host);
+        g_assert_cmpint(verdict.outcome, ==, BYTES_OTHER_KIND);
+        g_assert_cmpuint(verdict.walked.start, ==, 32UL * changed);
+    }
+}
+
 static void a_tree_too_large_to_walk_is_no_match(void)
 {
     Type *tree = FLOAT;
@@ -282,6 +312,7 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/copy-words", unsigned_words_regroup_unless_one_is_meant_for_one);
     g_test_add_func("/compare/tolerances", each_kind_of_crossing_has_its_tolerances);
     g_test_add_func("/compare/long-arrays", long_arrays_are_walked_to_their_end_in_few_steps);
+    g_test_add_func("/compare/groupings", grouping_hides_no_number_and_invents_no_fault);
     g_test_add_func("/compare/large-tree", a_tree_too_large_to_walk_is_no_match);
     g_test_add_func("/compare/padding", only_what_the_device_reads_from_padding_is_a_mismatch);
     g_test_add_func("/compare/holders", a_holder_is_listed_under_the_type_that_differs);
