@@ -134,11 +134,24 @@ static void note_function(Reader *reader, Die die)
         g_hash_table_insert(reader->functions, (void *)symbol, g_memdup2(&die, sizeof die));
 }
 
+/* nvcc names a lambda by its symbol on the device, and so a typedef of what holds one in the host's stubs. */
+static void note_lambda_holder(Reader *reader, Die die)
+{
+    const char *name = die_string(die, DW_AT_name);
+    if (!name || !g_str_has_prefix(name, "_Z") || !strstr(name, "Ul") || die_has(die, DW_AT_declaration))
+        return;
+    Entity *functor = model_add_entity(reader->model, ENTITY_FUNCTOR, symbol_name(name));
+    functor->symbol = intern(name);
+    functor->type = dwarf_type(reader->types, die);
+}
+
 static void walk(Reader *reader, Die scope, bool nameable, unsigned depth)
 {
     FOR_EACH_CHILD (die, scope) {
         unsigned tag = die_tag(die);
         bool record = die_is_record(die);
+        if (record || tag == DW_TAG_typedef)
+            note_lambda_holder(reader, die);
         if (record && !die_has(die, DW_AT_declaration))
             read_record(reader, die, nameable);
         else if (tag == DW_TAG_typedef && nameable && reader->options->discover)
