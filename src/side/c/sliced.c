@@ -1,6 +1,7 @@
 #include "side/c/sliced.h"
 
 #include "base/path.h"
+#include "model/closures.h"
 #include "side/flags.h"
 
 void sliced_clear(Sliced *sliced)
@@ -89,5 +90,6 @@ bool slice_leaves_doubt(const Model *host_pass)
     FOR_EACH (const Entity, entity, host_pass->entities)
         if (entity->kind == ENTITY_KERNEL && entity->symbol == entity->name && strchr(entity->name, '<'))
             return true;
-    return false;
+    /* The device describes such a lambda only where its code reads it. */
+    return closures_go_through_memory(host_pass);
 }
