@@ -266,6 +266,8 @@ static void write_sending_kernel(GString *text, const ProbedType *probed)
 char *probe_source_write(const ProbeSource *source, const Collection *collection, GPtrArray *kernels)
 {
     GString *text = g_string_new(source->includes);
+    /* A project may have defined the keyword away, to get past a library's lack of overloads. */
+    g_string_append(text, "#undef volatile\n");
     /* A body that decides its function's result is never skipped. */
     g_string_append_printf(text, "#define KABICHECK_RESULT(type) %s\n%s%s%s%s", source->skip_bodies ? "auto" : "type",
                            dialects, measuring, measuring_bits, sending);
