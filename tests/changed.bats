@@ -162,7 +162,7 @@ same_verdict() {
     opencl_host b/main.c long
     check 0
     write a/k.cl '__kernel void other(int n) {}'
-    check_json 2 --changed a/k.cl
+    check_json 1 --changed a/k.cl
     reports '[.findings[].location.file] | index("a/main.c") != null' true
     rm a/k.cl
     check_json 1 --changed a/k.cl
