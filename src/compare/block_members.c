@@ -12,7 +12,7 @@ static bool has_member(const Type *shader, const char *name)
 static bool is_group(const Field *field, const Type *shader)
 {
     const Type *type = type_resolve(field->member->type);
-    if (type->kind != TYPE_STRUCT || type->location.system || has_member(shader, field->name))
+    if (type->kind != TYPE_STRUCT || block_host_array(type) || has_member(shader, field->name))
         return false;
     /* The x and y of a vector class are not the shader's x and y. */
     FOR_EACH_VALUE (const Member, member, type->members)

@@ -91,6 +91,14 @@ static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
     return check->block->kind != BLOCK_PUSH_CONSTANT;
 }
 
+static bool is_called_as_member(const Upload *upload, const Block *block)
+{
+    FOR_EACH_VALUE (const Member, member, upload->name ? block->type->members : NULL)
+        if (name_key(member->name) == name_key(upload->name))
+            return true;
+    return false;
+}
+
 static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined *joined)
 {
     Subject *subject = block_add_subject(check, check->block->type);
@@ -107,6 +115,13 @@ static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined
             g_array_append_val(others, *difference);
         else
             lacks_bytes |= difference->used;
+    }
+    /* One vec4 or one float is much like another, and the one that is meant may not have been followed. */
+    if (others->len && !is_own_struct && !is_called_as_member(joined->first, check->block) &&
+        block_uploads_tie(check->uploads, joined->first, check->side, check->block) != TIE_CERTAIN) {
+        block_note_gap(check, RULE_NOT_PAIRED, "what the host pushes for its pipeline was not followed",
+                       "mend the host's errors, if it has any, or push a struct with the block's names");
+        return;
     }
     block_report_differences(check, subject, joined->first->source, others);
     uint64_t needs = block_used_end(check->block->type);

@@ -27,10 +27,25 @@ static void add_exposed(const Flow *flow, unsigned source, GArray *uploads)
     }
 }
 
+/* A large source that calls no graphics API is there for its structs, and a walk of it would take most of the time. */
+static bool is_worth_a_walk(const Flow *flow)
+{
+    enum { MOST_NODES = 30000 };
+    FOR_EACH (const Node, node, flow->nodes)
+        if (node->kind == NODE_CALL &&
+            (runtime_function(API_GRAPHICS, node->text) || runtime_function(API_DIRECT3D, node->text)))
+            return true;
+    return flow->nodes->len <= MOST_NODES;
+}
+
 GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *text))
 {
     GArray *uploads = g_array_new(false, false, sizeof(Upload));
-    Followed followed = follow_calls(sources, &(FollowOptions){.is_shader = is_shader});
+    g_autoptr(GPtrArray) walked = g_ptr_array_new();
+    FOR_EACH (HostSource, source, sources)
+        if (!walked->len || is_worth_a_walk(source->flow))
+            g_ptr_array_add(walked, source);
+    Followed followed = follow_calls(walked, &(FollowOptions){.is_shader = is_shader});
     FOR_EACH (const Fact, fact, followed.facts) {
         if (fact->api != API_GRAPHICS && fact->api != API_DIRECT3D)
             continue;

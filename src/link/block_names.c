@@ -66,9 +66,11 @@ bool likeness_proves_pair(Likeness names)
 
 bool likeness_proves_upload(Likeness names, bool is_free)
 {
-    if (likeness_proves_pair(names) || (names.telling && (names.shared == names.shader || likeness_is_whole(names))))
+    bool has_all = names.shared == names.shader;
+    if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)) || (has_all && !is_slight(names)))
         return true;
     if (!is_free || !names.telling)
         return false;
-    return names.has_same_name || names.shared == names.host || (names.shared >= 2 && has_half_of_shader(names));
+    return names.has_same_name || has_all || names.shared == names.host ||
+           (names.shared >= 2 && has_half_of_shader(names));
 }

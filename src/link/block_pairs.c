@@ -24,7 +24,7 @@ struct HostStructs {
     const BlockUploads *uploads;
     GPtrArray *candidates;
     GPtrArray *uploaded, *marked; /* those of them that have uploads, and a comment */
-    GHashTable *by_place;         /* place_key() -> HostRecord */
+    GHashTable *by_place;         /* host_type_key() -> HostRecord */
     GHashTable *by_key;           /* the key of a member's name -> HostRecords */
     GHashTable *by_name;          /* the key of its own name -> HostRecords */
     GHashTable *plain;            /* a type -> whether it is plain data */
@@ -37,19 +37,6 @@ static void candidate_free(void *data)
     g_ptr_array_unref(candidate->names);
     g_ptr_array_unref(candidate->uploads);
     g_free(candidate);
-}
-
-/* The instances of a template have one place. */
-static const char *place_key(const Type *type)
-{
-    const Location *at = &type->location;
-    return intern_format("%p %u %u %s", (const void *)at->file, at->line, at->column,
-                         type->name && strchr(type->name, '<') ? type->name : "");
-}
-
-bool host_types_are_one(const Type *a, const Type *b)
-{
-    return a && b && type_is_record(type_element(a)) && place_key(type_element(a)) == place_key(type_element(b));
 }
 
 static void add_under(GHashTable *table, const char *key, HostRecord *candidate)
@@ -75,7 +62,7 @@ static void add_candidate(HostStructs *structs, const SideResult *side, unsigned
     FOR_EACH_VALUE (const Field, field, fields)
         add_under(structs->by_key, name_key(field->name), candidate);
     add_under(structs->by_name, name_key(name_last_word(record->name)), candidate);
-    g_hash_table_insert(structs->by_place, (void *)place_key(record->type), candidate);
+    g_hash_table_insert(structs->by_place, (void *)host_type_key(record->type), candidate);
     g_ptr_array_add(structs->candidates, candidate);
     if (candidate->marked)
         g_ptr_array_add(structs->marked, candidate);
@@ -84,7 +71,7 @@ static void add_candidate(HostStructs *structs, const SideResult *side, unsigned
 static HostRecord *candidate_of(const HostStructs *structs, const Type *type)
 {
     return type && type_is_record(type_element(type))
-               ? g_hash_table_lookup(structs->by_place, place_key(type_element(type)))
+               ? g_hash_table_lookup(structs->by_place, host_type_key(type_element(type)))
                : NULL;
 }
 
@@ -142,7 +129,8 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
 {
     bool is_proven = false;
     FOR_EACH (HostRecord, candidate, structs->uploaded) {
-        if (shares_a_key(structs, candidate, wanted.type) && likeness_proves_upload(names_of(candidate, wanted), false))
+        Likeness names = shares_a_key(structs, candidate, wanted.type) ? names_of(candidate, wanted) : (Likeness){0};
+        if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)))
             is_proven = candidate->is_claimed = true;
     }
     FOR_EACH_VALUE (const Member, member, wanted.holder ? NULL : wanted.type->members)
@@ -301,6 +289,7 @@ enum {
 typedef struct {
     unsigned tests[TEST_COUNT];
     Certainty certainty;
+    bool is_borrowed; /* it is another block's, and this one has only some of its names */
 } PairCase;
 
 static int case_order(const PairCase *a, const PairCase *b)
@@ -318,8 +307,9 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     Tie tie = tie_of(structs, candidate, wanted, names);
     bool is_declared = is_same_declaration(candidate->record, wanted);
     bool is_plain = is_plain_data(structs, candidate->record->type);
-    bool is_uploaded = tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
-                               (tie == TIE_CERTAIN && names.telling && !candidate->is_claimed));
+    bool is_uploaded =
+        tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
+                (tie == TIE_CERTAIN && names.telling && (!candidate->is_claimed || names.shared == names.shader)));
     bool is_for_other_kind = candidate->is_vertex && !is_element(wanted) && wanted.block->kind != BLOCK_REFERENCE;
     if (!is_uploaded && !is_declared &&
         (!likeness_suggests_pair(names) || is_for_other_kind ||
@@ -330,6 +320,8 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
         result->certainty = PAIRED_BY_DECLARATION;
     else if (!is_uploaded && likeness_proves_pair(names) && (is_plain || likeness_is_whole(names)))
         result->certainty = PAIRED_BY_NAMES;
+    result->is_borrowed = is_uploaded && tie != TIE_CERTAIN && candidate->is_claimed && !is_declared &&
+                          !likeness_proves_pair(names) && !likeness_is_whole(names);
     bool is_used = candidate->is_exposed || candidate->names->len > 1;
     bool is_namesake = is_declared || (names.has_same_name && names.shared == names.shader);
     unsigned *tests = result->tests;
@@ -407,18 +399,22 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
     bool rests_on_names = search.best.certainty == PAIRED_BY_NAMES && !best[TEST_SAME_NAME] &&
                           !best[TEST_VARIABLE_NAME] && !best[TEST_EXPOSED];
     bool is_unused = search.best.certainty == PAIRED_BY_DECLARATION && !best[TEST_USED_NAMESAKE];
-    if (search.found->len > MOST_EQUALS || ((rests_on_names || is_unused) && has_free_upload(structs, wanted))) {
+    if (search.found->len > MOST_EQUALS ||
+        ((rests_on_names || is_unused || search.best.is_borrowed) && has_free_upload(structs, wanted))) {
         g_array_set_size(search.found, 1);
         g_array_index(search.found, HostStruct, 0).certainty = PAIRED_BY_GUESS;
     }
     return search.found;
 }
 
-/* Its variable is called as a member, or no other block is left for it. */
-static bool is_meant_for(const HostStructs *structs, const Upload *push, const Block *block)
+/* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
+static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigned side, const Block *block)
 {
     if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))
         return false;
+    FOR_EACH (const Upload, range, block_uploads_of(structs->uploads, STEP_RANGE))
+        if (range->type && block_uploads_tie(structs->uploads, range, side, block) == TIE_CERTAIN)
+            return host_types_are_one(range->type, push->type);
     FOR_EACH_VALUE (const Member, member, block->type->members)
         if (push->name && name_key(member->name) == name_key(push->name))
             return true;
@@ -438,7 +434,7 @@ GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const
             if (candidate && candidate->is_claimed && !shares_a_key(structs, candidate, block->type))
                 continue;
             if (wanted == TIE_CERTAIN ||
-                (!(candidate && candidate->is_claimed) && is_meant_for(structs, upload, block)))
+                (!(candidate && candidate->is_claimed) && is_meant_for(structs, upload, side, block)))
                 g_ptr_array_add(sent, upload);
         }
     }

@@ -41,5 +41,3 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted);
 /* The Uploads that send something to this block, whatever its names. Of the pushes whose pipelines are not known, these
  * are those that no other block can be meant by. */
 GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const Block *block);
-/* Whether they are one struct, as two sources may see it. Either may be an array of it, or NULL. */
-bool host_types_are_one(const Type *a, const Type *b);

@@ -12,6 +12,20 @@ struct BlockUploads {
     GHashTable *laid_out;         /* the sides, each plus 1, whose pipeline's layout has push constants */
 };
 
+/* The instances of a template have one place. */
+const char *host_type_key(const Type *type)
+{
+    const Location *at = &type->location;
+    return intern_format("%p %u %u %s", (const void *)at->file, at->line, at->column,
+                         type->name && strchr(type->name, '<') ? type->name : "");
+}
+
+bool host_types_are_one(const Type *a, const Type *b)
+{
+    return a && b && type_is_record(type_element(a)) &&
+           host_type_key(type_element(a)) == host_type_key(type_element(b));
+}
+
 const char *block_signature(const Block *block)
 {
     g_autoptr(GString) text = g_string_new("");
@@ -171,6 +185,20 @@ static Tie tie_by_use(const BlockUploads *uploads, const Upload *upload, unsigne
     return upload->objects.count && with_others == upload->objects.count ? TIE_NONE : TIE_POSSIBLE;
 }
 
+/* Whether the shader's ranges have the sizes of structs, and the push has none of those. */
+static bool is_beside_range(const BlockUploads *uploads, const Upload *push, unsigned side)
+{
+    bool has_range = false;
+    FOR_EACH (const Upload, range, uploads->steps[STEP_RANGE]) {
+        if (range->kind != UPLOAD_PUSH_CONSTANT || tie_by_use(uploads, range, side) != TIE_CERTAIN)
+            continue;
+        if (!range->type || host_types_are_one(range->type, push->type))
+            return false;
+        has_range = true;
+    }
+    return has_range && push->type && type_is_record(type_resolve(push->type));
+}
+
 static Tie tie_of_push(const BlockUploads *uploads, const Upload *upload, unsigned side, const Block *block)
 {
     /* A function whose body is not known may push what it is given. */
@@ -179,6 +207,8 @@ static Tie tie_of_push(const BlockUploads *uploads, const Upload *upload, unsign
     if (upload->stages && block->stages && !(upload->stages & block->stages))
         return TIE_NONE;
     Tie tie = tie_by_use(uploads, upload, side);
+    if (tie == TIE_POSSIBLE && upload->step == STEP_SEND && is_beside_range(uploads, upload, side))
+        return TIE_NONE;
     /* The layout may serve a pipeline that was not followed, too. */
     return tie || g_hash_table_contains(uploads->laid_out, GUINT_TO_POINTER(side + 1)) ? tie : TIE_POSSIBLE;
 }

@@ -21,5 +21,9 @@ Tie block_uploads_tie(const BlockUploads *uploads, const Upload *upload, unsigne
 /* Whether it was made by a source that feeds no other unit's shaders. */
 bool upload_is_own(const BlockUploads *uploads, const Upload *upload);
 bool uploads_share_object(const Upload *a, const Upload *b);
+/* Equal for one struct, as two sources see it. */
+const char *host_type_key(const Type *record);
+/* Whether they are such. Either may be an array of it, or NULL. */
+bool host_types_are_one(const Type *a, const Type *b);
 /* Equal for declarations of one block in several shaders. */
 const char *block_signature(const Block *block);

@@ -173,17 +173,36 @@ static int order_by_nearness(const void *a, const void *b, void *source)
            (int)sources_nearness(source, *(Compilation *const *)a);
 }
 
+/* The one that it calls. */
+static GraphicsApi api_of(const Compilation *source)
+{
+    static const char *const signs[] = {[GRAPHICS_VULKAN] = "\\b[vV]k(::|[A-Z])\\w",
+                                        [GRAPHICS_OPENGL] = "\\bgl[A-Z]\\w+\\s*\\(",
+                                        [GRAPHICS_DIRECT3D] = "\\bI?D3D(1[012]|Compile)"};
+    GraphicsApi found = GRAPHICS_UNKNOWN;
+    for (GraphicsApi api = GRAPHICS_VULKAN; api <= GRAPHICS_DIRECT3D && source_get(source->file); api++) {
+        if (!text_matches(source_get(source->file)->code, signs[api]))
+            continue;
+        if (found)
+            return GRAPHICS_UNKNOWN;
+        found = api;
+    }
+    return found;
+}
+
 GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
 {
     GPtrArray *sources = g_ptr_array_new();
     g_autoptr(GPtrArray) callers = g_ptr_array_copy(hosts->callers, NULL, NULL);
     g_ptr_array_sort_with_data(callers, order_by_nearness, (void *)source);
     add_once(sources, source);
+    GraphicsApi api = api_of(source);
     FOR_EACH (const Compilation, other, callers)
         if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other))
+        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) &&
+            (!api || !api_of(other) || api_of(other) == api))
             add_once(sources, other);
     return sources;
 }
@@ -316,20 +335,40 @@ static void add_paired(const ShaderHosts *hosts, const char *text, const Selecti
                 add_reacher(hosts, record->file, record->name, sources);
 }
 
-void shader_hosts_add_holders(ShaderHosts *hosts, const char *text, const GPtrArray *files, const Selection *selection,
-                              GPtrArray *sources)
+/* The blocks, and the structs that they hold. */
+static GPtrArray *crossing_records(const ShaderFiles *shader)
 {
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
-    add_records(NULL, text, records);
-    FOR_EACH (const TextRecord, wanted, records)
-        add_holders_of(hosts, wanted, files, sources);
-    add_paired(hosts, text, selection, sources);
+    GPtrArray *records = g_ptr_array_new_with_free_func(record_free);
+    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < shader->files->len; i++) {
+        g_autoptr(GPtrArray) bodies = g_ptr_array_new();
+        add_records(NULL, shader_file_text(shader, i), records);
+        text_capture_all(shader_file_text(shader, i),
+                         "(?|\\b(?:uniform|[ct]?buffer)\\s+(\\w+[^;{(]*+(?:\\([^)]*\\)\\s*)?\\{[^}]*)|Buffer\\s*<([^>]*"
+                         ")|push_constant\\s*\\]\\]([^;]*))",
+                         bodies);
+        FOR_EACH (const char, body, bodies)
+            words_add(held, body);
+    }
+    for (unsigned i = records->len; i-- > 0;)
+        if (!g_hash_table_contains(held, ((const TextRecord *)records->pdata[i])->name))
+            g_ptr_array_remove_index(records, i);
+    return records;
 }
 
-const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const char *text, const char *shader)
+void shader_hosts_add_holders(ShaderHosts *hosts, const ShaderFiles *shader, const Selection *selection,
+                              GPtrArray *sources)
 {
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
-    add_records(NULL, text, records);
+    g_autoptr(GPtrArray) records = crossing_records(shader);
+    FOR_EACH (const TextRecord, wanted, records)
+        add_holders_of(hosts, wanted, shader->files, sources);
+    for (unsigned i = 0; i < shader->files->len; i++)
+        add_paired(hosts, shader_file_text(shader, i), selection, sources);
+}
+
+const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const ShaderFiles *shader)
+{
+    g_autoptr(GPtrArray) records = crossing_records(shader);
     const TextRecord *best = NULL;
     unsigned most = 0;
     FOR_EACH (const TextRecord, wanted, records) {
@@ -341,26 +380,15 @@ const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const char *text, 
             }
         }
     }
-    g_autoptr(GPtrArray) users = best ? users_of(hosts, &(Compilation){.file = shader}, best->file, best->name) : NULL;
+    g_autoptr(GPtrArray) users =
+        best ? users_of(hosts, &(Compilation){.file = shader->view->file}, best->file, best->name) : NULL;
     return users && users->len ? users->pdata[0] : NULL;
 }
 
 GraphicsApi shader_hosts_api(const GPtrArray *sources)
 {
-    static const char *const signs[] = {[GRAPHICS_VULKAN] = "\\b[vV]k(::|[A-Z])\\w",
-                                        [GRAPHICS_OPENGL] = "\\bgl[A-Z]\\w+\\s*\\(",
-                                        [GRAPHICS_DIRECT3D] = "\\bI?D3D(1[012]|Compile)"};
-    FOR_EACH (const Compilation, source, sources) {
-        GraphicsApi found = GRAPHICS_UNKNOWN;
-        unsigned count = 0;
-        for (GraphicsApi api = GRAPHICS_VULKAN; api <= GRAPHICS_DIRECT3D && source_get(source->file); api++) {
-            if (text_matches(source_get(source->file)->code, signs[api])) {
-                found = api;
-                count++;
-            }
-        }
-        if (count)
-            return count == 1 ? found : GRAPHICS_UNKNOWN;
-    }
+    FOR_EACH (const Compilation, source, sources)
+        if (api_of(source))
+            return api_of(source);
     return GRAPHICS_UNKNOWN;
 }

@@ -1,8 +1,8 @@
 /* Which sources may feed the shaders that one source names, as far as their text shows. Only those are parsed. */
 #pragma once
 
-#include "model/upload.h"
 #include "plan/planner.h"
+#include "side/shader/files.h"
 
 typedef struct ShaderHosts ShaderHosts;
 
@@ -13,12 +13,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderHosts, shader_hosts_free)
 
 /* The source itself, and then the others of its program that call a graphics API for it. */
 GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source);
-/* Adds the sources that may have a struct for a block of this text, where `sources` have none as good. The first of
- * those names the shader, and `files` are the shader's own. */
-void shader_hosts_add_holders(ShaderHosts *hosts, const char *text, const GPtrArray *files, const Selection *selection,
+/* Adds the sources that may have or upload a struct for a block of the shader, where `sources` have none as good. The
+ * first of those names the shader. */
+void shader_hosts_add_holders(ShaderHosts *hosts, const ShaderFiles *shader, const Selection *selection,
                               GPtrArray *sources);
-/* The source whose structs fit the text's blocks best, or NULL. */
-const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const char *text, const char *shader);
+/* The source whose structs fit the shader's blocks best, or NULL. */
+const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const ShaderFiles *shader);
 /* Whether `other` serves the shaders of `source` and no others. */
 bool shader_hosts_is_own(ShaderHosts *hosts, const Compilation *source, const Compilation *other);
 /* That which the sources (Compilation) call, if they call just one. */

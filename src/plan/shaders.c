@@ -207,8 +207,8 @@ static void add_holders(ShaderHosts *hosts, const UnitDraft *draft, GPtrArray *s
     g_autoptr(Unit) unit = planner_new_unit(draft->planner, draft->file, NULL);
     FOR_EACH (const View, view, draft->views) {
         g_autoptr(ShaderFiles) files = view->side->kind == side_kind_named("spirv") ? NULL : shader_files_new(view);
-        for (unsigned i = 0; files && i < files->files->len; i++)
-            shader_hosts_add_holders(hosts, shader_file_text(files, i), files->files, &unit->selection, sources);
+        if (files)
+            shader_hosts_add_holders(hosts, files, &unit->selection, sources);
     }
 }
 
@@ -308,9 +308,7 @@ GArray *shaders_suggest(const Planner *planner)
         hosts = hosts ? hosts : hosts_for(planner, users, naming);
         g_autoptr(View) view = view_new(side_new(language->side, NULL), file, NULL);
         g_autoptr(ShaderFiles) files = shader_files_new(view);
-        const Compilation *host = NULL;
-        for (unsigned i = 0; i < files->files->len && !host; i++)
-            host = shader_hosts_likeliest(hosts, shader_file_text(files, i), file);
+        const Compilation *host = shader_hosts_likeliest(hosts, files);
         if (host)
             g_array_append_vals(pairs, &(FilePair){host->file, file}, 1);
     }

@@ -270,6 +270,10 @@ static void add_embedded(const NameSearch *search, const char *word)
         text_capture(word, "(?i)\\A(\\w+?_(?:" SHADER_STAGES "))(?:_(?:spv|spirv|glsl|data|code|src|source|bin))+\\z");
     for (; name && strchr(name, '_'); name = strchr(name, '_') + 1) {
         const GPtrArray *found = files_under(search->index->by_stem, name);
+        /* A source that holds the array itself may have made it of any file, unless it says which. */
+        if (found && strstr(search->source->code, "7230203") &&
+            !strstr(search->source->text, intern_format("/%s", path_name(found->pdata[0]))))
+            return;
         if (found) {
             add_nearest(search, found, (NamedShader){.mention = word});
             return;
