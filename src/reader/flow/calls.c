@@ -172,7 +172,9 @@ static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCu
     Node *node = new_node(translator, NODE_CALL);
     CXType type = clang_getCanonicalType(type_pointee(canonical_type_of(pointer)));
     node->text = function_behind(cursor_name(expression_core(pointer)));
-    if (text_matches(take_string(clang_getTypeSpelling(type)),
+    /* Only one other function of OpenCL has this type. */
+    if (!strstr(node->text, "ExecInfo") &&
+        text_matches(take_string(clang_getTypeSpelling(type)),
                      "\\((struct )?_cl_kernel \\*, unsigned int, unsigned (long|long long|int), const void \\*\\)"))
         node->text = intern("clSetKernelArg");
     node->location = written_location(translator, call);
