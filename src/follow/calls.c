@@ -151,7 +151,13 @@ static const Value *step_into(Walker *walker, const Invoked *call, Function *fun
     if (has_object)
         frame->self = given(call, 1);
     capture(frame, lambda);
-    return run_frame(walker, frame, call->values, has_object);
+    State before = walker->state;
+    const Value *result = run_frame(walker, frame, call->values, has_object);
+    if (walker->state.reached || !takes_every_branch(walker))
+        return result;
+    /* That the function never returns may be what was wrongly believed. */
+    walker->state = before;
+    return unknown_value(walker, call->node);
 }
 
 void run_lambda(Walker *walker, const Invoked *call, const Value *value)

@@ -2,7 +2,7 @@
  * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
 #include "follow/walker.h"
 
-enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, MOST_TEXTS_APART = 2, SAME_OBJECT = 1000 };
+enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, SAME_OBJECT = 1000 };
 
 /* A tree in which the digits of a place's number lead to its cell. A store copies only the way there. */
 struct Cell {
@@ -227,6 +227,15 @@ static void remember(Walker *walker, Place *place, const Value *value)
     g_ptr_array_add(g_hash_table_lookup(walker->current.by_member, key), place);
 }
 
+/* An object that another walk made, and left for this one, is not as it was at first. */
+static bool is_made_in_this_walk(const Walker *walker, const Cell *cells, const Place *place)
+{
+    bool is_stored = false;
+    for (; is_part(place); place = place->parent)
+        is_stored |= find_cell(cells, place->parent) != NULL;
+    return is_stored && is_local_variable(walker, place);
+}
+
 static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies);
 
 /* After `a = b`, the parts of `a` are those of `b`, until they are stored to. */
@@ -261,7 +270,8 @@ static const Value *find(Walker *walker, const Cell *cells, Place *place, unsign
     if (is_local_variable(walker, place) || place->kind == PLACE_UNKNOWN || place->kind == PLACE_TERM)
         return NULL;
     const Value *found = find_in_original(walker, cells, place, copies);
-    if (!found && place_is_length(place) && is_local(walker, place) && !find_cell(cells, place->parent))
+    if (!found && place_is_length(place) && is_made_in_this_walk(walker, cells, place) &&
+        !find_cell(cells, place->parent))
         return number_value(walker, 0);
     return found ? found : recall(walker, place);
 }
@@ -445,8 +455,7 @@ static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *
         return merge_plain(merge, first, second, place);
     if (first && second && first->next && values_equal(first, second) && first->is_recalled)
         return first;
-    first = texts_fold(walker, first, MOST_TEXTS_APART);
-    second = texts_fold(walker, second, MOST_TEXTS_APART);
+    texts_fold_branches(walker, &first, &second);
     const Value *both = value_merge(walker->arena, first, merge->a.path, second, merge->b.path, merge->path);
     if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
         return both;

@@ -34,8 +34,7 @@ static bool is_constant(const Node *node)
     return true;
 }
 
-/* The functions that a revisited one calls go by their arguments, as always. */
-static bool takes_every_branch(const Walker *walker)
+bool takes_every_branch(const Walker *walker)
 {
     return walker->revisiting && !walker->frame->caller;
 }
@@ -75,7 +74,7 @@ static State state_if(Walker *walker, State state, Guard condition)
 static void note_exits(Walker *walker, const Node *node, unsigned exits_before)
 {
     if (walker->exits != exits_before)
-        walker->state = state_if(walker, walker->state, unrelated_condition(walker, node));
+        walker->state.path = guard_add_check(walker->arena, walker->state.path, unrelated_condition(walker, node));
 }
 
 /* A break leaves nothing that is outside its loop or switch. */
@@ -111,7 +110,7 @@ static const Value *walk_choice(Walker *walker, const Node *node)
     } else if (walker->exits == exits) {
         Guard assumed = holds[after[1].reached];
         assumed.assumed = true;
-        walker->state.path = guard_add(walker->arena, before.path, assumed);
+        walker->state.path = guard_add_check(walker->arena, before.path, assumed);
     }
     return value;
 }

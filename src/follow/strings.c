@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#define PART_OF_PROGRAM "#\\s*(define|include|if)|\\btypedef\\b|\\)\\s*\\{|(\\A|\\s)-(D|I|cl-|-?[a-z]+[-=])|" FILE_START
+#define PART_OF_PROGRAM "#\\s*(define|include|if)|\\btypedef\\b|\\)\\s*\\{|(?<!\\w)-(D|I|cl-|-?[a-z]+[-=])|" FILE_START
 
 /* A few versions of a program stay apart, each with the conditions that chose it. More become choices in one text. */
 enum { MOST_NAMES = 64, MOST_VERSIONS = 4, MOST_CHOICES = 128, MOST_STRINGS = 256, LONGEST_TEXT = 1 << 22 };
@@ -155,10 +155,11 @@ static char *choice_between(const char *a, const char *b)
                            a + first - end);
 }
 
+/* Whether any is code or a message, as opposed to a kernel's name. */
 static bool has_code(const Value *texts)
 {
     FOR_EACH_ALTERNATIVE (one, texts)
-        if (one->kind == VALUE_TEXT && text_is_code(one->text))
+        if (one->kind == VALUE_TEXT && (text_is_code(one->text) || (strchr(one->text, ' ') && !strchr(one->text, '<'))))
             return true;
     return false;
 }
@@ -182,6 +183,41 @@ static const Value *fold(Walker *walker, const Value *texts)
 const Value *texts_fold(Walker *walker, const Value *texts, unsigned most)
 {
     return value_count(texts) > most && has_code(texts) ? fold(walker, texts) : texts;
+}
+
+/* What each of the longer texts adds to one of the shorter; NULL if any does not start with one. */
+static const Value *additions_to(Walker *walker, const Value *shorter, const Value *longer)
+{
+    const Value *additions = NULL;
+    FOR_EACH_ALTERNATIVE (whole, longer) {
+        const char *rest = NULL;
+        FOR_EACH_ALTERNATIVE (start, whole->kind == VALUE_TEXT ? shorter : NULL)
+            if (start->kind == VALUE_TEXT && start->text != whole->text && g_str_has_prefix(whole->text, start->text) &&
+                (!rest || whole->text + strlen(start->text) > rest))
+                rest = whole->text + strlen(start->text);
+        if (!rest)
+            return NULL;
+        Value addition = *whole;
+        addition.text = intern(rest);
+        addition.guard = NULL;
+        additions = value_add(walker->arena, addition, additions);
+    }
+    return additions;
+}
+
+/* Most branches add a line or an option, which should add one choice and not double those before it. */
+void texts_fold_branches(Walker *walker, const Value **first, const Value **second)
+{
+    if (value_count(*first) + value_count(*second) < MOST_VERSIONS || (!has_code(*first) && !has_code(*second)))
+        return;
+    const Value *added = additions_to(walker, *first, *second);
+    const Value **shorter = added ? first : second, **longer = added ? second : first;
+    added = added ? added : additions_to(walker, *second, *first);
+    *shorter = *shorter ? fold(walker, *shorter) : NULL;
+    if (added)
+        *longer = text_append(walker, *shorter, fold(walker, added));
+    else if (*longer)
+        *longer = fold(walker, *longer);
 }
 
 const Value *text_append(Walker *walker, const Value *left, const Value *right)

@@ -3,7 +3,7 @@
 /* A table of kernels may be long. More alternatives than this count as an unknown. */
 enum { MOST_ALTERNATIVES = 512 };
 /* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
-enum { MOST_CONDITIONS = 24, MOST_JOINED = 6 };
+enum { MOST_CONDITIONS = 24, MOST_JOINED = 6, MOST_CHECKS = 12 };
 enum { BLOCK_SIZE = 1 << 20 };
 
 struct Arena {
@@ -87,10 +87,24 @@ Place *place_like(Arena *arena, Place *parent, const Place *step)
     return place;
 }
 
+static unsigned guard_length(const Guard *guard)
+{
+    return guard ? guard->length : 0;
+}
+
 const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition)
 {
     condition.next = guard;
+    condition.length = guard_length(guard) + 1;
     return arena_copy(arena, &condition, sizeof condition);
+}
+
+const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition)
+{
+    condition.is_check = true;
+    while (guard_length(guard) >= MOST_CHECKS && guard->is_check && (guard->assumed || !condition.assumed))
+        guard = guard->next;
+    return guard_add(arena, guard, condition);
 }
 
 /* See unknown_result() for the places that stand for terms. */
@@ -138,14 +152,6 @@ static bool implies_condition(const Guard *guard, const Guard *condition)
     return guard && implies_term(guard, condition);
 }
 
-static unsigned guard_length(const Guard *guard)
-{
-    unsigned length = 0;
-    for (; guard; guard = guard->next)
-        length++;
-    return length;
-}
-
 static bool has_tail(const Guard *guard, const Guard *tail)
 {
     while (guard && guard != tail)
@@ -184,9 +190,9 @@ const Guard *guard_common_tail(const Guard *a, const Guard *b)
     return a;
 }
 
-static bool refutes(const Guard *guard, const Guard *conditions)
+static bool refutes(const Guard *guard, const Guard *conditions, const Guard *end)
 {
-    for (; conditions; conditions = conditions->next) {
+    for (; conditions != end; conditions = conditions->next) {
         Guard opposite = *conditions;
         opposite.equal = !opposite.equal;
         if (implies_condition(guard, &opposite))
@@ -197,7 +203,8 @@ static bool refutes(const Guard *guard, const Guard *conditions)
 
 bool guards_conflict(const Guard *a, const Guard *b)
 {
-    return a && b && a != b && (refutes(a, b) || refutes(b, a));
+    const Guard *shared = guard_common_tail(a, b);
+    return shared != a && shared != b && (refutes(a, b, shared) || refutes(b, a, shared));
 }
 
 bool guard_implies(const Guard *guard, const Guard *other)

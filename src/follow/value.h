@@ -62,11 +62,15 @@ typedef struct Guard {
     const Place *subject;
     int64_t number;
     bool equal;
-    bool assumed; /* the program would have stopped otherwise */
+    bool assumed;    /* the program would have stopped otherwise */
+    bool is_check;   /* it stands for a check that has been passed, and for no branch that the walk is in */
+    unsigned length; /* of the list from here on */
     const struct Guard *next;
 } Guard;
 
 const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition);
+/* The same for a check that has been passed. In a long row of those, it takes the place of the last. */
+const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition);
 /* Adds the conditions of `more`, up to its tail `end`. */
 const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end);
 const Guard *guard_common_tail(const Guard *a, const Guard *b);

@@ -152,6 +152,8 @@ bool place_is_length(const Place *place);
 const Frame *frames_meet(const Frame *a, const Frame *b);
 
 /* statements.c */
+/* Whether the walk is in a function that it revisits. Those that this calls go by their arguments, as always. */
+bool takes_every_branch(const Walker *walker);
 const Value *walk_statement(Walker *walker, const Node *node);
 
 /* expressions.c */
@@ -210,6 +212,8 @@ const char **text_memo(Walker *walker, const char *work, const char *a, const ch
 bool text_is_code(const char *text);
 /* If there are many, and they are code, one text with a choice among them. Otherwise the value itself. */
 const Value *texts_fold(Walker *walker, const Value *texts, unsigned most);
+/* The same for what two branches have left in one string, so that no more than a few alternatives stay. */
+void texts_fold_branches(Walker *walker, const Value **first, const Value **second);
 /* The arrays into which pointers point. */
 const Value *arrays_of(Walker *walker, const Value *pointers);
 /* The strings of an array, each with the separator after it. A HOLE stands for those that may follow. */

@@ -9,6 +9,7 @@
 #define WORD_WITH_HOLE "[\\w.]*" HOLE "[\\w." HOLE "]*"
 /* Divides the options from the text, while their choices are made together. */
 #define END_OF_OPTIONS "\x07"
+#define STANDARD "\\A(-cl-std=CL(1\\.[012]|2\\.0|3\\.0)|-std=c\\+\\+\\d\\d)\\z"
 #define ARCHITECTURE_FLAG "--architecture="
 #define NEEDS_OPENCL_2                                                                                         \
     "\\b(atomic_(u?int|u?long|float|flag)|queue_t|clk_event_t|reserve_id_t|_*generic|_*read_write)\\s+[\\w*]|" \
@@ -157,8 +158,7 @@ static void add_flag(Surroundings around, Version *version, const char *flag)
     if (folder) {
         folder = find_path(around, replace_all(folder, ".*" HOLE, "./"), G_FILE_TEST_IS_DIR);
         strings_add(version->flags, folder ? intern_format("-I%s", folder) : NULL, NULL);
-    } else if (name ? text_matches(name, "\\A\\w+(\\([\\w, ]*\\))?\\z")
-                    : flag_is(flag, FLAG_STANDARD) && !strstr(flag, HOLE)) {
+    } else if (name ? text_matches(name, "\\A\\w+(\\([\\w, ]*\\))?\\z") : text_matches(flag, STANDARD)) {
         strings_add(version->flags, replace_all(flag, WORD_WITH_HOLE, UNKNOWN_WORD), NULL);
     }
 }
