@@ -47,6 +47,14 @@ def pairs(roles):
                 yield host, device
 
 
+def reads_padding(host, device):
+    """Whether a member that only the device has, outside a union, lies over bits that no member of the host holds."""
+    held = {bit for start, size in host.values() for bit in range(start, start + size)}
+    return any(name not in host and not held.issuperset(range(start, start + size))
+               and not any(other != name and at < start + size and start < at + bits for other, (at, bits) in device.items())
+               for name, (start, size) in device.items())
+
+
 def differs_in_bytes(record, types, pair, known):
     if (record.name, pair) not in known:
         ours, theirs = (types[record.name]["layouts"][side] for side in pair)
@@ -54,6 +62,7 @@ def differs_in_bytes(record, types, pair, known):
                    for field in layout["fields"] if field["name"] not in record.no_data} for layout in (ours, theirs)]
         known[record.name, pair] = (ours["size"] != theirs["size"]
                                     or any(places[1].get(name, place) != place for name, place in places[0].items())
+                                    or (places[1].keys() - places[0].keys() and reads_padding(*places))
                                     or any(differs_in_bytes(inner, types, pair, known) for inner in record.holds))
     return known[record.name, pair]
 
