@@ -135,3 +135,34 @@ facts() {
     (($(wc -l <real) > 50))
     diff real stand-in
 }
+
+@test "Direct3D 11's register pairs a buffer with a struct of other names" {
+    git init -q .
+    write_shader 'float2 shift; float4 tint;' 'tint * shift.x'
+    echo 'cbuffer Other : register(b1) { float4 glow; }; float4 f() { return glow; }' >>scene.hlsl
+    write_host '#include <wrl/client.h>' 'struct First { XMFLOAT2 a; PAD XMFLOAT4 b; };' 'struct Second { XMFLOAT4 c; };' \
+        'class App { Microsoft::WRL::ComPtr<ID3D11Buffer> first, second; void make(ID3D11Device *); void draw(ID3D11DeviceContext *); };' \
+        'void App::make(ID3D11Device *device) {' \
+        'D3D11_BUFFER_DESC one = {}; one.ByteWidth = sizeof(First); one.BindFlags = D3D11_BIND_CONSTANT_BUFFER;' \
+        'device->CreateBuffer(&one, nullptr, &first);' \
+        'CD3D11_BUFFER_DESC two(16, D3D11_BIND_CONSTANT_BUFFER); device->CreateBuffer(&two, nullptr, second.GetAddressOf()); }' \
+        'void App::draw(ID3D11DeviceContext *context) {' \
+        'Second value; context->UpdateSubresource(second.Get(), 0, nullptr, &value, 0, 0);' \
+        'ID3D11Buffer *both[] = {first.Get(), second.Get()}; context->PSSetConstantBuffers(0, 2, both); }'
+    check_json 0 '-DPAD=XMFLOAT2 pad;'
+    reports .summary.crossings.matched 2
+    check 1 -DPAD=
+    says "'Scene::tint'"
+}
+
+@test "Direct3D 12's root constants are held against the cbuffer at their register" {
+    git init -q .
+    write_shader 'float scale; uint count;' 'scale * count'
+    mv scene.hlsl effect.hlsl
+    printf '%s\n' '#include "d3dx12.h"' 'const wchar_t *shader = L"effect_PSMain.cso";' \
+        'void declare() { CD3DX12_ROOT_PARAMETER parameters[2]; parameters[1].InitAsConstants(2, 0); }' \
+        'void draw(ID3D12GraphicsCommandList *list, SCALE factor) {' \
+        'list->SetGraphicsRoot32BitConstants(1, 1, &factor, 0); list->SetGraphicsRoot32BitConstant(1, 7, 1); }' >app.cpp
+    check 0 -DSCALE=float
+    check 1 -DSCALE=int
+}

@@ -1,10 +1,8 @@
 /* Direct3D 11 says what a buffer is for when it makes it, and binds it to a register. Direct3D 12 does both through
- * root signatures and descriptor heaps, which are not followed: of it, only the types that are sent are known. */
+ * root signatures and descriptor heaps, of which only the registers of root constants are followed. */
 #include "follow/graphics.h"
 
 #include "model/runtime/direct3d.h"
-
-#define KIND "what it is for"
 
 /* D3D11_BIND_FLAG and D3D11_RESOURCE_MISC_FLAG */
 enum { BIND_CONSTANT_BUFFER = 0x4, BIND_SHADER_RESOURCE = 0x8, BIND_UNORDERED_ACCESS = 0x80, MISC_STRUCTURED = 0x40 };
@@ -40,17 +38,31 @@ static UploadKind kind_described(Walker *walker, const Value *description)
     return may_be_read ? UPLOAD_ANYWHERE : UPLOAD_ELSEWHERE;
 }
 
+/* A constant buffer that is made with `sizeof(Scene)`, rounded up or not, is for a Scene. The host often writes that
+ * member by member, through a pointer that it casts. */
+static void send_measured(Walker *walker, const Invoked *call, Upload upload, const Value *size)
+{
+    upload.type = size && !size->next && size->measured ? size->measured->type : type_measured(size);
+    if (!upload.type || !type_is_record(upload.type))
+        return;
+    upload.size = (int64_t)upload.type->size;
+    upload.offset = 0;
+    upload.is_whole = true;
+    upload_add(walker, call, upload, size);
+}
+
 static void make_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *description = given(call, function->extra), *data = given(call, function->value);
     const Value *buffer = object_new(walker, call), *size = field(walker, description, "ByteWidth");
     Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, kind_described(walker, description));
-    store(walker, member_of(walker, buffer, KIND, NULL), number_value(walker, upload.kind));
     store(walker, targets_of(walker, given(call, function->result)), buffer);
     upload.objects = objects_of(walker, buffer);
     upload.offset = 0;
     if (value_has(data, VALUE_ADDRESS))
         upload_send(walker, call, upload, field(walker, data, "pSysMem"), size);
+    if (upload.kind == UPLOAD_UNIFORM)
+        send_measured(walker, call, upload, size);
     upload.step = STEP_RANGE;
     upload.size = constant_of(walker, size);
     upload.type = type_measured(size);
@@ -61,12 +73,15 @@ static void make_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
 static void update_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *buffer = given(call, function->handle);
-    int64_t kind = constant_of(walker, field(walker, buffer, KIND));
-    Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, kind == NOT_CONSTANT ? UPLOAD_ANYWHERE : (UploadKind)kind);
+    Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_ANYWHERE);
     upload.objects = objects_of(walker, buffer);
     if (constant_of(walker, given(call, function->extra)) == 0)
         upload.offset = 0;
-    upload_send(walker, call, upload, given(call, function->value), NULL);
+    /* It takes no size. A constant buffer can only be replaced whole. */
+    const Value *data = given(call, function->value);
+    const Node *typed = data && !data->next ? data->typed : NULL;
+    bool is_whole = typed && typed->type && (typed->traits & TRAIT_WHOLE);
+    upload_send(walker, call, upload, data, is_whole ? number_value(walker, (int64_t)typed->type->size) : NULL);
 }
 
 static void bind_buffers(Walker *walker, const Invoked *call, const RuntimeFunction *function)
@@ -98,13 +113,68 @@ static void map_resource(Walker *walker, const Invoked *call, const RuntimeFunct
     upload_add(walker, call, upload, result);
 }
 
+/* What any root signature of the program declares at this index, as a text such as "12 words at b0". */
+static const Value *root_parameter(Walker *walker, int64_t index)
+{
+    return address_value(walker,
+                         place_get(walker->lasting, walker->globals, PLACE_VARIABLE, intern("root constants"), index));
+}
+
+static void declare_root_constants(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+{
+    const Value *parameter = given(call, function->handle);
+    int64_t words = constant_of(walker, given(call, function->size));
+    int64_t slot = constant_of(walker, given(call, function->index));
+    if (!value_is_one(parameter, VALUE_ADDRESS) || parameter->place->kind == PLACE_ANY_ELEMENT)
+        return;
+    const Value *declared =
+        root_parameter(walker, parameter->place->kind == PLACE_ELEMENT ? parameter->place->index : 0);
+    const Value *text = text_value(walker, intern_format("%d words at b%d", (int)words, (int)slot));
+    store(walker, declared, value_union(walker->arena, text, memory_stored(walker, declared->place)));
+}
+
+/* NOT_CONSTANT unless all root signatures agree on it. `expression` finds it in the text of root_parameter(). */
+static int64_t declared_number(const Value *declared, const char *expression)
+{
+    const char *agreed = NULL;
+    FOR_EACH_ALTERNATIVE (one, declared) {
+        const char *own = one->kind == VALUE_TEXT ? text_capture(one->text, expression) : agreed;
+        if (one->kind == VALUE_TEXT && (!own || (agreed && own != agreed)))
+            return NOT_CONSTANT;
+        agreed = own;
+    }
+    return agreed ? g_ascii_strtoll(agreed, NULL, 10) : NOT_CONSTANT;
+}
+
+/* Hosts keep root constants of any type in UINTs. */
+static bool is_bare_words(const Value *pointer)
+{
+    const Type *type = pointer && pointer->typed && pointer->typed->type ? type_element(pointer->typed->type) : NULL;
+    return type && type->kind == TYPE_SCALAR && type->encoding == ENCODING_UNSIGNED;
+}
+
 static void set_root_constants(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
-    const Value *word = number_value(walker, ROOT_CONSTANT_BYTES);
-    Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_UNIFORM);
-    upload.offset = constant_of(walker, apply_operator(walker, "*", given(call, function->offset), word));
-    upload_send(walker, call, upload, given(call, function->value),
-                apply_operator(walker, "*", given(call, function->size), word));
+    static const Type word = {.kind = TYPE_SCALAR, .name = "UINT", .size = ROOT_CONSTANT_BYTES};
+    const Value *data = given(call, function->value);
+    const Value *declared = load(walker, root_parameter(walker, constant_of(walker, given(call, function->index))));
+    int64_t first = constant_of(walker, given(call, function->offset)),
+            all = declared_number(declared, "\\A(\\d+) words");
+    int64_t count = function->size ? constant_of(walker, given(call, function->size)) : 1;
+    /* A count that only the running program knows may be as great as the root signature lets it. */
+    if (count == NOT_CONSTANT && first != NOT_CONSTANT && all > first)
+        count = all - first;
+    Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_PUSH_CONSTANT);
+    upload.binding = declared_number(declared, "b(\\d+)\\z");
+    upload.offset = first == NOT_CONSTANT ? NOT_CONSTANT : first * ROOT_CONSTANT_BYTES;
+    upload.size = count == NOT_CONSTANT ? NOT_CONSTANT : count * ROOT_CONSTANT_BYTES;
+    if (function->size && !is_bare_words(data)) {
+        upload_send(walker, call, upload, data, number_value(walker, upload.size));
+        return;
+    }
+    upload.type = &word;
+    upload.is_punned = true;
+    upload_add(walker, call, upload, NULL);
 }
 
 const Value *follow_direct3d_call(Walker *walker, const Invoked *call, const RuntimeFunction *function)
@@ -134,6 +204,13 @@ const Value *follow_direct3d_call(Walker *walker, const Invoked *call, const Run
         break;
     case DIRECT3D_12_MAP:
         map_resource(walker, call, function);
+        break;
+    case DIRECT3D_12_VIEW:
+        send_measured(walker, call, upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_UNIFORM),
+                      field(walker, given(call, function->value), "SizeInBytes"));
+        break;
+    case DIRECT3D_12_DECLARE_CONSTANTS:
+        declare_root_constants(walker, call, function);
         break;
     case DIRECT3D_12_UPDATE:
         upload_send(walker, call, upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_ANYWHERE),

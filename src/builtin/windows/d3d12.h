@@ -14,6 +14,10 @@ typedef struct D3D12_VIEWPORT { FLOAT TopLeftX, TopLeftY, Width, Height, MinDept
 typedef struct D3D12_CPU_DESCRIPTOR_HANDLE { SIZE_T ptr; } D3D12_CPU_DESCRIPTOR_HANDLE;
 typedef struct D3D12_GPU_DESCRIPTOR_HANDLE { UINT64 ptr; } D3D12_GPU_DESCRIPTOR_HANDLE;
 typedef struct D3D12_SUBRESOURCE_DATA { const void *pData; LONG_PTR RowPitch, SlicePitch; } D3D12_SUBRESOURCE_DATA;
+typedef struct D3D12_CONSTANT_BUFFER_VIEW_DESC {
+    D3D12_GPU_VIRTUAL_ADDRESS BufferLocation;
+    UINT SizeInBytes;
+} D3D12_CONSTANT_BUFFER_VIEW_DESC;
 typedef struct D3D12_DRAW_ARGUMENTS {
     UINT VertexCountPerInstance, InstanceCount, StartVertexLocation, StartInstanceLocation;
 } D3D12_DRAW_ARGUMENTS;
@@ -33,7 +37,6 @@ typedef struct D3D12_INDEX_BUFFER_VIEW {
     DXGI_FORMAT Format;
 } D3D12_INDEX_BUFFER_VIEW;
 
-KABICHECK_INTERFACE(ID3D12Device) KABICHECK_INTERFACE(ID3D12Device2) KABICHECK_INTERFACE(ID3D12Device5)
 KABICHECK_INTERFACE(ID3D12CommandQueue) KABICHECK_INTERFACE(ID3D12CommandAllocator)
 KABICHECK_INTERFACE(ID3D12CommandList) KABICHECK_INTERFACE(ID3D12CommandSignature)
 KABICHECK_INTERFACE(ID3D12DescriptorHeap) KABICHECK_INTERFACE(ID3D12Heap) KABICHECK_INTERFACE(ID3D12Fence)
@@ -41,6 +44,11 @@ KABICHECK_INTERFACE(ID3D12PipelineState) KABICHECK_INTERFACE(ID3D12RootSignature
 KABICHECK_INTERFACE(ID3D12StateObject) KABICHECK_INTERFACE(ID3D12QueryHeap)
 
 #ifdef __cplusplus
+struct ID3D12Device : IUnknown {
+    virtual void CreateConstantBufferView(const D3D12_CONSTANT_BUFFER_VIEW_DESC *, D3D12_CPU_DESCRIPTOR_HANDLE) = 0;
+};
+struct ID3D12Device2 : ID3D12Device {};
+struct ID3D12Device5 : ID3D12Device2 {};
 struct ID3D12Resource : IUnknown {
     virtual HRESULT Map(UINT, const D3D12_RANGE *, void **) = 0;
     virtual void Unmap(UINT, const D3D12_RANGE *) = 0;
@@ -59,6 +67,6 @@ struct ID3D12GraphicsCommandList4 : ID3D12GraphicsCommandList3 {};
 struct ID3D12GraphicsCommandList5 : ID3D12GraphicsCommandList4 {};
 struct ID3D12GraphicsCommandList6 : ID3D12GraphicsCommandList5 {};
 #else
-KABICHECK_INTERFACE(ID3D12Resource) KABICHECK_INTERFACE(ID3D12GraphicsCommandList)
+KABICHECK_INTERFACE(ID3D12Device) KABICHECK_INTERFACE(ID3D12Resource) KABICHECK_INTERFACE(ID3D12GraphicsCommandList)
 #endif
 #endif

@@ -96,6 +96,10 @@ typedef struct _GUID { unsigned long Data1; unsigned short Data2, Data3; unsigne
 #define SUCCEEDED(result) ((HRESULT)(result) >= 0)
 #define FAILED(result) ((HRESULT)(result) < 0)
 
+HANDLE GetProcessHeap(void);
+void *HeapAlloc(HANDLE, DWORD, SIZE_T);
+BOOL HeapFree(HANDLE, DWORD, void *);
+
 #define interface struct
 #define STDMETHODCALLTYPE __stdcall
 #define BEGIN_INTERFACE

@@ -12,7 +12,8 @@ static const struct {
     const char *names, *stand_in;
 } stand_ins[] = {
     {"d3d11(_\\d|sdklayers|shader)?", "d3d11.h"},
-    {"d3dx?12(sdklayers|shader)?", "d3d12.h"},
+    {"d3d12(sdklayers|shader)?", "d3d12.h"},
+    {"d3dx12", "d3dx12.h"},
     {"dxgi\\w*|d3dcommon", "dxgi.h"},
     {"DirectX(Colors|Collision|PackedVector)", "DirectXMath.h"},
     {"d3dx(9|10)(math)?", "xnamath.h"},
