@@ -207,7 +207,7 @@ static Node *translate_name(Translator *translator, CXCursor expression)
         return node;
     }
     /* libclang has no kind for an instance of a variable template. */
-    bool is_variable = clang_Cursor_hasVarDeclGlobalStorage(named) >= 0;
+    bool is_variable = clang_isDeclaration(named.kind) && clang_Cursor_hasVarDeclGlobalStorage(named) >= 0;
     Node *node = NULL;
     if (named.kind != CXCursor_FieldDecl && (!is_variable || clang_isConstQualifiedType(canonical_type_of(named))))
         node = translate_constant(translator, expression);
