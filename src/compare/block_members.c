@@ -84,6 +84,13 @@ static const Field *partner_by_abbreviation(const GArray *fields, const Type *sh
     return partner;
 }
 
+/* Two structs of one name may call each member something else. */
+static bool are_namesakes(const GArray *fields, const Type *shader)
+{
+    const char *host = fields->len ? g_array_index(fields, Field, 0).owner->name : NULL;
+    return host && shader->name && name_key(name_last_word(host)) == name_key(shader->name);
+}
+
 const Field *block_partner(const GArray *fields, const Type *shader, const Member *member)
 {
     if (!member->name)
@@ -101,7 +108,10 @@ const Field *block_partner(const GArray *fields, const Type *shader, const Membe
     FOR_EACH_VALUE (const Field, field, fields)
         if (name_key(field->name) == key)
             return field;
-    return block_shares_a_name(fields, shader) ? NULL : partner_by_abbreviation(fields, shader, member);
+    if (block_shares_a_name(fields, shader))
+        return NULL;
+    const Field *abbreviated = partner_by_abbreviation(fields, shader, member);
+    return !abbreviated && are_namesakes(fields, shader) ? partner_in_order(fields, shader, member) : abbreviated;
 }
 
 const Type *block_host_array(const Type *host)

@@ -26,6 +26,8 @@ static const Member *member_of(const BlockDifference *difference)
 
 static const char *rule_name(const Block *block)
 {
+    if (block->packing == PACKING_CBUFFER || block->packing == PACKING_STRUCTURED)
+        return block->packing == PACKING_CBUFFER ? "a cbuffer" : "a structured buffer";
     return block->packing ? block_packing_names[block->packing] : "the shader's compiler";
 }
 
@@ -45,11 +47,11 @@ static uint64_t start_multiple(const Type *type, BlockPacking packing)
     if (type->kind == TYPE_SCALAR)
         return type->size;
     if (type->kind == TYPE_VECTOR)
-        return type->target->size * (packing == PACKING_SCALAR ? 1 : type->count == 3 ? 4 : type->count);
+        return type->target->size * (packing >= PACKING_SCALAR ? 1 : type->count == 3 ? 4 : type->count);
     uint64_t multiple = type->kind == TYPE_ARRAY ? start_multiple(type->target, packing) : 1;
     FOR_EACH_VALUE (const Member, member, type->members)
         multiple = MAX(multiple, start_multiple(member->type, packing));
-    return packing == PACKING_STD140 ? MAX(multiple, 16) : multiple;
+    return packing == PACKING_STD140 || packing == PACKING_CBUFFER ? MAX(multiple, 16) : multiple;
 }
 
 /* The first member before the one that moved which the other side lacks, or has after it. */
@@ -104,6 +106,9 @@ static const char *explain_offset(const Fault *fault)
     uint64_t multiple = start_multiple(member->type, fault->block->packing);
     if (offset > fault->difference->host && round_up(end, multiple) == offset && offset > end)
         return intern_format("%s starts %s at a multiple of %" PRIu64, rule, kind_of(member->type), multiple);
+    if (fault->block->packing == PACKING_CBUFFER && offset > fault->difference->host && offset > end &&
+        round_up(end, 16) == offset)
+        return intern_format("a cbuffer does not let %s cross a multiple of 16", kind_of(member->type));
     if (before && offset > end && before->type->kind == TYPE_STRUCT &&
         round_up(end, start_multiple(before->type, fault->block->packing)) == offset)
         return intern_format("%s pads the struct '%s' to a multiple of %" PRIu64, rule, before->name,
@@ -130,8 +135,10 @@ static const char *explain_stride(const Fault *fault)
     if (element->kind == TYPE_ARRAY)
         element = element->target;
     if (fault->block->packing && stride > fault->difference->host &&
-        round_up(fault->difference->host, MAX(start_multiple(element, fault->block->packing),
-                                              fault->block->packing == PACKING_STD140 ? 16 : 1)) == stride)
+        round_up(fault->difference->host,
+                 MAX(start_multiple(element, fault->block->packing),
+                     fault->block->packing == PACKING_STD140 || fault->block->packing == PACKING_CBUFFER ? 16 : 1)) ==
+            stride)
         return intern_format("%s pads each %s of an array to %" PRIu64 " bytes", rule,
                              element->name ? element->name : "element", stride);
     return intern_format("each %s of the array takes %" PRIu64 " bytes in the shader",

@@ -31,6 +31,9 @@ Likeness likeness_of(const Type *host, const char *name, const Type *shader, con
             direct += type_find_field(host, partner->name, &own);
         }
     }
+    /* Namesakes with as many members as each other are a pair, whatever they call those. */
+    if (names.has_same_name && names.shared >= 2 && names.shared == names.host && names.shared == names.shader)
+        names.abbreviated = false;
     /* If it has them all in a struct of their own, the pair is that struct. */
     if (!direct)
         names.shared = names.telling = 0;
@@ -69,7 +72,8 @@ bool likeness_proves_upload(Likeness names, bool is_free)
     bool has_all = names.shared == names.shader;
     if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)) || (has_all && !is_slight(names)))
         return true;
-    if (!is_free || !names.telling)
+    /* One name that only begins alike is chance. */
+    if (!is_free || !names.telling || (names.abbreviated && is_slight(names) && !names.has_same_name))
         return false;
     return names.has_same_name || has_all || names.shared == names.host ||
            (names.shared >= 2 && has_half_of_shader(names));

@@ -28,6 +28,7 @@ struct HostStructs {
     GHashTable *by_key;           /* the key of a member's name -> HostRecords */
     GHashTable *by_name;          /* the key of its own name -> HostRecords */
     GHashTable *plain;            /* a type -> whether it is plain data */
+    GArray *loose_cbuffers;       /* ShaderStruct: those of Direct3D for which no names prove a struct */
     GHashTable *loose_pushes;     /* the signatures of the push constants for which no names prove a struct */
 };
 
@@ -139,6 +140,17 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
     return is_proven;
 }
 
+static void claim_or_note(HostStructs *structs, ShaderStruct wanted)
+{
+    if (claim(structs, wanted))
+        return;
+    if (wanted.block->kind == BLOCK_PUSH_CONSTANT)
+        g_hash_table_add(structs->loose_pushes, (void *)block_signature(wanted.block));
+    else if (wanted.block->kind == BLOCK_UNIFORM && wanted.block->api == GRAPHICS_DIRECT3D &&
+             block_is_used(wanted.block))
+        g_array_append_val(structs->loose_cbuffers, wanted);
+}
+
 static GHashTable *table_of_lists(void)
 {
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -156,6 +168,7 @@ HostStructs *host_structs_new(const FileResult *file, const Selection *selection
                              .by_key = table_of_lists(),
                              .by_name = table_of_lists(),
                              .plain = g_hash_table_new(NULL, NULL),
+                             .loose_cbuffers = g_array_new(false, false, sizeof(ShaderStruct)),
                              .loose_pushes = g_hash_table_new(NULL, NULL)};
     for (unsigned i = 0; i < file->sides->len; i++)
         if (file_side(file, i)->role == ROLE_HOST && file_side(file, i)->status == SIDE_OK)
@@ -163,9 +176,8 @@ HostStructs *host_structs_new(const FileResult *file, const Selection *selection
     add_uploads(structs);
     for (unsigned i = 0; i < file->sides->len; i++)
         FOR_EACH_VALUE (const Block, block, file_side(file, i)->model ? file_side(file, i)->model->blocks : NULL)
-            if (block->type && block_is_memory(block) && !claim(structs, (ShaderStruct){i, block, block->type, NULL}) &&
-                block->kind == BLOCK_PUSH_CONSTANT)
-                g_hash_table_add(structs->loose_pushes, (void *)block_signature(block));
+            if (block->type && block_is_memory(block))
+                claim_or_note(structs, (ShaderStruct){i, block, block->type, NULL});
     return structs;
 }
 
@@ -178,6 +190,7 @@ void host_structs_free(HostStructs *structs)
     g_hash_table_unref(structs->by_key);
     g_hash_table_unref(structs->by_name);
     g_hash_table_unref(structs->plain);
+    g_array_unref(structs->loose_cbuffers);
     g_hash_table_unref(structs->loose_pushes);
     g_free(structs);
 }
@@ -407,9 +420,24 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
     return search.found;
 }
 
+/* Direct3D says that an upload is for some cbuffer, and seldom for which. */
+static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, const Block *block)
+{
+    bool is_left = false;
+    FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers) {
+        if (block_signature(loose->block) == block_signature(block))
+            is_left = true;
+        else if (block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
+            return false;
+    }
+    return is_left && upload->kind != UPLOAD_ANYWHERE && upload_is_own(structs->uploads, upload);
+}
+
 /* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
 static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigned side, const Block *block)
 {
+    if (block->api == GRAPHICS_DIRECT3D)
+        return is_only_cbuffer_left(structs, push, block);
     if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))
         return false;
     FOR_EACH (const Upload, range, block_uploads_of(structs->uploads, STEP_RANGE))

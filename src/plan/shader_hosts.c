@@ -134,6 +134,17 @@ static bool names_shaders(const ShaderHosts *hosts, const Compilation *source)
     return g_ptr_array_find((GPtrArray *)hosts->naming, source, NULL);
 }
 
+/* Whether a main() lies nearer to the source than `other` does. */
+static bool has_nearer_main(const ShaderHosts *hosts, const Compilation *source, const Compilation *other)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, hosts->mains);
+    for (void *with_main; g_hash_table_iter_next(&each, &with_main, NULL);)
+        if (sources_nearness(source, with_main) > sources_nearness(source, other))
+            return true;
+    return false;
+}
+
 /* Whether no source that names shaders is nearer to `other` than `source` is. */
 static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Compilation *other)
 {
@@ -143,7 +154,8 @@ static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Comp
             best = MAX(best, sources_nearness(rival, other) + 1);
     g_hash_table_insert(hosts->nearest, (void *)other, GUINT_TO_POINTER(best));
     return !names_shaders(hosts, other) && !are_two_programs(hosts, source, other) &&
-           sources_nearness(source, other) + 1 >= best;
+           sources_nearness(source, other) + 1 >= best &&
+           !(has_nearer_main(hosts, source, other) && has_nearer_main(hosts, other, source));
 }
 
 /* Whether `user` includes the header of the library's name, and has the name of one of its functions. */

@@ -1,5 +1,6 @@
 #include "plan/shaders.h"
 
+#include "link/programs.h"
 #include "plan/shader_hosts.h"
 #include "plan/shader_users.h"
 #include "plan/sides.h"
@@ -142,11 +143,34 @@ static void add_shader(UnitDraft *draft, const NamedShader *shader, bool is_name
     bool is_for_vulkan = !draft->api && shader->mention && strstr(shader->mention, ".spv");
     GraphicsApi api = is_for_vulkan ? GRAPHICS_VULKAN : draft->api;
     const char *name = shader_side_name(shader->language, api);
+    /* --sides hlsl:spirv overrules what the host's calls suggest. */
+    const char *other =
+        shader_side_name(shader->language, api == GRAPHICS_VULKAN ? GRAPHICS_DIRECT3D : GRAPHICS_VULKAN);
+    if (name && !settings_want_side(planner->settings, draft->file, name) &&
+        settings_want_side(planner->settings, draft->file, other))
+        name = other;
     if (!name || (!is_named && (project_excludes(planner->project, shader->path) ||
                                 !settings_want_side(planner->settings, draft->file, name))))
         return;
     g_autoptr(Side) side = shader_side(draft, shader, name, api);
     add_stages(draft, shader, side, is_named);
+}
+
+/* Of several headers of one name, a sample or a chapter means the one that lies nearest. */
+static void add_nearest_folders(Side *side, const Compilation *source)
+{
+    FOR_EACH (const Include, include, compilation_reach(source)->includes) {
+        const char *nearest = NULL;
+        unsigned best = 0;
+        FOR_EACH (const char, candidate, include->candidates) {
+            unsigned nearness = files_nearness(source->file, candidate);
+            if (nearness >= best)
+                nearest = nearness > best ? candidate : NULL;
+            best = MAX(best, nearness);
+        }
+        if (nearest)
+            strings_add_once(side->found_folders, intern_span(nearest, strlen(nearest) - strlen(include->name) - 1));
+    }
 }
 
 static void add_host_view(const Planner *planner, Unit *unit, const char *name, const char *file,
@@ -156,6 +180,8 @@ static void add_host_view(const Planner *planner, Unit *unit, const char *name, 
     name = strings_contain(own, name) ? name : own->pdata[0];
     Side *side =
         source ? side_for_source(planner, name, source, file) : settings_side(planner->settings, name, file, file);
+    if (source)
+        add_nearest_folders(side, source);
     side_fit_to_windows(side, file);
     g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view_new(side, file, NULL)));
 }

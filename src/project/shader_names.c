@@ -256,6 +256,10 @@ static bool add_named(const NameSearch *search, const char *written)
         if (!last)
             break;
     }
+    /* An HLSL file has several entry points, and a build makes scene_VSMain.cso of one. */
+    const char *before_entry = text_capture(name, "(?i)\\A(.+)[_.]\\w+?\\.(?:cso|dxil|dxbc|fxo)\\z");
+    if (!found->len && before_entry)
+        add_within(files_under(search->index->by_stem, before_entry), "", found);
     NamedShader shader = {.mention = written};
     if (!found->len && path_has_extension(name, BINARIES))
         shader.is_guess = !add_renamed(search, name, found);
