@@ -125,6 +125,29 @@ static const Value *push(Walker *walker, const Value *vector, const Value *value
     return element;
 }
 
+static bool is_call_of(const Node *node, const char *name)
+{
+    while (node && node->kind != NODE_CALL)
+        node = node_child(node, 0);
+    return node && (g_str_has_suffix(node->text, name) || is_call_of(node_child(node, 0), name));
+}
+
+/* all.insert(all.end(), more.begin(), more.end()). False for any other insertion, or if the length is not known. */
+static bool append_all(Walker *walker, const Invoked *call, const Value *vector)
+{
+    enum { MOST_APPENDED = 64 };
+    const Value *first = given(call, 3);
+    if (!is_call_of(node_child(call->node, 1), "end") || !is_call_of(node_child(call->node, 3), "end") ||
+        !value_is_one(first, VALUE_ADDRESS) || first->place->kind != PLACE_ELEMENT || first->place->index)
+        return false;
+    const Value *length = load(walker, length_of(walker, address_value(walker, first->place->parent)));
+    if (!value_is_one(length, VALUE_NUMBER) || length->number > MOST_APPENDED)
+        return false;
+    for (int64_t i = 0; i < length->number; i++)
+        push(walker, vector, load(walker, advance(walker, first, number_value(walker, i))));
+    return true;
+}
+
 /* NULL if the method is not one of these. */
 static const Value *call_sequence(Walker *walker, const Invoked *call, const Value *object)
 {
@@ -135,6 +158,8 @@ static const Value *call_sequence(Walker *walker, const Invoked *call, const Val
         return first_of(walker, object);
     if (is_any_of(name, "push_back emplace_back"))
         return push(walker, object, given(call, 2));
+    if (is_any_of(name, "insert") && append_all(walker, call, object))
+        return object;
     if (is_any_of(name, "size"))
         return load(walker, length_of(walker, object));
     if (is_any_of(name, "back"))

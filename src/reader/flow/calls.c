@@ -164,7 +164,9 @@ static const char *function_behind(const char *pointer)
     for (const char *end = stem; end && *end; end++)
         if (runtime_has_function(end))
             return intern(end);
-    return pointer;
+    /* A loader's table may leave the prefix out, as in procs.gl.BufferData. */
+    const char *prefixed = intern_format("gl%s", pointer);
+    return runtime_has_function(prefixed) ? prefixed : pointer;
 }
 
 static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCursor pointer)
