@@ -1,10 +1,12 @@
 #include "settings/config.h"
 
 #include "base/path.h"
+#include "model/runtime.h"
 #include "project/build/nvcc_command.h"
 #include "project/build/words.h"
 #include "project/glob.h"
 #include "project/tree.h"
+#include "settings/functions.h"
 #include "settings/side_groups.h"
 #include "settings/yaml_reader.h"
 #include "side/flags.h"
@@ -42,6 +44,7 @@ Config *config_new(const char *root)
                        .excluded = g_ptr_array_new(),
                        .pairs = g_array_new(false, false, sizeof(FilePair)),
                        .shaders = g_array_new(false, false, sizeof(FilePair)),
+                       .functions = g_array_new(false, false, sizeof(RuntimeFunction)),
                        .settings = g_ptr_array_new(),
                        .responses = g_ptr_array_new(),
                        .warnings = warnings_new()};
@@ -276,6 +279,11 @@ static bool read_device_files(Reader *reader, Value value, GError **error)
     return read_file_pairs(reader, value, reader->config->pairs, error);
 }
 
+static bool read_functions(Reader *reader, Value value, GError **error)
+{
+    return functions_read(value, reader->config->functions, error);
+}
+
 static bool read_shaders(Reader *reader, Value value, GError **error)
 {
     return read_file_pairs(reader, value, reader->config->shaders, error);
@@ -355,6 +363,7 @@ static const Key keys[] = {
     {"exclude", read_excluded, TOP},
     {"device-files", read_device_files, TOP},
     {"shaders", read_shaders, TOP},
+    {"functions", read_functions, TOP},
     {"database", read_database, TOP},
     {"baseline", read_baseline, TOP},
     {"host-target", read_host_target, TOP},

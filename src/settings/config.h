@@ -35,6 +35,7 @@ typedef struct {
     GPtrArray *files, *excluded; /* globs */
     unsigned files_line;
     GArray *pairs, *shaders; /* FilePair */
+    GArray *functions;       /* RuntimeFunction */
     const char *database, *baseline, *host_target;
     bool no_database, builtin_headers, strict;
     GPtrArray *settings;  /* Settings: those of the whole project, then the overrides */
