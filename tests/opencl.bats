@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# Programs that are built while the host runs. Whole samples of each kind are in fixtures/programs/run-time.
+
+load project
+
+OPENCL=('#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>')
+REAL=('#ifdef WIDE' 'typedef double real;' '#else' 'typedef float real;' '#endif')
+
+# verdicts JSON: the rule and the line of each error.
+verdicts() {
+    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]] | sort' "$1"
+}
+
+@test "an argument that is set through a pointer to a function is checked, or else is a gap" {
+    write k.cl 'kernel void fill(int n, long count) {}'
+    write main.c "${OPENCL[@]}" 'extern cl_int (*set)(cl_kernel, cl_uint, size_t, const void *);' \
+        'extern void (*put)(cl_kernel, int, const void *);' 'void run(cl_program p, int n) {' \
+        '    cl_kernel k = clCreateKernel(p, "fill", 0);' '    set(k, 1, sizeof n, &n);' '    put(k, 0, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",7],["not-followed",8]]'
+}
+
+@test "'functions' describes a library's look-up, setter and launch" {
+    write k.cl 'kernel void fill(int n, long count) {}'
+    write library.h 'void *gpu_find(const char *name);' 'void gpu_set(void *k, int index, const void *value, int size);' \
+        'void gpu_run(const char *name, void **arguments);'
+    write main.c '#include "library.h"' 'void run(int n, long count) {' '    void *k = gpu_find("fill");' \
+        '    gpu_set(k, 0, &n, sizeof n);' '    gpu_set(k, 1, &n, sizeof n);' '    void *arguments[] = {&count, &count};' \
+        '    gpu_run("fill", arguments);' '}'
+    write .kabicheck.yaml 'functions:' '  gpu_find: {name: 1}' '  gpu_set: {handle: 1, index: 2, value: 3, size: 4}' \
+        '  gpu_run: {name: 1, value: 2}'
+    check_json 1
+    verdicts '[["launch-argument",5],["launch-argument",6]]'
+    write .kabicheck.yaml 'functions: {gpu_set: {handle: 1, index: 2, value: 3}}'
+    check 2
+    says "also 'index' and 'size' if it sets one argument"
+    write .kabicheck.yaml 'functions: {gpu_find: {name: 0}}'
+    check 2
+    says "counted from 1, not '0'"
+}
+
+@test "local memory may be empty from OpenCL 3.1 on" {
+    write k.cl 'kernel void sum(local int *scratch) {}'
+    for version in 300:1 310:0; do
+        write main.c "#define CL_TARGET_OPENCL_VERSION ${version%:*}" '#include <CL/cl.h>' \
+            'void run(cl_program p) { clSetKernelArg(clCreateKernel(p, "sum", 0), 0, 0, NULL); }'
+        check "${version#*:}"
+    done
+}
+
+@test "an option that a condition chooses goes with the calls under that condition" {
+    write k.cl "${REAL[@]}" 'kernel void scale(real gain) {}'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, int wide, float small, double large) {' \
+        '    clBuildProgram(p, 0, 0, wide ? "-DWIDE" : "", 0, 0);' '    cl_kernel k = clCreateKernel(p, "scale", 0);' \
+        '    if (wide) clSetKernelArg(k, 0, sizeof large, &large);' '    else clSetKernelArg(k, 0, sizeof small, &small);' '}'
+    check 0
+    sed -i 's/if (wide)/if (!wide)/' main.c
+    check_json 1
+    verdicts '[["launch-argument",6],["launch-argument",7]]'
+    sed -i '/if (!wide)/d; s/else //' main.c
+    check_json 2
+    says "it fits one version of its kernel and not another"
+}
+
+@test "options that are not known cost only the parameters that depend on a macro, until the user gives it" {
+    write k.cl "${REAL[@]}" 'kernel void scale(real gain, int n) { n = LIMIT; }'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, const char *options, float gain, int n) {' \
+        '    clBuildProgram(p, 0, 0, options, 0, 0);' '    cl_kernel k = clCreateKernel(p, "scale", 0);' \
+        '    clSetKernelArg(k, 0, sizeof gain, &gain);' '    clSetKernelArg(k, 1, sizeof n, &n);' '}'
+    check_json 2
+    verdicts '[["not-followed",6]]'
+    check 0 -UWIDE
+    check 1 -DWIDE
+}
+
+@test "a program is read as its host replaces words in it, whatever lines it may add" {
+    local lines=() i
+    for i in {1..30}; do lines+=("    if (options[$i]) text += \"#define OPTION_$i 1\\n\";"); done
+    write main.cpp "${OPENCL[@]}" '#include <string>' 'void run(cl_context c, const bool *options, float gain) {' \
+        '    std::string text;' "${lines[@]}" '    text += "kernel void scale(REAL first, REAL gain) {}";' \
+        '    for (size_t at = 0; (at = text.find("REAL", at)) != std::string::npos;) text.replace(at, 4, "double");' \
+        '    const char *start = text.c_str();' '    cl_program p = clCreateProgramWithSource(c, 1, &start, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "scale", 0), 1, sizeof gain, &gain);' '}'
+    check_json 1
+    verdicts '[["launch-argument",40]]'
+}
+
+@test "a buffer's elements are compared whatever the host calls them, and a struct with no partner is a gap" {
+    write k.cl 'typedef struct { float3 place; int id; } Body;' 'typedef struct { int first; long second; } Scratch;' \
+        'kernel void move(global Body *bodies, global float3 *forces, global Scratch *scratch, global float4 *colours) {}'
+    write main.cpp '#define CL_HPP_TARGET_OPENCL_VERSION 300' '#include <CL/opencl.hpp>' \
+        'struct Particle { float place[3]; int id; }; struct Force { float x, y, z; };' \
+        'void run(cl::Program p, cl::Context c, cl::CommandQueue q, std::vector<Particle> &all, Force *push, float *rgba) {' \
+        '    cl::Buffer bodies(c, all.begin(), all.end(), true), forces(c, 0, 64), scratch(c, 0, 64), colours(c, 0, 64, rgba);' \
+        '    cl::Kernel k(p, "move");' '    k.setArg(0, bodies);' '    k.setArg(1, forces);' '    k.setArg(2, scratch);' \
+        '    k.clone().setArg(3, colours);' '    q.enqueueWriteBuffer(forces, true, 0, 64, push);' '}'
+    check_json 1
+    verdicts '[["launch-argument",7],["launch-argument",8],["not-paired",9]]'
+}
+
+@test "clCreateKernelsInProgram names a kernel only if the program has one" {
+    write k.cl 'kernel void fill(long n) {}'
+    write main.c "${OPENCL[@]}" 'const char *load(const char *path);' 'void run(cl_context c, int n) {' \
+        '    const char *text = load("k.cl");' '    cl_kernel all[2];' \
+        '    clCreateKernelsInProgram(clCreateProgramWithSource(c, 1, &text, 0, 0), 2, all, 0);' \
+        '    clSetKernelArg(all[0], 0, sizeof n, &n);' '}'
+    check 1
+    echo 'kernel void clear(int n) {}' >>k.cl
+    check 2
+    says "in an order that is not specified"
+}
+
+@test "arguments that hipSetupArgument pushes are compared at the launch" {
+    write k.hip '#include <hip/hip_runtime.h>' '__global__ void fill(float *out, long n) {}' 'void run(float *out, int n) {' \
+        '    hipSetupArgument(&out, sizeof out, 0);' '    hipSetupArgument(&n, sizeof n, 8);' '    hipLaunchByPtr((void *)fill);' '}'
+    check_json 1 --builtin-headers
+    verdicts '[["launch-argument",5]]'
+    sed -i 's/int n/long n/' k.hip
+    check 0 --builtin-headers
+}
+
+@test "a wrapper's call that does not compile is a gap" {
+    write k.cl 'kernel void fill(int n) {}'
+    write main.c "${OPENCL[@]}" '#include "absent.h"' \
+        'static void set(cl_kernel k, size_t size, const void *value) { clSetKernelArg(k, 0, size, value); }' \
+        'void run(cl_program p, int n) {' '    set(clCreateKernel(p, "fill", 0), sizeof n, &n);' \
+        '    set(clCreateKernel(p, "fill", 0), sizeof absent, &absent);' '}'
+    check_json 2
+    verdicts '[["not-followed",7]]'
+}
+
+@test "nested conditional expressions and thousands of arguments take linear time" {
+    local choice='"fill"' i
+    for i in {1..60}; do choice="(n == $i ? \"fill\" : $choice)"; done
+    write k.cl 'kernel void fill(int n) {}'
+    write main.c "${OPENCL[@]}" 'int run(cl_program p, int n) {' "    cl_kernel k = clCreateKernel(p, $choice, 0);"
+    yes '    if (clSetKernelArg(k, 0, sizeof n, &n) || clFinish(0)) return 1;' | head -5000 >>main.c
+    echo '    return 0; }' >>main.c
+    ulimit -t 30
+    check_json 0
+    reports '.summary.crossings.matched' 5000
+}
