@@ -84,8 +84,8 @@ snapshot() {
 @test "make is followed into folders, with the user's variables" {
     mkdir 'a folder' plain
     (cd 'a folder' && small_project && makefile '$(EXTRA)' "")
-    (cd plain && small_project && makefile "" "")
-    write Makefile 'all:' "	\$(MAKE) -s --no-print-directory -C 'a folder'" '	cd plain; make'
+    (cd plain && small_project && makefile '$(EXTRA)' '$(EXPORTED)')
+    write Makefile 'export EXPORTED = -DWIDE' 'all:' "	\$(MAKE) -s --no-print-directory -C 'a folder'" '	cd plain; make'
     check_json 1 "${QUICK[@]}" --build 'make -j8 EXTRA=-DWIDE'
     checks 'a folder/run.hip' plain/run.hip
     last_is_at '{"host":8,"amdgcn":4}'
@@ -117,6 +117,15 @@ snapshot() {
     makefile -fshort-enums -DGPU
     check_json 2 "${QUICK[@]}"
     reports '[.findings[] | [.location.file, .location.line]]' '[["Makefile",1],["run.hip",2],["run.hip",3]]'
+}
+
+@test "a source is not taken for unbuilt while a recipe is not understood" {
+    small_project
+    kernel looped/more.hip ../params.h
+    write looped/host.cpp 'int unused;'
+    makefile "" "" '	for f in `ls looped/*.hip`; do hipcc -c $$f; done'
+    check_json 0 "${QUICK[@]}" --build make
+    checks looped/more.hip run.hip
 }
 
 @test "flags that only a shell could give are a gap" {

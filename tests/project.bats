@@ -347,3 +347,11 @@ device_sources() {
     check 2
     says "this needs CUDA 11 or older"
 }
+
+@test "of several copies of one header, the nearest serves" {
+    params one/include/params.h
+    params two/include/params.h
+    kernel two/src/run.hip params.h
+    check_json 0 --sides hip-host,amdgcn --builtin-headers
+    reports '[.files[0].types[].location.file]' '["two/include/params.h"]'
+}

@@ -153,6 +153,23 @@ static const GPtrArray *candidates_for(Graph *graph, const char *name, bool in_s
     return candidates;
 }
 
+/* Each part of a repository may have its own copy of one header. NULL if they differ, or if none is the nearest. */
+static const char *nearest_copy(const GPtrArray *candidates, const char *includer)
+{
+    const char *nearest = NULL;
+    unsigned most_shared = 0;
+    FOR_EACH (const char, candidate, candidates) {
+        const Source *first = source_get(candidates->pdata[0]), *text = source_get(candidate);
+        if (!first || !text || !g_str_equal(first->text, text->text))
+            return NULL;
+        unsigned shared = folders_shared(candidate, includer);
+        if (shared >= most_shared)
+            nearest = shared > most_shared ? candidate : NULL;
+        most_shared = MAX(most_shared, shared);
+    }
+    return nearest;
+}
+
 static void infer(Search *search, Include *include, bool quoted, bool in_system)
 {
     Graph *graph = search->graph;
@@ -169,6 +186,9 @@ static void infer(Search *search, Include *include, bool quoted, bool in_system)
         include->folder = intern_span(only, strlen(only) - strlen(include->name) - 1);
     else if (!in_system) /* Every side searches the folders above its file. */
         include->folder = folder_above_with(graph->tree, include);
+    const char *copy = include->folder || in_system ? NULL : nearest_copy(candidates, include->includer);
+    if (copy)
+        include->folder = intern_span(copy, strlen(copy) - strlen(include->name) - 1);
     if (!include->folder && candidates->len && !in_system)
         include->candidates = candidates;
     if (include->folder && in_system)

@@ -198,7 +198,7 @@ static GPtrArray *sort_files(Project *project, GHashTable *listed, GPtrArray *id
             g_ptr_array_add(plain, project_as_host(project, file));
     }
     /* If the database has host sources, the others are not built. */
-    bool takes_hosts = !project->hosts->len && !project->learnt;
+    bool takes_hosts = project->learnt ? project->learnt->incomplete != NULL : !project->hosts->len;
     FOR_EACH (Compilation, source, plain) {
         if (g_hash_table_size(kernel_files) && languages_mentioned(source->file) &&
             source_wraps_kernels(source, kernel_files))
@@ -224,6 +224,20 @@ static bool is_a_hosts_string(const Project *project, const char *file)
     FOR_EACH (const Compilation, host, project->hosts)
         if (reach_has(compilation_reach(host), file))
             return true;
+    return false;
+}
+
+/* A build may join OpenCL fragments into one file, through which they are then checked. */
+static bool is_joined_into_another(const char *file, const GPtrArray *sources)
+{
+    const Source *part = path_has_extension(file, "cl") ? source_get(file) : NULL;
+    FOR_EACH (const Compilation, other, part ? sources : NULL) {
+        const Source *whole = path_has_extension(other->file, "cl") ? source_get(other->file) : NULL;
+        /* A file that starts with another's text may be a longer version of it, unless that has no kernel. */
+        const char *at = whole && whole->length > part->length ? strstr(whole->text, part->text) : NULL;
+        if (at && (at > whole->text || !strstr(part->code, "kernel")) && !strstr(part->code, "#include"))
+            return true;
+    }
     return false;
 }
 
@@ -255,7 +269,8 @@ static void take_unlisted(Project *project, GHashTable *listed)
         if (!built)
             project->languages |= languages_shown(source) & GPU_LANGUAGES;
     FOR_EACH (Compilation, source, found) {
-        if (g_hash_table_contains(included, source->file) || is_a_hosts_string(project, source->file))
+        if (g_hash_table_contains(included, source->file) || is_a_hosts_string(project, source->file) ||
+            is_joined_into_another(source->file, found))
             continue;
         choose_languages(project, source);
         place_unlisted(project, survey, source);

@@ -140,7 +140,11 @@ Standing survey_standing(Survey *survey, const Compilation *source)
         return STANDING_VENDORED;
     if (!project->database)
         return STANDING_ALONE;
-    if (source->languages == LANGUAGE_BIT(LANGUAGE_OPENCL))
+    /* Nothing shows that a source is not built, unless all of the build is known. */
+    bool is_opencl = source->languages == LANGUAGE_BIT(LANGUAGE_OPENCL);
+    if (project->learnt && project->learnt->incomplete)
+        return is_opencl || is_header || is_named_in_a_string(survey, source) ? STANDING_ALONE : STANDING_OMITTED;
+    if (is_opencl)
         return survey->lacks_opencl || is_among_unbuilt(survey, source->file) ? STANDING_UNBUILT : STANDING_ALONE;
     if ((survey->languages && !(source->languages & survey->languages)) || is_among_unbuilt(survey, source->file))
         return STANDING_UNBUILT;
@@ -158,18 +162,8 @@ Standing survey_standing(Survey *survey, const Compilation *source)
     if (overlap.repeated > overlap.supplied && overlap.repeated > 1)
         return STANDING_UNBUILT;
     /* bear, and CMake's custom commands, may leave all device sources out. */
-    bool may_be_built = !survey->languages || (learnt && learnt->incomplete);
     bool is_needed = overlap.supplied > 0 && !source_has_main(source);
-    return may_be_built || is_needed ? STANDING_OMITTED : STANDING_UNBUILT;
-}
-
-static size_t shared_length(const char *a, const char *b)
-{
-    size_t length = 0;
-    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
-        if (a[i] == '/')
-            length = i;
-    return length;
+    return !survey->languages || is_needed ? STANDING_OMITTED : STANDING_UNBUILT;
 }
 
 static bool is_better_lender(const Compilation *source, const Compilation *candidate, const Compilation *best)
@@ -177,7 +171,7 @@ static bool is_better_lender(const Compilation *source, const Compilation *candi
     bool same_language = candidate->languages & source->languages;
     if (same_language != ((best->languages & source->languages) != 0))
         return same_language;
-    return shared_length(source->file, candidate->file) > shared_length(source->file, best->file);
+    return folders_shared(source->file, candidate->file) > folders_shared(source->file, best->file);
 }
 
 void source_borrow_flags(const Project *project, Compilation *source)

@@ -38,6 +38,8 @@ static void compiles_are_found_in_shell_lines(void)
         {"nvcc a.cu -include b.cu -o app", "/p /p/a.cu /p/app"},
         {"g++ -c a.cpp\nar rcs liba.a a.o", "/p /p/a.cpp /p/liba.a"},
         {"/bin/sh ../libtool --tag=CXX --mode=compile g++ -c `test -f 'a.cc' || echo './'`a.cc", "/p /p/a.cc -"},
+        {"for d in x y; do (cd $d; for f in a.cu; do nvcc -c $f -o ${f%.cu}.o; done); done; cc -c b.c",
+         "/p/x /p/x/a.cu -\n/p/y /p/y/a.cu -\n/p /p/b.c -"},
         {"if true; then ./own-cc -c a.c; fi", "/p /p/a.c -"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

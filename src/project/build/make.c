@@ -28,13 +28,39 @@ typedef struct {
 
 static void ask_make(Makes *makes, const GPtrArray *words, const char *folder);
 
-/* A recipe may say "cd src; make", which -n only prints. */
-static void follow_plain_makes(Makes *makes, unsigned first_step)
+/* Adds NAME=VALUE for all that this make gives its recipes, its exported variables among them. */
+static void add_environment(const DryRun *run, const GPtrArray *words, const char *folder, GPtrArray *variables)
 {
+    g_autoptr(GPtrArray) call = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
+    strings_add(call, "-nk", "MAKE=:", "--eval=kabicheck-environment: ; +@printf '\\0'; env -0",
+                "kabicheck-environment", NULL);
+    g_auto(Output) output = {0};
+    dry_run_call(run, call, folder, &output, NULL);
+    const GString *out = output.out;
+    for (const char *at = out->str + strlen(out->str); at < out->str + out->len; at += strlen(at) + 1)
+        if (text_matches(at, "\\A(?!MAKE=|MAKEFLAGS=|MAKELEVEL=|MAKEOVERRIDES=|MFLAGS=|PWD=)\\w+="))
+            strings_add(variables, at, NULL);
+}
+
+/* A recipe may say "cd src; make", which -n only prints. */
+static void follow_plain_makes(Makes *makes, unsigned first_step, const GPtrArray *words, const char *folder)
+{
+    const GPtrArray *outer_variables = makes->run->variables;
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
     for (unsigned i = first_step, count = makes->steps->len; i < count; i++) {
         Step step = g_array_index(makes->steps, Step, i);
-        if (text_matches(step.words->pdata[0], "(\\A|/)g?make\\z"))
-            ask_make(makes, step.words, step.folder);
+        if (!text_matches(step.words->pdata[0], "(\\A|/)g?make\\z"))
+            continue;
+        if (!variables->len)
+            add_environment(makes->run, words, folder, variables);
+        /* The command line's variables outrank each Makefile's own, all the way down. */
+        g_autoptr(GPtrArray) call = g_ptr_array_copy(step.words, NULL, NULL);
+        FOR_EACH (char, word, words)
+            if (text_matches(word, "\\A\\w+[:+]?="))
+                g_ptr_array_insert(call, 1, word);
+        makes->run->variables = variables;
+        ask_make(makes, call, step.folder);
+        makes->run->variables = outer_variables;
     }
 }
 
@@ -97,7 +123,7 @@ static void ask_make(Makes *makes, const GPtrArray *words, const char *folder)
     unsigned first_step = makes->steps->len;
     read_output(makes, words, output.out->str, folder_after_options(words, folder));
     makes->depth++;
-    follow_plain_makes(makes, first_step);
+    follow_plain_makes(makes, first_step, words, folder);
     makes->depth--;
 }
 
@@ -152,7 +178,7 @@ static void generate_header(const DryRun *run, const Step *generator)
     trial.incomplete = NULL;
     ask_make(&(Makes){.run = &trial, .steps = steps, .generators = others}, generator->words, generator->folder);
     g_auto(Output) output = {0};
-    if (steps_list_compiles(steps, compiles) && !json_array_size(compiles) && !trial.incomplete)
+    if (steps_list_compiles(steps, compiles) != LISTING_HAS_HOLES && !json_array_size(compiles) && !trial.incomplete)
         dry_run_call(run, generator->words, generator->folder, &output, NULL);
 }
 
@@ -170,6 +196,6 @@ bool make_list_commands(DryRun *run, GError **error)
     }
     FOR_EACH_VALUE (const Step, generator, generators)
         generate_header(run, generator);
-    run->lists_all = steps_list_compiles(steps, run->entries);
+    dry_run_take_steps(run, steps);
     return json_array_size(run->entries) || !run->incomplete || FAIL(error, "%s", run->incomplete);
 }

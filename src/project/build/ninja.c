@@ -23,6 +23,6 @@ bool ninja_list_commands(DryRun *run, GError **error)
     g_auto(GStrv) lines = g_strsplit(output.out->str, "\n", -1);
     for (char **line = lines; *line; line++)
         steps_add_line(steps, *line, folder, true);
-    run->lists_all = steps_list_compiles(steps, run->entries);
+    dry_run_take_steps(run, steps);
     return true;
 }

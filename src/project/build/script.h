@@ -13,7 +13,13 @@ typedef struct {
 GArray *steps_new(void);
 /* Adds the commands of one line that starts in the folder. If `may_ask`, a `pkg-config ...` in it is run. */
 void steps_add_line(GArray *steps, const char *line, const char *folder, bool may_ask);
+
+typedef enum {
+    LISTING_WHOLE,      /* the steps compile nothing else */
+    LISTING_HAS_SCRIPT, /* one runs a script, which may */
+    LISTING_HAS_HOLES,  /* one was not understood, and names a compiler or a device source */
+} Listing;
+
 /* Adds an entry of a compile database for each source that a step compiles. Beside the usual keys it may have
- * "targets", the programs and libraries that hold it, and "unexpanded". False if a shell would have to name some
- * source, as in a loop. */
-bool steps_list_compiles(const GArray *steps, json_t *entries);
+ * "targets", the programs and libraries that hold it, and "unexpanded". */
+Listing steps_list_compiles(const GArray *steps, json_t *entries);

@@ -2,6 +2,7 @@
 
 typedef struct {
     const char *at;
+    GHashTable *variables;
     GPtrArray *commands;
     GArray *words; /* of the command that is being read */
 } ShellReader;
@@ -45,10 +46,11 @@ static void read_expansion(ShellReader *reader, GString *text, ShellWord *word)
         reader->at++;
         name = read_until(reader, '}');
     }
+    const char *value = g_hash_table_lookup(reader->variables, name);
     if (!*name)
         g_string_append_c(text, '$');
-    else if (g_getenv(name))
-        g_string_append(text, g_getenv(name));
+    else if (value || g_getenv(name))
+        g_string_append(text, value ? value : g_getenv(name));
     else
         word->substitution = intern_format("$%s", name);
 }
@@ -91,9 +93,10 @@ static bool skip_redirection(ShellReader *reader)
     return true;
 }
 
-GPtrArray *shell_commands(const char *line)
+GPtrArray *shell_commands(const char *line, GHashTable *variables)
 {
     ShellReader reader = {.at = line,
+                          .variables = variables,
                           .commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                           .words = g_array_new(false, false, sizeof(ShellWord))};
     while (*(reader.at += strspn(reader.at, " \t\r\n")) && *reader.at != '#') {

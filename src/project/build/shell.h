@@ -12,5 +12,6 @@ typedef struct {
 } ShellWord;
 
 /* Gives a GArray of ShellWord for each command, without its redirections. A parenthesis is a command of one word.
- * Variables are taken from the environment. */
-GPtrArray *shell_commands(const char *line);
+ * Variables are taken from the table, and then from the environment. Their values do not change where the line is cut.
+ */
+GPtrArray *shell_commands(const char *line, GHashTable *variables);

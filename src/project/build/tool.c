@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/build/database.h"
+#include "project/build/script.h"
 #include "project/build/words.h"
 
 /* Tools print their error last, but for CMake, whose first is the cause of the rest. */
@@ -45,6 +46,14 @@ bool dry_run_configure(DryRun *run, const GPtrArray *words, GError **error)
     }
     g_autoptr(json_t) entries = path_exists(path) ? database_load(path, error) : json_array();
     return entries && json_array_extend(run->entries, entries) == 0;
+}
+
+void dry_run_take_steps(DryRun *run, const GArray *steps)
+{
+    Listing listing = steps_list_compiles(steps, run->entries);
+    run->lists_all = listing == LISTING_WHOLE;
+    if (listing == LISTING_HAS_HOLES && !run->incomplete)
+        run->incomplete = "a recipe compiles in a way that only a shell can follow";
 }
 
 const char *folder_after_options(const GPtrArray *words, const char *folder)

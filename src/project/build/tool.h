@@ -28,5 +28,7 @@ bool setup_py_list_commands(DryRun *run, GError **error);
 bool dry_run_call(const DryRun *run, const GPtrArray *words, const char *folder, Output *output, GError **error);
 /* The same in the run's folder, for a tool that writes compile_commands.json into the build folder. */
 bool dry_run_configure(DryRun *run, const GPtrArray *words, GError **error);
+/* Takes the entries from what the tool would run (Step). */
+void dry_run_take_steps(DryRun *run, const GArray *steps);
 /* The folder that -C leads to. */
 const char *folder_after_options(const GPtrArray *words, const char *folder);

@@ -257,6 +257,11 @@ static void skip_plain_host(Check *check, Reading *reading)
     skip(reading, (SkipReason){"the file needs a GPU compiler or a vendor's header", error, .is_plain = warning});
 }
 
+static bool is_of_vendor(const Reading *reading, Vendor vendor)
+{
+    return reading->side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
+}
+
 static bool vendor_works(const Reading *reading, Vendor vendor)
 {
     return reading->side->kind->vendor == vendor && reading->result->role == ROLE_DEVICE && reading_is_ok(reading) &&
@@ -287,7 +292,8 @@ void skip_by_failures(Check *check)
 {
     FOR_EACH (const Reading, reading, check->readings) {
         Vendor vendor = extension_vendor(reading->view->file);
-        if (!vendor || !any_reading(check, vendor_refused, other_vendor(vendor)))
+        if (!vendor || !any_reading(check, is_of_vendor, vendor) ||
+            !any_reading(check, vendor_refused, other_vendor(vendor)))
             continue;
         const char *why =
             intern_format("the file is for %s: it ends in %s, and does not compile as %s", vendor_language(vendor),
