@@ -32,7 +32,7 @@ Likeness likeness_of(const Type *host, const char *name, const Type *shader, con
         }
     }
     /* Namesakes with as many members as each other are a pair, whatever they call those. */
-    if (names.has_same_name && names.shared >= 2 && names.shared == names.host && names.shared == names.shader)
+    if (names.has_same_name && names.shared >= 3 && names.shared == names.host && names.shared == names.shader)
         names.abbreviated = false;
     /* If it has them all in a struct of their own, the pair is that struct. */
     if (!direct)

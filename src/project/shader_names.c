@@ -96,6 +96,7 @@ typedef struct {
     const Source *source;
     GPtrArray *statement; /* the strings of the statement at hand */
     GHashTable *folders;  /* the parts of the paths in all of the file's strings */
+    bool takes_stems;     /* the statement speaks of shaders, so that a bare "haze" in it may name one */
     GArray *shaders;
 } NameSearch;
 
@@ -174,7 +175,8 @@ static void add_nearest(const NameSearch *search, const GPtrArray *found, NamedS
         FOR_EACH (const char, path, nearest) {
             named.path = path_real(path);
             named.language = shader_language_of_file(path);
-            if (named.language)
+            /* A bare word that fits several shaders is more likely no name at all. */
+            if (named.language && !(named.is_guess && !strchr(shader.mention, '.')))
                 g_array_append_val(search->shaders, named);
         }
     }
@@ -191,8 +193,9 @@ static void add_within(const GPtrArray *files, const char *folder, GPtrArray *fo
 }
 
 /* Builds make haze.frag.spv, haze_frag.spv or haze.spv of haze.frag, and haze.frag.spv of haze.frag.glsl. */
-static void add_forms(const ShaderIndex *index, const char *folder, const char *name, GPtrArray *found)
+static void add_forms(const NameSearch *search, const char *folder, const char *name, GPtrArray *found)
 {
+    const ShaderIndex *index = search->index;
     const char *source = text_capture(name, "(?s)\\A(.+?)(?:" ADDED_ENDING ")*\\z");
     const char *const names[] = {name, source, intern_format("%s.spv", source), intern_format("%s.glsl", source),
                                  intern_format("%s.hlsl", source)};
@@ -200,7 +203,7 @@ static void add_forms(const ShaderIndex *index, const char *folder, const char *
         if (path_is_shader(names[i]) || names[i] == name)
             add_within(files_under(index->by_name, names[i]), folder, found);
     g_autofree char *identifier = g_strdelimit(g_strdup(source), ".-", '_');
-    if (source != name || index->adds_extensions) {
+    if (source != name || (index->adds_extensions && search->takes_stems)) {
         add_within(files_under(index->by_stem, source), folder, found);
         add_within(files_under(index->by_stem, identifier), folder, found);
     }
@@ -252,7 +255,7 @@ static bool add_named(const NameSearch *search, const char *written)
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (const char *rest = path; !found->len; rest = strchr(rest, '/') + 1) {
         const char *last = strrchr(rest, '/');
-        add_forms(search->index, intern_span(rest, last ? (size_t)(last - rest) : 0), name, found);
+        add_forms(search, intern_span(rest, last ? (size_t)(last - rest) : 0), name, found);
         if (!last)
             break;
     }
@@ -295,7 +298,7 @@ static const char *path_in(Token token)
     return intern(plain);
 }
 
-static void end_statement(const NameSearch *search, Token last, GArray *missing)
+static void end_statement(NameSearch *search, Token last, GArray *missing)
 {
     FOR_EACH (const char, text, search->statement) {
         if (add_named(search, text) ||
@@ -310,6 +313,7 @@ static void end_statement(const NameSearch *search, Token last, GArray *missing)
         g_array_append_val(missing, name);
     }
     g_ptr_array_set_size(search->statement, 0);
+    search->takes_stems = false;
 }
 
 /* Most projects have no shader, and their sources need not be read for names. */
@@ -333,6 +337,8 @@ static void add_all_named(ShaderIndex *index, const Source *source, GArray *shad
     Token last = {0};
     for (Token token; tokenizer_next(&tokenizer, &token);) {
         const char *text = path_in(token);
+        if (index->adds_extensions && (text || token.kind == TOKEN_WORD) && !search.takes_stems)
+            search.takes_stems = text_matches(token_text(token), "(?i)shader|program|pipeline|effect|sp(ir)?v|[gh]lsl");
         if (text && !strpbrk(text, "\n;")) {
             strings_add(statement, text, NULL);
             last = token;
