@@ -55,7 +55,11 @@ static void reach_member(Walker *walker, Reached *reached, Place *member)
 {
     const char *counter = counter_of(member->name);
     const Value *pointer = counter ? value_at(walker, member) : NULL;
-    int64_t count = counter ? constant_of(walker, member_value(walker, member->parent, counter)) : NOT_CONSTANT;
+    const Value *counted = counter ? member_value(walker, member->parent, counter) : NULL;
+    int64_t count = constant_of(walker, counted);
+    /* The walk takes a std::array that starts as `{}` for empty. */
+    if (!count && !counted->node)
+        count = NOT_CONSTANT;
     if (count == NOT_CONSTANT || !value_is_one(pointer, VALUE_ADDRESS) || pointer->place->kind != PLACE_ELEMENT) {
         reach_place(walker, reached, member);
         return;

@@ -292,7 +292,7 @@ static ShaderHosts *hosts_for(const Planner *planner, const GPtrArray *users, GP
     return shader_hosts_new(planner->project, naming);
 }
 
-bool shaders_plan_project(Planner *planner, const char *folder, const GPtrArray *changed)
+bool shaders_plan_project(Planner *planner, const char **folder, const GPtrArray *changed)
 {
     const Settings *settings = planner->settings;
     g_autoptr(GPtrArray) users = shader_users_find(planner->project);
@@ -301,12 +301,12 @@ bool shaders_plan_project(Planner *planner, const char *folder, const GPtrArray 
     /* As for device sources, the current folder narrows a project that no configuration describes. */
     FOR_EACH (const ShaderUser, user, settings->config->path || settings->changed ? NULL : users)
         if (lies_within(user, path_real(".")))
-            folder = path_real(".");
+            *folder = path_real(".");
     g_autoptr(GPtrArray) naming = g_ptr_array_new();
     g_autoptr(ShaderHosts) hosts = hosts_for(planner, users, naming);
     unsigned planned = 0;
     FOR_EACH (const ShaderUser, user, users)
-        if (is_wanted(planner, user, folder))
+        if (is_wanted(planner, user, *folder))
             planned += add_user(planner, hosts, user, changed, planned % settings->shards == settings->shard - 1);
     return planned > 0;
 }
