@@ -143,14 +143,14 @@ static bool plan_project(Planner *planner, GError **error)
     Plan *plan = planner->plan;
     strings_extend(plan->notes, planner->project->notes);
     const char *folder = folder_to_check(planner);
+    Changes *changes = planner->changes = changes_new(planner);
+    bool has_shaders = shaders_plan_project(planner, &folder, changes_files(changes));
     g_autoptr(GArray) targets = targets_of_project(planner, folder, error);
     if (!targets)
         return false;
-    Changes *changes = planner->changes = changes_new(planner);
     changes_keep_affected(changes, targets);
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
-    bool has_shaders = shaders_plan_project(planner, folder, changes_files(changes));
     bool has_calls = crossings_follow_project(planner, targets, folder, changes_programs(changes));
     plan->census = take_census(planner, folder);
     if (!targets->len && !has_shaders && !has_calls && !plan->census->len)
