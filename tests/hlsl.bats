@@ -166,3 +166,16 @@ facts() {
     check 0 -DSCALE=float
     check 1 -DSCALE=int
 }
+
+@test "a struct that is copied into a root view's buffer fills the one cbuffer that is left" {
+    git init -q .
+    write_shader 'float2 shift; float4 tint;' 'tint * shift.x'
+    printf '%s\n' '#include "d3dx12.h"' 'const wchar_t *shader = L"scene.cso";' 'struct Frame { float a[PAD], b[4]; };' \
+        'void make(ID3D12Device *device, ID3D12GraphicsCommandList *list, int index, const Frame &frame) {' \
+        'ID3D12Resource *buffer; char *mapped; device->CreateCommittedResource(0, {}, 0, {}, 0, IID_PPV_ARGS(&buffer));' \
+        'buffer->Map(0, 0, (void **)&mapped); memcpy(mapped + 256 * index, &frame, sizeof frame);' \
+        'list->SetGraphicsRootConstantBufferView(0, buffer->GetGPUVirtualAddress() + 256 * index); }' >app.cpp
+    [[ -e /usr/include/directx/d3d12.h ]] || skip "directx-headers-dev is not installed"
+    check 0 -DPAD=4
+    check 1 -DPAD=2
+}

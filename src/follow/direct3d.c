@@ -1,5 +1,5 @@
-/* Direct3D 11 says what a buffer is for when it makes it, and binds it to a register. Direct3D 12 does both through
- * root signatures and descriptor heaps, of which only the registers of root constants are followed. */
+/* Direct3D 11 binds a buffer to a register. Direct3D 12 does so through a root signature, whose parameters are followed
+ * by their indexes, or through a descriptor heap, which shows only that the buffer is for some cbuffer. */
 #include "follow/graphics.h"
 
 #include "model/runtime/direct3d.h"
@@ -104,7 +104,8 @@ static void bind_buffers(Walker *walker, const Invoked *call, const RuntimeFunct
 static void map_resource(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *result = given(call, function->result);
-    store(walker, targets_of(walker, result), unknown_value(walker, call->node));
+    store(walker, targets_of(walker, result),
+          object_mapped(walker, given(call, function->handle), number_value(walker, 0)));
     const Type *pointer = result && result->typed && result->typed->type ? type_resolve(result->typed->type) : NULL;
     if (!pointer || pointer->kind != TYPE_POINTER || !type_is_record(pointer->target))
         return;
@@ -114,21 +115,21 @@ static void map_resource(Walker *walker, const Invoked *call, const RuntimeFunct
 }
 
 /* What any root signature of the program declares at this index, as a text such as "12 words at b0". */
-static const Value *root_parameter(Walker *walker, int64_t index)
+static const Value *root_parameter(Walker *walker, bool is_constants, int64_t index)
 {
-    return address_value(walker,
-                         place_get(walker->lasting, walker->globals, PLACE_VARIABLE, intern("root constants"), index));
+    return address_value(walker, place_get(walker->lasting, walker->globals, PLACE_VARIABLE,
+                                           intern(is_constants ? "root constants" : "root view"), index));
 }
 
-static void declare_root_constants(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+static void declare_root_parameter(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
     const Value *parameter = given(call, function->handle);
     int64_t words = constant_of(walker, given(call, function->size));
     int64_t slot = constant_of(walker, given(call, function->index));
     if (!value_is_one(parameter, VALUE_ADDRESS) || parameter->place->kind == PLACE_ANY_ELEMENT)
         return;
-    const Value *declared =
-        root_parameter(walker, parameter->place->kind == PLACE_ELEMENT ? parameter->place->index : 0);
+    const Value *declared = root_parameter(walker, function->size != 0,
+                                           parameter->place->kind == PLACE_ELEMENT ? parameter->place->index : 0);
     const Value *text = text_value(walker, intern_format("%d words at b%d", (int)words, (int)slot));
     store(walker, declared, value_union(walker->arena, text, memory_stored(walker, declared->place)));
 }
@@ -146,6 +147,28 @@ static int64_t declared_number(const Value *declared, const char *expression)
     return agreed ? g_ascii_strtoll(agreed, NULL, 10) : NOT_CONSTANT;
 }
 
+/* `address` is one that GetGPUVirtualAddress() gave, or some bytes after it. */
+static void bind_address(Walker *walker, const Invoked *call, const Value *address, int64_t slot)
+{
+    FOR_EACH_ALTERNATIVE (one, address) {
+        if (one->kind != VALUE_ADDRESS || !place_is_element(one->place))
+            continue;
+        Upload bind = upload_new(GRAPHICS_DIRECT3D, STEP_BIND, UPLOAD_UNIFORM);
+        bind.objects = objects_of(walker, address_value(walker, one->place->parent));
+        bind.binding = address->next ? NOT_CONSTANT : slot;
+        bind.offset = one->place->kind == PLACE_ELEMENT ? one->place->index : NOT_CONSTANT;
+        if (bind.objects.count)
+            upload_add(walker, call, bind, NULL);
+    }
+}
+
+static void set_root_view(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+{
+    const Value *declared =
+        load(walker, root_parameter(walker, false, constant_of(walker, given(call, function->index))));
+    bind_address(walker, call, given(call, function->value), declared_number(declared, "b(\\d+)\\z"));
+}
+
 /* Hosts keep root constants of any type in UINTs. */
 static bool is_bare_words(const Value *pointer)
 {
@@ -157,7 +180,8 @@ static void set_root_constants(Walker *walker, const Invoked *call, const Runtim
 {
     static const Type word = {.kind = TYPE_SCALAR, .name = "UINT", .size = ROOT_CONSTANT_BYTES};
     const Value *data = given(call, function->value);
-    const Value *declared = load(walker, root_parameter(walker, constant_of(walker, given(call, function->index))));
+    const Value *declared =
+        load(walker, root_parameter(walker, true, constant_of(walker, given(call, function->index))));
     int64_t first = constant_of(walker, given(call, function->offset)),
             all = declared_number(declared, "\\A(\\d+) words");
     int64_t count = function->size ? constant_of(walker, given(call, function->size)) : 1;
@@ -202,15 +226,24 @@ const Value *follow_direct3d_call(Walker *walker, const Invoked *call, const Run
     case DIRECT3D_11_BIND:
         bind_buffers(walker, call, function);
         break;
+    case DIRECT3D_12_CREATE:
+        store(walker, targets_of(walker, given(call, (int)call->values->len)), object_new(walker, call));
+        break;
+    case DIRECT3D_12_ADDRESS:
+        return object_mapped(walker, given(call, function->handle), number_value(walker, 0));
+    case DIRECT3D_12_ROOT_VIEW:
+        set_root_view(walker, call, function);
+        break;
     case DIRECT3D_12_MAP:
         map_resource(walker, call, function);
         break;
     case DIRECT3D_12_VIEW:
+        bind_address(walker, call, field(walker, given(call, function->value), "BufferLocation"), NOT_CONSTANT);
         send_measured(walker, call, upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_UNIFORM),
                       field(walker, given(call, function->value), "SizeInBytes"));
         break;
-    case DIRECT3D_12_DECLARE_CONSTANTS:
-        declare_root_constants(walker, call, function);
+    case DIRECT3D_12_DECLARE:
+        declare_root_parameter(walker, call, function);
         break;
     case DIRECT3D_12_UPDATE:
         upload_send(walker, call, upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_ANYWHERE),

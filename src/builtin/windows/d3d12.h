@@ -55,6 +55,8 @@ struct ID3D12Resource : IUnknown {
     virtual D3D12_GPU_VIRTUAL_ADDRESS GetGPUVirtualAddress() = 0;
 };
 struct ID3D12GraphicsCommandList : ID3D12CommandList {
+    virtual void SetGraphicsRootConstantBufferView(UINT, D3D12_GPU_VIRTUAL_ADDRESS) = 0;
+    virtual void SetComputeRootConstantBufferView(UINT, D3D12_GPU_VIRTUAL_ADDRESS) = 0;
     virtual void SetGraphicsRoot32BitConstants(UINT, UINT, const void *, UINT) = 0;
     virtual void SetComputeRoot32BitConstants(UINT, UINT, const void *, UINT) = 0;
     virtual void SetGraphicsRoot32BitConstant(UINT, UINT, UINT) = 0;

@@ -6,6 +6,6 @@
 #include <directx/d3dx12.h>
 #elif defined __cplusplus
 struct CD3DX12_RANGE : D3D12_RANGE { CD3DX12_RANGE(SIZE_T = 0, SIZE_T = 0); };
-struct CD3DX12_ROOT_PARAMETER { void InitAsConstants(UINT count, UINT shader_register, ...); };
-struct CD3DX12_ROOT_PARAMETER1 { void InitAsConstants(UINT count, UINT shader_register, ...); };
+struct CD3DX12_ROOT_PARAMETER { void InitAsConstants(UINT, UINT, ...), InitAsConstantBufferView(UINT, ...); };
+struct CD3DX12_ROOT_PARAMETER1 { void InitAsConstants(UINT, UINT, ...), InitAsConstantBufferView(UINT, ...); };
 #endif

@@ -2,6 +2,7 @@
 
 #define POINTERS "Microsoft::ComPtr:: winrt::com_ptr:: ATL::CComPtrBase::"
 #define CONTEXT "ID3D11DeviceContext::"
+#define PARAMETER "CD3DX12_ROOT_PARAMETER:: CD3DX12_ROOT_PARAMETER1::"
 #define ROOT "ID3D12GraphicsCommandList::SetGraphics ID3D12GraphicsCommandList::SetCompute"
 #define BIND(stage, bit) \
     {CONTEXT, stage "SetConstantBuffers", DIRECT3D_11_BIND, .index = 2, .count = 3, .value = 4, .extra = (bit)}
@@ -28,11 +29,15 @@ static const RuntimeFunction functions[] = {
     BIND("PS", 0x10),
     BIND("CS", 0x20),
 
+    {"ID3D12Device::CreateCommitted ID3D12Device::CreatePlaced", "Resource", DIRECT3D_12_CREATE, .is_common = true},
+    {"ID3D12Device10::", "CreateCommittedResource3", DIRECT3D_12_CREATE, .is_common = true},
+    {"ID3D12Resource::", "GetGPUVirtualAddress", DIRECT3D_12_ADDRESS, .handle = 1, .result = RETURNED},
+    {PARAMETER, "InitAsConstantBufferView", DIRECT3D_12_DECLARE, .handle = 1, .index = 2},
+    {ROOT, "RootConstantBufferView", DIRECT3D_12_ROOT_VIEW, .index = 2, .value = 3},
     {"ID3D12Resource::", "Map", DIRECT3D_12_MAP, .handle = 1, .result = 4},
     {"Update", "Subresources", DIRECT3D_12_UPDATE, .handle = 2},
     {"ID3D12Device::", "CreateConstantBufferView", DIRECT3D_12_VIEW, .value = 2},
-    {"CD3DX12_ROOT_PARAMETER:: CD3DX12_ROOT_PARAMETER1::", "InitAsConstants", DIRECT3D_12_DECLARE_CONSTANTS,
-     .handle = 1, .size = 2, .index = 3},
+    {PARAMETER, "InitAsConstants", DIRECT3D_12_DECLARE, .handle = 1, .size = 2, .index = 3},
     {ROOT, "Root32BitConstant", DIRECT3D_12_ROOT_CONSTANTS, .index = 2, .value = 3, .offset = 4},
     {ROOT, "Root32BitConstants", DIRECT3D_12_ROOT_CONSTANTS, .index = 2, .size = 3, .value = 4, .offset = 5},
 };

@@ -13,9 +13,12 @@ typedef enum {
     DIRECT3D_11_UPDATE, /* `extra` is the box */
     DIRECT3D_11_BIND,   /* `extra` is the stage, as Upload.stages has it */
 
+    DIRECT3D_12_CREATE, /* its last argument gets the resource */
     DIRECT3D_12_MAP,
+    DIRECT3D_12_ADDRESS,
+    DIRECT3D_12_ROOT_VIEW,
     DIRECT3D_12_VIEW,
-    DIRECT3D_12_DECLARE_CONSTANTS, /* of a root parameter; `index` is their register */
-    DIRECT3D_12_UPDATE,            /* d3dx12.h's helper, whose last argument leads to the bytes */
-    DIRECT3D_12_ROOT_CONSTANTS,    /* `size` and `offset` count words of 4 bytes; with no `size`, `value` is one word */
+    DIRECT3D_12_DECLARE,        /* a root parameter; `index` is its register, and `size` its words if it is constants */
+    DIRECT3D_12_UPDATE,         /* d3dx12.h's helper, whose last argument leads to the bytes */
+    DIRECT3D_12_ROOT_CONSTANTS, /* `size` and `offset` count words of 4 bytes; with no `size`, `value` is one word */
 } Direct3dAction;

@@ -130,7 +130,10 @@ static bool take_cbuffer(HlslParser *parser, HlslMarks *marks)
     else
         record->problem = "its declaration cannot be read";
     const char *name = record->name ? record->name : intern("cbuffer");
-    add_buffer(parser, (HlslBuffer){.kind = kind, .name = name, .type = record, .location = record->location}, marks);
+    /* One that has only static constants takes no memory. */
+    if (record->members || record->problem)
+        add_buffer(parser, (HlslBuffer){.kind = kind, .name = name, .type = record, .location = record->location},
+                   marks);
     return is_whole;
 }
 

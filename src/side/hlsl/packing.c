@@ -14,8 +14,8 @@ typedef struct {
     Model *model;
     HlslTarget target;
     BlockPacking packing;
-    bool uses_all;
-    GHashTable *records; /* HlslType -> Type */
+    bool is_used, uses_all; /* the shader names the buffer; and may take any member of it */
+    GHashTable *records;    /* HlslType -> Type */
     bool too_large;
 } Packer;
 
@@ -112,6 +112,8 @@ static uint64_t end_of_placed(Packer *packer, const HlslType *declared)
 static unsigned use_of(const Packer *packer, const HlslMember *member, const Type *type)
 {
     unsigned used = GPOINTER_TO_UINT(g_hash_table_lookup(packer->shader->uses, member->name));
+    if (!packer->is_used)
+        return 0;
     if (packer->uses_all || !member->name)
         return USED_WHOLE;
     return used && type->kind != TYPE_VECTOR ? USED_WHOLE : used;
@@ -224,8 +226,10 @@ static Type *elements_of(Packer *packer, const HlslBuffer *buffer, Type *element
     record->name = buffer->name;
     record->location = buffer->location;
     array->resizable = true;
-    type_add_member(record,
-                    (Member){.name = buffer->name, .type = array, .used = USED_WHOLE, .location = buffer->location});
+    type_add_member(record, (Member){.name = buffer->name,
+                                     .type = array,
+                                     .used = packer->is_used ? USED_WHOLE : 0,
+                                     .location = buffer->location});
     return record;
 }
 
@@ -258,7 +262,9 @@ void hlsl_lay_out(const HlslShader *shader, HlslTarget target, Model *model)
                          .model = model,
                          .target = target,
                          .packing = packing_of(buffer->kind, target),
-                         /* Nothing shows which members the includers of a file with no function read. */
+                         /* Nothing shows what the includers of a file with no function read. */
+                         .is_used = !shader->has_functions || !buffer->variable ||
+                                    g_hash_table_contains(shader->uses, buffer->variable),
                          .uses_all = buffer->is_written || !shader->has_functions,
                          .records = records};
         Block block = block_of(&packer, buffer);
