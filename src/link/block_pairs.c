@@ -281,6 +281,33 @@ static Tie tie_of(const HostStructs *structs, const HostRecord *candidate, Shade
     return best;
 }
 
+/* Direct3D says that an upload is for some cbuffer, and seldom for which. */
+static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, const Block *block)
+{
+    bool is_left = false;
+    FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers) {
+        if (block_signature(loose->block) == block_signature(block))
+            is_left = true;
+        else if (block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
+            return false;
+    }
+    bool is_for_cbuffer = upload->kind != UPLOAD_ANYWHERE;
+    FOR_EACH (const Upload, bind, block_uploads_of(structs->uploads, STEP_BIND))
+        is_for_cbuffer |= upload->is_whole && uploads_share_object(bind, upload);
+    return is_left && is_for_cbuffer && upload_is_own(structs->uploads, upload);
+}
+
+static bool is_left_for(const HostStructs *structs, const HostRecord *candidate, ShaderStruct wanted)
+{
+    FOR_EACH (const Upload, upload, candidate->is_claimed || wanted.holder ? NULL : candidate->uploads)
+        if (upload->is_whole && type_resolve(upload->type)->kind != TYPE_ARRAY &&
+            upload->kind != UPLOAD_PUSH_CONSTANT &&
+            block_uploads_tie(structs->uploads, upload, wanted.side, wanted.block) &&
+            is_only_cbuffer_left(structs, upload, wanted.block))
+            return true;
+    return false;
+}
+
 /* What speaks for a candidate. Of two, the one that is ahead in an earlier test wins. */
 enum {
     TEST_PROVEN,        /* it is more than a guess */
@@ -323,6 +350,7 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     bool is_uploaded =
         tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
                 (tie == TIE_CERTAIN && names.telling && (!candidate->is_claimed || names.shared == names.shader)));
+    is_uploaded |= is_left_for(structs, candidate, wanted);
     bool is_for_other_kind = candidate->is_vertex && !is_element(wanted) && wanted.block->kind != BLOCK_REFERENCE;
     if (!is_uploaded && !is_declared &&
         (!likeness_suggests_pair(names) || is_for_other_kind ||
@@ -418,19 +446,6 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
         g_array_index(search.found, HostStruct, 0).certainty = PAIRED_BY_GUESS;
     }
     return search.found;
-}
-
-/* Direct3D says that an upload is for some cbuffer, and seldom for which. */
-static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, const Block *block)
-{
-    bool is_left = false;
-    FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers) {
-        if (block_signature(loose->block) == block_signature(block))
-            is_left = true;
-        else if (block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
-            return false;
-    }
-    return is_left && upload->kind != UPLOAD_ANYWHERE && upload_is_own(structs->uploads, upload);
 }
 
 /* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
