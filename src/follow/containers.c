@@ -121,6 +121,8 @@ static const Value *push(Walker *walker, const Value *vector, const Value *value
         is_still_empty(walker, vector) ? number_value(walker, 0) : load(walker, length_of(walker, vector));
     const Value *element = element_of(walker, vector, length);
     store(walker, element, value);
+    /* A loop that lists a vertex's attributes is worth unrolling. */
+    walker->progress += walker->options.is_shader && value && value->place && value->place->has_parts;
     store(walker, length_of(walker, vector), apply_operator(walker, "+", length, number_value(walker, 1)));
     return element;
 }
