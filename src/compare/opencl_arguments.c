@@ -136,7 +136,8 @@ static bool judge_size(Judgement *judgement, const Argument *argument, Parameter
     bool is_handle = argument->type && type_resolve(argument->type)->kind == TYPE_POINTER;
     uint64_t size = kind == PARAMETER_VALUE ? wanted->size : is_handle ? argument->type->size : sizeof(uint64_t);
     if (argument->size == NOT_CONSTANT ||
-        (kind == PARAMETER_LOCAL ? argument->size > 0 : (uint64_t)argument->size == size))
+        (kind == PARAMETER_LOCAL ? argument->size > 0 || judgement->attempt->allows_empty_local
+                                 : (uint64_t)argument->size == size))
         return true;
     /* What differs in a struct says more than its size. */
     if (kind == PARAMETER_VALUE && argument->type && type_is_record(argument->type) &&
@@ -144,7 +145,7 @@ static bool judge_size(Judgement *judgement, const Argument *argument, Parameter
         return false;
     const char *what = kind == PARAMETER_VALUE ? intern_format("'%s'", type_spelling(wanted)) : parameter_names[kind];
     if (kind == PARAMETER_LOCAL)
-        what = "is local memory, and is given a size of 0";
+        what = "is local memory, and is given a size of 0, which OpenCL refuses before 3.1";
     else
         what = intern_format("is given a size of %" PRId64 " for %s, which takes %" PRIu64, argument->size, what, size);
     judge_fault(judgement, argument, what, (uint64_t)argument->size, size);

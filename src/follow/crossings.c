@@ -223,6 +223,7 @@ static void record(Walker *walker, const Meeting *meeting)
             call_add_attempt(met, meeting->is_unknown_setter ? CALL_ARGUMENT : call_kind_of(meeting->function),
                              walker->frame->source->side);
         attempt->arrival = arrival_of(walker, candidate);
+        attempt->allows_empty_local = meeting->site->traits & TRAIT_OPENCL_3_1;
         attempt->is_alone = !candidates->next;
         attempt->runtime = runtime_at(meeting);
         Passing passing = {walker, guard_join(walker->arena, walker->state.path, candidate->guard, NULL), origin,

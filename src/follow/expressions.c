@@ -215,6 +215,7 @@ static const Value *walk_pointer(Walker *walker, const Node *object)
 static const Value *walk_new(Walker *walker, const Node *node)
 {
     const Value *array = address_value(walker, new_place(walker, PLACE_VARIABLE, node));
+    array->place->is_allocated = true;
     const Value *first = element_of(walker, array, number_value(walker, 0));
     if (node_count(node) == 1 && makes_object(node_last(node)))
         walk_into(walker, first, node_last(node));

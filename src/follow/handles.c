@@ -40,13 +40,15 @@ const Value *handle_given(Walker *walker, const Invoked *call, int number)
     return given(call, number);
 }
 
-static bool has_source_of(const Value *program, const char *name)
+static bool has_source_of(Walker *walker, const Value *value, const char *name)
 {
-    if (!program->program || program->program->is_binary)
-        return false;
-    const char *text = program->program->text;
-    return program->program->file ||
-           (text && (!name || strstr(text, FILE_START) || strstr(text, name_last_word(name))));
+    const Program *program = value->program;
+    if (!program || program->is_binary || !program->text || !name)
+        return program && !program->is_binary && (program->file || program->text);
+    const char **found = text_memo(walker, "find", program->text, name);
+    if (!*found)
+        *found = strstr(program->text, FILE_START) || strstr(program->text, name_last_word(name)) ? name : "";
+    return **found != '\0';
 }
 
 /* A member may hold any of many programs, of which few have the kernel. One that comes from a cache or from a binary,
@@ -55,7 +57,7 @@ static const Value *programs_with(Walker *walker, const Value *programs, const c
 {
     const Value *known = NULL, *others = NULL;
     FOR_EACH_ALTERNATIVE (program, programs) {
-        if (has_source_of(program, name))
+        if (has_source_of(walker, program, name))
             known = value_add(walker->arena, *program, known);
     }
     FOR_EACH_ALTERNATIVE (program, programs) {
@@ -72,7 +74,7 @@ static const Value *make_handles(Walker *walker, const Invoked *call, const Valu
 {
     const Value *handles = NULL;
     bool takes_symbol = handle.is_symbol;
-    handle.runtime = runtime_of(call->node->text);
+    handle.runtime = runtime_has_function(call->node->text) ? runtime_of(call->node->text) : RUNTIME_UNKNOWN;
     if (!names)
         names = unknown_value(walker, call->node);
     note_lacking(walker, names);

@@ -64,9 +64,10 @@ static bool is_part(const Place *place)
     return place->kind == PLACE_MEMBER || place_is_element(place);
 }
 
+/* Paths that may be one place have the same last member that the project declares, or else the same start. */
 static const void *last_member(const Place *place)
 {
-    while (place_is_element(place) || place->kind == PLACE_POINTEE)
+    while ((is_part(place) && !place->is_projects) || place->kind == PLACE_POINTEE)
         place = place->parent;
     return place->kind == PLACE_MEMBER ? place->key : place;
 }
@@ -198,6 +199,22 @@ static const Frame *lasting_capture(Walker *walker, const Frame *captured)
     return arena_copy(walker->lasting, &copy, sizeof copy);
 }
 
+/* The same path from some object, in the place of a variable or a temporary. */
+static Place *in_any_object(Walker *walker, Place *place)
+{
+    if (!is_part(place))
+        return place_get(walker->lasting, walker->globals, PLACE_UNKNOWN, NULL, 0);
+    return place_like(walker->lasting, in_any_object(walker, place->parent), place);
+}
+
+/* Each call has objects of its own, and that one of them held something plain is worth noting only once. */
+static bool is_passing(const Walker *walker, const Place *place)
+{
+    while (is_part(place))
+        place = place->parent;
+    return is_local_variable(walker, place) && !place->is_allocated;
+}
+
 static void remember(Walker *walker, Place *place, const Value *value)
 {
     const Value *known = g_hash_table_lookup(walker->current.values, place), *all = known;
@@ -303,8 +320,12 @@ static void put(Walker *walker, Place *place, const Value *value)
         part->parent->has_contents = true;
         part->parent->leads_on |= leads_on;
     }
-    if (!is_local_variable(walker, place) && !walker->revisiting)
+    if (is_local_variable(walker, place) || walker->revisiting)
+        return;
+    if (leads_on || !is_passing(walker, place))
         remember(walker, place, value);
+    else if (last_member(place) == place->key)
+        remember(walker, in_any_object(walker, place), value);
 }
 
 static void copy_parts(Walker *walker, const Cell *before, Place *to, const Place *from, unsigned depth)

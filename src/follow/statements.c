@@ -111,6 +111,8 @@ static const Value *walk_choice(Walker *walker, const Node *node)
         Guard assumed = holds[after[1].reached];
         assumed.assumed = true;
         walker->state.path = guard_add_check(walker->arena, before.path, assumed);
+    } else if (walker->state.path && walker->state.path->next == before.path) {
+        walker->state.path = guard_add_check(walker->arena, before.path, *walker->state.path);
     }
     return value;
 }

@@ -3,7 +3,7 @@
 /* A table of kernels may be long. More alternatives than this count as an unknown. */
 enum { MOST_ALTERNATIVES = 512 };
 /* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
-enum { MOST_CONDITIONS = 24, MOST_JOINED = 6, MOST_CHECKS = 12 };
+enum { MOST_CONDITIONS = 24, MOST_JOINED = 6, MOST_CHECKS = 20 };
 enum { BLOCK_SIZE = 1 << 20 };
 
 struct Arena {

@@ -39,6 +39,7 @@ typedef struct Place {
     struct Place *first_child, *sibling;
     bool is_projects; /* a member that the project declares */
     bool is_parameter;
+    bool is_allocated; /* by `new` */
     bool is_cleared;   /* an array that has been filled with zeros */
     bool has_parts;    /* something was stored in a member or element of it */
     bool has_contents; /* the same, or in what it points to */

@@ -296,7 +296,7 @@ static Followed *follow_reading(const Scope *scope, unsigned number)
     g_autoptr(GPtrArray) sources = scan_hosts(scope, number);
     if (!sources)
         return NULL;
-    FollowOptions options = {.nearness = host_nearness};
+    FollowOptions options = {.nearness = host_nearness, .functions = scope->planner->settings->config->functions};
     Followed followed = follow_calls(sources, &options);
     return g_memdup2(&followed, sizeof followed);
 }

@@ -100,13 +100,14 @@ typedef struct {
     /* Argument: the host memory that fills or reads the buffers among them. One of ARGUMENT_UNKNOWN is only a hint: the
      * buffer's size was taken from that type, or the buffer may be another. */
     GArray *contents;
-    bool lacks_end;   /* the list that gives a packed buffer does not end as the runtime wants */
-    unsigned fewest;  /* of an array's elements: how many it surely has */
-    unsigned most;    /* and how many it may have */
-    unsigned array;   /* tells the array from others; 0 if there is none */
-    Argument holder;  /* the array or the buffer */
-    Argument size;    /* the variable that holds a buffer's size, with that size */
-    const Copy *copy; /* of a CALL_COPY that was followed */
+    bool allows_empty_local; /* as OpenCL does from 3.1 on */
+    bool lacks_end;          /* the list that gives a packed buffer does not end as the runtime wants */
+    unsigned fewest;         /* of an array's elements: how many it surely has */
+    unsigned most;           /* and how many it may have */
+    unsigned array;          /* tells the array from others; 0 if there is none */
+    Argument holder;         /* the array or the buffer */
+    Argument size;           /* the variable that holds a buffer's size, with that size */
+    const Copy *copy;        /* of a CALL_COPY that was followed */
 } Attempt;
 
 typedef struct {

@@ -79,6 +79,7 @@ typedef enum {
     TRAIT_SIZE = 1 << 18,           /* a number that is written with a sizeof */
     TRAIT_TEMPLATE = 1 << 19,       /* an instance that has template parameters of its own, and not only its class */
     TRAIT_CHARACTER = 1 << 20,      /* an argument of type `char` */
+    TRAIT_OPENCL_3_1 = 1 << 21,     /* a call in a source that is written for that version, or a later one */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

@@ -133,12 +133,36 @@ static bool has_any_word(const char *file, GHashTable *words)
     return false;
 }
 
-/* `direct` remembers whether each file has a runtime's word or a launch comment. */
-static bool calls_directly(GHashTable *direct, const char *file)
+/* What the search for callers has worked out. */
+typedef struct {
+    const GArray *functions; /* the project's own rows */
+    GHashTable *direct;      /* a file -> whether it has a runtime's word or a launch comment */
+    GHashTable *wrappers;    /* a list of headers -> the set of their names that lead to a runtime */
+} CallerSearch;
+
+static CallerSearch caller_search_new(const Planner *planner)
 {
-    if (!g_hash_table_contains(direct, file))
-        g_hash_table_insert(direct, (void *)file, GINT_TO_POINTER(file_names_runtime(file) || has_comment(file)));
-    return g_hash_table_lookup(direct, file) != NULL;
+    return (CallerSearch){planner->settings->config->functions, g_hash_table_new(NULL, NULL),
+                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+}
+
+static void caller_search_clear(CallerSearch *search)
+{
+    g_hash_table_unref(search->direct);
+    g_hash_table_unref(search->wrappers);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallerSearch, caller_search_clear)
+
+static bool calls_directly(const CallerSearch *search, const char *file)
+{
+    if (!g_hash_table_contains(search->direct, file)) {
+        bool calls = file_names_runtime(file) || has_comment(file);
+        FOR_EACH_VALUE (const RuntimeFunction, function, search->functions)
+            calls = calls || file_has_word(file, name_last_word(function->stem));
+        g_hash_table_insert(search->direct, (void *)file, GINT_TO_POINTER(calls));
+    }
+    return g_hash_table_lookup(search->direct, file) != NULL;
 }
 
 /* What an included file defines for the linker is its includer's, though that may never name it. */
@@ -150,12 +174,12 @@ static bool defines_linked_function(const char *file)
     return false;
 }
 
-static bool calls_through_header(GHashTable *direct, GHashTable *known, const Compilation *source)
+static bool calls_through_header(const CallerSearch *search, const Compilation *source)
 {
     const GPtrArray *files = compilation_reach(source)->files;
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
     FOR_EACH (char, file, files)
-        if (file != source->file && calls_directly(direct, file))
+        if (file != source->file && calls_directly(search, file))
             g_ptr_array_add(headers, file);
     if (!headers->len)
         return false;
@@ -165,10 +189,12 @@ static bool calls_through_header(GHashTable *direct, GHashTable *known, const Co
             return true;
     /* Many sources reach the same few of those headers. */
     const char *identity = strings_join(headers, "\n");
-    GHashTable *names = g_hash_table_lookup(known, identity);
+    GHashTable *names = g_hash_table_lookup(search->wrappers, identity);
     if (!names) {
         names = g_hash_table_new(NULL, NULL);
-        g_hash_table_insert(known, (void *)identity, names);
+        g_hash_table_insert(search->wrappers, (void *)identity, names);
+        FOR_EACH_VALUE (const RuntimeFunction, function, search->functions)
+            g_hash_table_add(names, (void *)name_last_word(function->stem));
         FOR_EACH (const char, header, headers)
             read_definers(names, header);
         /* A header comes before those that it includes, so this goes from the wrapped to their wrappers. */
@@ -201,15 +227,14 @@ static GPtrArray *all_sources(const Project *project)
 
 GPtrArray *callers_find(const Planner *planner)
 {
-    g_autoptr(GHashTable) direct = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    g_auto(CallerSearch) search = caller_search_new(planner);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) naming = hosts_naming_kernels(planner);
     g_autoptr(GPtrArray) sources = all_sources(planner->project);
     GPtrArray *callers = g_ptr_array_new();
     FOR_EACH (Compilation, source, sources) {
         /* A launch may go through a function of which the project has only the declaration. */
-        bool may_call = calls_directly(direct, source->file) || calls_through_header(direct, known, source) ||
+        bool may_call = calls_directly(&search, source->file) || calls_through_header(&search, source) ||
                         (g_hash_table_contains(naming, source) && has_array_of_pointers(source->file));
         if (may_call && g_hash_table_add(taken, (void *)source->file))
             g_ptr_array_add(callers, source);
@@ -223,13 +248,9 @@ GPtrArray *callers_find(const Planner *planner)
 
 bool file_may_call(const Planner *planner, const char *file)
 {
-    if (file_names_runtime(file) || has_comment(file) || has_array_of_pointers(file))
-        return true;
-    if (!planner->project)
-        return false;
-    g_autoptr(GHashTable) direct = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-    return calls_through_header(direct, known, project_as_host(planner->project, file));
+    g_auto(CallerSearch) search = caller_search_new(planner);
+    return calls_directly(&search, file) || has_array_of_pointers(file) ||
+           (planner->project && calls_through_header(&search, project_as_host(planner->project, file)));
 }
 
 /* A source that calls a wrapper has its name, and a declaration: in a header that the wrapper's source has too, or in

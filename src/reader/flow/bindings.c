@@ -132,6 +132,7 @@ void add_runtime_types(Translator *translator, Node *node, CXCursor call, CXCurs
     const RuntimeFunction *row = runtime_function(API_KERNELS, node->text);
     if (!row)
         return;
+    node->traits |= translator->is_for_opencl_3_1 ? TRAIT_OPENCL_3_1 : 0;
     translator->holds_programs |= row->action == ACTION_CREATE_PROGRAM;
     if (row->action == ACTION_SET_VALUE || row->action == ACTION_LAUNCH_VALUES ||
         (row->action == ACTION_SET_BYTES && !row->size))

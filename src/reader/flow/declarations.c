@@ -385,6 +385,16 @@ static bool includes_opencl(const GPtrArray *files)
     return false;
 }
 
+/* Older headers would take that version for a mistake, and define it anew. */
+static bool targets_opencl_3_1(const Scanner *scanner, const GPtrArray *sources)
+{
+    const char *target = "TARGET_OPENCL_VERSION[= \\t]+(3[1-9]|[4-9]\\d)\\d";
+    FOR_EACH (const Source, source, sources)
+        if (!strstr(source->path, "/CL/") && text_matches(source->code, target))
+            return true;
+    return text_matches(strings_join(scanner->options->arguments, " "), target);
+}
+
 char *scan_flow(Scanner *scanner)
 {
     const Inventory *inventory = scanner->inventory;
@@ -410,6 +420,7 @@ char *scan_flow(Scanner *scanner)
     g_autoptr(GPtrArray) sources = own_sources(&translator);
     g_autoptr(GHashTable) macros = macros_index(inventory->bodies && !inventory->errors ? NULL : sources);
     translator.macros = macros;
+    translator.is_for_opencl_3_1 = translator.holds_programs && targets_opencl_3_1(scanner, sources);
     FOR_EACH (const Source, source, sources) {
         list_file(&translator, source->path);
         if (strstr(source->text, "kabicheck:"))

@@ -372,6 +372,21 @@ static CXType record_of_offset(const GArray *children)
     return clang_getCursorType(clang_getCursorSemanticParent(clang_getCursorReferenced(cursor_at(children, first))));
 }
 
+/* `a ?: b` has `a` three times among its children. */
+static bool cursor_is_short_choice(CXCursor core, const GArray *children)
+{
+    return core.kind == CXCursor_UnexposedExpr && children->len == 4 &&
+           clang_equalLocations(clang_getCursorLocation(cursor_at(children, 0)),
+                                clang_getCursorLocation(cursor_at(children, 2)));
+}
+
+static Node *translate_short_choice(Translator *translator, const GArray *children)
+{
+    Node *choice = wrap(translator, NODE_CHOICE, new_node(translator, NODE_UNKNOWN));
+    node_add(choice, translate_expression(translator, cursor_at(children, 0)));
+    return node_add(choice, translate_expression(translator, cursor_at(children, 3)));
+}
+
 static Node *translate_core(Translator *translator, CXCursor core)
 {
     g_autoptr(GArray) children = cursor_children(core);
@@ -413,6 +428,8 @@ static Node *translate_core(Translator *translator, CXCursor core)
     case CXCursor_CXXThrowExpr:
         return new_node(translator, NODE_STOP);
     default: {
+        if (cursor_is_short_choice(core, children))
+            return translate_short_choice(translator, children);
         Node *constant = translate_constant(translator, core);
         /* offsetof(Vertex, normal) */
         if (constant && children->len > 1 && cursor_at(children, children->len - 1).kind == CXCursor_MemberRef)

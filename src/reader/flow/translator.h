@@ -20,7 +20,8 @@ typedef struct {
     const char *own_file;   /* the generated source */
     CXType result;          /* of the function at hand */
     unsigned depth;         /* of the node at hand */
-    bool holds_programs;    /* the source may give buffers to a program that is built at run time */
+    bool is_for_opencl_3_1;
+    bool holds_programs; /* the source may give buffers to a program that is built at run time */
 } Translator;
 
 static inline Node *new_node(Translator *translator, NodeKind kind)
