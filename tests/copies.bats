@@ -147,3 +147,29 @@ write_source() {
     check_json 2 a.cu --sides nvcc-host,nvcc
     reports '[.findings[] | select(.rule == "not-followed") | .location.line] | sort' '[9,10,11,15,16]'
 }
+
+@test "an array of one struct does not land on an array of its longer twin, though one object may" {
+    git init -q
+    upload() {
+        printf '%s\n' '#include <hip/hip_runtime.h>' 'struct Point { float x, y, z; }; struct Padded { float x, y, z, w; };' \
+            '__global__ void draw(Padded *points) {}' \
+            "void run(Padded *device) { Point $1; hipMemcpy(device, $2, sizeof points, hipMemcpyHostToDevice); }" >draw.hip
+    }
+    upload 'points[4]' points
+    check_json 1 --builtin-headers
+    finds copy
+    upload points '&points'
+    check 0 --builtin-headers
+}
+
+@test "a submodule's type that is uploaded, and that a kernel casts to, crosses" {
+    git init -q
+    mkdir lib
+    printf '%s\n' '[submodule "lib"]' 'path = lib' >.gitmodules
+    printf '%s\n' 'struct Cell {' '#ifdef __HIP_DEVICE_COMPILE__' 'int lane;' '#endif' 'int count; };' >lib/cell.h
+    printf '%s\n' '#include <hip/hip_runtime.h>' '#include "lib/cell.h"' \
+        '__global__ void clear(void *cells) { ((Cell *)cells)->count = 0; }' >clear.hip
+    check 0 --builtin-headers
+    echo 'void run(void *device) { Cell cells[4]; hipMemcpy(device, cells, sizeof cells, hipMemcpyHostToDevice); }' >>clear.hip
+    check 1 --builtin-headers
+}

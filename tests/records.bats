@@ -230,3 +230,15 @@ END
     check_json 1 "${QUICK[@]}" a.h b.h --no-cache -j 1
     [[ $report == "$first" ]]
 }
+
+@test "a member that is named like padding is none once device code reads it" {
+    kernel() {
+        printf '%s\n' 'struct S { double a; int b;' '#ifdef __HIP_DEVICE_COMPILE__' 'int padding;' '#endif' '};' \
+            '#ifdef __HIP_DEVICE_COMPILE__' "__attribute__((device)) void use(S &s) { $1; }" '#endif' >a.h
+    }
+    kernel 's.padding = 0'
+    check 0 "${QUICK[@]}" a.h
+    kernel 's.b = s.padding'
+    check_json 1 "${QUICK[@]}" a.h
+    finds member-missing
+}

@@ -1,11 +1,9 @@
 #include "compare/bytes.h"
 
-#include "model/block.h"
+#include "compare/padding.h"
 
 /* Arrays that repeat in step cost one turn, so only trees of records with other names on each side come near. */
 enum { MOST_STEPS = 1 << 20 };
-
-#define PADDING_NAME "(?i)^_*(m_)?(pad(ding)?|reserved|unused|dummy|spare)(?![a-z]{2})"
 
 Tolerance tolerance_of(CrossingKind kind)
 {
@@ -69,7 +67,7 @@ static Piece piece_of_field(Piece record, const Field *field)
     Piece piece = piece_of_type(record, member->type, record.start + field->bit_offset);
     piece.bits = field->bit_size;
     piece.is_bit_field = member->bit_size != 0;
-    piece.is_padding |= !member->used && (name_is_padding(field->name) || text_matches(field->name, PADDING_NAME));
+    piece.is_padding |= !member->used && name_may_be_padding(field->name);
     if (!piece.location.file && !member->location.system)
         piece.location = member->location;
     return piece;

@@ -1,5 +1,7 @@
 #include "compare/comparison.h"
 
+#include "compare/padding.h"
+
 static bool has_own_host(const FileResult *file, const SideResult *device)
 {
     FOR_EACH (const SideResult, side, file->sides)
@@ -170,6 +172,9 @@ void compare_file(FileResult *file, const Selection *selection)
         report_unpaired_sides(file);
     if (!file->pairs->len)
         return;
+    FOR_EACH (SideResult, side, file->sides)
+        if (side->role == ROLE_DEVICE && side->model)
+            padding_mark_reads(side);
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_type = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);

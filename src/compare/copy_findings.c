@@ -141,13 +141,22 @@ static void compare_upload(const Uploads *uploads, const Copy *copy, const Type 
     report(uploads->findings, uploads->pair, &crossing, copy, rule, &mismatch, message);
 }
 
+/* An array of one of the project's structs lands on that of another with much the same members. One object alone may
+ * be meant as the start of the other. */
+static bool are_arrays_of_twins(const Copy *copy, const Type *host, const Type *device)
+{
+    bool is_one_object = copy->whole && type_resolve(copy->value)->kind != TYPE_ARRAY;
+    return type_is_record(host) && type_is_record(device) && !host->location.system && !device->location.system &&
+           type_bare_name(host) != type_bare_name(device) && !is_one_object && types_share_member_names(host, device);
+}
+
 /* Both pointers of the call have types, as in cudaMemcpy(floats_on_device, doubles, ...). */
 static void compare_with_pointer(const Uploads *uploads, const Copy *copy)
 {
     if (!copy->target)
         return;
     const Type *host = type_element(copy->value), *device = type_element(copy->target);
-    if (are_meant_as_one(host, device) ||
+    if (are_meant_as_one(host, device) || are_arrays_of_twins(copy, host, device) ||
         (type_is_floating(host) && type_is_floating(device) && host->size != device->size))
         compare_upload(uploads, copy, device, RULE_COPY);
 }

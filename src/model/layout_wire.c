@@ -84,6 +84,7 @@ static void write_exchange(WireWriter *wire, const Exchange *exchange)
     FOR_EACH_VALUE (const Copy, copy, exchange->copies) {
         location_write(wire, copy->location);
         wire_put_number(wire, copy->to_device);
+        wire_put_number(wire, copy->whole);
         type_index_write(wire, copy->target);
         type_index_write(wire, copy->value);
         wire_put_text(wire, copy->value_name);
@@ -202,6 +203,7 @@ static void read_exchange(WireReader *wire, const Model *model, Exchange *exchan
     for (uint64_t left = wire_take_number(wire); left; left--) {
         Copy copy = {.location = take_location(wire)};
         copy.to_device = wire_take_number(wire);
+        copy.whole = wire_take_number(wire);
         copy.target = type_index_read(wire, model);
         copy.value = type_index_read(wire, model);
         copy.value_name = wire_take_text(wire);

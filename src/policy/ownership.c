@@ -67,13 +67,35 @@ static GHashTable *types_within(const FileResult *file, const GPtrArray *subject
     return found;
 }
 
-/* All that the project's kernels and shared types hold or point to. */
+static bool is_cast_to_on_a_device(const FileResult *file, const Subject *subject)
+{
+    FOR_EACH (const SideResult, side, file->sides)
+        if (side->family && side->model && strings_contain(side->model->exchange->cast_types, subject->name))
+            return true;
+    return false;
+}
+
+static bool is_uploaded(const FileResult *file, const Subject *subject)
+{
+    g_autoptr(GPtrArray) sides = g_ptr_array_copy(file->sides, NULL, NULL);
+    g_ptr_array_set_free_func(sides, NULL);
+    FOR_EACH (const FileResult, annex, file->annexes)
+        g_ptr_array_extend(sides, annex->sides, NULL, NULL);
+    FOR_EACH (const SideResult, side, sides)
+        FOR_EACH_VALUE (const Copy, copy, side->model ? side->model->exchange->copies : NULL)
+            if (copy->value && type_bare_name(type_element(copy->value)) == name_last_word(subject->name))
+                return true;
+    return false;
+}
+
+/* All that the project's kernels, shared types and copies hold or point to. */
 static GHashTable *carried_types(const FileResult *file, const GPtrArray *borrowed)
 {
     g_autoptr(GPtrArray) carriers = g_ptr_array_new();
     FOR_EACH (Subject, subject, file->subjects) {
         bool is_shared = subject->status != STATUS_ONE_SIDED && kinship_of(file, subject) == KINSHIP_SHARED;
-        if ((subject->kind != SUBJECT_TYPE || is_shared) && !is_borrowed(subject, borrowed))
+        bool is_own = (subject->kind != SUBJECT_TYPE || is_shared) && !is_borrowed(subject, borrowed);
+        if (is_own || (is_shared && is_cast_to_on_a_device(file, subject) && is_uploaded(file, subject)))
             g_ptr_array_add(carriers, subject);
     }
     return types_within(file, carriers);
