@@ -58,12 +58,12 @@ static const Value *programs_with(Walker *walker, const Value *programs, const c
     const Value *known = NULL, *others = NULL;
     FOR_EACH_ALTERNATIVE (program, programs) {
         if (has_source_of(walker, program, name))
-            known = value_add(walker->arena, *program, known);
+            known = value_prepend(walker->arena, *program, known);
     }
     FOR_EACH_ALTERNATIVE (program, programs) {
         bool is_binary = program->program && program->program->is_binary;
         if (known ? is_binary : !value_is_null(program))
-            others = value_add(walker->arena, *program, others);
+            others = value_prepend(walker->arena, *program, others);
     }
     const Value *all = value_union(walker->arena, known, others);
     return all ? all : number_value(walker, 0);

@@ -193,7 +193,7 @@ const Value *programs_as_built(Walker *walker, const Value *programs)
     FOR_EACH_ALTERNATIVE (one, programs) {
         const Value *options = one->place ? memory_find(walker, options_of(walker, one)->place) : NULL;
         if (!value_has(options, VALUE_TEXT))
-            results = value_add(walker->arena, *one, results);
+            results = value_prepend(walker->arena, *one, results);
         FOR_EACH_ALTERNATIVE (text, texts_fold(walker, options, MOST_APART)) {
             if (text->kind != VALUE_TEXT || guards_conflict(text->guard, one->guard))
                 continue;
@@ -202,7 +202,7 @@ const Value *programs_as_built(Walker *walker, const Value *programs)
             Value built = *one;
             built.program = program_get(walker, program);
             built.guard = options->next ? guard_join(walker->arena, one->guard, text->guard, NULL) : one->guard;
-            results = value_add(walker->arena, built, results);
+            results = value_prepend(walker->arena, built, results);
         }
     }
     return results;

@@ -244,7 +244,7 @@ static const Value *find_equal(const Value *value, const Value *wanted)
     return NULL;
 }
 
-static const Value *prepend(Arena *arena, Value one, const Value *rest)
+const Value *value_prepend(Arena *arena, Value one, const Value *rest)
 {
     one.next = rest;
     return arena_copy(arena, &one, sizeof one);
@@ -256,7 +256,7 @@ const Value *value_add(Arena *arena, Value one, const Value *rest)
         one = (Value){.kind = VALUE_UNKNOWN, .is_foreign = true};
     const Value *known = find_equal(rest, &one);
     if (!known)
-        return prepend(arena, one, rest);
+        return value_prepend(arena, one, rest);
     Value both = *known;
     both.guard = guard_meet(arena, known->guard, one.guard);
     both.is_doubtful &= one.is_doubtful;
@@ -264,8 +264,8 @@ const Value *value_add(Arena *arena, Value one, const Value *rest)
         return rest;
     const Value *result = known->next;
     for (; rest != known; rest = rest->next)
-        result = prepend(arena, *rest, result);
-    return prepend(arena, both, result);
+        result = value_prepend(arena, *rest, result);
+    return value_prepend(arena, both, result);
 }
 
 const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, const Value *b, const Guard *b_path,
@@ -277,7 +277,7 @@ const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, cons
         const Value *other = find_equal(b, one);
         merged.guard = other ? guard_meet(arena, one->guard, other->guard) : guard_join(arena, one->guard, a_path, end);
         merged.is_doubtful &= !other || other->is_doubtful;
-        result = prepend(arena, merged, result);
+        result = value_prepend(arena, merged, result);
     }
     unsigned count = value_count(a);
     FOR_EACH_ALTERNATIVE (one, b) {
@@ -287,7 +287,7 @@ const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, cons
             return value_add(arena, *one, result);
         Value merged = *one;
         merged.guard = guard_join(arena, one->guard, b_path, end);
-        result = prepend(arena, merged, result);
+        result = value_prepend(arena, merged, result);
     }
     return result;
 }

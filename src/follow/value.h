@@ -110,6 +110,8 @@ typedef struct Value {
 
 /* `one` and then `rest`, which may have it already. */
 const Value *value_add(Arena *arena, Value one, const Value *rest);
+/* The same, where `rest` is known not to have it. */
+const Value *value_prepend(Arena *arena, Value one, const Value *rest);
 const Value *value_union(Arena *arena, const Value *a, const Value *b);
 /* Those that only one has get the conditions of its path, up to `end`. */
 const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, const Value *b, const Guard *b_path,

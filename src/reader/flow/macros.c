@@ -89,6 +89,16 @@ static void add_macro(MacroSearch *search, const Macro *macro, bool is_tested)
     add_words(search, macro->directive->rest + strlen(directive_macro(macro->directive)), is_tested);
 }
 
+/* A file's only conditional is taken for its include guard, and so is no branch. */
+static bool gives_default(const Macro *macro, const char *name)
+{
+    const Directive *directive = macro->directive;
+    if (directive->branch)
+        return strstr(directive->branch->condition, name) != NULL;
+    bool is_first = directive == &g_array_index(macro->source->directives, Directive, 0);
+    return !is_first && g_str_has_prefix(directive[-1].name, "if") && strstr(directive[-1].rest, name);
+}
+
 /* A macro that the text defines is not the host's to give, unless that is only a default: `#ifndef N` and `#define N
  * 4`. */
 static void add_word(MacroSearch *search, const char *word, bool is_tested)
@@ -97,10 +107,9 @@ static void add_word(MacroSearch *search, const char *word, bool is_tested)
     const Macro *settled = NULL;
     bool is_defined = false, has_default = false;
     FOR_EACH_VALUE (const Macro, macro, macros) {
-        const Branch *branch = macro->directive->branch;
-        if (!branch)
+        bool is_default = gives_default(macro, word);
+        if (!macro->directive->branch && !is_default)
             settled = macro;
-        bool is_default = branch && strstr(branch->condition, word);
         bool is_compiled = flow_compiles_line(search->translator->flow, macro->source->path, macro->directive->line);
         has_default |= is_default && is_compiled;
         is_defined |= !is_default;
