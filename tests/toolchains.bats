@@ -246,3 +246,11 @@ C
     says "hiprtc_runtime.h:25:3: error: no room"
     never_says "comgr-"
 }
+
+@test "every pass of a source sees one list of architectures" {
+    need_nvcc
+    printf '%s\n' 'template <int...> struct For {};' '__global__ void k(For<__CUDA_ARCH_LIST__>) {}' >k.cu
+    check 0 --sides nvcc-host,nvcc:sm_80,nvcc:sm_86 --generated never k.cu
+    database "nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_86,code=sm_86"
+    check 0 --generated never
+}

@@ -72,6 +72,8 @@ static void replace_retired(Compilation *source)
 void architectures_narrow(const Tree *tree, Compilation *source)
 {
     replace_retired(source);
+    if (source->architectures->len > 1)
+        strings_add(source->flags, architecture_list_flag(source->architectures), NULL);
     GPtrArray *architectures = source->architectures;
     g_autoptr(GPtrArray) thresholds = g_ptr_array_new();
     if (architectures->len <= 2 || !find_thresholds(tree, source, thresholds))

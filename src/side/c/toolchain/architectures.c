@@ -37,3 +37,20 @@ bool clang_architectures(const char *clang, const char *language, GPtrArray *arc
         strings_add_once(architectures, found);
     return found != NULL;
 }
+
+static int order_numbers(const void *a, const void *b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *architecture_list_flag(const GPtrArray *architectures)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    FOR_EACH (const char, architecture, architectures) {
+        const char *number = text_capture(architecture, "\\Asm_(\\d+)");
+        if (number)
+            strings_add_once(values, intern_format("%s0", number));
+    }
+    g_ptr_array_sort(values, order_numbers);
+    return values->len ? intern_format("-D__CUDA_ARCH_LIST__=%s", strings_join(values, ",")) : NULL;
+}

@@ -10,3 +10,6 @@ bool nvcc_architectures(const char *nvcc, const char *keyword, GPtrArray *archit
 bool clang_architectures(const char *clang, const char *language, GPtrArray *architectures);
 /* The first that it lists as "sm_75", or NULL. */
 const char *nvcc_oldest_architecture(const char *nvcc);
+/* CUB and Thrust name their namespace for all the architectures of a command, so every pass must see one list. Gives
+ * the definition for these, as "-D__CUDA_ARCH_LIST__=750,900"; NULL if none is NVIDIA's. */
+const char *architecture_list_flag(const GPtrArray *architectures);
