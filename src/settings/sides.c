@@ -1,6 +1,7 @@
 #include "settings/sides.h"
 
 #include "settings/side_groups.h"
+#include "side/c/toolchain/architectures.h"
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
@@ -44,6 +45,20 @@ static void add_configured(const Settings *settings, Side *side, const char *fil
                 strings_extend(side->flags, flags->flags);
 }
 
+/* Where the user names architectures, they are the list that all passes see. */
+static void share_architectures(Side *side, const GPtrArray *named)
+{
+    g_autoptr(GPtrArray) architectures = g_ptr_array_new();
+    FOR_EACH (const char, name, named) {
+        g_autoptr(Side) other = side_new(name, NULL);
+        if (other->kind->language == LANGUAGE_CUDA && !other->kind->run_time &&
+            (strchr(name, ':') || (other->kind->role == ROLE_DEVICE && text_matches(strings_join(named, " "), ":sm_"))))
+            strings_add(architectures, other->architecture, NULL);
+    }
+    if (side->kind->language == LANGUAGE_CUDA && !side->kind->run_time)
+        strings_add(side->flags, architecture_list_flag(architectures), NULL);
+}
+
 Side *settings_side(const Settings *settings, const char *name, const char *file, const char *own)
 {
     Side *side = side_new(name, NULL);
@@ -60,6 +75,7 @@ Side *settings_side(const Settings *settings, const char *name, const char *file
     if (file) {
         g_autoptr(GPtrArray) named = settings_named_sides(settings, file);
         side_fit_to_source(side, own, named);
+        share_architectures(side, named);
     }
     return side;
 }
