@@ -213,3 +213,12 @@ same_verdict() {
     rm narrow.h
     check 1 "${QUICK[@]}" --changed narrow.h
 }
+
+@test "a source that cannot show its view of a header is a gap for an edit, and a warning for who names the header" {
+    small_project
+    write broken.cpp '#define Params_real' '#include "params.h"'
+    check 2 "${QUICK[@]}" --changed params.h
+    git init -q
+    check 0 "${QUICK[@]}" params.h
+    says "warning: the headers were not checked as this source includes them"
+}

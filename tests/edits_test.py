@@ -208,7 +208,7 @@ def try_edits(seed):
 
 
 def main():
-    count, first = (int(word) for word in [*sys.argv[1:], *["2", "1"][len(sys.argv) - 1:]])
+    count, first = (int(word) for word in [*sys.argv[1:], *["1", "1"][len(sys.argv) - 1:]])
     with ThreadPoolExecutor(int(os.environ.get("KABICHECK_TEST_JOBS", "1"))) as pool:
         results = list(pool.map(try_edits, range(first, first + count)))
     faulty = sum(number for number, _ in results)

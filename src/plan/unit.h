@@ -19,11 +19,10 @@ typedef struct {
  * only scanned. The lists stay for the run. */
 typedef struct {
     const View *view;
-    const GPtrArray *names;    /* what it may take from the device source: functions, classes, variables and structs */
-    const GPtrArray *answered; /* the names in its strings that any device source may define; or NULL */
-    GPtrArray *rivals;         /* View: sources as near as the device source that define some of `names` too */
-    bool is_nearest;           /* its copies that need no device source are reported with this one */
-    bool is_for_namesakes;     /* it only has structs of its own called as in `names`, which it may upload */
+    const GPtrArray *names; /* what it may take from the device source: functions, classes, variables and structs */
+    GPtrArray *rivals;      /* View: sources as near as the device source that define some of `names` too */
+    bool is_nearest;        /* its copies that need no device source are reported with this one */
+    bool is_for_namesakes;  /* it only has structs of its own called as in `names`, which it may upload */
 } Peer;
 
 typedef struct Unit {

@@ -3,6 +3,16 @@
 #include "text/outline.h"
 #include "text/statements.h"
 
+/* Each table is a set of interned words. */
+struct Vocabulary {
+    const GPtrArray *files;
+    GPtrArray *definitions;   /* Directive */
+    GHashTable *device_marks; /* __global__, __device__, and macros for them */
+    GHashTable *host_marks;   /* the same for __host__ */
+    GHashTable *line_words;   /* __LINE__, and macros that use it */
+    GHashTable *weighty;      /* types, variables, macros and kernel templates; NULL until a body has changed */
+};
+
 typedef struct {
     unsigned line, column;
 } Position;
@@ -44,23 +54,22 @@ static bool has_word_of(const char *start, const char *end, GHashTable *words)
     return false;
 }
 
-static GHashTable *set_of(const char *word, const char *other)
+/* The words, and the macros that lead to one of them. `other` may be NULL. */
+static GHashTable *words_and_macros(const GPtrArray *definitions, const char *word, const char *other)
 {
-    GHashTable *set = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(set, (void *)intern(word));
-    if (other)
-        g_hash_table_add(set, (void *)intern(other));
-    return set;
-}
-
-static void add_macros_for(GHashTable *words, const GPtrArray *definitions)
-{
-    for (bool grown = true; grown;) {
-        grown = false;
-        FOR_EACH (const Directive, definition, definitions)
-            if (has_word_of(definition->rest, definition->rest + strlen(definition->rest), words))
-                grown |= g_hash_table_add(words, (void *)directive_macro(definition));
+    GHashTable *words = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    strings_add(found, word, other, NULL);
+    FOR_EACH (char, each, found) {
+        if (!g_hash_table_add(words, each))
+            continue;
+        FOR_EACH (const Directive, definition, definitions) {
+            const char *rest = definition->rest;
+            if (strstr(rest, each) && has_word_of(rest, rest + strlen(rest), words))
+                strings_add(found, directive_macro(definition), NULL);
+        }
     }
+    return words;
 }
 
 static void add_declared(Vocabulary *vocabulary, const Source *source, GHashTable *kernel_marks)
@@ -76,39 +85,43 @@ static void add_declared(Vocabulary *vocabulary, const Source *source, GHashTabl
     }
 }
 
-Vocabulary *vocabulary_new(const GPtrArray *files)
+static GHashTable *weighty_words(Vocabulary *vocabulary)
 {
-    Vocabulary *vocabulary = g_new(Vocabulary, 1);
-    *vocabulary = (Vocabulary){.weighty = g_hash_table_new(NULL, NULL),
-                               .device_marks = set_of("__global__", "__device__"),
-                               .host_marks = set_of("__host__", NULL),
-                               .line_words = set_of("__LINE__", "__builtin_LINE")};
-    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
-    FOR_EACH (const char, file, files) {
-        FOR_EACH_VALUE (Directive, directive, source_directives(file)) {
-            if (!directive_macro(directive))
-                continue;
-            g_ptr_array_add(definitions, directive);
-            g_hash_table_add(vocabulary->weighty, (void *)directive_macro(directive));
-        }
-    }
-    g_autoptr(GHashTable) kernel_marks = set_of("__global__", NULL);
-    add_macros_for(kernel_marks, definitions);
-    add_macros_for(vocabulary->device_marks, definitions);
-    add_macros_for(vocabulary->host_marks, definitions);
-    add_macros_for(vocabulary->line_words, definitions);
-    FOR_EACH (const char, file, files)
+    if (vocabulary->weighty)
+        return vocabulary->weighty;
+    vocabulary->weighty = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Directive, definition, vocabulary->definitions)
+        g_hash_table_add(vocabulary->weighty, (void *)directive_macro(definition));
+    g_autoptr(GHashTable) kernel_marks = words_and_macros(vocabulary->definitions, "__global__", NULL);
+    FOR_EACH (const char, file, vocabulary->files)
         if (source_get(file))
             add_declared(vocabulary, source_get(file), kernel_marks);
+    return vocabulary->weighty;
+}
+
+Vocabulary *vocabulary_new(const GPtrArray *files)
+{
+    GPtrArray *definitions = g_ptr_array_new();
+    FOR_EACH (const char, file, files)
+        FOR_EACH_VALUE (Directive, directive, source_directives(file))
+            if (g_str_equal(directive->name, "define"))
+                g_ptr_array_add(definitions, directive);
+    Vocabulary *vocabulary = g_new(Vocabulary, 1);
+    *vocabulary = (Vocabulary){.files = files,
+                               .definitions = definitions,
+                               .device_marks = words_and_macros(definitions, "__global__", "__device__"),
+                               .host_marks = words_and_macros(definitions, "__host__", NULL),
+                               .line_words = words_and_macros(definitions, "__LINE__", "__builtin_LINE")};
     return vocabulary;
 }
 
 void vocabulary_free(Vocabulary *vocabulary)
 {
-    g_hash_table_unref(vocabulary->weighty);
+    g_ptr_array_unref(vocabulary->definitions);
     g_hash_table_unref(vocabulary->device_marks);
     g_hash_table_unref(vocabulary->host_marks);
     g_hash_table_unref(vocabulary->line_words);
+    g_clear_pointer(&vocabulary->weighty, g_hash_table_unref);
     g_free(vocabulary);
 }
 
@@ -143,7 +156,7 @@ static GArray *place_tokens(const char *text)
     return tokens;
 }
 
-static void find_bodies(GHashTable *bodies, const char *start, const char *end, const Vocabulary *vocabulary)
+static void find_bodies(GHashTable *bodies, const char *start, const char *end, Vocabulary *vocabulary)
 {
     g_autoptr(Statements) cut = statements_cut(start, (size_t)(end - start));
     FOR_EACH_VALUE (const Statement, statement, cut->statements) {
@@ -159,7 +172,7 @@ static void find_bodies(GHashTable *bodies, const char *start, const char *end, 
     }
 }
 
-static Version version_new(const char *text, const Vocabulary *vocabulary)
+static Version version_new(const char *text, Vocabulary *vocabulary)
 {
     Version version = {
         .tokens = place_tokens(text), .bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free), .in_body = text};
@@ -204,7 +217,7 @@ static bool is_unroll_pragma(const Version *version, unsigned index)
 
 /* All of the body at hand that may count outside it: its directives with their depths, and the project's names that it
  * uses. NULL if it launches a kernel, or declares a type. */
-static const char *outward_part(const Version *version, unsigned end, const Vocabulary *vocabulary)
+static const char *outward_part(const Version *version, unsigned end, Vocabulary *vocabulary)
 {
     g_autoptr(GString) directives = g_string_new("");
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
@@ -221,7 +234,7 @@ static const char *outward_part(const Version *version, unsigned end, const Voca
                 g_string_append_printf(directives, "\n%d", depth);
         } else if (token.in_directive && counts) {
             g_string_append_len(g_string_append_c(directives, ' '), token.start, (gssize)token.length);
-        } else if (token.kind == TOKEN_WORD && g_hash_table_contains(vocabulary->weighty, token_text(token))) {
+        } else if (token.kind == TOKEN_WORD && g_hash_table_contains(weighty_words(vocabulary), token_text(token))) {
             g_hash_table_add(names, (void *)token_text(token));
         }
         depth += token.in_directive ? 0 : token_nesting(token);
@@ -240,7 +253,7 @@ static bool bodies_are_alike(const Version *before, const Version *after, unsign
 
 /* Both versions stand at the '{' of a device's function. If its body has changed, they move to its '}'. */
 static bool pass_changed_body(Edit *edit, Version *before, Version *after, const Body *old, const Body *new,
-                              const Vocabulary *vocabulary)
+                              Vocabulary *vocabulary)
 {
     unsigned old_end = closing_brace(before, old), new_end = closing_brace(after, new);
     if (old_end - before->at == new_end - after->at && bodies_are_alike(before, after, old_end - before->at))
@@ -261,7 +274,7 @@ static bool pass_changed_body(Edit *edit, Version *before, Version *after, const
 }
 
 /* One of our comments is about the line that it stands on, or the next. A member may be named for its line. */
-static bool may_move(const Version *before, const Version *after, const Vocabulary *vocabulary)
+static bool may_move(const Version *before, const Version *after, Vocabulary *vocabulary)
 {
     const PlacedToken *old = token_at(before, before->at), *new = token_at(after, after->at);
     if (before->at && is_our_comment(old[-1].token) &&
@@ -272,7 +285,7 @@ static bool may_move(const Version *before, const Version *after, const Vocabula
     return old->token.in_directive || !g_hash_table_contains(vocabulary->line_words, token_text(old->token));
 }
 
-static bool compare_token(Edit *edit, Version *before, Version *after, const Vocabulary *vocabulary)
+static bool compare_token(Edit *edit, Version *before, Version *after, Vocabulary *vocabulary)
 {
     const PlacedToken *old = token_at(before, before->at), *new = token_at(after, after->at);
     if (!are_alike(old, new) || !may_move(before, after, vocabulary))
@@ -290,7 +303,7 @@ static bool compare_token(Edit *edit, Version *before, Version *after, const Voc
     return !old_body->is_devices || pass_changed_body(edit, before, after, old_body, new_body, vocabulary);
 }
 
-Edit *edit_compare(const char *before, const char *after, const Vocabulary *vocabulary)
+Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary)
 {
     g_autoptr(Edit) edit = g_new(Edit, 1);
     edit->moves = g_array_new(false, false, sizeof(Move));

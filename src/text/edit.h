@@ -8,15 +8,10 @@
 
 #include "text/tokens.h"
 
-/* What the project's files of one compile declare. Each is a set of interned words. */
-typedef struct {
-    GHashTable *weighty;      /* types, variables, macros and kernel templates */
-    GHashTable *device_marks; /* __global__, __device__, and macros for them */
-    GHashTable *host_marks;   /* the same for __host__ */
-    GHashTable *line_words;   /* __LINE__, and macros that use it */
-} Vocabulary;
+/* What the project's files of one compile declare. */
+typedef struct Vocabulary Vocabulary;
 
-/* `files` are absolute. */
+/* `files` are absolute, and must outlive the result. */
 Vocabulary *vocabulary_new(const GPtrArray *files);
 void vocabulary_free(Vocabulary *vocabulary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_free)
@@ -24,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_free)
 typedef struct Edit Edit;
 
 /* NULL if the edit may count. */
-Edit *edit_compare(const char *before, const char *after, const Vocabulary *vocabulary);
+Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary);
 void edit_free(Edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
 

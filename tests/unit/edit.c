@@ -19,8 +19,9 @@ static Edit *compare(const char *before, const char *after)
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     strings_add(files, path_real(path), NULL);
     g_autoptr(Vocabulary) vocabulary = vocabulary_new(files);
+    Edit *edit = edit_compare(before, after, vocabulary);
     g_unlink(path);
-    return edit_compare(before, after, vocabulary);
+    return edit;
 }
 
 static void harmless_edits_are_told(void)
