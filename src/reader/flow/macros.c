@@ -114,7 +114,7 @@ static void add_word(MacroSearch *search, const char *word, bool is_tested)
         has_default |= is_default && is_compiled;
         is_defined |= !is_default;
     }
-    if (is_tested && (!is_defined || (has_default && !settled)) && word != intern("defined"))
+    if (((is_tested && !is_defined) || (has_default && !settled)) && word != intern("defined"))
         g_hash_table_add(search->tested, (void *)word);
     if (!g_hash_table_add(search->used, (void *)word))
         return;
