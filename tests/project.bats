@@ -327,11 +327,17 @@ device_sources() {
     checks a.h b.h
 }
 
-@test "a copied library's tests are not the project's" {
+@test "a copied library counts as far as the project includes it" {
     small_project
     write third_party/sorter/tests/check.hip broken
+    write third_party/sorter/other/unused.hip broken
+    params third_party/sorter/include/sort.h Key
+    kernel third_party/sorter/src/sort.hip sort.h Key
+    write user.cpp '#include "sort.h"'
+    check_json 0 "${QUICK[@]}"
+    checks run.hip third_party/sorter/src/sort.hip
     check 0 "${QUICK[@]}"
-    says "'third_party/sorter/tests/check.hip' was not checked"
+    says "'third_party/sorter/other/unused.hip' and 1 more were not checked"
 }
 
 @test "a header with one vendor's types is not failed for the other's sides" {

@@ -164,7 +164,7 @@ GArray *targets_of_project(const Planner *planner, const char *folder, GError **
                       planner->project->learnt ? "the build does not compile that"
                                                : "the compile database is of a build without that back end");
         note_left_out(planner, planner->project->vendored,
-                      "a copied library's own tests, examples and unused headers are not the project's");
+                      "the project includes nothing of that part of a copied library");
     }
     FOR_EACH_VALUE (const FilePair, pair, planner->settings->config->pairs)
         add_pair(planner, targets, *pair);

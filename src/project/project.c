@@ -14,9 +14,18 @@
 
 #define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
 
+/* With no build to say, a copied library's file counts if the project includes one beside it or of its name. */
+static bool is_unused_copy(const Project *project, const char *file)
+{
+    return project->reached && tree_vendored_part(project->tree, file) &&
+           !g_hash_table_contains(project->reached, path_folder(file)) &&
+           !g_hash_table_contains(project->reached, path_stem(file));
+}
+
 bool project_excludes(const Project *project, const char *file)
 {
-    return globs_cover(project->settings->config->excluded,
+    return is_unused_copy(project, file) ||
+           globs_cover(project->settings->config->excluded,
                        tree_relative(project->tree->root, tree_place(project->tree, file)));
 }
 
@@ -309,6 +318,34 @@ static void read_build_files(Project *project)
     project->torch = torch_flags_find(project->database ? NULL : files, &project->settings->trust);
 }
 
+static void find_used_copies(Project *project)
+{
+    const Tree *tree = project->tree;
+    bool runs_in_a_copy = tree_vendored_part(tree, path_join(path_real("."), "any"));
+    if (project->database || project->settings->config->files->len || runs_in_a_copy)
+        return;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) copied = g_ptr_array_new();
+    FOR_EACH (const char, file, tree->files)
+        if (path_is_source(file) && !project_excludes(project, file))
+            strings_add(tree_vendored_part(tree, file) ? copied : own, file, NULL);
+    if (!own->len || !copied->len)
+        return;
+    GHashTable *reached = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, source, own) {
+        FOR_EACH (const char, file, compilation_reach(project_as_host(project, source))->files) {
+            if (tree_vendored_part(tree, file)) {
+                g_hash_table_add(reached, (void *)path_folder(file));
+                g_hash_table_add(reached, (void *)path_stem(file));
+            }
+        }
+    }
+    project->reached = reached;
+    FOR_EACH (const char, file, copied)
+        if (path_is_device_source(file) && is_unused_copy(project, file))
+            strings_add(project->vendored, path_relative(file), NULL);
+}
+
 static void find_incomplete(Project *project)
 {
     FOR_EACH (const Compilation, source, project->devices)
@@ -351,6 +388,7 @@ Project *project_open(const Settings *settings, GError **error)
                          .opened = opened};
     read_build_files(project);
     project->graph = graph_new(project->tree);
+    find_used_copies(project);
     g_autoptr(GHashTable) listed = take_listed(project);
     /* The build's own come first, since they show which back end it has. */
     take_openmp_sources(project);

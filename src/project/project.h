@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *by_file;        /* the same: a file -> its Compilations */
     GPtrArray *unbuilt;         /* the paths of device sources that the database's build leaves out */
     GPtrArray *vendored;        /* the paths of those that are a copied library's tests, examples and stray headers */
+    GHashTable *reached;        /* the folders and the stems of copied libraries' files that it includes; or NULL */
     GHashTable *incomplete;     /* a device source -> the first header that it lacks, whichever branches are taken */
     GPtrArray *made;            /* Compilation: all that the database does not list */
     unsigned languages;         /* those of HIP and CUDA that it plainly uses */
@@ -38,6 +39,7 @@ Compilation *project_as_device(Project *project, const char *file);
 Compilation *project_as_shared(Project *project, const char *file);
 /* The file as a plain host reads it alone. */
 Compilation *project_as_host(Project *project, const char *file);
+/* Whether the configuration leaves the file out, or it is a copied library's and nothing shows that it is used. */
 bool project_excludes(const Project *project, const char *file);
 /* How many of its files under the folder no device source reaches. */
 unsigned project_other_files(const Project *project, const char *folder);
