@@ -112,6 +112,19 @@ two_programs() {
     checks one/run.hip
 }
 
+@test "a tool of one program does not reach another that has a class of the same name" {
+    for name in run train; do
+        write $name/model.cuh "struct Model { virtual void step(); int ${name}_steps; };"
+        write $name/model.cu '#include "model.cuh"' "__global__ void ${name}_step(int) {}" 'void Model::step() {}'
+        write $name/main.cu '#include "model.cuh"' 'int main() { Model().step(); }'
+    done
+    write tools/settle.cu '#include "../run/model.cuh"' \
+        'void settle(Model &m, float *d, float *h) { cudaMemcpy(d, h, 4, cudaMemcpyHostToDevice); m.step(); }'
+    check 0 --builtin-headers --sides cuda-host,nvptx --plan --changed tools/settle.cu
+    says "tools/settle.cu: it was edited"
+    never_says "train/"
+}
+
 # same_verdict STATUS FILE...: after a pass, --changed agrees with a full run.
 same_verdict() {
     check "$1" "${QUICK[@]}" --changed "${@:2}"

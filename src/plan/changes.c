@@ -235,8 +235,7 @@ static void add_generated(Changes *changes, GHashTable *readers)
 static void find_starts(Changes *changes, const GPtrArray *sources)
 {
     FOR_EACH (const Compilation, source, sources) {
-        const Source *text = source_get(source->file);
-        if (!text || !strstr(text->code, "main") || !text_matches(text->code, "\\bint\\s+main\\s*\\("))
+        if (!source_has_main(source))
             continue;
         const char *folder = path_folder(source->file);
         while (g_hash_table_add(changes->starts, (void *)folder))
