@@ -183,6 +183,17 @@ static bool source_may_copy(Links *all, const Compilation *source)
     return false;
 }
 
+/* Whether the header is that of another program than the device source's, and of one that is as near to the source. */
+static bool takes_from_other_program(const Links *all, const Compilation *source, const char *header,
+                                     const Compilation *device)
+{
+    FOR_EACH (const Compilation, reader, g_hash_table_lookup(all->names->readers, header))
+        if (reader != source && compilation_is_for_device(reader) && are_two_programs(all, reader, device) &&
+            sources_nearness(source, reader) >= sources_nearness(source, device))
+            return true;
+    return false;
+}
+
 /* A source that may upload a struct, of which a device source has a definition of its own. */
 static void link_namesakes(Links *all, const char *name, const Mention *ours, const Mention *theirs)
 {
@@ -191,7 +202,8 @@ static void link_namesakes(Links *all, const char *name, const Mention *ours, co
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
-            if (!compilation_is_for_device(definers->pdata[i]) || are_two_programs(all, source, definers->pdata[i]))
+            if (!compilation_is_for_device(definers->pdata[i]) || are_two_programs(all, source, definers->pdata[i]) ||
+                takes_from_other_program(all, source, ours->file, definers->pdata[i]))
                 g_ptr_array_remove_index(definers, i);
         g_autoptr(GPtrArray) nearest = nearest_to(source, definers);
         FOR_EACH (const Compilation, device, nearest) {
