@@ -5,6 +5,7 @@
 #include "project/build/build.h"
 #include "project/glob.h"
 #include "project/kernels.h"
+#include "project/libraries.h"
 #include "project/openmp.h"
 #include "project/remarks.h"
 #include "project/unlisted.h"
@@ -14,17 +15,9 @@
 
 #define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
 
-/* With no build to say, a copied library's file counts if the project includes one beside it or of its name. */
-static bool is_unused_copy(const Project *project, const char *file)
-{
-    return project->reached && tree_vendored_part(project->tree, file) &&
-           !g_hash_table_contains(project->reached, path_folder(file)) &&
-           !g_hash_table_contains(project->reached, path_stem(file));
-}
-
 bool project_excludes(const Project *project, const char *file)
 {
-    return is_unused_copy(project, file) ||
+    return library_file_is_unused(project, file) ||
            globs_cover(project->settings->config->excluded,
                        tree_relative(project->tree->root, tree_place(project->tree, file)));
 }
@@ -111,52 +104,19 @@ Compilation *project_as_shared(Project *project, const char *file)
     return source;
 }
 
-/* CMake's SYSTEM puts a project's own headers under -isystem, to silence their warnings. */
-static void claim_own_folders(const Project *project, Compilation *source, GHashTable *own_folders)
-{
-    g_autoptr(GPtrArray) claimed = g_ptr_array_new();
-    for (unsigned i = source->flags->len; i-- > 0;) {
-        const char *folder = flag_value(source->flags->pdata[i], "-isystem");
-        if (folder && g_hash_table_contains(own_folders, folder) && !project_excludes(project, folder)) {
-            g_ptr_array_insert(claimed, 0, (void *)intern_format("-I%s", folder));
-            g_ptr_array_remove_index(source->flags, i);
-        }
-    }
-    strings_extend(source->flags, claimed);
-}
-
-static GHashTable *find_own_folders(const Tree *tree)
-{
-    GHashTable *folders = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const char, file, tree->files) {
-        const char *folder = tree_vendored_part(tree, file) ? "/" : path_folder(file);
-        while (strlen(folder) > 1 && path_is_within(folder, tree->root) && g_hash_table_add(folders, (void *)folder))
-            folder = path_folder(folder);
-    }
-    return folders;
-}
-
-/* A build may compile a library along with the project: a submodule, or a checkout of its own somewhere else. */
-static bool is_a_dependencys(const Project *project, const char *file)
-{
-    const char *root = project->tree->root;
-    const char *repository = path_is_within(file, root) ? NULL : path_find_above(path_folder(file), ".git");
-    return path_is_within_any(file, project->tree->borrowed) || (repository && !path_is_within(root, repository));
-}
-
 /* Gives the files that have an entry, even one that is not used. */
 static GHashTable *take_listed(Project *project)
 {
     GHashTable *listed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) own_folders = project->listed->len ? find_own_folders(project->tree) : NULL;
+    g_autoptr(GHashTable) own_folders = project->listed->len ? tree_own_folders(project->tree) : NULL;
     FOR_EACH (Compilation, source, project->listed) {
         const char *fetched = text_capture(source->file, "\\A(.*/_deps)/");
         g_hash_table_add(listed, (void *)source->file);
         if (fetched && !path_is_within(project->tree->root, fetched))
             strings_add_once(project->tree->borrowed, fetched);
-        if (is_a_dependencys(project, source->file) || project_excludes(project, source->file))
+        if (file_is_of_other_repository(project, source->file) || project_excludes(project, source->file))
             continue;
-        claim_own_folders(project, source, own_folders);
+        source_claim_own_folders(project, source, own_folders);
         if (compilation_is_for_device(source) && architectures_join_twin(project->devices, source))
             continue;
         set_search(project, source);
@@ -240,11 +200,13 @@ static bool is_a_hosts_string(const Project *project, const char *file)
 static bool is_joined_into_another(const char *file, const GPtrArray *sources)
 {
     const Source *part = path_has_extension(file, "cl") ? source_get(file) : NULL;
-    FOR_EACH (const Compilation, other, part ? sources : NULL) {
+    if (!part || strstr(part->code, "#include"))
+        return false;
+    FOR_EACH (const Compilation, other, sources) {
         const Source *whole = path_has_extension(other->file, "cl") ? source_get(other->file) : NULL;
         /* A file that starts with another's text may be a longer version of it, unless that has no kernel. */
         const char *at = whole && whole->length > part->length ? strstr(whole->text, part->text) : NULL;
-        if (at && (at > whole->text || !strstr(part->code, "kernel")) && !strstr(part->code, "#include"))
+        if (at && (at > whole->text || !strstr(part->code, "kernel")))
             return true;
     }
     return false;
@@ -318,34 +280,6 @@ static void read_build_files(Project *project)
     project->torch = torch_flags_find(project->database ? NULL : files, &project->settings->trust);
 }
 
-static void find_used_copies(Project *project)
-{
-    const Tree *tree = project->tree;
-    bool runs_in_a_copy = tree_vendored_part(tree, path_join(path_real("."), "any"));
-    if (project->database || project->settings->config->files->len || runs_in_a_copy)
-        return;
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    g_autoptr(GPtrArray) copied = g_ptr_array_new();
-    FOR_EACH (const char, file, tree->files)
-        if (path_is_source(file) && !project_excludes(project, file))
-            strings_add(tree_vendored_part(tree, file) ? copied : own, file, NULL);
-    if (!own->len || !copied->len)
-        return;
-    GHashTable *reached = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const char, source, own) {
-        FOR_EACH (const char, file, compilation_reach(project_as_host(project, source))->files) {
-            if (tree_vendored_part(tree, file)) {
-                g_hash_table_add(reached, (void *)path_folder(file));
-                g_hash_table_add(reached, (void *)path_stem(file));
-            }
-        }
-    }
-    project->reached = reached;
-    FOR_EACH (const char, file, copied)
-        if (path_is_device_source(file) && is_unused_copy(project, file))
-            strings_add(project->vendored, path_relative(file), NULL);
-}
-
 static void find_incomplete(Project *project)
 {
     FOR_EACH (const Compilation, source, project->devices)
@@ -388,7 +322,7 @@ Project *project_open(const Settings *settings, GError **error)
                          .opened = opened};
     read_build_files(project);
     project->graph = graph_new(project->tree);
-    find_used_copies(project);
+    libraries_find_used(project);
     g_autoptr(GHashTable) listed = take_listed(project);
     /* The build's own come first, since they show which back end it has. */
     take_openmp_sources(project);

@@ -74,7 +74,9 @@ static bool is_named_in_a_string(const Survey *survey, const Compilation *device
 {
     FOR_EACH (const Compilation, source, survey->project->listed) {
         const Source *text = source_get(source->file);
-        for (const char *at = text ? text->code : ""; (at = strstr(at, path_name(device->file))); at++)
+        if (!text)
+            continue;
+        for (const char *at = text->code; (at = strstr(at, path_name(device->file))); at++)
             if (at > text->code && strchr("\"/", at[-1]) && at[strlen(path_name(device->file))] == '"' &&
                 !reach_has(compilation_reach(source), device->file))
                 return true;

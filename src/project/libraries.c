@@ -1,0 +1,70 @@
+#include "project/libraries.h"
+
+#include "base/path.h"
+#include "side/flags.h"
+
+bool library_file_is_unused(const Project *project, const char *file)
+{
+    return project->reached && tree_vendored_part(project->tree, file) &&
+           !g_hash_table_contains(project->reached, path_folder(file)) &&
+           !g_hash_table_contains(project->reached, path_stem(file));
+}
+
+void libraries_find_used(Project *project)
+{
+    const Tree *tree = project->tree;
+    bool runs_in_a_copy = tree_vendored_part(tree, path_join(path_real("."), "any"));
+    if (project->database || project->settings->config->files->len || runs_in_a_copy)
+        return;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) copied = g_ptr_array_new();
+    FOR_EACH (const char, file, tree->files)
+        if (path_is_source(file) && !project_excludes(project, file))
+            strings_add(tree_vendored_part(tree, file) ? copied : own, file, NULL);
+    if (!own->len || !copied->len)
+        return;
+    GHashTable *reached = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, source, own) {
+        FOR_EACH (const char, file, compilation_reach(project_as_host(project, source))->files) {
+            if (tree_vendored_part(tree, file)) {
+                g_hash_table_add(reached, (void *)path_folder(file));
+                g_hash_table_add(reached, (void *)path_stem(file));
+            }
+        }
+    }
+    project->reached = reached;
+    FOR_EACH (const char, file, copied)
+        if (path_is_device_source(file) && library_file_is_unused(project, file))
+            strings_add(project->vendored, path_relative(file), NULL);
+}
+
+void source_claim_own_folders(const Project *project, Compilation *source, GHashTable *own_folders)
+{
+    g_autoptr(GPtrArray) claimed = g_ptr_array_new();
+    for (unsigned i = source->flags->len; i-- > 0;) {
+        const char *folder = flag_value(source->flags->pdata[i], "-isystem");
+        if (folder && g_hash_table_contains(own_folders, folder) && !project_excludes(project, folder)) {
+            g_ptr_array_insert(claimed, 0, (void *)intern_format("-I%s", folder));
+            g_ptr_array_remove_index(source->flags, i);
+        }
+    }
+    strings_extend(source->flags, claimed);
+}
+
+GHashTable *tree_own_folders(const Tree *tree)
+{
+    GHashTable *folders = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, file, tree->files) {
+        const char *folder = tree_vendored_part(tree, file) ? "/" : path_folder(file);
+        while (strlen(folder) > 1 && path_is_within(folder, tree->root) && g_hash_table_add(folders, (void *)folder))
+            folder = path_folder(folder);
+    }
+    return folders;
+}
+
+bool file_is_of_other_repository(const Project *project, const char *file)
+{
+    const char *root = project->tree->root;
+    const char *repository = path_is_within(file, root) ? NULL : path_find_above(path_folder(file), ".git");
+    return path_is_within_any(file, project->tree->borrowed) || (repository && !path_is_within(root, repository));
+}
