@@ -350,6 +350,7 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     bool is_uploaded =
         tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
                 (tie == TIE_CERTAIN && names.telling && (!candidate->is_claimed || names.shared == names.shader)));
+    is_uploaded |= tie == TIE_BOUND && names.telling && !names.abbreviated && 2 * names.shared >= names.shader;
     is_uploaded |= is_left_for(structs, candidate, wanted);
     bool is_for_other_kind = candidate->is_vertex && !is_element(wanted) && wanted.block->kind != BLOCK_REFERENCE;
     if (!is_uploaded && !is_declared &&

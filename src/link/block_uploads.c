@@ -233,7 +233,19 @@ static Tie tie_by_binding(const BlockUploads *uploads, const Upload *bind, const
     if (bind->binding != binding)
         return block->binding == NOT_CONSTANT && !binding ? TIE_POSSIBLE : TIE_NONE;
     bool is_only = g_hash_table_lookup(uploads->bindings, binding_key(uploads, block)) != NULL;
-    return is_only && upload_is_own(uploads, bind) ? TIE_CERTAIN : TIE_POSSIBLE;
+    if (!upload_is_own(uploads, bind))
+        return TIE_POSSIBLE;
+    return is_only ? TIE_CERTAIN : TIE_BOUND;
+}
+
+/* A host has a buffer for each frame, and which of them a call takes is seldom known. */
+static bool is_within(Objects some, Objects all)
+{
+    unsigned found = 0;
+    for (unsigned i = 0; i < some.count; i++)
+        for (unsigned j = 0; j < all.count; j++)
+            found += some.numbers[i] == all.numbers[j];
+    return found >= some.count;
 }
 
 static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, const Block *block)
@@ -246,8 +258,8 @@ static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, cons
         Tie best = !binds && kind_fits(upload->kind, block) ? TIE_POSSIBLE : TIE_NONE;
         bool is_divided = false;
         FOR_EACH (const Upload, bind, binds) {
-            best = MAX(
-                best, MIN(tie_by_binding(uploads, bind, block), bind->objects.count == 1 ? TIE_CERTAIN : TIE_POSSIBLE));
+            best = MAX(best, MIN(tie_by_binding(uploads, bind, block),
+                                 is_within(bind->objects, upload->objects) ? TIE_CERTAIN : TIE_POSSIBLE));
             is_divided |= bind->offset != 0;
         }
         least = MIN(least, is_divided ? MIN(best, TIE_POSSIBLE) : best);
@@ -255,7 +267,7 @@ static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, cons
     }
     if (!upload->objects.count)
         return kind_fits(upload->kind, block) ? TIE_POSSIBLE : TIE_NONE;
-    return least == TIE_CERTAIN ? least : MIN(most, TIE_POSSIBLE);
+    return least >= TIE_BOUND ? least : MIN(most, TIE_POSSIBLE);
 }
 
 static Tie tie_of_attribute(const BlockUploads *uploads, const Upload *upload, unsigned side, const Block *input)

@@ -5,7 +5,12 @@
 #include "model/block.h"
 #include "model/block_plan.h"
 
-typedef enum { TIE_NONE, TIE_POSSIBLE, TIE_CERTAIN } Tie;
+typedef enum {
+    TIE_NONE,
+    TIE_POSSIBLE,
+    TIE_BOUND, /* it has the block's binding, which other blocks have too */
+    TIE_CERTAIN
+} Tie;
 
 typedef struct BlockUploads BlockUploads;
 

@@ -9,11 +9,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const Type *host = NULL;
     FOR_EACH_VALUE (const Block, block, model->blocks) {
-        if (!block->type)
+        if (!block->type || !block_is_memory(block))
             continue;
         /* The first block stands in for a host's struct. */
         host = host ? host : block->type;
-        BlockDifferences found = block_compare(block, host, block->type, NULL);
+        BlockDifferences found = block_compare(block, host, block->type, NULL, 0);
         block_differences_clear(&found);
     }
     return 0;

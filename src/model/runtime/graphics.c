@@ -7,8 +7,8 @@
 static const RuntimeFunction functions[] = {
     {"vk", "CreateShaderModule", VULKAN_CREATE_MODULE, .value = 2, .result = 4},
     {"vk", "CreatePipelineLayout", VULKAN_CREATE_LAYOUT, .value = 2, .result = 4},
-    {"vkCreateGraphics vkCreateCompute", "Pipelines", VULKAN_CREATE_PIPELINES, .count = 3, .value = 4},
-    {"vk", "CreateRayTracingPipelinesKHR", VULKAN_CREATE_PIPELINES, .count = 4, .value = 5},
+    {"vkCreateGraphics vkCreateCompute", "Pipelines", VULKAN_CREATE_PIPELINES, .crosses = true, .count = 3, .value = 4},
+    {"vk", "CreateRayTracingPipelinesKHR", VULKAN_CREATE_PIPELINES, .crosses = true, .count = 4, .value = 5},
     {"vk", "CmdPushConstants", VULKAN_PUSH, .crosses = true, .handle = 2, .extra = 3, .offset = 4, .size = 5,
      .value = 6},
     {COMMANDS, "pushConstants", VULKAN_PUSH, .handle = 2, .extra = 3, .offset = 4, .size = 5, .value = 6},
