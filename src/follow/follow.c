@@ -1,7 +1,7 @@
 #include "follow/walker.h"
 
 /* Each round carries a handle through one more member or global. */
-enum { MOST_ROUNDS = 6 };
+enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 6 };
 /* Of the walk that begins at one function, which then takes a few seconds. One that leads to no runtime is only read
  * for what it stores, and gets less. */
 enum { MOST_STEPS = 5000000, MOST_MEGABYTES = 256, ASIDE_MOST_STEPS = 20000, ASIDE_MOST_MEGABYTES = 2 };
@@ -231,6 +231,24 @@ static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *
     }
 }
 
+/* Strings that grow with each round never settle, so it is enough that a late round has found no more than the last.
+ * NULL for an early one, or if a kernel is still unknown. */
+static const char *describe_findings(const Walker *walker)
+{
+    unsigned attempts = 0, contents = 0;
+    FOR_EACH (const Call, call, walker->result.calls) {
+        FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
+            if (!attempt->handle && !call->is_guess && attempt->kind != CALL_ENQUEUE)
+                return NULL;
+            attempts += !attempt->problem.reason;
+            contents += attempt->contents->len;
+        }
+    }
+    return walker->round < FEWEST_ROUNDS || walker->options.is_shader
+               ? NULL
+               : intern_format("%u %u %u", attempts, contents, walker->result.facts->len);
+}
+
 Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -262,11 +280,17 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .calls = calls,
                      .visited = visited};
     g_autoptr(GPtrArray) functions = functions_index(&walker, sources);
+    const char *found_before = NULL;
     for (bool settled = false; !settled && walker.round < MOST_ROUNDS;) {
         walker.current = stores_new();
         walk_round(&walker, sources, functions);
         settled = stores_equal(&walker.earlier, &walker.current) &&
                   g_hash_table_size(walker.contents) == g_hash_table_size(walker.earlier_contents);
+        const char *found = describe_findings(&walker);
+        settled |= found && found == found_before;
+        found_before = found;
+        if (!settled && walker.round > 1 && walker.options.is_outdated)
+            settled = walker.options.is_outdated(&walker.result, walker.options.context);
         stores_clear(&walker.earlier);
         walker.earlier = walker.current;
     }

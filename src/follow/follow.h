@@ -24,6 +24,10 @@ typedef struct {
     const GArray *functions; /* RuntimeFunction: the project's own rows for API_KERNELS; or NULL */
     /* Whether a string is a shader's name or its text. Uploads are followed only if it is set. */
     bool (*is_shader)(const char *text);
+    /* It is asked after each round but the first, and ends the walk if the sources are to be followed again, with more.
+     */
+    bool (*is_outdated)(const Followed *followed, void *context);
+    void *context;
 } FollowOptions;
 
 /* `sources` are HostSource. `options` may be NULL. */

@@ -1,5 +1,5 @@
 /* Ties a host source to a device source whose kernel it names. */
-#include "link/calls.h"
+#include "plan/calls.h"
 
 #include "project/kernels.h"
 #include "text/outline.h"

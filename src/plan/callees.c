@@ -1,4 +1,4 @@
-#include "link/callees.h"
+#include "plan/callees.h"
 
 #include "base/path.h"
 #include "plan/callers.h"

@@ -1,4 +1,4 @@
-#include "link/embedded.h"
+#include "plan/embedded.h"
 
 #include "base/path.h"
 #include "settings/sides.h"

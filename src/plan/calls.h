@@ -10,14 +10,10 @@
 bool crossings_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited);
 /* The same for a file that is checked by itself. */
 void crossings_follow_file(Planner *planner, const char *file, const char *device_file);
-/* What was learnt (Fact) at the calls of an API, for each host side. The facts stay for the run. */
-GPtrArray *crossings_facts(const Planner *planner, Api api);
 /* Followed: one for each program and each reading of it; or NULL. */
 const GPtrArray *crossings_results(const Planner *planner);
 /* The sources (HostSource) whose calls were followed, in no order. They stay for the run. */
 GPtrArray *crossings_sources(const Planner *planner);
-/* The files of the sources whose calls were followed. */
-GPtrArray *crossings_callers(const Planner *planner);
 /* Gives a side the definitions with which a host builds this device source while it runs. */
 void crossings_add_definitions(const Planner *planner, const char *file, Side *side);
 /* Gives the calls to the plan's units, once those are made. A host source may get a unit for its calls alone. */

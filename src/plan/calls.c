@@ -1,17 +1,17 @@
-#include "link/calls.h"
+#include "plan/calls.h"
 
 #include "base/path.h"
 #include "follow/follow.h"
 #include "jobs/progress.h"
 #include "link/copies.h"
-#include "link/definitions.h"
 #include "plan/callers.h"
+#include "plan/definitions.h"
+#include "plan/program_flags.h"
 #include "plan/target.h"
 #include "project/glob.h"
 #include "project/kernels.h"
 #include "side/c/flow.h"
 #include "side/c/toolchain/sdk.h"
-#include "side/flags.h"
 #include "text/source.h"
 
 /* It stays for the run. */
@@ -201,69 +201,6 @@ static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
     return false;
 }
 
-/* "-DN" for "-DN=4" */
-static const char *flag_name(const char *flag)
-{
-    return text_capture(flag, "\\A([^=]*)");
-}
-
-/* A source that is built in several ways has one unit. It gets the first value of each flag that all ways have. */
-static void note_definitions(GHashTable *definitions, const char *file, GPtrArray *flags)
-{
-    GPtrArray *known = g_hash_table_lookup(definitions, file);
-    if (!known) {
-        g_hash_table_insert(definitions, (void *)file, g_ptr_array_ref(flags));
-        return;
-    }
-    for (unsigned i = known->len; i-- > 0;) {
-        bool is_common = false;
-        FOR_EACH (const char, flag, flags)
-            is_common |= flag_name(flag) == flag_name(known->pdata[i]);
-        if (!is_common)
-            g_ptr_array_remove_index(known, i);
-    }
-}
-
-/* The folders that a host gives its program decide what the source includes. */
-static void search_program_folders(const Scope *scope, const Readable *device, const GPtrArray *flags)
-{
-    if (!device->compilation || !flags_find(flags, FLAG_FOLDER))
-        return;
-    Compilation *source = (Compilation *)device->compilation;
-    g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)flags, NULL, NULL);
-    strings_extend(all, source->flags);
-    strings_extend(all, source->given);
-    source->search = graph_search(scope->planner->project->graph, all, !source->listed);
-}
-
-static void take_definitions(const Scope *scope, Callees *callees, const Followed *followed)
-{
-    GHashTable *definitions = scope->planner->crossings->definitions;
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Handle, handle, followed->handles) {
-        const GArray *candidates = callees_find(callees, handle);
-        FOR_EACH_VALUE (const Callee, callee, candidates) {
-            const Program *program = &callee->program;
-            const char *identity = intern_format("%p %p %p", (const void *)callee->device, (const void *)program->text,
-                                                 (const void *)program->options);
-            if (callee->rank < g_array_index(candidates, Callee, 0).rank ||
-                !g_hash_table_add(taken, (void *)identity) || (!callee->device && !strstr(program->text, FILE_START)))
-                continue;
-            g_autoptr(GPtrArray) versions = program_versions(callee_surroundings(callees, callee), program, NULL, NULL);
-            const Version *version = versions->pdata[0];
-            g_autoptr(GPtrArray) files = g_ptr_array_copy(version->files, NULL, NULL);
-            if (callee->device) {
-                strings_add_once(files, callee->device->file);
-                search_program_folders(scope, callee->device, version->flags);
-            }
-            FOR_EACH (const char, file, files) {
-                g_autoptr(GPtrArray) flags = version_flags_for(version, file);
-                note_definitions(definitions, file, flags);
-            }
-        }
-    }
-}
-
 /* Takes `followed`. */
 static void take_calls(const Scope *scope, Followed *followed)
 {
@@ -281,7 +218,7 @@ static void take_calls(const Scope *scope, Followed *followed)
                 g_ptr_array_add(handles, attempt->handle);
     }
     handles_define(crossings->builds, callees, handles, followed->flows);
-    take_definitions(scope, callees, followed);
+    program_flags_take(crossings->definitions, callees, followed->handles);
     g_ptr_array_add(crossings->followed, followed);
 }
 
@@ -290,20 +227,40 @@ static unsigned host_nearness(const HostSource *a, const HostSource *b)
     return a->owner && b->owner ? sources_nearness(a->owner, b->owner) : 0;
 }
 
-/* NULL if no source has so many readings. */
-static Followed *follow_reading(const Scope *scope, unsigned number)
+/* The sources of one program, and all that are being followed. */
+typedef struct {
+    const Planner *planner;
+    const GPtrArray *program;
+    GPtrArray *callers;
+} Widening;
+
+static bool widens_program(const Followed *followed, void *context)
+{
+    const Widening *widening = context;
+    unsigned known = widening->callers->len;
+    callers_add_needed(widening->planner, widening->callers, widening->program, followed);
+    return widening->callers->len > known;
+}
+
+/* NULL if no source has so many readings. `widening` may be NULL. */
+static Followed *follow_reading(const Scope *scope, unsigned number, Widening *widening)
 {
     g_autoptr(GPtrArray) sources = scan_hosts(scope, number);
     if (!sources)
         return NULL;
-    FollowOptions options = {.nearness = host_nearness, .functions = scope->planner->settings->config->functions};
+    FollowOptions options = {.nearness = host_nearness,
+                             .functions = scope->planner->settings->config->functions,
+                             .is_outdated = widening ? widens_program : NULL,
+                             .context = widening};
     Followed followed = follow_calls(sources, &options);
+    if (widening)
+        widens_program(&followed, widening);
     return g_memdup2(&followed, sizeof followed);
 }
 
 static void follow_other_readings(const Scope *scope, unsigned first)
 {
-    for (Followed *followed; (followed = follow_reading(scope, first)); first++)
+    for (Followed *followed; (followed = follow_reading(scope, first, NULL)); first++)
         take_calls(scope, followed);
 }
 
@@ -395,10 +352,8 @@ static void follow_programs(const Scope *scope, GPtrArray *callers)
             if (g_hash_table_contains(results, program_identity(program)))
                 continue;
             set_hosts(scope, program);
-            Followed *followed = follow_reading(scope, 0);
+            Followed *followed = follow_reading(scope, 0, &(Widening){scope->planner, program, callers});
             g_hash_table_insert(results, (void *)program_identity(program), followed);
-            if (followed)
-                callers_add_needed(scope->planner, callers, program, followed);
         }
     }
     FOR_EACH (const GPtrArray, program, programs) {
@@ -448,27 +403,6 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
 const GPtrArray *crossings_results(const Planner *planner)
 {
     return planner->crossings ? planner->crossings->followed : NULL;
-}
-
-GPtrArray *crossings_facts(const Planner *planner, Api api)
-{
-    GPtrArray *facts = g_ptr_array_new();
-    if (!planner->crossings)
-        return facts;
-    FOR_EACH (const Followed, followed, planner->crossings->followed)
-        FOR_EACH (Fact, fact, followed->facts)
-            if (fact->api == api)
-                g_ptr_array_add(facts, fact);
-    return facts;
-}
-
-GPtrArray *crossings_callers(const Planner *planner)
-{
-    g_autoptr(GPtrArray) sources = crossings_sources(planner);
-    GPtrArray *files = g_ptr_array_new();
-    FOR_EACH (const HostSource, source, sources)
-        strings_add(files, source->file, NULL);
-    return files;
 }
 
 GPtrArray *crossings_sources(const Planner *planner)

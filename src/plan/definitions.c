@@ -1,7 +1,7 @@
-#include "link/definitions.h"
+#include "plan/definitions.h"
 
 #include "base/path.h"
-#include "link/embedded.h"
+#include "plan/embedded.h"
 #include "plan/sides.h"
 #include "side/c/flow.h"
 #include "text/source.h"

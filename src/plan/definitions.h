@@ -1,7 +1,7 @@
 /* Gives a handle the declarations of its kernel, by scanning each version of the programs that may have it. */
 #pragma once
 
-#include "link/callees.h"
+#include "plan/callees.h"
 
 /* The scans, into which definitions point. They stay for the run. */
 typedef GHashTable Builds;

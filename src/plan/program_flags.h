@@ -1,0 +1,7 @@
+/* The flags with which hosts build their device sources as they run, for those sources' own units. */
+#pragma once
+
+#include "plan/callees.h"
+
+/* Adds those of the handles' programs to a table from a device source to its flags. */
+void program_flags_take(GHashTable *definitions, Callees *callees, const GPtrArray *handles);
