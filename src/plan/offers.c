@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "link/calls.h"
+#include "plan/calls.h"
 #include "plan/prefix.h"
 
 /* Who names one header wants an answer in seconds. Each of these sources costs a run of its preprocessors. */

@@ -1,8 +1,8 @@
 #include "plan/plan.h"
 
 #include "base/path.h"
-#include "link/calls.h"
 #include "link/census.h"
+#include "plan/calls.h"
 #include "plan/changes.h"
 #include "plan/peers.h"
 #include "plan/shaders.h"

@@ -1,7 +1,7 @@
 #include "plan/units.h"
 
 #include "base/path.h"
-#include "link/calls.h"
+#include "plan/calls.h"
 #include "plan/launches.h"
 #include "plan/lone_host.h"
 #include "plan/offers.h"

@@ -1,5 +1,5 @@
 #include "plan/views.h"
-#include "link/calls.h"
+#include "plan/calls.h"
 
 #include "base/path.h"
 #include "plan/sides.h"
