@@ -158,6 +158,21 @@ same_verdict() {
     [[ $output == "$cached" ]]
 }
 
+@test "after a comment no call is read again, and one that fails has moved with its line" {
+    write k.cl '__kernel void fill(long n) {}'
+    opencl_host main.c int
+    write copy.cu '__constant__ int limit;' 'void set(double value) { cudaMemcpyToSymbol(limit, &value, sizeof value); }'
+    write .kabicheck.yaml 'builtin-headers: true' 'overrides: [{paths: [copy.cu], sides: [cuda-host, nvptx]}]'
+    check 1
+    sed -i '1i // A comment.' main.c k.cl copy.cu
+    check_json 1 --no-cache
+    fresh=$output
+    check 1 -v
+    never_says "kabicheck-reader scan"
+    check_json 1
+    [[ $output == "$fresh" ]]
+}
+
 @test "the hook stops at the first mismatch and says so, unless a program reads its report" {
     small_project
     kernel second.hip params.h
