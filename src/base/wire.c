@@ -102,20 +102,19 @@ bool wire_is_used_up(const WireReader *reader)
     return !reader->is_broken && *reader->at == '.';
 }
 
-/* Gives the text as it was, or NULL if the rewriter refuses. One text may be a whole line of its own. */
+/* Gives the text as it was, or NULL if the rewriter refuses. */
 static const char *rewrite_text(WireReader *reader, GString *out, const WireRewriter *rewriter)
 {
     size_t length = strcspn(reader->at, "\t");
     g_autofree char *escaped = g_strndup(reader->at + 1, length - 1);
     g_autofree char *old = g_strcompress(escaped);
     reader->at += length + (reader->at[length] != '\0');
-    bool is_line = strchr(old, '\t') && g_str_has_suffix(old, ".") && g_ascii_isdigit(*old);
-    g_autoptr(GString) text = is_line ? wire_rewrite(old, rewriter) : g_string_new(old);
-    if (!text || (!is_line && !rewriter->text(text, rewriter->context)))
+    g_autoptr(GString) text = g_string_new(old);
+    if (!rewriter->text(text, rewriter->context))
         return NULL;
     g_autofree char *new = g_strescape(text->str, "\"");
     g_string_append_printf(out, "\"%s\t", new);
-    return intern(is_line ? "" : old);
+    return intern(old);
 }
 
 static bool rewrite_place(WireReader *reader, GString *out, const WireRewriter *rewriter)
@@ -134,10 +133,10 @@ GString *wire_rewrite(const char *lines, const WireRewriter *rewriter)
     g_autoptr(GString) out = g_string_new("");
     g_auto(WireReader) reader = wire_reader_new(lines);
     while (*reader.at) {
-        size_t plain = strcspn(reader.at, "@\"\n");
+        size_t plain = strcspn(reader.at, "@\".");
         g_string_append_len(out, reader.at, (gssize)plain);
         reader.at += plain;
-        if (*reader.at == '\n') {
+        if (*reader.at == '.') {
             g_string_append_c(out, *reader.at++);
             g_ptr_array_set_size(reader.texts, 0);
         } else if (*reader.at == '"') {
