@@ -85,6 +85,20 @@ verdicts() {
     verdicts '[["launch-argument",40]]'
 }
 
+@test "a program is read from a stream that a file goes into, and from an array of bytes" {
+    write k.cl "${REAL[@]}" 'kernel void scale(real gain) {}'
+    write main.cpp "${OPENCL[@]}" '#include <fstream>' '#include <sstream>' \
+        "const char bytes[] = {$(printf 'kernel void fill(long n) {}' | od -An -v -tu1 | xargs | tr ' ' ,), 0};" \
+        'static cl_kernel make(const char *text, const char *name) {' \
+        '    cl_program p = clCreateProgramWithSource(0, 1, &text, 0, 0);' '    clBuildProgram(p, 0, 0, "", 0, 0);' \
+        '    return clCreateKernel(p, name, 0);' '}' 'void run(float gain) {' '    std::ifstream file("k.cl");' \
+        '    std::stringstream text;' "    text << \"#define WIDE\" << '\\n' << file.rdbuf();" \
+        '    clSetKernelArg(make(text.str().c_str(), "scale"), 0, sizeof gain, &gain);' \
+        '    clSetKernelArg(make(bytes, "fill"), 0, sizeof gain, &gain);' '}'
+    check_json 1
+    verdicts '[["launch-argument",15],["launch-argument",16]]'
+}
+
 @test "a buffer's elements are compared whatever the host calls them, and a struct with no partner is a gap" {
     write k.cl 'typedef struct { float3 place; int id; } Body;' 'typedef struct { int first; long second; } Scratch;' \
         'kernel void move(global Body *bodies, global float3 *forces, global Scratch *scratch, global float4 *colours) {}'

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Builds *builds;
     Callees *callees;
-    const GPtrArray *flows;
+    const GPtrArray *files; /* that have text of kernels in literals */
     Handle *handle;
     GPtrArray *others; /* the names of the kernels that are not the handle's */
 } KernelSearch;
@@ -93,7 +93,7 @@ static Build *build_of(const KernelSearch *search, const Callee *callee, const V
     return build;
 }
 
-static void scan_build(void *data, void *flows)
+static void scan_build(void *data, void *files)
 {
     Build *build = data;
     if (build->is_scanned)
@@ -106,7 +106,7 @@ static void scan_build(void *data, void *flows)
             break;
     }
     if (build->scan.flow && build->string.file)
-        embedded_relocate(build->string, flows, &build->scan);
+        embedded_relocate(build->string, files, &build->scan);
 }
 
 static bool is_named(const Node *node, const Handle *handle)
@@ -122,7 +122,7 @@ static bool is_named(const Node *node, const Handle *handle)
 
 static const GPtrArray *declared_in(const KernelSearch *search, Build *build)
 {
-    scan_build(build, (void *)search->flows);
+    scan_build(build, (void *)search->files);
     return build->scan.flow ? build->scan.flow->top->children : NULL;
 }
 
@@ -300,10 +300,11 @@ static void define(const KernelSearch *search)
 
 void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, const GPtrArray *flows)
 {
+    g_autoptr(GPtrArray) files = embedded_files(flows);
     g_autoptr(GPtrArray) likeliest = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (Handle, handle, handles) {
-        KernelSearch search = {builds, callees, flows, .handle = handle};
+        KernelSearch search = {builds, callees, files, .handle = handle};
         const GArray *candidates = callees_find(callees, handle);
         FOR_EACH_VALUE (const Callee, callee, candidates) {
             if (callee->rank < g_array_index(candidates, Callee, 0).rank)
@@ -314,9 +315,9 @@ void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, 
                 g_ptr_array_add(likeliest, build);
         }
     }
-    parallel_each(likeliest, process_jobs(), scan_build, (void *)flows);
+    parallel_each(likeliest, process_jobs(), scan_build, files);
     FOR_EACH (Handle, handle, handles) {
         g_autoptr(GPtrArray) others = g_ptr_array_new();
-        define(&(KernelSearch){builds, callees, flows, handle, others});
+        define(&(KernelSearch){builds, callees, files, handle, others});
     }
 }

@@ -23,7 +23,7 @@ Side *embedded_side(const Planner *planner, const Compilation *host, const char 
 
 typedef struct {
     Location string;
-    GPtrArray *files; /* in which a line may stand, after the string's own */
+    const GPtrArray *files; /* in which a line may stand, after the string's own */
     char **lines;
     unsigned count;
 } Relocation;
@@ -66,24 +66,20 @@ static void relocate(const Relocation *relocation, Location *location)
 }
 
 /* Literals that stand side by side are one, even where each is a file of its own. */
-static void add_files_of(GPtrArray *files, const Flow *flow, const char *text)
+GPtrArray *embedded_files(const GPtrArray *flows)
 {
-    enum { SHORTEST_PIECE = 40 };
-    FOR_EACH (const Node, node, flow->nodes) {
-        if (node->kind == NODE_TEXT && strlen(node->text) >= SHORTEST_PIECE &&
-            memmem(text, strlen(text), node->text, SHORTEST_PIECE))
-            strings_add_once(files, node->location.file);
-        else if (node->kind == NODE_FILE && !tree_is_code(node->location.file))
-            strings_add_once(files, node->location.file);
-    }
+    GPtrArray *files = g_ptr_array_new();
+    FOR_EACH (const Flow, flow, flows)
+        FOR_EACH (const Node, node, flow->nodes)
+            if ((node->kind == NODE_TEXT && strchr(node->text, '{')) ||
+                (node->kind == NODE_FILE && !tree_is_code(node->location.file)))
+                strings_add_once(files, node->location.file);
+    return files;
 }
 
-void embedded_relocate(Location string, const GPtrArray *flows, const FlowScan *scan)
+void embedded_relocate(Location string, const GPtrArray *files, const FlowScan *scan)
 {
     g_auto(GStrv) lines = g_strsplit(scan->text, "\n", -1);
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    FOR_EACH (const Flow, flow, flows)
-        add_files_of(files, flow, scan->text);
     Relocation relocation = {string, files, lines, g_strv_length(lines)};
     FOR_EACH (Node, node, scan->flow->top->children)
         relocate(&relocation, &node->location);

@@ -7,6 +7,8 @@
 
 /* It finds the project's headers where the host source does, which may be NULL. */
 Side *embedded_side(const Planner *planner, const Compilation *host, const char *file, const char *name);
-/* Makes the places of a scan of that text point into the host's literals. `string` is the longest, and the others are
- * in these flows. */
-void embedded_relocate(Location string, const GPtrArray *flows, const FlowScan *scan);
+/* Makes the places of a scan of that text point into the host's literals. `string` is the longest, and `files` are
+ * where the others may be. */
+void embedded_relocate(Location string, const GPtrArray *files, const FlowScan *scan);
+/* The files in which these flows have kernels' text. */
+GPtrArray *embedded_files(const GPtrArray *flows);

@@ -91,14 +91,16 @@ static Node *new_call(Translator *translator, CXCursor call, CXCursor function)
 static void add_arguments(Translator *translator, Node *node, CXCursor call, CXCursor function, unsigned first)
 {
     bool is_library = !node->key && strstr(node->text, "::");
+    /* The object of an operator is among its parameters only if that is no method. */
+    unsigned objects = function.kind == CXCursor_FunctionDecl ? 0 : first;
     for (unsigned i = first; (int)i < clang_Cursor_getNumArguments(call); i++) {
         CXCursor argument = clang_Cursor_getArgument(call, i);
-        CXCursor usual = clang_Cursor_getVarDeclInitializer(clang_Cursor_getArgument(function, i - first));
+        CXCursor usual = clang_Cursor_getVarDeclInitializer(clang_Cursor_getArgument(function, i - objects));
         g_autoptr(GArray) parts = cursor_children(argument);
         /* An argument that is left out has no children, and its parameter has the value. */
         if (argument.kind == CXCursor_UnexposedExpr && !parts->len && !clang_Cursor_isNull(usual))
             argument = usual;
-        CXType type = parameter_type(function, i - first);
+        CXType type = parameter_type(function, i - objects);
         node_add(node, is_library ? translate_library_argument(translator, argument, type)
                                   : translate_argument(translator, argument, type));
     }

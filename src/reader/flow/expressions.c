@@ -1,7 +1,7 @@
 #include "reader/flow/translator.h"
 
 /* A longer list of numbers is data, such as an embedded binary. */
-enum { MOST_DEPTH = 400, MOST_NUMBERS = 256 };
+enum { MOST_DEPTH = 400, MOST_NUMBERS = 256, FEWEST_BYTES = 16 };
 
 static bool is_cast(CXCursor expression)
 {
@@ -166,6 +166,25 @@ static Node *translate_item(Translator *translator, CXCursor value, const GArray
     return node_add(item, translate_as(translator, value, element));
 }
 
+/* A file that `xxd -i` has made an array of. NULL unless all of it is text. */
+static Node *translate_bytes(Translator *translator, CXCursor list, const GArray *values)
+{
+    g_autoptr(GString) text = g_string_new("");
+    FOR_EACH_VALUE (const CXCursor, value, values) {
+        const Node *number = translate_constant(translator, *value);
+        int64_t byte = number ? number->number : -1;
+        if (byte == 0 && text->len + 1 == values->len)
+            break;
+        if (byte < ' ' && !(byte > 0 && g_ascii_isspace(byte)))
+            return NULL;
+        g_string_append_c(text, (char)byte);
+    }
+    Node *node = new_node(translator, NODE_TEXT);
+    node->text = intern(text->str);
+    node->location = written_location(translator, list);
+    return node;
+}
+
 static Node *translate_list(Translator *translator, CXCursor list, CXType type)
 {
     g_autoptr(GArray) values = cursor_children(list);
@@ -183,6 +202,11 @@ static Node *translate_list(Translator *translator, CXCursor list, CXType type)
         return values->len == 1 ? translate_as(translator, cursor_at(values, 0), type)
                                 : new_node(translator, NODE_NUMBER);
     CXType element = clang_getArrayElementType(type);
+    Node *text = values->len > FEWEST_BYTES && clang_Type_getSizeOf(element) == 1
+                     ? translate_bytes(translator, list, values)
+                     : NULL;
+    if (text)
+        return text;
     if (values->len > MOST_NUMBERS && element.kind <= CXType_LastBuiltin)
         return new_node(translator, NODE_UNKNOWN);
     Node *node = new_node(translator, NODE_LIST);
