@@ -245,3 +245,11 @@ END
     check 0 --plan --builtin-headers
     [[ $(grep -o 'sm_[0-9]*' <<<"$output" | xargs) == "sm_75 sm_86 sm_100" ]] || fail "expected three architectures"
 }
+
+@test "a framework that the build compiles counts as installed: its types are checked where a kernel takes them" {
+    write external/kokkos/Kokkos_Core.hpp 'struct Unused { int a; };' 'struct View { int *data; };'
+    kernel run.hip Kokkos_Core.hpp View
+    database run.hip "$HIP -Iexternal/kokkos run.hip"
+    check_json 0 --builtin-headers
+    reports '[.files[0].types[].name | select(. == "Unused")]' '[]'
+}

@@ -38,14 +38,27 @@ void libraries_find_used(Project *project)
             strings_add(project->vendored, path_relative(file), NULL);
 }
 
-void source_claim_own_folders(const Project *project, Compilation *source, GHashTable *own_folders)
+/* These stand between a program and the GPU as an SDK does. Their thousands of types count where a kernel takes one. */
+static bool holds_framework(const char *folder)
+{
+    static const char *const headers[] = {"Kokkos_Core.hpp", "RAJA/RAJA.hpp", "alpaka/alpaka.hpp", "cutlass/cutlass.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
+        if (path_exists(path_join(folder, headers[i])))
+            return true;
+    return false;
+}
+
+void source_sort_folders(const Project *project, Compilation *source, GHashTable *own_folders)
 {
     g_autoptr(GPtrArray) claimed = g_ptr_array_new();
     for (unsigned i = source->flags->len; i-- > 0;) {
-        const char *folder = flag_value(source->flags->pdata[i], "-isystem");
-        if (folder && g_hash_table_contains(own_folders, folder) && !project_excludes(project, folder)) {
+        const char *flag = source->flags->pdata[i], *folder = flag_folder(flag);
+        bool is_own = g_hash_table_contains(own_folders, folder);
+        if (is_own && flag_value(flag, "-isystem") && !project_excludes(project, folder)) {
             g_ptr_array_insert(claimed, 0, (void *)intern_format("-I%s", folder));
             g_ptr_array_remove_index(source->flags, i);
+        } else if (!is_own && flag_value(flag, "-I") && holds_framework(folder)) {
+            source->flags->pdata[i] = (void *)intern_format("-isystem%s", folder);
         }
     }
     strings_extend(source->flags, claimed);

@@ -11,5 +11,6 @@ bool file_is_of_other_repository(const Project *project, const char *file);
 
 /* The set of the folders that hold the project's own code, and of those above them. */
 GHashTable *tree_own_folders(const Tree *tree);
-/* CMake's SYSTEM puts a project's own headers under -isystem, to silence their warnings. Those flags become -I. */
-void source_claim_own_folders(const Project *project, Compilation *source, GHashTable *own_folders);
+/* CMake's SYSTEM puts a project's own headers under -isystem, to silence their warnings. Those flags become -I,
+ * and the folder of a framework such as Kokkos becomes a system's, as if it were installed. */
+void source_sort_folders(const Project *project, Compilation *source, GHashTable *own_folders);

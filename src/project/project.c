@@ -116,7 +116,7 @@ static GHashTable *take_listed(Project *project)
             strings_add_once(project->tree->borrowed, fetched);
         if (file_is_of_other_repository(project, source->file) || project_excludes(project, source->file))
             continue;
-        source_claim_own_folders(project, source, own_folders);
+        source_sort_folders(project, source, own_folders);
         if (compilation_is_for_device(source) && architectures_join_twin(project->devices, source))
             continue;
         set_search(project, source);
