@@ -6,12 +6,8 @@
 #include "jobs/run_record.h"
 #include "jobs/store.h"
 #include "project/build/database.h"
-#include "project/tree.h"
 
 #include <unistd.h>
-
-/* It stays for the run. */
-static const Tree *tree;
 
 /* It writes no file, asks no device, and reads nothing but the project. */
 static bool only_prints(const Settings *settings)
@@ -42,14 +38,13 @@ static void add_file(GPtrArray *parts, const char *path)
 }
 
 /* Which files there are is git's word and the folders'. Those are asked again. */
-static void add_project(GPtrArray *parts, const Settings *settings)
+static void add_project(GPtrArray *parts, const Settings *settings, const Tree *tree)
 {
     const Config *config = settings->config;
     add_file(parts, config->path);
     add_file(parts, settings->baseline);
     if (!settings->database && !config->no_database)
         add_file(parts, database_find(config->root));
-    tree = tree_read(config->root, config->excluded);
     FOR_EACH (const char, path, tree->files)
         strings_add(parts, path, tree_place(tree, path), NULL);
     FOR_EACH_VALUE (const Unread, unread, tree->unread)
@@ -64,14 +59,15 @@ static void add_project(GPtrArray *parts, const Settings *settings)
 
 Replay replay_begin(const Settings *settings, char **words, int64_t started)
 {
-    Replay replay = {NULL, started};
+    Replay replay = {.started = started};
     if (!only_prints(settings) || settings->verbose || !store_folder())
         return replay;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     add_environment(parts);
     for (char **word = words; *word; word++)
         strings_add(parts, *word, NULL);
-    add_project(parts, settings);
+    replay.tree = tree_read(settings->config->root, settings->config->excluded);
+    add_project(parts, settings, replay.tree);
     replay.key = cache_key(parts);
     output_transcript();
     return replay;

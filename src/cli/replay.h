@@ -2,11 +2,13 @@
 #pragma once
 
 #include "model/result.h"
+#include "project/tree.h"
 #include "settings/settings.h"
 
 typedef struct {
     const char *key; /* NULL if this run is not of a kind that is kept */
     int64_t started;
+    const Tree *tree; /* the files that the key lists; it stays for the run */
 } Replay;
 
 /* `words` are the program's arguments, and `started` is a time before the settings were read. */

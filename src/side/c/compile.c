@@ -130,7 +130,9 @@ static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, G
                        !job->inventory->compiler_tests;
     if (dependencies && files_known && (!output.status || is_sources_fault(job, result->str))) {
         add_dependencies(job, call.dependencies, read);
-        *dependencies = job_dependencies(job, job->inventory, read, !output.status);
+        /* Where a slice would not do, device code may be what decides. */
+        bool needs_all = call.nvcc_step == NVCC_WHOLE && slice_may_serve(side, call.goal);
+        *dependencies = job_dependencies(job, job->inventory, read, !output.status && !needs_all);
     }
     return g_string_free_to_bytes(g_steal_pointer(&result));
 }

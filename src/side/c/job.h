@@ -20,5 +20,5 @@ typedef struct Job {
 GBytes *job_work(void *context, GBytes **dependencies, GError **error);
 GBytes *job_run_reader(GPtrArray *arguments, const char *folder, GError **error);
 /* What the result rests on: the files of the scan, and `more`, which may be NULL. */
-GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool accepted);
+GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool may_outlast_edits);
 const char *job_precompiled_path(const char *extension);

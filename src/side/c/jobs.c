@@ -41,17 +41,17 @@ GBytes *job_run_reader(GPtrArray *arguments, const char *folder, GError **error)
     return NULL;
 }
 
-static Outlasting outlasting_of(const Job *job, bool accepted)
+static Outlasting outlasting_of(const Job *job, bool may_outlast_edits)
 {
     /* The name of an OpenMP region holds its line. */
-    if (!accepted || job->saves || job->side->kind->language == LANGUAGE_OPENMP)
+    if (!may_outlast_edits || job->saves || job->side->kind->language == LANGUAGE_OPENMP)
         return OUTLASTS_NO_EDIT;
     if (job->scan || job->request.goal == GOAL_LAYOUTS)
         return OUTLASTS_MOVED;
     return job->request.goal == GOAL_CODE ? OUTLASTS_AS_IT_IS : OUTLASTS_NO_EDIT;
 }
 
-GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool accepted)
+GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool may_outlast_edits)
 {
     if (!store_folder())
         return NULL;
@@ -81,7 +81,7 @@ GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrA
                                           .folders = folders,
                                           .started = job->started,
                                           .flags = flags,
-                                          .outlasts = outlasting_of(job, accepted)});
+                                          .outlasts = outlasting_of(job, may_outlast_edits)});
 }
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
