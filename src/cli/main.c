@@ -26,6 +26,7 @@ typedef struct {
     Plan plan;
     EarlyReport early;
     Run *run; /* NULL if the task checks nothing */
+    Replay replay;
 } Work;
 
 static void prepare_process(void)
@@ -126,9 +127,9 @@ static int run_program(Work *work, char **words)
     if (!settings_read(&work->settings, words, &error))
         return fail(work, error->message);
     start_jobs(settings);
-    Replay replay = replay_begin(settings, words, started);
+    work->replay = replay_begin(settings, words, started);
     Verdict verdict = VERDICT_MATCH;
-    if (hook_run(settings, words, &verdict) || replay_earlier(&replay, &verdict)) {
+    if (hook_run(settings, words, &verdict) || replay_earlier(&work->replay, &verdict)) {
         scratch_remove();
         return (int)verdict;
     }
@@ -145,7 +146,7 @@ static int run_program(Work *work, char **words)
         return settings->only_if_reached && !answer->len ? STATUS_NOT_REACHED : VERDICT_MATCH;
     /* A compile database may lead to another root, whose files the replay has not listed. */
     if (work->project && work->project->tree->root == settings->config->root)
-        replay_keep(&replay, work->run);
+        replay_keep(&work->replay, work->run);
     return (int)run_summarize(work->run).verdict;
 }
 
