@@ -29,9 +29,10 @@ void edits_free(Edits *edits)
 void edits_keep_text(const char *path, const char *sum)
 {
     const Source *source = store_touch(sum) ? NULL : source_get(path_real(path));
-    g_autofree char *own =
-        source ? g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)source->text, source->length) : NULL;
-    if (g_strcmp0(own, sum) == 0)
+    if (!source)
+        return;
+    g_autofree char *own = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)source->text, source->length);
+    if (g_str_equal(own, sum))
         store_put(sum, source->text, source->length);
 }
 
