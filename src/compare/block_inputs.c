@@ -171,7 +171,7 @@ static Fit fit_of_attribute(const BlockCheck *check, const Upload *attribute)
 static Fit fit_of_constant(const BlockCheck *check, const Upload *entry)
 {
     const Type *type = check->block->type;
-    if (entry->size == NOT_CONSTANT)
+    if (entry->size <= 0)
         return (Fit){.is_unknown = true};
     if ((uint64_t)entry->size != type->size)
         return (Fit){.problem = intern_format("has size %" PRId64 ", and the shader's %s has %" PRIu64, entry->size,
