@@ -186,7 +186,10 @@ void block_settle(BlockCheck *check)
         crossing->status = check->gap.rule == RULE_NOT_PAIRED ? CROSSING_NOT_FOLLOWED : CROSSING_UNCHECKED;
         crossing->location = block_location(check->block);
         crossing->reason = check->gap.reason;
-        Finding *gap = file_add_gap(check->file, *crossing, check->gap.rule, check->gap.help);
+        const char *help = check->gap.help, *advice = file_side(check->file, 0)->advice;
+        if (advice && check->gap.rule != RULE_PARTLY_CHECKED)
+            help = help ? intern_format("%s; or else, %s", advice, help) : advice;
+        Finding *gap = file_add_gap(check->file, *crossing, check->gap.rule, help);
         gap->name = check->block->name;
         gap->member = NULL;
         return;

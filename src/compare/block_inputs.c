@@ -76,14 +76,23 @@ static int64_t bytes_read(const Block *input, const VertexFormat *format)
     return format->is_packed && count ? format->size : count * (format->size / format->components);
 }
 
-/* With the stride and the vertex of its buffer, which Vulkan describes apart. */
+static bool is_vertex_bind_of(const Upload *bind, const Upload *attribute)
+{
+    return bind->kind == UPLOAD_VERTICES && uploads_share_object(bind, attribute);
+}
+
+/* With the stride and the vertex of its buffer, where the host describes that apart. */
 static Upload with_buffer(const BlockCheck *check, Upload attribute)
 {
+    const GPtrArray *binds = attribute.stride == NOT_CONSTANT ? block_uploads_of(check->uploads, STEP_BIND) : NULL;
+    /* In OpenGL an attribute has the binding of its own number, until it is given another. */
+    int64_t buffer = attribute.api == GRAPHICS_OPENGL ? attribute.binding : attribute.buffer;
+    FOR_EACH (const Upload, bind, binds)
+        if (is_vertex_bind_of(bind, &attribute) && bind->binding != NOT_CONSTANT && bind->binding == attribute.binding)
+            buffer = bind->buffer;
     const Upload *found = NULL;
-    FOR_EACH (const Upload, bind,
-              attribute.stride == NOT_CONSTANT ? block_uploads_of(check->uploads, STEP_BIND) : NULL) {
-        if (bind->kind != UPLOAD_VERTICES || !uploads_share_object(bind, &attribute) ||
-            (attribute.buffer != NOT_CONSTANT && bind->buffer != attribute.buffer))
+    FOR_EACH (const Upload, bind, buffer == NOT_CONSTANT ? NULL : binds) {
+        if (!is_vertex_bind_of(bind, &attribute) || bind->binding != NOT_CONSTANT || bind->buffer != buffer)
             continue;
         if (found && found->stride != bind->stride)
             return attribute;
@@ -91,7 +100,7 @@ static Upload with_buffer(const BlockCheck *check, Upload attribute)
     }
     if (found && found->stride > 0)
         attribute.stride = found->stride;
-    if (found && !attribute.type)
+    if (found && !attribute.type && !found->offset)
         attribute.type = found->type;
     return attribute;
 }

@@ -171,7 +171,10 @@ static void bind_vertices(Walker *walker, const Invoked *call, const RuntimeFunc
     const Value *stride = given(call, function->size);
     Upload upload = upload_new(GRAPHICS_OPENGL, STEP_BIND, UPLOAD_VERTICES);
     upload.objects = objects_of(walker, object_of(walker, call, function, BOUND_VERTEX_ARRAY));
-    upload.buffer = constant_of(walker, given(call, function->index));
+    upload.buffer = constant_of(walker, given(call, function->value ? function->value : function->index));
+    if (function->value)
+        upload.binding = constant_of(walker, given(call, function->index));
+    upload.offset = constant_of(walker, given(call, function->offset));
     upload.stride = constant_of(walker, stride);
     upload.type = type_measured(stride);
     upload_add(walker, call, upload, stride);

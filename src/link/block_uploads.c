@@ -260,7 +260,7 @@ static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, cons
         FOR_EACH (const Upload, bind, binds) {
             best = MAX(best, MIN(tie_by_binding(uploads, bind, block),
                                  is_within(bind->objects, upload->objects) ? TIE_CERTAIN : TIE_POSSIBLE));
-            is_divided |= bind->offset != 0;
+            is_divided |= bind->offset != 0 || bind->binding != ((const Upload *)binds->pdata[0])->binding;
         }
         least = MIN(least, is_divided ? MIN(best, TIE_POSSIBLE) : best);
         most = MAX(most, best);

@@ -12,7 +12,7 @@ typedef enum { GRAPHICS_UNKNOWN, GRAPHICS_VULKAN, GRAPHICS_OPENGL, GRAPHICS_DIRE
 typedef enum {
     STEP_SEND,      /* `size` bytes of `type` go to `offset` */
     STEP_RANGE,     /* a buffer is made with `size` bytes, or push constants are declared from `offset` on */
-    STEP_BIND,      /* `size` bytes of a buffer, from `offset` on, are for `binding`; or `buffer` has `stride` */
+    STEP_BIND,      /* `size` bytes of a buffer, from `offset` on, are for `binding`; see `buffer` for vertices */
     STEP_USE,       /* a pipeline's layout, a vertex array or their like is used with `shader` */
     STEP_NAME,      /* the block or the vertex input `target` is given `binding` */
     STEP_ATTRIBUTE, /* the vertex input at `binding`, or `target`, has `format`, `offset` and `stride` */
@@ -57,7 +57,9 @@ typedef struct {
     bool is_whole;    /* `type` is all that the pointer leads to, and no element of an array */
     bool is_punned;   /* the host has copied other bytes into the object, so its type does not tell what they are */
     int64_t offset, size, stride, binding; /* each may be NOT_CONSTANT */
-    int64_t buffer;  /* tells the vertex buffers of one pipeline or vertex array apart; or NOT_CONSTANT */
+    /* Tells the vertex buffers of one pipeline or vertex array apart; or NOT_CONSTANT. A STEP_BIND gives it its
+     * `stride`, or else says that the attribute at `binding` is in it. */
+    int64_t buffer;
     unsigned stages; /* as VkShaderStageFlags; 0 if they are not known */
     VertexFormat format;
     Objects objects;

@@ -79,8 +79,10 @@ static const RuntimeFunction functions[] = {
      .offset = 5, .details = "integer"},
     {GL, "VertexArrayAttribLFormat", OPENGL_ATTRIBUTE, .crosses = true, .handle = 1, .index = 2, .count = 3, .extra = 4,
      .offset = 5, .details = "double"},
-    {GL, "BindVertexBuffer", OPENGL_BIND_VERTICES, .index = 1, .size = 4},
-    {GL, "VertexArrayVertexBuffer", OPENGL_BIND_VERTICES, .handle = 1, .index = 2, .size = 5},
+    {GL, "BindVertexBuffer", OPENGL_BIND_VERTICES, .index = 1, .offset = 3, .size = 4},
+    {GL, "VertexArrayVertexBuffer", OPENGL_BIND_VERTICES, .handle = 1, .index = 2, .offset = 4, .size = 5},
+    {GL, "VertexAttribBinding", OPENGL_CHOOSE_BINDING, .index = 1, .value = 2},
+    {GL, "VertexArrayAttribBinding", OPENGL_CHOOSE_BINDING, .handle = 1, .index = 2, .value = 3},
 };
 
 static const char *const words[] = {"VkVertexInputAttributeDescription",

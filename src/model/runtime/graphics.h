@@ -31,8 +31,9 @@ typedef enum {
     OPENGL_LOOK_UP, /* a block or an input by its name */
     OPENGL_BIND_BLOCK,
     OPENGL_BIND_INPUT,
-    OPENGL_ATTRIBUTE, /* `details` is what the shader is given: "float", "integer" or "double" */
-    OPENGL_BIND_VERTICES,
+    OPENGL_ATTRIBUTE,      /* `details` is what the shader is given: "float", "integer" or "double" */
+    OPENGL_BIND_VERTICES,  /* to the binding `index` */
+    OPENGL_CHOOSE_BINDING, /* `value`, for the attribute `index` */
 } GraphicsAction;
 
 /* Beside its usual meanings, a row's `extra` is OpenGL's target, Vulkan's stages, or an attribute's type; and its

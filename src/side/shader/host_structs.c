@@ -64,6 +64,21 @@ static const char *first_error(const Inventory *inventory)
     return path ? intern_format("%s%s", path_relative(path_real(path)), line + strlen(path)) : line;
 }
 
+/* For the help of a block that has no pair. NULL if the source was read whole. */
+static const char *why_little_was_seen(const HostSource *host, const char *missing_header)
+{
+    const Source *source = source_get(host->file);
+    FOR_EACH (const Branch, branch, source ? source->branches : NULL)
+        if (2 * (branch->end - branch->line) > source_line_count(source) &&
+            !flow_compiles_line(host->flow, host->file, branch->last_line + 1))
+            return intern_format("most of '%s' is under the condition '%s', which is false; give the build's "
+                                 "definitions with -D or --build",
+                                 path_relative(host->file), branch->condition);
+    return missing_header
+               ? intern_format("give the folder of '%s' with -I, since its absence may hide calls", missing_header)
+               : NULL;
+}
+
 /* One of a unit's hosts. */
 typedef struct {
     HostSource source;
@@ -96,6 +111,7 @@ static void read_host(void *data, G_GNUC_UNUSED void *context)
         result->diagnostics = first_error(inventory);
     if (inventory->missing->len)
         result->missing_header = inventory->missing->pdata[0];
+    result->advice = why_little_was_seen(&host->source, result->missing_header);
 }
 
 static void host_free(void *data)
