@@ -143,7 +143,7 @@ facts() {
     write_host '#include <wrl/client.h>' 'struct First { XMFLOAT2 a; PAD XMFLOAT4 b; };' 'struct Second { XMFLOAT4 c; };' \
         'class App { Microsoft::WRL::ComPtr<ID3D11Buffer> first, second; void make(ID3D11Device *); void draw(ID3D11DeviceContext *); };' \
         'void App::make(ID3D11Device *device) {' \
-        'D3D11_BUFFER_DESC one = {}; one.ByteWidth = sizeof(First); one.BindFlags = D3D11_BIND_CONSTANT_BUFFER;' \
+        'D3D11_BUFFER_DESC one = {}; one.ByteWidth = (sizeof(First) + 15) & ~15; one.BindFlags = D3D11_BIND_CONSTANT_BUFFER;' \
         'device->CreateBuffer(&one, nullptr, &first);' \
         'CD3D11_BUFFER_DESC two(16, D3D11_BIND_CONSTANT_BUFFER); device->CreateBuffer(&two, nullptr, second.GetAddressOf()); }' \
         'void App::draw(ID3D11DeviceContext *context) {' \
@@ -177,5 +177,18 @@ facts() {
         'list->SetGraphicsRootConstantBufferView(0, buffer->GetGPUVirtualAddress() + 256 * index); }' >app.cpp
     [[ -e /usr/include/directx/d3d12.h ]] || skip "directx-headers-dev is not installed"
     check 0 -DPAD=4
+    check 1 -DPAD=2
+}
+
+@test "single root constants fill the cbuffer of scalars, and leave the other to a struct" {
+    git init -q .
+    write_shader 'float2 shift; float4 tint;' 'tint * shift.x'
+    echo 'cbuffer Draw : register(b0) { uint index; }; float4 main() : SV_Target { return index; }' >draw.hlsl
+    printf '%s\n' '#include <d3d12.h>' 'const wchar_t *shaders[] = {L"scene.cso", L"draw.cso"};' 'struct Frame { float a[PAD], b[4]; };' \
+        'void draw(ID3D12Device *device, ID3D12GraphicsCommandList *list) {' \
+        'D3D12_CONSTANT_BUFFER_VIEW_DESC view = {}; view.SizeInBytes = (sizeof(Frame) + 255) & ~255;' \
+        'device->CreateConstantBufferView(&view, {}); list->SetGraphicsRoot32BitConstant(1, 7, 0); }' >app.cpp
+    check_json 0 -DPAD=4
+    reports .summary.crossings.matched 2
     check 1 -DPAD=2
 }

@@ -6,7 +6,7 @@
 
 /* D3D11_BIND_FLAG and D3D11_RESOURCE_MISC_FLAG */
 enum { BIND_CONSTANT_BUFFER = 0x4, BIND_SHADER_RESOURCE = 0x8, BIND_UNORDERED_ACCESS = 0x80, MISC_STRUCTURED = 0x40 };
-enum { SLOTS_OF_A_STAGE = 14, ROOT_CONSTANT_BYTES = 4 };
+enum { SLOTS_OF_A_STAGE = 14, ROOT_CONSTANT_BYTES = 4, REGISTER_BYTES = 16, VIEW_ALIGNMENT = 256 };
 
 static const Value *field_address(Walker *walker, const Value *pointer, const char *name)
 {
@@ -40,10 +40,14 @@ static UploadKind kind_described(Walker *walker, const Value *description)
 
 /* A constant buffer that is made with `sizeof(Scene)`, rounded up or not, is for a Scene. The host often writes that
  * member by member, through a pointer that it casts. */
-static void send_measured(Walker *walker, const Invoked *call, Upload upload, const Value *size)
+static void send_measured(Walker *walker, const Invoked *call, Upload upload, const Value *size, int64_t rounding)
 {
-    upload.type = size && !size->next && size->measured ? size->measured->type : type_measured(size);
-    if (!upload.type || !type_is_record(upload.type))
+    upload.type = size && !size->next && size->sized_by ? size->sized_by->type : NULL;
+    int64_t bytes = constant_of(walker, size);
+    if (!upload.type || !type_is_record(upload.type) || upload.type->location.system)
+        return;
+    /* More than rounding has added: the buffer holds several things. */
+    if (bytes == NOT_CONSTANT || bytes > (int64_t)upload.type->size + rounding)
         return;
     upload.size = (int64_t)upload.type->size;
     upload.offset = 0;
@@ -62,7 +66,7 @@ static void make_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
     if (value_has(data, VALUE_ADDRESS))
         upload_send(walker, call, upload, field(walker, data, "pSysMem"), size);
     if (upload.kind == UPLOAD_UNIFORM)
-        send_measured(walker, call, upload, size);
+        send_measured(walker, call, upload, size, REGISTER_BYTES);
     upload.step = STEP_RANGE;
     upload.size = constant_of(walker, size);
     upload.type = type_measured(size);
@@ -150,15 +154,14 @@ static int64_t declared_number(const Value *declared, const char *expression)
 /* `address` is one that GetGPUVirtualAddress() gave, or some bytes after it. */
 static void bind_address(Walker *walker, const Invoked *call, const Value *address, int64_t slot)
 {
-    FOR_EACH_ALTERNATIVE (one, address) {
-        if (one->kind != VALUE_ADDRESS || !place_is_element(one->place))
-            continue;
+    FOR_EACH_ALTERNATIVE (one, address ? address : unknown_value(walker, call->node)) {
         Upload bind = upload_new(GRAPHICS_DIRECT3D, STEP_BIND, UPLOAD_UNIFORM);
-        bind.objects = objects_of(walker, address_value(walker, one->place->parent));
-        bind.binding = address->next ? NOT_CONSTANT : slot;
-        bind.offset = one->place->kind == PLACE_ELEMENT ? one->place->index : NOT_CONSTANT;
-        if (bind.objects.count)
-            upload_add(walker, call, bind, NULL);
+        if (one->kind == VALUE_ADDRESS && place_is_element(one->place)) {
+            bind.objects = objects_of(walker, address_value(walker, one->place->parent));
+            bind.offset = one->place->kind == PLACE_ELEMENT ? one->place->index : NOT_CONSTANT;
+        }
+        bind.binding = address && address->next ? NOT_CONSTANT : slot;
+        upload_add(walker, call, bind, NULL);
     }
 }
 
@@ -240,7 +243,7 @@ const Value *follow_direct3d_call(Walker *walker, const Invoked *call, const Run
     case DIRECT3D_12_VIEW:
         bind_address(walker, call, field(walker, given(call, function->value), "BufferLocation"), NOT_CONSTANT);
         send_measured(walker, call, upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_UNIFORM),
-                      field(walker, given(call, function->value), "SizeInBytes"));
+                      field(walker, given(call, function->value), "SizeInBytes"), VIEW_ALIGNMENT);
         break;
     case DIRECT3D_12_DECLARE:
         declare_root_parameter(walker, call, function);

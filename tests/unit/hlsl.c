@@ -119,6 +119,11 @@ static void objects_and_effects_take_no_room(void)
                     "$Globals: a@0 b@16");
 }
 
+static void a_shader_may_be_the_argument_of_a_macro(void)
+{
+    ASSERT_DIRECT3D("STRINGIFY( cbuffer C { float a; float4 b; }; );", "C: a@0 b@16");
+}
+
 static void a_function_may_take_a_buffer_from_a_heap(void)
 {
     ASSERT_DIRECT3D("struct S { float a; float4 b; };"
@@ -162,6 +167,7 @@ int main(int argc, char **argv)
     ADD(bit_fields_share_words);
     ADD(names_constants_and_templates_are_followed);
     ADD(objects_and_effects_take_no_room);
+    ADD(a_shader_may_be_the_argument_of_a_macro);
     ADD(a_function_may_take_a_buffer_from_a_heap);
     ADD(what_cannot_be_read_is_a_problem_of_its_block_alone);
     ADD(a_member_is_used_as_far_as_the_code_names_it);

@@ -323,6 +323,19 @@ static void add_local_buffers(HlslParser *parser)
     }
 }
 
+/* A host that includes a shader as a string has all of it in `STRINGIFY( ... )`. Gives the index of the shader's end.
+ */
+static unsigned enter_quoting_macro(HlslParser *parser)
+{
+    const HlslToken *open = hlsl_peek(parser, 1);
+    unsigned end = parser->tokens->len - 1;
+    /* A semicolon may follow it. */
+    if (hlsl_peek(parser, 0)->kind != TOKEN_WORD || !g_str_equal(open->text, "(") || open->match + 2 < end)
+        return end;
+    parser->at += 2;
+    return open->match;
+}
+
 static void type_free(void *data)
 {
     HlslType *type = data;
@@ -351,7 +364,7 @@ HlslShader *hlsl_parse(const char *text, size_t length, HlslOptions options)
     /* The compiler gathers a file's loose variables in a cbuffer of this name. */
     HlslType *loose = hlsl_new_type(&parser, HLSL_STRUCT, "$Globals");
     loose->is_cbuffer = true;
-    take_declarations(&parser, IN_FILE, loose, tokens->len - 1);
+    take_declarations(&parser, IN_FILE, loose, enter_quoting_macro(&parser));
     if (loose->members) {
         loose->location = g_array_index(loose->members, HlslMember, 0).location;
         HlslBuffer buffer = {.kind = HLSL_CBUFFER,
