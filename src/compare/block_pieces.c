@@ -88,7 +88,7 @@ static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
             !g_ptr_array_find((GPtrArray *)sent, upload, NULL) &&
             block_uploads_tie(check->uploads, upload, check->side, check->block))
             return true;
-    return check->block->kind != BLOCK_PUSH_CONSTANT;
+    return check->block->kind != BLOCK_PUSH_CONSTANT && ((const Upload *)sent->pdata[0])->kind != UPLOAD_PUSH_CONSTANT;
 }
 
 static bool is_called_as_member(const Upload *upload, const Block *block)

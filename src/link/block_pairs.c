@@ -281,14 +281,39 @@ static Tie tie_of(const HostStructs *structs, const HostRecord *candidate, Shade
     return best;
 }
 
+static bool is_root_word(const Upload *upload)
+{
+    return upload->kind == UPLOAD_PUSH_CONSTANT && upload->is_punned && upload->size == sizeof(uint32_t);
+}
+
+/* A cbuffer of scalars is what a host fills one root constant at a time. One that has a vector is a struct's. */
+static bool takes_root_words(const HostStructs *structs, ShaderStruct cbuffer)
+{
+    FOR_EACH_VALUE (const Member, member, cbuffer.type->members)
+        if (type_resolve(member->type)->kind != TYPE_SCALAR)
+            return false;
+    FOR_EACH (const Upload, upload, block_uploads_of(structs->uploads, STEP_SEND))
+        if (is_root_word(upload) && block_uploads_tie(structs->uploads, upload, cbuffer.side, cbuffer.block))
+            return true;
+    return false;
+}
+
 /* Direct3D says that an upload is for some cbuffer, and seldom for which. */
 static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, const Block *block)
 {
+    /* In a program that binds no buffer, root constants are all that can fill the cbuffers at their register. */
+    bool feeds_all = upload->kind == UPLOAD_PUSH_CONSTANT && upload->binding != NOT_CONSTANT &&
+                     !block_uploads_of(structs->uploads, STEP_BIND)->len;
     bool is_left = false;
+    bool has_words = false;
+    FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers)
+        has_words = has_words || takes_root_words(structs, *loose);
     FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers) {
+        if (has_words && takes_root_words(structs, *loose) != is_root_word(upload))
+            continue;
         if (block_signature(loose->block) == block_signature(block))
             is_left = true;
-        else if (block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
+        else if (!feeds_all && block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
             return false;
     }
     bool is_for_cbuffer = upload->kind != UPLOAD_ANYWHERE;
@@ -477,7 +502,9 @@ GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const
             const HostRecord *candidate = candidate_of(structs, upload->type);
             if (candidate && candidate->is_claimed && !shares_a_key(structs, candidate, block->type))
                 continue;
-            if (wanted == TIE_CERTAIN ||
+            /* Another root signature may have a buffer at the register of these root constants. */
+            bool is_root = block->api == GRAPHICS_DIRECT3D && upload->kind == UPLOAD_PUSH_CONSTANT;
+            if ((wanted == TIE_CERTAIN && !is_root) ||
                 (!(candidate && candidate->is_claimed) && is_meant_for(structs, upload, side, block)))
                 g_ptr_array_add(sent, upload);
         }

@@ -233,6 +233,9 @@ static Tie tie_by_binding(const BlockUploads *uploads, const Upload *bind, const
     if (bind->binding != binding)
         return block->binding == NOT_CONSTANT && !binding ? TIE_POSSIBLE : TIE_NONE;
     bool is_only = g_hash_table_lookup(uploads->bindings, binding_key(uploads, block)) != NULL;
+    /* HLSL's compilers give a cbuffer with no register any that is free. */
+    if (block->api == GRAPHICS_DIRECT3D)
+        is_only &= !g_hash_table_contains(uploads->bindings, intern_format("%d %d", block->kind, NOT_CONSTANT));
     if (!upload_is_own(uploads, bind))
         return TIE_POSSIBLE;
     return is_only ? TIE_CERTAIN : TIE_BOUND;
