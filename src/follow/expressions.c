@@ -96,6 +96,7 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
             Value result = combine(walker, intern(name), a, b);
             result.guard = guard_join(walker->arena, a->guard, b->guard, NULL);
             result.frame = outer_frame(walker, a, b);
+            result.sized_by = a->sized_by ? a->sized_by : b->sized_by;
             if (g_str_equal(name, "*"))
                 result.measured = a->measured ? a->measured : b->measured;
             results = value_add(walker->arena, result, results);
@@ -247,7 +248,7 @@ const Value *walk(Walker *walker, const Node *node)
     case NODE_NUMBER:
         one.kind = VALUE_NUMBER;
         one.number = node->number;
-        one.measured = node->type ? node : NULL;
+        one.measured = one.sized_by = node->type ? node : NULL;
         return one_value(walker, one);
     case NODE_TEXT:
         one.kind = VALUE_TEXT;

@@ -95,6 +95,7 @@ typedef struct Value {
     Place *place;          /* of an address, what it points to; of an unknown, where it was found */
     const Node *node;      /* the sizeof, the string literal, or the function */
     const Node *measured;  /* of a size: the sizeof of a record that it is a multiple of */
+    const Node *sized_by;  /* the sizeof of a record that it was computed from in any way, such as by rounding */
     const Frame *captured; /* of a lambda */
     Handle *handle;
     const Program *program;   /* of an unknown: what it was made from */
