@@ -194,7 +194,8 @@ const Value *programs_as_built(Walker *walker, const Value *programs)
         const Value *options = one->place ? memory_find(walker, options_of(walker, one)->place) : NULL;
         if (!value_has(options, VALUE_TEXT))
             results = value_prepend(walker->arena, *one, results);
-        FOR_EACH_ALTERNATIVE (text, texts_fold(walker, options, MOST_APART)) {
+        /* What is recalled has no conditions that could tell its alternatives apart. */
+        FOR_EACH_ALTERNATIVE (text, texts_fold(walker, options, options && options->is_recalled ? 1 : MOST_APART)) {
             if (text->kind != VALUE_TEXT || guards_conflict(text->guard, one->guard))
                 continue;
             Program program = one->program ? *one->program : (Program){.source = walker->frame->source->file};
