@@ -112,6 +112,16 @@ verdicts() {
     verdicts '[["launch-argument",7],["launch-argument",8],["not-paired",9]]'
 }
 
+@test "a source that needs macros of the run is checked through its calls, and is a gap only if it shares types" {
+    write k.cl '#ifndef WIDTH' '#error WIDTH is needed' '#endif' 'constant int width = WIDTH;' 'kernel void fill(int n) {}'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, int n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    check 0
+    params params.h
+    echo '#include "params.h"' | tee -a k.cl >>main.c
+    check_json 2
+    verdicts '[["partly-checked",1]]'
+}
+
 @test "clCreateKernelsInProgram names a kernel only if the program has one" {
     write k.cl 'kernel void fill(long n) {}'
     write main.c "${OPENCL[@]}" 'const char *load(const char *path);' 'void run(cl_context c, int n) {' \

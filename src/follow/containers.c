@@ -204,7 +204,7 @@ static const Value *call_map(Walker *walker, const Invoked *call, const Value *o
 static const Value *call_holder(Walker *walker, const Invoked *call, const Value *object)
 {
     const char *name = method_of(call->node);
-    if (is_any_of(name, "operator= assign reset str") && given(call, 2)) {
+    if (is_any_of(name, "operator= assign reset str set_value") && given(call, 2)) {
         store(walker, object, is_of_text(call->node) ? text_of(walker, given(call, 2)) : given(call, 2));
         return object;
     }
@@ -220,7 +220,7 @@ static const Value *call_holder(Walker *walker, const Invoked *call, const Value
     bool holds_in_place = g_str_has_prefix(call->node->text, "cl::") || is_of_class(call->node, "optional");
     if (holds_in_place && is_any_of(name, "operator() operator* operator-> value"))
         return call->node->traits & TRAIT_GIVES_ADDRESS ? object : load(walker, object);
-    if (is_any_of(name, "operator* operator-> get release getKernel"))
+    if (is_any_of(name, "operator* operator-> get release getKernel get_future"))
         return load(walker, object);
     if (is_any_of(name, "operator[]"))
         return advance(walker, load(walker, object), given(call, 2));

@@ -190,6 +190,8 @@ const Value *call_string_function(Walker *walker, const Invoked *call)
         return text_append(walker, text_value(walker, ""), first);
     if (!takes_text(call))
         return NULL;
+    if (call_is_named(node, "operator\"\"s operator\"\"sv"))
+        return first;
     if (call_is_named(node, "operator+") && call->values->len > 1)
         return join(walker, call, 1, (int)call->values->len);
     if (call_is_named(node, "operator/"))

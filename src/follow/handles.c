@@ -134,6 +134,15 @@ static const Value *create_pipeline(Walker *walker, const Invoked *call, const R
     return make_handles(walker, call, text_of(walker, names), NULL, (Handle){.is_variable = true});
 }
 
+/* The kernel is in any one of them. */
+static const Value *linked_programs(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+{
+    const Value *count = given(call, function->count);
+    const Value *index = value_is_one(count, VALUE_NUMBER) && count->number == 1 ? number_value(walker, 0)
+                                                                                 : unknown_value(walker, call->node);
+    return load(walker, advance(walker, given(call, function->handle), index));
+}
+
 /* The handle that the call gives, or NULL. */
 static const Value *handle_made(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
@@ -141,6 +150,8 @@ static const Value *handle_made(Walker *walker, const Invoked *call, const Runti
     case ACTION_CREATE_PROGRAM:
     case ACTION_LOAD_BINARY:
         return create_program(walker, call, function);
+    case ACTION_LINK_PROGRAMS:
+        return linked_programs(walker, call, function);
     case ACTION_GET_CODE:
         return programs_as_built(walker, given(call, function->handle));
     case ACTION_GET_KERNEL:

@@ -200,6 +200,15 @@ static void read_options(Surroundings around, Version *version, const char *opti
     }
 }
 
+/* A text that only includes a file of the project finds it as if it had read it. */
+static const char *with_includes_as_files(Surroundings around, const char *text)
+{
+    const char *name = text_capture(text, "^[ \\t]*#[ \\t]*include[ \\t]*\"([^\"" MARKS "]+)\"\\s*\\z");
+    if (!name || strchr(text, '{') || !program_find_file(around, name))
+        return text;
+    return intern_format("%.*s" FILE_START "%s" FILE_END, (int)(strrchr(text, '#') - text), text, name);
+}
+
 static const char *with_files(Surroundings around, Version *version, const char *text)
 {
     g_autoptr(GString) result = g_string_new("");
@@ -277,7 +286,9 @@ static Version *version_of(Surroundings around, const Program *program, const ch
     size_t length = strcspn(chosen, END_OF_OPTIONS);
     read_options(around, version, intern_span(chosen, length));
     if (program->text)
-        version->text = intern_format("%s\n", without_holes(version, with_files(around, version, chosen + length + 1)));
+        version->text = intern_format(
+            "%s\n",
+            without_holes(version, with_files(around, version, with_includes_as_files(around, chosen + length + 1))));
     return version;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     const GPtrArray *files; /* that have text of kernels in literals */
     Handle *handle;
     GPtrArray *others; /* the names of the kernels that are not the handle's */
+    bool reveals;      /* it also looks under conditionals that nothing is seen to make true */
 } KernelSearch;
 
 Builds *builds_new(void)
@@ -204,7 +205,8 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
     Build *build = build_of(search, callee, version);
     bool is_plain = define_from_build(search, callee, version, build), found = is_plain;
     FOR_EACH (const Node, node, declared_in(search, build))
-        if (node->kind == NODE_HIDDEN && node->text == kernel_word(search->handle->name))
+        if (node->kind == NODE_HIDDEN && node->text == kernel_word(search->handle->name) &&
+            (is_plain || search->reveals))
             found |= define_hidden(search, callee, version, build, node, is_plain);
     if (!found && (!build->scan.flow || build->scan.errors))
         note_errors(search->handle, build);
@@ -316,8 +318,19 @@ void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, 
         }
     }
     parallel_each(likeliest, process_jobs(), scan_build, files);
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     FOR_EACH (Handle, handle, handles) {
         g_autoptr(GPtrArray) others = g_ptr_array_new();
-        define(&(KernelSearch){builds, callees, files, handle, others});
+        define(&(KernelSearch){builds, callees, files, handle, others, .reveals = false});
+        if (handle->definitions->len && handle->program && handle->program->text)
+            g_hash_table_add(found, (void *)handle->name);
+    }
+    /* One text often serves many programs, each of which turns on the kernels that it needs. */
+    FOR_EACH (Handle, handle, handles) {
+        if (handle->definitions->len || g_hash_table_contains(found, handle->name))
+            continue;
+        g_autoptr(GPtrArray) others = g_ptr_array_new();
+        handle->problem = (Problem){0};
+        define(&(KernelSearch){builds, callees, files, handle, others, .reveals = true});
     }
 }

@@ -14,6 +14,7 @@ static const RuntimeFunction functions[] = {
     {"cl", "CreateProgramWithIL", ACTION_LOAD_BINARY, .result = RETURNED},
     {"cl", "BuildProgram", ACTION_BUILD_PROGRAM, .handle = 1, .text = 4},
     {"cl", "CompileProgram", ACTION_BUILD_PROGRAM, .handle = 1, .text = 4},
+    {"cl", "LinkProgram", ACTION_LINK_PROGRAMS, .result = RETURNED, .count = 5, .handle = 6},
     {"cl", "CreateKernel", ACTION_GET_KERNEL, .result = RETURNED, .handle = 1, .text = 2},
     {"cl", "CreateKernelsInProgram", ACTION_GET_ALL_KERNELS, .result = 3, .handle = 1},
     {"cl", "CloneKernel", ACTION_COPY_HANDLE, .result = RETURNED, .handle = 1},

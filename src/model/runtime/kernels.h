@@ -7,6 +7,7 @@ typedef enum {
     ACTION_CREATE_PROGRAM, /* from source text */
     ACTION_LOAD_BINARY,    /* makes a program whose source is not given */
     ACTION_BUILD_PROGRAM,
+    ACTION_LINK_PROGRAMS,
     ACTION_GET_CODE, /* of a program that has been built */
     ACTION_GET_KERNEL,
     ACTION_GET_ALL_KERNELS,
