@@ -11,6 +11,7 @@
 #include "jobs/progress.h"
 #include "link/account.h"
 #include "link/census.h"
+#include "link/fragments.h"
 #include "link/guesses.h"
 #include "link/regions.h"
 #include "plan/planner.h"
@@ -76,11 +77,12 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
     }
     lay_out(&check);
     check_shaders(&check);
+    bool is_fragment = fragment_account(check.file, unit);
     if (unit->in_project)
         advise_in_project(check.file, unit, batch->plan->planner->project);
     compare_calls(check.file, unit->calls, &unit->selection);
     regions_account(check.file, unit);
-    if (unit->views->len && !unit->shaders)
+    if (unit->views->len && !unit->shaders && !is_fragment)
         compare_file(check.file, &unit->selection);
     calls_settle_kernels(check.file);
     check_peers(&check, batch->peer_scans);
