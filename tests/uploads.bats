@@ -178,3 +178,20 @@ vertex() {
     check 2
     says "there is no file 'absent.vert'"
 }
+
+@test "an input with no location is known by the name that the host looks up, and keeps in a member" {
+    opengl 'typedef struct { GLuint program, place, uv; } Inputs;' \
+        'void draw(Inputs *inputs, int parts) { glVertexAttribPointer(inputs->place, parts, GL_FLOAT, 0, 4 * parts + 8, 0);' \
+        'glVertexAttribPointer(inputs->uv, 2, GL_FLOAT, 0, 4 * parts + 8, (void *)(sizeof(float) * parts)); }' \
+        'int running(void); int main() { Inputs solid = {0}, flat = {0}; solid.program = load("solid_vertex.glsl");' \
+        'solid.place = glGetAttribLocation(solid.program, "place"); solid.uv = glGetAttribLocation(solid.program, "uv");' \
+        'flat.place = glGetAttribLocation(flat.program, "place"); flat.uv = glGetAttribLocation(flat.program, "uv");' \
+        'while (running()) { glUseProgram(solid.program); draw(&solid, 3); if (running()) draw(&flat, 2); } }'
+    printf '%s\n' '#version 120' 'attribute vec4 place;' 'attribute vec2 uv;' \
+        'void main() { gl_Position = place * uv.y; }' >solid_vertex.glsl
+    check_json 0
+    reports .summary.crossings.matched 2
+    sed -i 's/120/130/; s/attribute vec2/in ivec2/' solid_vertex.glsl
+    check_json 1
+    finds vertex-input
+}

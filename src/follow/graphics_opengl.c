@@ -117,10 +117,18 @@ static void fill_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
         store(walker, member_of(walker, targets_of(walker, buffer), CONTENTS, NULL), data);
 }
 
+/* A member that keeps a location may also be 0, from before it was set. */
 static const char *name_given(Walker *walker, const Value *value)
 {
-    const Value *text = text_of(walker, value);
-    return value_is_one(text, VALUE_TEXT) && !strstr(text->text, HOLE) ? text->text : NULL;
+    const char *name = NULL;
+    FOR_EACH_ALTERNATIVE (one, text_of(walker, value)) {
+        if (one->kind != VALUE_TEXT)
+            continue;
+        if (name || strstr(one->text, HOLE))
+            return NULL;
+        name = one->text;
+    }
+    return name;
 }
 
 static void bind_name(Walker *walker, const Invoked *call, const RuntimeFunction *function, UploadKind kind)

@@ -35,14 +35,14 @@ static void put_contents(Token token, char *out)
 static void put_span(const char *span, char *out)
 {
     Tokenizer tokenizer = tokenizer_new(span, strlen(span));
-    for (Token token; tokenizer_next(&tokenizer, &token);) {
-        if (token.start == span && !is_string(token)) {
-            memcpy(out, span, strlen(span));
-            return;
-        }
+    Token token;
+    if (!tokenizer_next(&tokenizer, &token) || !is_string(token)) {
+        g_strlcpy(out, span, strlen(span) + 1);
+        return;
+    }
+    for (bool has_more = true; has_more; has_more = tokenizer_next(&tokenizer, &token))
         if (is_string(token))
             put_contents(token, out + (token.start - span));
-    }
 }
 
 static char *contents_of(const char *span)
