@@ -3,6 +3,8 @@
  * that has such a type is an ENTITY_ALIAS. */
 #include "reader/scan/scanner.h"
 
+#include "base/path.h"
+
 typedef struct {
     CXFile file;
     unsigned offset;
@@ -115,7 +117,9 @@ static Type *outline_of(Scanner *scanner, CXCursor record)
 /* Many projects carry a copy of Vulkan's headers, with a thousand structs that are none of theirs. */
 static bool is_projects(Location location)
 {
-    return !location.system && !text_matches(location.file, "/(vulkan/(vulkan|vk_)\\w*\\.h(pp)?|vk_video/\\w+\\.h)\\z");
+    if (text_matches(location.file, "/vulkan/(vulkan|vk_)\\w*\\.h(pp)?\\z"))
+        return !location.system && !path_exists(path_join(path_folder(location.file), "vulkan_core.h"));
+    return !location.system && !text_matches(location.file, "/vk_video/\\w+\\.h\\z");
 }
 
 /* An unnamed struct is known by the first thing that has it as its type. */
