@@ -38,13 +38,23 @@ static bool is_of_opencl_bindings(CXCursor declaration, const char *path)
     return declaration.kind == CXCursor_Namespace && g_str_equal(cursor_name(declaration), "cl");
 }
 
+/* So are Vulkan's headers, its allocator and GLM, whose many thousands of functions would each be walked. */
+static bool is_of_graphics_library(const char *path)
+{
+    if (path && strstr(path, "/vulkan/vulkan"))
+        return path_exists(path_join(path_folder(path), "vulkan_core.h"));
+    return path && (strstr(path, "/glm/detail/") || strstr(path, "/glm/ext/") || strstr(path, "/glm/gt") ||
+                    g_str_has_suffix(path, "/vk_mem_alloc.h"));
+}
+
 static bool is_projects(Translator *translator, CXCursor declaration)
 {
     Location location = cursor_location(translator->scanner, declaration);
     /* The text of a kernel in a string is in the generated source itself. */
     if (location.file == translator->own_file)
         return true;
-    return !location.system && !is_of_opencl_bindings(declaration, location.file);
+    return !location.system && !is_of_graphics_library(location.file) &&
+           !is_of_opencl_bindings(declaration, location.file);
 }
 
 static bool is_kernel(CXCursor function)
