@@ -313,3 +313,12 @@ compile() {
     host host.h '// kabicheck: pair Lamp' 'struct Lamp { float all[8]; };'
     check 0 --strict host.h --shader a.comp
 }
+
+@test "a member whose bits the shader casts may have the other kind of number on the host" {
+    host host.h 'struct Push { float gain; float bias; };'
+    shader a.comp 'layout(push_constant) uniform Push { uint gain; float bias; };' 'uintBitsToFloat(gain) + bias'
+    check 0 host.h --shader a.comp
+    shader a.comp 'layout(push_constant) uniform Push { uint gain; float bias; };' 'float(int(gain)) + bias'
+    check_json 1 host.h --shader a.comp
+    finds representation
+}

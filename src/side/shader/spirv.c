@@ -174,6 +174,7 @@ static Type *record_type(Converter *converter, SpirvId *id, unsigned depth)
             converter->problem = "a member of it has no fixed offset";
             return NULL;
         }
+        spirv_apply_casts(member, type);
         Member added = {
             .name = member->name, .type = type, .bit_offset = 8 * (uint64_t)member->offset, .used = member->used};
         type_add_member(record, added);
@@ -339,6 +340,7 @@ bool spirv_read_blocks(const void *bytes, size_t size, Model *model, GError **er
     if (!module)
         return false;
     spirv_mark_uses(module);
+    spirv_mark_casts(module);
     g_autoptr(GHashTable) found = find_blocks(module);
     find_untyped_blocks(module, found);
     find_strides(module, found);

@@ -73,7 +73,7 @@ static void add_inputs_of(SpirvModule *module, Model *model, const Instruction *
 
 static void add_constant(SpirvModule *module, Model *model, const Instruction *definition)
 {
-    const SpirvId *id = spirv_id(module, operand(definition, 1));
+    SpirvId *id = spirv_id(module, operand(definition, 1));
     Block constant = {.kind = BLOCK_CONSTANT,
                       .name = id->name ? id->name : intern_format("constant%u", id->slot),
                       .type = spirv_number_type(module, model, operand(definition, 0)),
@@ -87,8 +87,10 @@ static void add_constant(SpirvModule *module, Model *model, const Instruction *d
         constant.type->encoding = ENCODING_UNSIGNED;
         constant.type->size = 4;
     }
-    if (id->has_slot && constant.type)
-        g_array_append_val(model->blocks, constant);
+    if (!id->has_slot || !constant.type)
+        return;
+    spirv_apply_casts(spirv_member(id, 0), constant.type);
+    g_array_append_val(model->blocks, constant);
 }
 
 void spirv_add_inputs(SpirvModule *module, Model *model)

@@ -74,7 +74,8 @@ typedef struct {
     const char *name;
     bool has_offset, row_major;
     uint32_t offset, matrix_stride;
-    unsigned used; /* as Member has it */
+    unsigned used;                       /* as Member has it */
+    bool cast_to_float, cast_to_integer; /* the code takes its bits for such a number */
 } SpirvMember;
 
 typedef struct {
@@ -115,6 +116,11 @@ Type *spirv_number_type(SpirvModule *module, Model *model, uint32_t number);
 /* spirv_inputs.c: adds the vertex inputs and specialization constants to the model's blocks, and gives all their stages
  */
 void spirv_add_inputs(SpirvModule *module, Model *model);
+
+/* spirv_casts.c: notes the members, and the constants as their own first members, whose bits the code casts */
+void spirv_mark_casts(SpirvModule *module);
+/* Makes the numbers in the type raw, if they are cast to another kind. The host may then write either kind. */
+void spirv_apply_casts(const SpirvMember *member, Type *type);
 
 /* spirv_uses.c: sets `used` of each member that the code may read or write. An input counts as its own first member. */
 void spirv_mark_uses(SpirvModule *module);
