@@ -192,3 +192,18 @@ facts() {
     reports .summary.crossings.matched 2
     check 1 -DPAD=2
 }
+
+@test "an element that has drifted in one shader is held against the struct that fits the other" {
+    git init -q .
+    printf '%s\n' 'struct Body { float4 pos, velo; }; StructuredBuffer<Body> bodies;' \
+        'float4 main() : SV_Target { return bodies[0].velo; }' >draw.hlsl
+    cp draw.hlsl step.hlsl
+    printf '%s\n' '#include <d3d11.h>' 'const wchar_t *shaders[] = {L"draw.cso", L"step.cso"};' \
+        'struct Particle { float position[4], velocity[4]; };' \
+        'void send(ID3D11DeviceContext *context, ID3D11Buffer *buffer, Particle *all) {' \
+        'context->UpdateSubresource(buffer, 0, nullptr, all, 0, 0); }' >app.cpp
+    check 0
+    sed -i 's/float4 pos/float4 glow, pos/' step.hlsl
+    check 1
+    says "has stride 32"
+}

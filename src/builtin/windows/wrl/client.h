@@ -1,0 +1,3 @@
+/* The real d3dx12.h includes this. */
+#pragma once
+#include <wrl.h>
