@@ -16,7 +16,8 @@ typedef struct {
     bool in_own_file;   /* the host's source, or the header of its name */
     bool is_exposed;    /* its address loses its type, or its size is taken */
     bool is_vertex;
-    bool is_claimed; /* its names prove it to be some block's */
+    bool is_claimed;     /* its names prove it to be some block's */
+    const Type *element; /* a shader's struct whose members are its own, or NULL */
 } HostRecord;
 
 struct HostStructs {
@@ -133,6 +134,8 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
         Likeness names = shares_a_key(structs, candidate, wanted.type) ? names_of(candidate, wanted) : (Likeness){0};
         if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)))
             is_proven = candidate->is_claimed = true;
+        if (wanted.holder && !candidate->element && likeness_is_whole(names_of(candidate, wanted)))
+            candidate->element = wanted.type;
     }
     FOR_EACH_VALUE (const Member, member, wanted.holder ? NULL : wanted.type->members)
         if (type_element(member->type)->kind == TYPE_STRUCT)
@@ -287,33 +290,30 @@ static bool is_root_word(const Upload *upload)
 }
 
 /* A cbuffer of scalars is what a host fills one root constant at a time. One that has a vector is a struct's. */
-static bool takes_root_words(const HostStructs *structs, ShaderStruct cbuffer)
+static bool takes_root_words(const HostStructs *structs, unsigned side, const Block *block)
 {
-    FOR_EACH_VALUE (const Member, member, cbuffer.type->members)
+    FOR_EACH_VALUE (const Member, member, block->type->members)
         if (type_resolve(member->type)->kind != TYPE_SCALAR)
             return false;
     FOR_EACH (const Upload, upload, block_uploads_of(structs->uploads, STEP_SEND))
-        if (is_root_word(upload) && block_uploads_tie(structs->uploads, upload, cbuffer.side, cbuffer.block))
+        if (is_root_word(upload) && block_uploads_tie(structs->uploads, upload, side, block))
             return true;
     return false;
 }
 
 /* Direct3D says that an upload is for some cbuffer, and seldom for which. */
-static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, const Block *block)
+static bool is_only_cbuffer_left(const HostStructs *structs, const Upload *upload, unsigned side, const Block *block)
 {
     /* In a program that binds no buffer, root constants are all that can fill the cbuffers at their register. */
     bool feeds_all = upload->kind == UPLOAD_PUSH_CONSTANT && upload->binding != NOT_CONSTANT &&
                      !block_uploads_of(structs->uploads, STEP_BIND)->len;
     bool is_left = false;
-    bool has_words = false;
-    FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers)
-        has_words = has_words || takes_root_words(structs, *loose);
+    bool is_word = is_root_word(upload), fits = takes_root_words(structs, side, block) == is_word;
     FOR_EACH_VALUE (const ShaderStruct, loose, structs->loose_cbuffers) {
-        if (has_words && takes_root_words(structs, *loose) != is_root_word(upload))
-            continue;
         if (block_signature(loose->block) == block_signature(block))
             is_left = true;
-        else if (!feeds_all && block_uploads_tie(structs->uploads, upload, loose->side, loose->block))
+        else if (!feeds_all && block_uploads_tie(structs->uploads, upload, loose->side, loose->block) &&
+                 (!fits || takes_root_words(structs, loose->side, loose->block) == is_word))
             return false;
     }
     bool is_for_cbuffer = upload->kind != UPLOAD_ANYWHERE;
@@ -328,9 +328,19 @@ static bool is_left_for(const HostStructs *structs, const HostRecord *candidate,
         if (upload->is_whole && type_resolve(upload->type)->kind != TYPE_ARRAY &&
             upload->kind != UPLOAD_PUSH_CONSTANT &&
             block_uploads_tie(structs->uploads, upload, wanted.side, wanted.block) &&
-            is_only_cbuffer_left(structs, upload, wanted.block))
+            is_only_cbuffer_left(structs, upload, wanted.side, wanted.block))
             return true;
     return false;
+}
+
+/* Shaders that share a buffer each declare its element, and one of them may have drifted from the host's names. */
+static bool is_copy_of_element(const HostRecord *candidate, ShaderStruct wanted)
+{
+    const Type *known = candidate->element;
+    if (!known || !wanted.holder || known->name != wanted.type->name)
+        return false;
+    Likeness names = likeness_of(known, known->name, wanted.type, known->name);
+    return names.shared >= 2 && names.shared == names.host;
 }
 
 /* What speaks for a candidate. Of two, the one that is ahead in an earlier test wins. */
@@ -376,7 +386,8 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
         tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
                 (tie == TIE_CERTAIN && names.telling && (!candidate->is_claimed || names.shared == names.shader)));
     is_uploaded |= tie == TIE_BOUND && names.telling && !names.abbreviated && 2 * names.shared >= names.shader;
-    is_uploaded |= is_left_for(structs, candidate, wanted);
+    bool is_copy = tie && is_copy_of_element(candidate, wanted);
+    is_uploaded |= is_copy || is_left_for(structs, candidate, wanted);
     bool is_for_other_kind = candidate->is_vertex && !is_element(wanted) && wanted.block->kind != BLOCK_REFERENCE;
     if (!is_uploaded && !is_declared &&
         (!likeness_suggests_pair(names) || is_for_other_kind ||
@@ -387,7 +398,7 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
         result->certainty = PAIRED_BY_DECLARATION;
     else if (!is_uploaded && likeness_proves_pair(names) && (is_plain || likeness_is_whole(names)))
         result->certainty = PAIRED_BY_NAMES;
-    result->is_borrowed = is_uploaded && tie != TIE_CERTAIN && candidate->is_claimed && !is_declared &&
+    result->is_borrowed = is_uploaded && tie != TIE_CERTAIN && candidate->is_claimed && !is_declared && !is_copy &&
                           !likeness_proves_pair(names) && !likeness_is_whole(names);
     bool is_used = candidate->is_exposed || candidate->names->len > 1;
     bool is_namesake = is_declared || (names.has_same_name && names.shared == names.shader);
@@ -478,7 +489,7 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
 static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigned side, const Block *block)
 {
     if (block->api == GRAPHICS_DIRECT3D)
-        return is_only_cbuffer_left(structs, push, block);
+        return is_only_cbuffer_left(structs, push, side, block);
     if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))
         return false;
     FOR_EACH (const Upload, range, block_uploads_of(structs->uploads, STEP_RANGE))
