@@ -36,7 +36,8 @@ static void each_kind_of_block_is_read_with_what_the_code_uses(void)
         return;
     g_autoptr(Model) model = model_new();
     g_assert_true(spirv_read_blocks(g_bytes_get_data(seed, NULL), g_bytes_get_size(seed), model, NULL));
-    g_assert_cmpuint(model->blocks->len, ==, 4);
+    g_assert_cmpuint(model->blocks->len, ==, 5);
+    g_assert_cmpint(g_array_index(model->blocks, Block, 4).kind, ==, BLOCK_CONSTANT);
     g_assert_cmpint(block_named(model, "Scene")->kind, ==, BLOCK_UNIFORM);
     g_assert_cmpint(block_named(model, "Items")->kind, ==, BLOCK_STORAGE);
     g_assert_cmpint(block_named(model, "Node")->kind, ==, BLOCK_REFERENCE);

@@ -216,7 +216,7 @@ char *shader_text_of(const View *view)
         return text;
     }
     /* All stages have what stands before the first tag. */
-    size_t tag = strcspn(span, "\n");
+    size_t tag = strcspn(view->text, "\n");
     memcpy(text, source->text, next_tag(source, 0));
     memcpy(text + start + tag, span + tag, strlen(view->text) - tag);
     return text;
