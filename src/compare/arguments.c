@@ -27,8 +27,8 @@ ArgumentFault *judge_fault(Judgement *judgement, const Argument *argument, const
 {
     const Member *parameter = judged_parameter(judgement, argument->index);
     /* OpenCL's calls count from 0, and the user reads that number in the source. */
-    const char *which = judgement->attempt->kind == CALL_ARGUMENT || (judgement->attempt->kind == CALL_ENQUEUE &&
-                                                                      judgement->attempt->runtime == RUNTIME_OPENCL)
+    const char *which = judgement->recipient->kind == CALL_ARGUMENT || (judgement->recipient->kind == CALL_ENQUEUE &&
+                                                                        judgement->recipient->runtime == RUNTIME_OPENCL)
                             ? intern_format("the argument at index %" PRId64, argument->index)
                             : intern_format("argument %" PRId64, argument->index + 1);
     const char *name = parameter->name ? intern_format(", '%s',", parameter->name) : "";
@@ -99,7 +99,7 @@ bool judge_type(Judgement *judgement, const Argument *argument, const Type *type
     if (!judge_knows_parameter(judgement, argument->index, false))
         return true;
     const Type *ours = type_resolve(type), *theirs = type_resolve(wanted);
-    Mismatch mismatch = mismatch_find(ours, theirs, judgement->attempt->side, judgement->definition->side);
+    Mismatch mismatch = mismatch_find(ours, theirs, judgement->recipient->side, judgement->definition->side);
     bool kinds_differ =
         is_single_value(ours) && is_single_value(theirs) && type_is_floating(ours) != type_is_floating(theirs);
     kinds_differ |= (is_address(type) && is_count(wanted)) || (is_count(type) && is_address(wanted));
@@ -127,7 +127,7 @@ static void judge_count(Judgement *judgement, unsigned given)
     unsigned count = type_member_count(judgement->definition->kernel->type);
     if (!judge_knows_parameter(judgement, NOT_CONSTANT, false))
         return;
-    const char *holder = judgement->attempt->holder.name;
+    const char *holder = judgement->recipient->holder.name;
     const char *has = holder ? intern_format("'%s' holds", holder) : "it is given";
     add_fault(judgement,
               intern_format("kernel '%s' takes %u argument%s, but %s %u", kernel_name(judgement), count, plural(count),
@@ -166,7 +166,7 @@ static bool judge_alternatives(Judgement *judgement, int64_t index, void (*judge
 {
     unsigned before = judgement->faults->len;
     bool any = false;
-    FOR_EACH_VALUE (const Argument, argument, judgement->attempt->arguments) {
+    FOR_EACH_VALUE (const Argument, argument, judgement->recipient->arguments) {
         if (index >= 0 && argument->index != index)
             continue;
         unsigned faults = judgement->faults->len;
@@ -185,7 +185,7 @@ static bool judge_alternatives(Judgement *judgement, int64_t index, void (*judge
 static void judge_swap(Judgement *judgement)
 {
     const Argument *address = NULL, *number = NULL;
-    FOR_EACH_VALUE (const Argument, argument, judgement->attempt->arguments) {
+    FOR_EACH_VALUE (const Argument, argument, judgement->recipient->arguments) {
         const Member *parameter = judged_parameter(judgement, argument->index);
         if (!parameter || !argument->type || argument->kind == ARGUMENT_VALUE)
             continue;
@@ -206,10 +206,10 @@ static void judge_swap(Judgement *judgement)
 
 static void judge_array(Judgement *judgement)
 {
-    const Attempt *attempt = judgement->attempt;
+    const Recipient *recipient = judgement->recipient;
     unsigned count = type_member_count(judgement->definition->kernel->type);
-    if (attempt->most < count || attempt->fewest > count) {
-        judge_count(judgement, attempt->most < count ? attempt->most : attempt->fewest);
+    if (recipient->most < count || recipient->fewest > count) {
+        judge_count(judgement, recipient->most < count ? recipient->most : recipient->fewest);
         return;
     }
     for (unsigned i = 0; i < count; i++)
@@ -224,7 +224,7 @@ static void judge_member(Judgement *judgement, const Argument *argument, uint64_
     uint64_t wanted = judged_parameter(judgement, argument->index)->bit_offset / 8;
     if (!judge_type(judgement, argument, argument->type) || offset == wanted || judgement->problem.reason)
         return;
-    const char *holder = judgement->attempt->holder.name;
+    const char *holder = judgement->recipient->holder.name;
     ArgumentFault *fault =
         judge_fault(judgement, argument,
                     intern_format("is at offset %" PRIu64 " in %s, but the kernel reads it from %" PRIu64, offset,
@@ -261,7 +261,7 @@ static void judge_struct(Judgement *judgement, const Argument *holder)
 
 static void judge_bytes(Judgement *judgement)
 {
-    const GArray *arguments = judgement->attempt->arguments;
+    const GArray *arguments = judgement->recipient->arguments;
     if (arguments->len != type_member_count(judgement->definition->kernel->type)) {
         judge_count(judgement, arguments->len);
         return;
@@ -277,7 +277,7 @@ static void judge_bytes(Judgement *judgement)
 /* The CUDA driver refuses a size that takes in the padding after the last parameter, and HIP does not. */
 static void judge_size(Judgement *judgement)
 {
-    const Argument *size = &judgement->attempt->size;
+    const Argument *size = &judgement->recipient->size;
     const Member *last =
         judged_parameter(judgement, (int64_t)type_member_count(judgement->definition->kernel->type) - 1);
     uint64_t end = last ? last->bit_offset / 8 + last->type->size : 0;
@@ -293,7 +293,7 @@ static void judge_size(Judgement *judgement)
         judgement->problem.reason = "the size of its packed buffer is not a constant";
     } else if (!judgement->faults->len &&
                ((uint64_t)size->size < end ||
-                ((uint64_t)size->size > end && judgement->attempt->runtime == RUNTIME_CUDA))) {
+                ((uint64_t)size->size > end && judgement->recipient->runtime == RUNTIME_CUDA))) {
         const char *effect = (uint64_t)size->size < end ? "so the last of them are cut off"
                                                         : "and the CUDA driver refuses a larger buffer";
         fault =
@@ -313,7 +313,8 @@ static void judge_launch_parameters(Judgement *judgement, const Argument *argume
     const Node *variable = judgement->definition->kernel;
     Mismatch mismatch = {0};
     if (argument->type)
-        mismatch = mismatch_find(argument->type, variable->type, judgement->attempt->side, judgement->definition->side);
+        mismatch =
+            mismatch_find(argument->type, variable->type, judgement->recipient->side, judgement->definition->side);
     if (!mismatch.text && (uint64_t)argument->size == variable->type->size)
         return;
     const char *given = argument->type
@@ -367,8 +368,8 @@ static void judge_at_offset(Judgement *judgement, const Argument *given)
 static bool is_set(const Judgement *judgement, unsigned index)
 {
     int64_t offset = (int64_t)(judged_parameter(judgement, index)->bit_offset / 8);
-    FOR_EACH_VALUE (const Argument, argument, judgement->attempt->arguments) {
-        if (judgement->attempt->runtime == RUNTIME_OPENCL
+    FOR_EACH_VALUE (const Argument, argument, judgement->recipient->arguments) {
+        if (judgement->recipient->runtime == RUNTIME_OPENCL
                 ? argument->index == index
                 : argument->index <= offset &&
                       (argument->size == NOT_CONSTANT || offset < argument->index + argument->size))
@@ -386,7 +387,7 @@ static void judge_all_are_set(Judgement *judgement)
 
 static void judge_lookup(Judgement *judgement)
 {
-    const Handle *handle = judgement->attempt->handle;
+    const Handle *handle = judgement->recipient->handle;
     const Node *kernel = judgement->definition->kernel;
     if (!handle || !handle->is_symbol || kernel->key == handle->name || !g_str_has_prefix(kernel->key, "_Z"))
         return;
@@ -399,8 +400,8 @@ static void judge_lookup(Judgement *judgement)
 
 static void judge_list_end(Judgement *judgement)
 {
-    const char *end = judgement->attempt->runtime == RUNTIME_HIP ? "HIP_LAUNCH_PARAM_END, which is 3"
-                                                                 : "CU_LAUNCH_PARAM_END, which is 0";
+    const char *end = judgement->recipient->runtime == RUNTIME_HIP ? "HIP_LAUNCH_PARAM_END, which is 3"
+                                                                   : "CU_LAUNCH_PARAM_END, which is 0";
     add_fault(
         judgement,
         intern_format("the list that gives kernel '%s' its buffer does not end with %s, so the runtime refuses it",
@@ -409,28 +410,28 @@ static void judge_list_end(Judgement *judgement)
         ->member = intern("end of list");
 }
 
-Judgement arguments_judge(const Attempt *attempt, const Definition *definition)
+Judgement arguments_judge(const Recipient *recipient, const Definition *definition)
 {
-    Judgement judgement = {attempt, definition, .faults = g_array_new(false, false, sizeof(ArgumentFault))};
-    if (attempt->kind == CALL_ARRAY)
+    Judgement judgement = {recipient, definition, .faults = g_array_new(false, false, sizeof(ArgumentFault))};
+    if (recipient->kind == CALL_ARRAY)
         judge_array(&judgement);
-    else if (attempt->kind == CALL_ARGUMENT)
+    else if (recipient->kind == CALL_ARGUMENT)
         judge_alternatives(&judgement, -1, judge_opencl_argument);
-    else if (attempt->kind == CALL_BYTES)
+    else if (recipient->kind == CALL_BYTES)
         judge_alternatives(&judgement, -1, judge_at_offset);
-    else if (attempt->kind == CALL_ENQUEUE)
+    else if (recipient->kind == CALL_ENQUEUE)
         judge_all_are_set(&judgement);
-    else if (attempt->kind == CALL_PIPELINE)
+    else if (recipient->kind == CALL_PIPELINE)
         judge_alternatives(&judgement, -1, judge_launch_parameters);
-    else if (attempt->holder.type)
-        judge_struct(&judgement, &attempt->holder);
+    else if (recipient->holder.type)
+        judge_struct(&judgement, &recipient->holder);
     else
         judge_bytes(&judgement);
-    if (attempt->kind == CALL_BUFFER && attempt->size.location.file)
+    if (recipient->kind == CALL_BUFFER && recipient->size.location.file)
         judge_size(&judgement);
-    if (attempt->lacks_end)
+    if (recipient->lacks_end)
         judge_list_end(&judgement);
-    if (attempt->kind > CALL_BYTES)
+    if (recipient->kind > CALL_BYTES)
         judge_lookup(&judgement);
     return judgement;
 }

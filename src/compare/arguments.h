@@ -15,13 +15,13 @@ typedef struct {
 } ArgumentFault;
 
 typedef struct {
-    const Attempt *attempt;
+    const Recipient *recipient;
     const Definition *definition;
     GArray *faults;  /* ArgumentFault */
     Problem problem; /* why not all could be compared */
 } Judgement;
 
-Judgement arguments_judge(const Attempt *attempt, const Definition *definition);
+Judgement arguments_judge(const Recipient *recipient, const Definition *definition);
 void judgement_clear(Judgement *judgement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judgement, judgement_clear)
 

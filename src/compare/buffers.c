@@ -64,7 +64,7 @@ static Agreement compare_elements(const Judgement *judgement, const Type *host, 
     if (!ours->size || !theirs->size)
         return ELEMENTS_SAY_NOTHING;
     if (is_own_struct(ours) && is_own_struct(theirs)) {
-        *mismatch = mismatch_find(ours, theirs, judgement->attempt->side, judgement->definition->side);
+        *mismatch = mismatch_find(ours, theirs, judgement->recipient->side, judgement->definition->side);
         return mismatch->text ? ELEMENTS_DIFFER : ELEMENTS_AGREE;
     }
     if (!numbers[0] || !numbers[1])
@@ -75,13 +75,13 @@ static Agreement compare_elements(const Judgement *judgement, const Type *host, 
     return agreement == ELEMENTS_AGREE && is_out_of_step ? ELEMENTS_DIFFER : agreement;
 }
 
-bool buffer_crosses(const Attempt *attempt, const Definition *definition, int64_t index)
+bool buffer_crosses(const Recipient *recipient, const Definition *definition, int64_t index)
 {
     const Type *target = target_of(definition, index);
     if (!target || is_own_struct(target))
         return target != NULL;
-    Judgement judgement = {attempt, .definition = definition};
-    FOR_EACH_VALUE (const Argument, content, attempt->contents)
+    Judgement judgement = {recipient, .definition = definition};
+    FOR_EACH_VALUE (const Argument, content, recipient->contents)
         if (content->index == index && content->kind == ARGUMENT_ELEMENT &&
             compare_elements(&judgement, content->type, target, &(Mismatch){0}) != ELEMENTS_SAY_NOTHING)
             return true;
@@ -120,7 +120,7 @@ static void add_fault(Judgement *judgement, int64_t index, const Argument *conte
     if (!mismatch->text && ours->size == type_element(theirs)->size)
         detail = "";
     Argument argument = {.index = index};
-    FOR_EACH_VALUE (const Argument, given, judgement->attempt->arguments)
+    FOR_EACH_VALUE (const Argument, given, judgement->recipient->arguments)
         if (given->index == index)
             argument = *given;
     ArgumentFault *fault =
@@ -138,7 +138,7 @@ static bool judge_contents(Judgement *judgement, int64_t index, ArgumentKind kin
     const Argument *differing = NULL;
     Mismatch mismatch = {0};
     bool seen[ELEMENTS_DIFFER + 1] = {0};
-    FOR_EACH_VALUE (const Argument, content, judgement->attempt->contents) {
+    FOR_EACH_VALUE (const Argument, content, judgement->recipient->contents) {
         if (content->index != index || content->kind != kind)
             continue;
         Mismatch own = {0};
@@ -161,9 +161,9 @@ static bool judge_contents(Judgement *judgement, int64_t index, ArgumentKind kin
     return true;
 }
 
-Judgement buffer_judge(const Call *call, const Attempt *attempt, const Definition *definition, int64_t index)
+Judgement buffer_judge(const Call *call, const Recipient *recipient, const Definition *definition, int64_t index)
 {
-    Judgement judgement = {attempt, definition, .faults = g_array_new(false, false, sizeof(ArgumentFault))};
+    Judgement judgement = {recipient, definition, .faults = g_array_new(false, false, sizeof(ArgumentFault))};
     if (!judge_knows_parameter(&judgement, index, true) || judge_contents(&judgement, index, ARGUMENT_ELEMENT))
         return judgement;
     const Type *target = target_of(definition, index), *namesake = namesake_of(call, target);

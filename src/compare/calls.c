@@ -22,7 +22,7 @@ Finding *report_argument_fault(FileResult *file, const Judgement *judgement, con
         finding->host_type = fault->host_type;
         finding->device_type = fault->device_type;
     }
-    finding_add_value(finding, judgement->attempt->side, fault->host);
+    finding_add_value(finding, judgement->recipient->side, fault->host);
     finding_add_value(finding, judgement->definition->side, fault->device);
     finding_add_digest(finding, fault->host, fault->device, 0);
     return finding;
@@ -47,10 +47,10 @@ static Cause *cause_of(const Judgement *judgement, const ArgumentFault *fault, c
 }
 
 /* A struct that a comment or --launch ties to its kernel is compared as that. */
-static bool has_named_buffer(const Attempt *attempt, const Selection *selection)
+static bool has_named_buffer(const Recipient *recipient, const Selection *selection)
 {
-    const Type *type = attempt->holder.type;
-    if (!type || attempt->handle)
+    const Type *type = recipient->holder.type;
+    if (!type || recipient->handle)
         return false;
     FOR_EACH_VALUE (const LaunchPair, pair, selection->launches)
         if (name_last_word(pair->buffer) == type_bare_name(type))
@@ -59,28 +59,28 @@ static bool has_named_buffer(const Attempt *attempt, const Selection *selection)
     return launch_comment_find(declared.file, declared.line) != 0;
 }
 
-static bool is_ignored(const Attempt *attempt, const Selection *selection)
+static bool is_ignored(const Recipient *recipient, const Selection *selection)
 {
-    if (!attempt->handle || !attempt->handle->name)
-        return has_named_buffer(attempt, selection);
+    if (!recipient->handle || !recipient->handle->name)
+        return has_named_buffer(recipient, selection);
     FOR_EACH (const char, glob, selection->ignored_types)
-        if (name_matches(attempt->handle->name, glob))
+        if (name_matches(recipient->handle->name, glob))
             return true;
     FOR_EACH (const char, glob, selection->types)
-        if (name_matches(attempt->handle->name, glob))
+        if (name_matches(recipient->handle->name, glob))
             return false;
     return selection->types && selection->types->len;
 }
 
 static bool sets_one_argument(const Call *call)
 {
-    return g_array_index(call->attempts, Attempt, 0).kind <= CALL_BYTES;
+    return g_array_index(call->recipients, Recipient, 0).kind <= CALL_BYTES;
 }
 
 static Crossing crossing_of(const Trial *trial, CrossingStatus status)
 {
     const Judgement *judgement = trial->deciding;
-    const Attempt *attempt = judgement->attempt;
+    const Recipient *recipient = judgement->recipient;
     Crossing crossing = {.kind = sets_one_argument(trial->call) ? CROSSING_ARGUMENT : CROSSING_LAUNCH,
                          .status = status,
                          .location = trial->call->location,
@@ -88,15 +88,15 @@ static Crossing crossing_of(const Trial *trial, CrossingStatus status)
                          .reason = trial->problem.reason};
     int64_t index = trial->buffer;
     /* A wrapper may set several arguments at one place. */
-    if (attempt->kind == CALL_ARGUMENT && attempt->arguments->len == 1)
-        index = g_array_index(attempt->arguments, Argument, 0).index;
-    if (attempt->kind == CALL_ARGUMENT || trial->buffer != NOT_CONSTANT)
+    if (recipient->kind == CALL_ARGUMENT && recipient->arguments->len == 1)
+        index = g_array_index(recipient->arguments, Argument, 0).index;
+    if (recipient->kind == CALL_ARGUMENT || trial->buffer != NOT_CONSTANT)
         crossing.symbol = index == NOT_CONSTANT ? NULL : intern_format("%d", (int)index);
     if (trial->buffer != NOT_CONSTANT) {
         crossing.kind = CROSSING_BUFFER;
         crossing.variable = judged_parameter(judgement, trial->buffer)->name;
     }
-    if (attempt->handle && attempt->handle->is_variable)
+    if (recipient->handle && recipient->handle->is_variable)
         crossing.variable = g_steal_pointer(&crossing.kernel);
     return crossing;
 }
@@ -189,7 +189,7 @@ static void report_call(FileResult *file, const GPtrArray *trials, GHashTable *g
 static void count_launch(FileResult *file, const GPtrArray *trials, GHashTable *counted)
 {
     const Call *call = trials->len ? ((const Trial *)trials->pdata[0])->call : NULL;
-    if (!call || g_array_index(call->attempts, Attempt, 0).kind <= CALL_ENQUEUE ||
+    if (!call || g_array_index(call->recipients, Recipient, 0).kind <= CALL_ENQUEUE ||
         !g_hash_table_add(counted, (void *)crossing_key(&(Crossing){.location = call->location})))
         return;
     bool is_followed = false;
@@ -205,15 +205,15 @@ void compare_calls(FileResult *file, const GPtrArray *calls, const Selection *se
     g_autoptr(GHashTable) gaps = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Call, call, calls) {
-        if (g_array_index(call->attempts, Attempt, 0).kind == CALL_COPY) {
+        if (g_array_index(call->recipients, Recipient, 0).kind == CALL_COPY) {
             compare_variable_copy(file, call, selection);
             continue;
         }
-        g_autoptr(GPtrArray) attempts = g_ptr_array_new();
-        FOR_EACH_VALUE (Attempt, attempt, call->attempts)
-            if (!is_ignored(attempt, selection))
-                g_ptr_array_add(attempts, attempt);
-        g_ptr_array_add(lists, trials_of(call, attempts));
+        g_autoptr(GPtrArray) recipients = g_ptr_array_new();
+        FOR_EACH_VALUE (Recipient, recipient, call->recipients)
+            if (!is_ignored(recipient, selection))
+                g_ptr_array_add(recipients, recipient);
+        g_ptr_array_add(lists, trials_of(call, recipients));
     }
     trials_weigh(lists);
     FOR_EACH (const GPtrArray, trials, lists) {

@@ -25,9 +25,9 @@ static void compare_launch(FileResult *file, const Entity *buffer, SidePair pair
 {
     Node declaration = {NODE_KERNEL, .text = kernel->name, .type = kernel->layouts[pair.device].type};
     Definition definition = {&declaration, .side = file_side(file, pair.device)->name};
-    Attempt attempt = {CALL_BUFFER, .side = file_side(file, pair.host)->name,
-                       .holder = {.type = buffer->type, .name = buffer->name}};
-    g_auto(Judgement) judgement = arguments_judge(&attempt, &definition);
+    Recipient recipient = {CALL_BUFFER, .side = file_side(file, pair.host)->name,
+                           .holder = {.type = buffer->type, .name = buffer->name}};
+    g_auto(Judgement) judgement = arguments_judge(&recipient, &definition);
     FOR_EACH_VALUE (const ArgumentFault, fault, judgement.faults) {
         Finding *finding = report_argument_fault(file, &judgement, fault, buffer->location);
         if (finding->subject)

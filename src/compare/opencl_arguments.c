@@ -136,7 +136,7 @@ static bool judge_size(Judgement *judgement, const Argument *argument, Parameter
     bool is_handle = argument->type && type_resolve(argument->type)->kind == TYPE_POINTER;
     uint64_t size = kind == PARAMETER_VALUE ? wanted->size : is_handle ? argument->type->size : sizeof(uint64_t);
     if (argument->size == NOT_CONSTANT ||
-        (kind == PARAMETER_LOCAL ? argument->size > 0 || judgement->attempt->allows_empty_local
+        (kind == PARAMETER_LOCAL ? argument->size > 0 || judgement->recipient->allows_empty_local
                                  : (uint64_t)argument->size == size))
         return true;
     /* What differs in a struct says more than its size. */

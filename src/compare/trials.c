@@ -16,10 +16,10 @@ typedef struct {
 
 static void add_judgement(Listing *listing, int64_t buffer, Judgement judgement)
 {
-    const Handle *handle = judgement.attempt->handle;
+    const Handle *handle = judgement.recipient->handle;
     const char *kernel = handle ? handle->name : NULL;
     char *identity =
-        g_strdup_printf("%p %p %d", (const void *)kernel, (const void *)judgement.attempt->passed, (int)buffer);
+        g_strdup_printf("%p %p %d", (const void *)kernel, (const void *)judgement.recipient->passed, (int)buffer);
     Trial *trial = g_hash_table_lookup(listing->by_identity, identity);
     if (!trial) {
         trial = g_new(Trial, 1);
@@ -31,21 +31,22 @@ static void add_judgement(Listing *listing, int64_t buffer, Judgement judgement)
     g_array_append_val(trial->judgements, judgement);
 }
 
-static void add_definition(Listing *listing, const Attempt *attempt, const Definition *definition)
+static void add_definition(Listing *listing, const Recipient *recipient, const Definition *definition)
 {
-    Judgement judgement = arguments_judge(attempt, definition);
+    Judgement judgement = arguments_judge(recipient, definition);
     add_judgement(listing, NOT_CONSTANT, judgement);
-    if (judgement.faults->len || (attempt->kind != CALL_ARGUMENT && attempt->kind != CALL_ARRAY))
+    if (judgement.faults->len || (recipient->kind != CALL_ARGUMENT && recipient->kind != CALL_ARRAY))
         return;
     int64_t last = NOT_CONSTANT;
-    FOR_EACH_VALUE (const Argument, argument, attempt->arguments) {
+    FOR_EACH_VALUE (const Argument, argument, recipient->arguments) {
         /* A typed pointer has been compared with all that it points to. */
-        bool is_typed = attempt->runtime != RUNTIME_OPENCL && argument->type &&
+        bool is_typed = recipient->runtime != RUNTIME_OPENCL && argument->type &&
                         type_resolve(argument->type)->kind == TYPE_POINTER &&
                         type_is_record(type_resolve(argument->type)->target);
         if (argument->index != last && !is_typed && argument->kind != ARGUMENT_NULL &&
-            buffer_crosses(attempt, definition, argument->index))
-            add_judgement(listing, argument->index, buffer_judge(listing->call, attempt, definition, argument->index));
+            buffer_crosses(recipient, definition, argument->index))
+            add_judgement(listing, argument->index,
+                          buffer_judge(listing->call, recipient, definition, argument->index));
         last = argument->index;
     }
 }
@@ -55,20 +56,20 @@ static int by_kernel(const void *a, const void *b)
     return g_strcmp0((*(const Trial *const *)a)->kernel, (*(const Trial *const *)b)->kernel);
 }
 
-GPtrArray *trials_of(const Call *call, const GPtrArray *attempts)
+GPtrArray *trials_of(const Call *call, const GPtrArray *recipients)
 {
     g_autoptr(GHashTable) by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Listing listing = {call, g_ptr_array_new_with_free_func(trial_free), by_identity};
-    FOR_EACH (const Attempt, attempt, attempts) {
-        const Handle *handle = attempt->handle;
-        Problem problem = handle && !handle->definitions->len ? handle->problem : attempt->problem;
+    FOR_EACH (const Recipient, recipient, recipients) {
+        const Handle *handle = recipient->handle;
+        Problem problem = handle && !handle->definitions->len ? handle->problem : recipient->problem;
         if (handle && !problem.reason) {
             FOR_EACH_VALUE (const Definition, definition, handle->definitions)
-                add_definition(&listing, attempt, definition);
+                add_definition(&listing, recipient, definition);
             problem = handle->problem;
         }
         if (problem.reason)
-            add_judgement(&listing, NOT_CONSTANT, (Judgement){attempt, .problem = problem});
+            add_judgement(&listing, NOT_CONSTANT, (Judgement){recipient, .problem = problem});
     }
     g_ptr_array_sort(listing.trials, by_kernel);
     return listing.trials;
@@ -84,18 +85,18 @@ static Outcome outcome_of(const Judgement *judgement)
 /* One parameter of one version of a kernel, or all of them. */
 static char *version_identity(const Trial *trial, const Judgement *judgement)
 {
-    const Attempt *attempt = judgement->attempt;
-    int64_t index = attempt->kind <= CALL_BYTES && attempt->arguments->len
-                        ? g_array_index(attempt->arguments, Argument, 0).index
+    const Recipient *recipient = judgement->recipient;
+    int64_t index = recipient->kind <= CALL_BYTES && recipient->arguments->len
+                        ? g_array_index(recipient->arguments, Argument, 0).index
                         : NOT_CONSTANT;
-    return g_strdup_printf("%p %d %d %d", (const void *)judgement->definition->kernel, attempt->kind, (int)index,
+    return g_strdup_printf("%p %d %d %d", (const void *)judgement->definition->kernel, recipient->kind, (int)index,
                            (int)trial->buffer);
 }
 
-static bool differs_wherever_it_is_built(const Trial *trial, const Attempt *attempt)
+static bool differs_wherever_it_is_built(const Trial *trial, const Recipient *recipient)
 {
     FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
-        if (judgement->attempt == attempt && outcome_of(judgement) != OUTCOME_DIFFERS)
+        if (judgement->recipient == recipient && outcome_of(judgement) != OUTCOME_DIFFERS)
             return false;
     return true;
 }
@@ -108,8 +109,8 @@ static void weigh_versions(Trial *trial, GHashTable *served)
     const Judgement *first[OUTCOME_DIFFERS + 1] = {0}, *absent = NULL, *unserved = NULL, *alone = NULL;
     FOR_EACH_VALUE (const Judgement, judgement, trial->judgements) {
         Outcome outcome = outcome_of(judgement);
-        const Attempt *attempt = judgement->attempt;
-        if (attempt->handle && !attempt->handle->definitions->len)
+        const Recipient *recipient = judgement->recipient;
+        if (recipient->handle && !recipient->handle->definitions->len)
             absent = judgement;
         else if (!first[outcome])
             first[outcome] = judgement;
@@ -118,7 +119,8 @@ static void weigh_versions(Trial *trial, GHashTable *served)
         g_autofree char *identity = version_identity(trial, judgement);
         if (!g_hash_table_contains(served, identity))
             unserved = judgement;
-        if (attempt->is_alone && attempt->arrival == ARRIVES_SURELY && differs_wherever_it_is_built(trial, attempt))
+        if (recipient->is_alone && recipient->arrival == ARRIVES_SURELY &&
+            differs_wherever_it_is_built(trial, recipient))
             alone = judgement;
     }
     trial->outcome = OUTCOME_UNKNOWN;
@@ -153,7 +155,7 @@ static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
 {
     Arrival arrival = ARRIVES_PERHAPS;
     FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
-        arrival = MAX(arrival, judgement->attempt->arrival);
+        arrival = MAX(arrival, judgement->recipient->arrival);
     bool others_differ = true, has_sibling = false;
     FOR_EACH (const Trial, other, trials) {
         if (other->kernel == trial->kernel)
@@ -169,9 +171,9 @@ static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
 /* A wrapper that has a call for buffers and one for values takes the one that fits. */
 static void weigh_routes(Trial *trial, const GPtrArray *trials)
 {
-    const Node *route = trial->deciding->attempt->route;
+    const Node *route = trial->deciding->recipient->route;
     FOR_EACH (const Trial, other, route && trial->outcome == OUTCOME_DIFFERS ? trials : NULL) {
-        const Node *others = other->deciding->attempt->route;
+        const Node *others = other->deciding->recipient->route;
         if (other->kernel == trial->kernel && other->buffer == trial->buffer && other->outcome != OUTCOME_DIFFERS &&
             others && others != route) {
             trial->outcome = other->outcome;

@@ -19,6 +19,6 @@ typedef struct {
 } Trial;
 
 /* A list of Trial, in the order of their kernels' names. */
-GPtrArray *trials_of(const Call *call, const GPtrArray *attempts);
+GPtrArray *trials_of(const Call *call, const GPtrArray *recipients);
 /* `lists` holds those of all calls, since a version that one call does not fit may be served by another. */
 void trials_weigh(const GPtrArray *lists);

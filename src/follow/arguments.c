@@ -16,7 +16,7 @@ static void add_sized(Passing *passing, Argument argument, const Value *pointer,
         if (!is_possible(passing, size) || guards_conflict(size->guard, pointer->guard))
             continue;
         argument.size = number_of(size);
-        g_array_append_val(passing->attempt->arguments, argument);
+        g_array_append_val(passing->recipient->arguments, argument);
     }
 }
 
@@ -35,7 +35,7 @@ static void add_contents(Passing *passing, const Argument *argument, const Value
         if (is_shared_pointer(one))
             content.type = type_resolve(content.type)->target;
         if (content.type)
-            g_array_append_val(passing->attempt->contents, content);
+            g_array_append_val(passing->recipient->contents, content);
     } else if (argument->kind == ARGUMENT_VALUE) {
         pass_contents(passing, &alone, argument->index);
     } else if (argument->type && type_resolve(argument->type)->kind != TYPE_SCALAR) {
@@ -50,7 +50,7 @@ void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction 
             continue;
         comes_from(passing, index->frame);
         if (number_of(index) == NOT_CONSTANT)
-            passing->attempt->problem.reason = "its index is not a constant";
+            passing->recipient->problem.reason = "its index is not a constant";
         FOR_EACH_ALTERNATIVE (pointer, or_unknown(passing, given(call, function->value))) {
             if (!is_possible(passing, pointer) || guards_conflict(pointer->guard, index->guard))
                 continue;
@@ -67,16 +67,16 @@ void pass_argument(Passing *passing, const Invoked *call, const RuntimeFunction 
 
 void pass_values(Passing *passing, const Invoked *call, const RuntimeFunction *function)
 {
-    Attempt *attempt = passing->attempt;
+    Recipient *recipient = passing->recipient;
     for (int number = function->value; given(call, number); number++) {
-        Argument argument = argument_at(passing, given(call, number), attempt->most++);
+        Argument argument = argument_at(passing, given(call, number), recipient->most++);
         if (argument.type)
             argument.kind = is_shared_pointer(given(call, number)) ? ARGUMENT_SHARED_POINTER : ARGUMENT_VALUE;
-        g_array_append_val(attempt->arguments, argument);
+        g_array_append_val(recipient->arguments, argument);
         FOR_EACH_ALTERNATIVE (one, given(call, number))
             add_contents(passing, &argument, one);
     }
-    attempt->fewest = attempt->most;
+    recipient->fewest = recipient->most;
 }
 
 static Place *element_place(const Passing *passing, Place *first, int64_t index)
@@ -110,48 +110,48 @@ static int64_t stored_length(const Passing *passing, const Place *first)
 
 static void add_element(Passing *passing, const Value *pointers, unsigned index)
 {
-    Attempt *attempt = passing->attempt;
+    Recipient *recipient = passing->recipient;
     FOR_EACH_ALTERNATIVE (pointer, pointers) {
         if (!is_possible(passing, pointer) || (value_is_null(pointer) && !pointer->typed))
             continue;
         Argument argument = argument_at(passing, pointer, index);
         const Value *held = pointer->kind == VALUE_ADDRESS ? memory_stored(passing->walker, pointer->place) : NULL;
         argument.is_truth_value = value_is_one(held, VALUE_NUMBER) && (uint64_t)held->number <= 1;
-        g_array_append_val(attempt->arguments, argument);
-        attempt->most = index + 1;
-        if (attempt->fewest == index && !pointer->is_recalled && guard_implies(passing->guard, pointer->guard))
-            attempt->fewest++;
+        g_array_append_val(recipient->arguments, argument);
+        recipient->most = index + 1;
+        if (recipient->fewest == index && !pointer->is_recalled && guard_implies(passing->guard, pointer->guard))
+            recipient->fewest++;
     }
 }
 
 static void pass_array(Passing *passing, const Value *array)
 {
-    Attempt *attempt = passing->attempt;
+    Recipient *recipient = passing->recipient;
     Place *first = array->place;
     int64_t length = stored_length(passing, first);
-    attempt->holder.name = place_is_element(first) ? first->parent->name : first->name;
-    attempt->array = place_is_element(first) ? first->parent->number : first->number;
+    recipient->holder.name = place_is_element(first) ? first->parent->name : first->name;
+    recipient->array = place_is_element(first) ? first->parent->number : first->number;
     comes_from(passing, array->frame);
     if (length == NOT_CONSTANT) {
-        attempt->problem.reason = "an element of its array is stored at an index that is not a constant";
+        recipient->problem.reason = "an element of its array is stored at an index that is not a constant";
         return;
     }
     for (unsigned i = 0; i < MOST_ARGUMENTS && (i < length || element_value(passing, first, i)); i++)
         add_element(passing, element_value(passing, first, i), i);
-    if (!attempt->most && !length)
-        attempt->problem.reason = "what its array of arguments holds is not known";
+    if (!recipient->most && !length)
+        recipient->problem.reason = "what its array of arguments holds is not known";
     /* An array that is kept may be filled in several ways. */
-    if (attempt->most && element_value(passing, first, 0) && element_value(passing, first, 0)->is_doubtful)
-        attempt->arrival = ARRIVES_PERHAPS;
+    if (recipient->most && element_value(passing, first, 0) && element_value(passing, first, 0)->is_doubtful)
+        recipient->arrival = ARRIVES_PERHAPS;
 }
 
 /* `char buffer[256]`, with arguments that were stored at constant offsets. */
 static void pass_bytes(Passing *passing, const Value *buffer)
 {
-    Attempt *attempt = passing->attempt;
-    uint64_t stride = attempt->holder.type ? type_element(attempt->holder.type)->size : 1;
+    Recipient *recipient = passing->recipient;
+    uint64_t stride = recipient->holder.type ? type_element(recipient->holder.type)->size : 1;
     int64_t length = buffer->kind == VALUE_ADDRESS ? stored_length(passing, buffer->place) : 0;
-    attempt->holder.type = NULL;
+    recipient->holder.type = NULL;
     for (int64_t i = 0; i < length; i++) {
         const Value *stored = memory_stored(passing->walker, element_place(passing, buffer->place, i));
         if (!stored || (value_is_null(stored) && !stored->typed))
@@ -159,26 +159,26 @@ static void pass_bytes(Passing *passing, const Value *buffer)
         if (stored->next || !stored->typed || !stored->typed->type)
             break;
         Argument argument = argument_at(passing, stored, i * (int64_t)stride);
-        g_array_append_val(attempt->arguments, argument);
+        g_array_append_val(recipient->arguments, argument);
         if (i + 1 == length)
             return;
     }
-    attempt->problem.reason = "what its packed buffer holds is not known";
+    recipient->problem.reason = "what its packed buffer holds is not known";
 }
 
 static void pass_buffer(Passing *passing, const Value *extra)
 {
-    Attempt *attempt = passing->attempt;
+    Recipient *recipient = passing->recipient;
     const Value *buffer = NULL;
-    attempt->kind = CALL_BUFFER;
+    recipient->kind = CALL_BUFFER;
     for (int64_t i = 0;; i += 2) {
         const Value *key = element_value(passing, extra->place, i),
                     *value = element_value(passing, extra->place, i + 1);
         if (!value_is_one(key, VALUE_NUMBER) || (key->number != KEY_BUFFER && key->number != KEY_SIZE) || !value ||
             value->next) {
             bool ends_as_hips = value_is_one(key, VALUE_NUMBER) && key->number == HIP_KEY_END;
-            if (value_is_one(key, VALUE_NUMBER) && attempt->runtime != RUNTIME_UNKNOWN)
-                attempt->lacks_end = attempt->runtime == RUNTIME_HIP ? !ends_as_hips : key->number != 0;
+            if (value_is_one(key, VALUE_NUMBER) && recipient->runtime != RUNTIME_UNKNOWN)
+                recipient->lacks_end = recipient->runtime == RUNTIME_HIP ? !ends_as_hips : key->number != 0;
             break;
         }
         if (key->number == KEY_BUFFER) {
@@ -186,15 +186,15 @@ static void pass_buffer(Passing *passing, const Value *extra)
             continue;
         }
         const Value *size = load(passing->walker, targets_of(passing->walker, value));
-        attempt->size = argument_at(passing, value, 0);
-        attempt->size.size = size && !size->next ? number_of(size) : NOT_CONSTANT;
+        recipient->size = argument_at(passing, value, 0);
+        recipient->size.size = size && !size->next ? number_of(size) : NOT_CONSTANT;
     }
     if (!buffer) {
-        attempt->problem.reason = "its list of options does not show a packed buffer";
+        recipient->problem.reason = "its list of options does not show a packed buffer";
         return;
     }
-    attempt->holder = argument_at(passing, buffer, 0);
-    if (!attempt->holder.type || !type_is_record(attempt->holder.type))
+    recipient->holder = argument_at(passing, buffer, 0);
+    if (!recipient->holder.type || !type_is_record(recipient->holder.type))
         pass_bytes(passing, buffer);
 }
 
@@ -220,7 +220,7 @@ void pass_array_or_buffer(Passing *passing, const Value *array, const Value *ext
         array = NULL;
     const Value *chosen = array ? array : extra;
     if (chosen && chosen->next)
-        passing->attempt->problem.reason = "it may be given one of several arrays of arguments";
+        passing->recipient->problem.reason = "it may be given one of several arrays of arguments";
     else if (array)
         pass_array(passing, array);
     else if (extra)
@@ -232,7 +232,7 @@ void pass_bytes_at_offset(Passing *passing, const Invoked *call, const RuntimeFu
     const Value *offset = given(call, function->offset);
     if (!value_is_one(offset, VALUE_NUMBER)) {
         comes_from(passing, offset ? offset->frame : passing->origin);
-        passing->attempt->problem.reason = "its offset is not a constant";
+        passing->recipient->problem.reason = "its offset is not a constant";
         return;
     }
     comes_from(passing, offset->frame);
@@ -262,7 +262,7 @@ void push_argument(Walker *walker, const Invoked *call, const RuntimeFunction *f
 void pass_pushed(Passing *passing)
 {
     Walker *walker = passing->walker;
-    passing->attempt->kind = CALL_BUFFER;
+    passing->recipient->kind = CALL_BUFFER;
     const Value *first = element_of(walker, pushed_arguments(walker), number_value(walker, 0));
     pass_bytes(passing, first);
 }
@@ -277,9 +277,9 @@ void pass_launch_parameters(Passing *passing, const Value *sizes)
     FOR_EACH_ALTERNATIVE (size, or_unknown(passing, sizes)) {
         Argument argument = {.kind = ARGUMENT_OBJECT, .size = number_of(size)};
         if (argument.size == NOT_CONSTANT)
-            passing->attempt->problem.reason = "the size of its launch parameters is not a constant";
+            passing->recipient->problem.reason = "the size of its launch parameters is not a constant";
         else if (size->node)
             argument.type = size->node->type;
-        g_array_append_val(passing->attempt->arguments, argument);
+        g_array_append_val(passing->recipient->arguments, argument);
     }
 }

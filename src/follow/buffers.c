@@ -74,7 +74,7 @@ void pass_contents(Passing *passing, const Value *buffers, int64_t index)
             content.index = index;
             if (buffer->is_doubtful)
                 content.kind = ARGUMENT_UNKNOWN;
-            g_array_append_val(passing->attempt->contents, content);
+            g_array_append_val(passing->recipient->contents, content);
         }
     }
 }

@@ -7,22 +7,22 @@ static void allow_shared_arrays(const GPtrArray *calls)
     g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL); /* an array -> its one Handle, or NULL */
     for (int pass = 0; pass < 2; pass++) {
         FOR_EACH (const Call, call, calls) {
-            FOR_EACH_VALUE (Attempt, attempt, call->attempts) {
-                void *array = GUINT_TO_POINTER(attempt->array);
+            FOR_EACH_VALUE (Recipient, recipient, call->recipients) {
+                void *array = GUINT_TO_POINTER(recipient->array);
                 if (!g_hash_table_contains(kernels, array))
-                    g_hash_table_insert(kernels, array, attempt->handle);
-                if (array && g_hash_table_lookup(kernels, array) != attempt->handle) {
+                    g_hash_table_insert(kernels, array, recipient->handle);
+                if (array && g_hash_table_lookup(kernels, array) != recipient->handle) {
                     g_hash_table_insert(kernels, array, NULL);
-                    attempt->fewest = 0;
+                    recipient->fewest = 0;
                 }
             }
         }
     }
 }
 
-static bool sets_argument(const Attempt *attempt)
+static bool sets_argument(const Recipient *recipient)
 {
-    return attempt->kind == CALL_ARGUMENT || attempt->kind == CALL_BYTES;
+    return recipient->kind == CALL_ARGUMENT || recipient->kind == CALL_BYTES;
 }
 
 /* The arguments (Argument) that any call sets, by the kernel's name, with one for each index. Gives false if a call
@@ -31,17 +31,17 @@ static bool collect_set_arguments(Walker *walker, GHashTable *by_kernel)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (const Call, call, walker->result.calls) {
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
-            if (!attempt->handle && attempt->kind != CALL_ENQUEUE && !call->is_guess)
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+            if (!recipient->handle && recipient->kind != CALL_ENQUEUE && !call->is_guess)
                 return false;
-            if (!attempt->handle || attempt->kind == CALL_ENQUEUE)
+            if (!recipient->handle || recipient->kind == CALL_ENQUEUE)
                 continue;
-            const char *name = attempt->handle->name;
-            if (attempt->problem.reason || !sets_argument(attempt))
+            const char *name = recipient->handle->name;
+            if (recipient->problem.reason || !sets_argument(recipient))
                 g_hash_table_add(walker->escaped, (void *)name);
             if (!g_hash_table_contains(by_kernel, name))
                 g_hash_table_insert(by_kernel, (void *)name, g_array_new(false, false, sizeof(Argument)));
-            FOR_EACH_VALUE (const Argument, argument, attempt->arguments)
+            FOR_EACH_VALUE (const Argument, argument, recipient->arguments)
                 if (g_hash_table_add(seen, g_strdup_printf("%s %" G_GINT64_FORMAT, name ? name : "", argument->index)))
                     g_array_append_vals(g_hash_table_lookup(by_kernel, name), argument, 1);
         }
@@ -57,24 +57,24 @@ static void complete_enqueues(Walker *walker, bool has_errors)
     bool all_are_known = collect_set_arguments(walker, by_kernel) && !has_errors;
     GPtrArray *calls = walker->result.calls;
     for (unsigned i = calls->len; i-- > 0;) {
-        GArray *attempts = ((Call *)calls->pdata[i])->attempts;
-        for (unsigned j = attempts->len; j-- > 0;) {
-            Attempt *attempt = &g_array_index(attempts, Attempt, j);
-            if (attempt->kind != CALL_ENQUEUE)
+        GArray *recipients = ((Call *)calls->pdata[i])->recipients;
+        for (unsigned j = recipients->len; j-- > 0;) {
+            Recipient *recipient = &g_array_index(recipients, Recipient, j);
+            if (recipient->kind != CALL_ENQUEUE)
                 continue;
-            const char *name = attempt->handle ? attempt->handle->name : NULL;
+            const char *name = recipient->handle ? recipient->handle->name : NULL;
             const GArray *set = g_hash_table_lookup(by_kernel, name);
             bool has_escaped = g_hash_table_contains(walker->escaped, name);
             if (name && has_escaped && !set)
-                attempt->problem =
+                recipient->problem =
                     (Problem){"its arguments are set by code that was not read",
                               .help = "say what that function takes under 'functions' in .kabicheck.yaml"};
             else if (!name || !all_are_known || has_escaped)
-                g_array_remove_index(attempts, j);
+                g_array_remove_index(recipients, j);
             else if (set)
-                g_array_append_vals(attempt->arguments, set->data, set->len);
+                g_array_append_vals(recipient->arguments, set->data, set->len);
         }
-        if (!attempts->len)
+        if (!recipients->len)
             g_ptr_array_remove_index(calls, i);
     }
 }

@@ -1,4 +1,4 @@
-/* Turns a crossing into a Call, with an attempt for each kernel that may reach it. */
+/* Turns a crossing into a Call, with a recipient for each kernel that may reach it. */
 #include "follow/walker.h"
 
 #include <inttypes.h>
@@ -11,33 +11,33 @@ typedef struct {
     const Value *handles;
     const Value *array, *extra;
     bool is_unknown_setter;
-} Meeting;
+} CallVisit;
 
 const char *comment_identity(const Node *comment)
 {
     return intern_format("comment %s:%u", comment->location.file, comment->location.line);
 }
 
-static const Node *comment_for(Walker *walker, const Meeting *meeting)
+static const Node *comment_for(Walker *walker, const CallVisit *visit)
 {
-    const Value *array = value_is_one(meeting->array, VALUE_ADDRESS) ? meeting->array : meeting->extra;
+    const Value *array = value_is_one(visit->array, VALUE_ADDRESS) ? visit->array : visit->extra;
     if (value_is_one(array, VALUE_ADDRESS) && g_hash_table_contains(walker->commented, array->place->parent))
         return g_hash_table_lookup(walker->commented, array->place->parent);
     Comment *comment = &walker->comment;
     if (comment->node && !comment->handle)
-        comment->handle = meeting->handles;
-    return comment->node && values_equal(comment->handle, meeting->handles) ? comment->node : NULL;
+        comment->handle = visit->handles;
+    return comment->node && values_equal(comment->handle, visit->handles) ? comment->node : NULL;
 }
 
-static Runtime runtime_at(const Meeting *meeting)
+static Runtime runtime_at(const CallVisit *visit)
 {
-    return meeting->function && meeting->function->prefixes ? runtime_of(meeting->site->text) : RUNTIME_UNKNOWN;
+    return visit->function && visit->function->prefixes ? runtime_of(visit->site->text) : RUNTIME_UNKNOWN;
 }
 
-static const Value *handle_named(Walker *walker, const Meeting *meeting, Value from, bool is_guess)
+static const Value *handle_named(Walker *walker, const CallVisit *visit, Value from, bool is_guess)
 {
-    Handle handle = {.name = from.text, .program = from.program, .runtime = runtime_at(meeting), .is_guess = is_guess};
-    handle.is_variable = meeting->function && meeting->function->action == ACTION_LAUNCH_PIPELINE;
+    Handle handle = {.name = from.text, .program = from.program, .runtime = runtime_at(visit), .is_guess = is_guess};
+    handle.is_variable = visit->function && visit->function->action == ACTION_LAUNCH_PIPELINE;
     from.kind = VALUE_HANDLE;
     from.handle = handle_get(walker, handle);
     return one_value(walker, from);
@@ -50,10 +50,10 @@ static bool is_binary(const Value *one)
 
 /* A null handle launches nothing, and one that was not found anywhere adds nothing to those that were. A binary that
  * gets the same arguments as a source is taken for that source's. */
-static const Value *candidates_of(Walker *walker, const Meeting *meeting)
+static const Value *candidates_of(Walker *walker, const CallVisit *visit)
 {
     const Value *candidates = NULL, *binaries = NULL;
-    FOR_EACH_ALTERNATIVE (one, meeting->handles) {
+    FOR_EACH_ALTERNATIVE (one, visit->handles) {
         Value named = *one;
         if (guards_conflict(one->guard, walker->state.path))
             continue;
@@ -65,8 +65,8 @@ static const Value *candidates_of(Walker *walker, const Meeting *meeting)
         else if (one->kind == VALUE_HANDLE || (one->is_foreign && !one->text))
             candidates = value_add(walker->arena, *one, candidates);
         else if (named.text)
-            candidates = value_union(walker->arena, handle_named(walker, meeting, named, one->kind != VALUE_CALLABLE),
-                                     candidates);
+            candidates =
+                value_union(walker->arena, handle_named(walker, visit, named, one->kind != VALUE_CALLABLE), candidates);
     }
     FOR_EACH_ALTERNATIVE (binary, binaries) {
         bool has_source = false;
@@ -107,26 +107,26 @@ CallKind call_kind_of(const RuntimeFunction *function)
     }
 }
 
-static void pass(Passing *passing, const Meeting *meeting)
+static void pass(Passing *passing, const CallVisit *visit)
 {
-    if (passing->attempt->kind == CALL_ENQUEUE)
+    if (passing->recipient->kind == CALL_ENQUEUE)
         return;
-    if (meeting->is_unknown_setter)
-        passing->attempt->problem = (Problem){
-            "it goes through a function whose body was not read", .detail = intern_format("'%s'", meeting->site->text),
+    if (visit->is_unknown_setter)
+        passing->recipient->problem = (Problem){
+            "it goes through a function whose body was not read", .detail = intern_format("'%s'", visit->site->text),
             .help = "say what the function takes under 'functions' in .kabicheck.yaml"};
-    else if (passing->attempt->kind == CALL_ARGUMENT)
-        pass_argument(passing, meeting->call, meeting->function);
-    else if (passing->attempt->kind == CALL_BYTES)
-        pass_bytes_at_offset(passing, meeting->call, meeting->function);
-    else if (meeting->function && meeting->function->action == ACTION_LAUNCH_PUSHED)
+    else if (passing->recipient->kind == CALL_ARGUMENT)
+        pass_argument(passing, visit->call, visit->function);
+    else if (passing->recipient->kind == CALL_BYTES)
+        pass_bytes_at_offset(passing, visit->call, visit->function);
+    else if (visit->function && visit->function->action == ACTION_LAUNCH_PUSHED)
         pass_pushed(passing);
-    else if (passing->attempt->kind == CALL_PIPELINE)
-        pass_launch_parameters(passing, given(meeting->call, meeting->function->size));
-    else if (meeting->function && meeting->function->action == ACTION_LAUNCH_VALUES)
-        pass_values(passing, meeting->call, meeting->function);
+    else if (passing->recipient->kind == CALL_PIPELINE)
+        pass_launch_parameters(passing, given(visit->call, visit->function->size));
+    else if (visit->function && visit->function->action == ACTION_LAUNCH_VALUES)
+        pass_values(passing, visit->call, visit->function);
     else
-        pass_array_or_buffer(passing, meeting->array, meeting->extra);
+        pass_array_or_buffer(passing, visit->array, visit->extra);
 }
 
 static void describe_arguments(GString *text, const GArray *arguments)
@@ -136,13 +136,13 @@ static void describe_arguments(GString *text, const GArray *arguments)
                                (const void *)argument->type);
 }
 
-static const char *describe_passed(const Attempt *attempt)
+static const char *describe_passed(const Recipient *recipient)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "%p %u %p %" PRId64, (const void *)attempt->problem.reason, attempt->fewest,
-                    (const void *)attempt->holder.type, attempt->size.size);
-    describe_arguments(text, attempt->arguments);
-    describe_arguments(text, attempt->contents);
+    g_string_printf(text, "%p %u %p %" PRId64, (const void *)recipient->problem.reason, recipient->fewest,
+                    (const void *)recipient->holder.type, recipient->size.size);
+    describe_arguments(text, recipient->arguments);
+    describe_arguments(text, recipient->contents);
     return intern(text->str);
 }
 
@@ -156,40 +156,40 @@ static bool is_under_condition(const Walker *walker, const Frame *origin)
 
 /* One place is met once for each caller and each turn of a loop. A wrapper or a loop that sets several arguments makes
  * a call of each. */
-static void keep(Walker *walker, const Meeting *meeting, Call *met, const Frame *origin)
+static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame *origin)
 {
-    const Attempt *first = &g_array_index(met->attempts, Attempt, 0);
+    const Recipient *first = &g_array_index(met->recipients, Recipient, 0);
     int64_t index = first->kind <= CALL_BYTES && first->arguments->len == 1
                         ? g_array_index(first->arguments, Argument, 0).index
                         : 0;
-    Location location = location_in(origin, walker->frame, meeting->site->location);
+    Location location = location_in(origin, walker->frame, visit->site->location);
     const char *identity = intern_format(
         "%s:%u:%u %p %" PRId64, location.file, location.line, location.column,
-        first->kind == CALL_ARGUMENT && origin != walker->frame ? NULL : (const void *)meeting->site, index);
+        first->kind == CALL_ARGUMENT && origin != walker->frame ? NULL : (const void *)visit->site, index);
     Call *call = g_hash_table_lookup(walker->calls, identity);
     if (!call) {
         call = call_new(location, origin->function ? origin->function->node->text : NULL, origin->source->file);
         call->comment = met->comment;
-        call->is_guess = !meeting->function && !met->comment && !meeting->is_unknown_setter;
+        call->is_guess = !visit->function && !met->comment && !visit->is_unknown_setter;
         call->flows = walker->result.flows;
         call->flow = origin->source->flow;
         g_hash_table_insert(walker->calls, (void *)identity, call);
         g_ptr_array_add(walker->result.calls, call);
     }
-    FOR_EACH_VALUE (Attempt, attempt, met->attempts) {
-        FOR_EACH_VALUE (Argument, argument, attempt->arguments)
-            if (!argument->location.file || (attempt->kind <= CALL_BYTES && origin != walker->frame))
+    FOR_EACH_VALUE (Recipient, recipient, met->recipients) {
+        FOR_EACH_VALUE (Argument, argument, recipient->arguments)
+            if (!argument->location.file || (recipient->kind <= CALL_BYTES && origin != walker->frame))
                 argument->location = location;
-        attempt->route = is_under_condition(walker, origin) ? meeting->site : NULL;
-        attempt->passed = describe_passed(attempt);
-        const char *whole = intern_format("%p %p %d %d %p", (const void *)call, (const void *)attempt->handle,
-                                          attempt->arrival, attempt->is_alone, (const void *)attempt->passed);
+        recipient->route = is_under_condition(walker, origin) ? visit->site : NULL;
+        recipient->passed = describe_passed(recipient);
+        const char *whole = intern_format("%p %p %d %d %p", (const void *)call, (const void *)recipient->handle,
+                                          recipient->arrival, recipient->is_alone, (const void *)recipient->passed);
         if (!g_hash_table_add(walker->visited, (void *)whole))
             continue;
-        g_array_ref(attempt->contents);
-        g_array_ref(attempt->arguments);
-        g_array_append_val(call->attempts, *attempt);
-        walker->progress += !attempt->problem.reason;
+        g_array_ref(recipient->contents);
+        g_array_ref(recipient->arguments);
+        g_array_append_val(call->recipients, *recipient);
+        walker->progress += !recipient->problem.reason;
     }
 }
 
@@ -202,46 +202,45 @@ static Arrival arrival_of(const Walker *walker, const Value *candidate)
     return candidate->is_picked ? ARRIVES_IF_PICKED : ARRIVES_PERHAPS;
 }
 
-static void record(Walker *walker, const Meeting *meeting)
+static void record(Walker *walker, const CallVisit *visit)
 {
-    if (!meeting->function && !site_visit(walker, meeting->site))
+    if (!visit->function && !site_visit(walker, visit->site))
         return;
-    Call *met = call_new(meeting->site->location, NULL, NULL);
+    Call *met = call_new(visit->site->location, NULL, NULL);
     const Value *candidates = NULL;
-    met->comment = comment_for(walker, meeting);
+    met->comment = comment_for(walker, visit);
     if (met->comment) {
         Value named = {.text = met->comment->text, .frame = walker->frame, .guard = walker->state.path};
-        candidates = handle_named(walker, meeting, named, false);
+        candidates = handle_named(walker, visit, named, false);
         g_hash_table_add(walker->visited, (void *)comment_identity(met->comment));
     } else {
-        candidates = candidates_of(walker, meeting);
+        candidates = candidates_of(walker, visit);
     }
     const Frame *origin = walker->frame;
     bool is_followed = false;
     FOR_EACH_ALTERNATIVE (candidate, candidates) {
-        Attempt *attempt =
-            call_add_attempt(met, meeting->is_unknown_setter ? CALL_ARGUMENT : call_kind_of(meeting->function),
-                             walker->frame->source->side);
-        attempt->arrival = arrival_of(walker, candidate);
-        attempt->allows_empty_local = meeting->site->traits & TRAIT_OPENCL_3_1;
-        attempt->is_alone = !candidates->next;
-        attempt->runtime = runtime_at(meeting);
+        Recipient *recipient = call_add_recipient(
+            met, visit->is_unknown_setter ? CALL_ARGUMENT : call_kind_of(visit->function), walker->frame->source->side);
+        recipient->arrival = arrival_of(walker, candidate);
+        recipient->allows_empty_local = visit->site->traits & TRAIT_OPENCL_3_1;
+        recipient->is_alone = !candidates->next;
+        recipient->runtime = runtime_at(visit);
         Passing passing = {walker, guard_join(walker->arena, walker->state.path, candidate->guard, NULL), origin,
-                           attempt};
-        pass(&passing, meeting);
-        if (attempt->kind == CALL_ENQUEUE)
+                           recipient};
+        pass(&passing, visit);
+        if (recipient->kind == CALL_ENQUEUE)
             comes_from(&passing, candidate->frame);
         note_wrappers(walker, candidate->frame);
         origin = passing.origin;
         if (candidate->handle && (candidate->handle->name || candidate->handle->is_only_one))
-            attempt->handle = candidate->handle;
+            recipient->handle = candidate->handle;
         else
-            attempt->problem =
+            recipient->problem =
                 (Problem){why_unknown(candidate), .help = "write '// kabicheck: launch KERNEL' above the call"};
-        is_followed |= !attempt->problem.reason;
+        is_followed |= !recipient->problem.reason;
     }
     if (is_followed || met->comment || !walk_is_unused(walker))
-        keep(walker, meeting, met, origin);
+        keep(walker, visit, met, origin);
     call_free(met);
 }
 
@@ -256,60 +255,60 @@ static const Value *member_value(Walker *walker, const Value *object, const char
     return NULL;
 }
 
-static void record_struct(Walker *walker, Meeting meeting)
+static void record_struct(Walker *walker, CallVisit visit)
 {
-    int number = meeting.function->value;
-    const Value *object = targets_of(walker, given(meeting.call, number ? number : (int)meeting.call->values->len));
+    int number = visit.function->value;
+    const Value *object = targets_of(walker, given(visit.call, number ? number : (int)visit.call->values->len));
     if (!number)
         object = member_of(walker, object, "kernel", NULL);
-    meeting.handles = member_value(walker, object, (const char *[]){"func", "function", "kern", NULL});
-    meeting.array = member_value(walker, object, (const char *[]){"kernelParams", "args", NULL});
-    meeting.extra = member_value(walker, object, (const char *[]){"extra", NULL});
+    visit.handles = member_value(walker, object, (const char *[]){"func", "function", "kern", NULL});
+    visit.array = member_value(walker, object, (const char *[]){"kernelParams", "args", NULL});
+    visit.extra = member_value(walker, object, (const char *[]){"extra", NULL});
     /* A node of another type. */
-    if (!number && !meeting.handles && !meeting.array)
+    if (!number && !visit.handles && !visit.array)
         return;
     const Value *stored = memory_stored(walker, object->place);
-    if (!meeting.array && !meeting.extra && (!meeting.handles || (stored && stored->is_foreign)))
-        meeting.array = unknown_value(walker, meeting.site);
-    record(walker, &meeting);
+    if (!visit.array && !visit.extra && (!visit.handles || (stored && stored->is_foreign)))
+        visit.array = unknown_value(walker, visit.site);
+    record(walker, &visit);
 }
 
 void record_crossing(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *handles)
 {
-    Meeting meeting = {call->node, call, function, .handles = handles};
+    CallVisit visit = {call->node, call, function, .handles = handles};
     if (function->action == ACTION_LAUNCH_STRUCT) {
-        record_struct(walker, meeting);
+        record_struct(walker, visit);
         return;
     }
     if (function->action == ACTION_LAUNCH) {
-        meeting.array = given(call, function->value);
-        meeting.extra = given(call, function->extra);
+        visit.array = given(call, function->value);
+        visit.extra = given(call, function->extra);
     }
-    record(walker, &meeting);
+    record(walker, &visit);
     if (function->action == ACTION_LAUNCH_PUSHED)
         forget_pushed(walker);
 }
 
 void record_unknown_setter(Walker *walker, const Invoked *call, const Value *handles)
 {
-    record(walker, &(Meeting){call->node, call, .handles = handles, .is_unknown_setter = true});
+    record(walker, &(CallVisit){call->node, call, .handles = handles, .is_unknown_setter = true});
 }
 
 /* The list of a packed buffer starts with a small number, where an array of arguments has an address. */
-static void take_array(Walker *walker, Meeting *meeting, const Value *array)
+static void take_array(Walker *walker, CallVisit *visit, const Value *array)
 {
     const Value *first = memory_find(walker, array->place);
     if (value_is_one(first, VALUE_NUMBER) && first->number)
-        meeting->extra = array;
+        visit->extra = array;
     else
-        meeting->array = array;
+        visit->array = array;
 }
 
 /* The kernel is a handle among the other arguments, or what a name went into, or else a name itself. */
 void record_guess(Walker *walker, const Invoked *call, int number)
 {
-    Meeting meeting = {call->node, .call = call};
-    take_array(walker, &meeting, given(call, number));
+    CallVisit visit = {call->node, .call = call};
+    take_array(walker, &visit, given(call, number));
     const Value *first = memory_find(walker, given(call, number)->place), *name = NULL;
     for (unsigned i = 1; i <= call->values->len; i++) {
         const Value *value = given(call, (int)i);
@@ -317,14 +316,14 @@ void record_guess(Walker *walker, const Invoked *call, int number)
             value = memory_find(walker, value->place);
         value = text_of(walker, value);
         if (value_has(value, VALUE_HANDLE) || (value_is_one(value, VALUE_UNKNOWN) && value->text))
-            meeting.handles = value;
+            visit.handles = value;
         else if (value_has(value, VALUE_TEXT))
             name = value_union(walker->arena, value, name);
     }
-    if (!meeting.handles)
-        meeting.handles = name;
-    if (meeting.extra || (first && first->typed))
-        record(walker, &meeting);
+    if (!visit.handles)
+        visit.handles = name;
+    if (visit.extra || (first && first->typed))
+        record(walker, &visit);
 }
 
 void record_commented_array(Walker *walker, const Node *comment)
@@ -334,7 +333,7 @@ void record_commented_array(Walker *walker, const Node *comment)
     Place *array = variable_place(walker, node_child(comment, 0));
     if (!g_hash_table_contains(walker->commented, array))
         return;
-    Meeting meeting = {.site = comment};
-    take_array(walker, &meeting, element_of(walker, address_value(walker, array), number_value(walker, 0)));
-    record(walker, &meeting);
+    CallVisit visit = {.site = comment};
+    take_array(walker, &visit, element_of(walker, address_value(walker, array), number_value(walker, 0)));
+    record(walker, &visit);
 }

@@ -171,7 +171,7 @@ static void add_lost_call(Walker *walker, const HostSource *source, const Node *
     Call *call = call_new(node->location, NULL, source->file);
     call->comment = node->kind == NODE_COMMENT ? node : NULL;
     call->flow = source->flow;
-    call_add_attempt(call, call_kind_of(function), source->side)->problem = problem;
+    call_add_recipient(call, call_kind_of(function), source->side)->problem = problem;
     g_ptr_array_add(walker->result.calls, call);
 }
 
@@ -235,18 +235,18 @@ static void add_leftovers(Walker *walker, const HostSource *source, GHashTable *
  * NULL for an early one, or if a kernel is still unknown. */
 static const char *describe_findings(const Walker *walker)
 {
-    unsigned attempts = 0, contents = 0;
+    unsigned recipients = 0, contents = 0;
     FOR_EACH (const Call, call, walker->result.calls) {
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
-            if (!attempt->handle && !call->is_guess && attempt->kind != CALL_ENQUEUE)
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+            if (!recipient->handle && !call->is_guess && recipient->kind != CALL_ENQUEUE)
                 return NULL;
-            attempts += !attempt->problem.reason;
-            contents += attempt->contents->len;
+            recipients += !recipient->problem.reason;
+            contents += recipient->contents->len;
         }
     }
     return walker->round < FEWEST_ROUNDS || walker->options.is_shader
                ? NULL
-               : intern_format("%u %u %u", attempts, contents, walker->result.facts->len);
+               : intern_format("%u %u %u", recipients, contents, walker->result.facts->len);
 }
 
 Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)

@@ -1,15 +1,8 @@
 /* What is where. A place has the value that was stored on the way here. Failing that, it has whatever any function
  * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
-#include "follow/walker.h"
+#include "follow/cells.h"
 
-enum { BRANCHES = 4, MOST_NUMBERS = 16, MOST_OTHERS = 64, MOST_COPIES = 8, SAME_OBJECT = 1000 };
-
-/* A tree in which the digits of a place's number lead to its cell. A store copies only the way there. */
-struct Cell {
-    Place *place; /* NULL if it is empty */
-    const Value *value;
-    const Cell *branches[BRANCHES];
-};
+enum { MOST_COPIES = 8, SAME_OBJECT = 1000 };
 
 static const Cell *find_cell(const Cell *cell, const Place *place)
 {
@@ -72,17 +65,17 @@ static const void *last_member(const Place *place)
     return place->kind == PLACE_MEMBER ? place->key : place;
 }
 
-static bool is_local_variable(const Walker *walker, const Place *place)
+bool place_is_local_variable(const Walker *walker, const Place *place)
 {
     return place->kind == PLACE_VARIABLE && place->parent != walker->globals;
 }
 
 /* Whether it is part of an object that the walk has seen being made. */
-static bool is_local(const Walker *walker, const Place *place)
+bool place_is_local(const Walker *walker, const Place *place)
 {
     while (is_part(place))
         place = place->parent;
-    return is_local_variable(walker, place);
+    return place_is_local_variable(walker, place);
 }
 
 static bool may_be_any_object(const Place *place)
@@ -139,7 +132,7 @@ static const Value *stored_earlier(Walker *walker, const Place *place)
     return found;
 }
 
-static bool leads_to_kernels(const Value *value)
+bool value_leads_to_kernels(const Value *value)
 {
     FOR_EACH_ALTERNATIVE (one, value)
         if (one->kind == VALUE_HANDLE || one->kind == VALUE_TEXT || one->kind == VALUE_CALLABLE || one->program)
@@ -151,7 +144,7 @@ static bool leads_to_kernels(const Value *value)
 static const Value *unless_too_many(Walker *walker, const Value *found, Place *place)
 {
     unsigned most = value_has(found, VALUE_UNKNOWN) && !value_has(found, VALUE_ADDRESS) ? MOST_NUMBERS : MOST_OTHERS;
-    if (value_count(found) <= most || leads_to_kernels(found))
+    if (value_count(found) <= most || value_leads_to_kernels(found))
         return found;
     return one_value(walker,
                      (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame});
@@ -212,7 +205,7 @@ static bool is_passing(const Walker *walker, const Place *place)
 {
     while (is_part(place))
         place = place->parent;
-    return is_local_variable(walker, place) && !place->is_allocated;
+    return place_is_local_variable(walker, place) && !place->is_allocated;
 }
 
 static void remember(Walker *walker, Place *place, const Value *value)
@@ -250,24 +243,22 @@ static bool is_made_in_this_walk(const Walker *walker, const Cell *cells, const 
     bool is_stored = false;
     for (; is_part(place); place = place->parent)
         is_stored |= find_cell(cells, place->parent) != NULL;
-    return is_stored && is_local_variable(walker, place);
+    return is_stored && place_is_local_variable(walker, place);
 }
 
-static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies);
-
 /* After `a = b`, the parts of `a` are those of `b`, until they are stored to. */
-static const Value *find_in_original(Walker *walker, const Cell *cells, Place *place, unsigned copies)
+const Value *cells_find_in_original(Walker *walker, const Cell *cells, Place *place, unsigned copies)
 {
     if (!is_part(place) || copies == MOST_COPIES)
         return NULL;
     const Value *found = NULL;
-    const Value *wholes = find(walker, cells, place->parent, copies);
+    const Value *wholes = cells_find(walker, cells, place->parent, copies);
     /* Each of several originals may have several of its own, so the search ends with them. */
     unsigned next = wholes && wholes->next ? MOST_COPIES : copies + 1;
     FOR_EACH_ALTERNATIVE (whole, wholes) {
         if (whole->kind != VALUE_UNKNOWN || !whole->place || whole->place == place->parent)
             continue;
-        FOR_EACH_ALTERNATIVE (one, find(walker, cells, place_like(walker->lasting, whole->place, place), next)) {
+        FOR_EACH_ALTERNATIVE (one, cells_find(walker, cells, place_like(walker->lasting, whole->place, place), next)) {
             Value part = *one;
             part.guard = guard_join(walker->arena, part.guard, whole->guard, NULL);
             part.is_doubtful |= whole->is_doubtful;
@@ -279,14 +270,14 @@ static const Value *find_in_original(Walker *walker, const Cell *cells, Place *p
     return unless_too_many(walker, found, place);
 }
 
-static const Value *find(Walker *walker, const Cell *cells, Place *place, unsigned copies)
+const Value *cells_find(Walker *walker, const Cell *cells, Place *place, unsigned copies)
 {
     const Cell *cell = find_cell(cells, place);
     if (cell)
         return cell->value;
-    if (is_local_variable(walker, place) || place->kind == PLACE_UNKNOWN || place->kind == PLACE_TERM)
+    if (place_is_local_variable(walker, place) || place->kind == PLACE_UNKNOWN || place->kind == PLACE_TERM)
         return NULL;
-    const Value *found = find_in_original(walker, cells, place, copies);
+    const Value *found = cells_find_in_original(walker, cells, place, copies);
     if (!found && place_is_length(place) && is_made_in_this_walk(walker, cells, place) &&
         !find_cell(cells, place->parent))
         return number_value(walker, 0);
@@ -295,7 +286,7 @@ static const Value *find(Walker *walker, const Cell *cells, Place *place, unsign
 
 const Value *memory_find(Walker *walker, Place *place)
 {
-    return find(walker, walker->state.cells, place, 0);
+    return cells_find(walker, walker->state.cells, place, 0);
 }
 
 static void forget(Walker *walker, Place *place)
@@ -320,7 +311,7 @@ static void put(Walker *walker, Place *place, const Value *value)
         part->parent->has_contents = true;
         part->parent->leads_on |= leads_on;
     }
-    if (is_local_variable(walker, place) || walker->revisiting)
+    if (place_is_local_variable(walker, place) || walker->revisiting)
         return;
     if (leads_on || !is_passing(walker, place))
         remember(walker, place, value);
@@ -404,120 +395,4 @@ void store(Walker *walker, const Value *addresses, const Value *value)
         const Value *added = value_guarded(walker->arena, value, address->guard, NULL);
         put(walker, address->place, value_union(walker->arena, added, memory_stored(walker, address->place)));
     }
-}
-
-typedef struct {
-    Walker *walker;
-    State a, b;
-    const Guard *path; /* that they share */
-    bool widens;
-} Merge;
-
-/* On a branch that did not store to it, a place is as it was before. */
-static const Value *value_on(const Merge *merge, State state, const Cell *cell, Place *place)
-{
-    Walker *walker = merge->walker;
-    if (cell && cell->place)
-        return cell->value;
-    if (is_local(walker, place) && !place_is_length(place))
-        return find_in_original(walker, state.cells, place, 0);
-    return find(walker, state.cells, place, 0);
-}
-
-/* What all functions store there will do for a place outside that only one branch sets, or that has many values. */
-static bool is_left_to_recall(const Walker *walker, const Cell *a, const Cell *b, const Place *place)
-{
-    if (is_local(walker, place))
-        return false;
-    if (!a || !a->place || !b || !b->place)
-        return true;
-    return a->value != b->value && value_count(a->value) + value_count(b->value) > MOST_NUMBERS;
-}
-
-/* Most values are numbers, or unknowns that lead to nothing. */
-static bool is_plain(const Value *value)
-{
-    FOR_EACH_ALTERNATIVE (one, value) {
-        bool leads_on = one->typed || one->lacking || one->text || one->program || (one->place && one->place->leads_on);
-        if (leads_on || (one->kind != VALUE_NUMBER && one->kind != VALUE_UNKNOWN))
-            return false;
-    }
-    return true;
-}
-
-/* Only a few numbers are worth telling apart. */
-static const Value *merge_plain(const Merge *merge, const Value *a, const Value *b, Place *place)
-{
-    Walker *walker = merge->walker;
-    if (!a->next && values_equal(a, b))
-        return a->guard ? b : a;
-    if (!merge->widens && !value_has(a, VALUE_UNKNOWN) && !value_has(b, VALUE_UNKNOWN) &&
-        value_count(a) + value_count(b) <= MOST_NUMBERS)
-        return value_merge(walker->arena, a, merge->a.path, b, merge->b.path, merge->path);
-    /* Its place is a new one, as no condition on what was there before holds for it. */
-    Value unknown = new_unknown(walker, NULL);
-    unknown.is_foreign = a->is_foreign || b->is_foreign || (!value_is_null(a) && a->kind == VALUE_NUMBER) ||
-                         (!value_is_null(b) && b->kind == VALUE_NUMBER);
-    if (!is_local(walker, place) && !unknown.is_foreign)
-        unknown.place = place;
-    return one_value(walker, unknown);
-}
-
-static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *b, Place *place)
-{
-    Walker *walker = merge->walker;
-    const Value *first = value_on(merge, merge->a, a, place), *second = value_on(merge, merge->b, b, place);
-    const Value *either = first ? first : second;
-    if (first == second || ((!first || !second) && (is_local_variable(walker, place) || value_count(either) > 1)))
-        return either;
-    if (value_count(first) + value_count(second) > MOST_OTHERS && !leads_to_kernels(first) && !leads_to_kernels(second))
-        return unknown_value(walker, NULL);
-    if (first && second && is_plain(first) && is_plain(second))
-        return merge_plain(merge, first, second, place);
-    if (first && second && first->next && values_equal(first, second) && first->is_recalled)
-        return first;
-    texts_fold_branches(walker, &first, &second);
-    const Value *both = value_merge(walker->arena, first, merge->a.path, second, merge->b.path, merge->path);
-    if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
-        return both;
-    bool moves = value_has(both, VALUE_NUMBER) || (both->place && place_is_element(both->place));
-    return moves ? unknown_value(walker, place) : both;
-}
-
-static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)
-{
-    if (a == b)
-        return a;
-    Cell cell = {.place = a ? a->place : NULL};
-    if (!cell.place && b)
-        cell.place = b->place;
-    if (cell.place && is_left_to_recall(merge->walker, a, b, cell.place))
-        cell.place = NULL;
-    if (cell.place)
-        cell.value = merge_values(merge, a, b, cell.place);
-    for (unsigned i = 0; i < BRANCHES; i++)
-        cell.branches[i] = merge_cells(merge, a ? a->branches[i] : NULL, b ? b->branches[i] : NULL);
-    if (a && memcmp(a, &cell, sizeof cell) == 0)
-        return a;
-    if (b && memcmp(b, &cell, sizeof cell) == 0)
-        return b;
-    return arena_copy(merge->walker->arena, &cell, sizeof cell);
-}
-
-static State merge_states(Walker *walker, State a, State b, bool widens)
-{
-    if (!a.reached || !b.reached)
-        return a.reached ? a : b;
-    Merge merge = {walker, a, b, guard_common_tail(a.path, b.path), widens};
-    return (State){true, merge_cells(&merge, a.cells, b.cells), merge.path};
-}
-
-State states_merge(Walker *walker, State a, State b)
-{
-    return merge_states(walker, a, b, false);
-}
-
-State states_widen(Walker *walker, State a, State b)
-{
-    return merge_states(walker, a, b, true);
 }

@@ -115,10 +115,6 @@ bool is_crossing(const Walker *walker, const Node *node);
 Stores stores_new(void);
 void stores_clear(Stores *stores);
 bool stores_equal(const Stores *a, const Stores *b);
-/* What holds after either. */
-State states_merge(Walker *walker, State a, State b);
-/* The same, for before and after one turn of a loop: numbers that differ become unknown. */
-State states_widen(Walker *walker, State a, State b);
 /* NULL if nothing is known to be there. */
 const Value *memory_find(Walker *walker, Place *place);
 /* The same, of what was stored there on the way here. */
@@ -127,6 +123,12 @@ void memory_store(Walker *walker, Place *place, const Value *value);
 /* These take a set of addresses. */
 const Value *load(Walker *walker, const Value *addresses);
 void store(Walker *walker, const Value *addresses, const Value *value);
+
+/* merge.c */
+/* What holds after either. */
+State states_merge(Walker *walker, State a, State b);
+/* The same, for before and after one turn of a loop: numbers that differ become unknown. */
+State states_widen(Walker *walker, State a, State b);
 
 /* addresses.c */
 const Value *one_value(Walker *walker, Value one);
@@ -250,16 +252,16 @@ bool site_visit(Walker *walker, const Node *site);
  * whose members it stores what it knows: the walk then carries it through variables, members and containers. */
 typedef const Value *Follower(Walker *walker, const Invoked *call, const RuntimeFunction *function);
 Follower follow_kernel_call;
-Follower follow_copy_call __attribute__((weak));
-Follower follow_graphics_call __attribute__((weak));
-Follower follow_direct3d_call __attribute__((weak));
+Follower follow_copy_call;
+Follower follow_graphics_call;
+Follower follow_direct3d_call;
 
 /* What one call passes, while it is being worked out. */
 typedef struct {
     Walker *walker;
-    const Guard *guard;  /* under which the kernel is chosen, and the call is made */
-    const Frame *origin; /* the outermost function that has a say in what is passed */
-    Attempt *attempt;    /* of API_KERNELS */
+    const Guard *guard;   /* under which the kernel is chosen, and the call is made */
+    const Frame *origin;  /* the outermost function that has a say in what is passed */
+    Recipient *recipient; /* of API_KERNELS */
 } Passing;
 
 Passing passing_here(Walker *walker);
@@ -300,7 +302,7 @@ void note_lacking(Walker *walker, const Value *value);
 /* buffers.c */
 const Value *create_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function);
 void copy_buffer(Walker *walker, const Invoked *call, const RuntimeFunction *function);
-/* Adds what the buffers hold to the attempt's contents, for the parameter of that index. */
+/* Adds what the buffers hold to the recipient's contents, for the parameter of that index. */
 void pass_contents(Passing *passing, const Value *buffers, int64_t index);
 
 /* handles.c */

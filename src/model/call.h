@@ -92,7 +92,7 @@ typedef struct {
     Arrival arrival;
     bool is_alone;      /* no other handle, not even of a kernel of the same name, came to the call with it */
     const Node *route;  /* the runtime's call, if a wrapper makes it under a condition that is not known; else NULL */
-    const char *passed; /* equal for attempts that pass the same */
+    const char *passed; /* equal for recipients that pass the same */
     Problem problem;    /* why the kernel or the arguments are not known */
     const char *side;   /* of the host */
     Runtime runtime;
@@ -108,7 +108,7 @@ typedef struct {
     Argument holder;         /* the array or the buffer */
     Argument size;           /* the variable that holds a buffer's size, with that size */
     const Copy *copy;        /* of a CALL_COPY that was followed */
-} Attempt;
+} Recipient;
 
 typedef struct {
     Location location;    /* of the runtime's call, or of the call of the project's wrapper that says what is passed */
@@ -116,15 +116,15 @@ typedef struct {
     const char *source;   /* the host source */
     const Node *comment;  /* the launch comment that names its kernel, or NULL */
     bool is_guess;        /* an array of pointers goes to a function whose body is not known, and may be no launch */
-    GArray *attempts;     /* Attempt */
+    GArray *recipients;   /* Recipient */
     const GPtrArray *flows; /* of its program's sources */
     const Flow *flow;       /* of the host source */
 } Call;
 
-/* With no attempts. */
+/* With no recipients. */
 Call *call_new(Location location, const char *function, const char *source);
 void call_free(Call *call);
 /* The result is valid until the next is added. */
-Attempt *call_add_attempt(Call *call, CallKind kind, const char *side);
+Recipient *call_add_recipient(Call *call, CallKind kind, const char *side);
 /* Whether the definition of any of its kernels was found. */
 bool call_has_kernel(const Call *call);

@@ -3,9 +3,9 @@
 #include "text/source.h"
 
 extern const RuntimeTable kernels_table;
-extern const RuntimeTable copies_table __attribute__((weak));
-extern const RuntimeTable graphics_table __attribute__((weak));
-extern const RuntimeTable direct3d_table __attribute__((weak));
+extern const RuntimeTable copies_table;
+extern const RuntimeTable graphics_table;
+extern const RuntimeTable direct3d_table;
 
 static const RuntimeTable *const tables[API_COUNT] = {
     [API_KERNELS] = &kernels_table,
@@ -45,9 +45,9 @@ static GHashTable *index_tables(void)
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
     for (Api api = 0; api < API_COUNT; api++) {
         const RuntimeTable *table = tables[api];
-        for (size_t i = 0; table && i < table->count; i++)
+        for (size_t i = 0; i < table->count; i++)
             index_function(index, api, &table->functions[i]);
-        for (const char *const *word = table ? table->words : NULL; word && *word; word++)
+        for (const char *const *word = table->words; word && *word; word++)
             name_add(index, *word)->is_word[api] = true;
     }
     return index;

@@ -321,8 +321,8 @@ void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrAr
     add_users(sources, callers, program, followed->wrappers);
     bool lacks_name = false;
     FOR_EACH (const Call, call, followed->calls)
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
-            lacks_name |= !attempt->handle && !call->is_guess;
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
+            lacks_name |= !recipient->handle && !call->is_guess;
     g_autoptr(GHashTable) naming = lacks_name ? hosts_naming_kernels(planner) : g_hash_table_new(NULL, NULL);
     bool lacks_copy = copies_are_lacking(followed);
     FOR_EACH (Compilation, source, sources)

@@ -188,14 +188,14 @@ static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
 {
     if (file_is_in_scope(scope, call->source))
         return true;
-    FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
-        if (!attempt->handle)
+    FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+        if (!recipient->handle)
             continue;
-        g_autoptr(GPtrArray) files = callees_files(callees, attempt->handle);
+        g_autoptr(GPtrArray) files = callees_files(callees, recipient->handle);
         FOR_EACH (const char, file, files)
             if (g_hash_table_contains(scope->planner->crossings->targets, file))
                 return true;
-        if (file_is_in_scope(scope, attempt->handle->source) || string_is_in_scope(scope, attempt->handle->program))
+        if (file_is_in_scope(scope, recipient->handle->source) || string_is_in_scope(scope, recipient->handle->program))
             return true;
     }
     return false;
@@ -213,9 +213,9 @@ static void take_calls(const Scope *scope, Followed *followed)
         if (scope->planner->settings->shaders->len || !is_wanted(scope, callees, call))
             continue;
         g_ptr_array_add(crossings->calls, call);
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
-            if (attempt->handle && g_hash_table_add(taken, attempt->handle))
-                g_ptr_array_add(handles, attempt->handle);
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
+            if (recipient->handle && g_hash_table_add(taken, recipient->handle))
+                g_ptr_array_add(handles, recipient->handle);
     }
     handles_define(crossings->builds, callees, handles, followed->flows);
     program_flags_take(crossings->definitions, callees, followed->handles);
@@ -447,10 +447,10 @@ static void assign(Planner *planner, GHashTable *by_file, GHashTable *by_device,
 {
     const Settings *settings = planner->settings;
     bool is_given = false;
-    FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
-        if (!attempt->handle)
+    FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+        if (!recipient->handle)
             continue;
-        FOR_EACH_VALUE (const Definition, definition, attempt->handle->definitions) {
+        FOR_EACH_VALUE (const Definition, definition, recipient->handle->definitions) {
             Unit *unit = g_hash_table_lookup(by_device, definition->source);
             if (unit)
                 give(unit, call);

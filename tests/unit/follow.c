@@ -65,13 +65,13 @@ static const char *follow(Sample *sample)
     g_ptr_array_add(sources, &sample->source);
     sample->followed = follow_calls(sources, NULL);
     FOR_EACH (const Call, call, sample->followed.calls) {
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts) {
-            if (attempt->problem.reason)
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+            if (recipient->problem.reason)
                 strings_add_once(found, "gap");
             else
-                strings_add_once(found, intern_format("%s:%d%s", attempt->handle->name,
-                                                      (int)g_array_index(attempt->arguments, Argument, 0).index,
-                                                      attempt->arrival == ARRIVES_SURELY ? "" : "?"));
+                strings_add_once(found, intern_format("%s:%d%s", recipient->handle->name,
+                                                      (int)g_array_index(recipient->arguments, Argument, 0).index,
+                                                      recipient->arrival == ARRIVES_SURELY ? "" : "?"));
         }
     }
     strings_sort(found);
