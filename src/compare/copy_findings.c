@@ -31,34 +31,35 @@ static void check_copyable(FileResult *file, Crossing crossing, const Copy *copy
 }
 
 /* Which of several definitions a module holds is not known, so one that fits will do. */
-static CopyFault fault_of(const Attempt *attempt, const Definition **definition)
+static CopyFault fault_of(const Recipient *recipient, const Definition **definition)
 {
-    if (attempt->problem.reason)
-        return (CopyFault){.problem = attempt->problem};
-    if (!attempt->handle)
+    if (recipient->problem.reason)
+        return (CopyFault){.problem = recipient->problem};
+    if (!recipient->handle)
         return (CopyFault){.problem = {"its device variable is chosen at run time, or by a caller that was not found",
                                        .help = "give the copy, or the function that wraps it, the variable itself"}};
-    CopyFault fault = {.problem = attempt->handle->problem};
-    FOR_EACH_VALUE (const Definition, candidate, attempt->handle->definitions) {
+    CopyFault fault = {.problem = recipient->handle->problem};
+    FOR_EACH_VALUE (const Definition, candidate, recipient->handle->definitions) {
         if (*definition && !fault.text)
             break;
         *definition = candidate;
-        fault = copy_find_fault(attempt->copy, candidate->kernel->type, attempt->side, candidate->side);
+        fault = copy_find_fault(recipient->copy, candidate->kernel->type, recipient->side, candidate->side);
     }
-    if (fault.text && !attempt->copy->is_certain)
+    if (fault.text && !recipient->copy->is_certain)
         return (CopyFault){.problem = {"several variables and values reach it, and not all of them fit each other",
                                        .help = "write one copy for each variable"}};
     return fault;
 }
 
-static void compare_attempt(FileResult *file, const Call *call, const Attempt *attempt, const Selection *selection)
+static void compare_recipient(FileResult *file, const Call *call, const Recipient *recipient,
+                              const Selection *selection)
 {
     const Definition *definition = NULL;
-    CopyFault fault = fault_of(attempt, &definition);
+    CopyFault fault = fault_of(recipient, &definition);
     Crossing crossing = {.kind = CROSSING_COPY,
                          .status = fault.text ? CROSSING_MISMATCH : CROSSING_MATCH,
                          .location = call->location,
-                         .variable = attempt->handle ? attempt->handle->name : NULL,
+                         .variable = recipient->handle ? recipient->handle->name : NULL,
                          .reason = fault.problem.reason};
     if (!selection_takes(selection, crossing.variable ? crossing.variable : call->function, fault.mismatch.host_type))
         return;
@@ -68,24 +69,24 @@ static void compare_attempt(FileResult *file, const Call *call, const Attempt *a
         gap->message =
             intern_format("%s was not checked: %s", crossing_describe(&crossing), problem_text(fault.problem));
         gap->name = crossing.variable;
-        gap->member = attempt->copy ? attempt->copy->value_name : NULL;
+        gap->member = recipient->copy ? recipient->copy->value_name : NULL;
         return;
     }
     file_add_crossing(file, crossing);
-    check_copyable(file, crossing, attempt->copy, selection);
+    check_copyable(file, crossing, recipient->copy, selection);
     if (!fault.text)
         return;
     const char *message = intern_format("the copy %s device variable '%s' does not fit it: %s",
-                                        attempt->copy->to_device ? "to" : "from", crossing.variable, fault.text);
-    Finding *finding = report(file, (SidePair){0}, &crossing, attempt->copy, RULE_COPY, NULL, message);
+                                        recipient->copy->to_device ? "to" : "from", crossing.variable, fault.text);
+    Finding *finding = report(file, (SidePair){0}, &crossing, recipient->copy, RULE_COPY, NULL, message);
     finding->other_location = definition->kernel->location;
-    finding_add_mismatch(finding, &fault.mismatch, attempt->side, definition->side);
+    finding_add_mismatch(finding, &fault.mismatch, recipient->side, definition->side);
 }
 
 void compare_variable_copy(FileResult *file, const Call *call, const Selection *selection)
 {
-    FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
-        compare_attempt(file, call, attempt, selection);
+    FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
+        compare_recipient(file, call, recipient, selection);
 }
 
 /* A variable that only the device has is checked by the copies to it. */

@@ -16,10 +16,10 @@ void copies_add_calls(const Followed *followed)
             g_hash_table_insert(by_place, place, call);
             g_ptr_array_add(followed->calls, call);
         }
-        Attempt *attempt = call_add_attempt(call, CALL_COPY, fact->source->side);
-        attempt->copy = copy;
-        attempt->problem.reason = fact->problem;
-        attempt->handle = copy && copy->variable->name ? copy->variable : NULL;
+        Recipient *recipient = call_add_recipient(call, CALL_COPY, fact->source->side);
+        recipient->copy = copy;
+        recipient->problem.reason = fact->problem;
+        recipient->handle = copy && copy->variable->name ? copy->variable : NULL;
     }
 }
 
@@ -30,8 +30,8 @@ bool copies_are_lacking(const Followed *followed)
         if (fact->api == API_COPIES && fact->data)
             g_hash_table_add(used, ((const Copy *)fact->data)->variable);
     FOR_EACH (const Call, call, followed->calls)
-        FOR_EACH_VALUE (const Attempt, attempt, call->attempts)
-            g_hash_table_add(used, attempt->handle);
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
+            g_hash_table_add(used, recipient->handle);
     FOR_EACH (const Handle, handle, followed->handles)
         if (handle->is_variable && handle->name && !g_hash_table_contains(used, handle))
             return true;
