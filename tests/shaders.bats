@@ -322,3 +322,17 @@ compile() {
     check_json 1 host.h --shader a.comp
     finds representation
 }
+
+@test "a pair of the configuration or of a comment that pairs nothing is a gap" {
+    lamp_project
+    sed -i 's/vec3 tint/alignas(16) &/' host.h
+    echo 'pairs: {Lamp: Lamp}' >.kabicheck.yaml
+    check 0
+    echo 'pairs: {Lamp: Lmap}' >.kabicheck.yaml
+    check 2
+    says "the block 'Lmap' was not checked: a pair names it"
+    rm .kabicheck.yaml
+    printf '%s\n' '// kabicheck: pair Fog' 'struct Haze { float depth; };' >>main.cpp
+    check_json 2
+    finds not-paired
+}

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/blocks.h"
+#include "compare/pair_comments.h"
 #include "model/block.h"
 #include "settings/config.h"
 
@@ -73,4 +74,57 @@ void check_shaders(const Check *check)
     FOR_EACH (const SideResult, side, plan->is_named ? file->sides : NULL)
         if (side->role == ROLE_DEVICE && side->status == SIDE_OK)
             require_crossing(file, side);
+}
+
+/* Adds the names of the subjects that the user has paired, on either side. */
+static void add_paired_names(const FileResult *file, GHashTable *names)
+{
+    FOR_EACH (const Subject, subject, file->subjects) {
+        if (subject->paired)
+            g_hash_table_add(names, (void *)name_last_word(subject->name));
+        FOR_EACH (const char, alias, subject->paired ? subject->aliases : NULL)
+            g_hash_table_add(names, (void *)name_last_word(alias));
+    }
+    FOR_EACH (const FileResult, annex, file->annexes)
+        add_paired_names(annex, names);
+}
+
+static void report_unused_pair(GPtrArray *files, Location place, const char *name)
+{
+    FileResult *file = file_result_new(path_relative(place.file));
+    Crossing crossing = {.kind = CROSSING_BLOCK,
+                         .location = place,
+                         .variable = name,
+                         .reason = "a pair names it, and no shader that was checked has it"};
+    file_add_gap(file, crossing, RULE_NOT_PAIRED,
+                 "correct or remove the pair, or name its shader under 'shaders' in " CONFIG_NAME);
+    g_ptr_array_add(files, file);
+}
+
+void check_pairs_of_shaders(const Settings *settings, const Run *run, GPtrArray *files)
+{
+    const Config *config = settings->config;
+    /* A run in a folder, or of some files, leaves out the shaders that a pair may be for. */
+    if (config->files->len || (!config->path && path_real(".") != config->root))
+        return;
+    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const FileResult, file, run->files) {
+        add_paired_names(file, paired);
+        FOR_EACH (const SideResult, side, file->unit && file->unit->shaders ? file->sides : NULL)
+            FOR_EACH (char, path, side->role == ROLE_HOST ? side->sources : NULL)
+                g_hash_table_add(read, path);
+    }
+    g_autoptr(GPtrArray) paths = strings_of_set(read);
+    FOR_EACH (const char, path, paths) {
+        g_autoptr(GArray) comments = pair_comments_in(path);
+        FOR_EACH_VALUE (const PairComment, comment, comments)
+            if (!g_hash_table_contains(paired, name_last_word(comment->name)))
+                report_unused_pair(files, comment->location, comment->name);
+    }
+    FOR_EACH (const PathSettings, given, paths->len && config->path ? config->settings : NULL)
+        FOR_EACH_VALUE (const TypePair, pair, given->selection.pairs)
+            if (!g_hash_table_contains(paired, name_last_word(pair->device)))
+                report_unused_pair(files, (Location){.file = path_real(config->path), .line = 1, .column = 1},
+                                   intern(pair->device));
 }
