@@ -189,6 +189,8 @@ static void check_batch(Batch *batch, Run *run)
 static void add_census_gaps(const Plan *plan, Policy *policy, Run *run)
 {
     g_autoptr(GPtrArray) files = census_gaps(plan->census, run);
+    if (plan->census && !plan->partial)
+        check_pairs_of_shaders(plan->planner->settings, run, files);
     /* A project in which nothing was found to cross is more likely misread than correct. */
     if (plan->census && !plan->partial && !files->len && run->files->len && account_is_empty(run) &&
         !census_has_handles(plan->census)) {
