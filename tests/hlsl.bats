@@ -207,3 +207,19 @@ facts() {
     check 1
     says "has stride 32"
 }
+
+@test "a member that only a variant reads counts as read" {
+    git init -q .
+    printf '%s\n' 'cbuffer Scene : register(b0) { float2 shift; float4 tint; };' 'float4 main() : SV_Target {' \
+        '#ifdef TINTED' 'return tint;' '#endif' 'return shift.x; }' >scene.hlsl
+    write_host 'struct Scene { XMFLOAT2 shift; XMFLOAT4 tint; };'
+    check 1
+    check 0 --side-flag hlsl=-UTINTED
+}
+
+@test "a cbuffer's namesake with as many members is its pair" {
+    git init -q .
+    write_shader 'float2 shift; float4 tint;' 'tint * shift.x'
+    write_host 'struct Scene { XMFLOAT2 where; XMFLOAT4 glow; };'
+    check 1
+}

@@ -86,3 +86,20 @@ GPtrArray *macros_around_buffers(const Macros *macros)
     }
     return open;
 }
+
+void macros_add_uses(const Macros *macros, HlslShader *shader)
+{
+    FOR_EACH (const char, file, macros->files) {
+        const Source *source = source_get(file);
+        FOR_EACH (const Branch, branch, source ? source->branches : NULL) {
+            g_autoptr(GPtrArray) open = g_ptr_array_new();
+            g_autoptr(GPtrArray) words = g_ptr_array_new();
+            for (const Branch *arm = branch->first; arm != branch->next; arm = arm->next)
+                add_open(macros, arm, open);
+            if (open->len)
+                text_capture_all(code_between(source, branch->line, branch->end), WORDS, words);
+            FOR_EACH (char, word, words)
+                g_hash_table_insert(shader->uses, word, GUINT_TO_POINTER(USED_WHOLE));
+        }
+    }
+}

@@ -14,3 +14,5 @@ typedef struct {
 const char *macros_open_in(const Macros *macros, const HlslType *type);
 /* The open macros of the conditions under which whole buffers are declared. */
 GPtrArray *macros_around_buffers(const Macros *macros);
+/* Takes each word under a condition with an open macro for used: a variant of the shader may read it. */
+void macros_add_uses(const Macros *macros, HlslShader *shader);

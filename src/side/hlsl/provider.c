@@ -118,6 +118,7 @@ static Model *model_under(const Shader *shader, const Side *side, GError **error
     HlslOptions options = options_of(side, text);
     g_autoptr(HlslShader) parsed = hlsl_parse(text, g_bytes_get_size(preprocessed), options);
     Model *model = model_new();
+    macros_add_uses(&(Macros){.side = side, .files = shader->includes->files, .host = shader->host}, parsed);
     hlsl_lay_out(parsed, target_of(side), model);
     complete_blocks(shader, side, parsed, model);
     /* dxc refuses much that FXC takes. */
