@@ -113,7 +113,12 @@ static const char *name_of(ShaderStruct wanted)
 
 static Likeness names_of(const HostRecord *candidate, ShaderStruct wanted)
 {
-    return likeness_of(candidate->record->type, candidate->record->name, wanted.type, name_of(wanted));
+    Likeness names = likeness_of(candidate->record->type, candidate->record->name, wanted.type, name_of(wanted));
+    /* A struct that is called as a cbuffer is, and has as many members, was written for it. */
+    if (wanted.block->api == GRAPHICS_DIRECT3D && !wanted.holder && names.has_same_name && names.shared >= 2 &&
+        likeness_is_whole(names))
+        names.abbreviated = false;
+    return names;
 }
 
 static bool shares_a_key(const HostStructs *structs, const HostRecord *candidate, const Type *shader)
