@@ -26,17 +26,18 @@ static const char *guard_of(const SideResult *side)
 }
 
 /* NULL if the project's flags are known already, or no tool is. */
-static const char *learning_advice(const Project *project)
+static const char *learning_advice(const Project *project, const SideResult *side)
 {
     if (project->learnt || !project->build_option)
         return NULL;
-    return intern_format("`kabicheck %s` takes the flags from your build, without building", project->build_option);
+    return intern_format("`kabicheck %s` takes the flags from your build, without building",
+                         project_build_option(project, side->file));
 }
 
 static const char *advice_for_missing(const SideResult *side, const Project *project)
 {
     const char *header = side->missing_header, *template = template_of(project, header),
-               *learn = learning_advice(project);
+               *learn = learning_advice(project, side);
     if (template)
         return intern_format("configuring the build makes '%s' from '%s'; %s", header, path_relative(template),
                              learn && !project->database ? learn : "do that, and name its compile database with -p");
@@ -65,8 +66,8 @@ static const char *advice_for(const SideResult *side, const Unit *unit, const Pr
         return side->advice;
     const char *exclusion = intern_format("if '%s' is not built here, put 'exclude: [/%s]' in " CONFIG_NAME,
                                           path_relative(side->file), tree_relative(project->tree->root, side->file));
-    if (learning_advice(project) && !project->database)
-        return intern_format("%s; %s", learning_advice(project), exclusion);
+    if (learning_advice(project, side) && !project->database)
+        return intern_format("%s; %s", learning_advice(project, side), exclusion);
     return intern_format("if the build defines or includes something first, say so in " CONFIG_NAME
                          ", as 'side-flags: {%s: [-DNAME, -include FILE]}'; %s",
                          side->family ? "gpu" : "cpu", exclusion);

@@ -167,6 +167,16 @@ static void imitate_nvcc(Side *side, const Compilation *source)
                 intern_format("-D__CUDACC_VER_MINOR__=%u", version / 10 % 100), NULL);
 }
 
+/* CUDA 13 dropped these names, which older code still has. They were always the same functions as the new ones. */
+static void restore_old_names(Side *side, const Compilation *source)
+{
+    enum { CUDA_13 = 13000 };
+    if (side->kind->language == LANGUAGE_CUDA && sdk_find(VENDOR_NVIDIA)->version >= CUDA_13 &&
+        (reaches_word(source, "cudaThreadSynchronize") || reaches_word(source, "cudaThreadExit")))
+        strings_add(side->flags, "-DcudaThreadSynchronize=cudaDeviceSynchronize", "-DcudaThreadExit=cudaDeviceReset",
+                    NULL);
+}
+
 void side_add_found_folders(Side *side, const Compilation *source)
 {
     FOR_EACH (const Include, include, compilation_reach(source)->includes) {
@@ -185,6 +195,7 @@ Side *side_for_source(const Planner *planner, const char *name, const Compilatio
     add_build(side, source);
     strings_extend(side->flags, users);
     imitate_nvcc(side, source);
+    restore_old_names(side, source);
     side_add_found_folders(side, source);
     return side;
 }

@@ -89,7 +89,7 @@ bool build_file_reaches(const char *file, const char *source)
            !text_matches(path_name(file), "\\A(CMakeLists\\.txt|(GNU)?[Mm]akefile|meson\\.build|setup\\.py)\\z");
 }
 
-const char *build_files_suggestion(const GPtrArray *files, const GArray *macros)
+const char *build_files_suggestion(const GPtrArray *files, const GArray *macros, const char *source)
 {
     /* A setup.py beside a CMakeLists.txt most often calls CMake. */
     static const struct {
@@ -107,7 +107,8 @@ const char *build_files_suggestion(const GPtrArray *files, const GArray *macros)
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         FOR_EACH (const char, each, files) {
             bool is_higher = !file || strlen(path_folder(each)) < strlen(path_folder(file));
-            if (is_higher && g_str_equal(path_name(each), tools[i].name)) {
+            if (is_higher && (!source || path_is_within(source, path_folder(each))) &&
+                g_str_equal(path_name(each), tools[i].name)) {
                 file = each;
                 chosen = i;
             }

@@ -16,5 +16,6 @@ void build_file_macros(const char *file, const char *text, GArray *macros);
 const char *build_file_layout_flag(const char *text);
 /* Whether a build file may bear on the source: it lies above it, or is of a kind that others include. */
 bool build_file_reaches(const char *file, const char *source);
-/* "--build 'make GPU=1'" for the topmost of the build files, with the options that ask for a GPU; or NULL. */
-const char *build_files_suggestion(const GPtrArray *files, const GArray *macros);
+/* "--build 'make GPU=1'" for the topmost of the build files, with the options that ask for a GPU; or NULL. Only
+ * those above the source count, unless it is NULL. */
+const char *build_files_suggestion(const GPtrArray *files, const GArray *macros, const char *source);

@@ -3,13 +3,20 @@
 
 #include "base/path.h"
 
-static const char *learning_help(const Project *project)
+const char *project_build_option(const Project *project, const char *file)
 {
-    if (!project->build_option)
+    const char *own =
+        project->learnt ? NULL : build_files_suggestion(project->tree->build_files, project->macros, file);
+    return own ? own : project->build_option;
+}
+
+static const char *learning_help(const char *option)
+{
+    if (!option)
         return "name the build's compile database with -p, or give the macro with -D or -U";
     return intern_format("run `kabicheck %s` once, with the options that you build with; it builds nothing, and later "
                          "runs use what it learnt",
-                         project->build_option);
+                         option);
 }
 
 Guess project_omission_guess(const Project *project)
@@ -18,7 +25,7 @@ Guess project_omission_guess(const Project *project)
     if (project->learnt)
         help = intern_format("run `kabicheck %s` again if the source is new; else %s", project->build_option, help);
     else if (project->build_option)
-        help = learning_help(project);
+        help = learning_help(project->build_option);
     return (Guess){.reason = "that is only a guess, as the compile commands lack a source that reads it", .help = help};
 }
 
@@ -33,7 +40,8 @@ static Guess guess_for(const Project *project, const Compilation *source, const 
         return project_omission_guess(project);
     if (project->database)
         return (Guess){0};
-    return (Guess){.reason = intern_format("that '%s' may define", file), .help = learning_help(project)};
+    return (Guess){.reason = intern_format("that '%s' may define", file),
+                   .help = learning_help(project_build_option(project, macro->file))};
 }
 
 GArray *project_guesses(const Project *project, const Compilation *source, const char *file)

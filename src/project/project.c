@@ -276,7 +276,8 @@ static void read_build_files(Project *project)
     FOR_EACH (const char, file, files)
         if (source_get(file))
             build_file_macros(file, source_get(file)->text, project->macros);
-    project->build_option = project->learnt ? project->learnt->option : build_files_suggestion(files, project->macros);
+    project->build_option =
+        project->learnt ? project->learnt->option : build_files_suggestion(files, project->macros, NULL);
     project->torch = torch_flags_find(project->database ? NULL : files, &project->settings->trust);
 }
 

@@ -47,5 +47,7 @@ unsigned project_other_files(const Project *project, const char *folder);
 /* guesses.c. Any thread may call these. */
 /* The macros (Guess) of which it is not known how the build defines them for the file. `source` may be NULL. */
 GArray *project_guesses(const Project *project, const Compilation *source, const char *file);
+/* The --build that would learn how the file is compiled, or did; NULL if no tool is known. */
+const char *project_build_option(const Project *project, const char *file);
 /* What is said of a macro that an omitted source has from another. */
 Guess project_omission_guess(const Project *project);

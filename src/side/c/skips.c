@@ -52,8 +52,26 @@ static void skip_vendor(Check *check, Vendor vendor, SkipReason reason)
             skip(reading, reason);
 }
 
+typedef bool (*ReadingTest)(const Reading *reading, Vendor vendor);
+
+static bool any_reading(const Check *check, ReadingTest test, Vendor vendor)
+{
+    FOR_EACH (const Reading, reading, check->readings)
+        if (test(reading, vendor))
+            return true;
+    return false;
+}
+
+static bool is_of_vendor(const Reading *reading, Vendor vendor)
+{
+    return reading->side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
+}
+
 static void skip_for_header(Check *check, Vendor vendor, const char *header)
 {
+    /* With no side left, the compiler's own error says more. */
+    if (!any_reading(check, is_of_vendor, other_vendor(vendor)))
+        return;
     const char *why = intern_format("the file is for %s: it includes %s", vendor_language(other_vendor(vendor)),
                                     g_path_is_absolute(header) ? path_name(header) : header);
     skip_vendor(check, vendor, (SkipReason){why, .is_plain = true});
@@ -107,16 +125,6 @@ void skip_by_scans(Check *check)
         if (header)
             skip_for_header(check, vendor, header);
     }
-}
-
-typedef bool (*ReadingTest)(const Reading *reading, Vendor vendor);
-
-static bool any_reading(const Check *check, ReadingTest test, Vendor vendor)
-{
-    FOR_EACH (const Reading, reading, check->readings)
-        if (test(reading, vendor))
-            return true;
-    return false;
 }
 
 static bool was_refused(const Reading *reading)
@@ -255,11 +263,6 @@ static void skip_plain_host(Check *check, Reading *reading)
     if (warning)
         warning->topic = intern("plain C++");
     skip(reading, (SkipReason){"the file needs a GPU compiler or a vendor's header", error, .is_plain = warning});
-}
-
-static bool is_of_vendor(const Reading *reading, Vendor vendor)
-{
-    return reading->side->kind->vendor == vendor && reading->result->status != SIDE_SKIPPED;
 }
 
 static bool vendor_works(const Reading *reading, Vendor vendor)
