@@ -195,3 +195,27 @@ vertex() {
     check_json 1
     finds vertex-input
 }
+
+@test "a generated text keeps its structs, and a finding has the host's own names" {
+    opengl 'typedef struct { float radius; unsigned taps; } Knobs; struct Text { void operator+=(const char *); };' \
+        'void make(Text &text) { text += "struct Pair { uint count; float size; };\n";' \
+        'text += "layout(std140, binding = 0) uniform Blur { uint first; float second; Pair unused[1]; };\n";' \
+        'text += "void main() { gl_Position = vec4(first * second); }"; }' \
+        'void fill(GLuint buffer, Knobs knobs) { glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);' \
+        'glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof knobs, &knobs); }'
+    check 1
+    says "'Knobs::radius' is a float on host, an integer as 'Blur::first'"
+}
+
+@test "an array of numbers is checked where its upload is known, and is no entry elsewhere" {
+    opengl 'struct Point { float at[3]; };' 'void fill(GLuint buffer, const Point *points, int count) { load("a.vert");' \
+        'glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffer);' \
+        'glBufferData(GL_SHADER_STORAGE_BUFFER, count * sizeof *points, points, GL_STATIC_DRAW); }'
+    other='layout(std430, binding = 2) buffer Other { uint other[]; };'
+    vertex a.vert "$other layout(std430, binding = 1) buffer Points { vec3 all[]; };" 'all[gl_VertexID], other[1]'
+    check_json 1
+    finds stride
+    vertex a.vert "$other layout(std430, binding = 1) buffer Points { float all[]; };" 'all[gl_VertexID] + other[1]'
+    check_json 0
+    reports '[.files[0].crossings[].variable]' '["Points"]'
+}

@@ -165,6 +165,9 @@ static void compare_records(MemberPlace outer, const Type *host, const Type *sha
         if (!partner)
             partner = field_pushed_on(fields, shader, member, place.offset);
         if (!partner) {
+            FOR_EACH_VALUE (const Field, field, fields)
+                if (field->name && field->bit_offset == 8 * place.offset && !name_is_padding(field->name))
+                    place.blank.host_path = path_below(outer.blank.host_path, field->name);
             compare_bytes(place, NULL, member->type);
             continue;
         }

@@ -108,6 +108,9 @@ static const char *describe(const BlockCheck *check, const Subject *subject, con
     const char *name = difference->host_path ? intern_format("%s::%s", record, difference->host_path) : record;
     if (difference->path && !difference->host_path)
         name = own;
+    /* What is sent in pieces has no struct, only variables. */
+    if (difference->host_path && !subject->layouts[side].type->name && !subject->aliases->len && name != own)
+        name = difference->host_path;
     const char *there = name == own ? intern_format("in '%s'", shader) : intern_format("as '%s' in '%s'", own, shader);
     const char *values =
         intern_format("%" PRIu64 " on %s, %" PRIu64 " %s", difference->host, host, difference->shader, there);

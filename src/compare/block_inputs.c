@@ -70,10 +70,10 @@ static Fit fit_of_kind(const Block *input, const Upload *attribute)
 /* Where the last component ends that the shader reads, from the attribute's start. */
 static int64_t bytes_read(const Block *input, const VertexFormat *format)
 {
-    unsigned count = format->components;
+    unsigned count = format->components, each = format->size / MAX(count, 1);
     while (count && !reads_component(input, count - 1))
         count--;
-    return format->is_packed && count ? format->size : count * (format->size / format->components);
+    return format->is_packed && count ? format->size : count * each;
 }
 
 static bool is_vertex_bind_of(const Upload *bind, const Upload *attribute)

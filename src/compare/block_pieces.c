@@ -80,12 +80,19 @@ static void joined_clear(void *data)
     block_differences_clear(&((Joined *)data)->found);
 }
 
+static bool is_among(const Upload *upload, const GPtrArray *sent)
+{
+    FOR_EACH (const Upload, piece, sent)
+        if (upload_identity(piece) == upload_identity(upload))
+            return true;
+    return false;
+}
+
 /* Where nothing that was followed reaches a member, something else may. Only pushes all name their layout. */
 static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
 {
     FOR_EACH (const Upload, upload, block_uploads_of(check->uploads, STEP_SEND))
-        if (upload->kind == UPLOAD_PUSH_CONSTANT && upload->offset &&
-            !g_ptr_array_find((GPtrArray *)sent, upload, NULL) &&
+        if (upload->kind == UPLOAD_PUSH_CONSTANT && upload->offset && !is_among(upload, sent) &&
             block_uploads_tie(check->uploads, upload, check->side, check->block))
             return true;
     return check->block->kind != BLOCK_PUSH_CONSTANT && ((const Upload *)sent->pdata[0])->kind != UPLOAD_PUSH_CONSTANT;
@@ -102,8 +109,9 @@ static bool is_called_as_member(const Upload *upload, const Block *block)
 static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined *joined)
 {
     Subject *subject = block_add_subject(check, check->block->type);
-    bool is_own_struct = joined->type->name != NULL;
-    block_add_host(check, subject, joined->first->source, joined->type, joined->type->name);
+    bool is_own_struct = joined->type == type_resolve(joined->first->type);
+    block_add_host(check, subject, joined->first->source, joined->type,
+                   is_own_struct ? type_spelling(joined->first->type) : NULL);
     block_note_verdict(check, CROSSING_MATCH, joined->first->location);
     subject->status = joined->found.differences->len && !subject->excluded ? STATUS_MISMATCH : STATUS_MATCH;
     if (subject->status == STATUS_MATCH)
@@ -136,7 +144,7 @@ static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined
         block_report_differences(check, subject, joined->first->source, joined->found.differences);
 }
 
-bool block_compare_pieces(BlockCheck *check, const GPtrArray *sent)
+static bool compare_known_pieces(BlockCheck *check, const GPtrArray *sent)
 {
     FOR_EACH (const Upload, upload, sent)
         if (!upload->type || !upload->type->size || upload->offset == NOT_CONSTANT || upload->size <= 0)
@@ -165,4 +173,34 @@ bool block_compare_pieces(BlockCheck *check, const GPtrArray *sent)
     report_joined(check, sent, &g_array_index(all, Joined, 0));
     block_check_sizes(check, g_array_index(all, Joined, 0).type);
     return true;
+}
+
+/* A block that is one array of numbers may get any count of them, or one at each index of a loop. The upload then
+ * stands for the whole array. */
+static Upload over_array(const BlockCheck *check, Upload upload)
+{
+    const Member *member = type_member_count(check->block->type) == 1 ? type_member_at(check->block->type, 0) : NULL;
+    const Type *array = member ? member->type : NULL;
+    if (!array || array->kind != TYPE_ARRAY || array->matrix || member->bit_offset || !upload.type ||
+        type_element(array)->kind == TYPE_STRUCT)
+        return upload;
+    /* Two elements show the stride. */
+    int64_t count = array->resizable ? 2 : (int64_t)array->count, stride = (int64_t)array->stride;
+    bool is_each = upload.offset == NOT_CONSTANT && upload.size == stride;
+    if (is_each || (!upload.offset && upload.size == NOT_CONSTANT && upload.type->size)) {
+        upload.offset = 0;
+        upload.size = (int64_t)round_up((uint64_t)(count * stride), MAX(upload.type->size, 1));
+        upload.name = member->name;
+    }
+    return upload;
+}
+
+bool block_compare_pieces(BlockCheck *check, const GPtrArray *sent)
+{
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH (const Upload, upload, sent) {
+        Upload piece = over_array(check, *upload);
+        g_ptr_array_add(pieces, g_memdup2(&piece, sizeof piece));
+    }
+    return compare_known_pieces(check, pieces);
 }

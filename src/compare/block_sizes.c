@@ -134,7 +134,9 @@ static const Upload *short_send(const BlockCheck *check, const Type *host, uint6
             return NULL;
         longest = !longest || send->size > longest->size ? send : longest;
     }
-    FOR_EACH (const Upload, other, longest ? sends : NULL)
+    if (!longest)
+        return NULL;
+    FOR_EACH (const Upload, other, sends)
         if (other->offset != longest->offset && tie_of(check, other) &&
             (uploads_share_object(other, longest) || other->function == longest->function))
             return NULL;

@@ -58,9 +58,10 @@ static void reach_member(Walker *walker, Reached *reached, Place *member)
     const Value *counted = counter ? member_value(walker, member->parent, counter) : NULL;
     int64_t count = constant_of(walker, counted);
     /* The walk takes a std::array that starts as `{}` for empty. */
-    if (!count && !counted->node)
+    if (!count && counted && !counted->node)
         count = NOT_CONSTANT;
-    if (count == NOT_CONSTANT || !value_is_one(pointer, VALUE_ADDRESS) || pointer->place->kind != PLACE_ELEMENT) {
+    if (count == NOT_CONSTANT || !pointer || !value_is_one(pointer, VALUE_ADDRESS) ||
+        pointer->place->kind != PLACE_ELEMENT) {
         reach_place(walker, reached, member);
         return;
     }

@@ -260,10 +260,11 @@ static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, cons
         const GPtrArray *binds = g_hash_table_lookup(uploads->binds, GUINT_TO_POINTER(upload->objects.numbers[i]));
         Tie best = !binds && kind_fits(upload->kind, block) ? TIE_POSSIBLE : TIE_NONE;
         bool is_divided = false;
+        const Upload *first = binds ? binds->pdata[0] : NULL;
         FOR_EACH (const Upload, bind, binds) {
             best = MAX(best, MIN(tie_by_binding(uploads, bind, block),
                                  is_within(bind->objects, upload->objects) ? TIE_CERTAIN : TIE_POSSIBLE));
-            is_divided |= bind->offset != 0 || bind->binding != ((const Upload *)binds->pdata[0])->binding;
+            is_divided |= bind->offset != 0 || (first && bind->binding != first->binding);
         }
         least = MIN(least, is_divided ? MIN(best, TIE_POSSIBLE) : best);
         most = MAX(most, best);

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct BlockUploads BlockUploads;
 
 /* An upload's `source` is the index of one of the file's sides. */
-BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, const GArray *uploads);
+BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, const GArray *all);
 void block_uploads_free(BlockUploads *uploads);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BlockUploads, block_uploads_free)
 
@@ -27,7 +27,7 @@ Tie block_uploads_tie(const BlockUploads *uploads, const Upload *upload, unsigne
 bool upload_is_own(const BlockUploads *uploads, const Upload *upload);
 bool uploads_share_object(const Upload *a, const Upload *b);
 /* Equal for one struct, as two sources see it. */
-const char *host_type_key(const Type *record);
+const char *host_type_key(const Type *type);
 /* Whether they are such. Either may be an array of it, or NULL. */
 bool host_types_are_one(const Type *a, const Type *b);
 /* Equal for declarations of one block in several shaders. */

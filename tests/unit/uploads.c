@@ -2,7 +2,8 @@
 #include "link/block_uploads.h"
 #include "side/shader/declarations.h"
 
-enum { HOST, FIRST, SECOND, LAYOUT = 10, BUFFER = 11 };
+enum { HOST, FIRST, SECOND };
+enum { LAYOUT = 10, BUFFER = 11 };
 
 typedef struct {
     FileResult *file;

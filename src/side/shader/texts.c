@@ -57,6 +57,7 @@ typedef struct {
     GArray *parts;
     GArray *strings; /* Token: those that are being joined */
     int depth;       /* of the braces in them */
+    bool has_main;
 } PartFinder;
 
 static const char *mention_at(const Source *source, const char *at)
@@ -85,10 +86,11 @@ static void end_strings(PartFinder *finder)
         g_ptr_array_add(mentions, (void *)mention_at(finder->source, string->start));
     g_array_set_size(finder->strings, 0);
     finder->depth = 0;
+    finder->has_main = false;
 }
 
-/* Strings are one text if only operators stand between them. Inside a brace, so are those of `a += "x"; a += "y";` and
- * of a list. What the program puts between them as it runs is not known, and ends the text. */
+/* Strings are one text if only operators stand between them. So are those of `a += "x"; a += "y";` up to the end of a
+ * main(), and inside a brace those of a list. What the program puts between them as it runs ends the text. */
 static void add_string(PartFinder *finder, Token string)
 {
     if (finder->strings->len) {
@@ -96,13 +98,16 @@ static void add_string(PartFinder *finder, Token string)
         size_t from = (size_t)(last->start + last->length - finder->source->text);
         g_autofree char *between =
             g_strndup(finder->source->code + from, (size_t)(string.start - finder->source->text) - from);
-        bool is_joined =
-            text_matches(between, "\\A[\\s\\\\]*+(\\+|<<)?\\s*\\z") ||
-            (finder->depth > 0 && text_matches(between, "\\A\\s*(,|\\)?;\\s*[\\w.>-]+\\s*(\\+=|<<|\\())\\s*\\z"));
+        bool is_joined = text_matches(between, "\\A[\\s\\\\]*+(\\+|<<)?\\s*\\z");
+        if (finder->depth > 0 || !finder->has_main)
+            is_joined |= text_matches(between, "\\A\\s*;\\s*[\\w.>-]+\\s*(\\+=|<<)\\s*\\z");
+        if (finder->depth > 0)
+            is_joined |= text_matches(between, "\\A\\s*(,|\\);\\s*[\\w.>-]+\\s*\\()\\s*\\z");
         if (!is_joined)
             end_strings(finder);
     }
     g_array_append_val(finder->strings, string);
+    finder->has_main |= g_strstr_len(string.start, (gssize)string.length, "main") != NULL;
     for (size_t i = 0; i < string.length; i++)
         finder->depth += (string.start[i] == '{') - (string.start[i] == '}');
 }
@@ -218,7 +223,7 @@ char *shader_text_of(const View *view)
     /* All stages have what stands before the first tag. */
     size_t tag = strcspn(view->text, "\n");
     memcpy(text, source->text, next_tag(source, 0));
-    memcpy(text + start + tag, span + tag, strlen(view->text) - tag);
+    memcpy(text + start + tag, view->text + tag, strlen(view->text + tag) + 1);
     return text;
 }
 
