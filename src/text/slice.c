@@ -148,14 +148,17 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
 {
     Tokenizer tokenizer = tokenizer_new(name.start, (size_t)(statement->end - name.start));
     int depth = 0, angles = 0;
-    Token found = {0};
-    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+    Token found = {0}, previous = name;
+    for (Token token; tokenizer_next_code(&tokenizer, &token); previous = token) {
         depth += token_nesting(token);
         if (depth == 1)
             angles += token_is(token, "<") - token_is(token, ">");
         if (token_is(token, "::") && !angles)
             found = (Token){0};
-        if (depth == 1 && !angles && is_unused_class(slicer, token))
+        /* A parameter may be called `map`. */
+        bool starts_type = token_is(previous, "(") || token_is(previous, ",") || token_is(previous, "::") ||
+                           token_is(previous, "const");
+        if (depth == 1 && !angles && starts_type && is_unused_class(slicer, token))
             found = token;
         if ((depth == 1 && !angles && token_is(token, ",") && found.start) || (!depth && token_is(token, ")")))
             break;

@@ -26,6 +26,18 @@ static void a_library_keeps_what_is_named(void)
                     "template <class T> struct B {}; template <> struct B<int> { int n; }; B<int> b;");
 }
 
+static void an_overload_stays_unless_its_class_goes(void)
+{
+    const char *library = "struct map {}; int f(const map &); int f(int map); int f(map *, int); "
+                          "int f(map *, long); int f(map *, char); int f(map *, short);";
+    g_assert_cmpstr(slice_of(library, "decltype(f(1)) n;"), ==,
+                    "struct map {}; int f(const map &); int f(int map); int f(map *, int); "
+                    "int f(map *, long); int f(map *, char); int f(map *, short); decltype(f(1)) n;");
+    library = "struct map {}; int f(const map &); int f(int); int f(map *, int); "
+              "int f(map *, long); int f(map *, char); int f(map *, short);";
+    g_assert_cmpstr(slice_of(library, "decltype(f(1)) n;"), ==, "int f(int); decltype(f(1)) n;");
+}
+
 static void a_class_keeps_all_that_shapes_it(void)
 {
     g_assert_cmpstr(slice_of("struct B { B() { x(); } int idle() { return 1; } virtual void v() { x(); } "
@@ -55,6 +67,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/slice/a-library-keeps-what-is-named", a_library_keeps_what_is_named);
+    g_test_add_func("/slice/an-overload-stays-unless-its-class-goes", an_overload_stays_unless_its_class_goes);
     g_test_add_func("/slice/a-class-keeps-all-that-shapes-it", a_class_keeps_all_that_shapes_it);
     g_test_add_func("/slice/packing-outlasts-what-is-gone", packing_outlasts_what_is_gone);
     g_test_add_func("/slice/only-code-that-makes-instances-stays", only_code_that_makes_instances_stays);
