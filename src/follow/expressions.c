@@ -228,7 +228,10 @@ static const Value *walk_new(Walker *walker, const Node *node)
 /* A source that was not read may change a global, so its first number serves only to count the turns of a loop. */
 static const Value *walk_global(Walker *walker, const Node *node)
 {
-    const Node *bound = walker->counts_turns ? g_hash_table_lookup(walker->bounds, node->key) : NULL;
+    const Node *bound = NULL;
+    if (walker->counts_turns && !g_hash_table_contains(walker->bounds, node->key))
+        bound = g_hash_table_lookup(walker->bounds,
+                                    intern_format("%s %u", node->key, (unsigned)variable_place(walker, node)->index));
     if (bound && bound->number > 0)
         return number_value(walker, bound->number);
     const Value *value = load(walker, walk_address(walker, node));

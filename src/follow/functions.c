@@ -30,8 +30,10 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
             continue;
         if (node->kind == NODE_DECLARE) {
             add_under(walker->variables, key, source);
-            bool is_only = !g_hash_table_contains(walker->bounds, key) && node_last(node)->kind == NODE_NUMBER;
-            g_hash_table_insert(walker->bounds, (void *)key, is_only ? node_last(node) : NULL);
+            const GPtrArray *definers = g_hash_table_lookup(walker->variables, key);
+            if (node_last(node)->kind == NODE_NUMBER)
+                g_hash_table_insert(walker->bounds, (void *)intern_format("%s %u", key, definers->len - 1),
+                                    node_last(node));
             continue;
         }
         Function *function = g_new(Function, 1);

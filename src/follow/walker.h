@@ -62,7 +62,7 @@ typedef struct {
     GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
     GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
     GHashTable
-        *bounds;      /* key of a global -> the NODE_NUMBER that it starts with, or NULL if a function may change it */
+        *bounds;      /* "key definer" -> the NODE_NUMBER that a global starts with; its key -> NULL if it may change */
     GHashTable *made; /* Place -> Program, and a handle's identity -> Handle */
     GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
     Stores earlier, current;
