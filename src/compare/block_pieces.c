@@ -110,8 +110,8 @@ static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined
 {
     Subject *subject = block_add_subject(check, check->block->type);
     bool is_own_struct = joined->type == type_resolve(joined->first->type);
-    block_add_host(check, subject, joined->first->source, joined->type,
-                   is_own_struct ? type_spelling(joined->first->type) : NULL);
+    const char *name = is_own_struct && !joined->type->name ? type_spelling(joined->first->type) : joined->type->name;
+    block_add_host(check, subject, joined->first->source, joined->type, name);
     block_note_verdict(check, CROSSING_MATCH, joined->first->location);
     subject->status = joined->found.differences->len && !subject->excluded ? STATUS_MISMATCH : STATUS_MATCH;
     if (subject->status == STATUS_MATCH)
@@ -186,7 +186,7 @@ static Upload over_array(const BlockCheck *check, Upload upload)
         return upload;
     /* Two elements show the stride. */
     int64_t count = array->resizable ? 2 : (int64_t)array->count, stride = (int64_t)array->stride;
-    bool is_each = upload.offset == NOT_CONSTANT && upload.size == stride;
+    bool is_each = upload.size == stride && (upload.offset == NOT_CONSTANT || (stride && upload.offset % stride == 0));
     if (is_each || (!upload.offset && upload.size == NOT_CONSTANT && upload.type->size)) {
         upload.offset = 0;
         upload.size = (int64_t)round_up((uint64_t)(count * stride), MAX(upload.type->size, 1));
