@@ -51,7 +51,7 @@ constexpr int width() { @constexpr@ }
 inline auto zero() { @auto@ }
 """,
     "a.hip": GPU + '#include "params.h"\n@remark@\nstruct Hidden { char c; long double x; };\n'
-             '__global__ void a(Params p, @parameter@) { @body@ }\n__global__ void outer(Outer, @late@) {}\n',
+             'extern "C" __global__ void a(Params p, @parameter@) { @body@ }\n__global__ void outer(Outer, @late@) {}\n',
     "b.hip": GPU + """#include "params.h"
 struct Local { int v[lanes]; char w[width()]; decltype(zero()) z; @local@ };
 template <class T> __global__ void b(Pair<T> p, Local l, Other o) {}
