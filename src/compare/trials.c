@@ -106,7 +106,8 @@ static bool differs_wherever_it_is_built(const Trial *trial, const Recipient *re
  * kernel is not the one that the call gets. */
 static void weigh_versions(Trial *trial, GHashTable *served)
 {
-    const Judgement *first[OUTCOME_DIFFERS + 1] = {0}, *absent = NULL, *unserved = NULL, *alone = NULL;
+    const Judgement *first[OUTCOME_DIFFERS + 1] = {0}, *absent = &g_array_index(trial->judgements, Judgement, 0),
+                                             *unserved = NULL, *alone = NULL;
     FOR_EACH_VALUE (const Judgement, judgement, trial->judgements) {
         Outcome outcome = outcome_of(judgement);
         const Recipient *recipient = judgement->recipient;

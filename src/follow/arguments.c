@@ -116,7 +116,7 @@ static void add_element(Passing *passing, const Value *pointers, unsigned index)
             continue;
         Argument argument = argument_at(passing, pointer, index);
         const Value *held = pointer->kind == VALUE_ADDRESS ? memory_stored(passing->walker, pointer->place) : NULL;
-        argument.is_truth_value = value_is_one(held, VALUE_NUMBER) && (uint64_t)held->number <= 1;
+        argument.is_truth_value = held && value_is_one(held, VALUE_NUMBER) && (uint64_t)held->number <= 1;
         g_array_append_val(recipient->arguments, argument);
         recipient->most = index + 1;
         if (recipient->fewest == index && !pointer->is_recalled && guard_implies(passing->guard, pointer->guard))

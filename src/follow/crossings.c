@@ -121,7 +121,7 @@ static void pass(Passing *passing, const CallVisit *visit)
         pass_bytes_at_offset(passing, visit->call, visit->function);
     else if (visit->function && visit->function->action == ACTION_LAUNCH_PUSHED)
         pass_pushed(passing);
-    else if (passing->recipient->kind == CALL_PIPELINE)
+    else if (visit->function && visit->function->action == ACTION_LAUNCH_PIPELINE)
         pass_launch_parameters(passing, given(visit->call, visit->function->size));
     else if (visit->function && visit->function->action == ACTION_LAUNCH_VALUES)
         pass_values(passing, visit->call, visit->function);

@@ -82,7 +82,7 @@ static const Value *find(Walker *walker, const Invoked *call, const Value *texts
 /* What is left of a text after a change that is not followed. */
 static const Value *changed_somehow(Walker *walker, const Value *texts)
 {
-    if (value_has(texts, VALUE_TEXT) && !text_is_code(texts->kind == VALUE_TEXT ? texts->text : ""))
+    if (!texts || texts->kind != VALUE_TEXT || !text_is_code(texts->text))
         return text_value(walker, HOLE);
     return text_append(walker, text_value(walker, HOLE "\n"), texts);
 }

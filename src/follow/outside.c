@@ -33,7 +33,7 @@ static const Value *result_of(Walker *walker, const Invoked *call)
             if (program_named_by(walker, one))
                 sources = argument;
     }
-    if (value_has(sources, VALUE_TEXT) && text_is_code(sources->kind == VALUE_TEXT ? sources->text : ""))
+    if (sources && sources->kind == VALUE_TEXT && text_is_code(sources->text))
         sources = without_placeholders(walker, call, sources);
     FOR_EACH_ALTERNATIVE (source, sources) {
         result.program = program_named_by(walker, source);

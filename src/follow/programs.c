@@ -202,7 +202,8 @@ const Value *programs_as_built(Walker *walker, const Value *programs)
             program.options = text->text;
             Value built = *one;
             built.program = program_get(walker, program);
-            built.guard = options->next ? guard_join(walker->arena, one->guard, text->guard, NULL) : one->guard;
+            built.guard =
+                value_count(options) > 1 ? guard_join(walker->arena, one->guard, text->guard, NULL) : one->guard;
             results = value_prepend(walker->arena, built, results);
         }
     }

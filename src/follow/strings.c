@@ -190,11 +190,15 @@ static const Value *additions_to(Walker *walker, const Value *shorter, const Val
 {
     const Value *additions = NULL;
     FOR_EACH_ALTERNATIVE (whole, longer) {
+        if (whole->kind != VALUE_TEXT)
+            return NULL;
         const char *rest = NULL;
-        FOR_EACH_ALTERNATIVE (start, whole->kind == VALUE_TEXT ? shorter : NULL)
-            if (start->kind == VALUE_TEXT && start->text != whole->text && g_str_has_prefix(whole->text, start->text) &&
-                (!rest || whole->text + strlen(start->text) > rest))
-                rest = whole->text + strlen(start->text);
+        FOR_EACH_ALTERNATIVE (start, shorter) {
+            size_t length = start->kind == VALUE_TEXT ? strlen(start->text) : SIZE_MAX;
+            if (length < strlen(whole->text) && strncmp(whole->text, start->text, length) == 0 &&
+                (!rest || whole->text + length > rest))
+                rest = whole->text + length;
+        }
         if (!rest)
             return NULL;
         Value addition = *whole;
