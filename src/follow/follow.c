@@ -123,7 +123,9 @@ static void walk_alone(Walker *walker, Function *function)
 {
     enter_source(walker, function->source);
     walker->is_aside = !function->matters;
-    if (function->was_cut_short || (!function->matters && !function->stores_for_others))
+    /* Any function may send a struct to a shader, with a memcpy or through a library. */
+    bool may_bear = function->matters || function->stores_for_others || walker->options.is_shader;
+    if (function->was_cut_short || !may_bear)
         return;
     walk_function(walker, function);
     function->was_cut_short = function->matters && walker_is_exhausted(walker);
