@@ -219,3 +219,17 @@ vertex() {
     check_json 0
     reports '[.files[0].crossings[].variable]' '["Points"]'
 }
+
+@test "a struct that a helper copies into mapped memory wins over one that only shares names" {
+    need algorithm
+    printf '%s\n' '#include <algorithm>' 'const char *shader = "a.vert";' \
+        'struct Settings { float gain; float tint[4]; float bias; }; struct Sent { float tint[4]; float gain, offset; };' \
+        'struct Buffer { char *mapped; void write(const char *bytes, int size) { std::copy(bytes, bytes + size, mapped); }' \
+        'template <class T> void update(const T &value) { write(reinterpret_cast<const char *>(&value), sizeof value); } };' \
+        'void draw(Buffer &buffer, Sent sent) { buffer.update(sent); }' >main.cpp
+    vertex a.vert 'layout(binding = 0) uniform Look { vec4 tint; float gain; float bias; };' 'tint * gain + bias'
+    check 0
+    sed -i 's/float gain, offset/int gain, offset/' main.cpp
+    check 1
+    says "'Sent::gain' is an integer on host"
+}

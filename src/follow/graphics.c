@@ -151,17 +151,24 @@ static bool find_destination(Walker *walker, const Value *pointer, Upload *uploa
     return true;
 }
 
-void uploads_see_copy(Walker *walker, const Invoked *call)
+static void see_copy(Walker *walker, const Invoked *call, const Value *to, const Value *from, const Value *size)
 {
     Upload upload = upload_new(GRAPHICS_UNKNOWN, STEP_SEND, UPLOAD_ANYWHERE);
-    const Value *from = given(call, 2);
-    if (walker->options.is_shader && find_destination(walker, given(call, 1), &upload) &&
+    if (walker->options.is_shader && find_destination(walker, to, &upload) &&
         (upload.objects.count || (from && from->typed)))
-        upload_send(walker, call, upload, from, given(call, 3));
+        upload_send(walker, call, upload, from, size);
+}
+
+void uploads_see_copy(Walker *walker, const Invoked *call)
+{
+    see_copy(walker, call, given(call, 1), given(call, 2), given(call, 3));
 }
 
 void uploads_see_outside(Walker *walker, const Invoked *call)
 {
+    /* Its count is of elements, and seldom a constant. */
+    if (g_strcmp0(call->node->text, "std::copy") == 0 || g_strcmp0(call->node->text, "std::copy_n") == 0)
+        see_copy(walker, call, given(call, 3), given(call, 1), NULL);
     if (!walker->options.is_shader || text_matches(call->node->text, NO_UPLOAD))
         return;
     for (unsigned number = 1; number <= call->values->len; number++) {
