@@ -2,6 +2,9 @@
  * knows its place in each version of a string. */
 #include "follow/walker.h"
 
+/* In characters. A shorter literal is likelier to be a message. */
+enum { SHORTEST_SOURCE = 200 };
+
 /* NULL unless the value is one string that is wholly known. */
 static const char *constant_text(Walker *walker, const Value *value)
 {
@@ -150,6 +153,9 @@ const Value *call_string_method(Walker *walker, const Invoked *call, const Value
     const Value *changed = changed_by(walker, call, text);
     if (!changed)
         return NULL;
+    /* A loop that joins the files of a program has to be unrolled to its end. */
+    const Value *added = given(call, 2);
+    walker->progress += value_is_one(added, VALUE_TEXT) && added->node && strlen(added->text) > SHORTEST_SOURCE;
     store(walker, object, changed);
     return object;
 }

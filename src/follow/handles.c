@@ -4,6 +4,9 @@
 /* Stands before a name that NVRTC or hipRTC has turned into a symbol. They take "&fill" for "fill" themselves. */
 #define LOWERED "&"
 
+/* The walk keeps only so many objects apart that a longer list of programs may not be whole. */
+enum { MOST_PROGRAMS = 32 };
+
 Handle *handle_get(Walker *walker, Handle handle)
 {
     handle.source = walker->frame->source->file;
@@ -19,6 +22,7 @@ Handle *handle_get(Walker *walker, Handle handle)
         g_hash_table_insert(walker->made, (void *)identity, known);
         g_ptr_array_add(walker->result.handles, known);
     }
+    known->may_lack_versions |= handle.may_lack_versions;
     walker->progress += g_hash_table_add(walker->visited, known);
     return known;
 }
@@ -74,6 +78,7 @@ static const Value *make_handles(Walker *walker, const Invoked *call, const Valu
 {
     const Value *handles = NULL;
     bool takes_symbol = handle.is_symbol;
+    handle.may_lack_versions = value_count(programs) > MOST_PROGRAMS;
     handle.runtime = runtime_has_function(call->node->text) ? runtime_of(call->node->text) : RUNTIME_UNKNOWN;
     if (!names)
         names = unknown_value(walker, call->node);

@@ -39,10 +39,11 @@ typedef struct Handle {
     const char *source;      /* the host source that names it */
     const char *side;        /* that read that source */
     Runtime runtime;
-    bool is_variable; /* as the launch parameters of OptiX are */
-    bool is_symbol;   /* the runtime looks for the name among the module's symbols, as it stands */
-    bool is_only_one; /* it has no name: it is one of all the kernels of its program */
-    bool is_guess;    /* the name only went into a function whose body is not known */
+    bool is_variable;       /* as the launch parameters of OptiX are */
+    bool is_symbol;         /* the runtime looks for the name among the module's symbols, as it stands */
+    bool may_lack_versions; /* its program is one of so many that some may have been lost on the way */
+    bool is_only_one;       /* it has no name: it is one of all the kernels of its program */
+    bool is_guess;          /* the name only went into a function whose body is not known */
 
     /* Set by the planner: */
     GArray *definitions; /* Definition: any one of them may be what the handle holds */
