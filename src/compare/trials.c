@@ -101,11 +101,11 @@ static bool differs_wherever_it_is_built(const Trial *trial, const Recipient *re
     return true;
 }
 
-/* Versions differ in the program's own types, and not in the language's. */
+/* Versions differ in the program's own types and in the number of parameters, and not in the language's types. */
 static bool may_fit_lost_version(const Judgement *judgement)
 {
     const Member *parameter = g_array_index(judgement->faults, ArgumentFault, 0).parameter;
-    return judgement->recipient->handle->may_lack_versions && parameter && !parameter->type->location.system;
+    return judgement->recipient->handle->may_lack_versions && (!parameter || !parameter->type->location.system);
 }
 
 /* A host that builds a kernel for floats and for doubles passes each in its turn. Which goes with which may not show,
