@@ -10,7 +10,7 @@ typedef struct {
     const char *problem; /* what does not fit, or NULL */
     bool is_harmless;    /* as the shader stands */
     bool is_unknown;
-} Fit;
+} InputFit;
 
 static const char *kind_of(Encoding encoding, uint64_t size)
 {
@@ -50,7 +50,7 @@ static const char *host_name(const Upload *upload, const char *otherwise)
     return intern_format("'%s::%s'", type_bare_name(upload->type), field.name);
 }
 
-static Fit fit_of_kind(const Block *input, const Upload *attribute)
+static InputFit fit_of_kind(const Block *input, const Upload *attribute)
 {
     const Type *number = number_in(input->type);
     const VertexFormat *format = &attribute->format;
@@ -58,13 +58,13 @@ static Fit fit_of_kind(const Block *input, const Upload *attribute)
                          (number->size == 8) == format->is_wide;
     /* Vulkan forbids another sign, but the bits are the same. */
     if (is_same_class && (number->encoding == format->delivered || attribute->api != GRAPHICS_VULKAN))
-        return (Fit){0};
+        return (InputFit){0};
     const char *problem =
         intern_format("gives %s, and the shader reads %s", kind_of(format->delivered, format->is_wide ? 8 : 4),
                       kind_of(number->encoding, number->size));
     if (attribute->api == GRAPHICS_OPENGL && number->encoding != ENCODING_FLOAT && format->stored != ENCODING_FLOAT)
         problem = intern_format("%s; glVertexAttribIPointer keeps integers as they are", problem);
-    return (Fit){.problem = problem, .is_harmless = is_same_class || !input->used};
+    return (InputFit){.problem = problem, .is_harmless = is_same_class || !input->used};
 }
 
 /* Where the last component ends that the shader reads, from the attribute's start. */
@@ -158,12 +158,12 @@ static const char *bytes_problem(const Block *input, const Upload *attribute)
     return NULL;
 }
 
-static Fit fit_of_attribute(const BlockCheck *check, const Upload *attribute)
+static InputFit fit_of_attribute(const BlockCheck *check, const Upload *attribute)
 {
     const Block *input = check->block;
     if (!attribute->format.name)
-        return (Fit){.is_unknown = true};
-    Fit fit = fit_of_kind(input, attribute);
+        return (InputFit){.is_unknown = true};
+    InputFit fit = fit_of_kind(input, attribute);
     if ((fit.problem && !fit.is_harmless) || !input->used || attribute->offset == NOT_CONSTANT)
         return fit;
     int64_t size = bytes_read(input, &attribute->format);
@@ -174,29 +174,29 @@ static Fit fit_of_attribute(const BlockCheck *check, const Upload *attribute)
     if (next && !attribute_within(check, next, attribute->offset + attribute->format.size - next->offset))
         problem = intern_format("takes bytes %" PRId64 " to %" PRId64 ", and another attribute starts at %" PRId64,
                                 attribute->offset, attribute->offset + size, next->offset);
-    return problem ? (Fit){.problem = problem} : fit;
+    return problem ? (InputFit){.problem = problem} : fit;
 }
 
-static Fit fit_of_constant(const BlockCheck *check, const Upload *entry)
+static InputFit fit_of_constant(const BlockCheck *check, const Upload *entry)
 {
     const Type *type = check->block->type;
     if (entry->size <= 0)
-        return (Fit){.is_unknown = true};
+        return (InputFit){.is_unknown = true};
     if ((uint64_t)entry->size != type->size)
-        return (Fit){.problem = intern_format("has size %" PRId64 ", and the shader's %s has %" PRIu64, entry->size,
-                                              type->name, type->size)};
+        return (InputFit){.problem = intern_format("has size %" PRId64 ", and the shader's %s has %" PRIu64,
+                                                   entry->size, type->name, type->size)};
     g_autoptr(ByteWalk) walk =
         entry->type && entry->offset != NOT_CONSTANT ? byte_walk_new(tolerance_of(CROSSING_BLOCK), entry->type) : NULL;
     BytesVerdict verdict = walk ? byte_walk_type(walk, type, (uint64_t)entry->offset, USED_WHOLE) : (BytesVerdict){0};
     if (!verdict.outcome)
-        return (Fit){0};
-    return (Fit){.problem = intern_format("is %s on the host, and '%s' in the shader",
-                                          verdict.found.type ? intern_format("'%s'", type_spelling(verdict.found.type))
-                                                             : "padding",
-                                          type->name)};
+        return (InputFit){0};
+    return (InputFit){.problem = intern_format(
+                          "is %s on the host, and '%s' in the shader",
+                          verdict.found.type ? intern_format("'%s'", type_spelling(verdict.found.type)) : "padding",
+                          type->name)};
 }
 
-static void report(BlockCheck *check, const Upload *upload, Fit fit)
+static void report(BlockCheck *check, const Upload *upload, InputFit fit)
 {
     const Block *block = check->block;
     bool is_input = block->kind == BLOCK_VERTEX_INPUT;
@@ -222,12 +222,12 @@ static bool check_descriptions(BlockCheck *check, UploadStep step, Tie tie)
 {
     unsigned count = 0, wrong = 0, unknown = 0;
     Upload worst = {0};
-    Fit worst_fit = {0};
+    InputFit worst_fit = {0};
     FOR_EACH (const Upload, described, block_uploads_of(check->uploads, step)) {
         if (block_uploads_tie(check->uploads, described, check->side, check->block) != tie)
             continue;
         Upload upload = step == STEP_ATTRIBUTE ? with_buffer(check, *described) : *described;
-        Fit fit = step == STEP_ATTRIBUTE ? fit_of_attribute(check, &upload) : fit_of_constant(check, &upload);
+        InputFit fit = step == STEP_ATTRIBUTE ? fit_of_attribute(check, &upload) : fit_of_constant(check, &upload);
         if (!count++ || (fit.problem && (!worst_fit.problem || (worst_fit.is_harmless && !fit.is_harmless)))) {
             worst = upload;
             worst_fit = fit;

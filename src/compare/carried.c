@@ -4,13 +4,13 @@
 typedef struct {
     const Type *host, *device; /* `host` is NULL where the device has no host pass */
     bool pointed_to;
-} Reached;
+} CarriedType;
 
 typedef struct {
     Comparison *comparison;
     GHashTable *carried; /* name and place -> Subject */
     GHashTable *seen;    /* the device's types */
-    GArray *pending;     /* Reached */
+    GArray *pending;     /* CarriedType */
 } CarrierWalk;
 
 static Subject *subject_of(const Comparison *comparison, const Type *type)
@@ -45,7 +45,7 @@ static Subject *carry(CarrierWalk *walk, SidePair pair, const Type *host, const 
 
 static void reach(CarrierWalk *walk, const Type *host, const Type *device, bool pointed_to)
 {
-    Reached reached = {host, device, pointed_to};
+    CarriedType reached = {host, device, pointed_to};
     if (type_element(device)->kind != TYPE_SCALAR)
         g_array_append_val(walk->pending, reached);
 }
@@ -65,7 +65,7 @@ static void reach_members(CarrierWalk *walk, const Type *host, const Type *devic
     }
 }
 
-static void visit(CarrierWalk *walk, SidePair pair, const Subject *kernel, Reached reached)
+static void visit(CarrierWalk *walk, SidePair pair, const Subject *kernel, CarriedType reached)
 {
     const Type *device = type_element(reached.device), *host = reached.host ? type_element(reached.host) : NULL;
     if (device->kind == TYPE_POINTER || device->kind == TYPE_REFERENCE) {
@@ -101,14 +101,14 @@ static void follow(CarrierWalk *walk, SidePair pair, const Subject *kernel)
               g_array_index(device->members, Member, i).type, false);
     }
     for (unsigned i = 0; i < walk->pending->len; i++)
-        visit(walk, pair, kernel, g_array_index(walk->pending, Reached, i));
+        visit(walk, pair, kernel, g_array_index(walk->pending, CarriedType, i));
 }
 
 void follow_kernels(Comparison *comparison)
 {
     g_autoptr(GHashTable) carried = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Reached));
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(CarriedType));
     CarrierWalk walk = {comparison, carried, seen, pending};
     FOR_EACH (const Subject, subject, comparison->file->subjects)
         FOR_EACH_VALUE (const SidePair, pair, comparison->file->pairs)

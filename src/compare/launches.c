@@ -76,18 +76,18 @@ static const char *follow(Comparison *comparison, const Entity *entity, unsigned
 typedef struct {
     const Entity *entity;
     const char *problem;
-} Outcome;
+} LaunchOutcome;
 
 static void note_outcome(GArray *outcomes, const Entity *entity, const char *problem)
 {
-    FOR_EACH_VALUE (Outcome, known, outcomes) {
+    FOR_EACH_VALUE (LaunchOutcome, known, outcomes) {
         if (location_order(known->entity->location, entity->location) == 0 && known->entity->name == entity->name &&
             strings_join(known->entity->kernels, " ") == strings_join(entity->kernels, " ")) {
             known->problem = problem ? known->problem : NULL;
             return;
         }
     }
-    Outcome outcome = {entity, problem};
+    LaunchOutcome outcome = {entity, problem};
     g_array_append_val(outcomes, outcome);
 }
 
@@ -115,7 +115,7 @@ static void add_named_launches(Comparison *comparison, unsigned host, Model *nam
 void compare_launches(Comparison *comparison)
 {
     FileResult *file = comparison->file;
-    g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(Outcome));
+    g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(LaunchOutcome));
     g_autoptr(Model) named = model_new();
     for (unsigned host = 0; host < file->sides->len; host++) {
         if (file_side(file, host)->role != ROLE_HOST || !file_side(file, host)->model)
@@ -128,7 +128,7 @@ void compare_launches(Comparison *comparison)
             if (entity->kernels)
                 note_outcome(outcomes, entity, follow(comparison, entity, host));
     }
-    FOR_EACH_VALUE (const Outcome, outcome, outcomes) {
+    FOR_EACH_VALUE (const LaunchOutcome, outcome, outcomes) {
         file->launches += !outcome->problem;
         if (!outcome->problem)
             continue;

@@ -12,9 +12,9 @@ typedef struct {
     const Call *call;
     GPtrArray *trials;
     GHashTable *by_identity;
-} Listing;
+} TrialListing;
 
-static void add_judgement(Listing *listing, int64_t buffer, Judgement judgement)
+static void add_judgement(TrialListing *listing, int64_t buffer, Judgement judgement)
 {
     const Handle *handle = judgement.recipient->handle;
     const char *kernel = handle ? handle->name : NULL;
@@ -31,7 +31,7 @@ static void add_judgement(Listing *listing, int64_t buffer, Judgement judgement)
     g_array_append_val(trial->judgements, judgement);
 }
 
-static void add_definition(Listing *listing, const Recipient *recipient, const Definition *definition)
+static void add_definition(TrialListing *listing, const Recipient *recipient, const Definition *definition)
 {
     Judgement judgement = arguments_judge(recipient, definition);
     add_judgement(listing, NOT_CONSTANT, judgement);
@@ -59,7 +59,7 @@ static int by_kernel(const void *a, const void *b)
 GPtrArray *trials_of(const Call *call, const GPtrArray *recipients)
 {
     g_autoptr(GHashTable) by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Listing listing = {call, g_ptr_array_new_with_free_func(trial_free), by_identity};
+    TrialListing listing = {call, g_ptr_array_new_with_free_func(trial_free), by_identity};
     FOR_EACH (const Recipient, recipient, recipients) {
         const Handle *handle = recipient->handle;
         Problem problem = handle && !handle->definitions->len ? handle->problem : recipient->problem;

@@ -18,10 +18,10 @@ static bool share_a_field(const Type *ours, const Type *theirs)
     return false;
 }
 
-typedef enum { UNLIKE, ALIKE, SAME } Likeness;
+typedef enum { UNLIKE, ALIKE, SAME } MemberLikeness;
 
 /* Compilers spell the name of a base in their own ways, and an anonymous struct has none. */
-static Likeness likeness(const Member *ours, const Member *theirs)
+static MemberLikeness likeness(const Member *ours, const Member *theirs)
 {
     if (ours->name || theirs->name || ours->kind != theirs->kind)
         return ours->name && ours->name == theirs->name ? SAME : UNLIKE;
@@ -40,7 +40,7 @@ const Member *member_partner(const Records *records, Role role, const Member *me
     for (unsigned distance = 0; distance <= MAX(index, type_member_count(other)); distance++) {
         const Member *near[] = {type_member_at(other, index + distance), type_member_at(other, index - distance)};
         for (size_t i = 0; i < G_N_ELEMENTS(near); i++) {
-            Likeness found = near[i] ? likeness(member, near[i]) : UNLIKE;
+            MemberLikeness found = near[i] ? likeness(member, near[i]) : UNLIKE;
             if (found == SAME)
                 return near[i];
             if (found == ALIKE && !alike)

@@ -10,11 +10,11 @@ typedef struct {
     View *view;
     View *edited;      /* the same in the copy */
     const char *error; /* the first that only the copy has, or NULL */
-} Includer;
+} TriedSource;
 
 static void includer_free(void *data)
 {
-    Includer *includer = data;
+    TriedSource *includer = data;
     view_free(includer->view);
     view_free(includer->edited);
     g_free(includer);
@@ -47,7 +47,7 @@ static const char *first_error(const View *view)
 
 static void try_includer(void *data, G_GNUC_UNUSED void *context)
 {
-    Includer *includer = data;
+    TriedSource *includer = data;
     const char *error = first_error(includer->edited);
     if (error && !first_error(includer->view))
         includer->error = error;
@@ -59,11 +59,11 @@ typedef struct {
     Mirror *mirror;
     GPtrArray *includers;
     GHashTable *alone; /* "header side": the changed headers that are compiled by themselves */
-} Trial;
+} BuildTrial;
 
-static void add_includer(Trial *trial, Side *side, const char *file)
+static void add_includer(BuildTrial *trial, Side *side, const char *file)
 {
-    Includer *includer = g_new0(Includer, 1);
+    TriedSource *includer = g_new0(TriedSource, 1);
     includer->view = view_new(side, file, NULL);
     includer->edited = mirror_view(trial->mirror, includer->view);
     g_ptr_array_add(trial->includers, includer);
@@ -71,7 +71,7 @@ static void add_includer(Trial *trial, Side *side, const char *file)
 
 /* The source may need a library that is not installed here, so the changed files are also compiled alone, in its
  * language. */
-static bool add_source(Trial *trial, const Compilation *source, GError **error)
+static bool add_source(BuildTrial *trial, const Compilation *source, GError **error)
 {
     const Reach *reach = compilation_reach(source);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
@@ -92,7 +92,7 @@ static bool add_source(Trial *trial, const Compilation *source, GError **error)
     return true;
 }
 
-static bool add_lone_files(Trial *trial, GError **error)
+static bool add_lone_files(BuildTrial *trial, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     FOR_EACH (const Rewrite, rewrite, trial->rewrites)
@@ -112,7 +112,7 @@ const char *includers_find_harm(const Settings *settings, Project *project, Mirr
     g_autoptr(GPtrArray) includers = g_ptr_array_new_with_free_func(includer_free);
     g_autoptr(GHashTable) alone = g_hash_table_new(NULL, NULL);
     Planner planner = {.settings = settings, .project = project};
-    Trial trial = {
+    BuildTrial trial = {
         .planner = &planner, .rewrites = mirror->rewrites, .mirror = mirror, .includers = includers, .alone = alone};
     const GPtrArray *const lists[] = {project ? project->hosts : NULL, project ? project->devices : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -122,7 +122,7 @@ const char *includers_find_harm(const Settings *settings, Project *project, Mirr
     if (!add_lone_files(&trial, error))
         return NULL;
     parallel_each(includers, process_jobs(), try_includer, NULL);
-    FOR_EACH (const Includer, includer, includers)
+    FOR_EACH (const TriedSource, includer, includers)
         if (includer->error)
             return intern_format("with the change, '%s' does not compile on %s: %s",
                                  path_relative(includer->view->file), includer->view->side->name, includer->error);

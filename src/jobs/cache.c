@@ -14,19 +14,19 @@ static const size_t memory_bound = (size_t)256 << 20, large_result = (size_t)1 <
 typedef struct {
     GMutex lock;
     GBytes *result;
-} Slot;
+} CacheSlot;
 
 static GMutex lock;
 static GHashTable *slots;
 static size_t held;
 
-static Slot *slot_for(const char *key)
+static CacheSlot *slot_for(const char *key)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!slots)
         slots = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(slots, key))
-        g_hash_table_insert(slots, (void *)key, g_new0(Slot, 1));
+        g_hash_table_insert(slots, (void *)key, g_new0(CacheSlot, 1));
     return g_hash_table_lookup(slots, key);
 }
 
@@ -84,7 +84,7 @@ const char *cache_key(const GPtrArray *parts)
 GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError **error)
 {
     const char *key = cache_key(parts);
-    Slot *slot = slot_for(key);
+    CacheSlot *slot = slot_for(key);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
     if (slot->result)
         return g_bytes_ref(slot->result);

@@ -17,12 +17,12 @@ typedef enum { ROW_NAMES = 'n', ROW_FILE = 'f', ROW_OWN_FILE = 'o', ROW_FOLDER =
 typedef struct {
     RowKind kind;
     const char *path, *stamp, *sum;
-} Row;
+} DependencyRow;
 
 /* In place of a stamp or a sum, it equals none. */
 static const char unknown[] = "-";
 
-static void write_row(GString *rows, Row row)
+static void write_row(GString *rows, DependencyRow row)
 {
     g_string_append_printf(rows, "%c%c%s%c%s%c%s%c", row.kind, 0, row.path, 0, row.stamp, 0, row.sum, 0);
 }
@@ -34,9 +34,9 @@ static const char *read_string(const char **at)
     return string;
 }
 
-static Row read_row(const char **at)
+static DependencyRow read_row(const char **at)
 {
-    Row row = {.kind = (RowKind)*read_string(at)};
+    DependencyRow row = {.kind = (RowKind)*read_string(at)};
     row.path = read_string(at);
     row.stamp = read_string(at);
     row.sum = read_string(at);
@@ -131,7 +131,7 @@ typedef struct {
 /* A link's own folder does not change when a link further on does. */
 static void watch_link(Collector *collector, const char *path)
 {
-    write_row(collector->rows, (Row){ROW_LINK, path, path_exists(path) ? "yes" : "no", path_real(path)});
+    write_row(collector->rows, (DependencyRow){ROW_LINK, path, path_exists(path) ? "yes" : "no", path_real(path)});
 }
 
 static void watch_folder(Collector *collector, const char *folder, unsigned depth)
@@ -141,8 +141,8 @@ static void watch_folder(Collector *collector, const char *folder, unsigned dept
     const char *stamp = file_stamp(folder);
     bool settled = file_was_settled(folder, collector->started);
     const GArray *entries = folder_entries(folder, stamp);
-    write_row(collector->rows,
-              (Row){ROW_FOLDER, folder, settled ? stamp : unknown, listing_sum(folder, entries, collector->names)});
+    write_row(collector->rows, (DependencyRow){ROW_FOLDER, folder, settled ? stamp : unknown,
+                                               listing_sum(folder, entries, collector->names)});
     FOR_EACH_VALUE (const FolderEntry, entry, entries) {
         if (!g_hash_table_contains(collector->names, entry->name))
             continue;
@@ -164,12 +164,12 @@ static void watch_file(Collector *collector, const char *path, bool own)
     const char *stamp = file_stamp(path);
     /* A precompiled header is written by the work itself, and never again. */
     if (path_has_extension(path, "pch|gch")) {
-        write_row(collector->rows, (Row){ROW_FILE, path, stamp, unknown});
+        write_row(collector->rows, (DependencyRow){ROW_FILE, path, stamp, unknown});
         return;
     }
     bool settled = file_was_settled(path, collector->started);
     const char *sum = own || !settled ? content_sum(path, stamp) : unknown;
-    write_row(collector->rows, (Row){own ? ROW_OWN_FILE : ROW_FILE, path, settled ? stamp : unknown, sum});
+    write_row(collector->rows, (DependencyRow){own ? ROW_OWN_FILE : ROW_FILE, path, settled ? stamp : unknown, sum});
     if (own && collector->outlasts != OUTLASTS_NO_EDIT)
         edits_keep_text(path, intern_span(sum, strcspn(sum, " ")));
     if (own || !settled)
@@ -206,12 +206,12 @@ GBytes *dependencies_collect(const Inputs *inputs)
     g_autofree char **list = (char **)g_hash_table_get_keys_as_array(names, NULL);
     g_autofree char *joined = g_strjoinv("/", list);
     GString *all = g_string_new("");
-    write_row(all, (Row){ROW_NAMES, joined, intern_format("%d", inputs->outlasts), unknown});
+    write_row(all, (DependencyRow){ROW_NAMES, joined, intern_format("%d", inputs->outlasts), unknown});
     return g_string_free_to_bytes(g_string_append_len(all, rows->str, (gssize)rows->len));
 }
 
 /* `joined` holds the names that count in a folder, and `names` gets them once they are needed. */
-static bool row_holds(Row row, const char *joined, GHashTable *names)
+static bool row_holds(DependencyRow row, const char *joined, GHashTable *names)
 {
     if (row.kind == ROW_LINK)
         return path_exists(row.path) == g_str_equal(row.stamp, "yes") && g_str_equal(path_real(row.path), row.sum);
@@ -231,13 +231,13 @@ GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
 {
     size_t size = 0;
     const char *at = g_bytes_get_data(dependencies, &size), *end = at + size;
-    Row first = read_row(&at);
+    DependencyRow first = read_row(&at);
     Outlasting outlasts = (Outlasting)(*first.stamp - '0');
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) own = g_ptr_array_new();
-    g_autoptr(GArray) edited = g_array_new(false, false, sizeof(Row));
+    g_autoptr(GArray) edited = g_array_new(false, false, sizeof(DependencyRow));
     while (at < end) {
-        Row row = read_row(&at);
+        DependencyRow row = read_row(&at);
         if (row.kind == ROW_OWN_FILE)
             strings_add(own, path_real(row.path), NULL);
         if (row_holds(row, first.path, names))
@@ -247,7 +247,7 @@ GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
         g_array_append_val(edited, row);
     }
     g_autoptr(Edits) edits = edits_new(own);
-    FOR_EACH_VALUE (const Row, row, edited) {
+    FOR_EACH_VALUE (const DependencyRow, row, edited) {
         const char *place = strchr(row->sum, ' ') + 1;
         if (!g_str_equal(place, path_real(row->path)) ||
             !edits_add(edits, row->path, intern_span(row->sum, strcspn(row->sum, " "))))

@@ -85,11 +85,11 @@ typedef struct {
     const char *path;
     uint64_t size;
     int64_t used;
-} Entry;
+} StoredFile;
 
 static int newest_first(const void *a, const void *b)
 {
-    int64_t first = ((const Entry *)a)->used, second = ((const Entry *)b)->used;
+    int64_t first = ((const StoredFile *)a)->used, second = ((const StoredFile *)b)->used;
     return (first < second) - (first > second);
 }
 
@@ -110,10 +110,10 @@ void store_trim(void)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (!listing)
         return;
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(StoredFile));
     for (const char *name; (name = g_dir_read_name(listing));) {
         struct stat status;
-        Entry entry = {.path = path_join(folder, name)};
+        StoredFile entry = {.path = path_join(folder, name)};
         if (lstat(entry.path, &status) != 0)
             continue;
         entry.size = (uint64_t)status.st_size;
@@ -122,7 +122,7 @@ void store_trim(void)
     }
     g_array_sort(entries, newest_first);
     uint64_t bound = size_bound(), total = 0;
-    FOR_EACH_VALUE (const Entry, entry, entries) {
+    FOR_EACH_VALUE (const StoredFile, entry, entries) {
         total += entry->size;
         if (total > bound)
             g_unlink(entry->path);

@@ -31,7 +31,7 @@ typedef struct {
     const GPtrArray *edited; /* or NULL */
     GPtrArray *hosts;        /* Readable */
     GPtrArray *devices;
-} Scope;
+} CallScope;
 
 typedef struct {
     View *view;
@@ -92,7 +92,7 @@ static void scan_host(void *data, G_GNUC_UNUSED void *context)
     host->source.errors = scan.errors;
 }
 
-static void add_scan(const Scope *scope, const Readable *host, const char *name, GPtrArray *list)
+static void add_scan(const CallScope *scope, const Readable *host, const char *name, GPtrArray *list)
 {
     GHashTable *scans = crossings_of(scope->planner)->scans;
     const char *flags = host->compilation ? strings_join(host->compilation->flags, "\n") : "";
@@ -109,7 +109,7 @@ static void add_scan(const Scope *scope, const Readable *host, const char *name,
 }
 
 /* A HostScan for each side, and for each set of flags with which the build compiles the source. */
-static GPtrArray *readings_of(const Scope *scope, const Readable *host)
+static GPtrArray *readings_of(const CallScope *scope, const Readable *host)
 {
     GPtrArray *scans = g_ptr_array_new();
     g_autoptr(GPtrArray) names = host_sides(host);
@@ -129,7 +129,7 @@ static GPtrArray *readings_of(const Scope *scope, const Readable *host)
 }
 
 /* Gives the sources (HostSource) in their Nth reading, or in their last. NULL if none has so many. */
-static GPtrArray *scan_hosts(const Scope *scope, unsigned number)
+static GPtrArray *scan_hosts(const CallScope *scope, unsigned number)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) unscanned = g_ptr_array_new();
@@ -151,7 +151,7 @@ static GPtrArray *scan_hosts(const Scope *scope, unsigned number)
     return g_steal_pointer(&all);
 }
 
-static bool is_in_scope(const Scope *scope, const Compilation *source)
+static bool is_in_scope(const CallScope *scope, const Compilation *source)
 {
     const Config *config = scope->planner->settings->config;
     FOR_EACH (const char, file, scope->edited)
@@ -165,7 +165,7 @@ static bool is_in_scope(const Scope *scope, const Compilation *source)
     return !config->files->len;
 }
 
-static bool file_is_in_scope(const Scope *scope, const char *file)
+static bool file_is_in_scope(const CallScope *scope, const char *file)
 {
     FOR_EACH (const Readable, host, scope->hosts)
         if (host->file == file)
@@ -173,7 +173,7 @@ static bool file_is_in_scope(const Scope *scope, const char *file)
     return false;
 }
 
-static bool string_is_in_scope(const Scope *scope, const Program *program)
+static bool string_is_in_scope(const CallScope *scope, const Program *program)
 {
     if (!program || !program->text)
         return false;
@@ -184,7 +184,7 @@ static bool string_is_in_scope(const Scope *scope, const Program *program)
     return false;
 }
 
-static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
+static bool is_wanted(const CallScope *scope, Callees *callees, const Call *call)
 {
     if (file_is_in_scope(scope, call->source))
         return true;
@@ -202,7 +202,7 @@ static bool is_wanted(const Scope *scope, Callees *callees, const Call *call)
 }
 
 /* Takes `followed`. */
-static void take_calls(const Scope *scope, Followed *followed)
+static void take_calls(const CallScope *scope, Followed *followed)
 {
     Crossings *crossings = scope->planner->crossings;
     g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed->programs);
@@ -243,7 +243,7 @@ static bool widens_program(const Followed *followed, void *context)
 }
 
 /* NULL if no source has so many readings. `widening` may be NULL. */
-static Followed *follow_reading(const Scope *scope, unsigned number, Widening *widening)
+static Followed *follow_reading(const CallScope *scope, unsigned number, Widening *widening)
 {
     g_autoptr(GPtrArray) sources = scan_hosts(scope, number);
     if (!sources)
@@ -258,7 +258,7 @@ static Followed *follow_reading(const Scope *scope, unsigned number, Widening *w
     return g_memdup2(&followed, sizeof followed);
 }
 
-static void follow_other_readings(const Scope *scope, unsigned first)
+static void follow_other_readings(const CallScope *scope, unsigned first)
 {
     for (Followed *followed; (followed = follow_reading(scope, first, NULL)); first++)
         take_calls(scope, followed);
@@ -285,7 +285,7 @@ static bool may_serve(Compilation *other, const Compilation *source)
 }
 
 /* Those in scope, and those that may keep their handles. */
-static GPtrArray *choose_callers(const Scope *scope, const GArray *targets)
+static GPtrArray *choose_callers(const CallScope *scope, const GArray *targets)
 {
     g_autoptr(GPtrArray) all = callers_find(scope->planner);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -307,13 +307,13 @@ static GPtrArray *choose_callers(const Scope *scope, const GArray *targets)
     return chosen;
 }
 
-static void add_project_devices(const Scope *scope)
+static void add_project_devices(const CallScope *scope)
 {
     FOR_EACH (const Compilation, device, scope->planner->project->devices)
         g_ptr_array_add(scope->devices, readable_of_source(scope->planner, device));
 }
 
-static void set_hosts(const Scope *scope, const GPtrArray *sources)
+static void set_hosts(const CallScope *scope, const GPtrArray *sources)
 {
     g_ptr_array_set_size(scope->hosts, 0);
     FOR_EACH (const Compilation, source, sources)
@@ -337,7 +337,7 @@ static void followed_free(void *followed)
 
 /* Each program is followed by itself. What is found may call for more sources, such as the callers of a wrapper, and a
  * program that gains some is followed again. */
-static void follow_programs(const Scope *scope, GPtrArray *callers)
+static void follow_programs(const CallScope *scope, GPtrArray *callers)
 {
     g_autoptr(GHashTable) results = g_hash_table_new_full(NULL, NULL, NULL, followed_free);
     g_autoptr(GPtrArray) programs = NULL;
@@ -371,7 +371,7 @@ bool crossings_follow_project(Planner *planner, const GArray *targets, const cha
     Crossings *crossings = crossings_of(planner);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
-    Scope scope = {planner, folder, edited, hosts, devices};
+    CallScope scope = {planner, folder, edited, hosts, devices};
     g_autoptr(GPtrArray) callers = choose_callers(&scope, targets);
     /* A plan is to take seconds, and parsing the callers is most of some runs. */
     if (!callers->len || planner->settings->task == TASK_PLAN)
@@ -391,7 +391,7 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     crossings_of(planner);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
-    Scope scope = {planner, .hosts = hosts, .devices = devices};
+    CallScope scope = {planner, .hosts = hosts, .devices = devices};
     g_ptr_array_add(hosts, readable_of_file(planner, file, file, device_file));
     if (device_file != file || extension_vendor(file) || file_has_word(file, "__global__"))
         g_ptr_array_add(devices, readable_of_file(planner, device_file, file, device_file));

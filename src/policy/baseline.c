@@ -168,24 +168,24 @@ typedef struct {
     GHashTable *files;
     GHashTable *types, *excluded;
     bool binaries, probed, partial;
-} Scope;
+} BaselineScope;
 
-static void scope_clear(Scope *scope)
+static void scope_clear(BaselineScope *scope)
 {
     g_hash_table_unref(scope->files);
     g_hash_table_unref(scope->types);
     g_hash_table_unref(scope->excluded);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BaselineScope, scope_clear)
 
-static Scope scope_of(const Baseline *baseline, const Run *run, bool binaries)
+static BaselineScope scope_of(const Baseline *baseline, const Run *run, bool binaries)
 {
-    Scope scope = {g_hash_table_new(NULL, NULL),
-                   g_hash_table_new(NULL, NULL),
-                   g_hash_table_new(NULL, NULL),
-                   binaries,
-                   false,
-                   run->partial};
+    BaselineScope scope = {g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL),
+                           binaries,
+                           false,
+                           run->partial};
     FOR_EACH (const FileResult, file, run->files) {
         FOR_EACH (const SideResult, side, file->sides) {
             scope.probed |= side->device.name != NULL;
@@ -206,7 +206,7 @@ static Scope scope_of(const Baseline *baseline, const Run *run, bool binaries)
 }
 
 /* Whether the run would have made this finding, if it still occurred. */
-static bool was_looked_for(const Baseline *baseline, const Scope *scope, const Known *known)
+static bool was_looked_for(const Baseline *baseline, const BaselineScope *scope, const Known *known)
 {
     /* A source that was left out may still show it, though the same header was read here. */
     if (scope->partial)
@@ -237,7 +237,7 @@ static const char *change_since(const Known *entry, const Known *found, const Fi
 /* `met` has the identities of the run's findings. */
 static void note_unused_entries(const Baseline *baseline, Run *run, bool binaries, GHashTable *met)
 {
-    g_auto(Scope) scope = scope_of(baseline, run, binaries);
+    g_auto(BaselineScope) scope = scope_of(baseline, run, binaries);
     unsigned count = 0;
     FOR_EACH_VALUE (const Known, known, baseline->entries) {
         if (g_hash_table_contains(baseline->claims, known) || !was_looked_for(baseline, &scope, known) ||
@@ -286,7 +286,7 @@ bool baseline_record(Run *run, const char *path, bool binaries, GError **error)
             g_array_append_val(entries, known);
     }
     unsigned today = entries->len;
-    g_auto(Scope) scope = scope_of(earlier, run, binaries);
+    g_auto(BaselineScope) scope = scope_of(earlier, run, binaries);
     FOR_EACH_VALUE (const Known, known, earlier->entries)
         if (!was_looked_for(earlier, &scope, known))
             g_array_append_val(entries, *known);

@@ -232,11 +232,6 @@ static bool names_own_macro(Graph *graph, const char *operand)
     return false;
 }
 
-bool search_finds(Search *search, const char *path, const char *name)
-{
-    return holds(path_folder(path), name) || folder_with(search, search->quoted, name);
-}
-
 const GArray *search_includes(Search *search, const char *path)
 {
     GArray *includes = g_hash_table_lookup(search->includes, path);

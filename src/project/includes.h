@@ -39,9 +39,6 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers);
 /* The file's includes (Include), in order. */
 const GArray *search_includes(Search *search, const char *path);
 
-/* Whether `__has_include` in this file would find one of the project's by that name. */
-bool search_finds(Search *search, const char *path, const char *name);
-
 /* The files that -include names. */
 const GPtrArray *search_forced(const Search *search);
 

@@ -22,7 +22,7 @@ typedef struct {
     const char *place; /* the way to it from the root, through links */
     bool borrowed;
     bool git_was_asked; /* about a folder above it */
-} Entry;
+} WalkedPath;
 
 typedef struct {
     Tree *tree;
@@ -30,7 +30,7 @@ typedef struct {
     GHashTable *ignored;
     GHashTable *visited; /* files and folders */
     GHashTable *taken;   /* the members of tree->files */
-    GArray *links;       /* Entry. They come last, so that a file which is in the project anyway keeps its own place. */
+    GArray *links; /* WalkedPath. They come last, so that a file which is in the project anyway keeps its own place. */
     size_t entries_left;
 } Walk;
 
@@ -104,12 +104,12 @@ const char *tree_place(const Tree *tree, const char *file)
     return place ? place : file;
 }
 
-static bool is_excluded(const Walk *walk, Entry entry)
+static bool is_excluded(const Walk *walk, WalkedPath entry)
 {
     return globs_cover(walk->excluded, tree_relative(walk->tree->root, entry.place));
 }
 
-static void add_unread(Walk *walk, Entry entry, const char *reason, bool may_hold_gpu_code)
+static void add_unread(Walk *walk, WalkedPath entry, const char *reason, bool may_hold_gpu_code)
 {
     Unread unread = {entry.place, reason, may_hold_gpu_code};
     if (!entry.borrowed && !is_excluded(walk, entry))
@@ -140,7 +140,7 @@ static bool may_hold_gpu_code(const char *path)
     return false;
 }
 
-static void add_file(Walk *walk, Entry entry)
+static void add_file(Walk *walk, WalkedPath entry)
 {
     Tree *tree = walk->tree;
     if (!tree_is_code(entry.place) && !entry.borrowed)
@@ -211,7 +211,7 @@ static void find_submodules(Tree *tree, const char *folder)
     }
 }
 
-static void ask_git(Walk *walk, Entry *folder)
+static void ask_git(Walk *walk, WalkedPath *folder)
 {
     g_autoptr(GError) error = NULL;
     folder->git_was_asked = true;
@@ -221,10 +221,10 @@ static void ask_git(Walk *walk, Entry *folder)
                      intern_format("what .gitignore names was searched too, because %s", error->message));
 }
 
-static void walk_folder(Walk *walk, Entry folder);
+static void walk_folder(Walk *walk, WalkedPath folder);
 
 /* `type` is that of a struct dirent. */
-static void visit(Walk *walk, Entry entry, unsigned char type)
+static void visit(Walk *walk, WalkedPath entry, unsigned char type)
 {
     struct stat status;
     if (type == DT_UNKNOWN && lstat(entry.path, &status) == 0)
@@ -252,7 +252,7 @@ static bool is_litter(const char *name)
            g_str_has_prefix(name, "._");
 }
 
-static void walk_folder(Walk *walk, Entry folder)
+static void walk_folder(Walk *walk, WalkedPath folder)
 {
     if (!g_hash_table_add(walk->visited, (void *)folder.path))
         return;
@@ -268,7 +268,7 @@ static void walk_folder(Walk *walk, Entry folder)
         walk->entries_left--;
         bool matters = found->d_type != DT_REG || !tree_is_document(found->d_name);
         if (matters && !is_litter(found->d_name)) {
-            Entry entry = folder;
+            WalkedPath entry = folder;
             entry.path = path_join(folder.path, found->d_name);
             entry.place = folder.place == folder.path ? entry.path : path_join(folder.place, found->d_name);
             visit(walk, entry, found->d_type);
@@ -287,10 +287,10 @@ static void add_committed(Walk *walk)
     FOR_EACH (const char, path, files)
         if (!g_hash_table_contains(walk->visited, path) && is_listed(path) && !is_litter(path_name(path)) &&
             path_exists(path))
-            visit(walk, (Entry){path, path, path_is_within_any(path, tree->borrowed), true}, DT_UNKNOWN);
+            visit(walk, (WalkedPath){path, path, path_is_within_any(path, tree->borrowed), true}, DT_UNKNOWN);
     FOR_EACH (const char, path, absent)
         if (path_is_source(path))
-            add_unread(walk, (Entry){.place = path}, "it is outside the sparse checkout", false);
+            add_unread(walk, (WalkedPath){.place = path}, "it is outside the sparse checkout", false);
 }
 
 /* Such as third_party/cuda -> /usr/local/cuda, whose headers define kernels that are not the project's. */
@@ -300,7 +300,7 @@ static bool is_installed(const char *folder, const char *root)
     return prefix && !path_is_within(root, prefix);
 }
 
-static void follow_to_folder(Walk *walk, Entry link, Entry target)
+static void follow_to_folder(Walk *walk, WalkedPath link, WalkedPath target)
 {
     const char *root = walk->tree->root;
     if (is_excluded(walk, link) || g_hash_table_contains(walk->visited, target.path) || is_cmake_build(target.path) ||
@@ -320,7 +320,7 @@ static void follow_to_folder(Walk *walk, Entry link, Entry target)
     }
 }
 
-static void follow(Walk *walk, Entry link)
+static void follow(Walk *walk, WalkedPath link)
 {
     struct stat status;
     if (stat(link.path, &status) != 0) {
@@ -331,7 +331,7 @@ static void follow(Walk *walk, Entry link)
             add_unread(walk, link, reason, hidden || path_is_device_source(link.path));
         return;
     }
-    Entry target = link;
+    WalkedPath target = link;
     target.path = path_real(link.path);
     target.borrowed |= path_is_within_any(target.path, walk->tree->borrowed);
     if (S_ISDIR(status.st_mode)) {
@@ -346,7 +346,7 @@ static void follow(Walk *walk, Entry link)
 
 static int order_entries(const void *a, const void *b)
 {
-    return strcmp(((const Entry *)a)->place, ((const Entry *)b)->place);
+    return strcmp(((const WalkedPath *)a)->place, ((const WalkedPath *)b)->place);
 }
 
 static int order_unread(const void *a, const void *b)
@@ -371,9 +371,9 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
     g_autoptr(GHashTable) ignored = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    Walk walk = {tree, excluded, ignored, visited, taken, g_array_new(false, false, sizeof(Entry)), SIZE_MAX};
+    Walk walk = {tree, excluded, ignored, visited, taken, g_array_new(false, false, sizeof(WalkedPath)), SIZE_MAX};
 
-    Entry top = {.path = root, .place = root};
+    WalkedPath top = {.path = root, .place = root};
     const char *repository = path_find_above(root, ".git");
     if (repository && repository != root)
         ask_git(&walk, &top);
@@ -382,9 +382,9 @@ Tree *tree_read(const char *root, const GPtrArray *excluded)
         add_committed(&walk);
     while (walk.links->len) {
         g_autoptr(GArray) links = walk.links;
-        walk.links = g_array_new(false, false, sizeof(Entry));
+        walk.links = g_array_new(false, false, sizeof(WalkedPath));
         g_array_sort(links, order_entries);
-        FOR_EACH_VALUE (const Entry, link, links)
+        FOR_EACH_VALUE (const WalkedPath, link, links)
             follow(&walk, *link);
     }
     g_array_unref(walk.links);

@@ -22,25 +22,25 @@ static unsigned character_column(Location location)
     return (unsigned)g_utf8_strlen(before, -1) + 1;
 }
 
-Place place_of(Location location)
+RepositoryPlace place_of(Location location)
 {
     if (!location.file)
-        return (Place){0};
+        return (RepositoryPlace){0};
     const char *top = repository_top();
     const char *path = location.file;
     if (path_is_within(path, top))
         path = intern(path + strlen(top) + !g_str_equal(top, "/"));
-    return (Place){path, MAX(location.line, 1), character_column(location)};
+    return (RepositoryPlace){path, MAX(location.line, 1), character_column(location)};
 }
 
-static Place top_of_file(const char *path)
+static RepositoryPlace top_of_file(const char *path)
 {
     return place_of((Location){.file = path ? path_real(path) : NULL});
 }
 
 static const char *detail_line(const char *label, Location location, const char *message)
 {
-    Place place = place_of(location);
+    RepositoryPlace place = place_of(location);
     if (!message)
         return "";
     if (!place.path)

@@ -7,7 +7,7 @@ typedef struct {
     const char *path; /* from the top of the repository; absolute outside it; NULL for no place */
     unsigned line;
     unsigned column; /* in characters */
-} Place;
+} RepositoryPlace;
 
 typedef struct {
     const Finding *finding; /* NULL for a reason why the check is incomplete */
@@ -15,13 +15,13 @@ typedef struct {
     Severity severity;
     const char *message;
     const char *details; /* the message, then its cause and what to do, a line each */
-    Place place;
+    RepositoryPlace place;
     const char *fingerprint; /* of no other annotation in the run */
 } Annotation;
 
 /* The gravest come first, since services keep only so many. */
 GArray *run_annotations(const Run *run);
-Place place_of(Location location);
+RepositoryPlace place_of(Location location);
 /* What the user should know of the run as a whole, such as the sides that were skipped. */
 GPtrArray *run_remarks(const Run *run);
 

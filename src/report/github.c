@@ -14,7 +14,8 @@ static void append_escaped(GString *out, const char *text, const char *reserved)
     }
 }
 
-static void append_command(GString *out, Severity severity, Place place, const char *title, const char *message)
+static void append_command(GString *out, Severity severity, RepositoryPlace place, const char *title,
+                           const char *message)
 {
     static const char *const commands[] = {"error", "warning", "notice"};
     g_string_append_printf(out, "::%s ", commands[severity]);
@@ -35,5 +36,5 @@ void report_github(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style
         append_command(out, annotation->severity, annotation->place, intern_format("kabicheck [%s]", annotation->rule),
                        annotation->details);
     if (remarks->len)
-        append_command(out, SEVERITY_NOTE, (Place){0}, "kabicheck", strings_join(remarks, "\n"));
+        append_command(out, SEVERITY_NOTE, (RepositoryPlace){0}, "kabicheck", strings_join(remarks, "\n"));
 }

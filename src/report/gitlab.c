@@ -6,7 +6,7 @@ static json_t *issue_to_json(const Annotation *annotation)
 {
     static const char *const severities[] = {"major", "minor", "info"};
     /* Every issue must have a place. */
-    Place place = annotation->place.path ? annotation->place : (Place){".", 1, 1};
+    RepositoryPlace place = annotation->place.path ? annotation->place : (RepositoryPlace){".", 1, 1};
     return json_pack("{ss ss so ss ss s{so s{si}}}", "type", "issue", "check_name", annotation->rule, "description",
                      json_text(annotation->details), "fingerprint", annotation->fingerprint, "severity",
                      annotation->finding ? severities[annotation->severity] : "blocker", "location", "path",

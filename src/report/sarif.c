@@ -23,7 +23,7 @@ static json_t *text_to_json(const char *text)
     return json_pack("{so}", "text", json_text(text));
 }
 
-static json_t *location_to_json(Place place)
+static json_t *location_to_json(RepositoryPlace place)
 {
     g_autofree char *uri = g_uri_escape_string(place.path, "/", false);
     json_t *artifact = g_path_is_absolute(place.path) ? json_pack("{ss+}", "uri", "file://", uri)
@@ -33,7 +33,7 @@ static json_t *location_to_json(Place place)
 }
 
 /* The text is escaped already. */
-static json_t *remark_to_json(Severity severity, const char *text, Place place)
+static json_t *remark_to_json(Severity severity, const char *text, RepositoryPlace place)
 {
     json_t *object = json_pack("{ss so}", "level", severity_names[severity], "message", text_to_json(text));
     if (place.path)
@@ -43,7 +43,7 @@ static json_t *remark_to_json(Severity severity, const char *text, Place place)
 
 /* GitHub shows no more than the result's message, and a related location only where that links it. So each adds a line
  * such as "[Cause](1): ...". */
-static void add_related(GString *message, json_t *list, const char *label, Place place, const char *text)
+static void add_related(GString *message, json_t *list, const char *label, RepositoryPlace place, const char *text)
 {
     if (!text)
         return;
@@ -59,7 +59,7 @@ static void add_related(GString *message, json_t *list, const char *label, Place
     json_array_append_new(list, related);
 }
 
-static Place place_or(Location location, Place fallback)
+static RepositoryPlace place_or(Location location, RepositoryPlace fallback)
 {
     return location.file ? place_of(location) : fallback;
 }
@@ -76,7 +76,7 @@ static json_t *result_to_json(const Annotation *annotation)
         add_related(message, related, "Cause", place_or(cause->location, annotation->place), cause->message);
         add_related(message, related, "Fix", place_or(cause->help_location, annotation->place), cause->help);
     }
-    add_related(message, related, "Help", (Place){0}, finding->help);
+    add_related(message, related, "Help", (RepositoryPlace){0}, finding->help);
     if (finding->location.system && finding->location.file)
         add_related(message, related, "Declaration", place_of(finding->location), "it is in a system header");
 
@@ -126,7 +126,7 @@ void report_sarif(GString *out, const Run *run, G_GNUC_UNUSED ReportStyle style)
         strings_add(remarks, intern_format("the %u least grave findings are left out; --json lists all", left_out),
                     NULL);
     FOR_EACH (const char, remark, remarks)
-        json_array_append_new(notifications, remark_to_json(SEVERITY_NOTE, escaped(remark), (Place){0}));
+        json_array_append_new(notifications, remark_to_json(SEVERITY_NOTE, escaped(remark), (RepositoryPlace){0}));
     json_t *invocation = json_pack("{sb so}", "executionSuccessful", !run_summarize(run).has_failure,
                                    "toolExecutionNotifications", notifications);
     append_document(out, json_pack("{ss ss s[{so s[o] ss so}]}", "$schema", SCHEMA, "version", "2.1.0", "runs", "tool",

@@ -17,11 +17,11 @@ typedef struct {
     Config *config;
     PathSettings *settings;
     const Trust *trust;
-} Reader;
+} ConfigReader;
 
 typedef struct {
     const char *name;
-    bool (*read)(Reader *reader, Value value, GError **error);
+    bool (*read)(ConfigReader *reader, YamlValue value, GError **error);
     enum { TOP = 1, OVERRIDE = 2 } places;
 } Key;
 
@@ -67,12 +67,12 @@ GPtrArray *config_settings_for(const Config *config, const char *file, const cha
 }
 
 /* Gives another part's error the place of the value. */
-static bool fail_at(Value value, const GError *fault, GError **error)
+static bool fail_at(YamlValue value, const GError *fault, GError **error)
 {
     return value_fail(value, error, "%s", fault->message);
 }
 
-static bool read_version(G_GNUC_UNUSED Reader *reader, Value value, GError **error)
+static bool read_version(G_GNUC_UNUSED ConfigReader *reader, YamlValue value, GError **error)
 {
     const char *text = value_text(value, "a number", error);
     if (!text_matches(text, "\\A[1-9]\\d*(\\.0)?\\z"))
@@ -82,28 +82,28 @@ static bool read_version(G_GNUC_UNUSED Reader *reader, Value value, GError **err
                       CONFIG_VERSION);
 }
 
-static bool read_files(Reader *reader, Value value, GError **error)
+static bool read_files(ConfigReader *reader, YamlValue value, GError **error)
 {
     reader->config->files_line = value.line;
     return value_texts(value, "a list of paths", reader->config->files, error);
 }
 
-static bool read_excluded(Reader *reader, Value value, GError **error)
+static bool read_excluded(ConfigReader *reader, YamlValue value, GError **error)
 {
     return value_texts(value, "a list of paths", reader->config->excluded, error);
 }
 
-static bool read_paths(Reader *reader, Value value, GError **error)
+static bool read_paths(ConfigReader *reader, YamlValue value, GError **error)
 {
     return value_texts(value, "a list of paths", reader->settings->paths, error);
 }
 
-static bool read_ignored_types(Reader *reader, Value value, GError **error)
+static bool read_ignored_types(ConfigReader *reader, YamlValue value, GError **error)
 {
     return value_texts(value, "a list of type names", reader->settings->selection.ignored_types, error);
 }
 
-static bool read_sides(Reader *reader, Value value, GError **error)
+static bool read_sides(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -124,7 +124,7 @@ static bool read_sides(Reader *reader, Value value, GError **error)
 }
 
 /* One string is a command line. An item of a list is one word, or a flag and its value. */
-static bool read_words(Value value, GPtrArray *words, GError **error)
+static bool read_words(YamlValue value, GPtrArray *words, GError **error)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     if (!value_texts(value, "a list of flags", texts, error))
@@ -144,7 +144,7 @@ static bool read_words(Value value, GPtrArray *words, GError **error)
     return true;
 }
 
-static bool add_flags(Reader *reader, Value value, const char *sides, bool for_nvcc, GError **error)
+static bool add_flags(ConfigReader *reader, YamlValue value, const char *sides, bool for_nvcc, GError **error)
 {
     const char *root = reader->config->root;
     g_autoptr(GPtrArray) words = g_ptr_array_new();
@@ -173,15 +173,15 @@ static bool add_flags(Reader *reader, Value value, const char *sides, bool for_n
     return true;
 }
 
-static bool read_flags(Reader *reader, Value value, GError **error)
+static bool read_flags(ConfigReader *reader, YamlValue value, GError **error)
 {
     return add_flags(reader, value, NULL, false, error);
 }
 
-static bool read_side_flags(Reader *reader, Value value, GError **error)
+static bool read_side_flags(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'side: [flags]' pairs", error);
-    FOR_EACH_VALUE (const Value, pair, pairs) {
+    FOR_EACH_VALUE (const YamlValue, pair, pairs) {
         g_autoptr(GError) fault = NULL;
         g_autoptr(Side) side = sides_named(pair->key, &fault);
         if (fault)
@@ -192,10 +192,10 @@ static bool read_side_flags(Reader *reader, Value value, GError **error)
     return pairs != NULL;
 }
 
-static bool read_launches(Reader *reader, Value value, GError **error)
+static bool read_launches(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'kernel: struct' pairs", error);
-    FOR_EACH_VALUE (const Value, pair, pairs) {
+    FOR_EACH_VALUE (const YamlValue, pair, pairs) {
         LaunchPair launch = {pair->key, value_text(*pair, "the name of a struct", error)};
         if (!launch.buffer)
             return false;
@@ -204,10 +204,10 @@ static bool read_launches(Reader *reader, Value value, GError **error)
     return pairs != NULL;
 }
 
-static bool read_type_pairs(Reader *reader, Value value, GError **error)
+static bool read_type_pairs(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'host type: device type' pairs", error);
-    FOR_EACH_VALUE (const Value, pair, pairs) {
+    FOR_EACH_VALUE (const YamlValue, pair, pairs) {
         TypePair types = {pair->key, value_text(*pair, "the name of the device's type", error)};
         if (!types.device)
             return false;
@@ -256,10 +256,10 @@ static void add_file_pairs(GArray *pairs, const GPtrArray *hosts, const char *ho
                     g_array_append_vals(pairs, &(FilePair){host, device}, 1);
 }
 
-static bool read_file_pairs(Reader *reader, Value value, GArray *found, GError **error)
+static bool read_file_pairs(ConfigReader *reader, YamlValue value, GArray *found, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'host file: device file' pairs", error);
-    FOR_EACH_VALUE (const Value, pair, pairs) {
+    FOR_EACH_VALUE (const YamlValue, pair, pairs) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new();
         if (!value_texts(*pair, "a device file, or a list of them", texts, error))
             return false;
@@ -274,22 +274,22 @@ static bool read_file_pairs(Reader *reader, Value value, GArray *found, GError *
     return pairs != NULL;
 }
 
-static bool read_device_files(Reader *reader, Value value, GError **error)
+static bool read_device_files(ConfigReader *reader, YamlValue value, GError **error)
 {
     return read_file_pairs(reader, value, reader->config->pairs, error);
 }
 
-static bool read_functions(Reader *reader, Value value, GError **error)
+static bool read_functions(ConfigReader *reader, YamlValue value, GError **error)
 {
     return functions_read(value, reader->config->functions, error);
 }
 
-static bool read_shaders(Reader *reader, Value value, GError **error)
+static bool read_shaders(ConfigReader *reader, YamlValue value, GError **error)
 {
     return read_file_pairs(reader, value, reader->config->shaders, error);
 }
 
-static bool read_severity(PathSettings *settings, Value pair, GError **error)
+static bool read_severity(PathSettings *settings, YamlValue pair, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) levels = g_ptr_array_new();
@@ -310,52 +310,52 @@ static bool read_severity(PathSettings *settings, Value pair, GError **error)
     return text != NULL;
 }
 
-static bool read_severities(Reader *reader, Value value, GError **error)
+static bool read_severities(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'rule: severity' pairs", error);
-    FOR_EACH_VALUE (const Value, pair, pairs)
+    FOR_EACH_VALUE (const YamlValue, pair, pairs)
         if (!read_severity(reader->settings, *pair, error))
             return false;
     return pairs != NULL;
 }
 
-static bool read_path(const Reader *reader, Value value, const char **path, GError **error)
+static bool read_path(const ConfigReader *reader, YamlValue value, const char **path, GError **error)
 {
     const char *text = value_text(value, "a path", error);
     *path = text ? path_real(path_from(reader->config->root, text)) : NULL;
     return text != NULL;
 }
 
-static bool read_database(Reader *reader, Value value, GError **error)
+static bool read_database(ConfigReader *reader, YamlValue value, GError **error)
 {
     bool wanted = true;
     reader->config->no_database = value_flag(value, &wanted, NULL) && !wanted;
     return reader->config->no_database || read_path(reader, value, &reader->config->database, error);
 }
 
-static bool read_baseline(Reader *reader, Value value, GError **error)
+static bool read_baseline(ConfigReader *reader, YamlValue value, GError **error)
 {
     return read_path(reader, value, &reader->config->baseline, error);
 }
 
-static bool read_host_target(Reader *reader, Value value, GError **error)
+static bool read_host_target(ConfigReader *reader, YamlValue value, GError **error)
 {
     const char *text = reader->config->host_target = value_text(value, "a target triple", error);
     return text && (text_matches(text, "\\A\\w[\\w.]*(-[\\w.]+)+\\z") ||
                     value_fail(value, error, "'host-target' needs a triple such as aarch64-linux-gnu, not '%s'", text));
 }
 
-static bool read_builtin_headers(Reader *reader, Value value, GError **error)
+static bool read_builtin_headers(ConfigReader *reader, YamlValue value, GError **error)
 {
     return value_flag(value, &reader->config->builtin_headers, error);
 }
 
-static bool read_strict(Reader *reader, Value value, GError **error)
+static bool read_strict(ConfigReader *reader, YamlValue value, GError **error)
 {
     return value_flag(value, &reader->config->strict, error);
 }
 
-static bool read_overrides(Reader *reader, Value value, GError **error);
+static bool read_overrides(ConfigReader *reader, YamlValue value, GError **error);
 
 static const Key keys[] = {
     {"version", read_version, TOP},
@@ -380,7 +380,7 @@ static const Key keys[] = {
     {"severity", read_severities, TOP | OVERRIDE},
 };
 
-static bool read_key(Reader *reader, Value pair, unsigned place, GError **error)
+static bool read_key(ConfigReader *reader, YamlValue pair, unsigned place, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -395,24 +395,24 @@ static bool read_key(Reader *reader, Value pair, unsigned place, GError **error)
                       *nearest ? nearest : intern_format("; the keys here are %s", strings_join(names, ", ")));
 }
 
-static bool read_keys(Reader *reader, Value value, unsigned place, GError **error)
+static bool read_keys(ConfigReader *reader, YamlValue value, unsigned place, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(value, "'key: value' pairs", error);
     /* A newer file's keys are unknown here, which is not the thing to say. */
-    FOR_EACH_VALUE (const Value, pair, pairs)
+    FOR_EACH_VALUE (const YamlValue, pair, pairs)
         if (g_str_equal(pair->key, "version") && !read_key(reader, *pair, place, error))
             return false;
-    FOR_EACH_VALUE (const Value, pair, pairs)
+    FOR_EACH_VALUE (const YamlValue, pair, pairs)
         if (!read_key(reader, *pair, place, error))
             return false;
     return pairs != NULL;
 }
 
-static bool read_overrides(Reader *reader, Value value, GError **error)
+static bool read_overrides(ConfigReader *reader, YamlValue value, GError **error)
 {
     g_autoptr(GArray) items = value_items(value);
-    FOR_EACH_VALUE (const Value, item, items) {
-        Reader inner = {reader->config, add_settings(reader->config), reader->trust};
+    FOR_EACH_VALUE (const YamlValue, item, items) {
+        ConfigReader inner = {reader->config, add_settings(reader->config), reader->trust};
         if (!read_keys(&inner, *item, OVERRIDE, error))
             return false;
         if (!inner.settings->paths->len)
@@ -424,8 +424,8 @@ static bool read_overrides(Reader *reader, Value value, GError **error)
 bool config_read(Config *config, const char *path, const Trust *trust, GError **error)
 {
     g_auto(YamlFile) file = {0};
-    Value root;
+    YamlValue root;
     config->path = path;
     return yaml_file_load(&file, path, &root, error) &&
-           read_keys(&(Reader){config, config->settings->pdata[0], trust}, root, TOP, error);
+           read_keys(&(ConfigReader){config, config->settings->pdata[0], trust}, root, TOP, error);
 }

@@ -22,10 +22,10 @@ static int *field_named(RuntimeFunction *function, const char *key)
     return NULL;
 }
 
-static bool read_fields(Value row, RuntimeFunction *function, GError **error)
+static bool read_fields(YamlValue row, RuntimeFunction *function, GError **error)
 {
     g_autoptr(GArray) pairs = value_pairs(row, "the numbers of its arguments, as in '{handle: 1, value: 2}'", error);
-    FOR_EACH_VALUE (const Value, pair, pairs) {
+    FOR_EACH_VALUE (const YamlValue, pair, pairs) {
         int *field = field_named(function, pair->key);
         if (!field)
             return value_fail(*pair, error, "'%s' is none of name, handle, index, size and value", pair->key);
@@ -55,10 +55,10 @@ static bool choose_action(RuntimeFunction *function)
     return !function->text != !function->handle && !function->index == !function->size;
 }
 
-bool functions_read(Value value, GArray *functions, GError **error)
+bool functions_read(YamlValue value, GArray *functions, GError **error)
 {
     g_autoptr(GArray) rows = value_pairs(value, EXAMPLE, error);
-    FOR_EACH_VALUE (const Value, row, rows) {
+    FOR_EACH_VALUE (const YamlValue, row, rows) {
         RuntimeFunction function = {.stem = intern(row->key)};
         if (!read_fields(*row, &function, error))
             return false;

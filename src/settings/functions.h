@@ -4,4 +4,4 @@
 #include "settings/yaml_reader.h"
 
 /* Adds a RuntimeFunction of API_KERNELS for each. Its `stem` is the whole name, and it has no `prefixes`. */
-bool functions_read(Value value, GArray *functions, GError **error);
+bool functions_read(YamlValue value, GArray *functions, GError **error);

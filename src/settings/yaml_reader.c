@@ -12,7 +12,7 @@ void yaml_file_clear(YamlFile *file)
     yaml_document_delete(&file->document);
 }
 
-bool value_fail(Value value, GError **error, const char *format, ...)
+bool value_fail(YamlValue value, GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -26,12 +26,12 @@ static const char *scalar_of(const yaml_node_t *node)
     return node && node->type == YAML_SCALAR_NODE ? intern((const char *)node->data.scalar.value) : NULL;
 }
 
-static Value value_at(Value parent, int index)
+static YamlValue value_at(YamlValue parent, int index)
 {
     const yaml_node_t *node = yaml_document_get_node(&parent.file->document, index);
     bool empty = !node || (text_matches(scalar_of(node), "\\A(|~|null)\\z") &&
                            node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE);
-    return (Value){parent.file, empty ? NULL : node, parent.key, node ? (unsigned)node->start_mark.line + 1 : 1};
+    return (YamlValue){parent.file, empty ? NULL : node, parent.key, node ? (unsigned)node->start_mark.line + 1 : 1};
 }
 
 static bool parse(YamlFile *file, const char *text, size_t length, GError **error)
@@ -41,7 +41,7 @@ static bool parse(YamlFile *file, const char *text, size_t length, GError **erro
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
     bool parsed = yaml_parser_load(&parser, &file->document) && yaml_parser_load(&parser, &next.document);
-    Value place = {file, .line = (unsigned)(parsed ? next.document.start_mark.line : parser.problem_mark.line) + 1};
+    YamlValue place = {file, .line = (unsigned)(parsed ? next.document.start_mark.line : parser.problem_mark.line) + 1};
     const char *problem = intern(parser.problem);
     yaml_parser_delete(&parser);
     if (!parsed)
@@ -50,10 +50,10 @@ static bool parse(YamlFile *file, const char *text, size_t length, GError **erro
                           : strstr(text, "\xC2\xA0")          ? "; the file has a no-break space"
                           : text_matches(text, "[-:,[] *\\*") ? "; put a pattern that starts with '*' in quotes"
                                                               : "");
-    return !value_at((Value){.file = &next}, 1).node || value_fail(place, error, "a second document starts here");
+    return !value_at((YamlValue){.file = &next}, 1).node || value_fail(place, error, "a second document starts here");
 }
 
-bool yaml_file_load(YamlFile *file, const char *path, Value *root, GError **error)
+bool yaml_file_load(YamlFile *file, const char *path, YamlValue *root, GError **error)
 {
     struct stat status;
     g_autofree char *bytes = NULL;
@@ -71,11 +71,11 @@ bool yaml_file_load(YamlFile *file, const char *path, Value *root, GError **erro
     g_autofree char *valid = memchr(bytes, 0, length) ? NULL : g_utf8_make_valid(bytes, (gssize)length);
     if (!parse(file, valid ? valid : bytes, valid ? strlen(valid) : length, error))
         return false;
-    *root = value_at((Value){.file = file}, 1);
+    *root = value_at((YamlValue){.file = file}, 1);
     return true;
 }
 
-static bool mistyped(Value value, const char *expected, GError **error)
+static bool mistyped(YamlValue value, const char *expected, GError **error)
 {
     const char *found = !value.node                              ? "nothing"
                         : value.node->type == YAML_SEQUENCE_NODE ? "a list"
@@ -85,35 +85,35 @@ static bool mistyped(Value value, const char *expected, GError **error)
                       expected, found);
 }
 
-const char *value_text(Value value, const char *expected, GError **error)
+const char *value_text(YamlValue value, const char *expected, GError **error)
 {
     const char *text = scalar_of(value.node);
     return (text && *text) || mistyped(value, expected, error) ? text : NULL;
 }
 
-bool value_flag(Value value, bool *flag, GError **error)
+bool value_flag(YamlValue value, bool *flag, GError **error)
 {
     *flag = text_matches(scalar_of(value.node), "(?i)\\A(true|yes|on)\\z");
     return *flag || text_matches(scalar_of(value.node), "(?i)\\A(false|no|off)\\z") ||
            mistyped(value, "true or false", error);
 }
 
-GArray *value_items(Value value)
+GArray *value_items(YamlValue value)
 {
-    GArray *items = g_array_new(false, false, sizeof(Value));
+    GArray *items = g_array_new(false, false, sizeof(YamlValue));
     if (!value.node || value.node->type != YAML_SEQUENCE_NODE)
         return g_array_append_vals(items, &value, value.node != NULL);
     for (const int *at = value.node->data.sequence.items.start; at < value.node->data.sequence.items.top; at++) {
-        Value item = value_at(value, *at);
+        YamlValue item = value_at(value, *at);
         g_array_append_vals(items, &item, item.node != NULL);
     }
     return items;
 }
 
-bool value_texts(Value value, const char *expected, GPtrArray *texts, GError **error)
+bool value_texts(YamlValue value, const char *expected, GPtrArray *texts, GError **error)
 {
     g_autoptr(GArray) items = value_items(value);
-    FOR_EACH_VALUE (const Value, item, items) {
+    FOR_EACH_VALUE (const YamlValue, item, items) {
         if (!value_text(*item, expected, error))
             return false;
         strings_add(texts, scalar_of(item->node), NULL);
@@ -121,22 +121,22 @@ bool value_texts(Value value, const char *expected, GPtrArray *texts, GError **e
     return true;
 }
 
-static bool add_pair(GArray *pairs, Value key, Value value, GError **error)
+static bool add_pair(GArray *pairs, YamlValue key, YamlValue value, GError **error)
 {
     value.key = value_text(key, "a name for each key", error);
     value.line = key.line;
     if (!value.key)
         return false;
-    FOR_EACH_VALUE (const Value, known, pairs)
+    FOR_EACH_VALUE (const YamlValue, known, pairs)
         if (known->key == value.key)
             return value_fail(key, error, "'%s' stands on line %u already", value.key, known->line);
     g_array_append_val(pairs, value);
     return true;
 }
 
-GArray *value_pairs(Value value, const char *expected, GError **error)
+GArray *value_pairs(YamlValue value, const char *expected, GError **error)
 {
-    g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Value));
+    g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(YamlValue));
     if (!value.node)
         return g_steal_pointer(&pairs);
     if (value.node->type != YAML_MAPPING_NODE && !mistyped(value, expected, error))

@@ -19,18 +19,18 @@ typedef struct {
     const yaml_node_t *node; /* NULL if the value is left empty */
     const char *key;
     unsigned line; /* of the key */
-} Value;
+} YamlValue;
 
-bool yaml_file_load(YamlFile *file, const char *path, Value *root, GError **error);
+bool yaml_file_load(YamlFile *file, const char *path, YamlValue *root, GError **error);
 
 /* Always false. */
-bool value_fail(Value value, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool value_fail(YamlValue value, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Each gives NULL or false, with an error that names what was expected, if the value is of another type. */
-const char *value_text(Value value, const char *expected, GError **error);
-bool value_flag(Value value, bool *flag, GError **error);
-/* Gives Value. A single item needs no brackets. */
-GArray *value_items(Value value);
-bool value_texts(Value value, const char *expected, GPtrArray *texts, GError **error);
-/* Gives Value. No key may stand twice. */
-GArray *value_pairs(Value value, const char *expected, GError **error);
+const char *value_text(YamlValue value, const char *expected, GError **error);
+bool value_flag(YamlValue value, bool *flag, GError **error);
+/* Gives YamlValue. A single item needs no brackets. */
+GArray *value_items(YamlValue value);
+bool value_texts(YamlValue value, const char *expected, GPtrArray *texts, GError **error);
+/* Gives YamlValue. No key may stand twice. */
+GArray *value_pairs(YamlValue value, const char *expected, GError **error);

@@ -17,10 +17,10 @@ typedef struct {
     const char *names;
     unsigned traits;
     const char *spelling;
-} Row;
+} FlagRow;
 
 /* clang-format off */
-static const Row rows[] = {
+static const FlagRow rows[] = {
     /* The preprocessor */
     {"-D* -U*", PREPROCESSOR | FLAG_MACRO | FLAG_AMONG_OPTIONS, NULL},
     {"-I* -iquote*", PREPROCESSOR | FLAG_FOLDER | FLAG_AMONG_OPTIONS, NULL},
@@ -119,7 +119,7 @@ static GHashTable *row_index(void)
     static GHashTable *index;
     if (g_once_init_enter(&index)) {
         GHashTable *made = g_hash_table_new(g_str_hash, g_str_equal);
-        for (const Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
+        for (const FlagRow *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
             g_auto(GStrv) names = g_strsplit(row->names, " ", -1);
             for (char **name = names; *name; name++)
                 g_hash_table_insert(made, (void *)intern(*name), (void *)row);
@@ -142,7 +142,7 @@ FlagSort flag_sort(const char *flag)
 
     size_t length = strcspn(name, "=");
     name[length] = '\0';
-    const Row *row = g_hash_table_lookup(row_index(), name);
+    const FlagRow *row = g_hash_table_lookup(row_index(), name);
     while (!row && length >= 2) {
         name[length] = '*';
         name[length + 1] = '\0';

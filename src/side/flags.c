@@ -2,11 +2,6 @@
 
 #include "base/path.h"
 
-bool flag_only_preprocesses(const char *flag)
-{
-    return flag_is(flag, FLAG_PREPROCESSES);
-}
-
 bool flag_may_change_layout(const char *flag)
 {
     return !flag_is(flag, FLAG_PREPROCESSES | FLAG_KEEPS_LAYOUT | FLAG_OUTPUT_ONLY);

@@ -65,8 +65,6 @@ static inline bool flag_is(const char *flag, unsigned traits)
     return (flag_sort(flag).traits & traits) != 0;
 }
 
-/* True for -I, -isystem, -include, -D, -U and their like. */
-bool flag_only_preprocesses(const char *flag);
 /* Whether two sources whose preprocessed text is the same can have different layouts, if only one has this flag. True
  * for a flag that the table does not know. */
 bool flag_may_change_layout(const char *flag);

@@ -15,10 +15,10 @@ struct Vocabulary {
 
 typedef struct {
     unsigned line, column;
-} Position;
+} TextPosition;
 
 typedef struct {
-    Position before, after;
+    TextPosition before, after;
     bool is_gone; /* a body starts here that has changed */
 } Move;
 
@@ -28,22 +28,22 @@ struct Edit {
 
 typedef struct {
     Token token;
-    Position position;
+    TextPosition position;
     bool starts_line, follows_space;
 } PlacedToken;
 
 /* One of the two texts. */
 typedef struct {
     GArray *tokens;      /* PlacedToken */
-    GHashTable *bodies;  /* the '{' of each function's body -> its Body */
+    GHashTable *bodies;  /* the '{' of each function's body -> its EditedBody */
     unsigned at;         /* the token at hand */
     const char *in_body; /* the end of the last body that was entered */
-} Version;
+} TextVersion;
 
 typedef struct {
     const char *end;
     bool is_devices;
-} Body;
+} EditedBody;
 
 static bool has_word_of(const char *start, const char *end, GHashTable *words)
 {
@@ -165,29 +165,29 @@ static void find_bodies(GHashTable *bodies, const char *start, const char *end, 
             find_bodies(bodies, open + 1, close, vocabulary);
         if (!statement->body || statement->evaluable || statement->end[-1] != '}')
             continue;
-        Body body = {.end = statement->end,
-                     .is_devices = has_word_of(statement->start, statement->body, vocabulary->device_marks) &&
-                                   !has_word_of(statement->start, statement->body, vocabulary->host_marks)};
+        EditedBody body = {.end = statement->end,
+                           .is_devices = has_word_of(statement->start, statement->body, vocabulary->device_marks) &&
+                                         !has_word_of(statement->start, statement->body, vocabulary->host_marks)};
         g_hash_table_insert(bodies, (void *)statement->body, g_memdup2(&body, sizeof body));
     }
 }
 
-static Version version_new(const char *text, Vocabulary *vocabulary)
+static TextVersion version_new(const char *text, Vocabulary *vocabulary)
 {
-    Version version = {
+    TextVersion version = {
         .tokens = place_tokens(text), .bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free), .in_body = text};
     find_bodies(version.bodies, text, text + strlen(text), vocabulary);
     return version;
 }
 
-static void version_clear(Version *version)
+static void version_clear(TextVersion *version)
 {
     g_array_unref(version->tokens);
     g_hash_table_unref(version->bodies);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Version, version_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextVersion, version_clear)
 
-static const PlacedToken *token_at(const Version *version, unsigned index)
+static const PlacedToken *token_at(const TextVersion *version, unsigned index)
 {
     return &g_array_index(version->tokens, PlacedToken, index);
 }
@@ -201,7 +201,7 @@ static bool are_alike(const PlacedToken *a, const PlacedToken *b)
 }
 
 /* The index of the '}' that ends the body at hand. */
-static unsigned closing_brace(const Version *version, const Body *body)
+static unsigned closing_brace(const TextVersion *version, const EditedBody *body)
 {
     unsigned index = version->at;
     while (token_at(version, index)->token.start + 1 != body->end)
@@ -209,7 +209,7 @@ static unsigned closing_brace(const Version *version, const Body *body)
     return index;
 }
 
-static bool is_unroll_pragma(const Version *version, unsigned index)
+static bool is_unroll_pragma(const TextVersion *version, unsigned index)
 {
     return index + 2 < version->tokens->len && token_is(token_at(version, index + 1)->token, "pragma") &&
            token_is(token_at(version, index + 2)->token, "unroll");
@@ -217,7 +217,7 @@ static bool is_unroll_pragma(const Version *version, unsigned index)
 
 /* All of the body at hand that may count outside it: its directives with their depths, and the project's names that it
  * uses. NULL if it launches a kernel, or declares a type. */
-static const char *outward_part(const Version *version, unsigned end, Vocabulary *vocabulary)
+static const char *outward_part(const TextVersion *version, unsigned end, Vocabulary *vocabulary)
 {
     g_autoptr(GString) directives = g_string_new("");
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
@@ -243,7 +243,7 @@ static const char *outward_part(const Version *version, unsigned end, Vocabulary
     return intern_format("%s\n%s", directives->str, strings_join(sorted, " "));
 }
 
-static bool bodies_are_alike(const Version *before, const Version *after, unsigned count)
+static bool bodies_are_alike(const TextVersion *before, const TextVersion *after, unsigned count)
 {
     for (unsigned i = 1; i <= count; i++)
         if (!are_alike(token_at(before, before->at + i), token_at(after, after->at + i)))
@@ -252,8 +252,8 @@ static bool bodies_are_alike(const Version *before, const Version *after, unsign
 }
 
 /* Both versions stand at the '{' of a device's function. If its body has changed, they move to its '}'. */
-static bool pass_changed_body(Edit *edit, Version *before, Version *after, const Body *old, const Body *new,
-                              Vocabulary *vocabulary)
+static bool pass_changed_body(Edit *edit, TextVersion *before, TextVersion *after, const EditedBody *old,
+                              const EditedBody *new, Vocabulary *vocabulary)
 {
     unsigned old_end = closing_brace(before, old), new_end = closing_brace(after, new);
     if (old_end - before->at == new_end - after->at && bodies_are_alike(before, after, old_end - before->at))
@@ -274,7 +274,7 @@ static bool pass_changed_body(Edit *edit, Version *before, Version *after, const
 }
 
 /* One of our comments is about the line that it stands on, or the next. A member may be named for its line. */
-static bool may_move(const Version *before, const Version *after, Vocabulary *vocabulary)
+static bool may_move(const TextVersion *before, const TextVersion *after, Vocabulary *vocabulary)
 {
     const PlacedToken *old = token_at(before, before->at), *new = token_at(after, after->at);
     if (before->at && is_our_comment(old[-1].token) &&
@@ -285,7 +285,7 @@ static bool may_move(const Version *before, const Version *after, Vocabulary *vo
     return old->token.in_directive || !g_hash_table_contains(vocabulary->line_words, token_text(old->token));
 }
 
-static bool compare_token(Edit *edit, Version *before, Version *after, Vocabulary *vocabulary)
+static bool compare_token(Edit *edit, TextVersion *before, TextVersion *after, Vocabulary *vocabulary)
 {
     const PlacedToken *old = token_at(before, before->at), *new = token_at(after, after->at);
     if (!are_alike(old, new) || !may_move(before, after, vocabulary))
@@ -295,8 +295,8 @@ static bool compare_token(Edit *edit, Version *before, Version *after, Vocabular
         return false;
     Move move = {.before = old->position, .after = new->position};
     g_array_append_val(edit->moves, move);
-    const Body *old_body = g_hash_table_lookup(before->bodies, old->token.start);
-    const Body *new_body = g_hash_table_lookup(after->bodies, new->token.start);
+    const EditedBody *old_body = g_hash_table_lookup(before->bodies, old->token.start);
+    const EditedBody *new_body = g_hash_table_lookup(after->bodies, new->token.start);
     if (!old_body || !new_body)
         return true;
     before->in_body = old_body->end;
@@ -307,8 +307,8 @@ Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary
 {
     g_autoptr(Edit) edit = g_new(Edit, 1);
     edit->moves = g_array_new(false, false, sizeof(Move));
-    g_auto(Version) old = version_new(before, vocabulary);
-    g_auto(Version) new = version_new(after, vocabulary);
+    g_auto(TextVersion) old = version_new(before, vocabulary);
+    g_auto(TextVersion) new = version_new(after, vocabulary);
     for (; old.at < old.tokens->len && new.at < new.tokens->len; old.at++, new.at++)
         if (!compare_token(edit, &old, &new, vocabulary))
             return NULL;
@@ -327,7 +327,7 @@ static unsigned tokens_up_to(const Edit *edit, unsigned line, unsigned column)
     unsigned low = 0, high = edit->moves->len;
     while (low < high) {
         unsigned middle = (low + high) / 2;
-        Position place = g_array_index(edit->moves, Move, middle).before;
+        TextPosition place = g_array_index(edit->moves, Move, middle).before;
         if (place.line < line || (place.line == line && place.column <= column))
             low = middle + 1;
         else

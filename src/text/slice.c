@@ -22,16 +22,16 @@ typedef struct {
     const Statement *outermost; /* itself, or the class at namespace scope that holds it */
     Owner owner;
     bool stays, loses_body;
-} Piece;
+} SlicePiece;
 
 typedef struct {
     const Emitted *emitted;
     SlicePurpose purpose;
     GHashTable *launchers;    /* the statements whose host code stays, for the instances that it makes; NULL for all */
     bool has_library_kernels; /* a library's kernel template stays */
-    GPtrArray *pieces;        /* Piece */
+    GPtrArray *pieces;        /* SlicePiece */
     GPtrArray *cuts;          /* Statements: the members of the classes that stay */
-    GPtrArray *woken;         /* Piece: to be looked at */
+    GPtrArray *woken;         /* SlicePiece: to be looked at */
     GHashTable *used;         /* the hashes of the words in all that stays */
     GHashTable *sleepers;     /* a word's hash -> the pieces (GPtrArray) that wait for its first use */
 } Slicer;
@@ -46,7 +46,7 @@ static void use(Slicer *slicer, Token word)
     void *key = hash_key(hash_token(word));
     if (!g_hash_table_add(slicer->used, key))
         return;
-    FOR_EACH (Piece, piece, g_hash_table_lookup(slicer->sleepers, key))
+    FOR_EACH (SlicePiece, piece, g_hash_table_lookup(slicer->sleepers, key))
         g_ptr_array_add(slicer->woken, piece);
 }
 
@@ -58,7 +58,7 @@ static void use_words(Slicer *slicer, const char *start, const char *end)
             use(slicer, token);
 }
 
-static void wake_on(Slicer *slicer, Piece *piece, Token word)
+static void wake_on(Slicer *slicer, SlicePiece *piece, Token word)
 {
     void *key = hash_key(hash_token(word));
     if (is_used(slicer, word)) {
@@ -70,9 +70,9 @@ static void wake_on(Slicer *slicer, Piece *piece, Token word)
     g_ptr_array_add(g_hash_table_lookup(slicer->sleepers, key), piece);
 }
 
-static void add_piece(Slicer *slicer, Piece made, bool is_wanted)
+static void add_piece(Slicer *slicer, SlicePiece made, bool is_wanted)
 {
-    Piece *piece = g_memdup2(&made, sizeof made);
+    SlicePiece *piece = g_memdup2(&made, sizeof made);
     g_ptr_array_add(slicer->pieces, piece);
     if (is_wanted)
         g_ptr_array_add(slicer->woken, piece);
@@ -81,7 +81,7 @@ static void add_piece(Slicer *slicer, Piece made, bool is_wanted)
 }
 
 /* Only a library's method can go. `void (*hook)(int){};` looks like one, but for what follows it. */
-static bool member_must_stay(const Piece *member)
+static bool member_must_stay(const SlicePiece *member)
 {
     const Statement *statement = member->statement;
     if (member->owner != OWNER_LIBRARY || !statement->body || statement->name_count != 1)
@@ -90,19 +90,20 @@ static bool member_must_stay(const Piece *member)
     return next == ';' || next == ',' || statement_marks(statement).is_bound;
 }
 
-static void keep_class(Slicer *slicer, const Piece *piece, const char *open, const char *close)
+static void keep_class(Slicer *slicer, const SlicePiece *piece, const char *open, const char *close)
 {
     use_words(slicer, piece->statement->start, open);
     use_words(slicer, close, piece->statement->end);
     Statements *members = statements_cut(open + 1, (size_t)(close - open - 1));
     g_ptr_array_add(slicer->cuts, members);
     FOR_EACH_VALUE (const Statement, statement, members->statements) {
-        Piece member = {.cut = members, .statement = statement, .outermost = piece->outermost, .owner = piece->owner};
+        SlicePiece member = {
+            .cut = members, .statement = statement, .outermost = piece->outermost, .owner = piece->owner};
         add_piece(slicer, member, member_must_stay(&member));
     }
 }
 
-static bool needs_body(const Slicer *slicer, const Piece *piece)
+static bool needs_body(const Slicer *slicer, const SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
     if (piece->owner == OWNER_GENERATED || slicer->purpose == SLICE_FOR_CODE)
@@ -118,7 +119,7 @@ static bool needs_body(const Slicer *slicer, const Piece *piece)
     return slicer->purpose != SLICE_PAST_ERRORS || !is_plain || statement_names_template(slicer->emitted, statement);
 }
 
-static void keep(Slicer *slicer, Piece *piece)
+static void keep(Slicer *slicer, SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
     const char *open = NULL, *close = NULL;
@@ -167,7 +168,7 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
 }
 
 /* `swap` or `size` would bring in every class of a library that has one. Gives the class to wait for, if any. */
-static Token class_to_wait_for(const Slicer *slicer, const Piece *piece)
+static Token class_to_wait_for(const Slicer *slicer, const SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
     if (piece->owner != OWNER_LIBRARY || statement != piece->outermost || statement->kind != STATEMENT_FUNCTION ||
@@ -184,7 +185,7 @@ static Token class_to_wait_for(const Slicer *slicer, const Piece *piece)
 
 static void keep_all_woken(Slicer *slicer)
 {
-    FOR_EACH (Piece, piece, slicer->woken) {
+    FOR_EACH (SlicePiece, piece, slicer->woken) {
         if (piece->stays)
             continue;
         Token awaited = class_to_wait_for(slicer, piece);
@@ -207,7 +208,7 @@ static bool is_explicit_instance(const Statement *statement)
 }
 
 /* Whether it stays even if nothing names it. */
-static bool is_root(const Slicer *slicer, const Piece *piece)
+static bool is_root(const Slicer *slicer, const SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
     if (piece->owner == OWNER_GENERATED || statement->kind == STATEMENT_DIRECTIVE)
@@ -242,7 +243,7 @@ static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, GHashTabl
     use_words(&slicer, implied_names, implied_names + strlen(implied_names));
     for (unsigned i = 0; i < emitted->cut->statements->len; i++) {
         const EmittedFile *file = emitted_place(emitted, i)->file;
-        Piece piece = {.cut = emitted->cut, .statement = emitted_statement(emitted, i), .owner = OWNER_GENERATED};
+        SlicePiece piece = {.cut = emitted->cut, .statement = emitted_statement(emitted, i), .owner = OWNER_GENERATED};
         piece.outermost = piece.statement;
         if (file->path)
             piece.owner = file->system ? OWNER_LIBRARY : OWNER_PROJECT;
@@ -290,8 +291,8 @@ static const char *find_own_pragma(const char *start, const char *end)
 
 static int order_pieces(const void *a, const void *b)
 {
-    const char *first = (*(const Piece *const *)a)->statement->start,
-               *second = (*(const Piece *const *)b)->statement->start;
+    const char *first = (*(const SlicePiece *const *)a)->statement->start,
+               *second = (*(const SlicePiece *const *)b)->statement->start;
     return (first > second) - (first < second);
 }
 
@@ -307,7 +308,7 @@ void slice_write(GString *slice, const GString *text, const Emitted *emitted, Sl
     }
     g_ptr_array_sort(slicer.pieces, order_pieces);
     const char *copied = text->str;
-    FOR_EACH (const Piece, piece, slicer.pieces) {
+    FOR_EACH (const SlicePiece, piece, slicer.pieces) {
         if (piece->stays && !piece->loses_body)
             continue;
         const char *start = piece->stays ? piece->statement->body + 1 : piece->statement->start;

@@ -47,11 +47,11 @@ static void what_bears_on_layout(void)
     g_autoptr(GPtrArray) bearing = words_of("-fshort-enums -fpack-struct=2 -m32 -mavx -mno-ms-bitfields -std=c++11 "
                                             "--target=arm-none -Xclang -fsomething-new -include-pch");
     FOR_EACH (const char, flag, preprocessing)
-        g_assert_true(flag_only_preprocesses(flag) && !flag_may_change_layout(flag));
+        g_assert_true(!flag_may_change_layout(flag));
     FOR_EACH (const char, flag, harmless)
-        g_assert_true(!flag_only_preprocesses(flag) && !flag_may_change_layout(flag));
+        g_assert_true(!flag_may_change_layout(flag));
     FOR_EACH (const char, flag, bearing)
-        g_assert_true(!flag_only_preprocesses(flag) && flag_may_change_layout(flag));
+        g_assert_true(flag_may_change_layout(flag));
 }
 
 static void odd_words_are_sorted_safely(void)

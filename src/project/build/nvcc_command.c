@@ -20,16 +20,16 @@ typedef enum {
     /* Those that take none */
     AS_OWN_SWITCH,
     AS_UNUSED_SWITCH,
-} Reading;
+} NvccReading;
 
 typedef struct {
     const char *names; /* parted by spaces, and without their dashes: nvcc has "-std" and "--std" */
-    Reading reading;
+    NvccReading reading;
     const char *becomes;
-} Option;
+} NvccOption;
 
 /* A word that is not here goes on to the table of GCC's flags. */
-static const Option options[] = {
+static const NvccOption options[] = {
     {"I include-path", AS_LIST, "-I"},
     {"isystem system-include", AS_LIST, "-isystem"},
     {"D define-macro", AS_LIST, "-D"},
@@ -76,12 +76,12 @@ static const Option options[] = {
      AS_UNUSED_SWITCH, NULL},
 };
 
-static const Option *option_named(const char *name, size_t length)
+static const NvccOption *option_named(const char *name, size_t length)
 {
     static GHashTable *index;
     if (g_once_init_enter(&index)) {
         GHashTable *made = g_hash_table_new(g_str_hash, g_str_equal);
-        for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
+        for (const NvccOption *option = options; option < options + G_N_ELEMENTS(options); option++) {
             g_auto(GStrv) names = g_strsplit(option->names, " ", -1);
             for (char **each = names; *each; each++)
                 g_hash_table_insert(made, (void *)intern(*each), (void *)option);
@@ -93,14 +93,14 @@ static const Option *option_named(const char *name, size_t length)
 }
 
 /* Sets `*value` to what follows '=' in the word, or what is joined to -I, -D, -U or -t; else to NULL. */
-static const Option *find_option(const char *word, const char **value)
+static const NvccOption *find_option(const char *word, const char **value)
 {
     *value = NULL;
     if (*word != '-')
         return NULL;
     const char *name = word + strspn(word, "-");
     size_t length = strcspn(name, "=");
-    const Option *option = option_named(name, length);
+    const NvccOption *option = option_named(name, length);
     if (option) {
         *value = name[length] ? name + length + 1 : NULL;
         return option;
@@ -126,7 +126,8 @@ static void add_items(GPtrArray *items, const char *list)
     }
 }
 
-static bool take_item(NvccCommand *command, const Option *option, const char *item, const char *base, GError **error)
+static bool take_item(NvccCommand *command, const NvccOption *option, const char *item, const char *base,
+                      GError **error)
 {
     if (option->reading == AS_LIST) {
         strings_add(command->words, option->becomes, item, NULL);
@@ -148,7 +149,8 @@ static void take_architecture(NvccCommand *command, const char *value)
                 NULL);
 }
 
-static bool take_option(NvccCommand *command, const Option *option, const char *value, const char *base, GError **error)
+static bool take_option(NvccCommand *command, const NvccOption *option, const char *value, const char *base,
+                        GError **error)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     switch (option->reading) {
@@ -202,7 +204,7 @@ bool nvcc_translate(NvccCommand *command, const GPtrArray *words, const char *ba
 {
     for (unsigned at = 0; at < words->len; at++) {
         const char *word = words->pdata[at], *value = NULL;
-        const Option *option = find_option(word, &value);
+        const NvccOption *option = find_option(word, &value);
         if (!option || is_meant_for_gcc(command, words, at)) {
             strings_add(command->words, word, NULL);
             continue;

@@ -10,7 +10,7 @@
 typedef struct {
     const Source *source;
     const Directive *directive;
-} Macro;
+} MacroUse;
 
 typedef struct {
     Translator *translator;
@@ -26,9 +26,9 @@ GHashTable *macros_index(const GPtrArray *sources)
         FOR_EACH_VALUE (const Directive, directive, source->directives) {
             const char *name = g_str_equal(directive->name, "define") ? directive_macro(directive) : NULL;
             if (name && !g_hash_table_contains(index, name))
-                g_hash_table_insert(index, (void *)name, g_array_new(false, false, sizeof(Macro)));
+                g_hash_table_insert(index, (void *)name, g_array_new(false, false, sizeof(MacroUse)));
             if (name)
-                g_array_append_vals(g_hash_table_lookup(index, name), &(Macro){source, directive}, 1);
+                g_array_append_vals(g_hash_table_lookup(index, name), &(MacroUse){source, directive}, 1);
         }
     }
     return index;
@@ -42,7 +42,7 @@ const char *macro_crossing(Translator *translator, const char *word)
         if (runtime_function_crosses(next))
             return next;
         g_autoptr(GPtrArray) more = g_ptr_array_new();
-        FOR_EACH_VALUE (const Macro, macro, g_hash_table_lookup(translator->macros, next))
+        FOR_EACH_VALUE (const MacroUse, macro, g_hash_table_lookup(translator->macros, next))
             text_capture_all(macro->directive->rest, WORD, more);
         FOR_EACH (const char, found, more)
             strings_add_once(words, found);
@@ -83,14 +83,14 @@ static void add_conditions(MacroSearch *search, const Source *source, const Bran
                 add_words(search, arm->condition, true);
 }
 
-static void add_macro(MacroSearch *search, const Macro *macro, bool is_tested)
+static void add_macro(MacroSearch *search, const MacroUse *macro, bool is_tested)
 {
     add_conditions(search, macro->source, macro->directive->branch);
     add_words(search, macro->directive->rest + strlen(directive_macro(macro->directive)), is_tested);
 }
 
 /* A file's only conditional is taken for its include guard, and so is no branch. */
-static bool gives_default(const Macro *macro, const char *name)
+static bool gives_default(const MacroUse *macro, const char *name)
 {
     const Directive *directive = macro->directive;
     if (directive->branch)
@@ -104,9 +104,9 @@ static bool gives_default(const Macro *macro, const char *name)
 static void add_word(MacroSearch *search, const char *word, bool is_tested)
 {
     const GArray *macros = g_hash_table_lookup(search->translator->macros, word);
-    const Macro *settled = NULL;
+    const MacroUse *settled = NULL;
     bool is_defined = false, has_default = false;
-    FOR_EACH_VALUE (const Macro, macro, macros) {
+    FOR_EACH_VALUE (const MacroUse, macro, macros) {
         bool is_default = gives_default(macro, word);
         if (!macro->directive->branch && !is_default)
             settled = macro;
@@ -118,7 +118,7 @@ static void add_word(MacroSearch *search, const char *word, bool is_tested)
         g_hash_table_add(search->tested, (void *)word);
     if (!g_hash_table_add(search->used, (void *)word))
         return;
-    FOR_EACH_VALUE (const Macro, macro, macros)
+    FOR_EACH_VALUE (const MacroUse, macro, macros)
         if (!settled || macro == settled)
             add_macro(search, macro, is_tested);
 }

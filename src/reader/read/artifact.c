@@ -265,6 +265,13 @@ static void read_host_kernels(Reader *reader, GHashTable *stubs, bool described)
     }
 }
 
+static const char *instance_of_wrapper(const char *wrapper)
+{
+    g_autofree char *name =
+        g_regex_replace_literal(pattern(" (?=>)"), wrapper + strlen(NVCC_WRAPPER), -1, 0, "", 0, NULL);
+    return intern(name);
+}
+
 /* nvcc's host pass launches a template's instance through a wrapper. The stub source, which comes from the device pass,
  * specializes that for each instance that the device has. Any other wrapper launches nothing. */
 static void read_lone_instance(Reader *reader, const char *wrapper, Die function)
@@ -278,9 +285,7 @@ static void read_lone_instance(Reader *reader, const char *wrapper, Die function
         if (parameter->type->kind == TYPE_REFERENCE)
             parameter->type = parameter->type->target;
     type_pack_in_order(parameters);
-    g_autofree char *name =
-        g_regex_replace_literal(pattern(" (?=>)"), wrapper + strlen(NVCC_WRAPPER), -1, 0, "", 0, NULL);
-    Entity *kernel = model_add_entity(reader->model, ENTITY_KERNEL, name);
+    Entity *kernel = model_add_entity(reader->model, ENTITY_KERNEL, instance_of_wrapper(wrapper));
     kernel->symbol = kernel->name;
     kernel->location = location;
     kernel->type = parameters;
@@ -307,6 +312,28 @@ static void read_lone_instances(Reader *reader)
         const char *own = die_string(function, DW_AT_name);
         if (own && g_str_has_prefix(own, NVCC_WRAPPER) && die_has(function, DW_AT_low_pc))
             read_lone_instance(reader, own, function);
+    }
+}
+
+/* The stub source may specialize a wrapper by a typedef's name. Where that means another type to the host, the wrapper
+ * of the device's own instance is the one that is left alone, and the host launches the one that was specialized. */
+static void name_crossed_instances(Reader *reader)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    FOR_EACH (Entity, kernel, reader->model->entities)
+        if (kernel->kind == ENTITY_KERNEL && !g_ptr_array_find(reader->lone_instances, kernel, NULL))
+            strings_add(known, kernel->name, NULL);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(reader->functions), order_symbols);
+    FOR_EACH (Entity, lone, reader->lone_instances) {
+        for (const GList *name = names; name && strings_contain(known, lone->name); name = name->next) {
+            const char *wrapper =
+                die_string(*(const Die *)g_hash_table_lookup(reader->functions, name->data), DW_AT_name);
+            if (!wrapper || !g_str_has_prefix(wrapper, NVCC_WRAPPER))
+                continue;
+            const char *instance = instance_of_wrapper(wrapper);
+            if (name_last_word(instance) == name_last_word(lone->name) && !strings_contain(known, instance))
+                lone->name = lone->symbol = instance;
+        }
     }
 }
 
@@ -416,6 +443,7 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
         read_lone_instances(&reader);
         read_host_kernels(&reader, stubs, true);
         drop_rebuilt_instances(&reader);
+        name_crossed_instances(&reader);
     }
     if (dwarf_damage(contents.dwarf)) {
         (void)FAIL(error, "the debug information is damaged: %s", dwarf_damage(contents.dwarf));

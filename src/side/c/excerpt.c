@@ -12,20 +12,20 @@ typedef struct {
     unsigned whole_depth;  /* that of the file which is being included whole, or 0 */
     const char *operand;   /* of the last #include */
     bool *inside, *needed; /* by statement: it is part of a whole file; it must be copied */
-} Writer;
+} ExcerptWriter;
 
-static bool is_of_interest(const Writer *writer, const EmittedFile *file)
+static bool is_of_interest(const ExcerptWriter *writer, const EmittedFile *file)
 {
     return file->path && g_hash_table_contains(writer->headers, file->path);
 }
 
-static void write_place(Writer *writer, const EmittedPlace *place)
+static void write_place(ExcerptWriter *writer, const EmittedPlace *place)
 {
     if (place->file->path)
         g_string_append(writer->text, harness_line(place->file->path, place->line));
 }
 
-static void write_include(Writer *writer, const EmittedFile *file)
+static void write_include(ExcerptWriter *writer, const EmittedFile *file)
 {
     /* A library's header keeps its name, since it may go on to the next of that name. */
     const char *name = writer->operand ? include_name(writer->operand).name : NULL;
@@ -36,7 +36,7 @@ static void write_include(Writer *writer, const EmittedFile *file)
         g_string_append(writer->text, line);
 }
 
-static void follow_marker(Writer *writer, const EmittedPlace *place, unsigned depth_before)
+static void follow_marker(ExcerptWriter *writer, const EmittedPlace *place, unsigned depth_before)
 {
     if (place->depth < writer->whole_depth)
         writer->whole_depth = 0;
@@ -53,7 +53,7 @@ static void follow_marker(Writer *writer, const EmittedPlace *place, unsigned de
         writer->kept = writer->text->len;
 }
 
-static void follow_directive(Writer *writer, unsigned index)
+static void follow_directive(ExcerptWriter *writer, unsigned index)
 {
     const GArray *places = writer->emitted->directive_places;
     const EmittedPlace *place = &g_array_index(places, EmittedPlace, index);
@@ -83,7 +83,7 @@ static void open_scopes(GString *text, const Scope *scope)
 }
 
 /* Its macros are expanded already. */
-static void write_statement(Writer *writer, unsigned index)
+static void write_statement(ExcerptWriter *writer, unsigned index)
 {
     const Statement *statement = emitted_statement(writer->emitted, index);
     write_place(writer, emitted_place(writer->emitted, index));
@@ -100,7 +100,7 @@ static void write_statement(Writer *writer, unsigned index)
     g_string_append_c(writer->text, '\n');
 }
 
-static void walk(Writer *writer)
+static void walk(ExcerptWriter *writer)
 {
     const GArray *directives = writer->emitted->cut->directives;
     unsigned count = writer->emitted->cut->statements->len, next = 0;
@@ -123,7 +123,7 @@ GString *excerpt_write(const Emitted *emitted, GHashTable *headers)
     g_autofree bool *inside = g_new0(bool, count + 1), *needed = g_new0(bool, count + 1);
     GString *text = g_string_new("");
     /* The first walk only shows which statements the included files hold. */
-    walk(&(Writer){emitted, headers, text, .inside = inside, .needed = needed});
+    walk(&(ExcerptWriter){emitted, headers, text, .inside = inside, .needed = needed});
     g_autoptr(GArray) included = g_array_new(false, false, sizeof(unsigned));
     for (unsigned i = 0; i < count; i++)
         if (inside[i] && !emitted_place(emitted, i)->file->system)
@@ -133,7 +133,7 @@ GString *excerpt_write(const Emitted *emitted, GHashTable *headers)
     FOR_EACH_VALUE (const unsigned, index, found)
         needed[*index] = true;
 
-    Writer writer = {emitted, headers, g_string_truncate(text, 0), .inside = inside, .needed = needed};
+    ExcerptWriter writer = {emitted, headers, g_string_truncate(text, 0), .inside = inside, .needed = needed};
     walk(&writer);
     return g_string_append(g_string_truncate(text, writer.kept), HARNESS_OWN_LINES);
 }

@@ -12,7 +12,7 @@ typedef enum {
     OUTCOME_ACCEPTED,
     OUTCOME_REFUSED, /* the compiler has errors to show */
     OUTCOME_FAILED,  /* it, or the reader, could not run, crashed or hung */
-} Outcome;
+} CompileOutcome;
 
 /* The last run of a compiler. */
 typedef struct {
@@ -29,7 +29,7 @@ static void attempt_clear(CompileTry *attempt)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CompileTry, attempt_clear)
 
-static Outcome compile_once(const Reading *reading, const char *text, CompileTry *attempt)
+static CompileOutcome compile_once(const Reading *reading, const char *text, CompileTry *attempt)
 {
     Invocation request = {
         .goal = GOAL_LAYOUTS, .text = text, .skip_bodies = reading->skip_bodies, .precompiled = reading->precompiled};
@@ -47,9 +47,9 @@ static Outcome compile_once(const Reading *reading, const char *text, CompileTry
 }
 
 /* A precompiled header is given up at the first error that is no entry's. */
-static Outcome compile(Reading *reading, const char *text, CompileTry *attempt)
+static CompileOutcome compile(Reading *reading, const char *text, CompileTry *attempt)
 {
-    Outcome outcome = compile_once(reading, text, attempt);
+    CompileOutcome outcome = compile_once(reading, text, attempt);
     bool entry_refused = outcome == OUTCOME_REFUSED && strstr(attempt->built.errors, HARNESS_FILE);
     if (!reading->precompiled || outcome == OUTCOME_ACCEPTED || entry_refused)
         return outcome;
@@ -86,10 +86,10 @@ static bool compiles_alone(Reading *reading)
     return compile(reading, reading->includes, &attempt) == OUTCOME_ACCEPTED;
 }
 
-static Outcome compile_entries(Reading *reading, CompileTry *attempt)
+static CompileOutcome compile_entries(Reading *reading, CompileTry *attempt)
 {
     unsigned trials = MOST_TRIALS;
-    Outcome outcome = OUTCOME_FAILED;
+    CompileOutcome outcome = OUTCOME_FAILED;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         g_autofree char *text = harness_write(reading->includes, reading->entries, reading->side->keep);
         outcome = compile(reading, text, attempt);
@@ -111,9 +111,9 @@ static const char *first_error(const char *errors)
 }
 
 /* Finds a way in which the file alone compiles. If there is none, `attempt` holds the file's own errors. */
-static Outcome make_file_compile(Reading *reading, CompileTry *attempt)
+static CompileOutcome make_file_compile(Reading *reading, CompileTry *attempt)
 {
-    Outcome outcome = compile(reading, reading->includes, attempt);
+    CompileOutcome outcome = compile(reading, reading->includes, attempt);
     if (outcome != OUTCOME_REFUSED)
         return outcome;
     const char *errors = attempt->built.errors;
@@ -147,12 +147,12 @@ static void restore_entries(Reading *reading, const GArray *asked)
     g_array_append_vals(g_array_set_size(reading->entries, 0), asked->data, asked->len);
 }
 
-static Outcome measure(Reading *reading, CompileTry *attempt)
+static CompileOutcome measure(Reading *reading, CompileTry *attempt)
 {
     g_autoptr(GArray) asked = g_array_copy(reading->entries);
     /* Where libclang only stands in for a GPU compiler, its errors say little. */
     bool expects_errors = reading->inventory->errors && (reading->side->can.exact_scan || !reading->result->family);
-    Outcome outcome = OUTCOME_REFUSED;
+    CompileOutcome outcome = OUTCOME_REFUSED;
     if (!expects_errors)
         outcome = compile_entries(reading, attempt);
     if (outcome != OUTCOME_REFUSED)

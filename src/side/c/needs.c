@@ -7,12 +7,12 @@ typedef struct {
     GArray *uses; /* unsigned: the statements that it needs directly; NULL until then */
     uint64_t hash;
     unsigned visit;
-} Node;
+} NeededStatement;
 
 struct Needs {
     const Emitted *emitted;
     Purpose purpose;
-    Node *nodes;
+    NeededStatement *nodes;
     GArray *using_directives; /* unsigned: the project's */
     unsigned visit;
 };
@@ -21,7 +21,7 @@ Needs *needs_new(const Emitted *emitted, Purpose purpose)
 {
     unsigned count = emitted->cut->statements->len;
     Needs *needs = g_new(Needs, 1);
-    *needs = (Needs){emitted, purpose, g_new0(Node, count), g_array_new(false, false, sizeof(unsigned)), 0};
+    *needs = (Needs){emitted, purpose, g_new0(NeededStatement, count), g_array_new(false, false, sizeof(unsigned)), 0};
     for (unsigned i = 0; i < count; i++)
         if (emitted_statement(emitted, i)->kind == STATEMENT_DIRECTIVE && !emitted_place(emitted, i)->file->system)
             g_array_append_val(needs->using_directives, i);
@@ -151,7 +151,7 @@ static bool is_kernel(const Statement *statement)
 static void look_at(Needs *needs, unsigned index)
 {
     const Statement *statement = emitted_statement(needs->emitted, index);
-    Node *node = &needs->nodes[index];
+    NeededStatement *node = &needs->nodes[index];
     node->uses = g_array_new(false, false, sizeof(unsigned));
     node->hash = emitted_place(needs->emitted, index)->pragmas;
     for (const Scope *scope = statement->scope; scope; scope = scope->outer)

@@ -12,12 +12,12 @@ typedef struct {
     GString *text;
     size_t whole, vendors; /* lengths of the text at which no conditional is open */
     bool has_vendors;      /* since `vendors` */
-} Walk;
+} PreambleWalk;
 
 /* Each of these is false at the first thing that a preamble cannot hold. */
-static bool walk_file(Walk *walk, const char *path);
+static bool walk_file(PreambleWalk *walk, const char *path);
 
-static bool walk_include(Walk *walk, IncludeName include, const char *beside, bool conditional)
+static bool walk_include(PreambleWalk *walk, IncludeName include, const char *beside, bool conditional)
 {
     if (!include.name || strchr(include.name, '>'))
         return false;
@@ -34,7 +34,7 @@ static bool walk_include(Walk *walk, IncludeName include, const char *beside, bo
     return true;
 }
 
-static void mark_end(Walk *walk)
+static void mark_end(PreambleWalk *walk)
 {
     walk->whole = walk->text->len;
     if (walk->has_vendors)
@@ -47,7 +47,7 @@ static bool has_code(const Source *source, size_t from, size_t to)
     return from + strspn(source->code + from, " \t\r\n\f") < to;
 }
 
-static bool walk_file(Walk *walk, const char *path)
+static bool walk_file(PreambleWalk *walk, const char *path)
 {
     const Source *source = source_get(path);
     if (!source)
@@ -87,7 +87,7 @@ static bool walk_file(Walk *walk, const char *path)
     return !has_code(source, at, source->length);
 }
 
-static void walk_text(Walk *walk, const char *text)
+static void walk_text(PreambleWalk *walk, const char *text)
 {
     Tokenizer tokenizer = tokenizer_new(text, strlen(text));
     for (Token token, name, operand; tokenizer_next(&tokenizer, &token);) {
@@ -115,7 +115,7 @@ Preamble preamble_of(const Side *side, const char *text)
             strings_add(folders, flag_folder(flag), NULL);
     g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) written = g_string_new("");
-    Walk walk = {.side = side, .folders = folders, .entered = entered, .text = written};
+    PreambleWalk walk = {.side = side, .folders = folders, .entered = entered, .text = written};
     walk_text(&walk, text);
     return (Preamble){intern_span(written->str, walk.whole), intern_span(written->str, walk.vendors)};
 }

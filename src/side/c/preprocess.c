@@ -20,15 +20,15 @@ typedef struct {
     GHashTable *headers; /* for an excerpt; NULL for digests */
     const char *folder;
     unsigned missing;
-} Job;
+} PreprocessorJob;
 
 /* Deep enough for the dots of "../../generated/config.h". */
-static const char *stub_folder(const Job *job)
+static const char *stub_folder(const PreprocessorJob *job)
 {
     return path_join(job->folder, "missing/1/2/3/4/5");
 }
 
-static bool add_stub(Job *job, const char *name)
+static bool add_stub(PreprocessorJob *job, const char *name)
 {
     g_autofree char *path = g_canonicalize_filename(name, stub_folder(job));
     if (++job->missing > MOST_MISSING || !path_is_within(path, job->folder) || g_file_test(path, G_FILE_TEST_EXISTS))
@@ -48,7 +48,7 @@ static void drop_output_files(GPtrArray *arguments)
     }
 }
 
-static bool run_once(const Job *job, const char *folder, bool lists_missing, Output *output, GError **error)
+static bool run_once(const PreprocessorJob *job, const char *folder, bool lists_missing, Output *output, GError **error)
 {
     g_autoptr(Side) side = side_copy(job->view->side);
     if (!side_locate(side, error))
@@ -72,7 +72,7 @@ static bool run_once(const Job *job, const char *folder, bool lists_missing, Out
 }
 
 /* In a rule for make, the files that were found have absolute paths, and the others stand as they were included. */
-static void add_all_stubs(Job *job)
+static void add_all_stubs(PreprocessorJob *job)
 {
     g_auto(Output) output = {0};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -83,7 +83,7 @@ static void add_all_stubs(Job *job)
 }
 
 /* Gives the folder in which the last run was made, or NULL. */
-static const char *run(Job *job, Output *output, GError **error)
+static const char *run(PreprocessorJob *job, Output *output, GError **error)
 {
     for (;;) {
         const char *folder = path_join(job->folder, intern_format("run%u", job->missing));
@@ -99,13 +99,13 @@ static const char *run(Job *job, Output *output, GError **error)
 }
 
 /* The text stands for its source, so an edit further down in that changes nothing. */
-static bool is_input(const Job *job, const EmittedFile *file)
+static bool is_input(const PreprocessorJob *job, const EmittedFile *file)
 {
     return file->path && !(job->view->text && file->path == job->view->file);
 }
 
 /* A line of the wire, and then the libraries' names. */
-static GString *write_digests(const Job *job, const Emitted *emitted)
+static GString *write_digests(const PreprocessorJob *job, const Emitted *emitted)
 {
     g_autoptr(Needs) needs = needs_new(emitted, NEEDS_FOR_LAYOUT);
     g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -131,7 +131,8 @@ static GString *write_digests(const Job *job, const Emitted *emitted)
     return answer;
 }
 
-static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, const char *folder, int64_t started)
+static GBytes *collect_dependencies(const PreprocessorJob *job, const Emitted *emitted, const char *folder,
+                                    int64_t started)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     g_autoptr(GPtrArray) system = g_ptr_array_new();
@@ -150,7 +151,7 @@ static GBytes *collect_dependencies(const Job *job, const Emitted *emitted, cons
 
 static GBytes *work(void *context, GBytes **dependencies, GError **error)
 {
-    Job *job = context;
+    PreprocessorJob *job = context;
     int64_t started = g_get_real_time();
     job->folder = scratch_folder(error);
     if (!job->folder)
@@ -202,7 +203,7 @@ static GBytes *ask(const View *view, GHashTable *headers)
     g_autoptr(GPtrArray) parts = strings_of_set(headers);
     strings_add(parts, headers ? "excerpt" : "digests", side_fingerprint(side), NULL);
     g_ptr_array_add(parts, key);
-    return cache_get(parts, work, &(Job){view, side, text, .headers = headers}, NULL);
+    return cache_get(parts, work, &(PreprocessorJob){view, side, text, .headers = headers}, NULL);
 }
 
 void preprocessed_clear(Preprocessed *preprocessed)

@@ -13,7 +13,7 @@ enum { ACCEPTED = '+', REFUSED = '-' };
 typedef struct {
     const GPtrArray *arguments;
     const char *text;
-} Job;
+} DxcJob;
 
 /* A member as dxc lists it: after the members that it holds, and with its offset in the whole block. */
 typedef struct {
@@ -26,7 +26,7 @@ const char *dxc_find(const Side *side)
     return path_find_program(side->program ? side->program : "dxc");
 }
 
-static GBytes *run_in(const Job *job, const char *folder, GError **error)
+static GBytes *run_in(const DxcJob *job, const char *folder, GError **error)
 {
     g_auto(Command) command = {.arguments = g_ptr_array_copy((GPtrArray *)job->arguments, NULL, NULL),
                                .folder = folder};
@@ -72,7 +72,7 @@ static GBytes *compile(const Side *side, const char *text, bool has_16_bit_types
     g_autoptr(GPtrArray) parts = g_ptr_array_copy(arguments, NULL, NULL);
     strings_add(parts, file_stamp(dxc_find(side)), NULL);
     g_ptr_array_add(parts, unmarked);
-    return cache_get(parts, work, &(Job){.arguments = arguments, .text = unmarked}, error);
+    return cache_get(parts, work, &(DxcJob){.arguments = arguments, .text = unmarked}, error);
 }
 
 /*     ; cbuffer Scene

@@ -17,21 +17,21 @@ typedef struct {
     bool is_used, uses_all; /* the shader names the buffer; and may take any member of it */
     GHashTable *records;    /* HlslType -> Type */
     bool too_large;
-} Packer;
+} HlslPacker;
 
-static Type *pack(Packer *packer, const HlslType *declared);
+static Type *pack(HlslPacker *packer, const HlslType *declared);
 
 static uint64_t up_to(uint64_t value, uint64_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;
 }
 
-static bool has_registers(const Packer *packer)
+static bool has_registers(const HlslPacker *packer)
 {
     return packer->packing == PACKING_CBUFFER || packer->packing == PACKING_STD140;
 }
 
-static Type *vector_of(Packer *packer, const HlslType *scalar, uint64_t count)
+static Type *vector_of(HlslPacker *packer, const HlslType *scalar, uint64_t count)
 {
     Type *element = pack(packer, scalar);
     if (count == 1)
@@ -47,7 +47,7 @@ static Type *vector_of(Packer *packer, const HlslType *scalar, uint64_t count)
     return type;
 }
 
-static Type *array_of(Packer *packer, Type *element, uint64_t count)
+static Type *array_of(HlslPacker *packer, Type *element, uint64_t count)
 {
     Type *type = model_add_type(packer->model, TYPE_ARRAY);
     type->target = element;
@@ -64,7 +64,7 @@ static Type *array_of(Packer *packer, Type *element, uint64_t count)
     return type;
 }
 
-static Type *matrix_of(Packer *packer, const HlslType *matrix)
+static Type *matrix_of(HlslPacker *packer, const HlslType *matrix)
 {
     uint64_t lines = matrix->row_major ? matrix->count : matrix->columns;
     uint64_t length = matrix->row_major ? matrix->columns : matrix->count;
@@ -83,7 +83,7 @@ static bool is_min_precision(const HlslType *type)
 }
 
 /* Where a member starts, if the one before it ends at `end`. */
-static uint64_t next_offset(const Packer *packer, const Type *type, uint64_t end)
+static uint64_t next_offset(const HlslPacker *packer, const Type *type, uint64_t end)
 {
     bool is_relaxed = packer->packing == PACKING_CBUFFER ||
                       (packer->target == HLSL_FOR_VULKAN && packer->packing != PACKING_STRUCTURED);
@@ -94,13 +94,13 @@ static uint64_t next_offset(const Packer *packer, const Type *type, uint64_t end
     return crosses ? up_to(offset, REGISTER_BYTES) : offset;
 }
 
-static int64_t given_offset(const Packer *packer, const HlslMember *member)
+static int64_t given_offset(const HlslPacker *packer, const HlslMember *member)
 {
     return packer->target != HLSL_FOR_DIRECT3D && member->vulkan_offset >= 0 ? member->vulkan_offset : member->offset;
 }
 
 /* In Direct3D, the members that have no place of their own follow all that have one. */
-static uint64_t end_of_placed(Packer *packer, const HlslType *declared)
+static uint64_t end_of_placed(HlslPacker *packer, const HlslType *declared)
 {
     uint64_t end = 0;
     FOR_EACH_VALUE (const HlslMember, member, declared->members)
@@ -109,7 +109,7 @@ static uint64_t end_of_placed(Packer *packer, const HlslType *declared)
     return end;
 }
 
-static unsigned use_of(const Packer *packer, const HlslMember *member, const Type *type)
+static unsigned use_of(const HlslPacker *packer, const HlslMember *member, const Type *type)
 {
     unsigned used = GPOINTER_TO_UINT(g_hash_table_lookup(packer->shader->uses, member->name));
     if (!packer->is_used)
@@ -121,7 +121,7 @@ static unsigned use_of(const Packer *packer, const HlslMember *member, const Typ
 
 /* A bit-field shares the word of the one before it, if their types have one size and it fits. For Vulkan they
  * must have one sign too. */
-static bool continues_word(const Packer *packer, const Member *before, const Member *member, uint64_t end)
+static bool continues_word(const HlslPacker *packer, const Member *before, const Member *member, uint64_t end)
 {
     if (!before->bit_size || !member->bit_size || before->type->size != member->type->size)
         return false;
@@ -130,7 +130,7 @@ static bool continues_word(const Packer *packer, const Member *before, const Mem
     return before->bit_offset + before->bit_size + member->bit_size <= 8 * end;
 }
 
-static void add_members(Packer *packer, const HlslType *declared, Type *record)
+static void add_members(HlslPacker *packer, const HlslType *declared, Type *record)
 {
     uint64_t end = end_of_placed(packer, declared);
     bool in_min_precision = false;
@@ -169,7 +169,7 @@ static void add_members(Packer *packer, const HlslType *declared, Type *record)
     record->size = end;
 }
 
-static Type *record_of(Packer *packer, const HlslType *declared)
+static Type *record_of(HlslPacker *packer, const HlslType *declared)
 {
     Type *record = g_hash_table_lookup(packer->records, declared);
     if (record)
@@ -185,7 +185,7 @@ static Type *record_of(Packer *packer, const HlslType *declared)
     return record;
 }
 
-static Type *pack(Packer *packer, const HlslType *declared)
+static Type *pack(HlslPacker *packer, const HlslType *declared)
 {
     switch (declared->kind) {
     case HLSL_VECTOR:
@@ -220,7 +220,7 @@ static BlockPacking packing_of(HlslBufferKind kind, HlslTarget target)
 }
 
 /* As SPIR-V has a structured buffer: a struct of one array, whose length the host chooses. */
-static Type *elements_of(Packer *packer, const HlslBuffer *buffer, Type *element)
+static Type *elements_of(HlslPacker *packer, const HlslBuffer *buffer, Type *element)
 {
     Type *record = model_add_type(packer->model, TYPE_STRUCT), *array = array_of(packer, element, 0);
     record->name = buffer->name;
@@ -233,7 +233,7 @@ static Type *elements_of(Packer *packer, const HlslBuffer *buffer, Type *element
     return record;
 }
 
-static Block block_of(Packer *packer, const HlslBuffer *buffer)
+static Block block_of(HlslPacker *packer, const HlslBuffer *buffer)
 {
     Block block = {.kind = buffer->kind == HLSL_CBUFFER ? BLOCK_UNIFORM : BLOCK_STORAGE,
                    .packing = packer->packing,
@@ -258,15 +258,15 @@ void hlsl_lay_out(const HlslShader *shader, HlslTarget target, Model *model)
     model->blocks = g_array_new(false, false, sizeof(Block));
     FOR_EACH_VALUE (const HlslBuffer, buffer, shader->buffers) {
         g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
-        Packer packer = {.shader = shader,
-                         .model = model,
-                         .target = target,
-                         .packing = packing_of(buffer->kind, target),
-                         /* Nothing shows what the includers of a file with no function read. */
-                         .is_used = !shader->has_functions || !buffer->variable ||
-                                    g_hash_table_contains(shader->uses, buffer->variable),
-                         .uses_all = buffer->is_written || !shader->has_functions,
-                         .records = records};
+        HlslPacker packer = {.shader = shader,
+                             .model = model,
+                             .target = target,
+                             .packing = packing_of(buffer->kind, target),
+                             /* Nothing shows what the includers of a file with no function read. */
+                             .is_used = !shader->has_functions || !buffer->variable ||
+                                        g_hash_table_contains(shader->uses, buffer->variable),
+                             .uses_all = buffer->is_written || !shader->has_functions,
+                             .records = records};
         Block block = block_of(&packer, buffer);
         g_array_append_val(model->blocks, block);
     }

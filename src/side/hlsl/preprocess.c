@@ -13,7 +13,7 @@ enum { ACCEPTED = '+', REFUSED = '-' };
 typedef struct {
     const GPtrArray *arguments, *files, *folders;
     const char *text;
-} Job;
+} HlslTextJob;
 
 static GPtrArray *folders_of(const Side *side, const char *shader)
 {
@@ -36,7 +36,7 @@ WindowsIncludes hlsl_includes(const char *path, const Side *side)
     return windows_includes(path, folders, no_system);
 }
 
-static GBytes *run_in(const Job *job, const char *folder, GError **error)
+static GBytes *run_in(const HlslTextJob *job, const char *folder, GError **error)
 {
     const char *source = scratch_write(folder, "kabicheck-shader.hlsl", job->text, error);
     g_auto(Command) command = {.arguments = g_ptr_array_copy((GPtrArray *)job->arguments, NULL, NULL)};
@@ -50,7 +50,7 @@ static GBytes *run_in(const Job *job, const char *folder, GError **error)
 
 static GBytes *work(void *context, GBytes **dependencies, GError **error)
 {
-    const Job *job = context;
+    const HlslTextJob *job = context;
     int64_t started = g_get_real_time();
     const char *folder = scratch_folder(error);
     if (!folder)
@@ -106,7 +106,7 @@ GBytes *hlsl_preprocess(const Side *side, const WindowsIncludes *includes, const
         strings_add(arguments, "-I", folder, NULL);
     g_autoptr(GPtrArray) only = g_ptr_array_new();
     strings_add(only, shader, NULL);
-    Job job = {.arguments = arguments, .files = includes->files, .folders = folders};
+    HlslTextJob job = {.arguments = arguments, .files = includes->files, .folders = folders};
     job.text = text ? intern_format("%s%s", harness_line(shader, 1), text) : harness_includes(only, error);
     if (!job.text)
         return NULL;
