@@ -121,6 +121,13 @@ bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, G
     return true;
 }
 
+void trust_refuse_unknown(const GPtrArray *words, GPtrArray *refused)
+{
+    FOR_EACH (const char, word, words)
+        if (g_str_has_prefix(word, "-f") && !flag_is(word, FLAG_ALLOWED | FLAG_IRRELEVANT | FLAG_OUTPUT_ONLY))
+            strings_add_once(refused, word);
+}
+
 const char *trust_refusal(const char *flag)
 {
     return intern_format("the flag '%s' was left out, as a repository may not give it; if it bears on layout, give it "

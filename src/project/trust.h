@@ -13,6 +13,9 @@ typedef struct {
  * may bear on layout. */
 bool trust_flags(const Trust *trust, const GPtrArray *words, const char *base, GPtrArray *flags, GPtrArray *refused,
                  GError **error);
+/* Adds to `refused` each flag for a feature that the table lacks, whatever its name. It is for the configuration, where
+ * a flag stands because its writer takes it to matter. */
+void trust_refuse_unknown(const GPtrArray *words, GPtrArray *refused);
 /* What the user is told of a refused flag. */
 const char *trust_refusal(const char *flag);
 /* The compiler's absolute path if it may run. If not, NULL, and `*why` says why. */

@@ -163,6 +163,7 @@ static bool add_flags(ConfigReader *reader, YamlValue value, const char *sides, 
     if (!words_expand(expanded, words, root, &fault) || !nvcc_translate(&nvcc, expanded, root, &fault) ||
         !trust_flags(reader->trust, translated, root, flags.flags, refused, &fault))
         return fail_at(value, fault, error);
+    trust_refuse_unknown(translated, refused);
     if (nvcc.host)
         strings_add(refused, intern_format("-ccbin %s", nvcc.host), NULL);
     FOR_EACH (const char, flag, refused) {

@@ -66,13 +66,28 @@ static bool may_be_built(const Census *census, Location place)
     return false;
 }
 
+/* As in `const char *name = "blend";`, where no other code has that variable. */
+static bool is_never_passed_on(const Census *census, Location place)
+{
+    const char *line = source_code_line(source_get(place.file), place.line);
+    const char *before = intern_span(line, MIN(strlen(line), place.column - 1));
+    const char *variable = text_capture(before, "\\bchar\\b[^=;(]*?(\\w+)\\s*(?:\\[\\s*\\]\\s*)?=\\s*\"\\z");
+    if (!variable)
+        return false;
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    FOR_EACH (const char, file, census->host_files)
+        text_capture_all(source_get(file)->code, intern_format("\\b(%s)\\b", variable), uses);
+    return uses->len == 1;
+}
+
 /* NULL if no host names it. */
 static const Location *nearest_naming(const Census *census, const TextKernel *kernel, const HostNames *named)
 {
     const Location *nearest = NULL;
     FOR_EACH_VALUE (const Location, place, host_names_find(named, kernel->name))
-        if (may_be_built(census, *place) && (!nearest || files_nearness(place->file, kernel->location.file) >
-                                                             files_nearness(nearest->file, kernel->location.file)))
+        if (may_be_built(census, *place) && !is_never_passed_on(census, *place) &&
+            (!nearest ||
+             files_nearness(place->file, kernel->location.file) > files_nearness(nearest->file, kernel->location.file)))
             nearest = place;
     return nearest;
 }
