@@ -40,7 +40,7 @@ END
     printf '#include <memory>\nstruct Owner { std::unique_ptr<int> value; float _Complex gain; int last; };\n' >types.h
     check_json 0 --sides host,nvcc --no-cache -v types.h
     reports '[.findings[].message]' '[]'
-    [[ $(grep -c -- --error_limit <<<"$output") == 1 ]]
+    [[ $(grep -c -- " -ptx .*--error_limit" <<<"$output") == 1 ]]
     code_is_as_on_host nvcc
 }
 
