@@ -54,7 +54,7 @@ snapshot() {
     says "../include/params.h:7:"
     [[ $(jq -r '.findings[0].location.file' report.json) == ../include/params.h ]]
     run ! grep -F kabicheck- report.json
-    cd ..
+    cd .. || return
     check 1 --builtin-headers
     says "include/params.h:7:"
     never_says kabicheck-

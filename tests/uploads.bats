@@ -233,3 +233,11 @@ vertex() {
     check 1
     says "'Sent::gain' is an integer on host"
 }
+
+@test "a loose uniform that is a struct is no block" {
+    opengl 'struct Scene { float origin[4]; };' 'GLuint start() { return load("scene.vert"); }'
+    printf '%s\n' '#version 400' 'uniform struct Light { vec4 position; } light;' \
+        'layout(std140) uniform Scene { vec4 origin; };' 'void main() { gl_Position = origin + light.position; }' >scene.vert
+    check_json 0
+    reports '[.files[].crossings[].variable]' '["Scene"]'
+}

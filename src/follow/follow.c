@@ -83,6 +83,7 @@ static void enter_source(Walker *walker, const HostSource *source)
     walker->state = (State){.reached = true};
     g_hash_table_remove_all(walker->recalled);
     arena_empty(walker->arena);
+    walker->walks++;
     walker->first_step = walker->steps;
     walker->is_aside = false;
 }

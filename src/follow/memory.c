@@ -289,19 +289,38 @@ const Value *memory_find(Walker *walker, Place *place)
     return cells_find(walker, walker->state.cells, place, 0);
 }
 
+static Place *first_written(const Walker *walker, const Place *place)
+{
+    return place->walk == walker->walks ? place->first_written : NULL;
+}
+
+static void mark_written(const Walker *walker, Place *place)
+{
+    if (place->walk == walker->walks)
+        return;
+    place->walk = walker->walks;
+    place->first_written = NULL;
+    if (!place->parent || place->kind == PLACE_TERM)
+        return;
+    mark_written(walker, place->parent);
+    place->next_written = place->parent->first_written;
+    place->parent->first_written = place;
+}
+
 static void forget(Walker *walker, Place *place)
 {
     if (find_cell(walker->state.cells, place))
         walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, NULL, NULL);
     if (!place->has_contents)
         return;
-    for (Place *part = place->first_child; part; part = part->sibling)
+    for (Place *part = first_written(walker, place); part; part = part->next_written)
         forget(walker, part);
 }
 
 static void put(Walker *walker, Place *place, const Value *value)
 {
     walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
+    mark_written(walker, place);
     bool is_inside = true, leads_on = false;
     FOR_EACH_ALTERNATIVE (one, value)
         leads_on |= is_worth_keeping(walker, one);
@@ -339,7 +358,8 @@ void memory_store(Walker *walker, Place *place, const Value *value)
         return;
     const Cell *before = walker->state.cells;
     forget(walker, place);
-    for (Place *other = place->parent->first_child; place->kind == PLACE_ANY_ELEMENT && other; other = other->sibling)
+    for (Place *other = first_written(walker, place->parent); place->kind == PLACE_ANY_ELEMENT && other;
+         other = other->next_written)
         if (place_is_element(other))
             forget(walker, other);
     put(walker, place, value);

@@ -37,6 +37,9 @@ typedef struct Place {
     const Node *declaration; /* of a variable: the NODE_GLOBAL or NODE_LOCAL that named it last */
     unsigned number;         /* from 1 */
     struct Place *first_child, *sibling;
+    /* The children that the walk at hand has stored to or through, which are far fewer. They hold if `walk` is its. */
+    struct Place *first_written, *next_written;
+    unsigned walk;
     bool is_projects; /* a member that the project declares */
     bool is_parameter;
     bool is_allocated; /* by `new` */

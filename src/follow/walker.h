@@ -71,6 +71,7 @@ typedef struct {
     GHashTable *earlier_contents, *contents;
     FollowOptions options;
     unsigned round;
+    unsigned walks; /* how many have begun, each with nothing stored */
 
     /* Of this round: */
     Followed result;

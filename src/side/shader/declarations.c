@@ -16,7 +16,8 @@ typedef struct {
 static void end_statement(DeclarationReader *reader)
 {
     const char *text = reader->text->str;
-    ShaderDeclaration declaration = {.block = text_capture(text, QUALIFIERS "(?:uniform|buffer) (?:\\w+ )*(\\w+) \\{")};
+    ShaderDeclaration declaration = {
+        .block = text_capture(text, QUALIFIERS "(?:uniform|buffer) (?:(?!struct )\\w+ )*(?!struct )(\\w+) \\{")};
     if (reader->with_inputs && !strchr(text, '{')) {
         declaration.block = text_capture(text, QUALIFIERS "(?:in|attribute) (?:\\w+ )+(\\w+) [;,[]");
         declaration.is_input = declaration.block != NULL;
