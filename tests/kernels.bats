@@ -228,3 +228,17 @@ write_lambdas() {
     reports '[.files[0].crossings[] | select(.type == "lambda") | [.location.line, .status]] | sort' \
         '[[9,"match"],[10,"mismatch"]]'
 }
+
+@test "under nvcc, a condition inside a kernel's list of parameters is seen, though the stub is the device's" {
+    need_nvcc
+    kernel() {
+        printf '%s\n' '__global__ void fill(float *out,' '#ifdef __CUDA_ARCH__' "$1" '#else' 'int count' '#endif' ') {}' >fill.cu
+    }
+    kernel 'long count'
+    check_json 1 --sides nvcc-host,nvcc fill.cu
+    finds kernel-parameter
+    kernel 'int count, int stride'
+    check 1 --sides nvcc-host,nvcc fill.cu
+    kernel 'int number'
+    check 0 --sides nvcc-host,nvcc fill.cu
+}

@@ -96,6 +96,43 @@ static void take_column(const Reading *reading, Entity *kernel)
     }
 }
 
+static bool differ_in_plain_parameters(const Type *scanned, const Type *compiled)
+{
+    if (type_member_count(scanned) != type_member_count(compiled))
+        return true;
+    for (unsigned i = 0; i < type_member_count(scanned); i++) {
+        const Type *ours = type_resolve(type_member_at(scanned, i)->type);
+        const Type *theirs = type_resolve(type_member_at(compiled, i)->type);
+        if (ours->kind == TYPE_SCALAR && theirs->kind == TYPE_SCALAR &&
+            (ours->size != theirs->size || (ours->encoding == ENCODING_FLOAT) != (theirs->encoding == ENCODING_FLOAT)))
+            return true;
+    }
+    return false;
+}
+
+/* NULL if there is none of that name, or if it has overloads. */
+static const Entity *only_kernel_named(const Model *model, const char *name)
+{
+    const Entity *found = NULL;
+    FOR_EACH (const Entity, entity, model->entities) {
+        if (entity->kind != ENTITY_KERNEL || entity->name != name)
+            continue;
+        if (found)
+            return NULL;
+        found = entity;
+    }
+    return found;
+}
+
+/* nvcc writes a host's stub from the device pass. So only the scan shows an #if inside a list of parameters. */
+static void take_hosts_own_parameters(const Reading *reading, GHashTable *named, Entity *kernel)
+{
+    const Entity *own = only_kernel_named(reading->inventory->model, kernel->name);
+    if (own && own->type && kernel->type && !reading->inventory->errors &&
+        only_kernel_named(reading->artifact, kernel->name) && differ_in_plain_parameters(own->type, kernel->type))
+        kernel->type = scanned_parameters(reading, named, own);
+}
+
 static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
 {
     g_autoptr(GHashTable) scanned = scanned_kernels(reading);
@@ -111,6 +148,8 @@ static void add_kernels(const Reading *reading, Model *model, GHashTable *named)
             kernel->problem = intern("libclang does not show its parameters");
         if (!known && reading->scanned_as_host)
             take_column(reading, kernel);
+        if (!known && reading->side->kind->vendors_own && reading->side->kind->role == ROLE_HOST)
+            take_hosts_own_parameters(reading, named, kernel);
         if (!known)
             continue;
         kernel->location = known->location;
