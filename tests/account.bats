@@ -82,3 +82,26 @@ gaps() {
     PATH=$copy:$PATH check_json 2
     reports '.summary.crossings.unchecked > 0' true
 }
+
+@test "with no compile commands, a Makefile's macro that turns calls on or types an argument leaves a gap" {
+    local good='void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    host "$good" '#ifdef WITH_MORE' 'void more(cl_kernel k, int n) { clSetKernelArg(k, 0, sizeof n, &n); }' '#endif'
+    check 0
+    printf 'main.o: main.c\n\tcc -DWITH_MORE -DCOUNT=int -c main.c\n' >Makefile
+    check_json 2
+    gaps '["partly-checked main.c:5"]'
+    check 0 -UWITH_MORE
+    host '#ifndef COUNT' '#define COUNT cl_long' '#endif' "${good/cl_long/COUNT}"
+    check_json 2
+    gaps '["partly-checked main.c:6"]'
+    check 1 --build make
+}
+
+@test "calls in a file that a source includes as a part of itself are counted" {
+    host 'void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    printf '%s\n' '#include <CL/cl.h>' '#define PASS clSetKernelArg' 'cl_kernel outside(void);' \
+        'void more(int n) { PASS(outside(), 0, sizeof n, &n); }' >more.inc
+    echo '#include "more.inc"' >more.c
+    check_json 2
+    gaps '["not-followed more.inc:4"]'
+}

@@ -124,6 +124,11 @@ bool path_is_source(const char *path)
     return path_has_extension(path, "c|cc|cpp|cxx|c++|C|cu|hip|cl");
 }
 
+bool path_is_included_source(const char *path)
+{
+    return path_has_extension(path, "c|cc|cpp|cxx|c++|C|cu|hip|inc");
+}
+
 const char *path_find_above(const char *folder, const char *name)
 {
     for (; !path_exists(path_join(folder, name)); folder = path_folder(folder))

@@ -21,6 +21,8 @@ bool path_is_file(const char *path);
 bool path_has_extension(const char *path, const char *extensions);
 /* Whether the file is a translation unit of its own, not a header. */
 bool path_is_source(const char *path);
+/* Whether a file that another includes is a part of that source, and no header. */
+bool path_is_included_source(const char *path);
 /* Whether its extension alone makes it a source for a GPU. */
 bool path_is_device_source(const char *path);
 /* The nearest folder, from this one up, that holds `name`. The search ends at a repository's top. NULL if none. */

@@ -138,7 +138,7 @@ bool walk_is_unused(const Walker *walker)
     if (!start || start->callers->len || (start->node->traits & TRAIT_LAMBDA))
         return false;
     const Node *node = start->node;
-    if (!path_is_source(node->location.file) && node->location.file != start->source->file)
+    if (!path_is_included_source(node->location.file) && node->location.file != start->source->file)
         return true;
     return walker->has_main && node->text != intern("main") && !(node->traits & TRAIT_METHOD) && start->is_wrapper;
 }

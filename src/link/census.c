@@ -55,6 +55,7 @@ GArray *census_take(const CensusScope *scope)
                 kernels_in_text(source_get(file), kernels);
 
     census_add_calls(&census);
+    census_add_guesses(&census);
     census_add_kernels(&census, kernels, named);
     census_add_foreign(&census, kernels, named);
     return census.entries;

@@ -225,6 +225,14 @@ static GPtrArray *all_sources(const Project *project)
     return sources;
 }
 
+static bool calls_in_included_source(CallerSearch *search, const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (path_is_included_source(file) && calls_directly(search, file))
+            return true;
+    return false;
+}
+
 GPtrArray *callers_find(const Planner *planner)
 {
     g_auto(CallerSearch) search = caller_search_new(planner);
@@ -234,7 +242,8 @@ GPtrArray *callers_find(const Planner *planner)
     GPtrArray *callers = g_ptr_array_new();
     FOR_EACH (Compilation, source, sources) {
         /* A launch may go through a function of which the project has only the declaration. */
-        bool may_call = calls_directly(&search, source->file) || calls_through_header(&search, source) ||
+        bool may_call = calls_directly(&search, source->file) || calls_in_included_source(&search, source) ||
+                        calls_through_header(&search, source) ||
                         (g_hash_table_contains(naming, source) && has_array_of_pointers(source->file));
         if (may_call && g_hash_table_add(taken, (void *)source->file))
             g_ptr_array_add(callers, source);

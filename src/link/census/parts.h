@@ -28,6 +28,9 @@ const GArray *host_names_find(const HostNames *names, const char *name);
 /* calls.c */
 void census_add_calls(Census *census);
 
+/* guesses.c */
+void census_add_guesses(Census *census);
+
 /* kernels.c */
 typedef struct {
     const char *name;
