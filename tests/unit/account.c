@@ -9,6 +9,8 @@
 #include <glib/gstdio.h>
 
 static const char *folder;
+/* Settings stay for a run, and nothing frees them. */
+static GPtrArray *kept;
 
 static const char *write_file(const char *name, const char *text)
 {
@@ -27,7 +29,9 @@ static Crossing launch_at(const char *file, unsigned line, CrossingStatus status
 
 static Settings plain_settings(void)
 {
-    return (Settings){.config = config_new(folder), .against = g_ptr_array_new()};
+    Settings settings = {.config = config_new(folder), .against = g_ptr_array_new()};
+    g_ptr_array_add(kept, g_memdup2(&settings, sizeof settings));
+    return settings;
 }
 
 /* Takes the file through the policy, as a check does. */
@@ -232,6 +236,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_autofree char *made = g_dir_make_tmp("account-XXXXXX", NULL);
     folder = path_real(made);
+    kept = g_ptr_array_new();
     g_test_add_func("/account/unsettled", a_crossing_that_nothing_settles_fails_the_run);
     g_test_add_func("/account/weights", a_gap_outweighs_a_match_and_a_mismatch_both);
     g_test_add_func("/account/differences", a_difference_needs_a_finding_and_is_harmless_with_a_warning);

@@ -442,8 +442,8 @@ Model *artifact_read(GBytes *bytes, const ReadOptions *options, GError **error)
         g_autoptr(GHashTable) stubs = nvcc_stubs_parse(options->stubs);
         read_lone_instances(&reader);
         read_host_kernels(&reader, stubs, true);
-        drop_rebuilt_instances(&reader);
         name_crossed_instances(&reader);
+        drop_rebuilt_instances(&reader);
     }
     if (dwarf_damage(contents.dwarf)) {
         (void)FAIL(error, "the debug information is damaged: %s", dwarf_damage(contents.dwarf));
