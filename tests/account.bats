@@ -105,3 +105,12 @@ gaps() {
     check_json 2
     gaps '["not-followed more.inc:4"]'
 }
+
+@test "a launch through a loaded pointer is a gap, even where its kernel's name is not known" {
+    host 'void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    printf '%s\n' '#include <cuda.h>' 'extern __typeof__(cuLaunchKernel) *launch;' \
+        'void start(CUmodule module, const char *name, int n) {' 'CUfunction kernel; void *all[] = {&n};' \
+        'cuModuleGetFunction(&kernel, module, name);' 'launch(kernel, 1, 1, 1, 1, 1, 1, 0, 0, all, 0); }' >driver.c
+    check_json 2 --builtin-headers
+    gaps '["not-followed driver.c:6"]'
+}

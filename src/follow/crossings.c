@@ -170,7 +170,10 @@ static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame 
     if (!call) {
         call = call_new(location, origin->function ? origin->function->node->text : NULL, origin->source->file);
         call->comment = met->comment;
-        call->is_guess = !visit->function && !met->comment && !visit->is_unknown_setter;
+        /* Whatever is given a runtime's handle and an array of pointers launches, even if the kernel's name is unknown.
+         */
+        call->is_guess =
+            !visit->function && !met->comment && !visit->is_unknown_setter && !value_has(visit->handles, VALUE_HANDLE);
         call->flows = walker->result.flows;
         call->flow = origin->source->flow;
         g_hash_table_insert(walker->calls, (void *)identity, call);
