@@ -53,6 +53,12 @@ static inline void *array_element(const GArray *array, size_t size, bool past)
     return array && array->len ? array->data + (past ? size * array->len : 0) : NULL;
 }
 
+/* Its keys are addresses, such as interned strings, and it owns the GPtrArray under each. */
+static inline GHashTable *table_of_lists(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return multiple ? (value + multiple - 1) / multiple * multiple : value;

@@ -77,6 +77,14 @@ bool path_is_within(const char *path, const char *folder)
            (path[length] == '/' || path[length] == '\0' || folder[length - 1] == '/');
 }
 
+unsigned files_nearness(const char *a, const char *b)
+{
+    unsigned folders = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        folders += a[i] == '/';
+    return folders;
+}
+
 bool path_is_within_any(const char *path, const GPtrArray *folders)
 {
     FOR_EACH (const char, folder, folders)

@@ -14,6 +14,8 @@ const char *path_real(const char *path);
 const char *path_relative(const char *absolute);
 bool path_is_within(const char *path, const char *folder);
 bool path_is_within_any(const char *path, const GPtrArray *folders);
+/* How many folders two paths share. */
+unsigned files_nearness(const char *a, const char *b);
 bool path_exists(const char *path);
 /* Whether it is, or leads to, a regular file. */
 bool path_is_file(const char *path);

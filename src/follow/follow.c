@@ -71,11 +71,6 @@ static GHashTable *table_of_arrays(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 }
 
-static GHashTable *table_of_lists(void)
-{
-    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 static void enter_source(Walker *walker, const HostSource *source)
 {
     Frame frame = {.source = source, .place = place_get(walker->lasting, walker->globals, PLACE_SCOPE, source, 0)};

@@ -159,11 +159,6 @@ static void claim_or_note(HostStructs *structs, ShaderStruct wanted)
         g_array_append_val(structs->loose_cbuffers, wanted);
 }
 
-static GHashTable *table_of_lists(void)
-{
-    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 HostStructs *host_structs_new(const FileResult *file, const Selection *selection, const BlockUploads *uploads)
 {
     HostStructs *structs = g_new(HostStructs, 1);

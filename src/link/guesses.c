@@ -11,21 +11,14 @@ typedef struct {
     Dependence *dependence;
 } Doubts;
 
-static bool user_gives(const View *view, const Compilation *source, const char *macro)
-{
-    FOR_EACH (const char, flag, source ? source->given : view->side->flags)
-        if (flag_macro(flag) == macro)
-            return true;
-    return false;
-}
-
 static void add_guesses_of(Doubts *doubts, const View *view, const Project *project)
 {
     const GPtrArray *sources = g_hash_table_lookup(project->by_file, view->file);
     const Compilation *source = sources ? sources->pdata[0] : NULL;
     g_autoptr(GArray) guesses = project_guesses(project, source, view->file);
     FOR_EACH_VALUE (const Guess, guess, guesses) {
-        if (g_hash_table_contains(doubts->guesses, guess->macro) || user_gives(view, source, guess->macro))
+        if (g_hash_table_contains(doubts->guesses, guess->macro) ||
+            flags_have_macro(source ? source->given : view->side->flags, guess->macro))
             continue;
         g_hash_table_insert(doubts->guesses, (void *)guess->macro, g_memdup2(guess, sizeof *guess));
         dependence_add_macro(doubts->dependence, guess->macro, guess->only_its_value);

@@ -5,14 +5,6 @@
 
 enum { SAME_TARGET = 1000 };
 
-unsigned files_nearness(const char *a, const char *b)
-{
-    unsigned folders = 0;
-    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
-        folders += a[i] == '/';
-    return folders;
-}
-
 /* A program's kernels are often a target of their own, beside it. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b)
 {

@@ -30,8 +30,6 @@ GPtrArray *programs_naming(const Programs *programs, const Compilation *device);
 
 /* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b);
-/* The same by their folders alone. */
-unsigned files_nearness(const char *a, const char *b);
 bool source_has_main(const Compilation *source);
 /* Whether one source may keep a handle for the other: they share a folder, a target or a header, and not both have a
  * `main`. */

@@ -1,5 +1,6 @@
 #include "plan/shaders.h"
 
+#include "base/path.h"
 #include "link/programs.h"
 #include "plan/shader_hosts.h"
 #include "plan/shader_users.h"

@@ -19,11 +19,6 @@ struct Baseline {
     GHashTable *claims; /* an entry -> GPtrArray: the places of the findings that it has accepted */
 };
 
-static GHashTable *table_of_lists(void)
-{
-    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 static GPtrArray *list_under(GHashTable *table, const void *key)
 {
     if (!g_hash_table_contains(table, key))

@@ -162,7 +162,7 @@ static const char *nearest_copy(const GPtrArray *candidates, const char *include
         const Source *first = source_get(candidates->pdata[0]), *text = source_get(candidate);
         if (!first || !text || !g_str_equal(first->text, text->text))
             return NULL;
-        unsigned shared = folders_shared(candidate, includer);
+        unsigned shared = files_nearness(candidate, includer);
         if (shared >= most_shared)
             nearest = shared > most_shared ? candidate : NULL;
         most_shared = MAX(most_shared, shared);

@@ -57,7 +57,7 @@ static void index_file(ShaderIndex *index, const char *path)
     add_under(index->by_stage, stage, path);
 }
 
-static GHashTable *table_of_lists(void)
+static GHashTable *lists_by_text(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
@@ -66,9 +66,9 @@ ShaderIndex *shader_index_new(const Tree *tree)
 {
     ShaderIndex *index = g_new(ShaderIndex, 1);
     *index = (ShaderIndex){.tree = tree,
-                           .by_name = table_of_lists(),
-                           .by_stem = table_of_lists(),
-                           .by_stage = table_of_lists(),
+                           .by_name = lists_by_text(),
+                           .by_stem = lists_by_text(),
+                           .by_stage = lists_by_text(),
                            .build_files = g_ptr_array_new()};
     FOR_EACH (const char, path, tree->others)
         index_file(index, path);

@@ -90,14 +90,6 @@ const char *tree_relative(const char *root, const char *path)
     return *rest == '/' ? rest + 1 : rest;
 }
 
-unsigned folders_shared(const char *a, const char *b)
-{
-    unsigned folders = 0;
-    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
-        folders += a[i] == '/';
-    return folders;
-}
-
 const char *tree_place(const Tree *tree, const char *file)
 {
     const char *place = g_hash_table_lookup(tree->places, file);

@@ -47,5 +47,3 @@ bool tree_is_hidden_or_generated(const char *folder);
 bool tree_is_build_file(const char *path);
 /* If the file lies in a folder of copied libraries, such as third_party, its path from there; else NULL. */
 const char *tree_vendored_part(const Tree *tree, const char *file);
-/* How many folders, from the top, two paths have in common. */
-unsigned folders_shared(const char *a, const char *b);

@@ -173,7 +173,7 @@ static bool is_better_lender(const Compilation *source, const Compilation *candi
     bool same_language = candidate->languages & source->languages;
     if (same_language != ((best->languages & source->languages) != 0))
         return same_language;
-    return folders_shared(source->file, candidate->file) > folders_shared(source->file, best->file);
+    return files_nearness(source->file, candidate->file) > files_nearness(source->file, best->file);
 }
 
 void source_borrow_flags(const Project *project, Compilation *source)

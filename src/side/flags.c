@@ -104,3 +104,11 @@ bool flags_add(GPtrArray *flags, const GPtrArray *words, const char *base, GErro
     }
     return true;
 }
+
+bool flags_have_macro(const GPtrArray *flags, const char *macro)
+{
+    FOR_EACH (const char, flag, flags)
+        if (flag_macro(flag) == macro)
+            return true;
+    return false;
+}

@@ -95,3 +95,6 @@ const char *flag_included_file(const char *flag);
 const char *flag_macro(const char *flag);
 /* The folder of -I, -isystem, -iquote or -idirafter; else NULL. */
 const char *flag_folder(const char *flag);
+
+/* Whether one of the flags defines or undefines the macro. */
+bool flags_have_macro(const GPtrArray *flags, const char *macro);

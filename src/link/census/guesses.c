@@ -93,14 +93,6 @@ static bool calls_for_kernels(const Source *source)
     return false;
 }
 
-static bool user_gives(const Compilation *host, const char *macro)
-{
-    FOR_EACH (const char, flag, host->given)
-        if (flag_macro(flag) == macro)
-            return true;
-    return false;
-}
-
 static void doubt_host(Census *census, const Compilation *host)
 {
     g_autoptr(GArray) guesses = project_guesses(census->scope->project, host, host->file);
@@ -108,7 +100,7 @@ static void doubt_host(Census *census, const Compilation *host)
         return;
     g_autoptr(Dependence) dependence = dependence_new();
     FOR_EACH_VALUE (const Guess, guess, guesses)
-        if (!user_gives(host, guess->macro))
+        if (!flags_have_macro(host->given, guess->macro))
             dependence_add_macro(dependence, guess->macro, guess->only_its_value);
     dependence_trace(dependence, compilation_reach(host)->files);
     HostDoubts doubts = {.census = census, .host = host, .guesses = guesses, .dependence = dependence};

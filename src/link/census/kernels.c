@@ -2,7 +2,6 @@
 #include "link/census/parts.h"
 
 #include "base/path.h"
-#include "link/programs.h"
 
 /* In a string, a line may end with `\n"` and the next begin with `"`. */
 #define SPACE "(?:\\s|\\\\n|[\"\\\\])"
