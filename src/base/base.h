@@ -59,6 +59,19 @@ static inline GHashTable *table_of_lists(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
+/* The list under the key, which is made if there is none. */
+static inline GPtrArray *table_list(GHashTable *table, const void *key)
+{
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
+    return g_hash_table_lookup(table, key);
+}
+
+static inline void table_add_under(GHashTable *table, const void *key, const void *item)
+{
+    g_ptr_array_add(table_list(table, key), (void *)item);
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return multiple ? (value + multiple - 1) / multiple * multiple : value;

@@ -32,25 +32,13 @@ static void pair_sides(FileResult *file)
     }
 }
 
-static bool matches_any(const Subject *subject, const GPtrArray *globs)
-{
-    FOR_EACH (const char, glob, globs) {
-        if (name_matches(subject->name, glob))
-            return true;
-        FOR_EACH (const char, alias, subject->aliases)
-            if (name_matches(alias, glob))
-                return true;
-    }
-    return false;
-}
-
 static void select_subjects(Comparison *comparison)
 {
     const Selection *selection = comparison->selection;
     bool narrowed = selection->types && selection->types->len;
     FOR_EACH (Subject, subject, comparison->file->subjects) {
-        bool ignored = matches_any(subject, selection->ignored_types);
-        subject->excluded = ignored || (narrowed && !matches_any(subject, selection->types));
+        bool ignored = subject_matches_any(subject, selection->ignored_types);
+        subject->excluded = ignored || (narrowed && !subject_matches_any(subject, selection->types));
         subject->minor &= !narrowed;
         /* What is ignored is not reported through the types that hold it, either. */
         for (unsigned i = 0;

@@ -38,9 +38,7 @@ static const char *symbol_key(const Entity *entity)
 
 static void index_under(Index *index, const char *key, Subject *subject)
 {
-    if (!g_hash_table_contains(index->by_key, key))
-        g_hash_table_insert(index->by_key, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(index->by_key, key), subject);
+    table_add_under(index->by_key, key, subject);
 }
 
 static Subject *find_by_symbol(const Index *index, unsigned side, const Entity *entity)
@@ -174,7 +172,7 @@ static void borrow_from_device(const FileResult *file, Subject *kernel)
 void pair_kernels_and_globals(Comparison *comparison)
 {
     FileResult *file = comparison->file;
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = table_of_lists();
     Index index = {file, by_key};
     for (int role = ROLE_DEVICE; role >= ROLE_HOST; role--)
         for (unsigned side = 0; side < file->sides->len; side++)

@@ -132,6 +132,18 @@ const char *file_describe_values(const FileResult *file, const GArray *values)
     return strings_join(parts, ", ");
 }
 
+bool subject_matches_any(const Subject *subject, const GPtrArray *globs)
+{
+    FOR_EACH (const char, glob, globs) {
+        if (name_matches(subject->name, glob))
+            return true;
+        FOR_EACH (const char, alias, subject->aliases)
+            if (name_matches(alias, glob))
+                return true;
+    }
+    return false;
+}
+
 bool subject_is_listed(const Subject *subject)
 {
     return !subject->excluded && (!subject->minor || subject->status == STATUS_MISMATCH);

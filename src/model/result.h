@@ -146,6 +146,8 @@ const char *file_describe_sides(const FileResult *file, const GPtrArray *names);
 /* "8 on host, 16 on the GPU compilers" */
 const char *file_describe_values(const FileResult *file, const GArray *values);
 
+/* Whether one of the globs matches its name or an alias. */
+bool subject_matches_any(const Subject *subject, const GPtrArray *globs);
 /* Whether reports list it. */
 bool subject_is_listed(const Subject *subject);
 

@@ -19,13 +19,6 @@ struct Baseline {
     GHashTable *claims; /* an entry -> GPtrArray: the places of the findings that it has accepted */
 };
 
-static GPtrArray *list_under(GHashTable *table, const void *key)
-{
-    if (!g_hash_table_contains(table, key))
-        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
-    return g_hash_table_lookup(table, key);
-}
-
 static Baseline *baseline_new(const char *path)
 {
     Baseline *baseline = g_new(Baseline, 1);
@@ -90,7 +83,7 @@ Baseline *baseline_read(const char *path, GError **error)
         return NULL;
     FOR_EACH_VALUE (Known, known, baseline->entries)
         g_ptr_array_add(
-            list_under(baseline->by_identity, is_old_gap(known) ? identity_of_old_gap(known) : known_identity(known)),
+            table_list(baseline->by_identity, is_old_gap(known) ? identity_of_old_gap(known) : known_identity(known)),
             known);
     return g_steal_pointer(&baseline);
 }
@@ -114,7 +107,7 @@ static bool may_stand_for(const Known *known, const Known *found, const Finding 
 /* Whether the entry stands for this place already, or has room for one more. Several files may report one place. */
 static bool claim(Baseline *baseline, const Known *known, const char *place)
 {
-    GPtrArray *places = list_under(baseline->claims, known);
+    GPtrArray *places = table_list(baseline->claims, known);
     if (!strings_contain(places, place) && (int)places->len < known->count)
         strings_add(places, place, NULL);
     return strings_contain(places, place);

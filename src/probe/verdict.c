@@ -260,11 +260,9 @@ static void note_all_gaps(Verdicts *verdicts, const Measured *measured)
 
 static GHashTable *group_changes(const GArray *changes)
 {
-    GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *groups = table_of_lists();
     FOR_EACH_VALUE (ProbeChange, change, changes) {
-        if (!g_hash_table_contains(groups, change->probed))
-            g_hash_table_insert(groups, (void *)change->probed, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(groups, change->probed), change);
+        table_add_under(groups, change->probed, change);
     }
     return groups;
 }

@@ -264,9 +264,7 @@ static void take_openmp_sources(Project *project)
 static void index_by_file(Project *project, const GPtrArray *sources)
 {
     FOR_EACH (Compilation, source, sources) {
-        if (!g_hash_table_contains(project->by_file, source->file))
-            g_hash_table_insert(project->by_file, (void *)source->file, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(project->by_file, source->file), source);
+        table_add_under(project->by_file, source->file, source);
     }
 }
 

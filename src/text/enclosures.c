@@ -9,7 +9,7 @@ struct Enclosures {
 Enclosures *enclosures_new(void)
 {
     Enclosures *enclosures = g_new(Enclosures, 1);
-    enclosures->files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    enclosures->files = table_of_lists();
     return enclosures;
 }
 

@@ -200,7 +200,7 @@ static const char *output_of(const Step *step)
 /* An object -> the programs and libraries that are made of it */
 static GHashTable *find_holders(const GArray *steps)
 {
-    GHashTable *holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *holders = table_of_lists();
     FOR_EACH_VALUE (const Step, step, steps) {
         const char *output = strings_contain(step->words, "-dlink") ? NULL : output_of(step);
         for (unsigned at = 0; output && at < step->words->len; at++) {

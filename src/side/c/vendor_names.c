@@ -98,7 +98,7 @@ static bool lend(Lender *lender, const char *name, unsigned depth)
 
 const char *handles_declare(const Side *side, const GPtrArray *names, Vendor *vendors)
 {
-    g_autoptr(GHashTable) declarations = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) declarations = table_of_lists();
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new("");
     Lender lender = {declarations, written, text};
