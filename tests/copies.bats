@@ -83,6 +83,30 @@ H
     reports '.summary.crossings.total' 3
 }
 
+@test "a struct of a kernel's own body is compared with its namesake that the host copies" {
+    cat >a.cu <<'H'
+__global__ void run(void *data) { struct Cell { double heat; int age; }; ((Cell *)data)->age = 1; }
+void wrong(void *to) { struct Cell { float heat; int age; } cell; cudaMemcpy(to, &cell, 8, cudaMemcpyHostToDevice); }
+void right(void *to) { struct Cell { double heat; int age; } cell; cudaMemcpy(to, &cell, 16, cudaMemcpyHostToDevice); }
+H
+    check_json 1 a.cu "${CLANG[@]}"
+    finds_lines copy 2
+}
+
+@test "a library's struct that a kernel casts to is compared if another source copies it, and not otherwise" {
+    mkdir library project
+    printf '%s\n' 'struct Probe {' '#ifdef __CUDACC__' 'int lane;' '#endif' 'int hits; };' >library/probe.h
+    cd project
+    git init -q .
+    printf '%s\n' '#include <probe.h>' '__global__ void run(void *data) { ((Probe *)data)->hits = 1; }' >a.cu
+    printf '%s\n' '#include <cuda_runtime_api.h>' '#include <probe.h>' \
+        'void put(void *to, Probe *from) { cudaMemcpy(to, from, sizeof *from, cudaMemcpyHostToDevice); }' >main.cpp
+    check_json 1 --sides host,cuda-host,nvptx --builtin-headers -isystem ../library
+    finds_lines copy 3
+    sed -i 's/Probe \*from/int *from/; $a Probe kept;' main.cpp
+    check 0 --sides host,cuda-host,nvptx --builtin-headers -isystem ../library
+}
+
 @test "a device source is parsed once for its types and its copies" {
     printf '%s\n' '__constant__ float gain;' 'void set(float x) { cudaMemcpyToSymbol(gain, &x, sizeof x); }' >a.cu
     check 0 a.cu "${CLANG[@]}" -v

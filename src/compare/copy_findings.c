@@ -239,12 +239,39 @@ static void compare_with_namesake(const Uploads *uploads, const Copy *copy)
     }
 }
 
+static bool are_one_definition(const Type *host, const Type *device)
+{
+    return type_is_record(host) && location_same_line(host->location, device->location) && host->name == device->name;
+}
+
+/* A kernel may reach a local or a library's struct only by casting a `void *`. No subject stands for such a struct. */
+static void compare_with_cast(const Uploads *uploads, const Copy *copy)
+{
+    const Type *host = type_element(copy->value);
+    const Model *model = file_side(uploads->file, uploads->device)->model;
+    const Type *namesake = NULL;
+    FOR_EACH (const Type, cast, model->exchange->unlisted_cast_types) {
+        const Type *device = type_resolve(cast);
+        if (are_one_definition(host, device)) {
+            compare_upload(uploads, copy, device, RULE_COPY);
+            return;
+        }
+        /* Two kernels may each have a struct of this name, and the copy is then for the one that it fits. */
+        if (are_meant_as_one(host, device) && (!namesake || !mismatch_find(host, device, "", "").text))
+            namesake = device;
+    }
+    if (namesake && !device_reads_itself(uploads, host))
+        compare_upload(uploads, copy, namesake, RULE_COPY);
+}
+
 static void compare_copies_of(const Uploads *uploads, const Model *host)
 {
     bool judges = !uploads->peer || uploads->peer->is_nearest;
     FOR_EACH_VALUE (const Copy, copy, host->exchange->copies) {
         if (copy->to_device)
             compare_with_namesake(uploads, copy);
+        if (!copy->target || !type_is_record(type_element(copy->target)))
+            compare_with_cast(uploads, copy);
         if (!judges)
             continue;
         compare_with_pointer(uploads, copy);
@@ -267,6 +294,10 @@ bool device_reads_struct_named(FileResult *file, const GPtrArray *names)
     for (unsigned i = 0; i < file->sides->len; i++) {
         if (file_side(file, i)->role != ROLE_DEVICE)
             continue;
+        const Model *model = file_side(file, i)->model;
+        FOR_EACH (const Type, cast, model ? model->exchange->unlisted_cast_types : NULL)
+            if (cast->name && strings_contain(names, type_bare_name(cast)))
+                return true;
         FOR_EACH (const Subject, subject, file->subjects) {
             const Type *type = record_read(&(Uploads){.file = file, .device = i}, subject);
             if (type && type->name && strings_contain(names, type_bare_name(type)))

@@ -6,7 +6,8 @@ Exchange *exchange_new(void)
     *exchange = (Exchange){.declared = g_array_new(false, false, sizeof(Declared)),
                            .copies = g_array_new(false, false, sizeof(Copy)),
                            .host_types = g_ptr_array_new(),
-                           .cast_types = g_ptr_array_new()};
+                           .cast_types = g_ptr_array_new(),
+                           .unlisted_cast_types = g_ptr_array_new()};
     return exchange;
 }
 
@@ -16,6 +17,7 @@ void exchange_free(Exchange *exchange)
     g_array_unref(exchange->copies);
     g_ptr_array_unref(exchange->host_types);
     g_ptr_array_unref(exchange->cast_types);
+    g_ptr_array_unref(exchange->unlisted_cast_types);
     g_free(exchange);
 }
 
@@ -25,5 +27,6 @@ void exchange_extend(Exchange *exchange, const Exchange *other)
     g_array_append_vals(exchange->copies, other->copies->data, other->copies->len);
     strings_extend(exchange->host_types, other->host_types);
     strings_extend(exchange->cast_types, other->cast_types);
+    g_ptr_array_extend(exchange->unlisted_cast_types, other->unlisted_cast_types, NULL, NULL);
     exchange->complete = other->complete;
 }

@@ -24,7 +24,9 @@ struct Exchange {
     GArray *copies;        /* Copy: those with memory that is no device variable */
     GPtrArray *host_types; /* the bare names of the project's types that host code names or holds */
     GPtrArray *cast_types; /* the qualified names of those that device code casts an address to */
-    bool complete;         /* function bodies were read, and no error in the project's files hid a part of them */
+    GPtrArray
+        *unlisted_cast_types; /* Type: the local and system structs among those, which no side is asked to lay out */
+    bool complete;            /* function bodies were read, and no error in the project's files hid a part of them */
 };
 
 Exchange *exchange_new(void);

@@ -69,6 +69,9 @@ static void write_exchange(WireWriter *wire, const Exchange *exchange)
     wire_put_number(wire, exchange->complete);
     wire_put_texts(wire, exchange->host_types);
     wire_put_texts(wire, exchange->cast_types);
+    wire_put_number(wire, exchange->unlisted_cast_types->len);
+    FOR_EACH (const Type, type, exchange->unlisted_cast_types)
+        type_index_write(wire, type);
     wire_put_number(wire, exchange->declared->len);
     FOR_EACH_VALUE (const Declared, declared, exchange->declared) {
         wire_put_number(wire, declared->kind);
@@ -189,6 +192,8 @@ static void read_exchange(WireReader *wire, const Model *model, Exchange *exchan
     exchange->complete = wire_take_number(wire);
     wire_take_texts(wire, exchange->host_types);
     wire_take_texts(wire, exchange->cast_types);
+    for (uint64_t left = wire_take_number(wire); left; left--)
+        g_ptr_array_add(exchange->unlisted_cast_types, type_index_read(wire, model));
     for (uint64_t left = wire_take_number(wire); left; left--) {
         Declared declared = {.kind = (DeclaredKind)wire_take_number(wire)};
         declared.name = wire_take_text(wire);

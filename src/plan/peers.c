@@ -27,9 +27,7 @@ struct Links {
 
 static Link *link_between(Links *all, const Compilation *source, const Compilation *device)
 {
-    if (!g_hash_table_contains(all->links, device))
-        g_hash_table_insert(all->links, (void *)device, g_ptr_array_new());
-    GPtrArray *links = g_hash_table_lookup(all->links, device);
+    GPtrArray *links = table_list(all->links, device);
     FOR_EACH (Link, link, links)
         if (link->source == source)
             return link;
@@ -232,6 +230,31 @@ static void link_records(Links *all, const char *name, const GArray *mentions)
     }
 }
 
+/* `(Cell *)` or `cast<const lib::Cell *>`, for a type that is no keyword. */
+#define POINTER_CAST                                                                                                   \
+    "[(<][\\w\\s:]*?\\b(?!(?:void|char|short|int|long|unsigned|float|double|const)\\b)(\\w+)\\s*(?:const\\s*)?\\*\\s*" \
+    "[)>]"
+
+/* A kernel may cast an untyped address to a struct of its own function or of a library, which another source uploads.
+ */
+static void link_casts(Links *all, const Compilation *device)
+{
+    const Source *text = source_get(device->file);
+    if (!text || !text_matches(text->code, "\\b(void|char|u?int8_t)\\s*(const\\s*)?\\*"))
+        return;
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    text_capture_all(text->code, POINTER_CAST, types);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (char, name, types) {
+        if (!g_hash_table_add(seen, name) || names_find(all->names, name, MENTION_RECORD, device))
+            continue;
+        FOR_EACH (const Compilation, host, all->planner->project->hosts)
+            if (source_get(host->file) && strstr(source_get(host->file)->code, name) && source_may_copy(all, host) &&
+                !are_two_programs(all, host, device))
+                add_name(all, host, device, name, NULL);
+    }
+}
+
 /* Whether the source names a type or a function of the file. */
 static bool names_declaration(const Compilation *source, const char *file)
 {
@@ -303,6 +326,8 @@ static Links *links_of_project(const Planner *planner)
     }
     FOR_EACH (const Compilation, source, planner->project->hosts)
         link_virtual_copies(all, source);
+    FOR_EACH (const Compilation, device, planner->project->devices)
+        link_casts(all, device);
     return all;
 }
 

@@ -5,10 +5,11 @@
 
 typedef struct {
     Scanner *scanner;
-    GHashTable *referenced; /* canonical cursors: what the project's code uses */
-    GHashTable *followed;   /* cursors: what host code leads to */
-    GArray *pending;        /* CXCursor: those that are still to be read */
-    GHashTable *host_types, *cast_types;
+    GHashTable *referenced;   /* canonical cursors: what the project's code uses */
+    GHashTable *followed;     /* cursors: what host code leads to */
+    GArray *pending;          /* CXCursor: those that are still to be read */
+    GHashTable *cast_targets; /* cursors: the structs that device code casts an address to */
+    GHashTable *host_types;
     bool on_device; /* the function at hand may run there */
 } CodeUses;
 
@@ -61,6 +62,20 @@ static bool starts_host_code(CXCursor cursor)
     return !is_local || !cursor_has_child(cursor, CXCursor_CUDADeviceAttr);
 }
 
+static void note_cast(CodeUses *uses, CXType target)
+{
+    CXCursor declaration = clang_getTypeDeclaration(target);
+    if (target.kind != CXType_Record || !cursor_set_add(uses->cast_targets, declaration))
+        return;
+    Scanner *scanner = uses->scanner;
+    Exchange *exchange = scanner->inventory->model->exchange;
+    const char *name = cursor_qualified_name(declaration);
+    if (name)
+        strings_add_once(exchange->cast_types, name);
+    if (!name || cursor_location(scanner, declaration).system)
+        g_ptr_array_add(exchange->unlisted_cast_types, scan_layout(scanner, target));
+}
+
 static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
     CodeUses *uses = data;
@@ -68,11 +83,7 @@ static enum CXChildVisitResult visit_any_code(CXCursor cursor, G_GNUC_UNUSED CXC
         cursor.kind == CXCursor_CallExpr) {
         cursor_set_add(uses->referenced, clang_getCanonicalCursor(clang_getCursorReferenced(cursor)));
     } else if (uses->on_device && cursor_is_written_cast(cursor)) {
-        CXType target = type_pointee(clang_getCanonicalType(clang_getCursorType(cursor)));
-        const char *name =
-            target.kind == CXType_Record ? cursor_qualified_name(clang_getTypeDeclaration(target)) : NULL;
-        if (name)
-            g_hash_table_add(uses->cast_types, (void *)name);
+        note_cast(uses, type_pointee(clang_getCanonicalType(clang_getCursorType(cursor))));
     }
     return CXChildVisit_Recurse;
 }
@@ -158,21 +169,20 @@ static bool has_errors_of_its_own(Scanner *scanner)
     return false;
 }
 
-static void add_names(GPtrArray *list, GHashTable *set)
-{
-    g_autoptr(GPtrArray) names = strings_of_set(set);
-    strings_extend(list, names);
-}
-
 void scan_exchange(Scanner *scanner)
 {
     g_autoptr(GHashTable) referenced = cursor_set_new();
     g_autoptr(GHashTable) followed = cursor_set_new();
     g_autoptr(GHashTable) host_types = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) cast_types = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) cast_targets = cursor_set_new();
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(CXCursor));
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(CXCursor));
-    CodeUses uses = {scanner, referenced, followed, pending, host_types, cast_types, false};
+    CodeUses uses = {.scanner = scanner,
+                     .referenced = referenced,
+                     .followed = followed,
+                     .pending = pending,
+                     .cast_targets = cast_targets,
+                     .host_types = host_types};
     FOR_EACH_VALUE (const CXCursor, cursor, scanner->functions)
         if (cursor->kind != CXCursor_FunctionTemplate && !cursor_location(scanner, *cursor).system)
             g_array_append_val(own, *cursor);
@@ -190,7 +200,7 @@ void scan_exchange(Scanner *scanner)
         add_declared(&uses, *cursor);
 
     Exchange *exchange = scanner->inventory->model->exchange;
-    add_names(exchange->host_types, host_types);
-    add_names(exchange->cast_types, cast_types);
+    g_autoptr(GPtrArray) names = strings_of_set(host_types);
+    strings_extend(exchange->host_types, names);
     exchange->complete = scanner->inventory->bodies && !has_errors_of_its_own(scanner);
 }
