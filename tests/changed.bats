@@ -250,3 +250,32 @@ same_verdict() {
     check 0 "${QUICK[@]}" params.h
     says "warning: the headers were not checked as this source includes them"
 }
+
+@test "when a source stops including a header, or is deleted, the one that takes its place is checked" {
+    params params.h
+    kernel one/run.hip ../params.h
+    kernel two/run.hip ../params.h
+    sed -i '1i #define WIDE' two/run.hip
+    write one/main.cpp '#include "../params.h"'
+    write two/main.cpp '#define WIDE' '#include "../params.h"'
+    check 0 "${QUICK[@]}"
+    write one/main.cpp ''
+    same_verdict 1 one/main.cpp
+    rm one/main.cpp
+    same_verdict 1 one/main.cpp
+    write one/main.cpp '#include "../params.h"'
+    write one/run.hip '__attribute__((global)) void run(int) {}'
+    same_verdict 1 one/run.hip
+}
+
+@test "when the last host stops including a header, a plain host reads it as the device does" {
+    git init -q
+    write params.h '#ifndef REAL' '#define REAL long double' '#endif' '#ifdef __HIP_DEVICE_COMPILE__' \
+        'struct Params { double x; };' '#else' 'struct Params { REAL x; };' '#endif'
+    kernel gpu/run.hip ../params.h
+    write host/main.cpp '#define REAL double' '#include "../params.h"'
+    save
+    check 0 "${QUICK[@]}"
+    write host/main.cpp ''
+    same_verdict 1 host/main.cpp
+}

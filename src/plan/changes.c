@@ -1,9 +1,11 @@
 #include "plan/changes.h"
 
 #include "base/path.h"
+#include "plan/lone_host.h"
 #include "plan/offers.h"
 #include "plan/peers.h"
 #include "plan/prefix.h"
+#include "project/git.h"
 #include "side/shader/files.h"
 #include "text/outline.h"
 
@@ -16,8 +18,10 @@ struct Changes {
     GHashTable *includable; /* those that a macro may name */
     GHashTable *touched;    /* a file or a Compilation -> the edited file that bears on it, or NULL */
     GHashTable *starts;     /* the folders in or below which a source defines main() */
-    GPtrArray *folders;     /* those of the programs that the edit reaches */
-    GPtrArray *programs;    /* as changes_programs() gives them */
+    GPtrArray *reached_hosts, *reached_devices; /* Compilation: those that read an edited file */
+    GPtrArray *deleted;                         /* the edited sources that are gone */
+    GPtrArray *folders;                         /* those of the programs that the edit reaches */
+    GPtrArray *programs;                        /* as changes_programs() gives them */
 };
 
 /* An edited file may be new or gone, so a name is enough: in an #include, in __has_include, or in a macro for either.
@@ -110,6 +114,59 @@ static GPtrArray *whole_sources(const Planner *planner, const Compilation *devic
     return sources;
 }
 
+/* Sources are paired with the nearest that includes a header or defines a name, and no text says what an edited one had
+ * before. Gives the edit of a source that is nearer to `end` than `other` is, and so may have stood in its place. */
+static const char *edit_of_nearer(const Changes *changes, const Compilation *end, const Compilation *other,
+                                  const GPtrArray *reached)
+{
+    unsigned nearness = sources_nearness(end, other);
+    FOR_EACH (const Compilation, source, reached)
+        if (source->file != end->file && sources_nearness(source, end) > nearness)
+            return edit_of_source(changes, source);
+    FOR_EACH (const char, file, changes->deleted) {
+        Compilation deleted = *end;
+        deleted.file = file;
+        if (sources_nearness(&deleted, end) > nearness)
+            return file;
+    }
+    return NULL;
+}
+
+static const char *edit_of_pairing(const Changes *changes, const Compilation *host, const Compilation *device)
+{
+    const char *edit = edit_of_nearer(changes, device, host, changes->reached_hosts);
+    return edit ? edit : edit_of_nearer(changes, host, device, changes->reached_devices);
+}
+
+/* Since the last commit, in the index or in the work tree. */
+static bool has_lost_directive(const Changes *changes, const char *file)
+{
+    const char *const ways[][7] = {{"diff-index", "-pU0", "--cached", "HEAD", "--", file, NULL},
+                                   {"diff-index", "-pU0", "HEAD", "--", file, NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autoptr(GString) difference = git_output(changes->planner->plan->root, NULL, ways[i], NULL);
+        if (difference && text_matches(difference->str, "^-\\s*#"))
+            return true;
+    }
+    return false;
+}
+
+/* Once no host includes a device's headers, a plain host may read them as the device does. */
+static const char *edit_of_last_host(const Changes *changes, const Compilation *device)
+{
+    if (compilation_reach(device)->files->len < 2 || !changes_reach_program(changes, device->file) ||
+        !lone_host_may_serve(changes->planner, device))
+        return NULL;
+    g_autoptr(GPtrArray) edits = g_ptr_array_copy(changes->deleted, NULL, NULL);
+    FOR_EACH (const Compilation, host, changes->reached_hosts)
+        strings_add_once(edits, edit_of_source(changes, host));
+    FOR_EACH (const char, edit, edits)
+        if (path_has_extension(device->file, "cl") || path_folder(edit) == path_folder(device->file) ||
+            has_lost_directive(changes, edit))
+            return edit;
+    return NULL;
+}
+
 static const char *edit_of_device(const Changes *changes, const Compilation *device)
 {
     const char *edit = edit_of_source(changes, device);
@@ -119,13 +176,23 @@ static const char *edit_of_device(const Changes *changes, const Compilation *dev
     const Programs *programs = changes->planner->programs;
     GHashTable *headers = compilation_reach(device)->computed ? programs->hosts : compilation_reach(device)->set;
     g_autoptr(GArray) sharers = programs_sharers(programs, device, headers);
-    FOR_EACH_VALUE (const Sharer, sharer, sharers)
+    FOR_EACH_VALUE (const Sharer, sharer, sharers) {
         if (!edit)
             edit = edit_of_prefix(changes, sharer->source, sharer->headers);
+        if (!edit)
+            edit = edit_of_pairing(changes, sharer->source, device);
+    }
+    if (!sharers->len)
+        edit = edit_of_last_host(changes, device);
     g_autoptr(GPtrArray) others = whole_sources(changes->planner, device);
-    FOR_EACH (const Compilation, other, others)
+    FOR_EACH (const Compilation, other, others) {
         if (!edit)
             edit = edit_of_source(changes, other);
+        if (!edit)
+            edit = edit_of_nearer(changes, other, device, changes->reached_hosts);
+        if (!edit)
+            edit = edit_of_nearer(changes, other, device, changes->reached_devices);
+    }
     return edit;
 }
 
@@ -269,9 +336,12 @@ static void find_programs(Changes *changes)
     g_autoptr(GPtrArray) sources = g_ptr_array_copy(project->devices, NULL, NULL);
     g_ptr_array_extend(sources, project->hosts, NULL, NULL);
     find_starts(changes, sources);
-    FOR_EACH (const Compilation, source, sources)
-        if (edit_of_source(changes, source))
-            strings_add_once(changes->folders, program_folder(changes, source->file));
+    FOR_EACH (Compilation, source, sources) {
+        if (!edit_of_source(changes, source))
+            continue;
+        g_ptr_array_add(compilation_is_for_device(source) ? changes->reached_devices : changes->reached_hosts, source);
+        strings_add_once(changes->folders, program_folder(changes, source->file));
+    }
     FOR_EACH (const char, file, changes->edited)
         if (tree_is_code(file) && !g_hash_table_contains(changes->planner->programs->hosts, file) &&
             !g_hash_table_contains(changes->planner->programs->devices, file))
@@ -293,12 +363,17 @@ Changes *changes_new(const Planner *planner)
                          .includable = g_hash_table_new(NULL, NULL),
                          .touched = g_hash_table_new(NULL, NULL),
                          .starts = g_hash_table_new(NULL, NULL),
+                         .reached_hosts = g_ptr_array_new(),
+                         .reached_devices = g_ptr_array_new(),
+                         .deleted = g_ptr_array_new(),
                          .folders = g_ptr_array_new(),
                          .programs = g_ptr_array_new()};
     add_generated(changes, planner->programs->devices);
     add_generated(changes, planner->programs->hosts);
     FOR_EACH (char, file, changes->edited) {
         g_hash_table_add(changes->names, (void *)path_name(file));
+        if (path_is_source(file) && !path_exists(file))
+            strings_add(changes->deleted, file, NULL);
         if (planner->project->graph->has_all_macros && may_be_computed(planner->project, file))
             g_hash_table_add(changes->includable, file);
     }

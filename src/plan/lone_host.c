@@ -4,6 +4,7 @@
 #include "plan/includer.h"
 #include "plan/prefix.h"
 #include "plan/sides.h"
+#include "settings/sides.h"
 #include "side/c/harness.h"
 
 static bool has_host(const Unit *unit)
@@ -12,6 +13,16 @@ static bool has_host(const Unit *unit)
         if (view->side->kind->role == ROLE_HOST)
             return true;
     return false;
+}
+
+bool lone_host_may_serve(const Planner *planner, const Compilation *device)
+{
+    g_autoptr(GPtrArray) names = sides_for_source(planner, device, device->file);
+    bool has_host_pass = false;
+    FOR_EACH (const char, name, names)
+        has_host_pass |= side_kind_named(name)->role == ROLE_HOST;
+    g_autoptr(GPtrArray) named = settings_named_sides(planner->settings, device->file);
+    return !has_host_pass || (named->len && !device->listed);
 }
 
 LoneHost *lone_host_new(const Planner *planner, const Unit *unit, const Compilation *device)

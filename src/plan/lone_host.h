@@ -13,6 +13,8 @@ typedef struct {
     const char *text; /* set by lone_host_try(): what it reads; NULL for the whole source */
 } LoneHost;
 
+/* Whether the device source would get one if no host source included its headers. */
+bool lone_host_may_serve(const Planner *planner, const Compilation *device);
 /* NULL if the unit needs none. */
 LoneHost *lone_host_new(const Planner *planner, const Unit *unit, const Compilation *device);
 void lone_host_free(LoneHost *host);
