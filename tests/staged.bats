@@ -99,3 +99,45 @@ snapshot() {
     check 2 --staged --fix
     says "--staged changes no file"
 }
+
+@test "a generated header or link that leads to a tracked header gets the staged one" {
+    start_repository
+    write .gitignore build/
+    write include/real.h 'typedef float real;'
+    write main.cpp '#include "params.h"'
+    write params.h '#include "config.h"' 'struct Params { real first; };'
+    kernel run.hip params.h
+    save
+    write include/real.h 'typedef long double real;'
+    git add include/real.h
+    write include/real.h 'typedef float real;'
+    for way in relative absolute link absolute-link; do
+        rm -rf build
+        mkdir -p build/gen
+        case $way in
+        relative) write build/gen/config.h '#include "../../include/real.h"' ;;
+        absolute) write build/gen/config.h "#include \"$PWD/include/real.h\"" ;;
+        link) ln -s ../../include/real.h build/gen/config.h ;;
+        absolute-link) ln -s "$PWD/include/real.h" build/gen/config.h ;;
+        esac
+        check 0 "${QUICK[@]}" -Ibuild/gen
+        check 1 "${QUICK[@]}" -Ibuild/gen --staged
+        says "params.h:2:"
+    done
+    write ../outside/config.h "#include \"$PWD/include/real.h\""
+    check 2 "${QUICK[@]}" -I../outside --staged
+    says "'include/real.h' is included by a path that leads to the work tree"
+}
+
+@test "the configuration is the staged one, even if the work tree's is broken" {
+    start_repository
+    small_project
+    write .kabicheck.yaml 'version: 1'
+    git add .
+    write .kabicheck.yaml 'flags: ['
+    check 0 "${QUICK[@]}" --staged
+    git add .
+    write .kabicheck.yaml 'version: 1'
+    check 2 "${QUICK[@]}" --staged
+    says ".kabicheck.yaml:"
+}

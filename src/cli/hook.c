@@ -51,6 +51,11 @@ static bool read_index(Hook *hook, GError **error)
     return hook->prefix && staged_copy(hook->work_tree, hook->prefix, error);
 }
 
+static bool has_configuration(const Hook *hook, const char *folder)
+{
+    return path_exists(path_join(hook->prefix ? path_join(hook->prefix, folder) : folder, CONFIG_NAME));
+}
+
 static void find_inner_projects(Hook *hook)
 {
     const Config *config = hook->settings->config;
@@ -66,8 +71,7 @@ static void find_inner_projects(Hook *hook)
     FOR_EACH (const char, file, edited)
         strings_add(folders, path_find_above(path_folder(file), CONFIG_NAME), NULL);
     FOR_EACH (const char, folder, folders)
-        if (folder != config->root && path_is_within(folder, config->root) &&
-            path_exists(path_join(hook->prefix ? path_join(hook->prefix, folder) : folder, CONFIG_NAME)))
+        if (folder != config->root && path_is_within(folder, config->root) && has_configuration(hook, folder))
             strings_add_once(hook->inner, folder);
     strings_sort(hook->inner);
 }
@@ -95,7 +99,7 @@ static int run_project(const Hook *hook, const char *folder, bool only_if_reache
         strings_add(command, "--config", path_join(folder, CONFIG_NAME), NULL);
     /* With no configuration of its own, the outer project has no flags for the inner ones. */
     FOR_EACH (const char, inner, hook->inner)
-        if (!folder && !config->path)
+        if (!folder && !has_configuration(hook, config->root))
             strings_add(command, "--hook-exclude", tree_relative(config->root, inner), NULL);
     strings_extend(command, hook->staged);
     for (char **word = hook->words; *word; word++)

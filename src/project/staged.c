@@ -98,56 +98,83 @@ bool staged_read(Staged *staged, const char *work_tree, GError **error)
     return true;
 }
 
+typedef struct {
+    const char *work_tree, *prefix;
+    GHashTable *leading_back; /* the untracked files that lead to the rest of the work tree, and their folders */
+} StagedCopy;
+
 static bool fail_to_copy(const char *path, GError **error)
 {
     return FAIL(error, "cannot copy '%s' to the temporary folder: %s", path_relative(path), g_strerror(errno));
 }
 
 /* The time tells whether a generated file may have been made from this one. */
-static bool write_copy(const char *copy, const char *data, size_t size, struct timespec modified, GError **error)
+static bool write_copy(const StagedCopy *copy, const char *path, GString *text, struct timespec modified,
+                       GError **error)
 {
-    if (!g_file_set_contents_full(copy, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    /* An #include may name a file of the work tree by its absolute path. */
+    g_autofree char *quoted = g_regex_escape_string(copy->work_tree, -1);
+    g_autoptr(GMatchInfo) match = NULL;
+    const GRegex *absolute = pattern(intern_format("^[ \\t]*#[^\"<\\n]*[\"<](?=%s/)", quoted));
+    for (int end = 0;
+         is_compiled(path) && g_regex_match_full(absolute, text->str, (gssize)text->len, end, 0, &match, NULL);) {
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+        g_clear_pointer(&match, g_match_info_unref);
+        g_string_insert(text, end, copy->prefix);
+    }
+    const char *written = path_join(copy->prefix, path);
+    if (!g_file_set_contents_full(written, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600, error))
         return false;
-    utimensat(AT_FDCWD, copy, (struct timespec[]){modified, modified}, 0);
+    utimensat(AT_FDCWD, written, (struct timespec[]){modified, modified}, 0);
     return true;
 }
 
-/* Only what a compiler reads must be a file of its own, so that its includes are found beside it. */
-static bool take_from_work_tree(const char *path, const char *prefix, GError **error)
+static bool copy_link(const StagedCopy *copy, const char *path, const char *target, GError **error)
 {
-    const char *copy = path_join(prefix, path);
+    if (path_is_within(target, copy->work_tree))
+        target = path_join(copy->prefix, target);
+    return symlink(target, path_join(copy->prefix, path)) == 0 || fail_to_copy(path, error);
+}
+
+/* What is not `copied` gets a link that stands in for it, and so keeps the stamp by which the cache knows it. */
+static bool take_from_work_tree(const StagedCopy *copy, const char *path, bool copied, GError **error)
+{
     struct stat status;
     if (lstat(path, &status) != 0)
         return true;
     g_autofree char *data = NULL;
     size_t size = 0;
-    if (S_ISREG(status.st_mode) && is_compiled(path) && g_file_get_contents(path, &data, &size, NULL))
-        return write_copy(copy, data, size, status.st_mtim, error);
+    if (S_ISREG(status.st_mode) && copied && g_file_get_contents(path, &data, &size, NULL)) {
+        g_autoptr(GString) text = g_string_new_len(data, (gssize)size);
+        return write_copy(copy, path, text, status.st_mtim, error);
+    }
     g_autofree char *target = g_file_read_link(path, NULL);
-    return symlink(target ? target : path, copy) == 0 || fail_to_copy(path, error);
+    if (target)
+        return copy_link(copy, path, target, error);
+    return symlink(path, path_join(copy->prefix, path)) == 0 || fail_to_copy(path, error);
 }
 
-static bool take_from_index(const Repository *repository, const char *path, const char *object, bool is_link,
-                            const char *prefix, GError **error)
+static bool take_from_index(const StagedCopy *copy, const Repository *repository, const char *path, const char *object,
+                            bool is_link, GError **error)
 {
     g_autoptr(GString) content =
         git_output(repository->folder, NULL, (const char *const[]){"cat-file", "blob", object, NULL}, error);
     if (!content)
         return false;
     if (is_link)
-        return symlink(content->str, path_join(prefix, path)) == 0 || fail_to_copy(path, error);
-    return write_copy(path_join(prefix, path), content->str, content->len, (struct timespec){0}, error);
+        return copy_link(copy, path, content->str, error);
+    return write_copy(copy, path, content, (struct timespec){0}, error);
 }
 
-static bool copy_repository(const char *folder, const char *index, const char *prefix, GError **error);
+static bool copy_repository(const StagedCopy *copy, const char *folder, const char *index, GError **error);
 
-static bool copy_submodule(const Repository *outer, const char *folder, const char *commit, const char *prefix,
+static bool copy_submodule(const StagedCopy *copy, const Repository *outer, const char *folder, const char *commit,
                            GError **error)
 {
     if (!path_exists(path_join(folder, ".git")))
-        return g_mkdir_with_parents(path_join(prefix, folder), 0700) == 0 || fail_to_copy(folder, error);
+        return g_mkdir_with_parents(path_join(copy->prefix, folder), 0700) == 0 || fail_to_copy(folder, error);
     if (!g_hash_table_contains(outer->unstaged, folder))
-        return copy_repository(folder, NULL, prefix, error);
+        return copy_repository(copy, folder, NULL, error);
     const char *scratch = scratch_folder(error);
     if (!scratch)
         return false;
@@ -157,36 +184,84 @@ static bool copy_submodule(const Repository *outer, const char *folder, const ch
         g_prefix_error(error, "the submodule '%s' lacks the commit that is staged for it: ", path_relative(folder));
         return false;
     }
-    return copy_repository(folder, index, prefix, error);
+    return copy_repository(copy, folder, index, error);
 }
 
-/* `record` is "100644 OBJECT 0\tsrc/a.cu". */
-static bool copy_entry(const Repository *repository, const char *record, const char *prefix, GError **error)
+/* `record` is "100644 OBJECT 0\tsrc/a.cu". Only what a compiler reads must be a file of its own. */
+static bool copy_entry(const StagedCopy *copy, const Repository *repository, const char *record, GError **error)
 {
     const char *path = path_join(repository->folder, strchr(record, '\t') + 1);
     const char *object = text_capture(record, "\\A\\d+ (\\w+)");
-    if (g_mkdir_with_parents(path_folder(path_join(prefix, path)), 0700) != 0)
+    if (g_mkdir_with_parents(path_folder(path_join(copy->prefix, path)), 0700) != 0)
         return fail_to_copy(path, error);
     if (g_str_has_prefix(record, "160000"))
-        return copy_submodule(repository, path, object, prefix, error);
+        return copy_submodule(copy, repository, path, object, error);
     if (g_hash_table_contains(repository->unstaged, path))
-        return take_from_index(repository, path, object, g_str_has_prefix(record, "120000"), prefix, error);
-    return take_from_work_tree(path, prefix, error);
+        return take_from_index(copy, repository, path, object, g_str_has_prefix(record, "120000"), error);
+    return take_from_work_tree(copy, path, is_compiled(path), error);
+}
+
+/* Whether a name that the file has leads out of the untracked folder `top`, and into the rest of the work tree. */
+static bool name_leads_back(const StagedCopy *copy, const char *top, const char *file, const char *name)
+{
+    g_autofree char *target = g_canonicalize_filename(name, path_folder(file));
+    return path_is_within(target, copy->work_tree) && (g_path_is_absolute(name) || !path_is_within(target, top));
+}
+
+/* A build's folder may have a link to a header of the project, or a header that includes one by its path. */
+static bool find_ways_back(const StagedCopy *copy, const char *top, const char *path)
+{
+    g_autofree char *target = g_file_read_link(path, NULL);
+    bool leads_back = target && name_leads_back(copy, top, path, target);
+    g_autoptr(GDir) listing = target ? NULL : g_dir_open(path, 0, NULL);
+    /* A Python environment has thousands of headers, and none was made from the project's. */
+    if (listing && (path_exists(path_join(path, "pyvenv.cfg")) || g_str_equal(path_name(path), ".git")))
+        return false;
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        leads_back |= find_ways_back(copy, top, path_join(path, name));
+    g_autofree char *text = NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (!target && is_compiled(path) && path_is_file(path) && g_file_get_contents(path, &text, NULL, NULL))
+        text_capture_all(text, "^[ \\t]*#[^\"<\\n]*[\"<]((?:/|[^\">\\n]*\\.\\./)[^\">\\n]*)", names);
+    FOR_EACH (const char, name, names)
+        leads_back |= name_leads_back(copy, top, path, name);
+    if (leads_back)
+        g_hash_table_add(copy->leading_back, (void *)path);
+    return leads_back;
+}
+
+/* A compiler that came through a link to a whole folder would go on in the work tree. */
+static bool take_untracked(const StagedCopy *copy, const char *path, GError **error)
+{
+    bool leads_back = g_hash_table_contains(copy->leading_back, path);
+    g_autoptr(GDir) listing =
+        leads_back && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? g_dir_open(path, 0, NULL) : NULL;
+    if (!listing)
+        return take_from_work_tree(copy, path, leads_back, error);
+    if (mkdir(path_join(copy->prefix, path), 0700) != 0)
+        return fail_to_copy(path, error);
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (!take_untracked(copy, path_join(path, name), error))
+            return false;
+    return true;
 }
 
 /* Adds what the folder has in the work tree, and not yet in the copy. */
-static bool copy_untracked(const Repository *repository, const char *folder, const char *prefix, GError **error)
+static bool copy_untracked(const StagedCopy *copy, const Repository *repository, const char *folder, GError **error)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         const char *path = path_join(folder, name);
         struct stat status;
         bool copied = true;
-        if (lstat(path_join(prefix, path), &status) == 0) {
+        if (lstat(path_join(copy->prefix, path), &status) == 0) {
             if (S_ISDIR(status.st_mode) && !path_exists(path_join(path, ".git")))
-                copied = copy_untracked(repository, path, prefix, error);
+                copied = copy_untracked(copy, repository, path, error);
         } else if (!g_hash_table_contains(repository->forgotten, path) && !strings_contain(repository->edited, path)) {
-            copied = take_from_work_tree(path, prefix, error);
+            if (find_ways_back(copy, path, path) || !is_compiled(path))
+                copied = take_untracked(copy, path, error);
+            else
+                copied = take_from_work_tree(copy, path, true, error);
         }
         if (!copied)
             return false;
@@ -194,18 +269,18 @@ static bool copy_untracked(const Repository *repository, const char *folder, con
     return true;
 }
 
-static bool copy_repository(const char *folder, const char *index, const char *prefix, GError **error)
+static bool copy_repository(const StagedCopy *copy, const char *folder, const char *index, GError **error)
 {
     g_auto(Repository) repository = repository_new(folder, index);
     if (!read_status(&repository, error))
         return false;
-    if (g_mkdir_with_parents(path_join(prefix, folder), 0700) != 0)
+    if (g_mkdir_with_parents(path_join(copy->prefix, folder), 0700) != 0)
         return fail_to_copy(folder, error);
     g_autoptr(GPtrArray) records = git_records(folder, index, (const char *const[]){"ls-files", "-sz", NULL}, error);
     FOR_EACH (const char, record, records)
-        if (!copy_entry(&repository, record, prefix, error))
+        if (!copy_entry(copy, &repository, record, error))
             return false;
-    return records && copy_untracked(&repository, folder, prefix, error);
+    return records && copy_untracked(copy, &repository, folder, error);
 }
 
 /* An #include or a flag may lead out of the work tree with "..". */
@@ -223,7 +298,9 @@ static void link_surroundings(const char *work_tree, const char *prefix)
 
 bool staged_copy(const char *work_tree, const char *prefix, GError **error)
 {
-    if (!copy_repository(work_tree, index_of_commit(work_tree), prefix, error))
+    g_autoptr(GHashTable) leading_back = g_hash_table_new(NULL, NULL);
+    StagedCopy copy = {.work_tree = work_tree, .prefix = prefix, .leading_back = leading_back};
+    if (!copy_repository(&copy, work_tree, index_of_commit(work_tree), error))
         return false;
     link_surroundings(work_tree, prefix);
     return true;

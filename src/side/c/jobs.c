@@ -1,6 +1,7 @@
 #include "side/c/job.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 #include "base/scratch.h"
 #include "jobs/cache.h"
 #include "jobs/dependencies.h"
@@ -120,6 +121,24 @@ const char *job_precompiled_path(const char *extension)
     return store_path(unique, extension);
 }
 
+/* A header outside the work tree may lead out of the commit's copy, to a file with an edit that is not staged. */
+static bool stayed_in_commit(const Inventory *inventory, GError **error)
+{
+    FOR_EACH (const char, path, inventory->own) {
+        if (redirect_path(path) == path)
+            continue;
+        g_autofree char *read = NULL, *staged = NULL;
+        g_file_get_contents(path, &read, NULL, NULL);
+        g_file_get_contents(redirect_path(path), &staged, NULL, NULL);
+        if (g_strcmp0(read, staged) != 0)
+            return FAIL(error,
+                        "'%s' is included by a path that leads to the work tree, where it is not as staged; stage or "
+                        "stash that edit",
+                        path_relative(redirect_path(path)));
+    }
+    return true;
+}
+
 static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
 {
     /* A precompiled header needs its source for as long as it is used. */
@@ -132,7 +151,7 @@ static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
         g_ptr_array_insert(command, 2, (void *)intern_format("--system=%s", source));
     g_autoptr(GBytes) reply = command ? job_run_reader(command, job->folder, error) : NULL;
     g_autoptr(Inventory) inventory = reply ? parse_inventory(reply, error) : NULL;
-    if (!inventory)
+    if (!inventory || !stayed_in_commit(inventory, error))
         return NULL;
     *dependencies = job_dependencies(job, inventory, NULL, true);
     if (!job->saves)
