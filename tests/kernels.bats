@@ -242,3 +242,10 @@ write_lambdas() {
     kernel 'int number'
     check 0 --sides nvcc-host,nvcc fill.cu
 }
+
+@test "a std::unique_ptr matches, though nvcc's passes give its empty deleter different members" {
+    need_nvcc
+    printf '%s\n' '#include <memory>' 'struct Owner { std::unique_ptr<int> count; } owner;' '__global__ void run(int) {}' >a.cu
+    check_json 0 a.cu --sides nvcc-host,nvcc -std=c++14
+    reports '[.files[].types[] | [.name, .status]]' '[["Owner","match"]]'
+}
