@@ -270,6 +270,9 @@ static bool read_config(Settings *settings, GError **error)
         bool exists = path && (path_exists(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK));
         return !exists || FAIL(error, "%s exists already, and is left as it is", path_relative(path));
     }
+    /* The hook starts a run for each project of the commit, which reads the configuration that is staged. */
+    if (settings->staged && !settings->is_part_of_hook)
+        return true;
     if (path && !config_read(config, path, &settings->trust, error))
         return false;
     settings->strict |= config->strict;
