@@ -65,6 +65,12 @@ static void lay_out(Check *check)
         provider->lay_out(check);
 }
 
+/* A project's source may have nothing that crosses, such as kernels that nothing names. The census answers for it. */
+static bool may_be_empty(const Batch *batch, const Unit *unit)
+{
+    return batch->plan->census && (!batch->settings->config->files->len || path_is_source(unit->file));
+}
+
 static FileResult *check_unit(const Batch *batch, const Unit *unit)
 {
     Check check = {.unit = unit, .file = file_result_new(unit->path)};
@@ -82,8 +88,10 @@ static FileResult *check_unit(const Batch *batch, const Unit *unit)
         advise_in_project(check.file, unit, batch->plan->planner->project);
     compare_calls(check.file, unit->calls, &unit->selection);
     regions_account(check.file, unit);
-    if (unit->views->len && !unit->shaders && !is_fragment)
+    if (unit->views->len && !unit->shaders && !is_fragment) {
         compare_file(check.file, &unit->selection);
+        compare_report_empty(check.file, &unit->selection, may_be_empty(batch, unit));
+    }
     calls_settle_kernels(check.file);
     check_peers(&check, batch->peer_scans);
     if (batch->plan->planner->project && (unit->in_project || !unit->views->len))

@@ -116,8 +116,10 @@ static void report_unpaired_sides(FileResult *file)
                                        file_describe_sides(file, alone)));
 }
 
-static void report_empty_check(FileResult *file, const Selection *selection)
+void compare_report_empty(FileResult *file, const Selection *selection, bool may_be_empty)
 {
+    if (!file->pairs->len || has_failed_side(file))
+        return;
     bool compared = file->launches > 0, defined[2] = {false, false}, any = false;
     FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
         compared |= crossing->status >= CROSSING_MATCH;
@@ -135,6 +137,8 @@ static void report_empty_check(FileResult *file, const Selection *selection)
         file_add_finding(
             file, RULE_UNCHECKED, NULL,
             "the hosts and the devices both define types, but none of the same name, so nothing was compared");
+    else if (may_be_empty)
+        return;
     else if (any)
         file_add_finding(file, RULE_NOTHING_CHECKED, NULL,
                          "nothing was compared: all that the file defines exists on one side only");
@@ -183,6 +187,4 @@ void compare_file(FileResult *file, const Selection *selection)
     compare_launches(&comparison);
     compare_copies(&comparison);
     list_holders(&comparison);
-    if (!has_failed_side(file))
-        report_empty_check(file, selection);
 }

@@ -20,6 +20,14 @@ Location census_location(const Source *source, const char *at)
         .file = source->path, .line = line, .column = (unsigned)(offset - source_offset(source, line)) + 1};
 }
 
+bool census_line_is_compiled(const Census *census, Location place)
+{
+    FOR_EACH (const HostSource, source, census->scope->followed)
+        if (flow_compiles_line(source->flow, place.file, place.line))
+            return true;
+    return false;
+}
+
 /* Other people's code is left out: its calls count where the project makes them. */
 static GPtrArray *host_files_of(const Project *project)
 {

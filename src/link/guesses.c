@@ -1,29 +1,8 @@
 #include "link/guesses.h"
 
 #include "base/path.h"
-#include "project/dependence.h"
+#include "link/doubts.h"
 #include "project/remarks.h"
-#include "side/flags.h"
-
-typedef struct {
-    FileResult *file;
-    GHashTable *guesses; /* a macro -> its Guess */
-    Dependence *dependence;
-} Doubts;
-
-static void add_guesses_of(Doubts *doubts, const View *view, const Project *project)
-{
-    const GPtrArray *sources = g_hash_table_lookup(project->by_file, view->file);
-    const Compilation *source = sources ? sources->pdata[0] : NULL;
-    g_autoptr(GArray) guesses = project_guesses(project, source, view->file);
-    FOR_EACH_VALUE (const Guess, guess, guesses) {
-        if (g_hash_table_contains(doubts->guesses, guess->macro) ||
-            flags_have_macro(source ? source->given : view->side->flags, guess->macro))
-            continue;
-        g_hash_table_insert(doubts->guesses, (void *)guess->macro, g_memdup2(guess, sizeof *guess));
-        dependence_add_macro(doubts->dependence, guess->macro, guess->only_its_value);
-    }
-}
 
 static void add_files_read(const FileResult *file, GPtrArray *files, GHashTable *seen)
 {
@@ -37,19 +16,18 @@ static void add_files_read(const FileResult *file, GPtrArray *files, GHashTable 
 
 static void explain(const Doubts *doubts, Finding *finding, const char *what, const char *macro)
 {
-    const Guess *guess = g_hash_table_lookup(doubts->guesses, macro);
+    const Guess *guess = doubts_guess(doubts, macro);
     finding->message = intern_format("%s was not checked: it depends on '%s', a macro %s", what, macro, guess->reason);
     finding->topic = intern_format("%s %s", macro, guess->reason);
     finding->help = guess->help;
 }
 
-static void add_gap(const Doubts *doubts, Crossing crossing, const char *macro)
+static void add_gap(FileResult *file, const Doubts *doubts, Crossing crossing, const char *macro)
 {
-    const Guess *guess = g_hash_table_lookup(doubts->guesses, macro);
+    const Guess *guess = doubts_guess(doubts, macro);
     crossing.status = CROSSING_UNCHECKED;
     crossing.reason = intern_format("it depends on a macro %s", guess->reason);
-    explain(doubts, file_add_gap(doubts->file, crossing, RULE_PARTLY_CHECKED, NULL), crossing_describe(&crossing),
-            macro);
+    explain(doubts, file_add_gap(file, crossing, RULE_PARTLY_CHECKED, NULL), crossing_describe(&crossing), macro);
 }
 
 /* Both passes of a compiler lay out every type of a source, also those that stay on the device. */
@@ -64,16 +42,16 @@ static bool is_seen_to_cross(const FileResult *file, const Subject *subject)
     return false;
 }
 
-static void doubt_subjects(const Doubts *doubts)
+static void doubt_subjects(FileResult *file, const Doubts *doubts)
 {
-    FOR_EACH (Subject, subject, doubts->file->subjects) {
+    FOR_EACH (Subject, subject, file->subjects) {
         const char *macro = dependence_of(doubts->dependence, subject->name);
         bool was_compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
-        if (!macro || !was_compared || !subject_is_listed(subject) || !is_seen_to_cross(doubts->file, subject))
+        if (!macro || !was_compared || !subject_is_listed(subject) || !is_seen_to_cross(file, subject))
             continue;
         subject->status = STATUS_UNCHECKED;
-        explain(doubts, file_add_finding(doubts->file, RULE_PARTLY_CHECKED, subject, ""),
-                intern_format("'%s'", subject->name), macro);
+        explain(doubts, file_add_finding(file, RULE_PARTLY_CHECKED, subject, ""), intern_format("'%s'", subject->name),
+                macro);
     }
 }
 
@@ -87,10 +65,10 @@ static const char *macro_of_crossing(const Doubts *doubts, const Crossing *cross
 }
 
 /* Gives the keys of those that had a verdict. */
-static GHashTable *doubt_crossings(const Doubts *doubts)
+static GHashTable *doubt_crossings(FileResult *file, const Doubts *doubts)
 {
     GHashTable *keys = g_hash_table_new(NULL, NULL);
-    GArray *crossings = doubts->file->crossings;
+    GArray *crossings = file->crossings;
     for (unsigned i = crossings->len; i-- > 0;) {
         Crossing crossing = g_array_index(crossings, Crossing, i);
         const char *macro = crossing.status >= CROSSING_MATCH ? macro_of_crossing(doubts, &crossing) : NULL;
@@ -98,7 +76,7 @@ static GHashTable *doubt_crossings(const Doubts *doubts)
             continue;
         g_array_remove_index(crossings, i);
         if (g_hash_table_add(keys, (void *)crossing_key(&crossing)))
-            add_gap(doubts, crossing, macro);
+            add_gap(file, doubts, crossing, macro);
     }
     return keys;
 }
@@ -125,7 +103,7 @@ static bool has_kernel(const FileResult *file, const char *name)
 }
 
 /* As in `#ifdef GPU` and then `#include "kernels.cuh"`. The planner has worked out what each source may include. */
-static void doubt_unread_headers(const Doubts *doubts, const Compilation *source, GHashTable *read)
+static void doubt_unread_headers(FileResult *file, const Doubts *doubts, const Compilation *source, GHashTable *read)
 {
     FOR_EACH (const Include, include, compilation_reach(source)->includes) {
         const Source *header = source_get(include->path);
@@ -136,37 +114,38 @@ static void doubt_unread_headers(const Doubts *doubts, const Compilation *source
             dependence_of_branch(doubts->dependence, source_get(include->includer), include->directive->branch);
         Location place = {.file = include->includer, .line = include->directive->line};
         if (macro)
-            add_gap(doubts, (Crossing){.kind = CROSSING_SOURCE, .location = place}, macro);
+            add_gap(file, doubts, (Crossing){.kind = CROSSING_SOURCE, .location = place}, macro);
     }
 }
 
 static void doubt_file(FileResult *file, const Unit *unit, const Project *project)
 {
-    g_autoptr(GHashTable) guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(Dependence) dependence = dependence_new();
-    Doubts doubts = {.file = file, .guesses = guesses, .dependence = dependence};
-    FOR_EACH (const View, view, unit->views)
-        add_guesses_of(&doubts, view, project);
-    if (!g_hash_table_size(guesses) || !file->pairs->len)
+    g_auto(Doubts) doubts = doubts_new();
+    FOR_EACH (const View, view, unit->views) {
+        const GPtrArray *sources = g_hash_table_lookup(project->by_file, view->file);
+        const Compilation *source = sources ? sources->pdata[0] : NULL;
+        doubts_add(&doubts, project, source, view->file, source ? source->given : view->side->flags);
+    }
+    if (doubts_are_none(&doubts) || !file->pairs->len)
         return;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     add_files_read(file, files, seen);
-    dependence_trace(dependence, files);
+    dependence_trace(doubts.dependence, files);
 
     g_autoptr(GHashTable) compared = g_hash_table_new(NULL, NULL);
     FOR_EACH (Subject, subject, file->subjects)
         if (subject->status != STATUS_UNCHECKED)
             g_hash_table_add(compared, subject);
-    doubt_subjects(&doubts);
-    g_autoptr(GHashTable) keys = doubt_crossings(&doubts);
+    doubt_subjects(file, &doubts);
+    g_autoptr(GHashTable) keys = doubt_crossings(file, &doubts);
     drop_doubtful_findings(file, keys, compared);
     FOR_EACH (const Compilation, source, g_hash_table_lookup(project->by_file, unit->file))
-        doubt_unread_headers(&doubts, source, seen);
-    FOR_EACH_VALUE (const GuardedKernel, kernel, dependence_guarded_kernels(dependence)) {
+        doubt_unread_headers(file, &doubts, source, seen);
+    FOR_EACH_VALUE (const GuardedKernel, kernel, dependence_guarded_kernels(doubts.dependence)) {
         Location place = {.file = kernel->file, .line = kernel->line};
         if (!has_kernel(file, kernel->name))
-            add_gap(&doubts, (Crossing){.kind = CROSSING_KERNEL, .location = place, .kernel = kernel->name},
+            add_gap(file, &doubts, (Crossing){.kind = CROSSING_KERNEL, .location = place, .kernel = kernel->name},
                     kernel->macro);
     }
 }

@@ -62,20 +62,10 @@ void policy_accept(Policy *policy, const char *checked_file, FileResult *file)
     }
 }
 
-/* A project's source may have nothing that crosses, such as kernels that nothing names. The census answers for it. */
-static void excuse_empty_source(FileResult *file)
-{
-    for (unsigned i = file->findings->len; i-- > 0;)
-        if (((const Finding *)file->findings->pdata[i])->rule == RULE_NOTHING_CHECKED)
-            g_ptr_array_remove_index(file->findings, i);
-}
-
 void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult *file)
 {
     if (unit->in_project)
         ownership_weigh(file, plan->borrowed, unit->paired);
-    if (plan->census && (!policy->settings->config->files->len || path_is_source(unit->file)))
-        excuse_empty_source(file);
     if (!unit->selection.types->len)
         ownership_note_device_types(file, unit->file, unit->in_project);
     FOR_EACH_VALUE (const Warning, warning, unit->warnings) {

@@ -50,14 +50,6 @@ static bool was_seen(const CallCensus *calls, Location place, Location before)
     return g_hash_table_contains(calls->seen, intern_format("%s:1", place.file));
 }
 
-static bool is_compiled(const CallCensus *calls, Location place)
-{
-    FOR_EACH (const HostSource, source, calls->census->scope->followed)
-        if (flow_compiles_line(source->flow, place.file, place.line))
-            return true;
-    return false;
-}
-
 static bool should_have_been_read(const CallCensus *calls, const char *file)
 {
     const GPtrArray *edited = calls->census->scope->edited;
@@ -88,7 +80,7 @@ static void count_call(CallCensus *calls, const Source *source, Token word, bool
         (is_in_table && was_seen(calls, place, before)))
         return;
     bool is_unread = should_have_been_read(calls, place.file);
-    if (!is_unread && (follows_template || !is_compiled(calls, place)))
+    if (!is_unread && (follows_template || !census_line_is_compiled(calls->census, place)))
         return;
     if (!is_in_table && !g_hash_table_contains(calls->own, name))
         add_gap(calls, place, intern_format("kabicheck does not know the function '%s'", name),

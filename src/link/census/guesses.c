@@ -2,43 +2,19 @@
 #include "link/census/parts.h"
 
 #include "base/path.h"
+#include "link/doubts.h"
 #include "model/runtime.h"
-#include "project/dependence.h"
-#include "side/flags.h"
 
-typedef struct {
-    Census *census;
-    const Compilation *host;
-    GArray *guesses; /* Guess */
-    Dependence *dependence;
-} HostDoubts;
-
-static void add_gap(const HostDoubts *doubts, Location place, const char *macro)
+static void add_gap(Census *census, Location place, const Guess *guess)
 {
-    FOR_EACH_VALUE (const Guess, guess, doubts->guesses) {
-        if (guess->macro != macro)
-            continue;
-        CensusEntry entry = {
-            .crossing = {.kind = CROSSING_SOURCE,
-                         .status = CROSSING_UNCHECKED,
-                         .location = place,
-                         .reason = intern_format("it depends on '%s', a macro %s", macro, guess->reason)},
-            .rule = RULE_PARTLY_CHECKED,
-            .help = guess->help};
-        g_array_append_val(doubts->census->entries, entry);
-        return;
-    }
-}
-
-static bool is_left_out(const HostDoubts *doubts, Location place)
-{
-    bool was_read = false;
-    FOR_EACH (const HostSource, source, doubts->census->scope->followed) {
-        if (flow_compiles_line(source->flow, place.file, place.line))
-            return false;
-        was_read |= source->file == doubts->host->file;
-    }
-    return was_read;
+    CensusEntry entry = {
+        .crossing = {.kind = CROSSING_SOURCE,
+                     .status = CROSSING_UNCHECKED,
+                     .location = place,
+                     .reason = intern_format("it depends on '%s', a macro %s", guess->macro, guess->reason)},
+        .rule = RULE_PARTLY_CHECKED,
+        .help = guess->help};
+    g_array_append_val(census->entries, entry);
 }
 
 static bool is_call_for_kernels(const char *word)
@@ -47,7 +23,7 @@ static bool is_call_for_kernels(const char *word)
 }
 
 /* One gap stands for all the calls of a branch. */
-static void doubt_branches(const HostDoubts *doubts, const Source *source)
+static void doubt_branches(Census *census, const Doubts *doubts, const Source *source)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
@@ -57,8 +33,8 @@ static void doubt_branches(const HostDoubts *doubts, const Source *source)
         Location place = census_location(source, token.start);
         const Branch *branch = source_branch_at(source, place.line);
         const char *macro = branch ? dependence_of_branch(doubts->dependence, source, branch) : NULL;
-        if (macro && is_left_out(doubts, place) && g_hash_table_add(reported, (void *)branch))
-            add_gap(doubts, place, macro);
+        if (macro && !census_line_is_compiled(census, place) && g_hash_table_add(reported, (void *)branch))
+            add_gap(census, place, doubts_guess(doubts, macro));
     }
 }
 
@@ -68,7 +44,7 @@ static bool is_before_expression(Token word)
 }
 
 /* `COUNT value;` and then `&value`, in a source that passes arguments by their addresses. */
-static void doubt_variables(const HostDoubts *doubts, const Source *source)
+static void doubt_variables(Census *census, const Doubts *doubts, const Source *source)
 {
     g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL); /* a variable's name -> what its type depends on */
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
@@ -80,7 +56,8 @@ static void doubt_variables(const HostDoubts *doubts, const Source *source)
         if (before.kind == TOKEN_WORD && !is_before_expression(before))
             g_hash_table_insert(macros, name, (void *)dependence_of(doubts->dependence, token_text(before)));
         else if (token_is(before, "&") && g_hash_table_lookup(macros, name))
-            add_gap(doubts, census_location(source, token.start), g_hash_table_lookup(macros, name));
+            add_gap(census, census_location(source, token.start),
+                    doubts_guess(doubts, g_hash_table_lookup(macros, name)));
     }
 }
 
@@ -95,22 +72,20 @@ static bool calls_for_kernels(const Source *source)
 
 static void doubt_host(Census *census, const Compilation *host)
 {
-    g_autoptr(GArray) guesses = project_guesses(census->scope->project, host, host->file);
-    if (!guesses || !guesses->len)
+    g_auto(Doubts) doubts = doubts_new();
+    doubts_add(&doubts, census->scope->project, host, host->file, host->given);
+    if (doubts_are_none(&doubts))
         return;
-    g_autoptr(Dependence) dependence = dependence_new();
-    FOR_EACH_VALUE (const Guess, guess, guesses)
-        if (!flags_have_macro(host->given, guess->macro))
-            dependence_add_macro(dependence, guess->macro, guess->only_its_value);
-    dependence_trace(dependence, compilation_reach(host)->files);
-    HostDoubts doubts = {.census = census, .host = host, .guesses = guesses, .dependence = dependence};
-    FOR_EACH (const char, file, compilation_reach(host)->files) {
-        const Source *source = source_get(file);
-        bool is_own = file == host->file || path_is_included_source(file);
-        if (!is_own || !source || !calls_for_kernels(source))
-            continue;
-        doubt_branches(&doubts, source);
-        doubt_variables(&doubts, source);
+    g_autoptr(GPtrArray) callers = g_ptr_array_new();
+    FOR_EACH (const char, file, compilation_reach(host)->files)
+        if ((file == host->file || path_is_included_source(file)) && source_get(file) &&
+            calls_for_kernels(source_get(file)))
+            g_ptr_array_add(callers, (void *)source_get(file));
+    if (callers->len)
+        dependence_trace(doubts.dependence, compilation_reach(host)->files);
+    FOR_EACH (const Source, source, callers) {
+        doubt_branches(census, &doubts, source);
+        doubt_variables(census, &doubts, source);
     }
 }
 

@@ -27,8 +27,14 @@ void kernels_in_text(const Source *source, GArray *kernels)
     }
 }
 
-/* The set of the words that the project's code has outside strings and kernels' definitions. */
-static GHashTable *words_in_use(const Census *census, const GArray *kernels)
+/* How often each word stands in the hosts' code, outside strings and kernels' definitions. */
+typedef struct {
+    const Census *census;
+    const GArray *kernels;
+    GHashTable *counts; /* NULL until it is needed */
+} WordUses;
+
+static GHashTable *count_words(const Census *census, const GArray *kernels)
 {
     g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
     FOR_EACH_VALUE (const TextKernel, kernel, kernels) {
@@ -36,15 +42,26 @@ static GHashTable *words_in_use(const Census *census, const GArray *kernels)
         g_hash_table_add(definitions, (void *)(source->text + source_offset(source, kernel->location.line) +
                                                kernel->location.column - 1));
     }
-    GHashTable *used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (const char, file, census->host_files) {
         const Source *source = source_get(file);
         Tokenizer tokenizer = tokenizer_new(source->text, source->length);
-        for (Token token; tokenizer_next(&tokenizer, &token);)
-            if (token.kind == TOKEN_WORD && !g_hash_table_contains(definitions, token.start))
-                g_hash_table_add(used, g_strndup(token.start, token.length));
+        for (Token token; tokenizer_next(&tokenizer, &token);) {
+            if (token.kind != TOKEN_WORD || g_hash_table_contains(definitions, token.start))
+                continue;
+            char *word = g_strndup(token.start, token.length);
+            unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, word));
+            g_hash_table_insert(counts, word, GUINT_TO_POINTER(count + 1));
+        }
     }
-    return used;
+    return counts;
+}
+
+static unsigned uses_of(WordUses *uses, const char *word)
+{
+    if (!uses->counts)
+        uses->counts = count_words(uses->census, uses->kernels);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(uses->counts, word));
 }
 
 /* With a compile database, a line that the preprocessor leaves out is not built. Without one, the build may define
@@ -57,34 +74,25 @@ static bool may_be_built(const Census *census, Location place)
     for (const Branch *outer = branch; outer; outer = outer->parent)
         if (text_matches(outer->condition, "\\A\\s*0\\s*\\z"))
             return false;
-    if (!census->scope->project->database)
-        return true;
-    FOR_EACH (const HostSource, source, census->scope->followed)
-        if (flow_compiles_line(source->flow, place.file, place.line))
-            return true;
-    return false;
+    return !census->scope->project->database || census_line_is_compiled(census, place);
 }
 
 /* As in `const char *name = "blend";`, where no other code has that variable. */
-static bool is_never_passed_on(const Census *census, Location place)
+static bool is_never_passed_on(WordUses *uses, Location place)
 {
     const char *line = source_code_line(source_get(place.file), place.line);
     const char *before = intern_span(line, MIN(strlen(line), place.column - 1));
     const char *variable = text_capture(before, "\\bchar\\b[^=;(]*?(\\w+)\\s*(?:\\[\\s*\\]\\s*)?=\\s*\"\\z");
-    if (!variable)
-        return false;
-    g_autoptr(GPtrArray) uses = g_ptr_array_new();
-    FOR_EACH (const char, file, census->host_files)
-        text_capture_all(source_get(file)->code, intern_format("\\b(%s)\\b", variable), uses);
-    return uses->len == 1;
+    return variable && uses_of(uses, variable) == 1;
 }
 
 /* NULL if no host names it. */
-static const Location *nearest_naming(const Census *census, const TextKernel *kernel, const HostNames *named)
+static const Location *nearest_naming(const Census *census, const TextKernel *kernel, const HostNames *named,
+                                      WordUses *uses)
 {
     const Location *nearest = NULL;
     FOR_EACH_VALUE (const Location, place, host_names_find(named, kernel->name))
-        if (may_be_built(census, *place) && !is_never_passed_on(census, *place) &&
+        if (may_be_built(census, *place) && !is_never_passed_on(uses, *place) &&
             (!nearest ||
              files_nearness(place->file, kernel->location.file) > files_nearness(nearest->file, kernel->location.file)))
             nearest = place;
@@ -108,15 +116,13 @@ static bool is_kept(const Census *census, const char *name)
 
 void census_add_kernels(Census *census, const GArray *kernels, const HostNames *named)
 {
-    g_autoptr(GHashTable) used = NULL;
+    WordUses uses = {.census = census, .kernels = kernels};
     FOR_EACH_VALUE (const TextKernel, kernel, kernels) {
-        const Location *place = nearest_naming(census, kernel, named);
+        const Location *place = nearest_naming(census, kernel, named, &uses);
         if (!place || !census_covers(census, place->file) || is_unbuilt(census, kernel->location.file))
             continue;
         /* A compiler checks a launch by the kernel's own name, and the string is then a label. */
-        if (!kernel->is_opencl && !used)
-            used = words_in_use(census, kernels);
-        if (!kernel->is_opencl && g_hash_table_contains(used, kernel->name))
+        if (!kernel->is_opencl && uses_of(&uses, kernel->name))
             continue;
         CensusEntry entry = {
             .crossing = {.kind = CROSSING_LAUNCH,
@@ -131,4 +137,5 @@ void census_add_kernels(Census *census, const GArray *kernels, const HostNames *
             .is_kept = is_kept(census, kernel->name)};
         g_array_append_val(census->entries, entry);
     }
+    g_clear_pointer(&uses.counts, g_hash_table_unref);
 }

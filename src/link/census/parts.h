@@ -13,6 +13,8 @@ typedef struct {
 
 /* Whether the run is to report on the file. */
 bool census_covers(const Census *census, const char *file);
+/* Whether the preprocessor kept the line in any source whose calls were read. */
+bool census_line_is_compiled(const Census *census, Location place);
 Location census_location(const Source *source, const char *at);
 
 /* names.c: the strings of hosts that may be the name of a kernel or of a file. */
