@@ -180,6 +180,23 @@ END
     [[ ! -e build ]]
 }
 
+@test "a device source that the build generates outside the project is checked, until its template changes" {
+    need cmake
+    small_project
+    write wide.hip.in '#define @WIDTH@' '#include "params.h"' '__attribute__((global)) void wide(Params p) {}'
+    write CMakeLists.txt 'cmake_minimum_required(VERSION 3.16)' 'project(demo CXX)' 'configure_file(wide.hip.in wide.hip)' \
+        'set_source_files_properties(${CMAKE_BINARY_DIR}/wide.hip PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-x;hip")' \
+        'add_executable(demo main.cpp ${CMAKE_BINARY_DIR}/wide.hip)' 'target_include_directories(demo PRIVATE .)'
+    local cmake="cmake -DCMAKE_CXX_COMPILER_FORCED=ON -DCMAKE_CXX_COMPILER=$LLVM/clang++"
+    check_json 1 "${QUICK[@]}" --build "$cmake -DWIDTH=WIDE"
+    last_is_at '{"host":4,"amdgcn":8}'
+    check 0 "${QUICK[@]}" --build "$cmake -DWIDTH=NARROW"
+    sed -i '1i #pragma pack(1)' wide.hip.in
+    check 2 "${QUICK[@]}"
+    says 'wide.hip.in:1' 'it has changed since --build generated a file from it'
+    check 2 "${QUICK[@]}" --changed wide.hip.in
+}
+
 @test "FindCUDA's scripts give the flags that its database lacks" {
     need cmake
     need_nvcc

@@ -162,8 +162,42 @@ static void report_left_out(FileResult *file, const Unit *unit, const Project *p
     }
 }
 
+/* Which template made a file is not recorded, so any that makes files of its extension may have. */
+static const char *changed_template_of(const Project *project, const char *generated)
+{
+    const char *extension = strrchr(path_name(generated), '.');
+    FOR_EACH (const char, changed, project->learnt->changed)
+        if (strings_contain(project->tree->templates, changed) &&
+            (!extension || strstr(path_name(changed), intern_format("%s.", extension))))
+            return changed;
+    return NULL;
+}
+
+/* What --build generated shows the templates as they were then. */
+static void report_stale_files(FileResult *file, const Project *project)
+{
+    if (!project->learnt || !project->learnt->changed->len)
+        return;
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_files_read(file, files, seen);
+    FOR_EACH (const char, path, files) {
+        const char *template =
+            path_is_within(path, project->learnt->folder) ? changed_template_of(project, path) : NULL;
+        if (!template)
+            continue;
+        Crossing crossing = {.kind = CROSSING_SOURCE,
+                             .status = CROSSING_UNCHECKED,
+                             .location = {.file = template, .line = 1},
+                             .reason = "it has changed since --build generated a file from it"};
+        file_add_gap(file, crossing, RULE_PARTLY_CHECKED,
+                     intern_format("run `kabicheck %s` again", project->build_option));
+    }
+}
+
 void weigh_guesses(FileResult *file, const Unit *unit, const Project *project)
 {
     doubt_file(file, unit, project);
     report_left_out(file, unit, project);
+    report_stale_files(file, project);
 }

@@ -78,6 +78,7 @@ GHashTable *tree_own_folders(const Tree *tree)
 bool file_is_of_other_repository(const Project *project, const char *file)
 {
     const char *root = project->tree->root;
-    const char *repository = path_is_within(file, root) ? NULL : path_find_above(path_folder(file), ".git");
+    const char *repository =
+        path_is_within(tree_place(project->tree, file), root) ? NULL : path_find_above(path_folder(file), ".git");
     return path_is_within_any(file, project->tree->borrowed) || (repository && !path_is_within(root, repository));
 }

@@ -104,6 +104,19 @@ Compilation *project_as_shared(Project *project, const char *file)
     return source;
 }
 
+/* What a build generates in a folder outside the project is the project's all the same. It gets the place that it would
+ * have if the build ran inside. */
+static void place_generated(Project *project, const char *file)
+{
+    const char *root = project->tree->root, *build = path_folder(project->database);
+    if (path_is_within(file, root) || !path_is_within(file, build) || path_is_within(root, build))
+        return;
+    const char *among_sources = project->learnt ? learnt_generated(project->learnt, root) : NULL;
+    if (among_sources && path_is_within(file, among_sources))
+        build = among_sources;
+    g_hash_table_insert(project->tree->places, (void *)file, (void *)path_join(root, tree_relative(build, file)));
+}
+
 /* Gives the files that have an entry, even one that is not used. */
 static GHashTable *take_listed(Project *project)
 {
@@ -114,6 +127,7 @@ static GHashTable *take_listed(Project *project)
         g_hash_table_add(listed, (void *)source->file);
         if (fetched && !path_is_within(project->tree->root, fetched))
             strings_add_once(project->tree->borrowed, fetched);
+        place_generated(project, source->file);
         if (file_is_of_other_repository(project, source->file) || project_excludes(project, source->file))
             continue;
         source_sort_folders(project, source, own_folders);
@@ -263,9 +277,8 @@ static void take_openmp_sources(Project *project)
 
 static void index_by_file(Project *project, const GPtrArray *sources)
 {
-    FOR_EACH (Compilation, source, sources) {
+    FOR_EACH (Compilation, source, sources)
         table_add_under(project->by_file, source->file, source);
-    }
 }
 
 static void read_build_files(Project *project)

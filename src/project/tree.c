@@ -57,7 +57,8 @@ bool tree_is_document(const char *path)
 
 static bool is_template(const char *path)
 {
-    return strstr(path, ".h") && text_matches(path, "\\.(cu)?h(h|pp|xx)?(\\.(in|cmake|cmakein|meson|template))+\\z");
+    return path_has_extension(path, "in|cmake|cmakein|meson|template") &&
+           text_matches(path, "\\.([ch](pp|xx)?|cc|hh|cuh?|hip|cl)(\\.(in|cmake|cmakein|meson|template))+\\z");
 }
 
 bool tree_is_build_file(const char *path)

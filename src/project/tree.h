@@ -18,7 +18,7 @@ typedef struct {
     GPtrArray *templates;   /* files such as config.h.in, from which a build makes code */
     GPtrArray *borrowed;    /* folders of other people's code: submodules, and what a build fetched */
     GHashTable *by_name;    /* "vec.h" -> the files of that name, those of submodules too */
-    GHashTable *places;     /* a file that only a link brings into the project -> its path through that link */
+    GHashTable *places;     /* a file that a link or a build brings into the project -> its path there */
     GArray *unread;         /* Unread, sorted */
     GPtrArray *notes;       /* messages about the list as a whole */
     GPtrArray *others;      /* the project's own that are no C or C++, sorted: a shader may have any name */
@@ -30,7 +30,8 @@ const char *tree_checkout(const char *folder);
 /* It stays for the run. What the `excluded` globs cover is listed, but never counts as unread, and no link there is
  * followed to a folder. */
 Tree *tree_read(const char *root, const GPtrArray *excluded);
-/* Where a user sees the file in the project: the file itself, or the link that leads to it. */
+/* Where a user sees the file in the project: the file itself, the link that leads to it, or where a build would
+ * generate it. */
 const char *tree_place(const Tree *tree, const char *file);
 /* Adds the files whose path ends in this one. */
 void tree_files_ending_in(const Tree *tree, const char *name, GPtrArray *files);
