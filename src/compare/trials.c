@@ -101,13 +101,6 @@ static bool differs_wherever_it_is_built(const Trial *trial, const Recipient *re
     return true;
 }
 
-/* Versions differ in the program's own types and in the number of parameters, and not in the language's types. */
-static bool may_fit_lost_version(const Judgement *judgement)
-{
-    const Member *parameter = g_array_index(judgement->faults, ArgumentFault, 0).parameter;
-    return judgement->recipient->handle->may_lack_versions && (!parameter || !parameter->type->location.system);
-}
-
 /* A host that builds a kernel for floats and for doubles passes each in its turn. Which goes with which may not show,
  * so such calls agree if each fits one version, and each version has a call that fits it. A version that lacks the
  * kernel is not the one that the call gets. */
@@ -132,10 +125,7 @@ static void weigh_versions(Trial *trial, GHashTable *served)
             alone = judgement;
     }
     trial->outcome = OUTCOME_UNKNOWN;
-    if (first[OUTCOME_DIFFERS] && !first[OUTCOME_AGREES] && may_fit_lost_version(first[OUTCOME_DIFFERS])) {
-        trial->deciding = first[OUTCOME_DIFFERS];
-        trial->problem = (Problem){.reason = "its kernel is built in too many versions to find the one that it is for"};
-    } else if (alone || (first[OUTCOME_DIFFERS] && !first[OUTCOME_AGREES] && !first[OUTCOME_UNKNOWN])) {
+    if (alone || (first[OUTCOME_DIFFERS] && !first[OUTCOME_AGREES] && !first[OUTCOME_UNKNOWN])) {
         trial->outcome = OUTCOME_DIFFERS;
         trial->deciding = alone ? alone : first[OUTCOME_DIFFERS];
     } else if (first[OUTCOME_UNKNOWN] || !first[OUTCOME_AGREES]) {

@@ -1,6 +1,8 @@
 /* The findings of one type: at most one for each rule and pair of sides. */
 #include "compare/comparison.h"
 
+#include "base/path.h"
+
 /* Sides that agree belong in the message too. Only a type's own members are looked up on them. */
 static bool value_on(const Finding *finding, const Layout *layout, uint64_t *value)
 {
@@ -49,6 +51,13 @@ static void describe(Finding *finding)
         finding->message = intern_format("'%s' has %s %s", name, finding->in_bits ? "width" : "size", values);
 }
 
+/* OpenCL allocates each buffer and places each argument itself, so a host's alignment shows only in what holds the
+ * type, which has findings of its own. */
+static bool is_harmless(const FileResult *file, SidePair pair, Rule rule)
+{
+    return rule == RULE_ALIGNMENT && path_has_extension(file_side(file, pair.device)->file, "cl");
+}
+
 static void report(Comparison *comparison, Subject *subject, SidePair pair, Rule rule, const Difference *difference,
                    uint64_t digest)
 {
@@ -60,7 +69,12 @@ static void report(Comparison *comparison, Subject *subject, SidePair pair, Rule
         finding->symptom = SYMPTOM_ALIGNMENT;
     finding->in_bits |= difference->in_bits;
     finding_add_pair(finding, pair, difference->host, difference->device, digest);
-    subject->status = STATUS_MISMATCH;
+    if (!is_harmless(comparison->file, pair, rule)) {
+        finding->severity = SEVERITY_ERROR;
+        subject->status = STATUS_MISMATCH;
+    } else if (made) {
+        finding->severity = SEVERITY_WARNING;
+    }
 }
 
 void compare_type(Comparison *comparison, Subject *subject)

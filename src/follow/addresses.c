@@ -42,6 +42,14 @@ const Value *unknown_value(Walker *walker, const void *origin)
     return one_value(walker, new_unknown(walker, origin));
 }
 
+Value new_flag(Walker *walker, const Value *choices)
+{
+    Value flag = new_unknown(walker, NULL);
+    flag.place->choices = choices;
+    g_ptr_array_add(walker->flags, flag.place);
+    return flag;
+}
+
 /* Two programs of one project may each have a global of one name. */
 static Place *global_place(Walker *walker, const Node *variable)
 {
@@ -138,7 +146,11 @@ static Place *element_at(Walker *walker, Place *array, int64_t start, const Valu
                          (int64_t)((uint64_t)start + (uint64_t)index->number));
     if (index->kind == VALUE_TEXT && !strstr(index->text, HOLE))
         return place_get(walker->lasting, array, PLACE_ELEMENT, index->text, 0);
-    return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->place, start);
+    if (index->kind != VALUE_TEXT || !index->text[strspn(index->text, HOLE)])
+        return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->place, start);
+    Place *element = place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->text, 0);
+    element->name = index->text;
+    return element;
 }
 
 static const Value *add_element(Walker *walker, const Value *from, const Value *index, Place *place, const Value *rest)

@@ -30,11 +30,9 @@ const Value *passed_value(const Walker *walker, const Value *argument)
 
 static bool takes_file_name(Walker *walker, const Invoked *call)
 {
-    for (unsigned i = call->node->traits & TRAIT_METHOD ? 2 : 1; i <= call->values->len; i++) {
-        const Value *value = passed_value(walker, given(call, (int)i));
-        if (value_is_one(value, VALUE_TEXT) && !text_is_code(value->text) && program_named_by(walker, value))
+    for (unsigned i = call->node->traits & TRAIT_METHOD ? 2 : 1; i <= call->values->len; i++)
+        if (is_file_name(walker, passed_value(walker, given(call, (int)i))))
             return true;
-    }
     return false;
 }
 

@@ -14,6 +14,7 @@ struct Cell {
     const Cell *branches[BRANCHES];
 };
 
+const Value *cells_stored(const Cell *cells, const Place *place);
 /* `copies` is how many assignments of whole objects the search has gone through. */
 const Value *cells_find(Walker *walker, const Cell *cells, Place *place, unsigned copies);
 const Value *cells_find_in_original(Walker *walker, const Cell *cells, Place *place, unsigned copies);

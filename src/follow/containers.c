@@ -69,6 +69,15 @@ static const Value *temporary_of(Walker *walker, const Node *origin, const Value
     return temporary;
 }
 
+/* A tuple is followed only as a map's key, which is told from others by the parts that are known. */
+static const Value *tuple_as_key(Walker *walker, const GPtrArray *parts)
+{
+    const Value *key = text_value(walker, HOLE);
+    FOR_EACH (const Value, part, parts)
+        key = text_append(walker, key, value_has(part, VALUE_TEXT) || value_is_one(part, VALUE_NUMBER) ? part : NULL);
+    return key;
+}
+
 void construct_in_library(Walker *walker, const Node *call, const Value *object)
 {
     const Node *first = node_child(call, 0);
@@ -94,6 +103,8 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
         store(walker, length_of(walker, object), first ? value : number_value(walker, 0));
         if (value && value->kind == VALUE_NUMBER && value->number == 1 && node_count(call) > 1)
             store(walker, first_of(walker, object), given(&made, 2));
+    } else if (is_of_class(call, "tuple") && values->len > 1) {
+        store(walker, object, tuple_as_key(walker, values));
     } else if (is_of_class(call, "thread")) {
         call_through(walker, &(Invoked){call, g_ptr_array_remove_range(values, 0, values->len)}, value);
     } else if (!first) {
@@ -243,6 +254,8 @@ const Value *call_cxx_library(Walker *walker, const Invoked *call)
             result = call_string_method(walker, call, object);
         if (!result)
             result = call_holder(walker, call, object);
+    } else if (call_is_named(node, "make_tuple")) {
+        result = tuple_as_key(walker, call->values);
     } else {
         result = call_string_function(walker, call);
     }

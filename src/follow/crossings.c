@@ -162,6 +162,7 @@ static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame 
     int64_t index = first->kind <= CALL_BYTES && first->arguments->len == 1
                         ? g_array_index(first->arguments, Argument, 0).index
                         : 0;
+    note_in_turn(walker, first->handle, index);
     Location location = location_in(origin, walker->frame, visit->site->location);
     const char *identity = intern_format(
         "%s:%u:%u %p %" PRId64, location.file, location.line, location.column,

@@ -2,9 +2,6 @@
  * knows its place in each version of a string. */
 #include "follow/walker.h"
 
-/* In characters. A shorter literal is likelier to be a message. */
-enum { SHORTEST_SOURCE = 200 };
-
 /* NULL unless the value is one string that is wholly known. */
 static const char *constant_text(Walker *walker, const Value *value)
 {
@@ -155,7 +152,8 @@ const Value *call_string_method(Walker *walker, const Invoked *call, const Value
         return NULL;
     /* A loop that joins the files of a program has to be unrolled to its end. */
     const Value *added = given(call, 2);
-    walker->progress += value_is_one(added, VALUE_TEXT) && added->node && strlen(added->text) > SHORTEST_SOURCE;
+    if (value_is_one(added, VALUE_TEXT) && added->node && text_is_code(added->text))
+        note_in_turn(walker, added->node, 0);
     store(walker, object, changed);
     return object;
 }

@@ -64,10 +64,14 @@ static Value unknown_result(Walker *walker, const char *name, const Value *a, co
                    .place = place_get(walker->lasting, term, PLACE_TERM, other->place, other->number)};
 }
 
+static bool is_logical(const char *name)
+{
+    return g_str_equal(name, "&&") || g_str_equal(name, "||");
+}
+
 static Value combine(Walker *walker, const char *name, const Value *a, const Value *b)
 {
     Value result = {.kind = VALUE_NUMBER};
-    bool is_logical = g_str_equal(name, "&&") || g_str_equal(name, "||");
     bool compares = g_str_equal(name, "==") || g_str_equal(name, "!=");
     if (a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER && calculate(name, a->number, b->number, &result.number))
         return result;
@@ -75,11 +79,19 @@ static Value combine(Walker *walker, const char *name, const Value *a, const Val
         return result;
     /* `0 && x` and `x || 1` */
     const Value *number = a->kind == VALUE_NUMBER ? a : b;
-    if (is_logical && number->kind == VALUE_NUMBER && (number->number != 0) == (*name == '|')) {
+    if (is_logical(name) && number->kind == VALUE_NUMBER && (number->number != 0) == (*name == '|')) {
         result.number = *name == '|';
         return result;
     }
+    /* `x && 1` and `0 || x` */
+    if (is_logical(name) && number->kind == VALUE_NUMBER)
+        return unknown_result(walker, intern("!="), number == a ? b : a, &result);
     return unknown_result(walker, name, a, b);
+}
+
+static const Value *as_one_flag(Walker *walker, const Value *value)
+{
+    return value->next ? one_value(walker, new_flag(walker, value)) : value;
 }
 
 const Value *apply_operator(Walker *walker, const char *name, const Value *left, const Value *right)
@@ -88,6 +100,10 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
         return unknown_value(walker, name);
     if (g_str_equal(name, "+") && value_has(left, VALUE_ADDRESS))
         return advance(walker, left, right);
+    if (is_logical(name) && (value_has(left, VALUE_UNKNOWN) || value_has(right, VALUE_UNKNOWN))) {
+        left = as_one_flag(walker, left);
+        right = as_one_flag(walker, right);
+    }
     const Value *results = NULL;
     FOR_EACH_ALTERNATIVE (a, left) {
         FOR_EACH_ALTERNATIVE (b, right) {

@@ -77,6 +77,9 @@ static void enter_source(Walker *walker, const HostSource *source)
     walker->frame = arena_copy(walker->lasting, &frame, sizeof frame);
     walker->state = (State){.reached = true};
     g_hash_table_remove_all(walker->recalled);
+    FOR_EACH (Place, flag, walker->flags)
+        flag->choices = NULL;
+    g_ptr_array_set_size(walker->flags, 0);
     arena_empty(walker->arena);
     walker->walks++;
     walker->first_step = walker->steps;
@@ -260,6 +263,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) recalled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
     Walker walker = {.arena = arena,
                      .lasting = lasting,
                      .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
@@ -269,6 +273,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .made = made,
                      .commented = commented,
                      .earlier = stores_new(),
+                     .flags = flags,
                      .recalled = recalled,
                      .earlier_contents = table_of_arrays(),
                      .contents = table_of_arrays(),

@@ -12,13 +12,6 @@ static void function_free(void *data)
     g_free(function);
 }
 
-static void add_under(GHashTable *table, const char *key, const void *item)
-{
-    if (!g_hash_table_contains(table, key))
-        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(table, key), (void *)item);
-}
-
 /* A header's function or variable is in the flow of each source that includes it, and is taken once. */
 static void index_source(Walker *walker, const HostSource *source, GPtrArray *functions, GHashTable *defined)
 {
@@ -29,7 +22,7 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
         if (!g_hash_table_add(defined, (void *)intern_format("%s %s", key, node->location.file)))
             continue;
         if (node->kind == NODE_DECLARE) {
-            add_under(walker->variables, key, source);
+            table_add_under(walker->variables, key, source);
             const GPtrArray *definers = g_hash_table_lookup(walker->variables, key);
             if (node_last(node)->kind == NODE_NUMBER)
                 g_hash_table_insert(walker->bounds, (void *)intern_format("%s %u", key, definers->len - 1),
@@ -40,7 +33,7 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
         *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
         walker->has_main |= node->text == intern("main");
         g_ptr_array_add(functions, function);
-        add_under(walker->functions, key, function);
+        table_add_under(walker->functions, key, function);
     }
 }
 

@@ -4,9 +4,6 @@
 /* Stands before a name that NVRTC or hipRTC has turned into a symbol. They take "&fill" for "fill" themselves. */
 #define LOWERED "&"
 
-/* The walk keeps only so many objects apart that a longer list of programs may not be whole. */
-enum { MOST_PROGRAMS = 32 };
-
 Handle *handle_get(Walker *walker, Handle handle)
 {
     handle.source = walker->frame->source->file;
@@ -22,7 +19,7 @@ Handle *handle_get(Walker *walker, Handle handle)
         g_hash_table_insert(walker->made, (void *)identity, known);
         g_ptr_array_add(walker->result.handles, known);
     }
-    known->may_lack_versions |= handle.may_lack_versions;
+    note_in_turn(walker, known->name, 0);
     walker->progress += g_hash_table_add(walker->visited, known);
     return known;
 }
@@ -47,7 +44,7 @@ const Value *handle_given(Walker *walker, const Invoked *call, int number)
 static bool has_source_of(Walker *walker, const Value *value, const char *name)
 {
     const Program *program = value->program;
-    if (!program || program->is_binary || !program->text || !name)
+    if (!program || program->is_binary || !program->text || !name || strstr(name, PART_OF_NAME))
         return program && !program->is_binary && (program->file || program->text);
     const char **found = text_memo(walker, "find", program->text, name);
     if (!*found)
@@ -73,12 +70,23 @@ static const Value *programs_with(Walker *walker, const Value *programs, const c
     return all ? all : number_value(walker, 0);
 }
 
+/* NULL if too little of it is known to tell which kernels it may name. */
+static const char *name_in(const char *text)
+{
+    if (!strpbrk(text, MARKS))
+        return text;
+    if (!text_matches(text, "\\A(?=.*\\w{3})[\\w" HOLE "]*\\z"))
+        return NULL;
+    g_autoptr(GString) name = g_string_new(text);
+    g_string_replace(name, HOLE, PART_OF_NAME, 0);
+    return intern(name->str);
+}
+
 static const Value *make_handles(Walker *walker, const Invoked *call, const Value *names, const Value *programs,
                                  Handle handle)
 {
     const Value *handles = NULL;
     bool takes_symbol = handle.is_symbol;
-    handle.may_lack_versions = value_count(programs) > MOST_PROGRAMS;
     handle.runtime = runtime_has_function(call->node->text) ? runtime_of(call->node->text) : RUNTIME_UNKNOWN;
     if (!names)
         names = unknown_value(walker, call->node);
@@ -87,7 +95,7 @@ static const Value *make_handles(Walker *walker, const Invoked *call, const Valu
         note_wrappers(walker, name->frame);
         if (value_is_null(name) || (name->kind == VALUE_UNKNOWN && !name->is_foreign && names->next))
             continue;
-        handle.name = name->kind == VALUE_TEXT && !strpbrk(name->text, MARKS) ? name->text : NULL;
+        handle.name = name->kind == VALUE_TEXT ? name_in(name->text) : NULL;
         /* A string that is empty has not been given the name yet. */
         if (handle.name && !*handle.name && names->next)
             continue;

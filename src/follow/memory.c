@@ -24,16 +24,20 @@ static const Cell *with_cell(Arena *arena, const Cell *tree, unsigned rest, Plac
     return arena_copy(arena, &cell, sizeof cell);
 }
 
+const Value *cells_stored(const Cell *cells, const Place *place)
+{
+    const Cell *cell = find_cell(cells, place);
+    return cell ? cell->value : NULL;
+}
+
 const Value *memory_stored(const Walker *walker, const Place *place)
 {
-    const Cell *cell = find_cell(walker->state.cells, place);
-    return cell ? cell->value : NULL;
+    return cells_stored(walker->state.cells, place);
 }
 
 Stores stores_new(void)
 {
-    return (Stores){g_hash_table_new(NULL, NULL),
-                    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    return (Stores){.values = g_hash_table_new(NULL, NULL), .by_member = table_of_lists()};
 }
 
 void stores_clear(Stores *stores)
@@ -85,9 +89,26 @@ static bool may_be_any_object(const Place *place)
 
 static bool steps_agree(const Place *a, const Place *b)
 {
+    /* A cache has "fill" and "scale" under different keys, whatever is added to those. */
+    if (a->kind == PLACE_ANY_ELEMENT && b->kind == PLACE_ANY_ELEMENT && a->name && b->name)
+        return a->name == b->name;
     if (place_is_element(a) && place_is_element(b) && (a->kind == PLACE_ANY_ELEMENT || b->kind == PLACE_ANY_ELEMENT))
         return true;
     return (is_part(a) || a->kind == PLACE_POINTEE) && a->kind == b->kind && a->key == b->key && a->index == b->index;
+}
+
+static bool is_kind_of(const Node *derived, const Node *base)
+{
+    FOR_EACH (const Node, own, derived->children)
+        if (own->key == base->key)
+            return true;
+    return derived->key == base->key;
+}
+
+/* Sibling classes, and two instances of a template, have the same members and never the same object. */
+static bool classes_differ(const Place *a, const Place *b)
+{
+    return a->of_class && b->of_class && !is_kind_of(a->of_class, b->of_class) && !is_kind_of(b->of_class, a->of_class);
 }
 
 /* How many members two paths end with alike, if they may be one place; else 0. */
@@ -96,6 +117,8 @@ static unsigned likeness(const Place *a, const Place *b)
     unsigned members = 0;
     bool is_projects = false, may_be_same = false;
     for (; a != b; a = a->parent, b = b->parent) {
+        if (classes_differ(a, b))
+            return 0;
         may_be_same |= is_projects && (may_be_any_object(a) || may_be_any_object(b));
         if (!steps_agree(a, b))
             return may_be_same ? members : 0;
@@ -229,12 +252,8 @@ static void remember(Walker *walker, Place *place, const Value *value)
         return;
     walker->progress += value_has(value, VALUE_HANDLE) || value_has(value, VALUE_TEXT) || value->typed;
     g_hash_table_insert(walker->current.values, place, (void *)all);
-    if (known)
-        return;
-    void *key = (void *)last_member(place);
-    if (!g_hash_table_contains(walker->current.by_member, key))
-        g_hash_table_insert(walker->current.by_member, key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(walker->current.by_member, key), place);
+    if (!known)
+        table_add_under(walker->current.by_member, last_member(place), place);
 }
 
 /* An object that another walk made, and left for this one, is not as it was at first. */
@@ -365,6 +384,16 @@ void memory_store(Walker *walker, Place *place, const Value *value)
     put(walker, place, value);
     if (is_object)
         copy_parts(walker, before, place, value->place, 0);
+}
+
+void memory_forget_numbers_behind(Walker *walker, const Place *object)
+{
+    for (const Place *part = first_written(walker, object); part; part = part->next_written) {
+        memory_forget_numbers_behind(walker, part);
+        FOR_EACH_ALTERNATIVE (pointer, memory_stored(walker, part))
+            if (pointer->kind == VALUE_ADDRESS && value_has(memory_stored(walker, pointer->place), VALUE_NUMBER))
+                put(walker, pointer->place, unknown_value(walker, NULL));
+    }
 }
 
 /* A handle or a name that has one value here is that kernel's on every path from here on. In a loop, a condition may

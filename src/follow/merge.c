@@ -41,6 +41,11 @@ static bool is_plain(const Value *value)
     return true;
 }
 
+static bool may_be_flag(const Value *value)
+{
+    return value->kind == VALUE_NUMBER || (value->place && value->place->choices);
+}
+
 /* Only a few numbers are worth telling apart. */
 static const Value *merge_plain(const Merge *merge, const Value *a, const Value *b, Place *place)
 {
@@ -51,7 +56,10 @@ static const Value *merge_plain(const Merge *merge, const Value *a, const Value 
         value_count(a) + value_count(b) <= MOST_NUMBERS)
         return value_merge(walker->arena, a, merge->a.path, b, merge->b.path, merge->path);
     /* Its place is a new one, as no condition on what was there before holds for it. */
-    Value unknown = new_unknown(walker, NULL);
+    bool is_flag = !merge->widens && place_is_local_variable(walker, place) && (may_be_flag(a) || may_be_flag(b));
+    Value unknown = is_flag
+                        ? new_flag(walker, value_merge(walker->arena, a, merge->a.path, b, merge->b.path, merge->path))
+                        : new_unknown(walker, NULL);
     unknown.is_foreign = a->is_foreign || b->is_foreign || (!value_is_null(a) && a->kind == VALUE_NUMBER) ||
                          (!value_is_null(b) && b->kind == VALUE_NUMBER);
     if (!place_is_local(walker, place) && !unknown.is_foreign)
@@ -59,11 +67,25 @@ static const Value *merge_plain(const Merge *merge, const Value *a, const Value 
     return one_value(walker, unknown);
 }
 
+/* Whether it is a part of an object that came whole from code that was not read. */
+static bool is_inside_unknown(State state, const Place *place)
+{
+    while (place->kind == PLACE_MEMBER || place_is_element(place)) {
+        place = place->parent;
+        if (value_has(cells_stored(state.cells, place), VALUE_UNKNOWN))
+            return true;
+    }
+    return false;
+}
+
 static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *b, Place *place)
 {
     Walker *walker = merge->walker;
     const Value *first = value_on(merge, merge->a, a, place), *second = value_on(merge, merge->b, b, place);
     const Value *either = first ? first : second;
+    if ((!first || !second) && value_has(either, VALUE_NUMBER) && is_plain(either) &&
+        is_inside_unknown(first ? merge->b : merge->a, place))
+        return unknown_value(walker, NULL);
     if (first == second || ((!first || !second) && (place_is_local_variable(walker, place) || value_count(either) > 1)))
         return either;
     if (value_count(first) + value_count(second) > MOST_OTHERS && !value_leads_to_kernels(first) &&

@@ -92,6 +92,15 @@ static void note_handles(Walker *walker, const Invoked *call)
         record_unknown_setter(walker, call, handles);
 }
 
+/* What a function adds to a stream is taken to be the file that it is given; NULL if there is none. */
+static const Value *file_among(Walker *walker, const Invoked *call)
+{
+    FOR_EACH (const Value, argument, call->values)
+        if (is_file_name(walker, passed_value(walker, argument)))
+            return file_contents(walker, call->node, passed_value(walker, argument));
+    return NULL;
+}
+
 const Value *call_outside(Walker *walker, const Invoked *call)
 {
     const Value *result = result_of(walker, call);
@@ -103,9 +112,14 @@ const Value *call_outside(Walker *walker, const Invoked *call)
     for (unsigned i = has_object ? 2 : 1; i <= call->values->len; i++) {
         const Node *argument = node_child(call->node, i - 1 - is_made);
         const Value *value = given(call, (int)i);
+        if (value && !value->next && value->place && !(argument->traits & TRAIT_POINTERS) &&
+            !text_matches(call->node->text, OF_A_RUNTIME))
+            memory_forget_numbers_behind(walker, value->place);
         if ((argument->traits & TRAIT_POINTERS) && value && value->kind == VALUE_ADDRESS &&
             place_is_element(value->place))
             record_guess(walker, call, (int)i);
+        else if ((argument->traits & TRAIT_STREAM) && value_is_one(value, VALUE_ADDRESS))
+            store(walker, value, text_append(walker, load(walker, value), file_among(walker, call)));
         else if (!(argument->traits & TRAIT_READ_ONLY))
             overwrite(walker, argument, value, result);
     }

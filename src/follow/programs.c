@@ -49,6 +49,11 @@ const Program *program_named_by(Walker *walker, const Value *one)
     return file ? program_get(walker, (Program){.file = file}) : NULL;
 }
 
+bool is_file_name(Walker *walker, const Value *value)
+{
+    return value_is_one(value, VALUE_TEXT) && !text_is_code(value->text) && program_named_by(walker, value);
+}
+
 const Value *file_contents(Walker *walker, const Node *origin, const Value *names)
 {
     const Value *contents = NULL;

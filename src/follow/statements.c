@@ -59,9 +59,19 @@ static Condition test(Walker *walker, const Node *node)
     Truth truth = truth_of(walker, node, value);
     if (truth != TRUTH_OPEN)
         return (Condition){.truth = truth};
-    if (value_is_one(value, VALUE_UNKNOWN) && value->place)
-        return (Condition){truth, guard_simplest_form((Guard){.subject = value->place})};
-    return (Condition){truth, unrelated_condition(walker, node)};
+    if (value && value->next && !takes_every_branch(walker))
+        value = one_value(walker, new_flag(walker, value));
+    if (!value_is_one(value, VALUE_UNKNOWN) || !value->place)
+        return (Condition){truth, unrelated_condition(walker, node)};
+    Guard holds = guard_simplest_form((Guard){.subject = value->place});
+    Guard fails = {holds.subject, holds.number, .equal = !holds.equal};
+    if (holds.subject->choices && !takes_every_branch(walker)) {
+        if (guard_implies(walker->state.path, &holds))
+            truth = TRUTH_TRUE;
+        else if (guard_implies(walker->state.path, &fails))
+            truth = TRUTH_FALSE;
+    }
+    return (Condition){truth, holds};
 }
 
 static State state_if(Walker *walker, State state, Guard condition)
@@ -161,10 +171,17 @@ static Truth enter_turn(Walker *walker, const Loop *loop, const Value *turn)
     return turn ? truth_of(walker, loop->node, apply_operator(walker, "<", turn, loop->length)) : TRUTH_OPEN;
 }
 
-/* False if the loop may go on. A turn that meets nothing new is not worth repeating. */
+void note_in_turn(Walker *walker, const void *thing, int64_t index)
+{
+    walker->turn = (walker->turn * 31 + g_direct_hash(thing)) * 31 + (unsigned)index;
+}
+
+/* False if the loop may go on. A turn that repeats an earlier one, and meets nothing new, is not worth another. */
 static bool unroll(Walker *walker, Loop *loop)
 {
+    g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL);
     unsigned idle = 0, steps = walker->steps;
+    g_hash_table_add(turns, GUINT_TO_POINTER(0));
     for (unsigned turn = 0; turn < MOST_TURNS && idle < MOST_IDLE_TURNS; turn++) {
         if (!walker->state.reached)
             return true;
@@ -176,9 +193,12 @@ static bool unroll(Walker *walker, Loop *loop)
             walker->state = before;
             return false;
         }
-        unsigned progress = walker->progress;
+        unsigned progress = walker->progress, outer_turn = walker->turn;
+        walker->turn = 0;
         walk_turn(walker, loop);
-        idle = progress == walker->progress ? idle + 1 : 0;
+        bool is_new = g_hash_table_add(turns, GUINT_TO_POINTER(walker->turn));
+        walker->turn += outer_turn;
+        idle = is_new || progress != walker->progress ? 0 : idle + 1;
     }
     return false;
 }
@@ -359,6 +379,17 @@ static void walk_comment(Walker *walker, const Node *comment)
         walker->comment = (Comment){.node = comment};
 }
 
+/* The outermost constructor tells an object's class. Where a walk begins at a method, it knows at least a base. */
+static void walk_class(Walker *walker, const Node *node)
+{
+    const Frame *frame = walker->frame;
+    if (frame->call && !(frame->call->traits & TRAIT_CONSTRUCTOR))
+        return;
+    const Value *object = targets_of(walker, frame->self);
+    if (!object->next && !object->place->of_class)
+        object->place->of_class = node;
+}
+
 static void walk_declaration(Walker *walker, const Node *node)
 {
     const Value *variable = walk_address(walker, node_child(node, 0));
@@ -414,6 +445,9 @@ const Value *walk_statement(Walker *walker, const Node *node)
         break;
     case NODE_RETURN:
         walk_return(walker, node);
+        break;
+    case NODE_CLASS:
+        walk_class(walker, node);
         break;
     case NODE_COMMENT:
         walk_comment(walker, node);

@@ -33,9 +33,12 @@ typedef struct Place {
     const void *key;
     int64_t index;
 
-    const char *name;        /* of a variable or member, or NULL */
+    const char *name;        /* of a variable or member; of an element, a key that is partly known; or NULL */
     const Node *declaration; /* of a variable: the NODE_GLOBAL or NODE_LOCAL that named it last */
-    unsigned number;         /* from 1 */
+    const Node *of_class;    /* the NODE_CLASS of the object here, or of one of its bases; NULL if it is not known */
+    /* Of an unknown that stands for a flag which branches have set: what each left in it, for the walk at hand. */
+    const struct Value *choices;
+    unsigned number; /* from 1 */
     struct Place *first_child, *sibling;
     /* The children that the walk at hand has stored to or through, which are far fewer. They hold if `walk` is its. */
     struct Place *first_written, *next_written;
@@ -78,6 +81,8 @@ const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition);
 /* Adds the conditions of `more`, up to its tail `end`. */
 const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end);
 const Guard *guard_common_tail(const Guard *a, const Guard *b);
+/* What holds under either. */
+const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b);
 /* `!(x == 3)` is `x != 3`. */
 Guard guard_simplest_form(Guard condition);
 bool guards_conflict(const Guard *a, const Guard *b);

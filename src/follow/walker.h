@@ -66,6 +66,7 @@ typedef struct {
     GHashTable *made; /* Place -> Program, and a handle's identity -> Handle */
     GHashTable *commented; /* the Place of an array -> its NODE_COMMENT */
     Stores earlier, current;
+    GPtrArray *flags;     /* Place: those that have `choices` */
     GHashTable *recalled; /* Place -> Value: what `earlier` has for it, as far as the walk at hand has asked */
     /* The Place of a buffer -> GArray of Argument: the host memory that it meets, in the last round and in this one */
     GHashTable *earlier_contents, *contents;
@@ -98,6 +99,7 @@ typedef struct {
     unsigned exits;              /* grows with each jump */
     unsigned breaks;             /* those of them that are breaks */
     unsigned loops;              /* how many stand around it, in all frames */
+    unsigned turn;               /* a digest of the kernels, arguments and texts of the innermost loop's turn */
     Comment comment;
 } Walker;
 
@@ -121,6 +123,8 @@ const Value *memory_find(Walker *walker, Place *place);
 /* The same, of what was stored there on the way here. */
 const Value *memory_stored(const Walker *walker, const Place *place);
 void memory_store(Walker *walker, Place *place, const Value *value);
+/* Code that is given an object may change the numbers to which its members point. */
+void memory_forget_numbers_behind(Walker *walker, const Place *object);
 /* These take a set of addresses. */
 const Value *load(Walker *walker, const Value *addresses);
 void store(Walker *walker, const Value *addresses, const Value *value);
@@ -138,6 +142,8 @@ const Value *address_value(Walker *walker, Place *place);
 /* One that equals no other, and comes from outside. */
 Value new_unknown(Walker *walker, const void *origin);
 const Value *unknown_value(Walker *walker, const void *origin);
+/* The same, where it is one of these alternatives, so that a test of it goes with their conditions. */
+Value new_flag(Walker *walker, const Value *choices);
 /* A place that equals no other of this round, and is the same in the next. */
 Place *new_place(Walker *walker, PlaceKind kind, const void *origin);
 /* Of a NODE_LOCAL or NODE_GLOBAL. */
@@ -157,6 +163,8 @@ const Frame *frames_meet(const Frame *a, const Frame *b);
 /* statements.c */
 /* Whether the walk is in a function that it revisits. Those that this calls go by their arguments, as always. */
 bool takes_every_branch(const Walker *walker);
+/* Tells the loop at hand what its turn works on. It goes on while its turns differ in that. */
+void note_in_turn(Walker *walker, const void *thing, int64_t index);
 const Value *walk_statement(Walker *walker, const Node *node);
 
 /* expressions.c */
@@ -291,6 +299,8 @@ bool walk_is_unused(const Walker *walker);
 const Program *program_get(Walker *walker, Program program);
 /* The program whose file a string names, or that a string or an unknown was made from; or NULL. */
 const Program *program_named_by(Walker *walker, const Value *one);
+/* Whether it is one string, which names a file of device code. */
+bool is_file_name(Walker *walker, const Value *value);
 /* What is read from the files of these names. */
 const Value *file_contents(Walker *walker, const Node *origin, const Value *names);
 const Value *create_program(Walker *walker, const Invoked *call, const RuntimeFunction *function);

@@ -10,13 +10,21 @@ static bool has_host_source(const Unit *unit)
     return false;
 }
 
+/* If no host shares a type with it, only its kernels' parameters cross, and their calls say whether those compile. */
+static bool is_fragment(const SideResult *side, const Unit *unit)
+{
+    if (side->family != intern("opencl") || side->status != SIDE_FAILED || side->file != unit->file)
+        return false;
+    if (!has_host_source(unit) && unit->calls->len)
+        return true;
+    return !side->missing_header && text_matches(side->diagnostics, LACKS_DEFINITION);
+}
+
 bool fragment_account(FileResult *file, const Unit *unit)
 {
     SideResult *failed = NULL;
     FOR_EACH (SideResult, side, unit->in_project ? file->sides : NULL) {
-        if (side->role == ROLE_DEVICE &&
-            (side->family != intern("opencl") || side->status != SIDE_FAILED || side->file != unit->file ||
-             side->missing_header || !text_matches(side->diagnostics, LACKS_DEFINITION)))
+        if (side->role == ROLE_DEVICE && !is_fragment(side, unit))
             return false;
         failed = side->role == ROLE_DEVICE ? side : failed;
     }

@@ -43,11 +43,10 @@ GPtrArray *programs_divide(const GPtrArray *sources)
     return programs;
 }
 
-static void add_under(GHashTable *lists, const void *key, const Compilation *source)
+/* A source's entries are made one after another, so it stands in a list once. */
+static void list_source(GHashTable *lists, const void *key, const Compilation *source)
 {
-    if (!g_hash_table_contains(lists, key))
-        g_hash_table_insert(lists, (void *)key, g_ptr_array_new());
-    GPtrArray *list = g_hash_table_lookup(lists, key);
+    GPtrArray *list = table_list(lists, key);
     if (!list->len || list->pdata[list->len - 1] != source)
         g_ptr_array_add(list, (void *)source);
 }
@@ -63,7 +62,7 @@ static void add_strings(Programs *programs, const Compilation *host)
         while (start > source->code && !strchr("\"/\n", start[-1]))
             start--;
         if (start < end && start > source->code && start[-1] != '\n')
-            add_under(programs->strings, intern_span(start, (size_t)(end - start)), host);
+            list_source(programs->strings, intern_span(start, (size_t)(end - start)), host);
     }
 }
 
@@ -79,14 +78,14 @@ Programs *programs_new(const Project *project)
                            .nearest = g_hash_table_new(NULL, NULL)};
     FOR_EACH (const Compilation, device, project->devices)
         FOR_EACH (const char, file, compilation_reach(device)->files)
-            add_under(programs->devices, file, device);
+            list_source(programs->devices, file, device);
     FOR_EACH (Compilation, host, project->hosts) {
         const Reach *reach = compilation_reach(host);
         FOR_EACH (const char, file, reach->files)
-            add_under(programs->hosts, file, host);
+            list_source(programs->hosts, file, host);
         FOR_EACH (const Include, include, reach->includes)
             if (include->candidates)
-                add_under(programs->vague, include->candidates, host);
+                list_source(programs->vague, include->candidates, host);
         add_strings(programs, host);
         if (reach->computed)
             g_ptr_array_add(programs->computing, host);
@@ -184,7 +183,7 @@ static void add_only_declarers(const Programs *programs, const Compilation *devi
         for (void *file, *includers; g_hash_table_iter_next(&each, &file, &includers);)
             FOR_EACH_VALUE (const Declaration, declaration, outline_get(file)->declarations)
                 if (declaration->is_type && !g_hash_table_contains(programs->devices, file))
-                    add_under(programs->types, declaration->name, ((GPtrArray *)includers)->pdata[0]);
+                    list_source(programs->types, declaration->name, ((GPtrArray *)includers)->pdata[0]);
     }
     FOR_EACH (const char, name, names) {
         const GPtrArray *declarers = g_hash_table_lookup(programs->types, name);

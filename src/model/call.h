@@ -31,6 +31,9 @@ typedef struct {
     GPtrArray *open_elements; /* the same, for what it points to */
 } Definition;
 
+/* Stands in a kernel's name for a part that the host makes as it runs, as in "fft_..._forward". */
+#define PART_OF_NAME "..."
+
 /* What a host knows of a kernel, or of a device variable. */
 typedef struct Handle {
     const char *name;        /* of the kernel, or of OptiX's variable of launch parameters; NULL if not a constant */
@@ -39,11 +42,10 @@ typedef struct Handle {
     const char *source;      /* the host source that names it */
     const char *side;        /* that read that source */
     Runtime runtime;
-    bool is_variable;       /* as the launch parameters of OptiX are */
-    bool is_symbol;         /* the runtime looks for the name among the module's symbols, as it stands */
-    bool may_lack_versions; /* its program is one of so many that some may have been lost on the way */
-    bool is_only_one;       /* it has no name: it is one of all the kernels of its program */
-    bool is_guess;          /* the name only went into a function whose body is not known */
+    bool is_variable; /* as the launch parameters of OptiX are */
+    bool is_symbol;   /* the runtime looks for the name among the module's symbols, as it stands */
+    bool is_only_one; /* it has no name: it is one of all the kernels of its program */
+    bool is_guess;    /* the name only went into a function whose body is not known */
 
     /* Set by the planner: */
     GArray *definitions; /* Definition: any one of them may be what the handle holds */

@@ -32,7 +32,8 @@ typedef enum {
     NODE_KERNEL,    /* `type` is a struct of its parameters, `key` its symbol, and its children those parameters */
     NODE_PARAMETER, /* `number` is a ParameterKind. Its children tell of its type, and of what it points to: */
     NODE_MACROS,    /* `text` lists the words that a type depends on, and `key` the macros that are tested on the way */
-    NODE_HIDDEN, /* a kernel `text` that the preprocessor left out. `key` lists definitions that would bring it in. */
+    NODE_HIDDEN,    /* a kernel `text` that the preprocessor left out. `key` lists definitions that would bring it in,
+                     * and its child the macros that decide on that. */
 
     NODE_BLOCK,   /* statements, or the comma operator */
     NODE_DECLARE, /* a variable, and its value if it has one */
@@ -47,6 +48,7 @@ typedef enum {
     NODE_CONTINUE,
     NODE_RETURN,
     NODE_STOP,    /* a throw, or a call that does not return */
+    NODE_CLASS,   /* begins a method of the class `key`. Its children are all that class's bases. */
     NODE_COMMENT, /* a launch comment that names the kernel `text`; its child is the array that it stands above */
 
     NODE_FUNCTION, /* its parameters, and then its body. Locals below `number` are those that it captures. */
@@ -80,6 +82,7 @@ typedef enum {
     TRAIT_TEMPLATE = 1 << 19,       /* an instance that has template parameters of its own, and not only its class */
     TRAIT_CHARACTER = 1 << 20,      /* an argument of type `char` */
     TRAIT_OPENCL_3_1 = 1 << 21,     /* a call in a source that is written for that version, or a later one */
+    TRAIT_STREAM = 1 << 22,         /* an argument that is a C++ stream to write to */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

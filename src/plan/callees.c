@@ -66,7 +66,7 @@ const Readable *callees_host(const Callees *callees, const Handle *handle)
 
 const char *kernel_word(const char *name)
 {
-    if (!name)
+    if (!name || strstr(name, PART_OF_NAME))
         return NULL;
     if (!g_str_has_prefix(name, "_Z"))
         return name_last_word(name);
@@ -90,9 +90,9 @@ static bool has_word(const Readable *device, const char *word)
     return false;
 }
 
-static bool pastes_names(const Readable *device)
+static bool pastes_names(const char *file)
 {
-    const Source *source = source_get(device->file);
+    const Source *source = source_get(file);
     return source && strstr(source->code, "##");
 }
 
@@ -202,14 +202,17 @@ static void add_device_sources(const Callees *callees, const Handle *handle, GAr
     if (candidates->len || handle->is_guess || !word)
         return;
     FOR_EACH (const Readable, device, callees->devices)
-        if (speaks_to(device, handle->runtime) && pastes_names(device))
+        if (speaks_to(device, handle->runtime) && pastes_names(device->file))
             add_device_source(callees, handle, device, 0, candidates);
 }
 
 static bool text_may_have(Surroundings around, const char *text, const char *word)
 {
     g_autoptr(GPtrArray) files = program_files(around, text);
-    return !word || strstr(text, word) || files->len;
+    FOR_EACH (const char, file, files)
+        if (!word || file_has_word(file, word) || file_has_word(file, "include") || pastes_names(file))
+            return true;
+    return !word || strstr(text, word);
 }
 
 static Surroundings surroundings(const Callees *callees, const char *host)
@@ -221,9 +224,10 @@ static Surroundings surroundings(const Callees *callees, const char *host)
 static void add_strings(const Callees *callees, const Handle *handle, GArray *candidates)
 {
     const Readable *host = callees_host(callees, handle);
+    const char *word = kernel_word(handle->name);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Program, program, callees->programs) {
-        if (!program->text || !program->runtime || !handle->name || !strstr(program->text, kernel_word(handle->name)) ||
+        if (!program->text || !program->runtime || !word || !strstr(program->text, word) ||
             (handle->runtime && (program->runtime == RUNTIME_OPENCL) != (handle->runtime == RUNTIME_OPENCL)) ||
             !g_hash_table_add(taken, (void *)program->text))
             continue;

@@ -110,15 +110,29 @@ static void scan_build(void *data, void *files)
         embedded_relocate(build->string, files, &build->scan);
 }
 
+static bool fits_pattern(const char *name, const Handle *handle)
+{
+    if (!handle->name || !strstr(handle->name, PART_OF_NAME))
+        return false;
+    g_autoptr(GString) glob = g_string_new(handle->name);
+    g_string_replace(glob, PART_OF_NAME, "*", 0);
+    return g_pattern_match_simple(glob->str, name);
+}
+
 static bool is_named(const Node *node, const Handle *handle)
 {
     if (node->kind != (handle->is_variable ? NODE_VARIABLE : NODE_KERNEL))
         return false;
-    if (!handle->name)
+    if (!handle->name || fits_pattern(node->text, handle))
         return true;
     if (strchr(handle->name, '<'))
         return node->key == intern(INSTANCE_PREFIX);
     return node->key == handle->name || node->text == handle->name || name_last_word(node->text) == handle->name;
+}
+
+static bool is_hidden(const Node *node, const Handle *handle)
+{
+    return node->kind == NODE_HIDDEN && (node->text == kernel_word(handle->name) || fits_pattern(node->text, handle));
 }
 
 static const GPtrArray *declared_in(const KernelSearch *search, Build *build)
@@ -174,7 +188,8 @@ static bool define_from_build(const KernelSearch *search, const Callee *callee, 
     FOR_EACH (const Node, node, declared_in(search, build)) {
         if (node->kind == NODE_KERNEL)
             strings_add(search->others, node->text, NULL);
-        if (!is_named(node, search->handle))
+        /* A text may hold a file, and then the string that stands in for it. */
+        if (!is_named(node, search->handle) || (found && (node->traits & TRAIT_BROKEN)))
             continue;
         add_definition(search, callee, version, build, node);
         found = true;
@@ -205,8 +220,7 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
     Build *build = build_of(search, callee, version);
     bool is_plain = define_from_build(search, callee, version, build), found = is_plain;
     FOR_EACH (const Node, node, declared_in(search, build))
-        if (node->kind == NODE_HIDDEN && node->text == kernel_word(search->handle->name) &&
-            (is_plain || search->reveals))
+        if (is_hidden(node, search->handle) && *node->key && (is_plain || search->reveals))
             found |= define_hidden(search, callee, version, build, node, is_plain);
     if (!found && (!build->scan.flow || build->scan.errors))
         note_errors(search->handle, build);
@@ -234,7 +248,7 @@ static void define_from(const KernelSearch *search, const Callee *callee)
     g_autoptr(GPtrArray) first = versions_of(search, callee, NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     FOR_EACH (const Node, node, declared_in(search, build_of(search, callee, first->pdata[0])))
-        if (is_named(node, search->handle))
+        if (is_named(node, search->handle) || is_hidden(node, search->handle))
             add_words(words, node);
     g_autoptr(GPtrArray) versions = words->len ? versions_of(search, callee, words) : g_ptr_array_ref(first);
     FOR_EACH (Version, version, versions)

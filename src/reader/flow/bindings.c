@@ -48,6 +48,8 @@ unsigned traits_of_type(CXType type)
 {
     static const char *const kernels[] = {"_cl_kernel", "CUfunc_st", "CUkern_st", "ihipModuleSymbol_t", NULL};
     type = clang_getCanonicalType(without_reference(type));
+    if (type.kind == CXType_Record && text_matches(declared_name(type), "\\Abasic_(o|o?string)stream\\z"))
+        return TRAIT_STREAM;
     if (type_is_text(type) || is_list_of_texts(type))
         return TRAIT_TEXT_ARGUMENT;
     if (type.kind == CXType_Char_S || type.kind == CXType_Char_U)

@@ -124,6 +124,8 @@ Node *translate_declaration(Translator *translator, CXCursor variable)
     CXType type = clang_getCursorType(variable);
     if (!clang_Cursor_isNull(value))
         node_add(declaration, translate_as(translator, value, type));
+    if (declares_bindings(variable))
+        note_bindings(translator, variable);
     if (name->kind == NODE_LOCAL)
         return declaration;
     declaration->location = cursor_location(translator->scanner, variable);
@@ -215,6 +217,28 @@ static void add_initializers(Translator *translator, CXCursor constructor, const
                               cursor_at(children, i));
 }
 
+static enum CXVisitorResult add_base(CXCursor base, CXClientData data)
+{
+    const Construction *bases = data;
+    const char *key = take_string(clang_getCursorUSR(clang_getTypeDeclaration(canonical_type_of(base))));
+    FOR_EACH (const Node, known, bases->body->children)
+        if (known->key == key)
+            return CXVisit_Continue;
+    node_add(bases->body, new_node(bases->translator, NODE_CLASS));
+    node_last(bases->body)->key = key;
+    clang_visitCXXBaseClasses(canonical_type_of(base), add_base, data);
+    return CXVisit_Continue;
+}
+
+static Node *class_of(Translator *translator, CXCursor method)
+{
+    CXCursor owner = clang_getCursorSemanticParent(method);
+    Node *node = new_node(translator, NODE_CLASS);
+    node->key = take_string(clang_getCursorUSR(owner));
+    clang_visitCXXBaseClasses(clang_getCursorType(owner), add_base, &(Construction){translator, node});
+    return node;
+}
+
 static void translate_function(Translator *translator, CXCursor function)
 {
     Node *node = new_node(translator, NODE_FUNCTION), *body = new_node(translator, NODE_BLOCK);
@@ -239,6 +263,8 @@ static void translate_function(Translator *translator, CXCursor function)
     CXCursor last = cursor_at(children, children->len - 1);
     Node *comment = node->traits & TRAIT_LAMBDA ? NULL : translate_comment(translator, function);
     translator->result = clang_getCursorResultType(function);
+    if ((node->traits & TRAIT_METHOD) && !(node->traits & TRAIT_LAMBDA))
+        node_add(body, class_of(translator, function));
     if (comment)
         node_add(body, comment);
     if (function.kind == CXCursor_Constructor)
@@ -410,6 +436,7 @@ char *scan_flow(Scanner *scanner)
     const Inventory *inventory = scanner->inventory;
     g_autoptr(Flow) flow = flow_new(inventory->model);
     g_autoptr(GHashTable) locals = cursor_set_new();
+    g_autoptr(GHashTable) bindings = cursor_set_new();
     g_autoptr(GHashTable) queued = cursor_set_new();
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) body_lines = g_hash_table_new(NULL, NULL);
@@ -419,6 +446,7 @@ char *scan_flow(Scanner *scanner)
     Translator translator = {.scanner = scanner,
                              .flow = flow,
                              .locals = locals,
+                             .bindings = bindings,
                              .queued = queued,
                              .functions = functions,
                              .lines = lines,

@@ -137,6 +137,14 @@ static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields)
     return CXVisit_Continue;
 }
 
+GArray *fields_of(CXType type)
+{
+    GArray *fields = g_array_new(false, false, sizeof(CXCursor));
+    if (clang_getCanonicalType(type).kind == CXType_Record)
+        clang_Type_visitFields(clang_getCanonicalType(type), collect_field, fields);
+    return fields;
+}
+
 /* `.func = f` and `[2] = f` have no type, and their designators are their first children. */
 static bool is_designated(CXCursor item)
 {
@@ -188,10 +196,8 @@ static Node *translate_bytes(Translator *translator, CXCursor list, const GArray
 static Node *translate_list(Translator *translator, CXCursor list, CXType type)
 {
     g_autoptr(GArray) values = cursor_children(list);
-    g_autoptr(GArray) fields = g_array_new(false, false, sizeof(CXCursor));
+    g_autoptr(GArray) fields = fields_of(type);
     type = clang_getCanonicalType(type);
-    if (type.kind == CXType_Record)
-        clang_Type_visitFields(type, collect_field, fields);
     /* A std::array is its one member, which may have braces of its own. */
     if (fields->len == 1 && g_str_equal(cursor_name(clang_getTypeDeclaration(type)), "array")) {
         bool braced = values->len == 1 && cursor_at(values, 0).kind == CXCursor_InitListExpr;
@@ -230,6 +236,8 @@ static Node *translate_name(Translator *translator, CXCursor expression)
         }
         return node;
     }
+    if (g_hash_table_contains(translator->bindings, &named))
+        return flow_add_copy(translator->flow, g_hash_table_lookup(translator->bindings, &named));
     /* libclang has no kind for an instance of a variable template. */
     bool is_variable = clang_isDeclaration(named.kind) && clang_Cursor_hasVarDeclGlobalStorage(named) >= 0;
     Node *node = NULL;

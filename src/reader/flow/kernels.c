@@ -4,7 +4,8 @@
 #include "text/source.h"
 
 #define ATTRIBUTES "(?:__\\w+__\\s*\\((?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*\\)\\s*)*"
-#define KERNEL_NAME "(?:kernel|__global__)\\s+" ATTRIBUTES "void\\s+" ATTRIBUTES "(\\w+)\\s*\\("
+/* The word that makes it a kernel may be a macro, or have conditionals of its own. */
+#define KERNEL_NAME "\\bvoid\\s+" ATTRIBUTES "(\\w+)\\s*\\("
 
 static ParameterKind parameter_kind(CXType type)
 {
@@ -93,13 +94,19 @@ void list_hidden_kernels(Translator *translator, const Source *source)
         int start = 0, end = 0;
         g_match_info_fetch_pos(match, 1, &start, &end);
         g_autoptr(GPtrArray) definitions = g_ptr_array_new();
+        g_autoptr(GPtrArray) tested = g_ptr_array_new();
         for (const Branch *branch = source_branch_at(source, source_line_of(source, (size_t)start)); branch;
-             branch = branch->parent)
-            if (!flow_compiles_line(translator->flow, source->path, branch->last_line + 1))
-                add_wanted(definitions, source, branch);
-        if (!definitions->len)
+             branch = branch->parent) {
+            if (flow_compiles_line(translator->flow, source->path, branch->last_line + 1))
+                continue;
+            add_wanted(definitions, source, branch);
+            for (const Branch *arm = branch->first; arm != branch->next; arm = arm->next)
+                text_capture_all(arm->condition, "\\b([A-Za-z_]\\w*)", tested);
+        }
+        if (!tested->len)
             continue;
-        Node *hidden = new_node(translator, NODE_HIDDEN);
+        Node *hidden = wrap(translator, NODE_HIDDEN, new_node(translator, NODE_MACROS));
+        node_last(hidden)->text = strings_join(tested, " ");
         hidden->text = intern_span(source->code + start, (size_t)(end - start));
         hidden->key = strings_join(definitions, " ");
         node_add(translator->flow->top, hidden);

@@ -43,7 +43,8 @@ static Node *translate_declarations(Translator *translator, const GArray *declar
 {
     Node *block = new_node(translator, NODE_BLOCK);
     FOR_EACH_VALUE (const CXCursor, declared, declarations) {
-        Node *declaration = declared->kind == CXCursor_VarDecl ? translate_declaration(translator, *declared) : NULL;
+        bool is_variable = declared->kind == CXCursor_VarDecl || declares_bindings(*declared);
+        Node *declaration = is_variable ? translate_declaration(translator, *declared) : NULL;
         if (declaration)
             node_add(block, declaration);
     }
@@ -106,6 +107,8 @@ static Node *translate_each(Translator *translator, const GArray *children)
 {
     CXCursor variable = cursor_at(children, 0);
     Node *each = wrap(translator, NODE_EACH, translate_variable(translator, variable));
+    if (declares_bindings(variable))
+        note_bindings(translator, variable);
     if (type_is_reference(clang_getCursorType(variable)))
         each->traits = TRAIT_BY_REFERENCE;
     node_add(each, wrap(translator, NODE_ADDRESS, translate_part(translator, cursor_at(children, 1))));

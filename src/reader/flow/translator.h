@@ -9,6 +9,7 @@ typedef struct {
     Scanner *scanner;
     Flow *flow;
     GHashTable *locals;     /* CXCursor -> its number */
+    GHashTable *bindings;   /* CXCursor of a structured binding -> the NODE_MEMBER that it stands for */
     GHashTable *queued;     /* cursors: the functions that were met */
     GArray *functions;      /* CXCursor: those whose bodies are to be translated */
     GHashTable *lines;      /* those that are accounted for */
@@ -107,6 +108,8 @@ Node *translate_as(Translator *translator, CXCursor expression, CXType type);
 Node *translate_children(Translator *translator, NodeKind kind, const GArray *children);
 /* Says that the node points to this expression, which has this type. */
 Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
+/* CXCursor; none if it is no struct. */
+GArray *fields_of(CXType type);
 /* NULL if the compiler cannot work it out. */
 Node *translate_constant(Translator *translator, CXCursor expression);
 /* The address of the object that `expression.member` or `expression->member` is part of. */
@@ -132,6 +135,10 @@ bool are_same_type(CXType a, CXType b);
 /* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
 const char *library_name(CXCursor function);
 Node *translate_call(Translator *translator, CXCursor call);
+
+/* structured_bindings.c */
+bool declares_bindings(CXCursor declaration);
+void note_bindings(Translator *translator, CXCursor declaration);
 
 /* lambdas.c */
 /* Whether it is a method of a lambda's class. */

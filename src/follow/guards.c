@@ -1,0 +1,190 @@
+/* What follows from the conditions under which a value was chosen. */
+#include "follow/value.h"
+
+/* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
+enum { MOST_CONDITIONS = 24, MOST_JOINED = 6, MOST_CHECKS = 20, MOST_NESTED_FLAGS = 3 };
+
+static unsigned guard_length(const Guard *guard)
+{
+    return guard ? guard->length : 0;
+}
+
+const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition)
+{
+    condition.next = guard;
+    condition.length = guard_length(guard) + 1;
+    return arena_copy(arena, &condition, sizeof condition);
+}
+
+const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition)
+{
+    condition.is_check = true;
+    while (guard_length(guard) >= MOST_CHECKS && guard->is_check && (guard->assumed || !condition.assumed))
+        guard = guard->next;
+    return guard_add(arena, guard, condition);
+}
+
+/* See unknown_result() for the places that stand for terms. */
+Guard guard_simplest_form(Guard condition)
+{
+    for (;;) {
+        const Place *term = condition.subject;
+        if (condition.number != 0 || term->kind != PLACE_TERM || term->key || term->parent->kind != PLACE_TERM)
+            return condition;
+        bool is_equality = term->parent->key == intern("==");
+        if (!is_equality && term->parent->key != intern("!="))
+            return condition;
+        condition = (Guard){term->parent->parent, term->index, .equal = is_equality != condition.equal};
+    }
+}
+
+static bool implies_within(const Guard *guard, const Guard *condition, unsigned flags);
+static bool conflict_within(const Guard *a, const Guard *b, unsigned flags);
+
+/* Takes `(x || y) == 0` or `(x && y) != 0` apart into conditions on `x` and `y`, and so their opposites. False for any
+ * other. `needs_both` says whether the whole means both of those, or either. */
+static bool split_term(const Guard *condition, Guard parts[2], bool *needs_both)
+{
+    const Place *term = condition->subject;
+    if (condition->number != 0 || term->kind != PLACE_TERM || !term->key || term->parent->kind != PLACE_TERM)
+        return false;
+    const char *operator_name = term->parent->key;
+    if (!g_str_equal(operator_name, "||") && !g_str_equal(operator_name, "&&"))
+        return false;
+    parts[0] = guard_simplest_form((Guard){.subject = term->parent->parent, .equal = condition->equal});
+    parts[1] = guard_simplest_form((Guard){.subject = term->key, .equal = condition->equal});
+    *needs_both = (*operator_name == '|') == condition->equal;
+    return true;
+}
+
+/* `x == 1` implies `x != 2`, and `x && y` implies `x`. */
+static bool one_implies(const Guard *known, const Guard *condition)
+{
+    if (known->subject == condition->subject)
+        return known->number == condition->number ? known->equal == condition->equal
+                                                  : known->equal && !condition->equal;
+    Guard parts[2];
+    bool needs_both = false;
+    return split_term(known, parts, &needs_both) && needs_both &&
+           (one_implies(&parts[0], condition) || one_implies(&parts[1], condition));
+}
+
+/* Whether each value that the flag can have under the guard meets the condition. */
+static bool implies_flag(const Guard *guard, const Guard *condition, unsigned flags)
+{
+    FOR_EACH_ALTERNATIVE (one, condition->subject->choices) {
+        bool holds = one->kind == VALUE_NUMBER && (one->number == condition->number) == condition->equal;
+        if (one->kind == VALUE_UNKNOWN && one->place) {
+            Guard own = guard_simplest_form((Guard){one->place, condition->number, .equal = condition->equal});
+            holds = implies_within(guard, &own, flags);
+        }
+        if (!holds && !conflict_within(one->guard, guard, flags))
+            return false;
+    }
+    return true;
+}
+
+/* `flags` is how many of those it may look into, one inside another. */
+static bool implies_within(const Guard *guard, const Guard *condition, unsigned flags)
+{
+    if (!guard)
+        return false;
+    for (const Guard *known = guard; known; known = known->next)
+        if (one_implies(known, condition))
+            return true;
+    if (condition->subject->choices)
+        return flags && implies_flag(guard, condition, flags - 1);
+    Guard parts[2];
+    bool needs_both = false;
+    if (!split_term(condition, parts, &needs_both))
+        return false;
+    if (needs_both)
+        return implies_within(guard, &parts[0], flags) && implies_within(guard, &parts[1], flags);
+    return implies_within(guard, &parts[0], flags) || implies_within(guard, &parts[1], flags);
+}
+
+static bool implies_condition(const Guard *guard, const Guard *condition)
+{
+    return implies_within(guard, condition, MOST_NESTED_FLAGS);
+}
+
+static bool has_tail(const Guard *guard, const Guard *tail)
+{
+    while (guard && guard != tail)
+        guard = guard->next;
+    return guard == tail;
+}
+
+const Guard *guard_join(Arena *arena, const Guard *guard, const Guard *more, const Guard *end)
+{
+    if (more == end)
+        return guard;
+    if (has_tail(more, guard))
+        return more;
+    if (guard_length(guard) >= MOST_CONDITIONS)
+        return guard;
+    for (unsigned joined = 0; more && more != end && joined < MOST_JOINED; more = more->next) {
+        if (more->assumed || implies_condition(guard, more))
+            continue;
+        guard = guard_add(arena, guard, *more);
+        joined++;
+    }
+    return guard;
+}
+
+const Guard *guard_common_tail(const Guard *a, const Guard *b)
+{
+    unsigned first = guard_length(a), second = guard_length(b);
+    for (; first > second; first--)
+        a = a->next;
+    for (; second > first; second--)
+        b = b->next;
+    while (a != b) {
+        a = a->next;
+        b = b->next;
+    }
+    return a;
+}
+
+static bool refutes(const Guard *guard, const Guard *conditions, const Guard *end, unsigned flags)
+{
+    for (; conditions != end; conditions = conditions->next) {
+        Guard opposite = *conditions;
+        opposite.equal = !opposite.equal;
+        if (implies_within(guard, &opposite, flags))
+            return true;
+    }
+    return false;
+}
+
+static bool conflict_within(const Guard *a, const Guard *b, unsigned flags)
+{
+    const Guard *shared = guard_common_tail(a, b);
+    return shared != a && shared != b && (refutes(a, b, shared, flags) || refutes(b, a, shared, flags));
+}
+
+bool guards_conflict(const Guard *a, const Guard *b)
+{
+    return conflict_within(a, b, MOST_NESTED_FLAGS);
+}
+
+bool guard_implies(const Guard *guard, const Guard *other)
+{
+    for (; other; other = other->next)
+        if (!other->assumed && !implies_condition(guard, other))
+            return false;
+    return true;
+}
+
+const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b)
+{
+    const Guard *tail = guard_common_tail(a, b), *both = tail;
+    if (tail == a || guard_implies(b, a))
+        return a;
+    if (tail == b || guard_implies(a, b))
+        return b;
+    for (; a != tail; a = a->next)
+        if (implies_condition(b, a))
+            both = guard_add(arena, both, *a);
+    return both;
+}

@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# How kernels, programs and numbers are followed through a host's classes, flags, caches and loops.
+
+load project
+
+OPENCL=('#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>')
+REAL=('#ifdef WIDE' 'typedef double real;' '#else' 'typedef float real;' '#endif')
+
+# verdicts JSON: the rule and the line of each error.
+verdicts() {
+    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]] | sort' "$1"
+}
+
+@test "each class has its own program in a member of their common base, and in a cache" {
+    write main.cpp "${OPENCL[@]}" '#include <map>' '#include <string>' '#include <tuple>' \
+        'struct Base { cl_program program; Base(cl_context c, int bits, const char *text) {' \
+        '    static std::map<std::tuple<cl_context, int>, cl_program> cache;' \
+        '    if ((program = cache[std::make_tuple(c, bits)])) return;' \
+        '    cache[std::make_tuple(c, bits)] = program = clCreateProgramWithSource(c, 1, &text, 0, 0);' '} };' \
+        'struct Narrow : Base { Narrow(cl_context c) : Base(c, 32, "kernel void scale(float gain) {}") {}' \
+        '    void run(float gain) { clSetKernelArg(clCreateKernel(program, "scale", 0), 0, sizeof gain, &gain); } };' \
+        'struct Wide : Base { Wide(cl_context c) : Base(c, 64, "kernel void scale(double gain) {}") {}' \
+        '    void run(double gain) { clSetKernelArg(clCreateKernel(program, "scale", 0), 0, sizeof gain, &gain); } };'
+    check 0
+    sed -i 's/run(double/run(float/' main.cpp
+    check_json 1
+    verdicts '[["launch-argument",14]]'
+}
+
+@test "a flag that is set beside a kernel's name goes with that kernel" {
+    write k.cl 'kernel void fast(int n) {}' 'kernel void padded(long n, float pad) {}' 'kernel void plain(long n, long m) {}'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, int small, long large, float pad, int pads) {' \
+        '    int is_fast = small > 0 && large == 0, is_padded = 0;' '    const char *name = "fast";' \
+        '    if (!(is_fast && small % 4 == 0)) { is_fast = 0; is_padded = pads; name = is_padded ? "padded" : "plain"; }' \
+        '    cl_kernel k = clCreateKernel(p, name, 0);' '    if (is_fast) clSetKernelArg(k, 0, sizeof small, &small);' \
+        '    else clSetKernelArg(k, 0, sizeof large, &large);' '    if (is_padded) clSetKernelArg(k, 1, sizeof pad, &pad);' \
+        '    else if (!is_fast) clSetKernelArg(k, 1, sizeof large, &large);' '}'
+    check 0
+    sed -i 's/float pad/double pad/' k.cl
+    check_json 1
+    verdicts '[["launch-argument",10]]'
+}
+
+@test "a loop over arrays of arguments is followed to its end each time that it is met" {
+    write k.cl 'kernel void fill(int a, int b, int c, int d, int e, long f) {}'
+    write main.c "${OPENCL[@]}" 'static void set(cl_kernel k, int n) {' '    void *values[] = {&n, &n, &n, &n, &n, &n};' \
+        '    for (int i = 0; i < 6; i++) clSetKernelArg(k, i, sizeof n, values[i]);' '}' \
+        'void run(cl_program p) { cl_kernel k = clCreateKernel(p, "fill", 0); set(k, 1); set(k, 2); }'
+    check_json 1
+    verdicts '[["launch-argument",4]]'
+}
+
+@test "a number is not taken for known once code that was not read may have changed it" {
+    write k.cl 'kernel void sum(local int *scratch, local int *more) {}'
+    write main.c "${OPENCL[@]}" 'struct Out { int *size; }; struct Shape { int size; };' \
+        'void measure(struct Out *out); void load(struct Shape *shape);' 'void run(cl_program p, int failed) {' \
+        '    int size = 0; struct Out out = {&size}; struct Shape shape;' '    measure(&out);' '    load(&shape);' \
+        '    if (failed) shape.size = 0;' '    cl_kernel k = clCreateKernel(p, "sum", 0);' \
+        '    clSetKernelArg(k, 0, size, NULL);' '    clSetKernelArg(k, 1, shape.size, NULL);' '}'
+    check 0
+}
+
+@test "a name that is partly made at run time stands for each kernel that it fits" {
+    write k.cl 'kernel void fft_16(int n) {}' 'kernel void fft_32(int n) {}' 'kernel void other(long n) {}'
+    write main.c "${OPENCL[@]}" '#include <stdio.h>' 'void run(cl_context c, int n) {' \
+        '    char name[20], *text = 0; size_t size; getdelim(&text, &size, 0, fopen("k.cl", "r"));' \
+        '    cl_program p = clCreateProgramWithSource(c, 1, (const char **)&text, 0, 0);' '    sprintf(name, "fft_%d", n);' \
+        '    clSetKernelArg(clCreateKernel(p, name, 0), 0, sizeof n, &n);' '}'
+    check 0
+    sed -i 's/fft_32(int/fft_32(long/' k.cl
+    check 2
+    sed -i 's/fft_16(int/fft_16(long/' k.cl
+    check 1
+}
+
+@test "a function that is given a stream and a file's name adds that file, and structured bindings are members" {
+    write types.cl "${REAL[@]}"
+    write k.cl 'kernel void scale(real gain) {}'
+    write main.cpp "${OPENCL[@]}" '#include <sstream>' 'void add(const char *file, std::ostream &text);' \
+        'struct Made { cl_program program; cl_kernel kernel; };' \
+        'static Made make(const char *text) { cl_program p = clCreateProgramWithSource(0, 1, &text, 0, 0);' \
+        '    return {p, clCreateKernel(p, "scale", 0)}; }' 'void run(float gain) {' '    std::stringstream text;' \
+        '    text << "#define WIDE\n";' '    add("types.cl", text);' '    add("k.cl", text);' \
+        '    auto [program, kernel] = make(text.str().c_str());' '    clSetKernelArg(kernel, 0, sizeof gain, &gain);' '}'
+    check_json 1
+    verdicts '[["launch-argument",14]]'
+}
+
+@test "what OpenCL does not depend on fails no run: an error beside the kernels, and a host's alignment" {
+    write k.cl '__constant int zero;' 'kernel void fill(int n) {}'
+    write move.cl 'typedef struct { float4 place; } Body;' 'kernel void move(global Body *bodies) {}'
+    write main.c "${OPENCL[@]}" 'typedef struct { float place[4]; } Body;' 'void run(cl_program p, int n, Body *all) {' \
+        '    cl_mem bodies = clCreateBuffer(0, 0, sizeof *all, all, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' \
+        '    clSetKernelArg(clCreateKernel(p, "move", 0), 0, sizeof bodies, &bodies);' '}'
+    check_json 0
+    reports '[.findings[] | select(.severity != "note") | [.rule, .severity]]' '[["alignment","warning"]]'
+}
