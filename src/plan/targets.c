@@ -161,7 +161,7 @@ GArray *targets_of_project(const Planner *planner, const char *folder, GError **
     if (!planner->settings->config->files->len) {
         add_sources(planner, targets, folder);
         note_left_out(planner, planner->project->unbuilt,
-                      planner->project->learnt ? "the build does not compile that"
+                      planner->project->learnt ? "the build does not compile that code"
                                                : "the compile database is of a build without that back end");
         note_left_out(planner, planner->project->vendored,
                       "the project includes nothing of that part of a copied library");
