@@ -354,6 +354,14 @@ device_sources() {
     says "this needs CUDA 11 or older"
 }
 
+@test "a method that nvcc refuses does not keep its class's generated code from being read" {
+    need_nvcc
+    write run.cu 'struct Engine { int lanes; void report(); };' '__global__ void run(Engine engine) {}' \
+        'void Engine::report() { cudaDeviceProp device; lanes = device.no_such_member; }'
+    check_json 0 run.cu --sides nvcc-host,nvcc
+    reports '[.findings[]]' '[]'
+}
+
 @test "of several copies of one header, the nearest serves" {
     params one/include/params.h
     params two/include/params.h

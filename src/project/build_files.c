@@ -3,8 +3,9 @@
 #include "base/path.h"
 
 /* CMake's commands, and the lists of setuptools and Bazel, name a macro without a -D. */
-#define LIST_OF_DEFINITIONS \
-    "(?is)(?|compile_definitions\\b([^)]*)|\\b(?:define_macros|(?:local_)?defines)\\s*\\+?=\\s*\\[([^]]*))"
+#define LIST_OF_DEFINITIONS                                                                                          \
+    "(?is)(?|target_compile_definitions\\s*\\(\\s*\\S+([^)]*)|compile_definitions\\b([^)]*)|\\b(?:define_macros|(?:" \
+    "local_)?defines)\\s*\\+?=\\s*\\[([^]]*))"
 
 static bool is_cmake_file(const char *file)
 {

@@ -75,6 +75,7 @@ static void build_files_mention_macros(void)
          "if(USE_CUDA)\nadd_definitions(-DA)\nendif()\nadd_compile_definitions(B=${VALUE} ${MORE})\n"
          "list(APPEND MORE C)",
          "A:-DUSE_CUDA=ON B C"},
+        {"CMakeLists.txt", "target_compile_definitions(app PRIVATE A)", "A"},
         {"setup.py", "define_macros=[('A', None)]", "A"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
