@@ -17,6 +17,7 @@ typedef struct {
 struct ShaderHosts {
     const Project *project;
     const GPtrArray *naming;
+    HostReaches *reaches;
     GPtrArray *callers;  /* Compilation: those that have a word of a graphics API */
     GHashTable *nearest; /* a source -> how near the nearest source is that names shaders, plus 1 */
     GHashTable *mains;   /* the sources that have a main() */
@@ -64,18 +65,12 @@ static void add_records(const char *file, const char *text, GPtrArray *records)
     }
 }
 
-static void add_under(GHashTable *table, const char *key, TextRecord *record)
-{
-    if (!g_hash_table_contains(table, key))
-        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(table, key), record);
-}
-
 static bool calls_graphics(const char *file)
 {
     const Source *source = source_get(file);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    text_capture_all(source ? source->code : "", "\\b((?:gl|[vV]k|vma|I?D3D)\\w+|\\w+(?=\\s*\\())", words);
+    text_capture_all(source ? source->code : "", "\\b((?:gl|[vV]k|vma|I?D3D)\\w+|(?<=vk::)\\w+|\\w+(?=\\s*\\())",
+                     words);
     FOR_EACH (const char, word, words)
         if (runtime_has_word(API_GRAPHICS, word) || runtime_has_word(API_DIRECT3D, word))
             return true;
@@ -87,11 +82,12 @@ ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
     ShaderHosts *hosts = g_new(ShaderHosts, 1);
     *hosts = (ShaderHosts){.project = project,
                            .naming = naming,
+                           .reaches = host_reaches_new(project->tree),
                            .callers = g_ptr_array_new(),
                            .nearest = g_hash_table_new(NULL, NULL),
                            .mains = g_hash_table_new(NULL, NULL),
                            .records = g_ptr_array_new_with_free_func(record_free),
-                           .by_key = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                           .by_key = table_of_lists(),
                            .marked = g_ptr_array_new()};
     FOR_EACH (Compilation, source, project->hosts) {
         if (calls_graphics(source->file))
@@ -109,12 +105,13 @@ ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
     }
     FOR_EACH (TextRecord, record, hosts->records)
         FOR_EACH (const char, key, record->keys)
-            add_under(hosts->by_key, key, record);
+            table_add_under(hosts->by_key, key, record);
     return hosts;
 }
 
 void shader_hosts_free(ShaderHosts *hosts)
 {
+    host_reaches_free(hosts->reaches);
     g_ptr_array_unref(hosts->callers);
     g_hash_table_unref(hosts->nearest);
     g_hash_table_unref(hosts->mains);
@@ -122,6 +119,16 @@ void shader_hosts_free(ShaderHosts *hosts)
     g_hash_table_unref(hosts->by_key);
     g_ptr_array_unref(hosts->marked);
     g_free(hosts);
+}
+
+const HostReach *shader_hosts_reach(const ShaderHosts *hosts, const Compilation *source)
+{
+    return host_reach(hosts->reaches, source);
+}
+
+static bool reaches(const ShaderHosts *hosts, const Compilation *source, const char *file)
+{
+    return g_hash_table_contains(shader_hosts_reach(hosts, source)->files, file);
 }
 
 static bool are_two_programs(const ShaderHosts *hosts, const Compilation *a, const Compilation *b)
@@ -159,11 +166,11 @@ static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Comp
 }
 
 /* Whether `user` includes the header of the library's name, and has the name of one of its functions. */
-static bool uses(const Compilation *user, const Compilation *library)
+static bool uses(const ShaderHosts *hosts, const Compilation *user, const Compilation *library)
 {
     bool includes = false;
     FOR_EACH (const char, file, compilation_reach(library)->files)
-        includes |= path_stem(file) == path_stem(library->file) && reach_has(compilation_reach(user), file);
+        includes |= path_stem(file) == path_stem(library->file) && reaches(hosts, user, file);
     FOR_EACH_VALUE (const Declaration, declaration, includes ? outline_get(library->file)->declarations : NULL)
         if (declaration->is_function && g_hash_table_contains(outline_get(user->file)->words, declaration->name))
             return true;
@@ -210,7 +217,7 @@ GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
     add_once(sources, source);
     GraphicsApi api = api_of(source);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(source, other))
+        if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(hosts, source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
         if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) &&
@@ -224,7 +231,7 @@ bool shader_hosts_is_own(ShaderHosts *hosts, const Compilation *source, const Co
     if (source->file == other->file)
         return true;
     FOR_EACH (const Compilation, rival, hosts->naming)
-        if (rival != source && (is_nearest(hosts, rival, other) || uses(rival, other)))
+        if (rival != source && (is_nearest(hosts, rival, other) || uses(hosts, rival, other)))
             return false;
     return is_nearest(hosts, source, other);
 }
@@ -243,16 +250,18 @@ static GHashTable *likely_records(const ShaderHosts *hosts, const TextRecord *wa
         const TextRecord *record = key;
         unsigned shared = GPOINTER_TO_UINT(count);
         bool same_name = record->name && name_key(record->name) == name_key(wanted->name);
-        if (2 * shared < wanted->keys->len || (!same_name && (shared < 2 || 2 * shared < record->keys->len)))
+        bool has_same_members = shared == wanted->keys->len && shared == record->keys->len;
+        if (2 * shared < wanted->keys->len ||
+            (!same_name && !has_same_members && (shared < 2 || 2 * shared < record->keys->len)))
             g_hash_table_iter_remove(&each);
     }
     return counts;
 }
 
-static bool any_reaches(const GPtrArray *sources, const char *file)
+static bool any_reaches(const ShaderHosts *hosts, const GPtrArray *sources, const char *file)
 {
     FOR_EACH (const Compilation, source, sources)
-        if (reach_has(compilation_reach(source), file))
+        if (reaches(hosts, source, file))
             return true;
     return false;
 }
@@ -260,8 +269,9 @@ static bool any_reaches(const GPtrArray *sources, const char *file)
 static bool may_upload(const char *source, const char *header, const char *name)
 {
     GHashTable *words = outline_get(source)->words;
-    return g_hash_table_contains(words, intern("sizeof")) &&
-           (g_hash_table_contains(words, name) || path_stem(source) == path_stem(header));
+    if (path_stem(source) == path_stem(header))
+        return true;
+    return g_hash_table_contains(words, intern("sizeof")) && g_hash_table_contains(words, name);
 }
 
 /* The sources that reach the file and may upload its struct, the nearest first; or else the nearest that reaches it. */
@@ -270,7 +280,7 @@ static GPtrArray *users_of(const ShaderHosts *hosts, const Compilation *near, co
     GPtrArray *users = g_ptr_array_new();
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     FOR_EACH (Compilation, source, hosts->project->hosts)
-        if (!are_two_programs(hosts, near, source) && reach_has(compilation_reach(source), file))
+        if (!are_two_programs(hosts, near, source) && reaches(hosts, source, file))
             g_ptr_array_add(may_upload(source->file, file, name) ? users : others, source);
     g_ptr_array_sort_with_data(users, order_by_nearness, (void *)near);
     g_ptr_array_sort_with_data(others, order_by_nearness, (void *)near);
@@ -288,8 +298,8 @@ static void add_users(ShaderHosts *hosts, const TextRecord *record, GPtrArray *s
     unsigned added = 0;
     FOR_EACH (const Compilation, user, users)
         if (added < MOST_USERS &&
-            (may_upload(user->file, record->file, record->name) || !any_reaches(sources, record->file)) &&
-            (is_nearest(hosts, source, user) || uses(user, source) || uses(source, user) ||
+            (may_upload(user->file, record->file, record->name) || !any_reaches(hosts, sources, record->file)) &&
+            (is_nearest(hosts, source, user) || uses(hosts, user, source) || uses(hosts, source, user) ||
              (source->target && source->target == user->target)))
             added += add_once(sources, user);
 }
@@ -311,21 +321,23 @@ static void add_holders_of(ShaderHosts *hosts, const TextRecord *wanted, const G
         const char *file = ((const TextRecord *)record)->file;
         /* A header that the shader includes too may not have what the host uploads. */
         bool is_shared = file != files->pdata[0] && strings_contain(files, file);
-        if (!is_shared && any_reaches(sources, file))
+        if (!is_shared && any_reaches(hosts, sources, file))
             known = MAX(known, GPOINTER_TO_UINT(count));
         g_ptr_array_add(found, record);
     }
     g_ptr_array_sort(found, order_records);
     FOR_EACH (const TextRecord, record, found) {
         unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(likely, record));
-        if (count > known || (count == known && !path_is_source(record->file) && any_reaches(sources, record->file)))
+        if (count > known ||
+            (count == known && !path_is_source(record->file) && any_reaches(hosts, sources, record->file)))
             add_users(hosts, record, sources);
     }
 }
 
 static void add_reacher(const ShaderHosts *hosts, const char *file, const char *name, GPtrArray *sources)
 {
-    g_autoptr(GPtrArray) users = any_reaches(sources, file) ? NULL : users_of(hosts, sources->pdata[0], file, name);
+    g_autoptr(GPtrArray) users =
+        any_reaches(hosts, sources, file) ? NULL : users_of(hosts, sources->pdata[0], file, name);
     if (users && users->len)
         add_once(sources, users->pdata[0]);
 }

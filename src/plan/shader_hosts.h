@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/planner.h"
+#include "plan/shader_reach.h"
 #include "side/shader/files.h"
 
 typedef struct ShaderHosts ShaderHosts;
@@ -11,6 +12,7 @@ ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming);
 void shader_hosts_free(ShaderHosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderHosts, shader_hosts_free)
 
+const HostReach *shader_hosts_reach(const ShaderHosts *hosts, const Compilation *source);
 /* The source itself, and then the others of its program that call a graphics API for it. */
 GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source);
 /* Adds the sources that may have or upload a struct for a block of the shader, where `sources` have none as good. The

@@ -78,6 +78,32 @@ static void add_configured(Users *all, const GArray *pairs)
     }
 }
 
+static bool is_bare_word(const NamedShader *shader)
+{
+    return !shader->span && shader->mention && !strpbrk(shader->mention, "._/");
+}
+
+/* "Render" may be any label, and is no name for the Render.hlsl that a source nearer to it names in full. */
+static void drop_labels(const GPtrArray *users)
+{
+    g_autoptr(GHashTable) in_full = table_of_lists();
+    FOR_EACH (const ShaderUser, user, users)
+        FOR_EACH_VALUE (const NamedShader, shader, user->shaders)
+            if (!is_bare_word(shader))
+                table_add_under(in_full, shader->path, user->source->file);
+    FOR_EACH (const ShaderUser, user, users) {
+        for (unsigned i = user->shaders->len; i-- > 0;) {
+            const NamedShader *shader = &g_array_index(user->shaders, NamedShader, i);
+            bool is_label = false;
+            FOR_EACH (const char, other,
+                      is_bare_word(shader) ? (const GPtrArray *)g_hash_table_lookup(in_full, shader->path) : NULL)
+                is_label |= files_nearness(other, shader->path) > files_nearness(user->source->file, shader->path);
+            if (is_label)
+                g_array_remove_index(user->shaders, i);
+        }
+    }
+}
+
 GPtrArray *shader_users_find(Project *project)
 {
     g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
@@ -91,6 +117,7 @@ GPtrArray *shader_users_find(Project *project)
         if (shaders->len || missing->len)
             add_naming_file(&all, file, shaders, missing);
     }
+    drop_labels(all.users);
     add_configured(&all, project->settings->config->shaders);
     return all.users;
 }

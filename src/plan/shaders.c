@@ -7,6 +7,7 @@
 #include "plan/sides.h"
 #include "project/glob.h"
 #include "settings/sides.h"
+#include "side/c/toolchain/windows.h"
 #include "side/flags.h"
 #include "side/shader/files.h"
 #include "side/shader/texts.h"
@@ -157,33 +158,19 @@ static void add_shader(UnitDraft *draft, const NamedShader *shader, bool is_name
     add_stages(draft, shader, side, is_named);
 }
 
-/* Of several headers of one name, a sample or a chapter means the one that lies nearest. */
-static void add_nearest_folders(Side *side, const Compilation *source)
-{
-    FOR_EACH (const Include, include, compilation_reach(source)->includes) {
-        const char *nearest = NULL;
-        unsigned best = 0;
-        FOR_EACH (const char, candidate, include->candidates) {
-            unsigned nearness = files_nearness(source->file, candidate);
-            if (nearness >= best)
-                nearest = nearness > best ? candidate : NULL;
-            best = MAX(best, nearness);
-        }
-        if (nearest)
-            strings_add_once(side->found_folders, intern_span(nearest, strlen(nearest) - strlen(include->name) - 1));
-    }
-}
-
 static void add_host_view(const Planner *planner, Unit *unit, const char *name, const char *file,
-                          const Compilation *source)
+                          const Compilation *source, const HostReach *reach)
 {
     g_autoptr(GPtrArray) own = host_names(planner, file);
     name = strings_contain(own, name) ? name : own->pdata[0];
     Side *side =
         source ? side_for_source(planner, name, source, file) : settings_side(planner->settings, name, file, file);
-    if (source)
-        add_nearest_folders(side, source);
+    FOR_EACH (const char, folder, reach ? reach->folders : NULL)
+        strings_add_once(side->found_folders, folder);
     side_fit_to_windows(side, file);
+    FOR_EACH (const char, flag, reach && side->kind->toolchain == &windows_toolchain ? reach->definitions : NULL)
+        if (!flags_have_macro(side->flags, intern_span(flag + 2, strcspn(flag + 2, "="))))
+            strings_add(side->flags, flag, NULL);
     g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view_new(side, file, NULL)));
 }
 
@@ -209,13 +196,14 @@ static void finish_unit(const UnitDraft *draft, Unit *unit)
 
 /* A header that was deleted is in no reach, but an #include still has its name. A binary is checked when its source is
  * edited, too: it may not have been built again. */
-static bool is_edited(const UnitDraft *draft, const GPtrArray *sources, const GPtrArray *changed)
+static bool is_edited(const ShaderHosts *hosts, const UnitDraft *draft, const GPtrArray *sources,
+                      const GPtrArray *changed)
 {
     FOR_EACH (const char, file, changed) {
         if (strings_contain(draft->files, file) || strings_contain(draft->files, intern_format("%s.spv", file)))
             return true;
         FOR_EACH (const Compilation, source, sources) {
-            if (reach_has(compilation_reach(source), file))
+            if (g_hash_table_contains(shader_hosts_reach(hosts, source)->files, file))
                 return true;
             FOR_EACH (const Include, include, path_exists(file) ? NULL : compilation_reach(source)->includes)
                 if (include->name && path_name(include->name) == path_name(file))
@@ -254,13 +242,13 @@ static bool add_user(const Planner *planner, ShaderHosts *hosts, const ShaderUse
     if (!draft.views->len)
         g_ptr_array_set_size(sources, 0);
     add_holders(hosts, &draft, sources);
-    if (changed && !strings_contain(changed, draft.file) && !is_edited(&draft, sources, changed))
+    if (changed && !strings_contain(changed, draft.file) && !is_edited(hosts, &draft, sources, changed))
         return false;
     g_autoptr(GPtrArray) names = host_names(planner, draft.file);
     FOR_EACH (const char, name, in_shard ? names : NULL) {
         Unit *unit = start_unit(&draft, "it names shaders", missing);
         FOR_EACH (const Compilation, source, sources) {
-            add_host_view(planner, unit, name, source->file, source);
+            add_host_view(planner, unit, name, source->file, source, shader_hosts_reach(hosts, source));
             g_array_append_vals(unit->shaders->views,
                                 &(ShaderViewPlan){.is_own = shader_hosts_is_own(hosts, user->source, source)}, 1);
         }
@@ -368,11 +356,13 @@ static bool add_named_unit(const Planner *planner, const GPtrArray *files, const
         add_shader(&draft, &(NamedShader){.path = path, .language = language ? language : glsl_language}, true);
     }
     g_autoptr(GPtrArray) names = host_names(planner, first);
+    g_autoptr(HostReaches) reaches = planner->project ? host_reaches_new(planner->project->tree) : NULL;
     FOR_EACH (const char, name, names) {
         Unit *unit = start_unit(&draft, "named", NULL);
         unit->shaders->is_named = true;
         FOR_EACH (const char, file, files) {
-            add_host_view(planner, unit, name, file, flags_source(planner, file));
+            const Compilation *source = flags_source(planner, file);
+            add_host_view(planner, unit, name, file, source, source ? host_reach(reaches, source) : NULL);
             g_array_append_vals(unit->shaders->views, &(ShaderViewPlan){.is_own = true}, 1);
         }
         finish_unit(&draft, unit);

@@ -66,6 +66,7 @@ WindowsIncludes windows_includes(const char *file, const GPtrArray *folders, con
             if (!include.quoted && !g_hash_table_add(seen, (void *)include.name))
                 continue;
             const char *found = find(&includes, include, path_folder(includer), folders);
+            includes.has_backslash |= found && strchr(include_name(directive->rest).name, '\\');
             if (!found)
                 strings_add_once(includes.missing, include.name);
             else if (!path_is_within_any(found, system) && g_hash_table_add(seen, (void *)found))

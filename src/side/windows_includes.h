@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *files;   /* the file, then the project's that it includes in any branch */
     GPtrArray *missing; /* the names of the includes that no folder holds */
     GString *respelt;   /* entries of an overlay for clang: the paths that exist only in another case */
+    bool has_backslash; /* one that was found */
 } WindowsIncludes;
 
 /* `folders` are searched in their order. Those of the files that lie in `system` are not read. */

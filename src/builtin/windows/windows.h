@@ -3,6 +3,7 @@
 #pragma once
 #define _WINDOWS_
 
+#include <assert.h>
 #include <limits.h>
 #include <malloc.h>
 #include <sal.h>
@@ -73,6 +74,10 @@ DECLARE_HANDLE(HICON);
 DECLARE_HANDLE(HMENU);
 DECLARE_HANDLE(HBRUSH);
 DECLARE_HANDLE(HMONITOR);
+DECLARE_HANDLE(HACCEL);
+DECLARE_HANDLE(HHOOK);
+DECLARE_HANDLE(HFONT);
+DECLARE_HANDLE(HBITMAP);
 typedef HINSTANCE HMODULE;
 typedef HICON HCURSOR;
 
@@ -81,6 +86,10 @@ typedef struct tagPOINT { LONG x, y; } POINT;
 typedef struct tagSIZE { LONG cx, cy; } SIZE;
 typedef struct _LUID { DWORD LowPart; LONG HighPart; } LUID;
 typedef union _LARGE_INTEGER { struct { DWORD LowPart; LONG HighPart; }; LONGLONG QuadPart; } LARGE_INTEGER;
+typedef struct tagMSG { HWND hwnd; UINT message; WPARAM wParam; LPARAM lParam; DWORD time; POINT pt; } MSG;
+typedef struct _RTL_CRITICAL_SECTION { void *words[5]; } CRITICAL_SECTION;
+typedef LRESULT (*WNDPROC)(HWND, UINT, WPARAM, LPARAM);
+typedef int errno_t;
 typedef struct _SECURITY_ATTRIBUTES SECURITY_ATTRIBUTES;
 typedef struct _GUID { unsigned long Data1; unsigned short Data2, Data3; unsigned char Data4[8]; } GUID, IID, CLSID, UUID;
 

@@ -6,8 +6,8 @@
 
 enum { MOST_ERRORS = 8 };
 
-static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, const char *ending,
-                               GError **error)
+static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool bodies, const char *start,
+                               const char *ending, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy(options->arguments, NULL, NULL);
     strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", options->source, NULL);
@@ -16,11 +16,12 @@ static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool b
     if (options->save)
         flags |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     const Source *source = source_get(options->source);
-    const char *text = intern_format("%s\n%s", source ? source->text : "", ending);
+    const char *text = intern_format("%s%s\n%s", start, source ? source->text : "", ending);
     struct CXUnsavedFile longer = {options->source, text, strlen(text)};
     CXTranslationUnit unit = NULL;
-    enum CXErrorCode status = clang_parseTranslationUnit2FullArgv(
-        index, NULL, (const char *const *)arguments->pdata, (int)arguments->len, &longer, *ending != 0, flags, &unit);
+    enum CXErrorCode status =
+        clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments->pdata, (int)arguments->len,
+                                            &longer, *start || *ending, flags, &unit);
     if (status != CXError_Success)
         (void)FAIL(error, "libclang %s", status == CXError_Crashed ? "crashed" : "did not accept the flags");
     return unit;
@@ -110,7 +111,12 @@ static Inventory *parse_and_list(const ScanOptions *options, bool bodies, const 
     static CXTranslationUnit unit;
     index = index ? index : clang_createIndex(true, false);
     clang_disposeTranslationUnit(unit);
-    unit = parse(index, options, bodies, ending, error);
+    unit = parse(index, options, bodies, "", ending, error);
+    const char *declarations = unit && options->structs ? declarations_of_unknown_types(unit) : NULL;
+    if (declarations) {
+        clang_disposeTranslationUnit(unit);
+        unit = parse(index, options, bodies, intern_format("%s\n", declarations), ending, error);
+    }
     if (!unit || !scan_nesting(unit, error))
         return NULL;
     if (options->save && clang_saveTranslationUnit(unit, options->save, 0) != CXSaveError_None) {

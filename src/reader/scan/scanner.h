@@ -89,5 +89,11 @@ void scan_local_marked_structs(Scanner *scanner, CXCursor function);
 /* structs.c */
 void scan_structs(Scanner *scanner);
 
+/* unknown_types.c */
+/* What a type that is declared for an SDK's points to. Its size is not that type's. */
+#define UNKNOWN_TYPE "kabicheck_unknown"
+/* One line that declares the types for want of which members or parameters do not compile; NULL if there are none. */
+const char *declarations_of_unknown_types(CXTranslationUnit unit);
+
 /* layouts.c: libclang's own numbers, for what a host's DWARF does not hold */
 Type *scan_layout(Scanner *scanner, CXType written);

@@ -65,8 +65,8 @@ static enum CXVisitorResult visit_member(CXCursor member, CXClientData data)
 /* After an error, libclang takes an unknown type for `int`, and goes on. */
 static bool is_sound(Structs *structs, CXType type)
 {
-    if (!structs->errors->len)
-        return true;
+    if (type.kind == CXType_Pointer)
+        return !g_str_equal(cursor_name(clang_getTypeDeclaration(type_pointee(type))), UNKNOWN_TYPE);
     if (type.kind == CXType_Elaborated)
         return is_sound(structs, clang_Type_getNamedType(type));
     if (clang_getArrayElementType(type).kind != CXType_Invalid)

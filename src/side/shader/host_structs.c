@@ -7,6 +7,7 @@
 #include "model/fact.h"
 #include "side/c/harness.h"
 #include "side/c/jobs.h"
+#include "side/c/toolchain/windows.h"
 #include "side/flags.h"
 #include "side/shader/languages.h"
 #include "text/source.h"
@@ -44,6 +45,9 @@ static Inventory *scan(const View *view, Side *side, GError **error)
     if (!side_locate(side, error))
         return NULL;
     side_search_around(side, view->file);
+    /* Many a program for OpenGL or Vulkan has only been built on Windows. */
+    if (side->kind->toolchain != &windows_toolchain)
+        windows_follow_includes(side, view->file);
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
     FOR_EACH (const char, flag, side->flags)
         if (flag_included_file(flag))

@@ -17,10 +17,10 @@ static const struct {
     {"dxgi\\w*|d3dcommon", "dxgi.h"},
     {"DirectX(Colors|Collision|PackedVector)", "DirectXMath.h"},
     {"d3dx(9|10)(math)?", "xnamath.h"},
+    {"atl(base|comcli)|com(def|ip)", "atlbase.h"},
     {"wrl/\\w+", "wrl.h"},
-    {"win(dowsx|def|base|user|error|nt|sdkver|sock2?)|sdkddkver|basetsd|guiddef|initguid|unknwn|objbase|com(def|"
-     "baseapi)|"
-     "shellapi|shlobj|tchar|crtdbg|mmsystem|d3dx11\\w*",
+    {"win(dowsx|def|base|user|error|nt|sdkver|sock2?)|sdkddkver|basetsd|guiddef|initguid|unknwn|objbase|combaseapi|"
+     "commctrl|commdlg|shlwapi|strsafe|shellapi|shlobj|tchar|crtdbg|mmsystem|d3dx11\\w*",
      "windows.h"},
 };
 
@@ -90,26 +90,30 @@ static const char *stand_in_for(const char *name)
 }
 
 /* A project that names no standard is taken at its headers' word. */
-static const char *standard_for(const GPtrArray *files)
+static bool needs_cxx_20(const GPtrArray *files)
 {
     FOR_EACH (const char, file, files)
         FOR_EACH_VALUE (const Directive, directive, source_directives(file))
             if (directive_includes(directive) && text_matches(include_name(directive->rest).name, CXX_20_HEADER))
-                return "-std=c++20";
-    return "-std=c++17";
+                return true;
+    return false;
 }
 
 void windows_follow_includes(Side *side, const char *file)
 {
+    bool is_for_windows = side->kind->toolchain == &windows_toolchain;
     g_autoptr(GPtrArray) folders = side_search_folders(side);
     g_auto(WindowsIncludes) includes = windows_includes(file, folders, side->system_folders);
-    FOR_EACH (const char, name, includes.missing)
+    FOR_EACH (const char, name, is_for_windows ? includes.missing : NULL)
         if (stand_in_for(name))
             windows_includes_respell(&includes, stand_in_folder(), name, stand_in_for(name));
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    windows_includes_add_arguments(&includes, arguments);
-    if (side_is_cxx(side))
-        strings_add(arguments, standard_for(includes.files), NULL);
+    if (is_for_windows || includes.respelt->len || includes.has_backslash)
+        windows_includes_add_arguments(&includes, arguments);
+    if (side_is_cxx(side) && needs_cxx_20(includes.files))
+        strings_add(arguments, is_for_windows ? "-std=c++20" : "-std=gnu++20", NULL);
+    else if (side_is_cxx(side) && is_for_windows)
+        strings_add(arguments, "-std=c++17", NULL);
     strings_extend(side->arguments, arguments);
     strings_extend(side->scan_arguments, arguments);
 }
