@@ -4,22 +4,10 @@
 
 #include <inttypes.h>
 
-static bool matches_any(const Subject *subject, const GPtrArray *globs)
-{
-    FOR_EACH (const char, glob, globs) {
-        if (name_matches(subject->name, glob))
-            return true;
-        FOR_EACH (const char, alias, subject->aliases)
-            if (name_matches(alias, glob))
-                return true;
-    }
-    return false;
-}
-
 static void select_subject(Subject *subject, const Selection *selection)
 {
-    subject->excluded = matches_any(subject, selection->ignored_types) ||
-                        (selection->types->len && !matches_any(subject, selection->types));
+    subject->excluded = subject_matches_any(subject, selection->ignored_types) ||
+                        (selection->types->len && !subject_matches_any(subject, selection->types));
 }
 
 Subject *block_add_subject(BlockCheck *check, const Type *shader)

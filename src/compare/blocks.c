@@ -64,10 +64,21 @@ static uint64_t start_of(const BlockCheck *check, const Type *host, ShaderStruct
     return block_host_start(check->block, host, shader.type);
 }
 
+static BlockDifferences differences_of(const BlockCheck *check, const HostStruct *host, ShaderStruct shader)
+{
+    BlockDifferences found = block_compare(check->block, host->record.type, shader.type, shader.holder,
+                                           start_of(check, host->record.type, shader));
+    /* The host only makes room for the elements, and shaders may keep what they like in its padding. */
+    bool is_room = host->only_gives_size && shader.holder && shader.holder->type->resizable;
+    for (unsigned i = is_room ? found.differences->len : 0; i-- > 0;)
+        if (g_array_index(found.differences, BlockDifference, i).rule == RULE_MEMBER_MISSING)
+            g_array_remove_index(found.differences, i);
+    return found;
+}
+
 static bool differs(const BlockCheck *check, const HostStruct *host, ShaderStruct shader)
 {
-    g_auto(BlockDifferences) found = block_compare(check->block, host->record.type, shader.type, shader.holder,
-                                                   start_of(check, host->record.type, shader));
+    g_auto(BlockDifferences) found = differences_of(check, host, shader);
     return found.differences->len > 0;
 }
 
@@ -103,8 +114,7 @@ static void compare_pair(BlockCheck *check, const HostStruct *host, ShaderStruct
         return;
     }
     subject->host_start = start_of(check, record->type, shader);
-    g_auto(BlockDifferences) found =
-        block_compare(check->block, record->type, shader.type, shader.holder, subject->host_start);
+    g_auto(BlockDifferences) found = differences_of(check, host, shader);
     subject->status = found.differences->len && !subject->excluded ? STATUS_MISMATCH : STATUS_MATCH;
     block_note_verdict(check, CROSSING_MATCH, record->location);
     if (subject->status == STATUS_MISMATCH)

@@ -68,9 +68,7 @@ static void make_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
     if (upload.kind == UPLOAD_UNIFORM)
         send_measured(walker, call, upload, size, REGISTER_BYTES);
     upload.step = STEP_RANGE;
-    upload.size = constant_of(walker, size);
-    upload.type = type_measured(size);
-    upload.is_whole = true;
+    upload_set_size(walker, &upload, size);
     upload_add(walker, call, upload, size);
 }
 
@@ -104,18 +102,11 @@ static void bind_buffers(Walker *walker, const Invoked *call, const RuntimeFunct
     }
 }
 
-/* `Map(0, &range, (void **)&constants)` shows by the pointer's type what the host will write there. */
 static void map_resource(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
-    const Value *result = given(call, function->result);
-    store(walker, targets_of(walker, result),
-          object_mapped(walker, given(call, function->handle), number_value(walker, 0)));
-    const Type *pointer = result && result->typed && result->typed->type ? type_resolve(result->typed->type) : NULL;
-    if (!pointer || pointer->kind != TYPE_POINTER || !type_is_record(pointer->target))
-        return;
-    Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_ANYWHERE);
-    upload.type = pointer->target;
-    upload_add(walker, call, upload, result);
+    const Value *mapped = object_mapped(walker, given(call, function->handle), number_value(walker, 0));
+    store(walker, targets_of(walker, given(call, function->result)), mapped);
+    upload_through_result(walker, call, given(call, function->result), mapped);
 }
 
 /* What any root signature of the program declares at this index, as a text such as "12 words at b0". */
@@ -193,6 +184,7 @@ static void set_root_constants(Walker *walker, const Invoked *call, const Runtim
         count = all - first;
     Upload upload = upload_new(GRAPHICS_DIRECT3D, STEP_SEND, UPLOAD_PUSH_CONSTANT);
     upload.binding = declared_number(declared, "b(\\d+)\\z");
+    upload.root_parameter = constant_of(walker, given(call, function->index));
     upload.offset = first == NOT_CONSTANT ? NOT_CONSTANT : first * ROOT_CONSTANT_BYTES;
     upload.size = count == NOT_CONSTANT ? NOT_CONSTANT : count * ROOT_CONSTANT_BYTES;
     if (function->size && !is_bare_words(data)) {

@@ -63,9 +63,27 @@ const Type *type_measured(const Value *value)
     return value_is_one(value, VALUE_NUMBER) && value->node ? value->node->type : NULL;
 }
 
+void upload_set_size(const Walker *walker, Upload *upload, const Value *size)
+{
+    upload->size = constant_of(walker, size);
+    upload->type = type_measured(size);
+    upload->is_whole = upload->type != NULL;
+    if (!upload->type && size && !size->next && size->measured)
+        upload->type = size->measured->type;
+}
+
+/* A header's function that nothing here calls may be how the sources that were not read come to a source's. */
+static bool is_in_unused_code(const Walker *walker)
+{
+    if (!walk_is_unused(walker))
+        return false;
+    const Function *start = walk_start(walker), *here = walker->frame->function;
+    return start->node->location.file == start->source->file || here->node->location.file != here->source->file;
+}
+
 static void add_fact(const Passing *passing, const Invoked *call, const Upload *upload)
 {
-    if (!walk_is_unused(passing->walker))
+    if (!is_in_unused_code(passing->walker))
         fact_add(passing, call, upload->api == GRAPHICS_DIRECT3D ? API_DIRECT3D : API_GRAPHICS, upload_identity(upload),
                  upload, sizeof *upload);
 }
@@ -126,29 +144,71 @@ const Value *follow_graphics_call(Walker *walker, const Invoked *call, const Run
                                               : follow_opengl_call(walker, call, function);
 }
 
-/* False if the pointer leads into a variable of the host's. */
-static bool find_destination(Walker *walker, const Value *pointer, Upload *upload)
+/* False unless the pointer may lead into a mapped buffer. */
+static bool find_buffer(Walker *walker, const Value *pointer, Upload *upload)
 {
     const Value *buffers = NULL;
     FOR_EACH_ALTERNATIVE (one, pointer)
         if (one->kind == VALUE_ADDRESS && place_is_element(one->place) && is_object(one->place->parent))
             buffers = value_union(walker->arena, address_value(walker, one->place->parent), buffers);
-    if (buffers) {
-        int64_t step = pointer->typed && pointer->typed->type ? (int64_t)pointer->typed->type->size : 1;
-        if (value_count(buffers) == value_count(pointer))
-            upload->objects = objects_of(walker, buffers);
-        if (pointer->kind == VALUE_ADDRESS && pointer->place->kind == PLACE_ELEMENT)
-            upload->offset = pointer->place->index * step;
+    if (!buffers)
+        return false;
+    int64_t step = pointer->typed && pointer->typed->type ? (int64_t)pointer->typed->type->size : 1;
+    if (value_count(buffers) == value_count(pointer))
+        upload->objects = objects_of(walker, buffers);
+    if (pointer->kind == VALUE_ADDRESS && pointer->place->kind == PLACE_ELEMENT)
+        upload->offset = pointer->place->index * step;
+    return true;
+}
+
+/* Memory that comes from outside is taken to start a buffer, so `(char *)memory + 16` is at 16. */
+static int64_t offset_in_unknown(const Value *pointer)
+{
+    const Place *sum = pointer->place;
+    if (!sum || sum->kind != PLACE_TERM)
+        return 0;
+    bool adds_bytes = !pointer->typed && !sum->key && sum->parent->key == intern("+");
+    return adds_bytes && sum->parent->parent->kind != PLACE_TERM && sum->index > 0 ? sum->index : NOT_CONSTANT;
+}
+
+/* False if the pointer leads into a variable of the host's. */
+static bool find_destination(Walker *walker, const Value *pointer, Upload *upload)
+{
+    if (find_buffer(walker, pointer, upload))
         return true;
-    }
     if (pointer && pointer->kind == VALUE_ADDRESS && variable_around(pointer->place)->kind == PLACE_VARIABLE) {
         if (!place_is_element(pointer->place) || pointer->typed)
             store(walker, pun_mark(walker, pointer->place), text_value(walker, PUNNED));
         return place_is_element(pointer->place);
     }
-    if (pointer && pointer->kind == VALUE_UNKNOWN && (!pointer->place || pointer->place->kind != PLACE_TERM))
-        upload->offset = 0;
+    if (pointer && pointer->kind == VALUE_UNKNOWN)
+        upload->offset = offset_in_unknown(pointer);
     return true;
+}
+
+/* Which of its members the host sets is not followed, nor whether there are several of it. */
+static void send_in_place(Walker *walker, const Invoked *call, const Type *type, const Value *mapped,
+                          const Value *origin)
+{
+    Upload upload = upload_new(GRAPHICS_UNKNOWN, STEP_SEND, UPLOAD_ANYWHERE);
+    find_buffer(walker, mapped, &upload);
+    upload.type = type;
+    upload.is_in_place = true;
+    upload_add(walker, call, upload, origin);
+}
+
+void upload_through_result(Walker *walker, const Invoked *call, const Value *result, const Value *mapped)
+{
+    const Type *pointer = result && result->typed && result->typed->type ? type_resolve(result->typed->type) : NULL;
+    if (pointer && pointer->kind == TYPE_POINTER && type_is_record(type_resolve(pointer->target)))
+        send_in_place(walker, call, pointer->target, mapped, result);
+}
+
+const Value *uploads_see_cast(Walker *walker, const Node *cast, const Value *pointer)
+{
+    if (walker->options.is_shader && cast->type && find_buffer(walker, pointer, &(Upload){0}))
+        send_in_place(walker, &(Invoked){.node = cast}, cast->type, pointer, NULL);
+    return pointer;
 }
 
 static void see_copy(Walker *walker, const Invoked *call, const Value *to, const Value *from, const Value *size)

@@ -15,6 +15,10 @@ const Value *object_mapped(Walker *walker, const Value *buffer, const Value *off
 int64_t constant_of(const Walker *walker, const Value *value);
 /* The record that a sizeof or an offsetof in the value has measured, or NULL. */
 const Type *type_measured(const Value *value);
+/* Gives it this size, and the record of which that is the size or a multiple. */
+void upload_set_size(const Walker *walker, Upload *upload, const Value *size);
+/* `map(buffer, (void **)&lights)` shows by the type of `lights` what the host writes or reads in the mapped memory. */
+void upload_through_result(Walker *walker, const Invoked *call, const Value *result, const Value *mapped);
 /* `origin` is a value whose maker has a say in where the upload is reported, or NULL. */
 void upload_add(Walker *walker, const Invoked *call, Upload upload, const Value *origin);
 /* Adds one for each thing that the pointer may lead to, with its type and this size. */

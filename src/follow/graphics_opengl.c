@@ -90,9 +90,7 @@ static void bind_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
     bind.objects = objects_of(walker, buffer);
     bind.binding = constant_of(walker, given(call, function->index));
     bind.offset = function->offset ? constant_of(walker, given(call, function->offset)) : 0;
-    bind.size = constant_of(walker, size);
-    bind.type = type_measured(size);
-    bind.is_whole = true;
+    upload_set_size(walker, &bind, size);
     upload_add(walker, call, bind, size);
 }
 
@@ -107,11 +105,11 @@ static void fill_buffer(Walker *walker, const Invoked *call, const RuntimeFuncti
     if (function->action != OPENGL_ALLOCATE)
         return;
     upload.step = STEP_RANGE;
-    upload.size = constant_of(walker, size);
-    upload.type = type_measured(size);
-    if (!upload.type && data && !data->next && data->typed && (data->typed->traits & TRAIT_WHOLE))
+    upload_set_size(walker, &upload, size);
+    if (!upload.type && data && !data->next && data->typed && (data->typed->traits & TRAIT_WHOLE)) {
         upload.type = data->typed->type;
-    upload.is_whole = true;
+        upload.is_whole = true;
+    }
     upload_add(walker, call, upload, size);
     if (upload.objects.count == 1)
         store(walker, member_of(walker, targets_of(walker, buffer), CONTENTS, NULL), data);

@@ -42,6 +42,8 @@ static const char *counter_of(const char *pointer)
         {"pVertexBindingDescriptions", "vertexBindingDescriptionCount"},
         {"pPushConstantRanges", "pushConstantRangeCount"},
         {"pMapEntries", "mapEntryCount"},
+        {"vertex_attributes", "num_vertex_attributes"},
+        {"vertex_buffer_descriptions", "num_vertex_buffers"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         if (g_strcmp0(pointer, pairs[i][0]) == 0)

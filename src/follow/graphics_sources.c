@@ -17,10 +17,11 @@ static void add_exposed(const Flow *flow, unsigned source, GArray *uploads)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Node, node, flow->nodes) {
+        UploadStep step = node->kind == NODE_NUMBER ? STEP_MEASURE : STEP_EXPOSE;
         if ((node->kind != NODE_TYPED && node->kind != NODE_NUMBER) || !node->type ||
-            !g_hash_table_add(seen, (void *)node->type))
+            !g_hash_table_add(seen, (void *)intern_format("%d %p", step, (const void *)node->type)))
             continue;
-        Upload upload = upload_new(GRAPHICS_UNKNOWN, STEP_EXPOSE, UPLOAD_ANYWHERE);
+        Upload upload = upload_new(GRAPHICS_UNKNOWN, step, UPLOAD_ANYWHERE);
         upload.type = node->type;
         upload.source = source;
         g_array_append_val(uploads, upload);
@@ -36,6 +37,51 @@ static bool is_worth_a_walk(const Flow *flow)
             (runtime_function(API_GRAPHICS, node->text) || runtime_function(API_DIRECT3D, node->text)))
             return true;
     return flow->nodes->len <= MOST_NODES;
+}
+
+/* What is sent to a buffer is of the kind that the buffer was made for. One of uniforms holds one struct at a place. */
+static void take_kinds_of_buffers(GArray *uploads)
+{
+    g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (Upload, range, uploads)
+        if (range->step == STEP_RANGE && range->objects.count == 1 &&
+            (range->api != GRAPHICS_OPENGL || range->kind == UPLOAD_UNIFORM))
+            g_hash_table_insert(made, GUINT_TO_POINTER(range->objects.numbers[0]), range);
+    FOR_EACH_VALUE (Upload, send, uploads) {
+        if (send->step != STEP_SEND || send->kind != UPLOAD_ANYWHERE)
+            continue;
+        for (unsigned i = 0; i < send->objects.count; i++) {
+            const Upload *range = g_hash_table_lookup(made, GUINT_TO_POINTER(send->objects.numbers[i]));
+            send->kind = range && (i == 0 || range->kind == send->kind) ? range->kind : UPLOAD_ANYWHERE;
+        }
+        if (send->is_in_place && send->kind == UPLOAD_UNIFORM && type_is_record(type_resolve(send->type)) &&
+            !type_resolve(send->type)->location.system) {
+            send->is_whole = true;
+            send->size = (int64_t)send->type->size;
+        }
+    }
+}
+
+static const char *attribute_key(const Upload *attribute)
+{
+    return intern_format("%p %p %d %d", (const void *)attribute->type, (const void *)attribute->format.name,
+                         (int)attribute->binding, (int)attribute->offset);
+}
+
+/* Vulkan's attributes are seen where they are made, and again if they reach a pipeline. They are then that one's alone.
+ */
+static void drop_attributes_seen_twice(GArray *uploads)
+{
+    g_autoptr(GHashTable) in_pipelines = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Upload, upload, uploads)
+        if (upload->step == STEP_ATTRIBUTE && upload->objects.count)
+            g_hash_table_add(in_pipelines, (void *)attribute_key(upload));
+    for (unsigned i = uploads->len; i-- > 0;) {
+        const Upload *upload = &g_array_index(uploads, Upload, i);
+        if (upload->step == STEP_ATTRIBUTE && upload->api == GRAPHICS_VULKAN && !upload->objects.count &&
+            g_hash_table_contains(in_pipelines, attribute_key(upload)))
+            g_array_remove_index(uploads, i);
+    }
 }
 
 GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *text))
@@ -57,6 +103,8 @@ GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *t
         g_array_append_val(uploads, upload);
     }
     followed_clear(&followed);
+    take_kinds_of_buffers(uploads);
+    drop_attributes_seen_twice(uploads);
     for (unsigned i = 0; i < sources->len; i++)
         add_exposed(((const HostSource *)sources->pdata[i])->flow, i, uploads);
     return uploads;

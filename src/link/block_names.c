@@ -72,9 +72,10 @@ bool likeness_proves_upload(Likeness names, bool is_free)
     bool has_all = names.shared == names.shader;
     if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)) || (has_all && !is_slight(names)))
         return true;
+    if (is_free && names.has_same_name)
+        return true;
     /* One name that only begins alike is chance. */
-    if (!is_free || !names.telling || (names.abbreviated && is_slight(names) && !names.has_same_name))
+    if (!is_free || !names.telling || (names.abbreviated && is_slight(names)))
         return false;
-    return names.has_same_name || has_all || names.shared == names.host ||
-           (names.shared >= 2 && has_half_of_shader(names));
+    return has_all || names.shared == names.host || (names.shared >= 2 && has_half_of_shader(names));
 }

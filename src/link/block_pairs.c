@@ -15,6 +15,7 @@ typedef struct {
     const char *marked; /* the name in its `kabicheck: pair` comment, or NULL */
     bool in_own_file;   /* the host's source, or the header of its name */
     bool is_exposed;    /* its address loses its type, or its size is taken */
+    bool is_copied;     /* its bytes may be: a pointer to it loses or gains its type */
     bool is_vertex;
     bool is_claimed;     /* its names prove it to be some block's */
     const Type *element; /* a shader's struct whose members are its own, or NULL */
@@ -41,15 +42,6 @@ static void candidate_free(void *data)
     g_free(candidate);
 }
 
-static void add_under(GHashTable *table, const char *key, HostRecord *candidate)
-{
-    if (!g_hash_table_contains(table, key))
-        g_hash_table_insert(table, (void *)key, g_ptr_array_new());
-    GPtrArray *list = g_hash_table_lookup(table, key);
-    if (!list->len || list->pdata[list->len - 1] != candidate)
-        g_ptr_array_add(list, candidate);
-}
-
 static void add_candidate(HostStructs *structs, const SideResult *side, unsigned index, const Entity *record)
 {
     HostRecord *candidate = g_new(HostRecord, 1);
@@ -62,8 +54,8 @@ static void add_candidate(HostStructs *structs, const SideResult *side, unsigned
     strings_add(candidate->names, record->name, NULL);
     g_autoptr(GArray) fields = type_fields(record->type, NULL);
     FOR_EACH_VALUE (const Field, field, fields)
-        add_under(structs->by_key, name_key(field->name), candidate);
-    add_under(structs->by_name, name_key(name_last_word(record->name)), candidate);
+        table_add_under(structs->by_key, name_key(field->name), candidate);
+    table_add_under(structs->by_name, name_key(name_last_word(record->name)), candidate);
     g_hash_table_insert(structs->by_place, (void *)host_type_key(record->type), candidate);
     g_ptr_array_add(structs->candidates, candidate);
     if (candidate->marked)
@@ -96,6 +88,7 @@ static void add_uploads(HostStructs *structs)
             if (!candidate)
                 continue;
             candidate->is_exposed = true;
+            candidate->is_copied |= step == STEP_EXPOSE || step == STEP_SEND;
             candidate->is_vertex |= upload->kind == UPLOAD_VERTICES;
             if (step > STEP_BIND || (step == STEP_BIND && upload->kind == UPLOAD_VERTICES))
                 continue;
@@ -216,8 +209,10 @@ static void add_named(GArray *found, const HostRecord *candidate, const char *ho
     FOR_EACH_VALUE (const HostStruct, known, found)
         if (known->record.type == candidate->record->type)
             return;
-    HostStruct named = {
-        candidate->side, *candidate->record, PAIRED_BY_USER, {[ROLE_HOST] = host, [ROLE_DEVICE] = device}};
+    HostStruct named = {.side = candidate->side,
+                        .record = *candidate->record,
+                        .certainty = PAIRED_BY_USER,
+                        .user_names = {[ROLE_HOST] = host, [ROLE_DEVICE] = device}};
     g_array_append_val(found, named);
 }
 
@@ -439,7 +434,11 @@ static void consider(PairSearch *search, const GPtrArray *candidates)
             g_array_set_size(search->found, 0);
             search->best = own;
         }
-        HostStruct host = {.side = candidate->side, .record = *candidate->record, .certainty = own.certainty};
+        HostStruct host = {.side = candidate->side,
+                           .record = *candidate->record,
+                           .certainty = own.certainty,
+                           .only_gives_size =
+                               candidate->is_exposed && !candidate->is_copied && candidate->names->len == 1};
         if (order >= 0)
             g_array_append_val(search->found, host);
     }
@@ -514,7 +513,8 @@ GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const
             if (candidate && candidate->is_claimed && !shares_a_key(structs, candidate, block->type))
                 continue;
             /* Another root signature may have a buffer at the register of these root constants. */
-            bool is_root = block->api == GRAPHICS_DIRECT3D && upload->kind == UPLOAD_PUSH_CONSTANT;
+            bool is_root =
+                block->api == GRAPHICS_DIRECT3D && upload->kind == UPLOAD_PUSH_CONSTANT && !block->root_constants;
             if ((wanted == TIE_CERTAIN && !is_root) ||
                 (!(candidate && candidate->is_claimed) && is_meant_for(structs, upload, side, block)))
                 g_ptr_array_add(sent, upload);

@@ -18,6 +18,7 @@ typedef struct {
     unsigned side; /* of the file */
     Entity record; /* its type is of that side's model */
     Certainty certainty;
+    bool only_gives_size;      /* the host takes its size, and has no object of it */
     const char *user_names[2]; /* by Role: as --pair or the comment has them; NULL if the user did not pair it */
 } HostStruct;
 

@@ -8,7 +8,7 @@ struct BlockUploads {
     GPtrArray *steps[STEP_COUNT]; /* Upload */
     GHashTable *users;            /* an object -> the set of the sides that it is used with, each plus 1 */
     GHashTable *binds;            /* an object -> the Uploads that bind it */
-    GHashTable *bindings;         /* a binding and a kind -> the signature of the one block that has them, or NULL */
+    GHashTable *bindings;         /* a binding and a kind -> the Blocks that have them */
     GHashTable *laid_out;         /* the sides, each plus 1, whose pipeline's layout has push constants */
 };
 
@@ -94,19 +94,9 @@ static int64_t binding_of(const BlockUploads *uploads, const Block *block)
     return may_be_named || is_input || block->api != GRAPHICS_OPENGL ? named : 0;
 }
 
-static const char *binding_key(const BlockUploads *uploads, const Block *block)
+static const char *binding_key(BlockKind kind, int64_t binding)
 {
-    return intern_format("%d %d", block->kind, (int)binding_of(uploads, block));
-}
-
-static void note_bindings(BlockUploads *uploads, const Model *model)
-{
-    FOR_EACH_VALUE (const Block, block, model ? model->blocks : NULL) {
-        void *key = (void *)binding_key(uploads, block), *known = NULL;
-        bool is_new = !g_hash_table_lookup_extended(uploads->bindings, key, NULL, &known);
-        g_hash_table_insert(uploads->bindings, key,
-                            is_new || known == block_signature(block) ? (void *)block_signature(block) : NULL);
-    }
+    return intern_format("%d %d", kind, (int)binding);
 }
 
 BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, const GArray *all)
@@ -116,7 +106,7 @@ BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, 
                               .plan = plan,
                               .users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
                               .binds = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                              .bindings = g_hash_table_new(NULL, NULL),
+                              .bindings = table_of_lists(),
                               .laid_out = g_hash_table_new(NULL, NULL)};
     for (UploadStep step = 0; step < STEP_COUNT; step++)
         uploads->steps[step] = g_ptr_array_new();
@@ -131,7 +121,8 @@ BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, 
                 g_hash_table_add(uploads->laid_out, GUINT_TO_POINTER(i));
     }
     FOR_EACH (const SideResult, side, file->sides)
-        note_bindings(uploads, side->model);
+        FOR_EACH_VALUE (const Block, block, side->model ? side->model->blocks : NULL)
+            table_add_under(uploads->bindings, binding_key(block->kind, binding_of(uploads, block)), block);
     return uploads;
 }
 
@@ -199,12 +190,17 @@ static bool is_beside_range(const BlockUploads *uploads, const Upload *push, uns
     return has_range && push->type && type_is_record(type_resolve(push->type));
 }
 
+static bool stage_fits(const Upload *upload, const Block *block)
+{
+    return !upload->stages || !block->stages || (upload->stages & block->stages);
+}
+
 static Tie tie_of_push(const BlockUploads *uploads, const Upload *upload, unsigned side, const Block *block)
 {
     /* A function whose body is not known may push what it is given. */
     if (upload->kind != UPLOAD_PUSH_CONSTANT)
         return upload->kind == UPLOAD_ANYWHERE && !upload->objects.count ? TIE_POSSIBLE : TIE_NONE;
-    if (upload->stages && block->stages && !(upload->stages & block->stages))
+    if (!stage_fits(upload, block))
         return TIE_NONE;
     Tie tie = tie_by_use(uploads, upload, side);
     if (tie == TIE_POSSIBLE && upload->step == STEP_SEND && is_beside_range(uploads, upload, side))
@@ -221,24 +217,33 @@ static bool kind_fits(UploadKind kind, const Block *block)
     return kind != UPLOAD_UNIFORM && kind != UPLOAD_PUSH_CONSTANT;
 }
 
+/* Whether a block with other members has this binding in a stage that `bind` is for. */
+static bool has_rival(const BlockUploads *uploads, const Upload *bind, const Block *block, int64_t binding)
+{
+    FOR_EACH (const Block, other,
+              (const GPtrArray *)g_hash_table_lookup(uploads->bindings, binding_key(block->kind, binding)))
+        if (other != block && stage_fits(bind, other) && block_signature(other) != block_signature(block))
+            return true;
+    return false;
+}
+
 /* Pipelines use their bindings for different blocks, so one shows the block only where no other has it. */
 static Tie tie_by_binding(const BlockUploads *uploads, const Upload *bind, const Block *block)
 {
     int64_t binding = binding_of(uploads, block);
-    if (!kind_fits(bind->kind, block))
+    if (!kind_fits(bind->kind, block) || !stage_fits(bind, block))
         return TIE_NONE;
     if (bind->binding == NOT_CONSTANT || binding == NOT_CONSTANT || block->kind == BLOCK_REFERENCE)
         return TIE_POSSIBLE;
     /* Code that was not read may have given the block another binding than 0. */
     if (bind->binding != binding)
         return block->binding == NOT_CONSTANT && !binding ? TIE_POSSIBLE : TIE_NONE;
-    bool is_only = g_hash_table_lookup(uploads->bindings, binding_key(uploads, block)) != NULL;
-    /* HLSL's compilers give a cbuffer with no register any that is free. */
-    if (block->api == GRAPHICS_DIRECT3D)
-        is_only &= !g_hash_table_contains(uploads->bindings, intern_format("%d %d", block->kind, NOT_CONSTANT));
     if (!upload_is_own(uploads, bind))
         return TIE_POSSIBLE;
-    return is_only ? TIE_CERTAIN : TIE_BOUND;
+    /* HLSL's compilers give a cbuffer with no register any that is free. */
+    bool is_shared = has_rival(uploads, bind, block, binding) ||
+                     (block->api == GRAPHICS_DIRECT3D && has_rival(uploads, bind, block, NOT_CONSTANT));
+    return is_shared ? TIE_BOUND : TIE_CERTAIN;
 }
 
 /* A host has a buffer for each frame, and which of them a call takes is seldom known. */
@@ -253,6 +258,11 @@ static bool is_within(Objects some, Objects all)
 
 static Tie tie_of_buffer(const BlockUploads *uploads, const Upload *upload, const Block *block)
 {
+    if (block->root_constants && upload->root_parameter != NOT_CONSTANT) {
+        if (upload->root_parameter + 1 != block->root_constants)
+            return TIE_NONE;
+        return upload_is_own(uploads, upload) ? TIE_CERTAIN : TIE_POSSIBLE;
+    }
     if (upload->binding != NOT_CONSTANT || upload->step == STEP_BIND)
         return tie_by_binding(uploads, upload, block);
     Tie least = TIE_CERTAIN, most = TIE_NONE;

@@ -31,16 +31,26 @@ bool block_is_used(const Block *block)
     return false;
 }
 
+static size_t type_prefix_length(const char *name)
+{
+    static const char *const prefixes[] = {"m",  "v",  "f",  "i",  "n",  "b",  "u", "ui",
+                                           "dw", "f2", "f3", "f4", "v2", "v3", "v4"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        size_t length = strlen(prefixes[i]);
+        if (strncmp(name, prefixes[i], length) == 0 && g_ascii_isupper(name[length]) && name[length + 1])
+            return length;
+    }
+    return 0;
+}
+
 const char *name_key(const char *name)
 {
     if (!name)
         return NULL;
-    /* The prefixes of members, uniforms and globals: m_time, u_time, uTime, gTime, g_fTime. */
+    /* The prefixes of members, uniforms and globals, and then those of types: m_time, uTime, g_fTime, fTime. */
     if (name[0] && strchr("mug", name[0]) && (name[1] == '_' || g_ascii_isupper(name[1])) && name[2])
-        name += name[1] == '_' && g_ascii_islower(name[2]) && strchr("mvfinb", name[2]) && g_ascii_isupper(name[3]) &&
-                        name[4]
-                    ? 3
-                    : 1;
+        name += 1 + (name[1] == '_');
+    name += type_prefix_length(name);
     g_autoptr(GString) key = g_string_new("");
     for (; *name; name++)
         if (*name != '_')

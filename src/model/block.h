@@ -27,17 +27,19 @@ struct Block {
     BlockKind kind;
     BlockPacking packing; /* unknown in a binary, which has only the offsets */
     GraphicsApi api;
-    const char *shader;   /* the absolute path of its file, or of the host's that holds its text */
-    const char *name;     /* in a binary without names: "push_constant", or "set0_binding2" */
-    const char *variable; /* `ubo` in `uniform Scene { ... } ubo;`, or NULL */
-    Type *type;           /* a struct of the side's model; NULL if it could not be read */
-    Location location;    /* of its name, if it has no type that tells */
-    int64_t binding;      /* or an input's location, or a constant's id; NOT_CONSTANT unless the shader gives it */
-    uint64_t stride;      /* of a reference: the step with which the shader goes from one to the next, or 0 */
-    unsigned stages;      /* as VkShaderStageFlags; 0 if they are not known */
-    unsigned used;        /* of a vertex input: as Member.used */
-    const char *problem;  /* why it has no layout that can be compared, or NULL */
-    const char *remedy;   /* for that problem, or NULL */
+    const char *shader;      /* the absolute path of its file, or of the host's that holds its text */
+    const char *name;        /* in a binary without names: "push_constant", or "set0_binding2" */
+    const char *variable;    /* `ubo` in `uniform Scene { ... } ubo;`, or NULL */
+    Type *type;              /* a struct of the side's model; NULL if it could not be read */
+    Location location;       /* of its name, if it has no type that tells */
+    int64_t binding;         /* or an input's location, or a constant's id; NOT_CONSTANT unless the shader gives it */
+    uint64_t stride;         /* of a reference: the step with which the shader goes from one to the next, or 0 */
+    unsigned stages;         /* as VkShaderStageFlags; 0 if they are not known */
+    unsigned root_constants; /* of a cbuffer: 1 more than the index of the root constants that the shader says fill it;
+                                or 0 */
+    unsigned used;           /* of a vertex input: as Member.used */
+    const char *problem;     /* why it has no layout that can be compared, or NULL */
+    const char *remedy;      /* for that problem, or NULL */
 };
 
 extern const char *const block_kind_names[];

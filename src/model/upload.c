@@ -11,7 +11,8 @@ const char *upload_identity(const Upload *upload)
                     upload->kind, (const void *)upload->type, upload->offset, upload->size, upload->stride,
                     upload->binding, upload->stages, (const void *)upload->format.name, (const void *)upload->target,
                     (const void *)upload->shader);
-    g_string_append_printf(text, " %" PRId64 " %d", upload->buffer, upload->is_punned);
+    g_string_append_printf(text, " %" PRId64 " %" PRId64 " %d", upload->buffer, upload->root_parameter,
+                           upload->is_punned);
     for (unsigned i = 0; i < upload->objects.count; i++)
         g_string_append_printf(text, " %u", upload->objects.numbers[i]);
     return intern(text->str);

@@ -17,7 +17,8 @@ typedef enum {
     STEP_NAME,      /* the block or the vertex input `target` is given `binding` */
     STEP_ATTRIBUTE, /* the vertex input at `binding`, or `target`, has `format`, `offset` and `stride` */
     STEP_CONSTANT,  /* the specialization constant `binding` has `size` bytes at `offset` of `type` */
-    STEP_EXPOSE,    /* somewhere a pointer to `type` loses its type, or its size is taken */
+    STEP_EXPOSE,    /* somewhere a pointer to `type` loses or gains its type */
+    STEP_MEASURE,   /* somewhere the size of `type` is taken, or an offset in it */
     STEP_COUNT
 } UploadStep;
 
@@ -29,6 +30,16 @@ typedef enum {
     UPLOAD_VERTICES,
     UPLOAD_ELSEWHERE, /* indices, pixels, and whatever else no block reads */
 } UploadKind;
+
+/* The first of VkShaderStageFlagBits. */
+enum {
+    STAGE_VERTEX = 1,
+    STAGE_HULL = 2,
+    STAGE_DOMAIN = 4,
+    STAGE_GEOMETRY = 8,
+    STAGE_FRAGMENT = 16,
+    STAGE_COMPUTE = 32
+};
 
 /* How an attribute lies in memory, and what the shader is given. */
 typedef struct {
@@ -56,11 +67,13 @@ typedef struct {
     const char *name; /* of the host's variable, or NULL */
     bool is_whole;    /* `type` is all that the pointer leads to, and no element of an array */
     bool is_punned;   /* the host has copied other bytes into the object, so its type does not tell what they are */
+    bool is_in_place; /* the host writes or reads it through a pointer into the mapped buffer */
     int64_t offset, size, stride, binding; /* each may be NOT_CONSTANT */
     /* Tells the vertex buffers of one pipeline or vertex array apart; or NOT_CONSTANT. A STEP_BIND gives it its
      * `stride`, or else says that the attribute at `binding` is in it. */
     int64_t buffer;
-    unsigned stages; /* as VkShaderStageFlags; 0 if they are not known */
+    int64_t root_parameter; /* the index of Direct3D's root constants, or NOT_CONSTANT */
+    unsigned stages;        /* as VkShaderStageFlags; 0 if they are not known */
     VertexFormat format;
     Objects objects;
     const char *target; /* the name of the block or of the vertex input, or NULL */
@@ -84,11 +97,14 @@ static inline Upload upload_new(GraphicsApi api, UploadStep step, UploadKind kin
                     .size = NOT_CONSTANT,
                     .stride = NOT_CONSTANT,
                     .binding = NOT_CONSTANT,
-                    .buffer = NOT_CONSTANT};
+                    .buffer = NOT_CONSTANT,
+                    .root_parameter = NOT_CONSTANT};
 }
 
 /* vertex_format.c. One that is not known has no name. `delivered` is "float", "integer" or "double". */
 VertexFormat vertex_format_of_vulkan(int64_t format);
+/* By an enumerator of SDL_GPU or of WebGPU, whose numbers change from one version to the next. NULL is none. */
+VertexFormat vertex_format_named(const char *name);
 VertexFormat vertex_format_of_opengl(int64_t type, int64_t components, const char *delivered);
 
 /* For fact_add(): equal for equal uploads. */

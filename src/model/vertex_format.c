@@ -47,6 +47,35 @@ VertexFormat vertex_format_of_vulkan(int64_t format)
     return (VertexFormat){0};
 }
 
+/* SDL_GPU_VERTEXELEMENTFORMAT_UBYTE4_NORM and WGPUVertexFormat_Unorm8x4 */
+VertexFormat vertex_format_named(const char *name)
+{
+    static const struct {
+        const char *words;
+        unsigned size;
+        Encoding stored;
+    } numbers[] = {
+        {"BYTE|Sint8|Snorm8", 1, ENCODING_SIGNED},    {"UBYTE|Uint8|Unorm8", 1, ENCODING_UNSIGNED},
+        {"SHORT|Sint16|Snorm16", 2, ENCODING_SIGNED}, {"USHORT|Uint16|Unorm16", 2, ENCODING_UNSIGNED},
+        {"INT|Sint32", 4, ENCODING_SIGNED},           {"UINT|Uint32", 4, ENCODING_UNSIGNED},
+        {"HALF|Float16", 2, ENCODING_FLOAT},          {"FLOAT|Float32", 4, ENCODING_FLOAT},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        if (!text_matches(
+                name, intern_format("\\A(SDL_GPU_VERTEXELEMENTFORMAT|WGPUVertexFormat)_(%s)(x?[234])?(_NORM|BGRA)?\\z",
+                                    numbers[i].words)))
+            continue;
+        const char *count = text_capture(name, "[A-Zx]([234])(?:_NORM|BGRA)?\\z");
+        unsigned components = count ? (unsigned)g_ascii_digit_value(*count) : 1;
+        return (VertexFormat){.name = name,
+                              .components = components,
+                              .size = components * numbers[i].size,
+                              .stored = numbers[i].stored,
+                              .delivered = text_matches(name, "NORM|norm") ? ENCODING_FLOAT : numbers[i].stored};
+    }
+    return (VertexFormat){0};
+}
+
 VertexFormat vertex_format_of_opengl(int64_t type, int64_t components, const char *delivered)
 {
     enum { BGRA = 0x80E1 };

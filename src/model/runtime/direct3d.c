@@ -1,5 +1,7 @@
 #include "model/runtime/direct3d.h"
 
+#include "model/upload.h"
+
 #define POINTERS "Microsoft::ComPtr:: winrt::com_ptr:: ATL::CComPtrBase::"
 #define CONTEXT "ID3D11DeviceContext::"
 #define PARAMETER "CD3DX12_ROOT_PARAMETER:: CD3DX12_ROOT_PARAMETER1::"
@@ -11,6 +13,7 @@
 static const RuntimeFunction functions[] = {
     {POINTERS, "Get", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
     {POINTERS, "get", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
+    {POINTERS, "GetInterfacePtr", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
     {POINTERS, "operator->", DIRECT3D_POINTER_GET, .is_common = true, .result = RETURNED},
     {POINTERS, "operator&", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
     {POINTERS, "GetAddressOf", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
@@ -22,12 +25,12 @@ static const RuntimeFunction functions[] = {
     {CONTEXT, "Map", DIRECT3D_11_MAP, .handle = 2, .result = 6},
     {CONTEXT, "UpdateSubresource", DIRECT3D_11_UPDATE, .handle = 2, .extra = 4, .value = 5},
     {"ID3D11DeviceContext1::", "UpdateSubresource1", DIRECT3D_11_UPDATE, .handle = 2, .extra = 4, .value = 5},
-    BIND("VS", 0x1),
-    BIND("HS", 0x2),
-    BIND("DS", 0x4),
-    BIND("GS", 0x8),
-    BIND("PS", 0x10),
-    BIND("CS", 0x20),
+    BIND("VS", STAGE_VERTEX),
+    BIND("HS", STAGE_HULL),
+    BIND("DS", STAGE_DOMAIN),
+    BIND("GS", STAGE_GEOMETRY),
+    BIND("PS", STAGE_FRAGMENT),
+    BIND("CS", STAGE_COMPUTE),
 
     {"ID3D12Device::CreateCommitted ID3D12Device::CreatePlaced", "Resource", DIRECT3D_12_CREATE, .is_common = true},
     {"ID3D12Device10::", "CreateCommittedResource3", DIRECT3D_12_CREATE, .is_common = true},

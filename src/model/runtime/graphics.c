@@ -1,17 +1,18 @@
 #include "model/runtime/graphics.h"
 
+#include "model/upload.h"
+
 /* GLEW calls through pointers such as __glewBufferData. */
 #define GL "gl __glew"
-#define COMMANDS "vk::CommandBuffer::"
 
 static const RuntimeFunction functions[] = {
-    {"vk", "CreateShaderModule", VULKAN_CREATE_MODULE, .value = 2, .result = 4},
+    {"vk", "CreateShaderModule", VULKAN_CREATE_MODULE, .value = 2, .result = 4, .details = "pCode"},
     {"vk", "CreatePipelineLayout", VULKAN_CREATE_LAYOUT, .value = 2, .result = 4},
-    {"vkCreateGraphics vkCreateCompute", "Pipelines", VULKAN_CREATE_PIPELINES, .crosses = true, .count = 3, .value = 4},
+    {"vkCreateGraphics vkCreateCompute", "Pipelines", VULKAN_CREATE_PIPELINES, .crosses = true, .count = 3, .value = 4,
+     .details = "pVertexInputState"},
     {"vk", "CreateRayTracingPipelinesKHR", VULKAN_CREATE_PIPELINES, .crosses = true, .count = 4, .value = 5},
     {"vk", "CmdPushConstants", VULKAN_PUSH, .crosses = true, .handle = 2, .extra = 3, .offset = 4, .size = 5,
      .value = 6},
-    {COMMANDS, "pushConstants", VULKAN_PUSH, .handle = 2, .extra = 3, .offset = 4, .size = 5, .value = 6},
     {"vk", "CreateBuffer", VULKAN_CREATE_BUFFER, .value = 2, .result = 4},
     {"vma", "CreateBuffer", VULKAN_CREATE_BUFFER, .value = 2, .result = 4, .handle = 5, .extra = 6},
     {"vk", "AllocateMemory", VULKAN_ALLOCATE, .result = 4},
@@ -23,8 +24,34 @@ static const RuntimeFunction functions[] = {
     {"vk", "UpdateDescriptorSets", VULKAN_WRITE_DESCRIPTORS, .count = 2, .value = 3},
     {"vkCmdPushDescriptorSet", "KHR", VULKAN_WRITE_DESCRIPTORS, .count = 5, .value = 6},
     {"vk", "CmdSetVertexInputEXT", .action = VULKAN_DESCRIBE},
-    {"vk::VertexInputAttributeDescription::", "VertexInputAttributeDescription", VULKAN_CONSTRUCT,
-     .details = "location binding format offset"},
+    {VULKAN_NEW_ATTRIBUTE, "", VULKAN_NOTE_ATTRIBUTE, .value = 1},
+
+    {VULKAN_SETTER, "", .action = VULKAN_SET},
+    {VULKAN_CREATOR, "ShaderModuleCreateInfo", VULKAN_CREATE_MODULE, .value = 1, .result = RETURNED,
+     .details = "pCode"},
+    {VULKAN_CREATOR, "PipelineLayoutCreateInfo", VULKAN_CREATE_LAYOUT, .value = 1, .result = RETURNED},
+    {VULKAN_CREATOR, "GraphicsPipelineCreateInfo", VULKAN_CREATE_PIPELINES, .value = 1, .details = "pVertexInputState"},
+    {VULKAN_CREATOR, "ComputePipelineCreateInfo", VULKAN_CREATE_PIPELINES, .value = 1},
+    {VULKAN_CREATOR, "RayTracingPipelineCreateInfoKHR", VULKAN_CREATE_PIPELINES, .value = 1},
+    {VULKAN_CREATOR, "BufferCreateInfo", VULKAN_CREATE_BUFFER, .value = 1, .result = RETURNED},
+    {VULKAN_CREATOR, "MemoryAllocateInfo", VULKAN_ALLOCATE, .result = RETURNED},
+    {VULKAN_CREATOR, "WriteDescriptorSet", VULKAN_WRITE_DESCRIPTORS, .value = 1},
+    {"vk::CommandBuffer::", "pushConstants", VULKAN_PUSH, .handle = 2, .extra = 3, .offset = 4, .size = 5, .value = 6},
+    {"vk::Device::", "bindBufferMemory", VULKAN_BIND_MEMORY, .value = 2, .handle = 3, .offset = 4},
+    {"vk::Buffer::", "bindMemory", VULKAN_BIND_MEMORY, .value = 1, .handle = 2, .offset = 3},
+    {"vk::Device::", "mapMemory", VULKAN_MAP, .handle = 2, .offset = 3, .result = 6},
+    {"vk::DeviceMemory::", "mapMemory", VULKAN_MAP, .handle = 1, .offset = 2, .result = RETURNED},
+
+    {"SDL_", "CreateGPUShader", VULKAN_CREATE_MODULE, .value = 2, .result = RETURNED, .details = "code"},
+    {"SDL_", "CreateGPUGraphicsPipeline", VULKAN_CREATE_PIPELINES, .value = 2, .details = "vertex_input_state"},
+    {"SDL_", "PushGPUVertexUniformData", VULKAN_PUSH_UNIFORMS, .index = 2, .value = 3, .size = 4,
+     .extra = STAGE_VERTEX},
+    {"SDL_", "PushGPUFragmentUniformData", VULKAN_PUSH_UNIFORMS, .index = 2, .value = 3, .size = 4,
+     .extra = STAGE_FRAGMENT},
+    {"SDL_", "PushGPUComputeUniformData", VULKAN_PUSH_UNIFORMS, .index = 2, .value = 3, .size = 4,
+     .extra = STAGE_COMPUTE},
+    {"wgpu", "DeviceCreateRenderPipeline", VULKAN_CREATE_PIPELINES, .value = 2, .details = "vertex"},
+    {"wgpu", "QueueWriteBuffer", VULKAN_UPDATE_BUFFER, .handle = 2, .offset = 3, .value = 4, .size = 5},
 
     {GL, "GenBuffers", OPENGL_GENERATE, .count = 1, .result = 2},
     {GL, "CreateBuffers", OPENGL_GENERATE, .count = 1, .result = 2},
@@ -90,6 +117,12 @@ static const char *const words[] = {"VkVertexInputAttributeDescription",
                                     "VkPushConstantRange",
                                     "VkSpecializationMapEntry",
                                     "pushConstants",
+                                    "BufferCreateInfo",
+                                    "PipelineLayoutCreateInfo",
+                                    "GraphicsPipelineCreateInfo",
+                                    "ComputePipelineCreateInfo",
+                                    "WriteDescriptorSet",
+                                    "mapMemory",
                                     NULL};
 
 const RuntimeTable graphics_table = {functions, G_N_ELEMENTS(functions), words};

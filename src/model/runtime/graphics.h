@@ -1,22 +1,30 @@
-/* The rows of API_GRAPHICS: the functions of Vulkan and OpenGL that feed shaders. */
+/* The rows of API_GRAPHICS: the functions of Vulkan and OpenGL that feed shaders. SDL_GPU and WebGPU describe
+ * things as Vulkan does, and have its actions. */
 #pragma once
 
 #include "model/runtime.h"
 
+/* Calls that the reader makes up: see reader/flow/vulkan_bindings.c. */
+#define VULKAN_SETTER "vk::set"
+#define VULKAN_NEW_ATTRIBUTE "vk::attribute"
+#define VULKAN_CREATOR "vk::create::" /* and then the struct that describes what is made */
+
 typedef enum {
     /* Vulkan */
-    VULKAN_CREATE_MODULE,
+    VULKAN_CREATE_MODULE, /* `details` is the member that has the code */
     VULKAN_CREATE_LAYOUT,
-    VULKAN_CREATE_PIPELINES,
+    VULKAN_CREATE_PIPELINES, /* `details` is the member that describes the vertices */
     VULKAN_PUSH,
+    VULKAN_PUSH_UNIFORMS, /* to the binding `index`; `extra` is the stage itself */
     VULKAN_CREATE_BUFFER,
     VULKAN_ALLOCATE,
     VULKAN_BIND_MEMORY,
     VULKAN_MAP,
     VULKAN_UPDATE_BUFFER,
     VULKAN_WRITE_DESCRIPTORS,
-    VULKAN_DESCRIBE,  /* it is given descriptions of attributes, and nothing of the shaders */
-    VULKAN_CONSTRUCT, /* a constructor of the C++ bindings; `details` names the member that each argument sets */
+    VULKAN_DESCRIBE,       /* it is given descriptions of attributes, and nothing of the shaders */
+    VULKAN_NOTE_ATTRIBUTE, /* one is made, for a pipeline that may not be followed */
+    VULKAN_SET,            /* its arguments are a struct, a member's name and a value */
 
     OPENGL_GENERATE,
     OPENGL_CREATE,      /* a shader or a program */

@@ -2,6 +2,7 @@
 
 #include "side/c/toolchain/toolchain.h"
 #include "side/hlsl/dxc.h"
+#include "side/hlsl/entries.h"
 #include "side/hlsl/macros.h"
 #include "side/hlsl/packing.h"
 #include "side/hlsl/preprocess.h"
@@ -121,6 +122,12 @@ static Model *model_under(const Shader *shader, const Side *side, GError **error
     macros_add_uses(&(Macros){.side = side, .files = shader->includes->files, .host = shader->host}, parsed);
     hlsl_lay_out(parsed, target_of(side), model);
     complete_blocks(shader, side, parsed, model);
+    unsigned stages = hlsl_stages(text);
+    FOR_EACH_VALUE (Block, block, model->blocks) {
+        block->stages = stages;
+        if (block->kind == BLOCK_UNIFORM && block->api == GRAPHICS_DIRECT3D)
+            block->root_constants = hlsl_root_constants(text, block->binding);
+    }
     /* dxc refuses much that FXC takes. */
     g_autoptr(GError) refusal = NULL;
     if (model->blocks->len && dxc_find(side) &&
