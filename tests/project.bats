@@ -119,6 +119,19 @@ device_sources() {
     reports '[.files[].types[] | select(.name == "Params") | .layouts.host.size]' '[8,16]'
 }
 
+@test "a test that compiles the library's code in its own way is another program, unless it calls the library" {
+    params lib/params.h
+    write lib/sum.inl '#include "params.h"' 'int sum(Params p) { return p.last; }'
+    write lib/api.h 'void launch(Params p);'
+    kernel lib/run.hip params.h
+    write lib/sum.cpp '#include "sum.inl"'
+    write tests/wide.cpp '#define WIDE' '#include "../lib/sum.inl"' '#include "../lib/api.h"' \
+        'int main() { return sum({}); }'
+    check 0 "${QUICK[@]}"
+    sed -i 's/return sum({})/launch({})/' tests/wide.cpp
+    check 1 "${QUICK[@]}"
+}
+
 @test "a header that no host source includes is still read by a plain host, and its finding stands once" {
     write include/params.h '#ifdef __HIP__' '#define WIDE' '#endif' '#include "detail/real.h"'
     params include/detail/real.h

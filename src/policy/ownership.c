@@ -229,15 +229,17 @@ static bool is_gap_in_a_hosts_class(const FileResult *file, const Finding *findi
 
 void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
 {
+    FOR_EACH (Finding, finding, file->findings) {
+        if ((in_project || path_is_source(source)) && is_gap_in_a_hosts_class(file, finding)) {
+            ((Subject *)finding->subject)->stays_on_one_side = true;
+            finding->severity = SEVERITY_NOTE;
+        }
+    }
     bool regions = regions_are_used(file);
     if (regions ? !regions_show_all_types(file) : !has_kernels(file) || !host_code_is_known(file, source))
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
-        if (is_gap_in_a_hosts_class(file, finding)) {
-            ((Subject *)finding->subject)->stays_on_one_side = true;
-            finding->severity = SEVERITY_NOTE;
-        }
         if (!is_difference_of_a_type(finding))
             continue;
         if (!crossing)
