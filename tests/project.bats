@@ -130,6 +130,7 @@ device_sources() {
     check 0 "${QUICK[@]}"
     sed -i 's/return sum({})/launch({})/' tests/wide.cpp
     check 1 "${QUICK[@]}"
+    says 'as tests/wide.cpp:1 defines WIDE'
 }
 
 @test "a header that no host source includes is still read by a plain host, and its finding stands once" {
