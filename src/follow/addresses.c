@@ -146,11 +146,8 @@ static Place *element_at(Walker *walker, Place *array, int64_t start, const Valu
                          (int64_t)((uint64_t)start + (uint64_t)index->number));
     if (index->kind == VALUE_TEXT && !strstr(index->text, HOLE))
         return place_get(walker->lasting, array, PLACE_ELEMENT, index->text, 0);
-    if (index->kind != VALUE_TEXT || !index->text[strspn(index->text, HOLE)])
-        return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->place, start);
-    Place *element = place_get(walker->lasting, array, PLACE_ANY_ELEMENT, index->text, 0);
-    element->name = index->text;
-    return element;
+    const void *key = index->kind == VALUE_TEXT ? (const void *)index->text : index->place;
+    return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, key, start);
 }
 
 static const Value *add_element(Walker *walker, const Value *from, const Value *index, Place *place, const Value *rest)

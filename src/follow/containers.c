@@ -39,7 +39,10 @@ static const Value *first_of(Walker *walker, const Value *container)
 
 static const Value *entry_of(Walker *walker, const Value *map, const Value *key)
 {
-    return element_of(walker, map, text_of(walker, key));
+    const Value *entries = element_of(walker, map, text_of(walker, key));
+    FOR_EACH_ALTERNATIVE (entry, entries)
+        entry->place->is_entry = entry->place->kind == PLACE_ANY_ELEMENT && entry->place->key;
+    return entries;
 }
 
 static void insert(Walker *walker, const Value *map, const Value *key, const Value *value)
@@ -69,13 +72,11 @@ static const Value *temporary_of(Walker *walker, const Node *origin, const Value
     return temporary;
 }
 
-/* A tuple is followed only as a map's key, which is told from others by the parts that are known. */
-static const Value *tuple_as_key(Walker *walker, const GPtrArray *parts)
+/* A tuple is followed only as a map's key. Those that one call of a function makes count as the same. */
+static const Value *tuple_as_key(Walker *walker)
 {
-    const Value *key = text_value(walker, HOLE);
-    FOR_EACH (const Value, part, parts)
-        key = text_append(walker, key, value_has(part, VALUE_TEXT) || value_is_one(part, VALUE_NUMBER) ? part : NULL);
-    return key;
+    Place *key = place_get(walker->lasting, walker->frame->place, PLACE_UNKNOWN, intern("tuple"), 0);
+    return one_value(walker, (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = key, .frame = walker->frame});
 }
 
 void construct_in_library(Walker *walker, const Node *call, const Value *object)
@@ -104,7 +105,7 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
         if (value && value->kind == VALUE_NUMBER && value->number == 1 && node_count(call) > 1)
             store(walker, first_of(walker, object), given(&made, 2));
     } else if (is_of_class(call, "tuple") && values->len > 1) {
-        store(walker, object, tuple_as_key(walker, values));
+        store(walker, object, tuple_as_key(walker));
     } else if (is_of_class(call, "thread")) {
         call_through(walker, &(Invoked){call, g_ptr_array_remove_range(values, 0, values->len)}, value);
     } else if (!first) {
@@ -255,7 +256,7 @@ const Value *call_cxx_library(Walker *walker, const Invoked *call)
         if (!result)
             result = call_holder(walker, call, object);
     } else if (call_is_named(node, "make_tuple")) {
-        result = tuple_as_key(walker, call->values);
+        result = tuple_as_key(walker);
     } else {
         result = call_string_function(walker, call);
     }

@@ -59,9 +59,11 @@ static Value unknown_result(Walker *walker, const char *name, const Value *a, co
     if (unknown->kind != VALUE_UNKNOWN || !unknown->place || (other->kind != VALUE_NUMBER && !other->place))
         return new_unknown(walker, name);
     Place *term = place_get(walker->lasting, unknown->place, PLACE_TERM, name, unknown == a);
-    return (Value){.kind = VALUE_UNKNOWN,
-                   .is_foreign = true,
-                   .place = place_get(walker->lasting, term, PLACE_TERM, other->place, other->number)};
+    term = place_get(walker->lasting, term, PLACE_TERM, other->place, other->number);
+    term->operands = place_bit(unknown->place) | unknown->place->operands;
+    if (other->place)
+        term->operands |= place_bit(other->place) | other->place->operands;
+    return (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = term};
 }
 
 static bool is_logical(const char *name)

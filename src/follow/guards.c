@@ -24,15 +24,21 @@ const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition)
     return guard_add(arena, guard, condition);
 }
 
-/* See unknown_result() for the places that stand for terms. */
+/* See unknown_result() for the places that stand for terms. The operator has two characters. */
+static bool is_made_by(const Place *term, const char *name)
+{
+    const char *own = term->parent->key;
+    return own[0] == name[0] && own[1] == name[1];
+}
+
 Guard guard_simplest_form(Guard condition)
 {
     for (;;) {
         const Place *term = condition.subject;
         if (condition.number != 0 || term->kind != PLACE_TERM || term->key || term->parent->kind != PLACE_TERM)
             return condition;
-        bool is_equality = term->parent->key == intern("==");
-        if (!is_equality && term->parent->key != intern("!="))
+        bool is_equality = is_made_by(term, "==");
+        if (!is_equality && !is_made_by(term, "!="))
             return condition;
         condition = (Guard){term->parent->parent, term->index, .equal = is_equality != condition.equal};
     }
@@ -48,12 +54,11 @@ static bool split_term(const Guard *condition, Guard parts[2], bool *needs_both)
     const Place *term = condition->subject;
     if (condition->number != 0 || term->kind != PLACE_TERM || !term->key || term->parent->kind != PLACE_TERM)
         return false;
-    const char *operator_name = term->parent->key;
-    if (!g_str_equal(operator_name, "||") && !g_str_equal(operator_name, "&&"))
+    if (!is_made_by(term, "||") && !is_made_by(term, "&&"))
         return false;
     parts[0] = guard_simplest_form((Guard){.subject = term->parent->parent, .equal = condition->equal});
     parts[1] = guard_simplest_form((Guard){.subject = term->key, .equal = condition->equal});
-    *needs_both = (*operator_name == '|') == condition->equal;
+    *needs_both = is_made_by(term, "||") == condition->equal;
     return true;
 }
 
@@ -65,8 +70,8 @@ static bool one_implies(const Guard *known, const Guard *condition)
                                                   : known->equal && !condition->equal;
     Guard parts[2];
     bool needs_both = false;
-    return split_term(known, parts, &needs_both) && needs_both &&
-           (one_implies(&parts[0], condition) || one_implies(&parts[1], condition));
+    return (known->subject->operands & place_bit(condition->subject)) && split_term(known, parts, &needs_both) &&
+           needs_both && (one_implies(&parts[0], condition) || one_implies(&parts[1], condition));
 }
 
 /* Whether each value that the flag can have under the guard meets the condition. */

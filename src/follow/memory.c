@@ -89,9 +89,6 @@ static bool may_be_any_object(const Place *place)
 
 static bool steps_agree(const Place *a, const Place *b)
 {
-    /* A cache has "fill" and "scale" under different keys, whatever is added to those. */
-    if (a->kind == PLACE_ANY_ELEMENT && b->kind == PLACE_ANY_ELEMENT && a->name && b->name)
-        return a->name == b->name;
     if (place_is_element(a) && place_is_element(b) && (a->kind == PLACE_ANY_ELEMENT || b->kind == PLACE_ANY_ELEMENT))
         return true;
     return (is_part(a) || a->kind == PLACE_POINTEE) && a->kind == b->kind && a->key == b->key && a->index == b->index;
@@ -105,10 +102,16 @@ static bool is_kind_of(const Node *derived, const Node *base)
     return derived->key == base->key;
 }
 
+static bool may_be_kind_of(const Place *object, const Place *other)
+{
+    return is_kind_of(object->of_class, other->of_class) &&
+           (!other->is_constructed || is_kind_of(other->of_class, object->of_class));
+}
+
 /* Sibling classes, and two instances of a template, have the same members and never the same object. */
 static bool classes_differ(const Place *a, const Place *b)
 {
-    return a->of_class && b->of_class && !is_kind_of(a->of_class, b->of_class) && !is_kind_of(b->of_class, a->of_class);
+    return a->of_class && b->of_class && !may_be_kind_of(a, b) && !may_be_kind_of(b, a);
 }
 
 /* How many members two paths end with alike, if they may be one place; else 0. */
@@ -128,9 +131,19 @@ static unsigned likeness(const Place *a, const Place *b)
     return SAME_OBJECT;
 }
 
+static bool is_in_entry(const Place *place)
+{
+    while (is_part(place) && !place->is_entry)
+        place = place->parent;
+    return place->is_entry;
+}
+
 /* Of the places that may be this one, those count whose paths are most like its own. */
 static const Value *stored_earlier(Walker *walker, const Place *place)
 {
+    /* A cache gives back what its reader would put in under the same key, and not all that it holds. */
+    if (is_in_entry(place) && g_hash_table_contains(walker->earlier.values, place))
+        return g_hash_table_lookup(walker->earlier.values, place);
     const GPtrArray *others = g_hash_table_lookup(walker->earlier.by_member, last_member(place));
     g_autoptr(GPtrArray) likest = g_ptr_array_new();
     unsigned best = 1;

@@ -386,8 +386,10 @@ static void walk_class(Walker *walker, const Node *node)
     if (frame->call && !(frame->call->traits & TRAIT_CONSTRUCTOR))
         return;
     const Value *object = targets_of(walker, frame->self);
-    if (!object->next && !object->place->of_class)
-        object->place->of_class = node;
+    if (object->next || object->place->of_class)
+        return;
+    object->place->of_class = node;
+    object->place->is_constructed = frame->call != NULL;
 }
 
 static void walk_declaration(Walker *walker, const Node *node)

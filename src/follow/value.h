@@ -33,24 +33,27 @@ typedef struct Place {
     const void *key;
     int64_t index;
 
-    const char *name;        /* of a variable or member; of an element, a key that is partly known; or NULL */
+    const char *name;        /* of a variable or member, or NULL */
     const Node *declaration; /* of a variable: the NODE_GLOBAL or NODE_LOCAL that named it last */
     const Node *of_class;    /* the NODE_CLASS of the object here, or of one of its bases; NULL if it is not known */
     /* Of an unknown that stands for a flag which branches have set: what each left in it, for the walk at hand. */
     const struct Value *choices;
-    unsigned number; /* from 1 */
+    uint64_t operands; /* of a term: the place_bit() of all that it is made of */
+    unsigned number;   /* from 1 */
     struct Place *first_child, *sibling;
     /* The children that the walk at hand has stored to or through, which are far fewer. They hold if `walk` is its. */
     struct Place *first_written, *next_written;
     unsigned walk;
     bool is_projects; /* a member that the project declares */
     bool is_parameter;
-    bool is_allocated; /* by `new` */
-    bool is_cleared;   /* an array that has been filled with zeros */
-    bool has_parts;    /* something was stored in a member or element of it */
-    bool has_contents; /* the same, or in what it points to */
-    bool leads_on;     /* some of those contents are worth carrying from one function to another */
-    unsigned visits;   /* how many objects were made in its name in this round */
+    bool is_constructed; /* `of_class` is its own class, and no base */
+    bool is_entry;       /* of a map, under a key that is not a constant */
+    bool is_allocated;   /* by `new` */
+    bool is_cleared;     /* an array that has been filled with zeros */
+    bool has_parts;      /* something was stored in a member or element of it */
+    bool has_contents;   /* the same, or in what it points to */
+    bool leads_on;       /* some of those contents are worth carrying from one function to another */
+    unsigned visits;     /* how many objects were made in its name in this round */
     unsigned round;
 } Place;
 
@@ -58,6 +61,12 @@ typedef struct Place {
 Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, int64_t index);
 /* The same step from another parent. */
 Place *place_like(Arena *arena, Place *parent, const Place *step);
+
+/* A quick way to tell that a term has nothing to do with a place. */
+static inline uint64_t place_bit(const Place *place)
+{
+    return UINT64_C(1) << place->number % 64;
+}
 
 static inline bool place_is_element(const Place *place)
 {

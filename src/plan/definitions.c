@@ -209,8 +209,8 @@ static bool define_hidden(const KernelSearch *search, const Callee *callee, Vers
         may_be_defined &= version_may_define(version, build->side->flags, text_capture(*definition, "(\\w*)"));
         strings_add(version->flags, intern_format("-D%s", *definition), NULL);
     }
-    bool is_defined =
-        (may_be_defined || !found) && define_from_build(search, callee, version, build_of(search, callee, version));
+    bool is_defined = (may_be_defined || (!found && search->reveals)) &&
+                      define_from_build(search, callee, version, build_of(search, callee, version));
     g_ptr_array_set_size(version->flags, (int)count);
     return is_defined;
 }
@@ -220,7 +220,7 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
     Build *build = build_of(search, callee, version);
     bool is_plain = define_from_build(search, callee, version, build), found = is_plain;
     FOR_EACH (const Node, node, declared_in(search, build))
-        if (is_hidden(node, search->handle) && *node->key && (is_plain || search->reveals))
+        if (is_hidden(node, search->handle) && *node->key)
             found |= define_hidden(search, callee, version, build, node, is_plain);
     if (!found && (!build->scan.flow || build->scan.errors))
         note_errors(search->handle, build);
