@@ -300,6 +300,8 @@ const Value *walk(Walker *walker, const Node *node)
         return element_of(walker, walk_address(walker, node_child(node, 0)), number_value(walker, 0));
     case NODE_TYPED:
         return walk_typed(walker, node);
+    case NODE_CAST:
+        return uploads_see_cast(walker, node, walk(walker, node_child(node, 0)));
     case NODE_OPERATOR:
         return walk_operator(walker, node);
     case NODE_ASSIGN:

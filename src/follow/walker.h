@@ -203,6 +203,8 @@ const Value *passed_value(const Walker *walker, const Value *argument);
 /* graphics.c: a memcpy, and a call of a function whose body is not known, may send a struct to a shader */
 void uploads_see_copy(Walker *walker, const Invoked *call);
 void uploads_see_outside(Walker *walker, const Invoked *call);
+/* So may a NODE_CAST of a mapped buffer. It gives the pointer. */
+const Value *uploads_see_cast(Walker *walker, const Node *cast, const Value *pointer);
 
 /* outside.c */
 /* The result and effects of a function whose body is not known. */

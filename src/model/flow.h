@@ -11,7 +11,7 @@
 
 typedef enum {
     NODE_UNKNOWN,   /* a value that is not followed; its children have effects */
-    NODE_NUMBER,    /* `type` is what a sizeof or an offsetof measured, if that is a record */
+    NODE_NUMBER,    /* `type` is what a sizeof or an offsetof measured, if that is a record; `text` an enumerator */
     NODE_TEXT,      /* a string literal */
     NODE_LOCAL,     /* `number` tells it from the source's others */
     NODE_GLOBAL,    /* or a static local. It has a `type` if it may be a device's. */
@@ -21,6 +21,7 @@ typedef enum {
     NODE_ADDRESS,   /* &child */
     NODE_DECAY,     /* the address of an array's first element */
     NODE_TYPED,     /* a pointer loses its type here: `type` is what it points to, and `text` that thing's name */
+    NODE_CAST,      /* in a shader's host, a pointer to bytes becomes one to the record `type` */
     NODE_OPERATOR,  /* `text` is "+", "!", ... */
     NODE_ASSIGN,    /* `text` is the operator before the "=", or NULL */
     NODE_STEP,      /* child++ or child--, by `number`; it gives the value from before */

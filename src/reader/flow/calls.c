@@ -243,6 +243,10 @@ static Node *translate_direct_call(Translator *translator, CXCursor call, CXCurs
     if (g_str_equal(node->text, "std::make_unique") || g_str_equal(node->text, "std::make_shared"))
         return wrap(translator, NODE_NEW,
                     translate_construction(translator, call, first_template_argument(clang_getCursorType(call))));
+    Node *in_c =
+        g_str_has_prefix(node->text, "vk::") ? translate_vulkan_call(translator, call, function, callee) : NULL;
+    if (in_c)
+        return in_c;
     if (is_library_sum(call))
         return translate_sum(translator, node, call);
     if (g_str_equal(node->text, "std::addressof"))

@@ -142,8 +142,9 @@ void name_member(Translator *translator, Node *node, CXCursor field)
     node->text = cursor_name(field);
     /* A project may keep a copy of a runtime's headers. */
     const char *holder = cursor_name(clang_getCursorSemanticParent(field));
-    if (!location.system &&
-        !text_matches(holder, "\\A(Optix|CUDA_|CUgraph|cuda|hip)\\w*(Params|PARAMS|Options)|\\A(Vk|D3D1[12]_)[A-Z]"))
+    if (!location.system && !is_of_graphics_library(location.file) &&
+        !text_matches(
+            holder, "\\A(Optix|CUDA_|CUgraph|cuda|hip)\\w*(Params|PARAMS|Options)|\\A(Vk|D3D1[12]_|SDL_GPU|WGPU)[A-Z]"))
         node->key = intern_format("%s@%s:%u", node->text, location.file, location.line);
 }
 
@@ -262,6 +263,7 @@ static void translate_function(Translator *translator, CXCursor function)
     g_autoptr(GArray) children = cursor_children(function);
     CXCursor last = cursor_at(children, children->len - 1);
     Node *comment = node->traits & TRAIT_LAMBDA ? NULL : translate_comment(translator, function);
+    translator->function = function;
     translator->result = clang_getCursorResultType(function);
     if ((node->traits & TRAIT_METHOD) && !(node->traits & TRAIT_LAMBDA))
         node_add(body, class_of(translator, function));
@@ -445,6 +447,7 @@ char *scan_flow(Scanner *scanner)
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(CXCursor));
     Translator translator = {.scanner = scanner,
                              .flow = flow,
+                             .function = clang_getNullCursor(),
                              .locals = locals,
                              .bindings = bindings,
                              .queued = queued,

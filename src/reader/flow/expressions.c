@@ -114,6 +114,12 @@ static Node *convert_pointer(Translator *translator, Node *node, CXCursor core, 
     /* (void **)&array */
     if (node->kind == NODE_ADDRESS && type_is_array(pointee_of(from)) && !type_is_array(pointee_of(to)))
         node->kind = NODE_DECAY;
+    if (translator->scanner->options->structs && points_to_bytes(from) &&
+        clang_getCanonicalType(pointee_of(to)).kind == CXType_Record && clang_Type_getSizeOf(pointee_of(to)) > 0) {
+        node = with_type(translator, node, core, pointee_of(to));
+        node->kind = NODE_CAST;
+        return node;
+    }
     /* What is left of arrays is a parameter that is written as one. */
     bool is_parameter = type_is_array(from) && core.kind == CXCursor_DeclRefExpr;
     if (!points_to_bytes(to) || (!is_parameter && clang_getCanonicalType(from).kind != CXType_Pointer))
@@ -221,7 +227,7 @@ static Node *translate_list(Translator *translator, CXCursor list, CXType type)
         node_add(node, translate_item(translator, *value, fields, element, &position));
         position++;
     }
-    return node;
+    return note_attribute(translator, node, list, type);
 }
 
 static Node *translate_name(Translator *translator, CXCursor expression)
@@ -243,6 +249,8 @@ static Node *translate_name(Translator *translator, CXCursor expression)
     Node *node = NULL;
     if (named.kind != CXCursor_FieldDecl && (!is_variable || clang_isConstQualifiedType(canonical_type_of(named))))
         node = translate_constant(translator, expression);
+    if (node && named.kind == CXCursor_EnumConstantDecl && translator->scanner->options->structs)
+        node->text = cursor_name(named);
     if (node)
         return node;
     if (is_variable) {
@@ -285,12 +293,32 @@ static Node *translate_text(Translator *translator, CXCursor literal)
     return node;
 }
 
+/* libclang shows nothing below `sizeof(T)` in an instance. It is the one argument of the template with that size. */
+static CXType template_argument_of_size(CXCursor function, int64_t size)
+{
+    CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function)), found = {CXType_Invalid};
+    int own = MAX(clang_Cursor_getNumTemplateArguments(function), 0);
+    for (int i = 0; i < own + MAX(clang_Type_getNumTemplateArguments(owner), 0); i++) {
+        CXType type = i < own ? clang_Cursor_getTemplateArgumentType(function, (unsigned)i)
+                              : clang_Type_getTemplateArgumentAsType(owner, (unsigned)(i - own));
+        if (clang_getCanonicalType(type).kind != CXType_Record || clang_Type_getSizeOf(type) != size)
+            continue;
+        if (found.kind != CXType_Invalid)
+            return (CXType){CXType_Invalid};
+        found = type;
+    }
+    return found;
+}
+
 static Node *translate_size(Translator *translator, CXCursor expression)
 {
     Node *size = translate_constant(translator, expression);
     if (!size)
         return new_node(translator, NODE_UNKNOWN);
     CXType type = clang_getCursorType(cursor_last_child(expression));
+    /* Nor does it show a built-in type, which is at most as large as a double. */
+    if (type.kind == CXType_Invalid && size->number > (int64_t)sizeof(double))
+        type = template_argument_of_size(translator->function, size->number);
     if (clang_getCanonicalType(type).kind == CXType_Record && clang_Type_getSizeOf(type) == size->number)
         size->type = valid_layout(translator, type);
     return size;

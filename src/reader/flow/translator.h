@@ -19,6 +19,7 @@ typedef struct {
     GHashTable *declared;   /* the name of each of the project's functions -> whether a template has it */
     GHashTable *body_lines; /* after an error: those inside the functions that were translated */
     const char *own_file;   /* the generated source */
+    CXCursor function;      /* at hand */
     CXType result;          /* of the function at hand */
     unsigned depth;         /* of the node at hand */
     bool is_for_opencl_3_1;
@@ -130,6 +131,12 @@ unsigned traits_of_type(CXType type);
 /* Gives the arguments of a runtime's function the types that it takes from them. */
 void add_runtime_types(Translator *translator, Node *node, CXCursor call, CXCursor function);
 bool are_same_type(CXType a, CXType b);
+
+/* vulkan_bindings.c */
+/* Has the follower see the NODE_LIST of a vertex's attribute where it is made. Any other stays as it is. */
+Node *note_attribute(Translator *translator, Node *list, CXCursor expression, CXType type);
+/* For a function of the namespace vk. `callee` names a method, or is null. NULL if it is a call like any other. */
+Node *translate_vulkan_call(Translator *translator, CXCursor call, CXCursor function, CXCursor callee);
 
 /* calls.c */
 /* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
