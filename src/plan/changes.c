@@ -264,7 +264,8 @@ static bool bears_on_everything(const Planner *planner)
 {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new();
     FOR_EACH (const char, file, planner->settings->files) {
-        if (is_setting(planner->settings, file) || leaves_no_trace(file))
+        if (is_setting(planner->settings, file) || leaves_no_trace(file) ||
+            (planner->project->learnt && strings_contain(planner->project->learnt->changed, file)))
             return true;
         if (!tree_is_code(file) && !path_is_shader(file))
             strings_add(scripts, file, NULL);
