@@ -10,7 +10,7 @@ enum { MANY_OVERLOADS = 6 };
 static const char implied_names[] =
     "initializer_list type_info bad_alloc align_val_t nothrow_t tuple_size tuple_element get begin end "
     "strong_ordering weak_ordering partial_ordering coroutine_traits size_t dim3 uint3 cudaStream_t cudaError_t "
-    "cudaKernel_t cudaLaunchKernel exit atexit textureReference surfaceReference "
+    "cudaKernel_t cudaLaunchKernel exit free atexit textureReference surfaceReference "
     "threadIdx blockIdx blockDim gridDim warpSize __nv_lambda_preheader_injection";
 
 typedef enum { OWNER_GENERATED, OWNER_PROJECT, OWNER_LIBRARY } Owner;
@@ -289,6 +289,17 @@ static const char *find_own_pragma(const char *start, const char *end)
     return found;
 }
 
+/* "private:" before a member holds for those after it too, and decides whether the class's padding may be reused. */
+static const char *after_labels(const Statement *member)
+{
+    const char *start = member->start;
+    Tokenizer tokenizer = statement_tokens(member);
+    for (Token word, colon;
+         tokenizer_next_code(&tokenizer, &word) && tokenizer_next_code(&tokenizer, &colon) && token_is(colon, ":");)
+        start = tokenizer.at;
+    return start;
+}
+
 static int order_pieces(const void *a, const void *b)
 {
     const char *first = (*(const SlicePiece *const *)a)->statement->start,
@@ -311,7 +322,7 @@ void slice_write(GString *slice, const GString *text, const Emitted *emitted, Sl
     FOR_EACH (const SlicePiece, piece, slicer.pieces) {
         if (piece->stays && !piece->loses_body)
             continue;
-        const char *start = piece->stays ? piece->statement->body + 1 : piece->statement->start;
+        const char *start = piece->stays ? piece->statement->body + 1 : after_labels(piece->statement);
         const char *end = piece->stays ? piece->statement->end - 1 : piece->statement->end;
         const char *pragma = piece->stays ? NULL : find_own_pragma(copied, start);
         start = pragma ? pragma : start;

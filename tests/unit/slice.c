@@ -48,6 +48,12 @@ static void a_class_keeps_all_that_shapes_it(void)
                     "constexpr int two() { return 2; } struct A { int a[two()]; };");
 }
 
+static void a_label_outlasts_its_first_member(void)
+{
+    g_assert_cmpstr(slice_of("struct B { int a; private: int idle() { return 1; } char c; };", "B b;"), ==,
+                    "struct B { int a; private: char c; }; B b;");
+}
+
 static void packing_outlasts_what_is_gone(void)
 {
     g_assert_cmpstr(slice_of("struct Unused {\n#pragma pack(1)\n#pragma unroll\n};", "struct A {};"), ==,
@@ -67,6 +73,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/slice/a-library-keeps-what-is-named", a_library_keeps_what_is_named);
+    g_test_add_func("/slice/a-label-outlasts-its-first-member", a_label_outlasts_its_first_member);
     g_test_add_func("/slice/an-overload-stays-unless-its-class-goes", an_overload_stays_unless_its_class_goes);
     g_test_add_func("/slice/a-class-keeps-all-that-shapes-it", a_class_keeps_all_that_shapes_it);
     g_test_add_func("/slice/packing-outlasts-what-is-gone", packing_outlasts_what_is_gone);
