@@ -86,6 +86,41 @@ runs_nothing() {
     edit double 0
 }
 
+# A library of enough headers to be precompiled. Its `wide` is a long double if WIDE was defined before it.
+library() {
+    mkdir -p system/lib
+    for i in {1..50}; do
+        echo "struct Part$i;" >"system/lib/part$i.h"
+        echo "#include <lib/part$i.h>"
+    done >system/lib/parts.h
+    printf '%s\n' '#pragma once' '#include <lib/parts.h>' '#define HAS_LIBRARY' '#ifdef WIDE' 'typedef long double wide;' \
+        '#else' 'typedef int wide;' '#endif' >system/lib/all.h
+}
+
+# precompiles STATUS LINE...: a source with these lines has this status with a cache as without.
+precompiles() {
+    printf '%s\n' "${@:2}" '__attribute__((global)) void run(A) {}' >a.hip
+    check "$1" --builtin-headers --sides hip-host,amdgcn -isystem system a.hip --no-cache
+    check "$1" --builtin-headers --sides hip-host,amdgcn -isystem system a.hip
+    echo 'struct Another {};' >>a.hip
+    check "$1" --builtin-headers --sides hip-host,amdgcn -isystem system a.hip -v
+}
+
+@test "a library is precompiled after a project's macros and code, unless reading it first would change the text" {
+    own_cache
+    library
+    precompiles 1 'struct Early {};' '#define WIDE' '#include <lib/all.h>' 'struct A { wide w; };'
+    says include-pch
+    precompiles 0 'struct Early {};' '#include <lib/all.h>' '#define WIDE' 'struct A { wide w; };'
+    says include-pch
+    precompiles 1 '#ifndef HAS_LIBRARY' 'struct A { long double x; };' '#else' 'struct A { int x; };' '#endif' \
+        '#include <lib/all.h>'
+    says "some system headers are not precompiled"
+    precompiles 1 'struct A { long double HAS_LIBRARY; };' '#include <lib/all.h>'
+    precompiles 0 'enum { HAS_LIBRARY, MORE };' '#include <lib/all.h>' 'struct A { wide w; };'
+    says "the scan is tried with less precompiled"
+}
+
 @test "kernels in headers share a precompiled HIP header in C++20, and no side compiles twice" {
     own_cache
     git init -q

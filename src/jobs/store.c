@@ -11,12 +11,14 @@
 enum { DEFAULT_MEBIBYTES = 1024, CHECKSUM_LENGTH = 32 };
 
 static const char *folder;
+static int64_t opened; /* the time, which tells this run from others */
 static int grown;
 
 void store_open(void)
 {
     const char *path = path_join(g_get_user_cache_dir(), "kabicheck");
     struct stat status;
+    opened = g_get_real_time();
     /* Entries are believed, so nobody else may be able to write them. */
     if (g_mkdir_with_parents(path, 0700) == 0 && stat(path, &status) == 0 && status.st_uid == geteuid() &&
         (!(status.st_mode & 077) || chmod(path, status.st_mode & 0700) == 0))
@@ -74,6 +76,17 @@ void store_put(const char *key, const char *data, size_t length)
     g_file_set_contents_full(path_join(folder, key), entry->str, (gssize)entry->len, G_FILE_SET_CONTENTS_CONSISTENT,
                              0600, NULL);
     g_atomic_int_set(&grown, 1);
+}
+
+bool store_was_asked_by_other(const char *key, const char *asker)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    strings_add(parts, intern_format("%" G_GINT64_FORMAT, opened), asker, NULL);
+    const char *own = store_key(parts);
+    g_autoptr(GBytes) first = store_get(key);
+    if (!first)
+        store_put(key, own, strlen(own));
+    return first && !g_str_equal(g_bytes_get_data(first, NULL), own);
 }
 
 const char *store_path(const char *key, const char *extension)

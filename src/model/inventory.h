@@ -15,6 +15,7 @@ typedef struct {
     char *flow;          /* what flow_to_line() gives, if a flow was asked for */
     bool bodies;         /* function bodies were read */
     bool compiler_tests; /* a project's file asks which compiler reads it, so another may see other types */
+    unsigned preambles;  /* how many precompiled ones the scan started from; it is not in the line */
 } Inventory;
 
 Inventory *inventory_new(void);

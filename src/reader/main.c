@@ -12,7 +12,7 @@
 
 typedef struct {
     char **system, **own, **wanted;
-    char *stubs, *save, *names;
+    char *stubs, *save, *after, *names;
     gboolean bodies, structs, flow, discover, functors, variables;
     char **words;
 } Request;
@@ -29,8 +29,19 @@ static char *scan(const Request *request, Origins *origins, GError **error)
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     add_all(arguments, request->words + 2);
     add_all(wanted, request->wanted);
-    ScanOptions options = {request->words[1], arguments,       origins,          wanted,
-                           request->save,     request->bodies, request->structs, request->flow};
+    g_autofree char *line = NULL;
+    if (request->after && !g_file_get_contents(request->after, &line, NULL, error))
+        return NULL;
+    g_autoptr(Inventory) precompiled = line ? inventory_from_line(line) : NULL;
+    ScanOptions options = {.source = request->words[1],
+                           .arguments = arguments,
+                           .origins = origins,
+                           .wanted = wanted,
+                           .save = request->save,
+                           .precompiled = precompiled,
+                           .bodies = request->bodies,
+                           .structs = request->structs,
+                           .flow = request->flow};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
     return inventory ? inventory_to_line(inventory) : NULL;
 }
@@ -105,6 +116,7 @@ int main(int argc, char **argv)
         {"structs", 0, 0, G_OPTION_ARG_NONE, &request.structs, "scan: lay out every struct", NULL},
         {"flow", 0, 0, G_OPTION_ARG_NONE, &request.flow, "scan: give the flow of handles and arguments", NULL},
         {"save", 0, 0, G_OPTION_ARG_FILENAME, &request.save, "scan: write a precompiled header", "FILE"},
+        {"after", 0, 0, G_OPTION_ARG_FILENAME, &request.after, "scan: the inventory of -include-pch", "FILE"},
         {"stubs", 0, 0, G_OPTION_ARG_FILENAME, &request.stubs, "read: nvcc's stub source", "FILE"},
         {"discover", 0, 0, G_OPTION_ARG_NONE, &request.discover, "read: list the project's types", NULL},
         {"functors", 0, 0, G_OPTION_ARG_NONE, &request.functors, "read: list possible SYCL kernels", NULL},

@@ -28,10 +28,10 @@ typedef enum {
 
 /* See side/c/sliced.h. */
 typedef enum {
-    NVCC_WHOLE,
-    NVCC_BEFORE_SLICE, /* GOAL_PREPROCESS prints the text, without its #defines */
-    NVCC_ON_SLICE,     /* the text is preprocessed, and holds what it needs of the runtime's header */
-} NvccStep;
+    SLICE_NONE,
+    SLICE_PREPROCESS, /* GOAL_PREPROCESS prints the text, without its #defines */
+    SLICE_COMPILE,    /* the text is preprocessed, and holds what it needs of the runtime's header */
+} SliceStep;
 
 /* One run of a side's compiler. */
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
     const char *text; /* the source */
     bool skip_bodies; /* only after side_prepare_to_skip_bodies() */
     bool both_passes; /* of nvcc's host pass: the run gives the device pass's layouts too */
-    NvccStep nvcc_step;
+    SliceStep slice_step;
     const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
     const char *precompiled; /* the path of a precompiled header to use, or to write; or NULL */
     const char *folder;      /* an empty scratch folder to work in */

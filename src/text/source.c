@@ -145,15 +145,8 @@ static void find_branches(Source *source)
     }
 }
 
-static Source *source_read(const char *path)
+static Source *source_new(const char *path, const char *text, size_t length)
 {
-    char *text = NULL;
-    size_t length = 0;
-    struct stat status;
-    file_watch(path);
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_too_large(&status) ||
-        !g_file_get_contents(path, &text, &length, NULL))
-        return NULL;
     Source *source = g_new(Source, 1);
     char *code = g_memdup2(text, length + 1);
     *source = (Source){path,
@@ -162,7 +155,7 @@ static Source *source_read(const char *path)
                        length,
                        g_array_new(false, false, sizeof(size_t)),
                        g_array_new(false, false, sizeof(Directive)),
-                       g_ptr_array_new(),
+                       g_ptr_array_new_with_free_func(g_free),
                        g_array_new(false, false, sizeof(Token))};
     for (size_t at = 0; at < length; at++)
         if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
@@ -172,6 +165,18 @@ static Source *source_read(const char *path)
         add_directive(source, *start);
     find_branches(source);
     return source;
+}
+
+static Source *source_read(const char *path)
+{
+    char *text = NULL;
+    size_t length = 0;
+    struct stat status;
+    file_watch(path);
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_too_large(&status) ||
+        !g_file_get_contents(path, &text, &length, NULL))
+        return NULL;
+    return source_new(path, text, length);
 }
 
 const Source *source_get(const char *path)
@@ -187,6 +192,21 @@ const Source *source_get(const char *path)
     if (!g_hash_table_contains(sources, path))
         g_hash_table_insert(sources, (void *)path, source_read(path));
     return g_hash_table_lookup(sources, path);
+}
+
+Source *source_of_text(const char *text)
+{
+    return source_new(NULL, text, strlen(text));
+}
+
+void source_free(Source *source)
+{
+    g_free((char *)source->code);
+    g_array_unref(source->line_starts);
+    g_array_unref(source->directives);
+    g_ptr_array_unref(source->branches);
+    g_array_unref(source->comments);
+    g_free(source);
 }
 
 size_t source_offset(const Source *source, unsigned line)

@@ -42,6 +42,10 @@ static inline bool directive_includes(const Directive *directive)
 const char *source_problem(const char *path);
 /* NULL if the path is NULL, or the file cannot be read or is too large. */
 const Source *source_get(const char *path);
+/* A generated source, which has no path. The text must outlive it. */
+Source *source_of_text(const char *text);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
 /* The file's directives (Directive), or NULL if it cannot be read. */
 static inline const GArray *source_directives(const char *path)

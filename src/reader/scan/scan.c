@@ -13,8 +13,11 @@ static CXTranslationUnit parse(CXIndex index, const ScanOptions *options, bool b
     strings_add(arguments, "-ferror-limit=0", "-fno-spell-checking", options->source, NULL);
     unsigned flags = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
                      (bodies ? 0 : CXTranslationUnit_SkipFunctionBodies);
-    if (options->save)
+    if (options->save) {
         flags |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
+        /* Or each source that starts from it would make the headers' instances again. */
+        strings_add(arguments, "-fpch-instantiate-templates", NULL);
+    }
     const Source *source = source_get(options->source);
     const char *text = intern_format("%s%s\n%s", start, source ? source->text : "", ending);
     struct CXUnsavedFile longer = {options->source, text, strlen(text)};
@@ -60,11 +63,11 @@ static bool tests_for_compiler(const char *path)
     return false;
 }
 
-static const char *join_words(GHashTable *words)
+static const char *join_words(GHashTable *words, const char *earlier)
 {
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(words, NULL);
     g_autofree char *joined = g_strjoinv(" ", (char **)list);
-    return intern_format(" %s ", joined);
+    return intern_format("%s%s ", earlier, joined);
 }
 
 /* NULL if bodies were skipped but are needed. */
@@ -79,6 +82,10 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(CXCursor));
     Scanner scanner = {options, unit, inventory, files, listed, words, visited, layouts, functions, NULL, completions};
     inventory->bodies = bodies;
+    /* libclang shows nothing of a precompiled header. */
+    FOR_EACH (char, path, options->precompiled ? options->precompiled->system : NULL)
+        if (g_hash_table_add(listed, path))
+            g_ptr_array_add(inventory->system, path);
     clang_getInclusions(unit, note_file, &scanner);
     FOR_EACH (const char, path, inventory->own) {
         if (!bodies && !options->structs && !options->flow && launches_need_bodies(path))
@@ -97,7 +104,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
         scan_exchange(&scanner);
         scan_host_code(&scanner);
     }
-    inventory->words = join_words(words);
+    inventory->words = join_words(words, options->precompiled ? options->precompiled->words : " ");
     if (scanner.pointees)
         g_array_unref(scanner.pointees);
     return g_steal_pointer(&inventory);

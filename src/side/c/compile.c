@@ -131,7 +131,7 @@ static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, G
     if (dependencies && files_known && (!output.status || is_sources_fault(job, result->str))) {
         add_dependencies(job, call.dependencies, read);
         /* Where a slice would not do, device code may be what decides. */
-        bool needs_all = call.nvcc_step == NVCC_WHOLE && slice_may_serve(side, call.goal);
+        bool needs_all = call.slice_step == SLICE_NONE && slice_may_serve(side, job->inventory, call.goal);
         *dependencies = job_dependencies(job, job->inventory, read, !output.status && !needs_all);
     }
     return g_string_free_to_bytes(g_steal_pointer(&result));
@@ -151,7 +151,7 @@ static bool slice_will_do(const Job *job, const char *result)
                        text_capture(result + 1, "(.*error.*|\\z)"));
         return false;
     }
-    g_autoptr(Model) host_pass = job->side->kind->role == ROLE_HOST ? model_from_line(result + 1) : NULL;
+    g_autoptr(Model) host_pass = job->side->kind == side_kind_named("nvcc-host") ? model_from_line(result + 1) : NULL;
     return !host_pass || !slice_leaves_doubt(host_pass);
 }
 
@@ -160,10 +160,10 @@ static GPtrArray *compile_parts(const Job *job)
 {
     const Invocation *request = &job->request;
     GPtrArray *parts = reader_command(job->side, "compile");
-    strings_add(
-        parts, side_fingerprint(job->side),
-        intern_format("%d %d %d", request->goal, request->skip_bodies, slice_may_serve(job->side, request->goal)),
-        NULL);
+    strings_add(parts, side_fingerprint(job->side),
+                intern_format("%d %d %d", request->goal, request->skip_bodies,
+                              slice_may_serve(job->side, job->inventory, request->goal)),
+                NULL);
     strings_extend(parts, request->extra);
     /* PATH is no part of a key, but it chooses the compiler that nvcc calls. */
     if (job->side->kind->vendors_own && path_find_program("gcc"))
@@ -203,7 +203,9 @@ static GBytes *compile_slice(const Job *job, const Sliced *sliced, GBytes **depe
 static GBytes *compile_with_slices(const Job *job, Invocation call, GBytes **dependencies, GError **error)
 {
     g_auto(Sliced) sliced = {0};
-    if (sliced_prepare(&sliced, job->side, &call, call.goal == GOAL_CODE ? SLICE_FOR_CODE : SLICE_FOR_LAYOUTS)) {
+    bool is_sliced =
+        sliced_prepare(&sliced, job->side, &call, call.goal == GOAL_CODE ? SLICE_FOR_CODE : SLICE_FOR_LAYOUTS);
+    if (is_sliced) {
         g_autoptr(GBytes) result = compile_slice(job, &sliced, dependencies);
         if (result && slice_will_do(job, g_bytes_get_data(result, NULL)))
             return g_steal_pointer(&result);
@@ -211,7 +213,7 @@ static GBytes *compile_with_slices(const Job *job, Invocation call, GBytes **dep
     }
     g_autoptr(GPtrArray) read = g_ptr_array_new();
     g_autoptr(GBytes) whole = run_compiler(job, job->side, call, read, dependencies, error);
-    if (!sliced.call.nvcc_step || call.goal != GOAL_LAYOUTS || !has_own_error(whole))
+    if (!is_sliced || !job->side->kind->family || call.goal != GOAL_LAYOUTS || !has_own_error(whole))
         return g_steal_pointer(&whole);
     /* Host code may need another release of CUDA, or a flag for its intrinsics. */
     g_auto(Sliced) leaner = {0};
@@ -232,9 +234,18 @@ static GBytes *compile(Job *job, GBytes **dependencies, GError **error)
     call.folder = job->folder;
     if (job->saves)
         call.precompiled = job->saves;
-    if (slice_may_serve(job->side, call.goal))
+    if (slice_may_serve(job->side, job->inventory, call.goal))
         return compile_with_slices(job, call, dependencies, error);
     g_autoptr(GPtrArray) read = g_ptr_array_new();
+    Invocation quicker = call;
+    quicker.precompiled =
+        call.goal == GOAL_LAYOUTS ? precompile_for_compiler(job->side, job->inventory, call.text) : NULL;
+    g_autoptr(GBytes) result =
+        quicker.precompiled ? run_compiler(job, job->side, quicker, read, dependencies, NULL) : NULL;
+    /* A precompiled header is given up at an error that is no entry's. */
+    if (result && !has_own_error(result))
+        return g_steal_pointer(&result);
+    g_clear_pointer(dependencies, g_bytes_unref);
     return run_compiler(job, job->side, call, read, dependencies, error);
 }
 
@@ -243,9 +254,6 @@ static bool run_compile(Job *job, Built *built, GError **error)
     const Invocation *request = &job->request;
     g_autoptr(GPtrArray) parts = compile_parts(job);
     g_ptr_array_add(parts, (void *)request->text);
-    /* A precompiled header changes no result, but it may be what a compiler refuses. */
-    if (request->precompiled)
-        strings_add(parts, request->precompiled, NULL);
     job->run = compile;
     g_autoptr(GBytes) result = cache_get(parts, job_work, job, error);
     built_clear(built);

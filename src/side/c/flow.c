@@ -1,6 +1,7 @@
 #include "side/c/flow.h"
 
 #include "base/path.h"
+#include "model/runtime.h"
 #include "side/c/reading.h"
 
 static Inventory *scan(Reading *reading, const char *forced_include, bool bodies, GError **error)
@@ -10,7 +11,7 @@ static Inventory *scan(Reading *reading, const char *forced_include, bool bodies
     return job_scan(reading->side, &(ScanJob){.text = reading->includes, .bodies = bodies, .flow = true}, error);
 }
 
-/* The scan that the check of a device source makes has the flow of its host pass, unless it calls no runtime. */
+/* The scan that the check of a source makes has its flow, unless it calls no runtime. */
 static FlowScan scan_as_checked(const View *view)
 {
     g_autoptr(Side) side = side_copy(view->side);
@@ -19,7 +20,7 @@ static FlowScan scan_as_checked(const View *view)
     Reading reading = {.view = view, .side = side, .result = file_add_side(file, side->name, ROLE_HOST)};
     reading_scan(&reading, &(Check){.unit = unit, .file = file});
     g_autoptr(Inventory) inventory = reading.inventory;
-    if (!inventory || !*inventory->flow)
+    if (!inventory || !*inventory->flow || reading.handles)
         return (FlowScan){0};
     return (FlowScan){flow_from_line(inventory->flow, g_steal_pointer(&inventory->model)), inventory->errors,
                       reading.includes};
@@ -27,7 +28,9 @@ static FlowScan scan_as_checked(const View *view)
 
 FlowScan view_scan_flow(const View *view, bool bodies)
 {
-    bool is_checked = bodies && view->side->kind->family && path_is_source(view->file);
+    bool has_flow = view->side->kind->family || runtime_is_called_in(view->file, API_KERNELS) ||
+                    runtime_is_called_in(view->file, API_COPIES);
+    bool is_checked = bodies && has_flow && path_is_source(view->file);
     FlowScan checked = is_checked ? scan_as_checked(view) : (FlowScan){0};
     if (checked.flow)
         return checked;

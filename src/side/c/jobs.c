@@ -109,8 +109,8 @@ static GPtrArray *scan_command(const Job *job, const char *source)
     strings_add(command, source, "--", NULL);
     g_autoptr(GPtrArray) compiler = side_scan_command(job->side);
     strings_extend(command, compiler);
-    if (job->scan->precompiled)
-        strings_add(command, "-include-pch", job->scan->precompiled, NULL);
+    if (job->start)
+        strings_add(command, "-include-pch", job->start->path, NULL);
     return command;
 }
 
@@ -139,25 +139,85 @@ static bool stayed_in_commit(const Inventory *inventory, GError **error)
     return true;
 }
 
+/* `*reply` gets the reader's line. */
+static Inventory *run_reader(const Job *job, const char *source, GBytes **reply, GError **error)
+{
+    g_autoptr(GPtrArray) command = scan_command(job, source);
+    if (job->saves)
+        g_ptr_array_insert(command, 2, (void *)intern_format("--system=%s", source));
+    if (job->start) {
+        const char *earlier = scratch_write(job->folder, path_name(job->start->path),
+                                            g_bytes_get_data(job->start->inventory, NULL), error);
+        if (!earlier)
+            return NULL;
+        g_ptr_array_insert(command, 2, (void *)intern_format("--after=%s", earlier));
+    }
+    g_clear_pointer(reply, g_bytes_unref);
+    *reply = job_run_reader(command, job->folder, error);
+    return *reply ? parse_inventory(*reply, error) : NULL;
+}
+
+static GBytes *with_second_line(GBytes *reply, const char *line)
+{
+    char *both = g_strconcat(g_bytes_get_data(reply, NULL), "\n", line, NULL);
+    return g_bytes_new_take(both, strlen(both));
+}
+
+static const char *second_line(GBytes *result)
+{
+    return strchr(g_bytes_get_data(result, NULL), '\n') + 1;
+}
+
+/* A header that comes too early may clash with the code before it, and one with no guard with itself. Neither makes a
+ * file or a name go missing. */
+static bool may_blame_preamble(const Precompiled *start, const char *errors)
+{
+    const char *clash =
+        "^.*error: (?!.*(file not found|undeclared|unknown type|no \\w+ named|incomplete|inline assembly))";
+    return text_matches(errors, start->passes_code ? clash : "fatal error: (?!'.*' file not found)|redefin");
+}
+
+/* The second line of the result is the number of preambles that served. */
 static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
 {
-    /* A precompiled header needs its source for as long as it is used. */
-    const char *source = job->saves
-                             ? scratch_write(path_folder(job->saves), intern_format("%s.h", path_name(job->saves)),
-                                             job->scan->text, error)
-                             : scratch_write(job->folder, side_source_name(job->side), job->scan->text, error);
-    g_autoptr(GPtrArray) command = source ? scan_command(job, source) : NULL;
-    if (command && job->saves)
-        g_ptr_array_insert(command, 2, (void *)intern_format("--system=%s", source));
-    g_autoptr(GBytes) reply = command ? job_run_reader(command, job->folder, error) : NULL;
-    g_autoptr(Inventory) inventory = reply ? parse_inventory(reply, error) : NULL;
+    const char *source = scratch_write(job->folder, side_source_name(job->side), job->scan->text, error);
+    if (!source)
+        return NULL;
+    g_autoptr(GArray) chain = precompile_for_scan(job->side, job->scan);
+    g_autoptr(GBytes) reply = NULL;
+    g_autoptr(Inventory) inventory = NULL;
+    unsigned count = chain ? chain->len : 0;
+    while (!inventory) {
+        job->start = count ? &g_array_index(chain, Precompiled, count - 1) : NULL;
+        inventory = run_reader(job, source, &reply, count ? NULL : error);
+        if (!count || (inventory && !may_blame_preamble(job->start, inventory->errors)))
+            break;
+        process_remark("the scan is tried with less precompiled: %s",
+                       inventory ? text_capture(inventory->errors, "\\A(.*)") : "it failed");
+        g_clear_pointer(&inventory, inventory_free);
+        count = job->start->passes_code ? count - 1 : 0;
+        while (count && g_array_index(chain, Precompiled, count - 1).passes_code)
+            count--;
+    }
     if (!inventory || !stayed_in_commit(inventory, error))
         return NULL;
     *dependencies = job_dependencies(job, inventory, NULL, true);
-    if (!job->saves)
-        return g_steal_pointer(&reply);
-    char *both = g_strconcat(g_bytes_get_data(reply, NULL), "\n", job->saves, NULL);
-    return g_bytes_new_take(both, strlen(both));
+    return with_second_line(reply, intern_format("%u", count));
+}
+
+/* The second line of the result is the header's path. */
+static GBytes *precompile(Job *job, GBytes **dependencies, GError **error)
+{
+    job->saves = job_precompiled_path("pch");
+    /* A precompiled header needs its source for as long as it is used. */
+    const char *source =
+        scratch_write(path_folder(job->saves), intern_format("%s.h", path_name(job->saves)), job->scan->text, error);
+    g_autoptr(GBytes) reply = NULL;
+    g_autoptr(Inventory) inventory = source ? run_reader(job, source, &reply, error) : NULL;
+    if (!inventory)
+        return NULL;
+    *dependencies = job_dependencies(job, inventory, NULL, true);
+    return with_second_line(reply, job->saves);
 }
 
 GBytes *job_work(void *context, GBytes **dependencies, GError **error)
@@ -174,27 +234,35 @@ GBytes *job_work(void *context, GBytes **dependencies, GError **error)
 
 static GBytes *run_scan(Job *job, GError **error)
 {
-    const char *saves = g_steal_pointer(&job->saves);
-    g_autoptr(GPtrArray) parts = scan_command(job, saves ? "precompile" : "scan");
+    g_autoptr(GPtrArray) parts = scan_command(job, job->run == scan ? "scan" : "precompile");
     strings_add(parts, job->scan->text, compiler_environment(), NULL);
-    job->saves = saves;
-    job->run = scan;
     return cache_get(parts, job_work, job, error);
 }
 
 Inventory *job_scan(const Side *side, const ScanJob *request, GError **error)
 {
-    g_autoptr(GBytes) reply = run_scan(&(Job){.side = side, .scan = request}, error);
-    return reply ? parse_inventory(reply, error) : NULL;
+    g_autoptr(GBytes) result = run_scan(&(Job){.side = side, .scan = request, .run = scan}, error);
+    Inventory *inventory = result ? parse_inventory(result, error) : NULL;
+    if (inventory)
+        inventory->preambles = (unsigned)g_ascii_strtoull(second_line(result), NULL, 10);
+    return inventory;
 }
 
-Inventory *job_precompile_scan(const Side *side, const char *text, const char **path)
+bool job_precompile_scan(const Side *side, const char *text, const Precompiled *before, Precompiled *made)
 {
     ScanJob request = {.text = text, .bodies = true};
-    g_autoptr(GBytes) reply =
-        run_scan(&(Job){.side = side, .scan = &request, .saves = job_precompiled_path("pch")}, NULL);
-    if (!reply)
-        return NULL;
-    *path = intern(strchr(g_bytes_get_data(reply, NULL), '\n') + 1);
-    return parse_inventory(reply, NULL);
+    g_autoptr(GBytes) result =
+        run_scan(&(Job){.side = side, .scan = &request, .start = before, .run = precompile}, NULL);
+    g_autoptr(Inventory) inventory = result ? parse_inventory(result, NULL) : NULL;
+    if (!inventory || inventory->errors || inventory->own->len) {
+        process_remark("some system headers are not precompiled: %s", inventory && inventory->errors
+                                                                          ? text_capture(inventory->errors, "\\A(.*)")
+                                                                          : "they cannot be read by themselves");
+        return false;
+    }
+    made->path = intern(second_line(result));
+    made->words = inventory->words;
+    made->headers = inventory->system->len;
+    made->inventory = g_steal_pointer(&result);
+    return true;
 }

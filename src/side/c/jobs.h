@@ -9,9 +9,9 @@ typedef struct {
     const char *text;        /* the source */
     const GPtrArray *wanted; /* globs: system types to list as well; or NULL */
     bool bodies;
-    bool structs;            /* list and lay out every struct of the project, and nothing else */
-    bool flow;               /* give the flow of the source, and nothing else */
-    const char *precompiled; /* libclang's precompiled header to start from, or NULL */
+    bool structs;  /* list and lay out every struct of the project, and nothing else */
+    bool flow;     /* give the flow of the source, and nothing else */
+    bool is_alone; /* no other text of this run is likely to have the same system headers */
 } ScanJob;
 
 Inventory *job_scan(const Side *side, const ScanJob *request, GError **error);
@@ -27,12 +27,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Built, built_clear)
 
 /* Takes the goal, text and options of `request`. `inventory` is the scan of the same includes. */
 bool job_compile(const Side *side, const Inventory *inventory, Invocation request, Built *built, GError **error);
-
-/* Precompiles a source that only includes system headers, with libclang. Gives the inventory, and the header's path
- * in the cache; or NULL. */
-Inventory *job_precompile_scan(const Side *side, const char *text, const char **path);
-/* The same with the side's own compiler. */
-const char *job_precompile(const Side *side, const Inventory *inventory, const char *text);
 
 /* The reader's command for this side, up to its last option. */
 GPtrArray *reader_command(const Side *side, const char *verb);

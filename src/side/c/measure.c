@@ -3,7 +3,6 @@
 #include "side/c/reading.h"
 
 #include "base/path.h"
-#include "model/harness_names.h"
 
 /* A compiler that stops at a hundred errors needs several rounds to show them all. */
 enum { MOST_ROUNDS = 40, MOST_TRIALS = 64 };
@@ -29,10 +28,9 @@ static void attempt_clear(CompileTry *attempt)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CompileTry, attempt_clear)
 
-static CompileOutcome compile_once(const Reading *reading, const char *text, CompileTry *attempt)
+static CompileOutcome compile(const Reading *reading, const char *text, CompileTry *attempt)
 {
-    Invocation request = {
-        .goal = GOAL_LAYOUTS, .text = text, .skip_bodies = reading->skip_bodies, .precompiled = reading->precompiled};
+    Invocation request = {.goal = GOAL_LAYOUTS, .text = text, .skip_bodies = reading->skip_bodies};
     g_autoptr(GError) error = NULL;
     attempt_clear(attempt);
     if (!job_compile(reading->side, reading->inventory, request, &attempt->built, &error)) {
@@ -44,17 +42,6 @@ static CompileOutcome compile_once(const Reading *reading, const char *text, Com
     attempt->breakdown =
         text_capture(attempt->built.errors, "(?i)(internal compiler error.*|out of memory|segmentation fault)");
     return attempt->built.product ? OUTCOME_ACCEPTED : OUTCOME_REFUSED;
-}
-
-/* A precompiled header is given up at the first error that is no entry's. */
-static CompileOutcome compile(Reading *reading, const char *text, CompileTry *attempt)
-{
-    CompileOutcome outcome = compile_once(reading, text, attempt);
-    bool entry_refused = outcome == OUTCOME_REFUSED && strstr(attempt->built.errors, HARNESS_FILE);
-    if (!reading->precompiled || outcome == OUTCOME_ACCEPTED || entry_refused)
-        return outcome;
-    reading->precompiled = NULL;
-    return compile_once(reading, text, attempt);
 }
 
 /* nvcc breaks down on some derived types, which its users may never have let near a device. Halving finds

@@ -1,48 +1,14 @@
-/* Most of a scan's time, and of a compile's, goes to the system headers that come first. Two kinds are precompiled:
- * the vendor's, which a project's device sources have in common; and all those of a header that is being edited. The
- * latter cost more than they save on one run, so they wait for the first edit. */
-#include "side/c/reading.h"
+/* Most of a scan's time, and of a compile's, goes to system headers. Each of a text's preambles is precompiled on top
+ * of the one before it. That costs more than it saves on one scan, so only a library's headers are precompiled at once,
+ * and the standard's when another text or a later run asks for the same. */
+#include "side/c/job.h"
 
-#include "base/path.h"
 #include "jobs/store.h"
 #include "side/c/preamble.h"
 #include "side/flags.h"
-#include "text/source.h"
 
 /* With fewer headers than this, there is nothing to gain. */
 enum { FEWEST_HEADERS = 40 };
-
-/* Whether the file has had other content since it first had this preamble. */
-static bool was_edited(const Side *side, const char *file, const char *preamble)
-{
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    g_ptr_array_add(parts, (void *)source_get(file)->text);
-    const char *content = store_key(parts);
-    g_ptr_array_set_size(parts, 0);
-    strings_add(parts, "first content", side_fingerprint(side), file, preamble, NULL);
-    g_autoptr(GBytes) first = store_get(store_key(parts));
-    if (!first)
-        store_put(store_key(parts), content, strlen(content));
-    return first && strcmp(g_bytes_get_data(first, NULL), content) != 0;
-}
-
-/* NULL if nothing is to be precompiled. */
-static const char *choose_preamble(const Reading *reading, const Side *side)
-{
-    const View *view = reading->view;
-    Preamble preamble = preamble_of(side, reading->includes);
-    /* CUDA includes its runtime header unasked. */
-    bool implied = side->kind->language == LANGUAGE_CUDA;
-    bool reads_sdk = side->kind->vendor && !side->builtin_headers;
-    const char *vendors = reads_sdk && (implied || *preamble.vendors) ? preamble.vendors : NULL;
-    if (view->text || path_is_source(view->file))
-        return vendors;
-    bool has_headers = implied || strstr(preamble.whole, "#include");
-    if (has_headers && source_get(view->file) && was_edited(side, view->file, preamble.whole))
-        return preamble.whole;
-    /* Kernels that are compiled at run time are often kept in headers. */
-    return reading->in_project ? vendors : NULL;
-}
 
 /* What -include names is in the text, and so in its preamble. What -imacros names is not. */
 static bool has_file_before_text(const Side *side)
@@ -53,7 +19,7 @@ static bool has_file_before_text(const Side *side)
     return false;
 }
 
-/* The folders around a source would tie the header to that source. */
+/* The folders around a source would tie the header to that source. The caller frees `last_folders`. */
 static Side without_project_folders(const Side *side)
 {
     Side copy = *side;
@@ -64,29 +30,79 @@ static Side without_project_folders(const Side *side)
     return copy;
 }
 
-Inventory *reading_scan_precompiled(Reading *reading, const Side *side, const ScanJob *job)
+static GArray *all_preambles(const Side *side, const char *text)
 {
-    if (has_file_before_text(side) || (job->wanted && job->wanted->len) || !store_folder())
-        return NULL;
-    const char *preamble = choose_preamble(reading, side);
-    if (!preamble)
+    GArray *preambles = preambles_of(side, text);
+    /* CUDA includes its runtime header unasked. */
+    if (side->kind->language == LANGUAGE_CUDA)
+        g_array_prepend_vals(preambles, &(Preamble){.text = "", .is_heavy = true}, 1);
+    return preambles;
+}
+
+static void precompiled_clear(void *precompiled)
+{
+    g_bytes_unref(((Precompiled *)precompiled)->inventory);
+}
+
+static GArray *precompile_each(const Side *general, const GArray *preambles)
+{
+    GArray *chain = g_array_new(false, false, sizeof(Precompiled));
+    g_array_set_clear_func(chain, precompiled_clear);
+    FOR_EACH_VALUE (const Preamble, preamble, preambles) {
+        const Precompiled *before = chain->len ? &g_array_index(chain, Precompiled, chain->len - 1) : NULL;
+        Precompiled next = {.passes_code = preamble->passes_code};
+        if (!job_precompile_scan(general, preamble->text, before, &next))
+            break;
+        if (preamble_hides_name(preamble, next.words)) {
+            precompiled_clear(&next);
+            break;
+        }
+        g_array_append_val(chain, next);
+    }
+    return chain;
+}
+
+static bool is_asked_again(const Side *general, const Preamble *preamble, const char *text)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    strings_add(parts, "preamble", side_fingerprint(general), preamble->text, NULL);
+    return store_was_asked_by_other(store_key(parts), text);
+}
+
+GArray *precompile_for_scan(const Side *side, const ScanJob *request)
+{
+    if (has_file_before_text(side) || (request->wanted && request->wanted->len) || !store_folder())
         return NULL;
     Side general = without_project_folders(side);
     g_autoptr(GPtrArray) folders = general.last_folders;
-    ScanJob rest = *job;
-    g_autoptr(Inventory) first = job_precompile_scan(&general, preamble, &rest.precompiled);
-    if (!first || first->errors || first->own->len || first->system->len < FEWEST_HEADERS)
+    g_autoptr(GArray) preambles = all_preambles(side, request->text);
+    bool is_eager = !request->is_alone && !(side->kind->vendor && side->builtin_headers);
+    unsigned count = 0;
+    for (unsigned i = 0; i < preambles->len; i++) {
+        const Preamble *preamble = &g_array_index(preambles, Preamble, i);
+        if ((preamble->is_heavy && is_eager) || is_asked_again(&general, preamble, request->text))
+            count = i + 1;
+    }
+    GArray *chain = precompile_each(&general, g_array_set_size(preambles, count));
+    if (chain->len && g_array_index(chain, Precompiled, chain->len - 1).headers < FEWEST_HEADERS)
+        g_array_set_size(chain, 0);
+    return chain;
+}
+
+const char *precompile_for_compiler(const Side *side, const Inventory *inventory, const char *text)
+{
+    if (!inventory->preambles || !(side->can.scan_precompiled || side->can.gnu_precompiled))
         return NULL;
-    g_autoptr(Inventory) inventory = job_scan(side, &rest, NULL);
-    /* An error may be the precompiled header's. But libclang has some for much that NVIDIA's compilers accept. */
-    bool errors_are_usual = side->kind->vendor == VENDOR_NVIDIA && !side->can.exact_scan;
-    if (!inventory || (inventory->errors && (!errors_are_usual || text_matches(inventory->errors, "fatal|redefin"))))
+    Side general = without_project_folders(side);
+    g_autoptr(GPtrArray) folders = general.last_folders;
+    g_autoptr(GArray) preambles = all_preambles(side, text);
+    g_autoptr(GArray) chain =
+        precompile_each(&general, g_array_set_size(preambles, MIN(preambles->len, inventory->preambles)));
+    if (!chain->len)
         return NULL;
-    inventory->words = intern_format("%s%s", inventory->words, first->words);
-    strings_extend(inventory->system, first->system);
+    const Precompiled *last = &g_array_index(chain, Precompiled, chain->len - 1);
     if (side->can.scan_precompiled)
-        reading->precompiled = rest.precompiled;
-    else if (side->can.gnu_precompiled)
-        reading->precompiled = job_precompile(&general, first, preamble);
-    return g_steal_pointer(&inventory);
+        return last->path;
+    g_autoptr(Inventory) read = inventory_from_line(g_bytes_get_data(last->inventory, NULL));
+    return job_precompile(&general, read, g_array_index(preambles, Preamble, chain->len - 1).text);
 }

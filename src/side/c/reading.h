@@ -10,14 +10,13 @@ typedef struct Reading {
     Side *side; /* a copy of the view's; located, unless its result says otherwise */
     SideResult *result;
     Inventory *inventory;
-    const char *forced_include; /* a header that is included first because the file needs it, or NULL */
-    const char *handles;        /* declarations that a plain host is lent, as the file needs them; or NULL */
-    const char *includes;       /* the start of any source that is generated for this side */
-    bool in_project;            /* other files are likely read with the same flags */
-    bool skip_bodies;           /* a function's body does not compile, so all are skipped */
-    bool refused_bodies_only;   /* the side failed, and each error lies in the body of a function */
-    bool scanned_as_host;       /* a device pass whose inventory is that of its host pass */
-    const char *precompiled;
+    const char *forced_include;  /* a header that is included first because the file needs it, or NULL */
+    const char *handles;         /* declarations that a plain host is lent, as the file needs them; or NULL */
+    const char *includes;        /* the start of any source that is generated for this side */
+    bool in_project;             /* other files are likely read with the same flags */
+    bool skip_bodies;            /* a function's body does not compile, so all are skipped */
+    bool refused_bodies_only;    /* the side failed, and each error lies in the body of a function */
+    bool scanned_as_host;        /* a device pass whose inventory is that of its host pass */
     struct Reading *device_pass; /* of a host pass: the one that its next compile gives too; or NULL */
     GArray *entries;             /* Entry */
     Model *artifact; /* what the reader made of the compiled harness, until the result's model is assembled */
@@ -41,10 +40,6 @@ void reading_scan_bodies(Reading *reading, const Check *check);
 bool reading_force_include(Reading *reading, const char *forced_include, GError **error);
 /* A header that might mend these errors, or NULL. */
 const char *reading_include_for(const Reading *reading, const char *errors);
-
-/* precompile.c */
-/* Scans as `side` from a precompiled header, if there is one to gain from. NULL otherwise. */
-Inventory *reading_scan_precompiled(Reading *reading, const Side *side, const ScanJob *job);
 
 /* entries.c */
 /* Gives each side the names that any scan found. */

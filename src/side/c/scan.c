@@ -18,7 +18,6 @@ bool reading_force_include(Reading *reading, const char *forced_include, GError 
     if (!reading->view->text)
         strings_add(includes, reading->view->file, NULL);
     reading->forced_include = intern(forced_include);
-    reading->precompiled = NULL;
     reading->includes = harness_includes(includes, error);
     if (reading->includes && reading->handles)
         reading->includes = intern_format("%s%s", reading->handles, reading->includes);
@@ -41,12 +40,6 @@ const char *reading_include_for(const Reading *reading, const char *errors)
     if (has_library && !reading->forced_include && text_matches(errors, "error.*['\"]u?int(\\d+|ptr|max)_t['\"]"))
         return intern("<stdint.h>");
     return NULL;
-}
-
-static Inventory *scan_as(Reading *reading, const Side *side, const ScanJob *job, GError **error)
-{
-    Inventory *inventory = reading_scan_precompiled(reading, side, job);
-    return inventory ? inventory : job_scan(side, job, error);
 }
 
 /* The compilers' macros for the device pass, and those that Thrust, CUB, libcu++ and Eigen make of them. */
@@ -72,16 +65,27 @@ static Inventory *scan_as_host_pass(Reading *reading, const ScanJob *job)
     if (!side_locate(host, NULL))
         return NULL;
     side_search_around(host, reading->view->file);
-    g_autoptr(Inventory) inventory = scan_as(reading, host, job, NULL);
+    g_autoptr(Inventory) inventory = job_scan(host, job, NULL);
     return inventory && !tells_passes_apart(host, inventory) ? g_steal_pointer(&inventory) : NULL;
 }
 
 static Inventory *scan(Reading *reading, const Check *check, bool bodies, GError **error)
 {
-    ScanJob job = {.text = reading->includes, .wanted = check->unit->selection.types, .bodies = bodies};
+    const Side *side = reading->side;
+    bool is_header = !reading->view->text && !path_is_source(reading->view->file);
+    /* Kernels that are compiled at run time are often kept in headers. */
+    ScanJob job = {.text = reading->includes,
+                   .wanted = check->unit->selection.types,
+                   .bodies = bodies,
+                   .is_alone = is_header && !(reading->in_project && side->kind->vendor)};
     Inventory *inventory = scan_as_host_pass(reading, &job);
     reading->scanned_as_host = inventory != NULL;
-    return inventory ? inventory : scan_as(reading, reading->side, &job, error);
+    if (!inventory)
+        inventory = job_scan(side, &job, error);
+    /* GCC's own precompiled header takes long to make, which pays only for a header that is edited again and again. */
+    if (inventory && side->can.gnu_precompiled && !is_header)
+        inventory->preambles = 0;
+    return inventory;
 }
 
 /* The forced include stays if it mends the file's first error. */

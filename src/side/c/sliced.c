@@ -12,11 +12,18 @@ void sliced_clear(Sliced *sliced)
         g_string_free(sliced->text, true);
 }
 
-bool slice_may_serve(const Side *side, Goal goal)
+/* With fewer system headers, GCC compiles a whole text as soon as it preprocesses it and compiles its slice. */
+enum { FEWEST_HEADERS_FOR_GCC = 500 };
+
+bool slice_may_serve(const Side *side, const Inventory *inventory, Goal goal)
 {
     const char *refused = g_getenv("KABICHECK_WHOLE_SOURCES");
-    bool is_nvcc = side->kind == side_kind_named("nvcc") || side->kind == side_kind_named("nvcc-host");
-    return is_nvcc && (goal == GOAL_LAYOUTS || goal == GOAL_CODE) && !(refused && *refused);
+    if (refused && *refused)
+        return false;
+    if (side->kind == side_kind_named("nvcc") || side->kind == side_kind_named("nvcc-host"))
+        return goal == GOAL_LAYOUTS || goal == GOAL_CODE;
+    return side->kind == side_kind_named("host") && side->can.gnu_precompiled && goal == GOAL_LAYOUTS &&
+           !inventory->preambles && inventory->system->len >= FEWEST_HEADERS_FOR_GCC;
 }
 
 static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request, const char *pass,
@@ -26,7 +33,7 @@ static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request
     preprocessor.kind = side_kind_named(pass);
     Invocation call = {.goal = GOAL_PREPROCESS,
                        .text = request->text,
-                       .nvcc_step = NVCC_BEFORE_SLICE,
+                       .slice_step = SLICE_PREPROCESS,
                        .extra = request->extra,
                        .folder = request->folder};
     bool ready = side_invoke(&preprocessor, &call, NULL);
@@ -49,6 +56,12 @@ bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, Sl
     FOR_EACH (const char, flag, side->flags)
         if (!flag_is(flag, FLAG_MACRO | FLAG_FILE))
             strings_add(sliced->side.flags, flag, NULL);
+    sliced->call.slice_step = SLICE_COMPILE;
+    if (!side->kind->family) {
+        bool is_sliced = add_pass(sliced, side, call, side->kind->name, purpose);
+        sliced->call.text = sliced->text->str;
+        return is_sliced;
+    }
     /* nvcc runs its device pass whenever it is asked for the host's. */
     g_string_append(sliced->text, "#ifdef __CUDA_ARCH__\n");
     if (!add_pass(sliced, side, call, "nvcc", purpose))
@@ -57,7 +70,6 @@ bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, Sl
     if (side->kind->role == ROLE_HOST && !add_pass(sliced, side, call, "nvcc-host", purpose))
         return false;
     sliced->call.text = g_string_append(sliced->text, "\n#endif\n")->str;
-    sliced->call.nvcc_step = NVCC_ON_SLICE;
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* nvcc parses a source three times, and most of that text is a library's. So it gets only a slice of what its own
  * preprocessor emitted: see text/slice.h. A slice is never the judge of an error. If it does not compile, the whole
- * text is compiled. */
+ * text is compiled. GCC gets a slice too, where a host includes a library as large as torch. */
 #pragma once
 
-#include "model/layout.h"
+#include "model/inventory.h"
 #include "text/slice.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ void sliced_clear(Sliced *sliced);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sliced, sliced_clear)
 
 /* False for another compiler or goal, and if KABICHECK_WHOLE_SOURCES is set. */
-bool slice_may_serve(const Side *side, Goal goal);
+bool slice_may_serve(const Side *side, const Inventory *inventory, Goal goal);
 /* Preprocesses the call's text in its folder, and slices it. False if that fails. */
 bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, SlicePurpose purpose);
 /* Equal for two slices that have the same statements in the same namespaces, under the same packing. */

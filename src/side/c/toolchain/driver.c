@@ -120,8 +120,11 @@ static void ask_for_layouts(const Side *side, const Invocation *call, GPtrArray 
 static bool add_source(const Side *side, Invocation *call, GError **error)
 {
     const char *source = scratch_write(call->folder, side_source_name(side), call->text, error);
-    call->dependencies = path_join(call->folder, "dependencies");
-    strings_add(call->command.arguments, "-MD", "-MF", call->dependencies, "-o", call->product, source, NULL);
+    if (call->slice_step != SLICE_PREPROCESS) {
+        call->dependencies = path_join(call->folder, "dependencies");
+        strings_add(call->command.arguments, "-MD", "-MF", call->dependencies, "-o", call->product, NULL);
+    }
+    strings_add(call->command.arguments, source, NULL);
     return source != NULL;
 }
 
@@ -152,7 +155,7 @@ bool driver_invoke(const Side *side, Invocation *call, GError **error)
         ask_for_layouts(side, call, arguments);
         break;
     case GOAL_PREPROCESS:
-        strings_add(arguments, "-E", "-dD", NULL);
+        strings_add(arguments, "-E", call->slice_step == SLICE_PREPROCESS ? "-ftrack-macro-expansion=0" : "-dD", NULL);
         break;
     case GOAL_CODE:
         strings_add(arguments, "-O2", NULL);

@@ -153,7 +153,7 @@ static bool add_flag(Invocation *call, const char *flag, bool is_value, GString 
         return FAIL(error, "nvcc would hand the flag '%s' to a shell, so it is not passed on", flag);
     else if (!is_value && nvcc_standard(flag))
         strings_add(arguments, "-std", nvcc_standard(flag), NULL);
-    else if (!is_value && call->goal == GOAL_LAYOUTS && call->nvcc_step == NVCC_ON_SLICE &&
+    else if (!is_value && call->goal == GOAL_LAYOUTS && call->slice_step == SLICE_COMPILE &&
              text_matches(flag, "\\A-O[1-3]\\z"))
         return true;
     else if (!is_value && call->goal == GOAL_LAYOUTS && text_matches(flag, "\\A-O[1-3]\\z"))
@@ -202,9 +202,9 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         return false;
     strings_add(arguments, "-w", "--diag-suppress", "265", "-Xcompiler", "-fno-access-control", NULL);
     /* The guards of the headers that nvcc includes unasked: before the text, and for its launch stubs. */
-    if (call->nvcc_step == NVCC_ON_SLICE)
+    if (call->slice_step == SLICE_COMPILE)
         strings_add(arguments, "-Xcompiler", "-D__CUDA_RUNTIME_H__,-D__COMMON_FUNCTIONS_H__", NULL);
-    if (call->nvcc_step == NVCC_BEFORE_SLICE) {
+    if (call->slice_step == SLICE_PREPROCESS) {
         strings_add(arguments, "-E", NULL);
         if (!device)
             strings_add(arguments, "-Xcompiler", "-U__CUDA_ARCH__,-UCUDA_DOUBLE_MATH_FUNCTIONS", NULL);
@@ -231,7 +231,7 @@ static bool invoke(const Side *side, Invocation *call, GError **error)
         strings_add(arguments, "-Xptxas", "--version", NULL);
     }
     strings_extend(arguments, call->extra);
-    if (call->nvcc_step != NVCC_BEFORE_SLICE)
+    if (call->slice_step != SLICE_PREPROCESS)
         strings_add(arguments, "-o", path_name(call->product), NULL);
     strings_add(arguments, side_source_name(side), NULL);
     return write_anew(call, side_source_name(side), call->text, error);
