@@ -106,9 +106,11 @@ static void keep_class(Slicer *slicer, const SlicePiece *piece, const char *open
 static bool needs_body(const Slicer *slicer, const SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
-    if (piece->owner == OWNER_GENERATED || slicer->purpose == SLICE_FOR_CODE)
+    if (piece->owner == OWNER_GENERATED)
         return true;
     Marks marks = statement_marks(statement);
+    if (slicer->purpose == SLICE_FOR_CODE)
+        return piece->owner != OWNER_PROJECT || marks.on_device || statement->evaluable;
     if (marks.is_kernel || statement->evaluable)
         return !marks.is_kernel;
     if (marks.on_device && !marks.on_host)
