@@ -1,6 +1,7 @@
 #include "link/programs.h"
 
 #include "base/path.h"
+#include "link/whole_program.h"
 #include "text/outline.h"
 
 enum { SAME_TARGET = 1000 };
@@ -115,7 +116,8 @@ static bool are_apart(const Programs *programs, const Compilation *host, const C
         return true;
     unsigned nearness = sources_nearness(host, device);
     return nearest_of(programs, device, g_hash_table_lookup(programs->hosts, header)) > nearness &&
-           nearest_of(programs, host, g_hash_table_lookup(programs->devices, header)) > nearness;
+           (nearest_of(programs, host, g_hash_table_lookup(programs->devices, header)) > nearness ||
+            source_is_whole_program(host));
 }
 
 static void sharer_clear(void *data)
