@@ -11,6 +11,8 @@ enum {
     OTHERS_MOST_STEPS = 50000,
     ASIDE_MOST_STEPS = 1000,
     MOST_CALLABLES = 4,
+    MOST_IDLE_VISITS = 8,
+    LONG_VISIT = 24, /* in steps; one that returns a member takes fewer */
 };
 
 Function *function_find(const Walker *walker, const char *key, const HostSource *source)
@@ -150,7 +152,14 @@ static const Value *step_into(Walker *walker, const Invoked *call, Function *fun
         frame->self = given(call, 1);
     capture(frame, lambda);
     State before = walker->state;
+    unsigned steps = walker->steps, outermost_store = walker->outermost_store;
+    walker->outermost_store = frame->place->depth;
     const Value *result = run_frame(walker, frame, call->values, has_object);
+    if (walker->outermost_store < frame->place->depth || !value_is_plain(result) ||
+        value_is_one(result, VALUE_NUMBER) || !walker->state.reached)
+        function->was_of_use = true;
+    function->idle_visits += walker->steps - steps > LONG_VISIT;
+    walker->outermost_store = MIN(walker->outermost_store, outermost_store);
     if (walker->state.reached || !takes_every_branch(walker))
         return result;
     /* That the function never returns may be what was wrongly believed. */
@@ -209,6 +218,15 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
     return after.reached ? result : call_outside(walker, call);
 }
 
+/* Logging, checks of a status and arithmetic on unknowns are most of what a host calls. */
+static bool is_idle(const Function *function, const Invoked *call)
+{
+    bool takes_constants = call->values->len > 0;
+    FOR_EACH (const Value, value, call->values)
+        takes_constants &= value_is_one(value, VALUE_NUMBER);
+    return !function->matters && !function->was_of_use && function->idle_visits >= MOST_IDLE_VISITS && !takes_constants;
+}
+
 const Value *walk_call(Walker *walker, const Node *node, const Value *object)
 {
     bool runtime = is_runtime_call(walker, node);
@@ -238,6 +256,8 @@ const Value *walk_call(Walker *walker, const Node *node, const Value *object)
     if (!node->key && !object && (g_str_has_prefix(node->text, "std::") || g_str_has_prefix(node->text, "cl::")))
         return call_cxx_library(walker, &call);
     Function *function = function_find(walker, node->key, walker->frame->source);
+    if (function && !walker->options.is_shader && is_idle(function, &call))
+        return unknown_value(walker, node);
     if (!function || !is_worth_a_visit(walker, function, &call)) {
         if (function && function->matters)
             function->was_passed_over = true;

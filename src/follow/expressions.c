@@ -263,7 +263,7 @@ static const Value *walk_global(Walker *walker, const Node *node)
 
 const Value *walk(Walker *walker, const Node *node)
 {
-    walker->steps++;
+    walker->steps += 1 + arena_take_steps(walker->arena);
     Value one = {.node = node, .frame = walker->frame};
     switch (node->kind) {
     case NODE_NUMBER:

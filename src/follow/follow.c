@@ -143,7 +143,8 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
     g_hash_table_remove_all(walker->calls);
     g_hash_table_remove_all(walker->visited);
     FOR_EACH (Function, function, functions) {
-        function->steps = 0;
+        function->steps = function->idle_visits = 0;
+        function->was_of_use = false;
         function->was_passed_over = false;
     }
     FOR_EACH (const HostSource, source, sources)

@@ -200,7 +200,7 @@ static const Value *recall(Walker *walker, Place *place)
         recalled.frame = walker->frame;
         if (recalled.kind == VALUE_UNKNOWN && !recalled.place)
             recalled.place = place;
-        result = value_add(walker->arena, recalled, result);
+        result = value_prepend(walker->arena, recalled, result);
     }
     g_hash_table_insert(walker->recalled, place, (void *)result);
     return result;
@@ -353,6 +353,7 @@ static void put(Walker *walker, Place *place, const Value *value)
 {
     walker->state.cells = with_cell(walker->arena, walker->state.cells, place->number, place, value);
     mark_written(walker, place);
+    walker->outermost_store = MIN(walker->outermost_store, place->depth);
     bool is_inside = true, leads_on = false;
     FOR_EACH_ALTERNATIVE (one, value)
         leads_on |= is_worth_keeping(walker, one);
@@ -434,7 +435,7 @@ static const Value *load_one(Walker *walker, const Value *address)
         loaded.guard = guard_join(walker->arena, loaded.guard, address->guard, NULL);
         loaded.is_doubtful |= address->is_doubtful;
         if (!guards_conflict(loaded.guard, walker->state.path))
-            result = value_add(walker->arena, loaded, result);
+            result = value_prepend(walker->arena, loaded, result);
     }
     return result;
 }

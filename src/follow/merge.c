@@ -30,8 +30,7 @@ static bool is_forgotten(const Walker *walker, const Cell *a, const Cell *b, con
     return a->value != b->value && value_count(a->value) + value_count(b->value) > MOST_NUMBERS;
 }
 
-/* Most values are numbers, or unknowns that lead to nothing. */
-static bool is_plain(const Value *value)
+bool value_is_plain(const Value *value)
 {
     FOR_EACH_ALTERNATIVE (one, value) {
         bool leads_on = one->typed || one->lacking || one->text || one->program || (one->place && one->place->leads_on);
@@ -83,7 +82,7 @@ static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *
     Walker *walker = merge->walker;
     const Value *first = value_on(merge, merge->a, a, place), *second = value_on(merge, merge->b, b, place);
     const Value *either = first ? first : second;
-    if ((!first || !second) && value_has(either, VALUE_NUMBER) && is_plain(either) &&
+    if ((!first || !second) && value_has(either, VALUE_NUMBER) && value_is_plain(either) &&
         is_inside_unknown(first ? merge->b : merge->a, place))
         return unknown_value(walker, NULL);
     if (first == second || ((!first || !second) && (place_is_local_variable(walker, place) || value_count(either) > 1)))
@@ -91,7 +90,7 @@ static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *
     if (value_count(first) + value_count(second) > MOST_OTHERS && !value_leads_to_kernels(first) &&
         !value_leads_to_kernels(second))
         return unknown_value(walker, NULL);
-    if (first && second && is_plain(first) && is_plain(second))
+    if (first && second && value_is_plain(first) && value_is_plain(second))
         return merge_plain(merge, first, second, place);
     if (first && second && first->next && values_equal(first, second) && first->is_recalled)
         return first;

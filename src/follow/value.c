@@ -3,11 +3,14 @@
 /* A table of kernels may be long. More alternatives than this count as an unknown. */
 enum { MOST_ALTERNATIVES = 512 };
 enum { BLOCK_SIZE = 1 << 20 };
+/* They take about as long as the walk of one node. */
+enum { COMPARISONS_IN_A_STEP = 256 };
 
 struct Arena {
     GPtrArray *blocks;
     size_t used; /* of the last */
     GHashTable *places;
+    size_t comparisons; /* of alternatives, since they were last turned into steps */
 };
 
 static unsigned hash_place(const void *data)
@@ -26,7 +29,9 @@ static gboolean equal_places(const void *first, const void *second)
 Arena *arena_new(void)
 {
     Arena *arena = g_new(Arena, 1);
-    *arena = (Arena){g_ptr_array_new_with_free_func(g_free), BLOCK_SIZE, g_hash_table_new(hash_place, equal_places)};
+    *arena = (Arena){.blocks = g_ptr_array_new_with_free_func(g_free),
+                     .used = BLOCK_SIZE,
+                     .places = g_hash_table_new(hash_place, equal_places)};
     return arena;
 }
 
@@ -61,6 +66,13 @@ unsigned arena_megabytes(const Arena *arena)
     return arena->blocks->len;
 }
 
+unsigned arena_take_steps(Arena *arena)
+{
+    size_t steps = arena->comparisons / COMPARISONS_IN_A_STEP;
+    arena->comparisons %= COMPARISONS_IN_A_STEP;
+    return (unsigned)steps;
+}
+
 Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, int64_t index)
 {
     Place wanted = {kind, parent, key, .index = index};
@@ -70,6 +82,7 @@ Place *place_get(Arena *arena, Place *parent, PlaceKind kind, const void *key, i
     place = arena_copy(arena, &wanted, sizeof wanted);
     g_hash_table_add(arena->places, place);
     place->number = g_hash_table_size(arena->places);
+    place->depth = (parent ? parent->depth : 0) + (kind == PLACE_SCOPE);
     if (parent && kind != PLACE_TERM) {
         place->sibling = parent->first_child;
         parent->first_child = place;
@@ -108,7 +121,9 @@ const Value *value_prepend(Arena *arena, Value one, const Value *rest)
 
 const Value *value_add(Arena *arena, Value one, const Value *rest)
 {
-    if (value_count(rest) >= MOST_ALTERNATIVES && !find_equal(rest, &one))
+    unsigned count = value_count(rest);
+    arena->comparisons += count;
+    if (count >= MOST_ALTERNATIVES && !find_equal(rest, &one))
         one = (Value){.kind = VALUE_UNKNOWN, .is_foreign = true};
     const Value *known = find_equal(rest, &one);
     if (!known)
@@ -136,6 +151,7 @@ const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, cons
         result = value_prepend(arena, merged, result);
     }
     unsigned count = value_count(a);
+    arena->comparisons += (size_t)count * value_count(b);
     FOR_EACH_ALTERNATIVE (one, b) {
         if (find_equal(a, one))
             continue;

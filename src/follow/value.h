@@ -13,6 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 /* For one that holds no places. */
 void arena_empty(Arena *arena);
 unsigned arena_megabytes(const Arena *arena);
+/* The work on long lists of alternatives since the last call, so that a limit on steps bounds time. */
+unsigned arena_take_steps(Arena *arena);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 typedef enum {
@@ -44,6 +46,7 @@ typedef struct Place {
     /* The children that the walk at hand has stored to or through, which are far fewer. They hold if `walk` is its. */
     struct Place *first_written, *next_written;
     unsigned walk;
+    unsigned depth;   /* how many scopes it lies in */
     bool is_projects; /* a member that the project declares */
     bool is_parameter;
     bool is_constructed; /* `of_class` is its own class, and no base */

@@ -29,6 +29,8 @@ typedef struct {
     unsigned size;          /* in nodes */
     unsigned steps;         /* that were spent in it in this round */
     unsigned round;         /* in which it was last walked */
+    unsigned idle_visits;   /* the long ones in this round that changed nothing outside it, and gave nothing known */
+    bool was_of_use;        /* some other visit in this round did */
     bool is_wrapper;
     bool was_cut_short;   /* a limit ended the walk that began at it */
     bool was_passed_over; /* by some caller in this round */
@@ -100,6 +102,7 @@ typedef struct {
     unsigned breaks;             /* those of them that are breaks */
     unsigned loops;              /* how many stand around it, in all frames */
     unsigned turn;               /* a digest of the kernels, arguments and texts of the innermost loop's turn */
+    unsigned outermost_store;    /* the least depth of a place that the call at hand has stored to */
     Comment comment;
 } Walker;
 
@@ -130,6 +133,8 @@ const Value *load(Walker *walker, const Value *addresses);
 void store(Walker *walker, const Value *addresses, const Value *value);
 
 /* merge.c */
+/* Most values are numbers, or unknowns that lead to nothing. */
+bool value_is_plain(const Value *value);
 /* What holds after either. */
 State states_merge(Walker *walker, State a, State b);
 /* The same, for before and after one turn of a loop: numbers that differ become unknown. */
