@@ -53,12 +53,51 @@ static GHashTable *index_tables(void)
     return index;
 }
 
+typedef struct {
+    GHashTable *names;
+    uint64_t lengths[UCHAR_MAX + 1]; /* by a name's first byte: a bit for its length, modulo 64 */
+} NameIndex;
+
+static const NameIndex *name_index(void)
+{
+    static NameIndex *index;
+    if (g_once_init_enter(&index)) {
+        NameIndex *made = g_new0(NameIndex, 1);
+        made->names = index_tables();
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, made->names);
+        for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+            made->lengths[*(unsigned char *)name] |= (uint64_t)1 << strlen(name) % 64;
+        g_once_init_leave(&index, made);
+    }
+    return index;
+}
+
 static const Name *name_find(const char *text)
 {
-    static GHashTable *index;
-    if (g_once_init_enter(&index))
-        g_once_init_leave(&index, index_tables());
-    return text ? g_hash_table_lookup(index, text) : NULL;
+    return text ? g_hash_table_lookup(name_index()->names, text) : NULL;
+}
+
+/* The next name in the text, after which `*at` then stands; or NULL. Every word of a project comes through here. */
+static const Name *next_name(const char **at)
+{
+    const NameIndex *index = name_index();
+    for (const char *end = *at; *end;) {
+        const char *word = end;
+        while (byte_is_of_word(*end))
+            end++;
+        size_t length = (size_t)(end - word);
+        const Name *name = NULL;
+        if (!length)
+            end++;
+        else if (index->lengths[(unsigned char)*word] >> length % 64 & 1)
+            name = name_find(intern_span(word, length));
+        if (name) {
+            *at = end;
+            return name;
+        }
+    }
+    return NULL;
 }
 
 const RuntimeFunction *runtime_function(Api api, const char *name)
@@ -93,14 +132,19 @@ bool runtime_has_word(Api api, const char *word)
 
 bool runtime_is_called_in(const char *file, Api api)
 {
-    const Source *source = source_get(file);
-    g_autoptr(GString) word = g_string_new("");
-    for (const char *at = source ? source->code : ""; *at; at += MAX(word->len, 1)) {
-        g_string_append_len(g_string_truncate(word, 0), at,
-                            (gssize)strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"));
-        if (word->len && runtime_function(api, word->str))
+    const char *at = source_get(file) ? source_get(file)->code : "";
+    for (const Name *name; (name = next_name(&at));)
+        if (name->functions[api])
             return true;
-    }
+    return false;
+}
+
+bool file_names_runtime(const char *file)
+{
+    const char *at = source_get(file) ? source_get(file)->code : "";
+    for (const Name *name; (name = next_name(&at));)
+        if (name->is_word[API_KERNELS] || name->is_word[API_COPIES])
+            return true;
     return false;
 }
 

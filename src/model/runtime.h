@@ -47,6 +47,8 @@ bool runtime_function_crosses(const char *name);
 bool runtime_has_word(Api api, const char *word);
 /* Whether the code of a file has the name of any function of the API, a common one too. */
 bool runtime_is_called_in(const char *file, Api api);
+/* Whether it has the name of a function that launches or copies, or of a handle's type. */
+bool file_names_runtime(const char *file);
 
 typedef enum { RUNTIME_UNKNOWN, RUNTIME_OPENCL, RUNTIME_CUDA, RUNTIME_HIP } Runtime;
 

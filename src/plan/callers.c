@@ -31,22 +31,6 @@ static bool is_runtimes_word(const char *word)
     return runtime_has_word(API_KERNELS, word) || runtime_has_word(API_COPIES, word);
 }
 
-bool file_names_runtime(const char *file)
-{
-    const Source *source = source_get(file);
-    g_autoptr(GString) word = g_string_new("");
-    for (const char *at = source ? source->code : ""; *at; at++) {
-        if (is_word_character(*at))
-            g_string_append_c(word, *at);
-        if (!word->len || is_word_character(at[1]))
-            continue;
-        if (is_runtimes_word(word->str))
-            return true;
-        g_string_truncate(word, 0);
-    }
-    return false;
-}
-
 static bool has_comment(const char *file)
 {
     const Source *source = source_get(file);

@@ -14,7 +14,5 @@ void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrAr
 /* Whether the source has the name of a function that one of these callers defines, and that leads to a runtime. */
 bool callers_may_serve(const GPtrArray *callers, const Compilation *source);
 
-/* Whether it has the name of one of the runtimes' functions, or of a handle's type. */
-bool file_names_runtime(const char *file);
 /* Whether the word stands in the file's code, its strings included. */
 bool file_has_word(const char *file, const char *word);

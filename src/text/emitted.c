@@ -76,8 +76,11 @@ static void read_pragma(Parser *parser, Token pragma)
 
 static void count_lines(Parser *parser, const char *to)
 {
-    for (; parser->at < to; parser->at++)
-        parser->place.line += *parser->at == '\n';
+    unsigned lines = 0;
+    for (const char *at = parser->at; at < to; at++)
+        lines += *at == '\n';
+    parser->place.line += lines;
+    parser->at = MAX(parser->at, to);
 }
 
 static void read_directive(Parser *parser, Token directive)

@@ -60,7 +60,7 @@ static GArray *blank_comments(Source *source, char *code)
     GArray *starts = g_array_new(false, false, sizeof(size_t));
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
     blank(code, 0, (size_t)(tokenizer.at - source->text));
-    for (Token token; tokenizer_next(&tokenizer, &token);) {
+    for (Token token; tokenizer_next(&tokenizer, &token); tokenizer_skip_to(&tokenizer, TOKEN_STOPS)) {
         size_t offset = (size_t)(token.start - source->text);
         if (token.kind == TOKEN_COMMENT) {
             blank(code, offset, token.length);
@@ -157,9 +157,13 @@ static Source *source_new(const char *path, const char *text, size_t length)
                        g_array_new(false, false, sizeof(Directive)),
                        g_ptr_array_new_with_free_func(g_free),
                        g_array_new(false, false, sizeof(Token))};
-    for (size_t at = 0; at < length; at++)
-        if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
-            g_array_append_val(source->line_starts, at);
+    for (size_t at = 0; at < length; at++) {
+        g_array_append_val(source->line_starts, at);
+        at += strcspn(text + at, "\r\n");
+        while (at < length && !text[at])
+            at += 1 + strcspn(text + at + 1, "\r\n");
+        at += text[at] == '\r' && text[at + 1] == '\n';
+    }
     g_autoptr(GArray) starts = blank_comments(source, code);
     FOR_EACH_VALUE (const size_t, start, starts)
         add_directive(source, *start);

@@ -280,6 +280,11 @@ static void take(Cutter *cutter, Token token)
         finish(cutter, token.start + 1);
 }
 
+static bool only_brackets_count(const Head *head)
+{
+    return head->depth > 1 || (head->depth && !head->in_enumerators && !head->awaits_name);
+}
+
 Statements *statements_cut(const char *text, size_t length)
 {
     Statements *all = g_new(Statements, 1);
@@ -294,6 +299,8 @@ Statements *statements_cut(const char *text, size_t length)
         } else if (token.kind != TOKEN_COMMENT) {
             take(&cutter, token);
         }
+        if (only_brackets_count(&cutter.head))
+            tokenizer_skip_to(&tokenizer, TOKEN_STOPS "{}()[]");
     }
     if (cutter.head.statement.start)
         finish(&cutter, text + length);
@@ -324,6 +331,8 @@ bool statement_find_members(const Statement *statement, const char **open, const
         if (!depth && token_is(token, "{"))
             *open = token.start;
         depth += token_nesting(token);
+        if (depth)
+            tokenizer_skip_to(&tokenizer, TOKEN_STOPS "{}()[]");
     }
     return false;
 }

@@ -8,9 +8,9 @@ Tokenizer tokenizer_new(const char *text, size_t length)
     return (Tokenizer){.at = text + mark, .end = text + length, .line_is_new = true};
 }
 
-static bool is_word_byte(char byte)
+static bool is_blank(char byte)
 {
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+    return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v' || byte == '\0';
 }
 
 static bool ends_line(char byte)
@@ -30,7 +30,7 @@ static size_t splice_length(const char *at)
 }
 
 /* It stops at the end of a directive's line, and then is false. */
-static bool skip_blanks(Tokenizer *tokenizer)
+static inline bool skip_blanks(Tokenizer *tokenizer)
 {
     while (tokenizer->at < tokenizer->end) {
         char byte = *tokenizer->at;
@@ -39,7 +39,7 @@ static bool skip_blanks(Tokenizer *tokenizer)
                 return false;
             tokenizer->line_is_new = true;
             tokenizer->at++;
-        } else if (byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v' || byte == '\0') {
+        } else if (is_blank(byte)) {
             tokenizer->at++;
         } else if (splice_length(tokenizer->at)) {
             tokenizer->at += splice_length(tokenizer->at);
@@ -105,7 +105,7 @@ static const char *number_end(const char *at, const char *end)
 {
     for (at++; at < end; at++) {
         bool sign = (*at == '+' || *at == '-') && strchr("eEpP", at[-1]);
-        if (!is_word_byte(*at) && *at != '.' && !sign && !(*at == '\'' && is_word_byte(at[1])))
+        if (!byte_is_of_word(*at) && *at != '.' && !sign && !(*at == '\'' && byte_is_of_word(at[1])))
             break;
     }
     return at;
@@ -119,8 +119,8 @@ static const char *token_end(const Tokenizer *tokenizer, Token *token)
         token->kind = TOKEN_NUMBER;
         return number_end(at, end);
     }
-    if (is_word_byte(*at)) {
-        while (at < end && is_word_byte(*at))
+    if (byte_is_of_word(*at)) {
+        while (at < end && byte_is_of_word(*at))
             at++;
         token->length = (size_t)(at - token->start);
         literal = prefixed_end(*token, end);
@@ -182,10 +182,20 @@ const char *tokenizer_skip_directive(Tokenizer *tokenizer)
     return MIN(tokenizer->at, tokenizer->end);
 }
 
-int token_nesting(Token token)
+void tokenizer_skip_to(Tokenizer *tokenizer, const char *stops)
 {
-    if (token.kind != TOKEN_PUNCTUATION)
-        return 0;
-    char byte = *token.start;
-    return (byte == '{' || byte == '(' || byte == '[') - (byte == '}' || byte == ')' || byte == ']');
+    if (tokenizer->in_directive)
+        return;
+    const char *start = tokenizer->at, *at = start + strcspn(start, stops);
+    at = MIN(at, tokenizer->end);
+    /* A quote may be part of what comes before it, as in R"(...)" and 1'000. */
+    if (at < tokenizer->end && (*at == '"' || *at == '\''))
+        while (at > start && (byte_is_of_word(at[-1]) || strchr(".+-", at[-1])))
+            at--;
+    const char *blanks = at;
+    while (blanks > start && !ends_line(blanks[-1]) && is_blank(blanks[-1]))
+        blanks--;
+    if (blanks > start)
+        tokenizer->line_is_new = ends_line(blanks[-1]);
+    tokenizer->at = at;
 }

@@ -37,6 +37,17 @@ bool tokenizer_next_code(Tokenizer *tokenizer, Token *token);
 /* After a TOKEN_DIRECTIVE: moves to the end of that directive, and gives that place. */
 const char *tokenizer_skip_directive(Tokenizer *tokenizer);
 
+/* The bytes at which a comment, a literal or a directive may start, or two lines be joined. */
+#define TOKEN_STOPS "/\"'#\\"
+/* Passes over the tokens before the next of these bytes, much quicker than one by one. They must include TOKEN_STOPS.
+ * Within a directive it does nothing. */
+void tokenizer_skip_to(Tokenizer *tokenizer, const char *stops);
+
+static inline bool byte_is_of_word(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
 static inline bool token_is(Token token, const char *text)
 {
     return *token.start == *text && strlen(text) == token.length && memcmp(token.start, text, token.length) == 0;
@@ -49,4 +60,10 @@ static inline const char *token_text(Token token)
 }
 
 /* 1 for an opening brace, parenthesis or square bracket, -1 for a closing one, else 0. */
-int token_nesting(Token token);
+static inline int token_nesting(Token token)
+{
+    if (token.kind != TOKEN_PUNCTUATION)
+        return 0;
+    char byte = *token.start;
+    return (byte == '{' || byte == '(' || byte == '[') - (byte == '}' || byte == ')' || byte == ']');
+}

@@ -45,6 +45,29 @@ static void any_bytes_give_tokens_that_lie_in_order_within_the_text(void)
     }
 }
 
+static void skipping_finds_the_same_comments_literals_and_directives(void)
+{
+    static const char *const parts[] = {"R\"(", ")\"", "\"", "'", "1",  "u8", "a",  ".", "e+",
+                                        "/",    "*",   "//", "#", "\\", "\n", "\r", " ", "\t"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 20000; round++) {
+        g_autoptr(GString) text = g_string_new("");
+        for (int i = 0; i < 16; i++)
+            g_string_append(text, parts[g_rand_int_range(random, 0, G_N_ELEMENTS(parts))]);
+        g_autoptr(GString) slowly = g_string_new(text->str), quickly = g_string_new(text->str);
+        for (int skips = 0; skips <= 1; skips++) {
+            Tokenizer tokenizer = tokenizer_new(text->str, text->len);
+            for (Token token; tokenizer_next(&tokenizer, &token);) {
+                if (token.kind == TOKEN_COMMENT || token.kind == TOKEN_LITERAL || token.in_directive)
+                    g_string_append_printf(skips ? quickly : slowly, " %d %td", token.kind, tokenizer.at - text->str);
+                if (skips)
+                    tokenizer_skip_to(&tokenizer, TOKEN_STOPS);
+            }
+        }
+        g_assert_cmpstr(quickly->str, ==, slowly->str);
+    }
+}
+
 static void a_raw_string_holds_no_directive(void)
 {
     const char *text = "auto s = R\"(\n#define WIDE\n)\";\n#include \\\n  \"a.h\" // why\n";
@@ -76,6 +99,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tokens/literals and comments are whole", literals_and_comments_are_whole_tokens);
     g_test_add_func("/tokens/a directive ends with its last line", a_directive_ends_with_its_last_line);
     g_test_add_func("/tokens/any bytes", any_bytes_give_tokens_that_lie_in_order_within_the_text);
+    g_test_add_func("/tokens/skipping", skipping_finds_the_same_comments_literals_and_directives);
     g_test_add_func("/tokens/a raw string holds no directive", a_raw_string_holds_no_directive);
     g_test_add_func("/tokens/packing", packing_follows_pushes_and_labels);
     return g_test_run();
