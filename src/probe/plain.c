@@ -65,22 +65,20 @@ static bool subject_is_plain(Judge *judge, const Subject *subject, const Type *t
     return true;
 }
 
-bool file_is_plain(const FileResult *file)
+GHashTable *plain_subjects(const FileResult *file)
 {
     g_autoptr(GHashTable) aligns = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Subject, subject, file->subjects) {
-        if (subject->excluded || subject->status == STATUS_ONE_SIDED)
-            continue;
-        bool seen_clearly = false;
-        for (unsigned side = 0; side < file->sides->len; side++) {
+    GHashTable *plain = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Subject, subject, file->subjects) {
+        bool is_plain = true, seen_clearly = false;
+        for (unsigned side = 0; side < file->sides->len && is_plain; side++) {
             Judge judge = {file_side(file, side)->vague, aligns};
             const Type *type = subject->layouts[side].type;
-            if (type && !subject_is_plain(&judge, subject, type))
-                return false;
+            is_plain = !type || subject_is_plain(&judge, subject, type);
             seen_clearly |= type && !judge.vague;
         }
-        if (!seen_clearly)
-            return false;
+        if (is_plain && seen_clearly)
+            g_hash_table_add(plain, subject);
     }
-    return true;
+    return plain;
 }

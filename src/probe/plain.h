@@ -4,5 +4,5 @@
 
 #include "model/result.h"
 
-/* Whether all that the file compares is plain on every side. */
-bool file_is_plain(const FileResult *file);
+/* The set of the file's subjects that are plain on every side. */
+GHashTable *plain_subjects(const FileResult *file);

@@ -114,10 +114,7 @@ static bool reads_code(const Prober *prober, const ProbeBuild *build)
     When when = prober->settings->generated;
     if (build->kind->loading == LOAD_OBJECT || when == WHEN_NEVER)
         return false;
-    if (when == WHEN_ALWAYS || build->sends)
-        return true;
-    /* It takes one more compile, of all the source's kernels with the optimiser. */
-    return build->kind->doubted && !(build->check->unit->in_project && file_is_plain(build->check->file));
+    return when == WHEN_ALWAYS || build->sends || build->kind->doubted;
 }
 
 /* NULL if there is nothing to do for the side. */
@@ -134,7 +131,14 @@ static ProbeBuild *plan_build(Prober *prober, const Check *check, unsigned side)
     build.sends = build.device.name || prober->settings->probe_bundle;
     if (!build.kind || !(build.sends || reads_code(prober, &build)))
         return NULL;
-    build.collection = collection_new(check->file, side);
+    /* Reading code takes one more compile, which most of a project's sources can do without. */
+    bool skips_plain = check->unit->in_project && !build.sends && prober->settings->generated != WHEN_ALWAYS;
+    g_autoptr(GHashTable) plain = skips_plain ? plain_subjects(check->file) : NULL;
+    build.collection = collection_new(check->file, side, plain);
+    if (skips_plain && !build.collection->probed_types->len) {
+        collection_free(build.collection);
+        return NULL;
+    }
     return g_memdup2(&build, sizeof build);
 }
 

@@ -201,14 +201,15 @@ static void want_parameters(GArray *list, const FileResult *file, unsigned side,
     }
 }
 
-static GArray *list_wanted(const FileResult *file, unsigned side)
+static GArray *list_wanted(const FileResult *file, unsigned side, GHashTable *left_out)
 {
     GArray *list = g_array_new(false, false, sizeof(WantedType));
     for (SubjectKind kind = SUBJECT_TYPE; kind <= SUBJECT_GLOBAL; kind++) {
         FOR_EACH (Subject, subject, file->subjects) {
             const Layout *layout = &subject->layouts[side];
             bool compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
-            if (subject->kind != kind || subject->excluded || !compared || !layout->type)
+            if (subject->kind != kind || subject->excluded || !compared || !layout->type ||
+                (left_out && g_hash_table_contains(left_out, subject)))
                 continue;
             if (kind == SUBJECT_KERNEL) {
                 want_parameters(list, file, side, subject);
@@ -263,12 +264,12 @@ static bool is_ignored(const FileResult *file, unsigned side, const WantedType *
     return false;
 }
 
-Collection *collection_new(const FileResult *file, unsigned side)
+Collection *collection_new(const FileResult *file, unsigned side, GHashTable *left_out)
 {
     Collection *collection = g_new(Collection, 1);
     *collection = (Collection){side, g_ptr_array_new_with_free_func(probed_type_free),
                                g_array_new(false, false, sizeof(Root)), g_hash_table_new(NULL, NULL), 1};
-    g_autoptr(GArray) list = list_wanted(file, side);
+    g_autoptr(GArray) list = list_wanted(file, side, left_out);
     g_autoptr(GHashTable) taken_names = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Entity, entity, file_side(file, side)->model->entities)
         if (entity_is_type(entity) && entity->spelling)
