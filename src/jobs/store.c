@@ -81,7 +81,7 @@ void store_put(const char *key, const char *data, size_t length)
 bool store_was_asked_by_other(const char *key, const char *asker)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    strings_add(parts, intern_format("%" G_GINT64_FORMAT, opened), asker, NULL);
+    strings_add(parts, asker ? asker : intern_format("%" G_GINT64_FORMAT, opened), NULL);
     const char *own = store_key(parts);
     g_autoptr(GBytes) first = store_get(key);
     if (!first)

@@ -278,6 +278,34 @@ static Preamble preamble_up_to(const PreambleWalk *walk, unsigned last)
                       .declared = declared_before(walk, last)};
 }
 
+static bool is_standard(const Step *step)
+{
+    return step->kind == STEP_HEADER && !step->open && !step->passes_code && !strpbrk(step->name, "./");
+}
+
+/* The standard's headers may come in any order. So in their first run, the large ones that most sources have go first,
+ * and those sources share a preamble whatever else they include. Gives the last of these, or -1. */
+static int put_common_first(GArray *steps)
+{
+    static const char *const common[] = {"string", "vector", "iostream"};
+    Step *all = (Step *)(void *)steps->data;
+    unsigned start = 0;
+    while (start < steps->len && !is_standard(&all[start]))
+        start++;
+    unsigned next = start;
+    for (size_t i = 0; i < G_N_ELEMENTS(common); i++) {
+        for (unsigned at = next; at < steps->len && is_standard(&all[at]); at++) {
+            if (!g_str_equal(all[at].name, common[i]))
+                continue;
+            Step found = all[at];
+            all[at] = all[next];
+            all[next++] = found;
+            break;
+        }
+    }
+    return next > start ? (int)next - 1 : -1;
+}
+
 GArray *preambles_of(const Side *side, const char *text)
 {
     g_autoptr(GPtrArray) folders = side_search_folders(side);
@@ -297,18 +325,21 @@ GArray *preambles_of(const Side *side, const char *text)
     walk_source(&walk, source);
     GArray *preambles = g_array_new(false, false, sizeof(Preamble));
     g_array_set_clear_func(preambles, preamble_clear);
-    int first_library = -1, last_library = -1, last = -1;
+    int common = put_common_first(steps), first_library = -1, last_library = -1, last = -1;
     for (int i = 0; i < (int)steps->len; i++) {
         const Step *step = &g_array_index(steps, Step, i);
         last = step->kind == STEP_HEADER ? i : last;
         last_library = is_of_library(step) ? i : last_library;
         first_library = first_library < 0 ? last_library : first_library;
     }
-    const int lasts[] = {first_library, last_library, last};
+    const int lasts[] = {first_library, last_library, common, last};
+    int done = -1;
     for (size_t i = 0; i < G_N_ELEMENTS(lasts); i++) {
-        if (lasts[i] < 0 || (i > 0 && lasts[i] == lasts[i - 1]))
+        if (lasts[i] <= done)
             continue;
+        done = lasts[i];
         Preamble preamble = preamble_up_to(&walk, (unsigned)lasts[i]);
+        preamble.is_heavy |= done == common;
         g_array_append_val(preambles, preamble);
     }
     return preambles;

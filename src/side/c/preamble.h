@@ -10,13 +10,13 @@
 
 typedef struct {
     const char *text;     /* it has all of the preamble before it, whose headers' guards make that cheap */
-    bool is_heavy;        /* it ends with a library's header, and not the standard's */
+    bool is_heavy;        /* it ends with a library's header, or with one such as <string> */
     bool passes_code;     /* the text has a declaration before one of these headers */
     GHashTable *declared; /* the hashes of the names of those */
 } Preamble;
 
-/* Up to three (Preamble), each longer than the last: to the first library's header, which most sources have in common,
- * to the last one, and to the last header of all. `text` is a generated source. */
+/* Up to four (Preamble), each longer than the last: to the first library's header, which most sources have in common,
+ * to the last one, to the commonest of the standard's, and to the last header of all. `text` is a generated source. */
 GArray *preambles_of(const Side *side, const char *text);
 /* Whether one of its macros would replace a name that the text declares before it. `words` are its inventory's. */
 bool preamble_hides_name(const Preamble *preamble, const char *words);

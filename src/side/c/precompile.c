@@ -1,6 +1,6 @@
 /* Most of a scan's time, and of a compile's, goes to system headers. Each of a text's preambles is precompiled on top
  * of the one before it. That costs more than it saves on one scan, so only a library's headers are precompiled at once,
- * and the standard's when another text or a later run asks for the same. */
+ * and the rest when another text asks for the same. A header that is checked alone waits for its first edit. */
 #include "side/c/job.h"
 
 #include "jobs/store.h"
@@ -62,11 +62,11 @@ static GArray *precompile_each(const Side *general, const GArray *preambles)
     return chain;
 }
 
-static bool is_asked_again(const Side *general, const Preamble *preamble, const char *text)
+static bool is_asked_again(const Side *general, const Preamble *preamble, const ScanJob *request)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     strings_add(parts, "preamble", side_fingerprint(general), preamble->text, NULL);
-    return store_was_asked_by_other(store_key(parts), text);
+    return store_was_asked_by_other(store_key(parts), request->is_alone ? NULL : request->text);
 }
 
 GArray *precompile_for_scan(const Side *side, const ScanJob *request)
@@ -80,7 +80,7 @@ GArray *precompile_for_scan(const Side *side, const ScanJob *request)
     unsigned count = 0;
     for (unsigned i = 0; i < preambles->len; i++) {
         const Preamble *preamble = &g_array_index(preambles, Preamble, i);
-        if ((preamble->is_heavy && is_eager) || is_asked_again(&general, preamble, request->text))
+        if ((preamble->is_heavy && is_eager) || is_asked_again(&general, preamble, request))
             count = i + 1;
     }
     GArray *chain = precompile_each(&general, g_array_set_size(preambles, count));
