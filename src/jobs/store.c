@@ -78,10 +78,10 @@ void store_put(const char *key, const char *data, size_t length)
     g_atomic_int_set(&grown, 1);
 }
 
-bool store_was_asked_by_other(const char *key, const char *asker)
+bool store_was_asked_by_other(const char *key, const char *asker, bool counts_runs)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    strings_add(parts, asker ? asker : intern_format("%" G_GINT64_FORMAT, opened), NULL);
+    strings_add(parts, asker, intern_format("%" G_GINT64_FORMAT, counts_runs ? opened : 0), NULL);
     const char *own = store_key(parts);
     g_autoptr(GBytes) first = store_get(key);
     if (!first)

@@ -18,7 +18,7 @@ GBytes *store_get(const char *key);
 /* Whether there is such an entry, which then counts as used. */
 bool store_touch(const char *key);
 void store_put(const char *key, const char *data, size_t length);
-/* Whether another asker was the first to ask this about the key. NULL stands for this run. */
-bool store_was_asked_by_other(const char *key, const char *asker);
+/* Whether another asker was the first to ask this about the key. With `counts_runs`, it is another in each run. */
+bool store_was_asked_by_other(const char *key, const char *asker, bool counts_runs);
 /* Where a compiler may keep a large file of its own, or NULL if the store is closed. */
 const char *store_path(const char *key, const char *extension);

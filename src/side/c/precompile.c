@@ -62,11 +62,11 @@ static GArray *precompile_each(const Side *general, const GArray *preambles)
     return chain;
 }
 
-static bool is_asked_again(const Side *general, const Preamble *preamble, const ScanJob *request)
+static bool is_asked_again(const Side *general, const Preamble *preamble, const char *text, bool counts_runs)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     strings_add(parts, "preamble", side_fingerprint(general), preamble->text, NULL);
-    return store_was_asked_by_other(store_key(parts), request->is_alone ? NULL : request->text);
+    return store_was_asked_by_other(store_key(parts), text, counts_runs);
 }
 
 GArray *precompile_for_scan(const Side *side, const ScanJob *request)
@@ -76,11 +76,12 @@ GArray *precompile_for_scan(const Side *side, const ScanJob *request)
     Side general = without_project_folders(side);
     g_autoptr(GPtrArray) folders = general.last_folders;
     g_autoptr(GArray) preambles = all_preambles(side, request->text);
+    /* The stand-ins are quick to read. */
     bool is_eager = !request->is_alone && !(side->kind->vendor && side->builtin_headers);
     unsigned count = 0;
     for (unsigned i = 0; i < preambles->len; i++) {
         const Preamble *preamble = &g_array_index(preambles, Preamble, i);
-        if ((preamble->is_heavy && is_eager) || is_asked_again(&general, preamble, request))
+        if ((preamble->is_heavy && is_eager) || is_asked_again(&general, preamble, request->text, !is_eager))
             count = i + 1;
     }
     GArray *chain = precompile_each(&general, g_array_set_size(preambles, count));
