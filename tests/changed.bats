@@ -183,6 +183,19 @@ same_verdict() {
     checks run.hip second.hip
 }
 
+@test "a mismatch in a shared header is reported from one device source and one host, and others are not missed" {
+    small_project
+    kernel second.hip params.h
+    write tool.cpp '#include <stddef.h>' '#include "params.h"'
+    sed -i 's/int last/long double last/' params.h
+    check 1 "${QUICK[@]}" --no-cache -v --changed params.h
+    [[ $(grep -c ' -dI ' <<<"$output") == 1 ]] || fail "more than one host was preprocessed"
+    says "before 1 more file"
+    params params.h
+    write tool.cpp '#define WIDE' '#include "params.h"'
+    check 1 "${QUICK[@]}" --changed params.h
+}
+
 @test "the calls of a kernel that is renamed or deleted are checked again" {
     write a/k.cl '__kernel void fill(int n) {}'
     write b/k.cl '__kernel void fill(long n) {}'

@@ -66,6 +66,12 @@ static bool check(Work *work, GError **error)
     return output_write(&work->early, work->run, has_product ? product : NULL, error);
 }
 
+static bool finds_mismatch(const Settings *settings, const Plan *plan)
+{
+    g_autoptr(Run) run = check_units(settings, plan, plan->units);
+    return run_summarize(run).errors > 0;
+}
+
 /* `answer` gets the output of a task that makes no report. */
 static bool carry_out(Work *work, GString *answer, GError **error)
 {
@@ -96,7 +102,7 @@ static bool carry_out(Work *work, GString *answer, GError **error)
     if (work->project)
         advise_before_planning(settings, work->project, output_listener(&work->early));
     const Plan *plan = &work->plan;
-    if (!plan_make(&work->plan, settings, work->project, error))
+    if (!plan_make(&work->plan, settings, work->project, finds_mismatch, error))
         return false;
     if (settings->only_if_reached && !plan->units->len && !plan->errors->len && !(plan->census && plan->census->len))
         return true;

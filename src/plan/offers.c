@@ -52,11 +52,32 @@ static void warn_of_ambiguities(const Planner *planner, Cover *cover, GHashTable
     }
 }
 
+/* The host that the cover is likely to choose first, unless one was edited. */
+static void keep_one_sharer(const Planner *planner, const Compilation *device, GArray *sharers)
+{
+    const Sharer *best = NULL;
+    FOR_EACH_VALUE (const Sharer, sharer, sharers) {
+        if (strings_contain(planner->settings->files, sharer->source->file)) {
+            best = sharer;
+            break;
+        }
+        int more = best ? (int)g_hash_table_size(sharer->headers) - (int)g_hash_table_size(best->headers) : 1;
+        if (more > 0 || (!more && sources_nearness(sharer->source, device) > sources_nearness(best->source, device)))
+            best = sharer;
+    }
+    const Compilation *kept = best ? best->source : NULL;
+    for (unsigned i = sharers->len; i-- > 0;)
+        if (g_array_index(sharers, Sharer, i).source != kept)
+            g_array_remove_index(sharers, i);
+}
+
 Cover *offer_hosts(const Planner *planner, const Target *target, GHashTable *headers)
 {
     Cover *cover = cover_new(NULL);
     g_autoptr(GPtrArray) tied = hosts_tied_to(planner, target->device);
     g_autoptr(GArray) sharers = programs_sharers(planner->programs, target->device, headers);
+    if (planner->plan->unplanned)
+        keep_one_sharer(planner, target->device, sharers);
     FOR_EACH_VALUE (const Sharer, sharer, sharers) {
         bool is_tied = g_ptr_array_remove(tied, (void *)sharer->source);
         Includer *includer = includer_get(planner, sharer->source, target->file, planner->shared);

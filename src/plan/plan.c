@@ -4,6 +4,7 @@
 #include "link/census.h"
 #include "plan/calls.h"
 #include "plan/changes.h"
+#include "plan/first_look.h"
 #include "plan/peers.h"
 #include "plan/shaders.h"
 #include "plan/targets.h"
@@ -137,7 +138,7 @@ static bool may_stop_at_mismatch(const Settings *settings)
            !settings->probe_bundle;
 }
 
-static bool plan_project(Planner *planner, GError **error)
+static bool plan_project(Planner *planner, PlanTrial fails, GError **error)
 {
     const Settings *settings = planner->settings;
     Plan *plan = planner->plan;
@@ -151,6 +152,14 @@ static bool plan_project(Planner *planner, GError **error)
     changes_keep_affected(changes, targets);
     if (targets->len && planner->project->database_fault)
         return FAIL(error, "%s", planner->project->database_fault);
+    plan->stops_at_mismatch = changes && may_stop_at_mismatch(settings);
+    plan->first_look = plan->stops_at_mismatch && !settings->sharded ? plan_first_look(planner, targets) : NULL;
+    if (plan->first_look && fails(settings, plan->first_look)) {
+        plan->units = plan->first_look->units;
+        plan->notes = plan->first_look->notes;
+        plan->unplanned = plan->first_look->unplanned;
+        return true;
+    }
     bool has_calls = crossings_follow_project(planner, targets, folder, changes_programs(changes));
     plan->census = take_census(planner, folder);
     if (!targets->len && !has_shaders && !has_calls && !plan->census->len)
@@ -160,7 +169,6 @@ static bool plan_project(Planner *planner, GError **error)
     keep_shard(settings, targets);
     units_add(planner, targets);
     peers_add(planner, targets);
-    plan->stops_at_mismatch = changes && may_stop_at_mismatch(settings);
     return true;
 }
 
@@ -184,7 +192,7 @@ bool plan_needs_project(const Settings *settings)
     return false;
 }
 
-bool plan_make(Plan *plan, const Settings *settings, Project *project, GError **error)
+bool plan_make(Plan *plan, const Settings *settings, Project *project, PlanTrial fails, GError **error)
 {
     *plan = (Plan){.units = g_ptr_array_new(),
                    .views = g_hash_table_new(NULL, NULL),
@@ -210,7 +218,7 @@ bool plan_make(Plan *plan, const Settings *settings, Project *project, GError **
     else if (names_files(settings))
         planned = plan_named_files(planner, error);
     else
-        planned = plan_project(planner, error);
+        planned = plan_project(planner, fails, error);
     crossings_assign(planner);
     if (settings->sharded)
         strings_add(plan->notes,

@@ -1,0 +1,56 @@
+#include "plan/first_look.h"
+
+#include "base/path.h"
+#include "model/runtime.h"
+#include "plan/units.h"
+
+/* The calls are not followed, and a host that builds a source at run time gives it macros. */
+static bool has_its_flags(const Planner *planner, const Compilation *device)
+{
+    if (device->languages & LANGUAGE_BIT(LANGUAGE_OPENCL))
+        return false;
+    if (device->listed) {
+        g_autoptr(GPtrArray) naming = programs_naming(planner->programs, device);
+        return !naming->len;
+    }
+    GHashTable *const readers[] = {planner->programs->hosts, planner->programs->devices};
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        g_autoptr(GPtrArray) files = strings_of_set(readers[i]);
+        FOR_EACH (const char, file, files)
+            if (runtime_is_called_in(file, API_KERNELS))
+                return false;
+    }
+    return true;
+}
+
+/* A source that was edited itself comes before those that only include an edit. */
+static const Target *choose_target(const Planner *planner, const GArray *targets)
+{
+    const Target *chosen = NULL;
+    FOR_EACH_VALUE (const Target, target, targets) {
+        if (target_is_source(target) && strings_contain(planner->settings->files, target->file))
+            return target;
+        if (target_is_source(target) && !chosen)
+            chosen = target;
+    }
+    return chosen;
+}
+
+Plan *plan_first_look(const Planner *planner, const GArray *targets)
+{
+    /* A baseline knows a finding by the names of its sides, which depend on how many hosts there are. */
+    const Target *target = targets->len > 1 && !planner->settings->baseline ? choose_target(planner, targets) : NULL;
+    if (!target || !has_its_flags(planner, target->device))
+        return NULL;
+    Plan *plan = g_memdup2(planner->plan, sizeof *plan);
+    plan->units = g_ptr_array_new();
+    plan->notes = g_ptr_array_copy(plan->notes, NULL, NULL);
+    plan->unplanned = planner->plan->units->len + targets->len - 1;
+    Planner *own = plan->planner = g_memdup2(planner, sizeof *planner);
+    own->plan = plan;
+    own->shared = g_hash_table_new(NULL, NULL);
+    own->includers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) one = g_array_append_vals(g_array_new(false, false, sizeof(Target)), target, 1);
+    units_add(own, one);
+    return plan;
+}
