@@ -1,8 +1,9 @@
 #!/usr/bin/python3
 """Random commits to a small HIP project. With a warm cache, --changed and --staged must give the exit status of a full
-run with no cache, and its errors at the same places. `edits_test.py COUNT [FIRST_SEED]` makes a longer run, of four
+run with no cache, and its errors at the same places. `edits_test.py COUNT [FIRST_SEED]` makes a longer run, of ten
 edits for each seed.
 """
+import functools
 import json
 import os
 import random
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BUILD = Path(os.environ.get("KABICHECK_BUILD", Path(__file__).resolve().parent.parent / "build"))
-EDITS = 4
+EDITS = 10
 GPU = '#include "gpu.h"\n'
 ON_DEVICE = "#ifdef __HIP_DEVICE_COMPILE__\n{}\n#else\n{}\n#endif"
 
@@ -36,7 +37,7 @@ typedef float optional_t;
 #else
 typedef long double optional_t;
 #endif
-struct Outer { char first; config_t c; linked_t l; library_t y; optional_t o; FROM_BUILD b; };
+struct Outer { char first; config_t c; bridged_t g; linked_t l; library_t y; optional_t o; FROM_BUILD b; };
 #ifdef PRECISE
 #define REAL double
 #else
@@ -71,7 +72,14 @@ void launch(void *module, Params p, Count count) {
 }
 """,
     "tool.cpp": '@before@\n#include "params.h"\n',
-    "config.h.in": "typedef @template@ config_t;\n",
+    # Two programs that see one header differently. If one's host stops including it, the other's takes its place.
+    "both.h": "struct Both { char first; BOTH last; };\n",
+    "one/run.hip": '#define BOTH int\n@device includes@\n__attribute__((global)) void one(int) {}\n',
+    "one/host.cpp": "#define BOTH int\n@host includes@\n",
+    "two/run.hip": '#define BOTH long\n#include "../both.h"\n__attribute__((global)) void two(Both) {}\n',
+    "two/host.cpp": '#define BOTH long\n#include "../both.h"\n',
+    "bridged.h": "typedef @bridged@ bridged_t;\n",
+    "config.h.in": '#include "../bridged.h"\ntypedef @template@ config_t;\n',
     "Makefile": "TYPE = @build@\n",
     "library/library.h": "typedef @submodule@ library_t;\n",
     "narrow.h": "typedef float linked_t;\n",
@@ -86,7 +94,10 @@ int clSetKernelArg(void *, unsigned, unsigned long, const void *);
 void run(void *program) { int n = 1; clSetKernelArg(clCreateKernel(program, "fill", 0), 0, sizeof n, &n); }
 """,
 }
-# The first of each is how the project starts.
+# A run costs by the source, so each seed has one of these groups, or sometimes two.
+GROUPS = [["a.hip", "module.cpp"], ["b.hip", "main.cpp"], ["c.hip", "tool.cpp", "main.cpp"],
+          ["one/run.hip", "one/host.cpp", "two/run.hip", "two/host.cpp"]]
+# None deletes the file that has the hole. The first of each is how the project starts.
 CHOICES = {
     "member": ["int n;", "int n; float dt;", "uint64_t n;", "long double n;", "REAL n;", "\n" + ON_DEVICE.format("long n;", "int n;") + "\n"],
     "other": ["short n;", "Params inner;", "long double n;", "Pair<long double> p;"],
@@ -111,9 +122,13 @@ CHOICES = {
     "count": ["int n;", "int n, more;", "long n;"],
     "argument": ["&count.n", "&count.n /* how many */", "&p.last", "&p.first"],
     "parameter": ["int n", "int count", "long n"],
+    "bridged": ["int", "short", "long double"],
+    "host includes": ['#include "../both.h"', "", None],
+    "device includes": ['#include "../both.h"\n__attribute__((global)) void take(Both) {}', ""],
     "main": ["", "return 1;"],
     "before": ["", "#define PRECISE", "#pragma pack(1)"],
 }
+START = {hole: fillings[0] for hole, fillings in CHOICES.items()}
 
 
 def git(folder, *arguments):
@@ -127,11 +142,27 @@ def put(path, text):
         path.write_text(text)
 
 
-def write(folder, chosen):
+def files_of(sources):
+    return {name: text for name, text in FILES.items() if name in sources or not name.endswith((".hip", ".cpp"))}
+
+
+def holes_of(sources):
+    """Those that the sources can show, and more often their own."""
+    files = files_of(sources)
+    own = [hole for hole in CHOICES if any(f"@{hole}@" in files[name] for name in sources)]
+    if not any("params.h" in files[name] for name in sources):
+        return [*own, *own, "inner", "comment"]
+    return [*own, "link", "optional", *(hole for hole in CHOICES if any(f"@{hole}@" in text for text in files.values()))]
+
+
+def write(folder, sources, chosen):
     """Writes the files that git tracks."""
-    for name, text in FILES.items():
+    for name, text in files_of(sources).items():
+        if any(filling is None and f"@{hole}@" in text for hole, filling in chosen.items()):
+            (folder / name).unlink(missing_ok=True)
+            continue
         for hole, filling in chosen.items():
-            text = text.replace(f"@{hole}@", filling)
+            text = text.replace(f"@{hole}@", filling or "")
         put(folder / name, text)
     (folder / "linked.h").unlink(missing_ok=True)
     (folder / "linked.h").symlink_to(chosen["link"])
@@ -142,14 +173,13 @@ def write(folder, chosen):
             (folder / name).unlink(missing_ok=True)
 
 
-def stage(folder, chosen):
+def stage(folder, sources, chosen):
     """Makes the edit, does what the build would, and adds it all to the index."""
-    write(folder, chosen)
+    write(folder, sources, chosen)
     put(folder / "generated/config.h", (folder / "config.h.in").read_text())
-    sources = [name for name in FILES if name.endswith((".hip", ".cpp"))]
     entries = [{"directory": str(folder), "file": name,
                 "arguments": ["hipcc" if name.endswith(".hip") else "c++", f"-DFROM_BUILD={chosen['build']}", "-c", name]}
-               for name in sources]
+               for name in sources if (folder / name).exists()]
     put(folder / "compile_commands.json", json.dumps(entries))
     git(folder / "library", "add", "-A")
     if git(folder / "library", "status", "--porcelain"):
@@ -157,10 +187,14 @@ def stage(folder, chosen):
     git(folder, "add", "-A")
 
 
+def start(folder, cache, *arguments):
+    command = [BUILD / "kabicheck", "--builtin-headers", "-j1", *arguments]
+    return subprocess.run(command, cwd=folder, env={**os.environ, "XDG_CACHE_HOME": str(cache)}, capture_output=True, text=True)
+
+
 def run(folder, cache, *arguments):
     """Gives the exit status, and the causes of the errors: each is the place of what differs first."""
-    command = [BUILD / "kabicheck", "--json", "--builtin-headers", "-j1", *arguments]
-    done = subprocess.run(command, cwd=folder, env={**os.environ, "XDG_CACHE_HOME": str(cache)}, capture_output=True, text=True)
+    done = start(folder, cache, "--json", *arguments)
     # Each project that an edit reaches has a report, and only the last can have an error.
     report = json.loads(done.stdout[done.stdout.rfind("\n{") + 1:])
     errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
@@ -168,41 +202,55 @@ def run(folder, cache, *arguments):
     return done.returncode, {(place["file"], place["line"]) for place in places}
 
 
-def run_fully(folder, cache, *arguments):
-    inner = run(folder, cache, "--config", "inner/.kabicheck.yaml", *arguments)
-    return inner if inner[0] else run(folder, cache, *arguments)
+@functools.cache
+def run_inner(count):
+    """The inner project's verdict rests on one choice."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        write(folder, [], {**START, "inner": count})
+        return run(folder, folder / "cache", "--no-cache", "--config", "inner/.kabicheck.yaml")
+
+
+def run_fully(folder, cache, chosen):
+    inner = run_inner(chosen["inner"])
+    return inner if inner[0] else run(folder, cache, "--no-cache")
 
 
 def try_edits(seed):
     """Gives how many edits made a mismatch, and a complaint or None."""
     rng = random.Random(seed)
-    chosen = {hole: fillings[0] for hole, fillings in CHOICES.items()}
+    sources = sorted({name for group in rng.sample(GROUPS, rng.choice([1, 1, 2])) for name in group})
+    chosen = START
     faulty = 0
     with tempfile.TemporaryDirectory() as temporary:
         folder, cache = Path(temporary, "project"), Path(temporary, "cache")
         for repository in folder / "library", folder:
             repository.mkdir(parents=True, exist_ok=True)
             git(repository, "init", "-q")
-        stage(folder, chosen)
+        stage(folder, sources, chosen)
         git(folder, "commit", "-qm", "start")
-        assert run_fully(folder, cache) == (0, set()), "the project does not start clean"
+        assert run(folder, cache) == (0, set()), f"the project of {sources} does not start clean"
         for _ in range(EDITS):
-            hole = rng.choice(["member", "body", "comment", *CHOICES])
+            hole = rng.choice(holes_of(sources))
             edited = {**chosen, hole: rng.choice([filling for filling in CHOICES[hole] if filling != chosen[hole]])}
-            stage(folder, edited)
-            full = run_fully(folder, cache, "--no-cache")
+            stage(folder, sources, edited)
+            full = run_fully(folder, cache, edited)
             way = rng.choice(["--changed", "--staged", "--staged with the edit taken back"])
+            arguments = ["--staged"]
             if way == "--changed":
-                quick = run(folder, cache, "--changed", *git(folder, "diff", "--cached", "--name-only", "--no-renames").split())
-            else:
-                write(folder, edited if way == "--staged" else chosen)
-                quick = run(folder, cache, "--staged")
-            if quick != full:
-                return faulty, f"seed {seed}: with {hole} = {edited[hole]!r} in {edited}, {way} gave {quick}, and a full run {full}"
+                arguments = [way, *git(folder, "diff", "--cached", "--name-only", "--no-renames").split()]
+            elif way != "--staged":
+                write(folder, sources, chosen)
+            # A person's hook may stop at the first mismatch, so only its status is known.
+            status = start(folder, cache, *arguments).returncode
+            quick = run(folder, cache, *arguments) if full[0] else (status, set())
+            if quick != full or status != full[0]:
+                return faulty, (f"seed {seed}: with {hole} = {edited[hole]!r} in {edited}, {way} gave {status} and {quick}, "
+                                f"and a full run {full}")
             # A commit that the hook stops is taken back.
             faulty += full[0] != 0
             chosen = chosen if full[0] else edited
-            stage(folder, chosen)
+            stage(folder, sources, chosen)
             git(folder, "commit", "-qm", "edit", "--allow-empty")
     return faulty, None
 
