@@ -181,7 +181,7 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
 static Token unused_namespace(const Slicer *slicer, const Statement *statement)
 {
     for (const Scope *scope = statement->scope; scope; scope = scope->outer)
-        if (scope->name && !strstr(scope->opening, "inline") && !is_used(slicer, token_of(scope->name)))
+        if (scope->name && !is_used(slicer, token_of(scope->name)))
             return !statement->is_template && statement_marks(statement).is_kernel ? (Token){0} : token_of(scope->name);
     return (Token){0};
 }
@@ -262,6 +262,10 @@ static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, GHashTabl
                      .used = g_hash_table_new(NULL, NULL),
                      .sleepers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
     use_words(&slicer, implied_names, implied_names + strlen(implied_names));
+    /* Only its first opening need say that a namespace is inline. */
+    FOR_EACH (const Scope, scope, emitted->cut->scopes)
+        if (scope->name && strstr(scope->opening, "inline"))
+            use(&slicer, token_of(scope->name));
     for (unsigned i = 0; i < emitted->cut->statements->len; i++) {
         const EmittedFile *file = emitted_place(emitted, i)->file;
         SlicePiece piece = {.cut = emitted->cut, .statement = emitted_statement(emitted, i), .owner = OWNER_GENERATED};

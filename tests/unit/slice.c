@@ -29,8 +29,10 @@ static void a_library_keeps_what_is_named(void)
 static void a_namespace_waits_for_its_name(void)
 {
     g_assert_cmpstr(
-        slice_of("namespace a { struct T { int x; }; } namespace b { inline namespace v { struct T {}; } }", "b::T t;"),
-        ==, "namespace a { } namespace b { inline namespace v { struct T {}; } } b::T t;");
+        slice_of(
+            "namespace a { struct T { int x; }; } namespace b { inline namespace v {} namespace v { struct T {}; } }",
+            "b::T t;"),
+        ==, "namespace a { } namespace b { inline namespace v {} namespace v { struct T {}; } } b::T t;");
 }
 
 static void an_overload_stays_unless_its_class_goes(void)
