@@ -165,6 +165,14 @@ END
     check 1 "${QUICK[@]}"
 }
 
+@test "what a Makefile says about a compiler is no command, so another program stays out" {
+    small_project
+    write tools/tune.hip '#define WIDE' '#include "../params.h"' '__attribute__((global)) void tune(Params p) {}'
+    makefile "" "" '$(info found hipcc for tools/tune.hip)'
+    check_json 0 "${QUICK[@]}" --build make
+    checks run.hip
+}
+
 @test "CMake is configured elsewhere, and the header that it makes is kept" {
     need cmake
     small_project

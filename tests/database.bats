@@ -253,3 +253,22 @@ END
     check_json 0 --builtin-headers
     reports '[.files[0].types[].name | select(. == "Unused")]' '[]'
 }
+
+@test "a build of the same code for the CPU alone is another program, and so is the tool that goes with it" {
+    params params.h
+    kernel step.hip params.h
+    for name in mesh io step tool; do write $name.cpp '#include "params.h"'; done
+    local gpu=(step.hip 'hipcc -DWIDE -o gpu.dir/step.o -c step.hip') cpu=(step.cpp 'c++ -o cpu.dir/step.o -c step.cpp')
+    for name in mesh io; do
+        gpu+=("$name.cpp" "c++ -DWIDE -o gpu.dir/$name.o -c $name.cpp")
+        cpu+=("$name.cpp" "c++ -o cpu.dir/$name.o -c $name.cpp")
+    done
+    local narrow=(tool.cpp 'c++ -o cpu_tool.dir/tool.o -c tool.cpp') wide=(tool.cpp 'c++ -DWIDE -o gpu_tool.dir/tool.o -c tool.cpp')
+    database "${gpu[@]}" "${cpu[@]}" "${narrow[@]}" "${wide[@]}"
+    check 0 "${QUICK[@]}"
+    # Without its twin, or without the CPU's library, the narrow tool may be the one that uses the GPU.
+    database "${gpu[@]}" "${cpu[@]}" "${narrow[@]}"
+    check 1 "${QUICK[@]}"
+    database "${gpu[@]}" "${narrow[@]}" "${wide[@]}"
+    check 1 "${QUICK[@]}"
+}

@@ -245,8 +245,8 @@ static void note_all_gaps(Verdicts *verdicts, const Measured *measured)
     g_autoptr(GPtrArray) unsent = g_ptr_array_new();
     g_autoptr(GPtrArray) arrays_only = g_ptr_array_new();
     FOR_EACH (const ProbedType, probed, measured->collection->probed_types) {
-        /* A class that holds a stream is the host's own, or has an error of its own. */
-        if (measured->rule == RULE_PROBE || !type_uncopyable_part(probed->type))
+        /* A library's stream is the host's own, or has an error of its own. */
+        if (measured->rule == RULE_PROBE || !probed->type->location.system || !type_uncopyable_part(probed->type))
             list_unmeasured(measured, probed, unmeasured);
         if (probed->not_sent)
             add_gap(unsent, probed->name, NULL, probed->not_sent);

@@ -18,6 +18,7 @@ Compilation *compilation_new(const char *file)
                                  .warnings = g_ptr_array_new(),
                                  .notes = g_ptr_array_new(),
                                  .guesses = g_array_new(false, false, sizeof(Guess)),
+                                 .other_builds = g_ptr_array_new(),
                                  .given = g_ptr_array_new()};
     return compilation;
 }
@@ -31,6 +32,7 @@ void compilation_free(Compilation *compilation)
     g_ptr_array_unref(compilation->notes);
     g_array_unref(compilation->guesses);
     g_ptr_array_unref(compilation->given);
+    g_ptr_array_unref(compilation->other_builds);
     g_free(compilation);
 }
 

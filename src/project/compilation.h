@@ -38,6 +38,7 @@ typedef struct {
     /* Set by the project: */
     GPtrArray *given; /* the flags from the user and the configuration */
     Search *search;
+    GPtrArray *other_builds; /* of a device source: the targets that build its program's host code in another way */
 } Compilation;
 
 Compilation *compilation_new(const char *file);
@@ -64,6 +65,8 @@ void compilation_add_guesses(Compilation *compilation, const char *macros, Guess
 static inline bool compilations_can_link(const Compilation *a, const Compilation *b)
 {
     if (a->has_one_program && b->has_one_program && a->target != b->target)
+        return false;
+    if (strings_contain(a->other_builds, b->target) || strings_contain(b->other_builds, a->target))
         return false;
     return !a->configuration || !b->configuration || a->configuration == b->configuration;
 }

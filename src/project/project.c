@@ -7,6 +7,7 @@
 #include "project/kernels.h"
 #include "project/libraries.h"
 #include "project/openmp.h"
+#include "project/other_builds.h"
 #include "project/remarks.h"
 #include "project/unlisted.h"
 #include "settings/sides.h"
@@ -342,6 +343,7 @@ Project *project_open(const Settings *settings, GError **error)
     take_openmp_sources(project);
     g_ptr_array_sort(project->devices, order_sources);
     g_ptr_array_sort(project->hosts, order_sources);
+    other_builds_find(project->devices, project->hosts);
     index_by_file(project, project->devices);
     index_by_file(project, project->hosts);
     find_incomplete(project);

@@ -87,19 +87,24 @@ static void read_output(Makes *makes, const GPtrArray *words, const char *output
     g_auto(GStrv) lines = g_strsplit(joined, "\n", -1);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     strings_add(folders, folder, NULL);
+    /* What a make prints before it names a target comes from $(info), and is no command. */
+    bool in_recipes = false;
     for (char **line = lines; *line; line++) {
         const char *entered = text_capture(*line, "\\A" ENTERS "\\d+ (.*)");
         const char *target = text_capture(*line, "\\A[^'\\s]+: (?:update )?target '(.*?)' ");
         const char *current = folders->pdata[folders->len - 1];
         if (target) {
+            in_recipes = true;
             add_generator(makes, words, current, current == folder, target);
         } else if (entered) {
+            in_recipes = false;
             unsigned level = (unsigned)g_ascii_strtoull(*line + strlen(ENTERS), NULL, 10);
             g_ptr_array_set_size(folders, (int)MIN(level, folders->len));
             strings_add(folders, entered, NULL);
         } else if (g_str_equal(*line, LEAVES) && folders->len > 1) {
+            in_recipes = true;
             g_ptr_array_set_size(folders, (int)folders->len - 1);
-        } else {
+        } else if (in_recipes) {
             steps_add_line(makes->steps, *line, current, true);
         }
     }

@@ -206,10 +206,7 @@ static GHashTable *find_holders(const GArray *steps)
         for (unsigned at = 0; output && at < step->words->len; at++) {
             if (!is_input(step, at) || !path_has_extension(step->words->pdata[at], "o"))
                 continue;
-            void *object = (void *)path_from(step->folder, step->words->pdata[at]);
-            if (!g_hash_table_contains(holders, object))
-                g_hash_table_insert(holders, object, g_ptr_array_new());
-            strings_add_once(g_hash_table_lookup(holders, object), output);
+            strings_add_once(table_list(holders, path_from(step->folder, step->words->pdata[at])), output);
         }
     }
     return holders;
