@@ -185,7 +185,7 @@ static void check_batch(Batch *batch, Run *run)
     FOR_EACH (const Unit, unit, batch->units)
         if (g_hash_table_contains(results, unit))
             run_add_file(run, g_hash_table_lookup(results, unit));
-    unsigned left = batch->units->len - run->files->len;
+    unsigned left = batch->units->len - run->files->len + batch->plan->unplanned;
     if (left)
         strings_add(run->notes,
                     intern_format("the check stopped at the first mismatch, before %u more file%s; run kabicheck with "
@@ -261,7 +261,7 @@ Run *check_plan(const Settings *settings, const Plan *plan, FileListener listene
                    .plan = plan,
                    .policy = policy,
                    .units = plan->units,
-                   .prober = prober,
+                   .prober = plan->unplanned ? NULL : prober,
                    .listener = listener};
     check_batch(&batch, run);
     prober_finish(prober, run);

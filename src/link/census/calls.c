@@ -99,6 +99,17 @@ static bool has_runtime_prefix(Token word)
            g_str_has_prefix(word.start, "hip");
 }
 
+/* Most files have no word such as clSetKernelArg, and need not be cut into tokens. */
+static bool may_have_calls(const Source *source)
+{
+    static const char *const prefixes[] = {"cl", "cu", "hip"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        for (const char *at = source->code; (at = strstr(at, prefixes[i])); at++)
+            if (g_ascii_isupper(at[strspn(at, G_CSET_a_2_z "_")]))
+                return true;
+    return false;
+}
+
 static void count_calls(CallCensus *calls, const Source *source)
 {
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
@@ -121,7 +132,7 @@ void census_add_calls(Census *census)
     FOR_EACH (const HostSource, source, census->scope->followed)
         note_calls(&calls, source);
     FOR_EACH (const char, file, census->host_files)
-        if (census_covers(census, file))
+        if (may_have_calls(source_get(file)) && census_covers(census, file))
             count_calls(&calls, source_get(file));
     enclosures_free(calls.enclosures);
 }
