@@ -96,3 +96,25 @@ verdicts() {
     check_json 0
     reports '[.findings[] | select(.severity != "note") | [.rule, .severity]]' '[["alignment","warning"]]'
 }
+
+@test "a test of the index into a table says which of its kernels a call is for" {
+    write k.cl 'kernel void a(int n) {}' 'kernel void b(int n) {}' 'kernel void c(long m) {}' 'kernel void d(long m) {}'
+    write table.cpp "${OPENCL[@]}" '#include <stdio.h>' '#include "table.h"' \
+        'Entry table[] = {{"a"}, {"b"}, {"c"}, {"d"}};' 'void load(cl_program p) { for (int i = 0; i < 4; i++) {' \
+        '    printf("%s", table[i].name); table[i].kernel = clCreateKernel(p, table[i].name, 0); } }'
+    write table.h 'struct Entry { char name[8]; cl_kernel kernel; };' 'extern "C" Entry table[];'
+    write main.cpp "${OPENCL[@]}" '#include "table.h"' 'void run(int which, int n, long m) {' \
+        '    if (which >= 0 && which < 2) clSetKernelArg(table[which].kernel, 0, sizeof n, &n);' \
+        '    else clSetKernelArg(table[which].kernel, 0, sizeof m, &m);' '}'
+    check 0
+    sed -i 's/b(int/b(long/' k.cl
+    check_json 1
+    verdicts '[["launch-argument",5]]'
+}
+
+@test "a kernel is found in a literal whose way to the compiler is not followed" {
+    write main.c "${OPENCL[@]}" 'const char *text = "kernel void fill(long n) {}";' 'cl_program built(void);' \
+        'void run(int n) { clSetKernelArg(clCreateKernel(built(), "fill", 0), 0, sizeof n, &n); }'
+    check_json 1
+    verdicts '[["launch-argument",5]]'
+}

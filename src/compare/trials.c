@@ -150,6 +150,16 @@ static bool have_same_parameter_names(const Node *a, const Node *b)
     return type_member_count(a->type) == type_member_count(b->type);
 }
 
+/* Kernels that want unlike things of one argument are not all meant, so the one that is may be none of them. */
+static bool differ_alike(const Trial *a, const Trial *b)
+{
+    if (a->outcome != OUTCOME_DIFFERS)
+        return false;
+    const ArgumentFault *first = &g_array_index(a->deciding->faults, ArgumentFault, 0);
+    const ArgumentFault *second = &g_array_index(b->deciding->faults, ArgumentFault, 0);
+    return first->member == second->member || first->device == second->device;
+}
+
 /* A table may hold all of a program's kernels, of which a call is meant for a few. Those have parameters of one name.
  */
 static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
@@ -161,7 +171,7 @@ static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
     FOR_EACH (const Trial, other, trials) {
         if (other->kernel == trial->kernel)
             continue;
-        others_differ &= other->buffer != trial->buffer || other->outcome == OUTCOME_DIFFERS;
+        others_differ &= other->buffer != trial->buffer || differ_alike(other, trial);
         has_sibling |=
             other->outcome == OUTCOME_AGREES &&
             have_same_parameter_names(other->deciding->definition->kernel, trial->deciding->definition->kernel);

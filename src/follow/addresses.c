@@ -147,7 +147,9 @@ static Place *element_at(Walker *walker, Place *array, int64_t start, const Valu
     if (index->kind == VALUE_TEXT && !strstr(index->text, HOLE))
         return place_get(walker->lasting, array, PLACE_ELEMENT, index->text, 0);
     const void *key = index->kind == VALUE_TEXT ? (const void *)index->text : index->place;
-    return place_get(walker->lasting, array, PLACE_ANY_ELEMENT, key, start);
+    Place *element = place_get(walker->lasting, array, PLACE_ANY_ELEMENT, key, start);
+    element->picked_by = index->kind == VALUE_UNKNOWN ? index->place : NULL;
+    return element;
 }
 
 static const Value *add_element(Walker *walker, const Value *from, const Value *index, Place *place, const Value *rest)

@@ -12,6 +12,7 @@ enum {
     ASIDE_MOST_STEPS = 1000,
     MOST_CALLABLES = 4,
     MOST_IDLE_VISITS = 8,
+    VERY_LONG_VISIT = 2000,
     LONG_VISIT = 24, /* in steps; one that returns a member takes fewer */
 };
 
@@ -58,6 +59,9 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
             return false;
         helpers += !frame->function->matters;
     }
+    /* A long function that is given no kernel is walked by itself later, so that this walk gets to its end. */
+    if (walker_should_hurry(walker) && function->longest_visit > VERY_LONG_VISIT && !takes_name_or_handle(walker, call))
+        return false;
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
     /* Code that leads to no runtime at all, such as a renderer for the CPU, is read for what it stores. */
@@ -112,6 +116,7 @@ static const Value *run_frame(Walker *walker, Frame *frame, const GPtrArray *arg
     }
     walk(walker, node_last(function->node));
     function->steps += walker->steps - outer.steps;
+    function->longest_visit = MAX(function->longest_visit, walker->steps - outer.steps);
     if (!walker_is_exhausted(walker))
         function->round = walker->round;
     if (walker->labels)

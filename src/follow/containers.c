@@ -108,6 +108,8 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
         store(walker, object, tuple_as_key(walker));
     } else if (is_of_class(call, "thread")) {
         call_through(walker, &(Invoked){call, g_ptr_array_remove_range(values, 0, values->len)}, value);
+    } else if (!first && is_of_class(call, "_ptr")) {
+        store(walker, object, number_value(walker, 0));
     } else if (!first) {
         store(walker, object, is_of_text(call) ? text_value(walker, "") : NULL);
     } else if (is_of_text(call) && value_has(value, VALUE_NUMBER)) {

@@ -199,6 +199,9 @@ static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame 
 
 static Arrival arrival_of(const Walker *walker, const Value *candidate)
 {
+    /* A test of the index into a table says which of its kernels the call is for. */
+    if (candidate->is_picked && guard_implies_any(candidate->guard, walker->state.path))
+        return ARRIVES_IF_PICKED;
     if (!guard_implies(candidate->guard, walker->state.path))
         return ARRIVES_PERHAPS;
     if (!candidate->is_doubtful)

@@ -3,44 +3,6 @@
 /* A counter that branches have moved has a few values. With more than this, it is unknown. */
 enum { MOST_NUMBERS = 16 };
 
-/* False if the operator is not known, or the result is not defined. */
-static bool calculate(const char *name, int64_t a, int64_t b, int64_t *result)
-{
-    uint64_t left = (uint64_t)a, right = (uint64_t)b;
-    bool divides = b > 0, shifts = right < 63;
-    const struct {
-        const char *name;
-        bool defined;
-        uint64_t value;
-    } results[] = {
-        {"+", true, left + right},
-        {"-", true, left - right},
-        {"*", true, left * right},
-        {"/", divides, divides ? (uint64_t)(a / b) : 0},
-        {"%", divides, divides ? (uint64_t)(a % b) : 0},
-        {"<<", shifts, shifts ? left << right : 0},
-        {">>", shifts, shifts ? left >> right : 0},
-        {"&", true, left & right},
-        {"|", true, left | right},
-        {"^", true, left ^ right},
-        {"==", true, a == b},
-        {"!=", true, a != b},
-        {"<", true, a < b},
-        {">", true, a > b},
-        {"<=", true, a <= b},
-        {">=", true, a >= b},
-        {"&&", true, a && b},
-        {"||", true, a || b},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(results); i++) {
-        if (g_str_equal(results[i].name, name)) {
-            *result = (int64_t)results[i].value;
-            return results[i].defined;
-        }
-    }
-    return false;
-}
-
 static bool is_never_null(const Value *one)
 {
     return one->kind == VALUE_TEXT ||

@@ -5,6 +5,8 @@ enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 6 };
 /* Of the walk that begins at one function, which then takes a few seconds. One that leads to no runtime is only read
  * for what it stores, and gets less. */
 enum { MOST_STEPS = 5000000, MOST_MEGABYTES = 256, ASIDE_MOST_STEPS = 20000, ASIDE_MOST_MEGABYTES = 2 };
+/* A walk hurries once it has spent a quarter of that. */
+enum { HURRYING_DIVISOR = 4 };
 /* What lasts for a whole program. */
 enum { MOST_LASTING_MEGABYTES = 768 };
 
@@ -52,11 +54,21 @@ void followed_clear(Followed *followed)
     g_ptr_array_unref(followed->flows);
 }
 
+/* Whether the walk at hand has used up that part of its time or of its memory. */
+static bool has_spent(const Walker *walker, unsigned divisor)
+{
+    return arena_megabytes(walker->arena) > (walker->is_aside ? ASIDE_MOST_MEGABYTES : MOST_MEGABYTES) / divisor ||
+           walker->steps - walker->first_step > (walker->is_aside ? ASIDE_MOST_STEPS : MOST_STEPS) / divisor;
+}
+
 bool walker_is_exhausted(const Walker *walker)
 {
-    return arena_megabytes(walker->arena) > (walker->is_aside ? ASIDE_MOST_MEGABYTES : MOST_MEGABYTES) ||
-           walker->steps - walker->first_step > (walker->is_aside ? ASIDE_MOST_STEPS : MOST_STEPS) ||
-           arena_megabytes(walker->lasting) > MOST_LASTING_MEGABYTES;
+    return has_spent(walker, 1) || arena_megabytes(walker->lasting) > MOST_LASTING_MEGABYTES;
+}
+
+bool walker_should_hurry(const Walker *walker)
+{
+    return !walker->is_aside && has_spent(walker, HURRYING_DIVISOR);
 }
 
 unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b)

@@ -4,6 +4,43 @@
 /* A value that loses a condition is only less surely at a call, so a guard need not grow without end. */
 enum { MOST_CONDITIONS = 24, MOST_JOINED = 6, MOST_CHECKS = 20, MOST_NESTED_FLAGS = 3 };
 
+bool calculate(const char *name, int64_t a, int64_t b, int64_t *result)
+{
+    uint64_t left = (uint64_t)a, right = (uint64_t)b;
+    bool divides = b > 0, shifts = right < 63;
+    const struct {
+        const char *name;
+        bool defined;
+        uint64_t value;
+    } results[] = {
+        {"+", true, left + right},
+        {"-", true, left - right},
+        {"*", true, left * right},
+        {"/", divides, divides ? (uint64_t)(a / b) : 0},
+        {"%", divides, divides ? (uint64_t)(a % b) : 0},
+        {"<<", shifts, shifts ? left << right : 0},
+        {">>", shifts, shifts ? left >> right : 0},
+        {"&", true, left & right},
+        {"|", true, left | right},
+        {"^", true, left ^ right},
+        {"==", true, a == b},
+        {"!=", true, a != b},
+        {"<", true, a < b},
+        {">", true, a > b},
+        {"<=", true, a <= b},
+        {">=", true, a >= b},
+        {"&&", true, a && b},
+        {"||", true, a || b},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++) {
+        if (g_str_equal(results[i].name, name)) {
+            *result = (int64_t)results[i].value;
+            return results[i].defined;
+        }
+    }
+    return false;
+}
+
 static unsigned guard_length(const Guard *guard)
 {
     return guard ? guard->length : 0;
@@ -62,12 +99,27 @@ static bool split_term(const Guard *condition, Guard parts[2], bool *needs_both)
     return true;
 }
 
+/* Whether `x == 7` decides a condition such as `x >= 4` as it stands. */
+static bool implies_comparison(const Guard *known, const Guard *condition)
+{
+    const Place *term = condition->subject;
+    if (!known->equal || term->kind != PLACE_TERM || term->key || term->parent->parent != known->subject)
+        return false;
+    bool is_left = term->parent->index;
+    int64_t result = 0;
+    return calculate(term->parent->key, is_left ? known->number : term->index, is_left ? term->index : known->number,
+                     &result) &&
+           (result == condition->number) == condition->equal;
+}
+
 /* `x == 1` implies `x != 2`, and `x && y` implies `x`. */
 static bool one_implies(const Guard *known, const Guard *condition)
 {
     if (known->subject == condition->subject)
         return known->number == condition->number ? known->equal == condition->equal
                                                   : known->equal && !condition->equal;
+    if (implies_comparison(known, condition))
+        return true;
     Guard parts[2];
     bool needs_both = false;
     return (known->subject->operands & place_bit(condition->subject)) && split_term(known, parts, &needs_both) &&
@@ -179,6 +231,14 @@ bool guard_implies(const Guard *guard, const Guard *other)
         if (!other->assumed && !implies_condition(guard, other))
             return false;
     return true;
+}
+
+bool guard_implies_any(const Guard *guard, const Guard *other)
+{
+    for (; other; other = other->next)
+        if (!other->assumed && implies_condition(guard, other))
+            return true;
+    return false;
 }
 
 const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b)

@@ -131,6 +131,23 @@ static unsigned likeness(const Place *a, const Place *b)
     return SAME_OBJECT;
 }
 
+/* The innermost element that it is or that it is a member of, or NULL. */
+static const Place *element_around(const Place *place)
+{
+    while (place->kind == PLACE_MEMBER)
+        place = place->parent;
+    return place_is_element(place) ? place : NULL;
+}
+
+/* One kernel has a handle for each way in which its program is built. */
+static bool is_one_thing(const Value *value)
+{
+    FOR_EACH_ALTERNATIVE (one, value->next)
+        if (!one->handle || !value->handle || one->handle->name != value->handle->name)
+            return false;
+    return true;
+}
+
 static bool is_in_entry(const Place *place)
 {
     while (is_part(place) && !place->is_entry)
@@ -158,10 +175,16 @@ static const Value *stored_earlier(Walker *walker, const Place *place)
     const Value *found = NULL;
     FOR_EACH (const Place, other, likest) {
         const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
+        const Place *any = element_around(place), *own = element_around(other);
+        bool is_picked =
+            any && own && any->kind == PLACE_ANY_ELEMENT && own->kind == PLACE_ELEMENT && any->parent == own->parent;
+        const Guard *pick = NULL;
+        if (is_picked && any->picked_by && !own->key)
+            pick = guard_add(walker->arena, NULL, (Guard){any->picked_by, own->index - any->index, .equal = true});
         FOR_EACH_ALTERNATIVE (one, stored) {
             Value element = *one;
-            element.is_picked = place->kind == PLACE_ANY_ELEMENT && other->parent == place->parent &&
-                                other->kind == PLACE_ELEMENT && !stored->next && !one->is_doubtful;
+            element.is_picked = is_picked && is_one_thing(stored) && !one->is_doubtful;
+            element.guard = pick;
             found = value_add(walker->arena, element, found);
         }
     }

@@ -40,8 +40,9 @@ typedef struct Place {
     const Node *of_class;    /* the NODE_CLASS of the object here, or of one of its bases; NULL if it is not known */
     /* Of an unknown that stands for a flag which branches have set: what each left in it, for the walk at hand. */
     const struct Value *choices;
-    uint64_t operands; /* of a term: the place_bit() of all that it is made of */
-    unsigned number;   /* from 1 */
+    const struct Place *picked_by; /* of any element: the unknown that is its index, or NULL */
+    uint64_t operands;             /* of a term: the place_bit() of all that it is made of */
+    unsigned number;               /* from 1 */
     struct Place *first_child, *sibling;
     /* The children that the walk at hand has stored to or through, which are far fewer. They hold if `walk` is its. */
     struct Place *first_written, *next_written;
@@ -87,6 +88,8 @@ typedef struct Guard {
     const struct Guard *next;
 } Guard;
 
+/* False if the operator is not known, or the result is not defined. */
+bool calculate(const char *name, int64_t a, int64_t b, int64_t *result);
 const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition);
 /* The same for a check that has been passed. In a long row of those, it takes the place of the last. */
 const Guard *guard_add_check(Arena *arena, const Guard *guard, Guard condition);
@@ -99,6 +102,8 @@ const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b);
 Guard guard_simplest_form(Guard condition);
 bool guards_conflict(const Guard *a, const Guard *b);
 bool guard_implies(const Guard *guard, const Guard *other);
+/* Whether it implies at least one of the other's conditions. */
+bool guard_implies_any(const Guard *guard, const Guard *other);
 
 typedef enum { VALUE_UNKNOWN, VALUE_NUMBER, VALUE_TEXT, VALUE_ADDRESS, VALUE_HANDLE, VALUE_CALLABLE } ValueKind;
 

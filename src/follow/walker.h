@@ -29,6 +29,7 @@ typedef struct {
     unsigned size;          /* in nodes */
     unsigned steps;         /* that were spent in it in this round */
     unsigned round;         /* in which it was last walked */
+    unsigned longest_visit; /* in steps, in any round */
     unsigned idle_visits;   /* the long ones in this round that changed nothing outside it, and gave nothing known */
     bool was_of_use;        /* some other visit in this round did */
     bool is_wrapper;
@@ -109,6 +110,8 @@ typedef struct {
 /* follow.c */
 /* Whether the walk at hand has met a limit on time or memory. */
 bool walker_is_exhausted(const Walker *walker);
+/* Whether it has spent so much that it should leave out what can be walked by itself. */
+bool walker_should_hurry(const Walker *walker);
 unsigned walker_nearness(const Walker *walker, const HostSource *a, const HostSource *b);
 
 /* functions.c */

@@ -37,13 +37,12 @@ Side *readable_side(const Planner *planner, const Readable *readable, const char
     return side;
 }
 
-Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,
-                     const GPtrArray *programs)
+Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices, const Followed *followed)
 {
     Callees callees = {.planner = planner,
                        .hosts = hosts,
                        .devices = devices,
-                       .programs = programs,
+                       .followed = followed,
                        .versions = versions_new(),
                        .candidates = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     return g_memdup2(&callees, sizeof callees);
@@ -151,7 +150,7 @@ static void add_with_options(const Callees *callees, Callee callee, GArray *cand
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     bool is_opencl = callee.device ? is_opencl_device(callee.device) : callee.program.runtime == RUNTIME_OPENCL;
     bool any_is_built = false;
-    FOR_EACH (const Program, other, callee.program.options ? NULL : callees->programs) {
+    FOR_EACH (const Program, other, callee.program.options ? NULL : callees->followed->programs) {
         bool is_unknown = !other->file && !other->text && is_opencl;
         bool is_same = callee.device ? rank_by_file(other, callee.device->file) >= BY_FILE_NAME
                                      : other->text == callee.program.text;
@@ -226,7 +225,7 @@ static void add_strings(const Callees *callees, const Handle *handle, GArray *ca
     const Readable *host = callees_host(callees, handle);
     const char *word = kernel_word(handle->name);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Program, program, callees->programs) {
+    FOR_EACH (const Program, program, callees->followed->programs) {
         if (!program->text || !program->runtime || !word || !strstr(program->text, word) ||
             (handle->runtime && (program->runtime == RUNTIME_OPENCL) != (handle->runtime == RUNTIME_OPENCL)) ||
             !g_hash_table_add(taken, (void *)program->text))
@@ -237,6 +236,26 @@ static void add_strings(const Callees *callees, const Handle *handle, GArray *ca
             Callee callee = {holder, .program = *program, .rank = nearness(host, holder) + (holder == host)};
             callee.program.options = NULL;
             add_with_options(callees, callee, candidates);
+        }
+    }
+}
+
+/* A string may get to its compiler in a way that is not followed. What is put before it is then not known. */
+static void add_literals(const Callees *callees, const Handle *handle, GArray *candidates)
+{
+    const char *word = kernel_word(handle->name);
+    if (!text_matches(word, "\\A\\w+\\z") || handle->is_guess || handle->is_variable)
+        return;
+    const char *declaration = intern_format("(kernel|__global__)\\b[^;{}]*\\bvoid\\b[^;{}]*\\b%s\\s*\\(", word);
+    FOR_EACH (const Flow, flow, callees->followed->flows) {
+        FOR_EACH (const Node, node, flow->nodes) {
+            if (node->kind != NODE_TEXT || !strstr(node->text, word) || !text_matches(node->text, declaration))
+                continue;
+            Program program = {
+                .text = node->text, .location = node->location, .options = HOLE, .runtime = handle->runtime};
+            if (!program.runtime)
+                program.runtime = strstr(node->text, "__global__") ? RUNTIME_CUDA : RUNTIME_OPENCL;
+            add_with_options(callees, (Callee){callees_host(callees, handle), .program = program}, candidates);
         }
     }
 }
@@ -275,6 +294,8 @@ const GArray *callees_find(Callees *callees, const Handle *handle)
     add_device_sources(callees, handle, candidates);
     if (!program || !program->file)
         add_strings(callees, handle, candidates);
+    if (!candidates->len)
+        add_literals(callees, handle, candidates);
     g_array_sort(candidates, by_rank);
     return candidates;
 }

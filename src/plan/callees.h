@@ -2,6 +2,7 @@
  * device sources that have the name. */
 #pragma once
 
+#include "follow/follow.h"
 #include "link/program_text.h"
 #include "plan/planner.h"
 
@@ -30,13 +31,13 @@ typedef struct {
 typedef struct {
     const Planner *planner;
     const GPtrArray *hosts, *devices; /* Readable */
-    const GPtrArray *programs;        /* Program */
-    GHashTable *candidates;           /* Handle -> GArray of Callee */
+    const Followed *followed;
+    GHashTable *candidates; /* Handle -> GArray of Callee */
     GHashTable *versions;
 } Callees;
 
 Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,
-                     const GPtrArray *programs);
+                     const Followed *followed);
 void callees_free(Callees *callees);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callees, callees_free)
 

@@ -205,7 +205,7 @@ static bool is_wanted(const CallScope *scope, Callees *callees, const Call *call
 static void take_calls(const CallScope *scope, Followed *followed)
 {
     Crossings *crossings = scope->planner->crossings;
-    g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed->programs);
+    g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed);
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     copies_add_calls(followed);
@@ -217,7 +217,7 @@ static void take_calls(const CallScope *scope, Followed *followed)
             if (recipient->handle && g_hash_table_add(taken, recipient->handle))
                 g_ptr_array_add(handles, recipient->handle);
     }
-    handles_define(crossings->builds, callees, handles, followed->flows);
+    handles_define(crossings->builds, callees, handles);
     program_flags_take(crossings->definitions, callees, followed->handles);
     g_ptr_array_add(crossings->followed, followed);
 }

@@ -155,7 +155,7 @@ static GPtrArray *settling_flags(const KernelSearch *search, const Callee *calle
 {
     GPtrArray *flags = g_ptr_array_copy(build->side->flags, NULL, NULL);
     const Program *own = &callee->program;
-    FOR_EACH (const Program, other, own->text || own->file ? search->callees->programs : NULL)
+    FOR_EACH (const Program, other, own->text || own->file ? search->callees->followed->programs : NULL)
         if (other->options && other->text == own->text && other->file == own->file)
             text_capture_all(other->options, "(-D\\w++)(?!=\\w*" HOLE ")", flags);
     return flags;
@@ -219,10 +219,13 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
 {
     Build *build = build_of(search, callee, version);
     bool is_plain = define_from_build(search, callee, version, build), found = is_plain;
-    FOR_EACH (const Node, node, declared_in(search, build))
+    bool is_left_out = false;
+    FOR_EACH (const Node, node, declared_in(search, build)) {
+        is_left_out |= is_hidden(node, search->handle);
         if (is_hidden(node, search->handle) && *node->key)
             found |= define_hidden(search, callee, version, build, node, is_plain);
-    if (!found && (!build->scan.flow || build->scan.errors))
+    }
+    if (!found && !is_left_out && (!build->scan.flow || build->scan.errors))
         note_errors(search->handle, build);
 }
 
@@ -314,9 +317,9 @@ static void define(const KernelSearch *search)
         handle->problem = why_not_found(search);
 }
 
-void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, const GPtrArray *flows)
+void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles)
 {
-    g_autoptr(GPtrArray) files = embedded_files(flows);
+    g_autoptr(GPtrArray) files = embedded_files(callees->followed->flows);
     g_autoptr(GPtrArray) likeliest = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (Handle, handle, handles) {

@@ -7,5 +7,5 @@
 typedef GHashTable Builds;
 
 Builds *builds_new(void);
-/* Gives each handle its definitions, or its problem. `flows` are those of the hosts, whose literals hold the texts. */
-void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles, const GPtrArray *flows);
+/* Gives each handle its definitions, or its problem. */
+void handles_define(Builds *builds, Callees *callees, const GPtrArray *handles);

@@ -103,6 +103,9 @@ static void add_arguments(Translator *translator, Node *node, CXCursor call, CXC
         CXType type = parameter_type(function, i - objects);
         node_add(node, is_library ? translate_library_argument(translator, argument, type)
                                   : translate_argument(translator, argument, type));
+        /* printf("%s", name) leaves the name as it is. */
+        if (type.kind == CXType_Invalid && type_is_text(clang_getCursorType(argument)) && !strstr(node->text, "scan"))
+            node_last(node)->traits |= TRAIT_READ_ONLY;
     }
 }
 

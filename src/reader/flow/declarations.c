@@ -131,7 +131,11 @@ Node *translate_declaration(Translator *translator, CXCursor variable)
     declaration->location = cursor_location(translator->scanner, variable);
     if (clang_isConstQualifiedType(clang_getCanonicalType(type)))
         declaration->traits |= TRAIT_READ_ONLY;
-    if (node_count(declaration) > 1 || clang_Cursor_hasVarDeclExternalStorage(variable) != 1)
+    /* `extern "C" int count;` has no storage class, and yet defines nothing. */
+    bool is_elsewhere =
+        clang_Cursor_hasVarDeclExternalStorage(variable) == 1 ||
+        (clang_getCursorLexicalParent(variable).kind == CXCursor_LinkageSpec && !clang_isCursorDefinition(variable));
+    if (node_count(declaration) > 1 || !is_elsewhere)
         node_add(translator->flow->top, declaration);
     return NULL;
 }
