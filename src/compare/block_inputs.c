@@ -218,12 +218,13 @@ static void report(BlockCheck *check, const Upload *upload, InputFit fit)
 }
 
 /* Those that are tied to the shader; or else all that may be for it, which must then agree on the verdict. */
-static bool check_descriptions(BlockCheck *check, UploadStep step, Tie tie)
+static bool check_descriptions(BlockCheck *check, const GPtrArray *descriptions, Tie tie)
 {
     unsigned count = 0, wrong = 0, unknown = 0;
     Upload worst = {0};
     InputFit worst_fit = {0};
-    FOR_EACH (const Upload, described, block_uploads_of(check->uploads, step)) {
+    FOR_EACH (const Upload, described, descriptions) {
+        UploadStep step = described->step;
         if (block_uploads_tie(check->uploads, described, check->side, check->block) != tie)
             continue;
         Upload upload = step == STEP_ATTRIBUTE ? with_buffer(check, *described) : *described;
@@ -250,13 +251,29 @@ static bool check_descriptions(BlockCheck *check, UploadStep step, Tie tie)
     return true;
 }
 
+/* A wrapper may count the locations as it runs. Each of its attributes may then be at the input's. */
+static bool check_counted_attributes(BlockCheck *check)
+{
+    g_autoptr(GPtrArray) placed = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH (const Upload, attribute, block_uploads_of(check->uploads, STEP_ATTRIBUTE)) {
+        if (attribute->binding != NOT_CONSTANT || attribute->target || attribute->api != GRAPHICS_OPENGL)
+            continue;
+        Upload *copy = g_memdup2(attribute, sizeof *attribute);
+        copy->target = check->block->variable;
+        copy->objects = (Objects){0};
+        g_ptr_array_add(placed, copy);
+    }
+    return check_descriptions(check, placed, TIE_POSSIBLE);
+}
+
 void block_check_input(BlockCheck *check)
 {
-    if (check_descriptions(check, STEP_ATTRIBUTE, TIE_CERTAIN) || !check->block->used ||
-        check_descriptions(check, STEP_ATTRIBUTE, TIE_POSSIBLE))
+    const GPtrArray *attributes = block_uploads_of(check->uploads, STEP_ATTRIBUTE);
+    if (check_descriptions(check, attributes, TIE_CERTAIN) || !check->block->used ||
+        check_descriptions(check, attributes, TIE_POSSIBLE) || check_counted_attributes(check))
         return;
     /* A header that is named with a shader has no code that could describe a vertex. */
-    if (!check->plan->is_named || block_uploads_of(check->uploads, STEP_ATTRIBUTE)->len)
+    if (!check->plan->is_named || attributes->len)
         block_note_gap(check, RULE_NOT_PAIRED,
                        check->block->binding == NOT_CONSTANT
                            ? "the shader gives it no location, and the host was not seen to ask for it"
@@ -268,5 +285,5 @@ void block_check_input(BlockCheck *check)
 /* A constant that the host does not set keeps its default. */
 void block_check_constant(BlockCheck *check)
 {
-    check_descriptions(check, STEP_CONSTANT, TIE_CERTAIN);
+    check_descriptions(check, block_uploads_of(check->uploads, STEP_CONSTANT), TIE_CERTAIN);
 }

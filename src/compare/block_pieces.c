@@ -98,12 +98,15 @@ static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
     return check->block->kind != BLOCK_PUSH_CONSTANT && ((const Upload *)sent->pdata[0])->kind != UPLOAD_PUSH_CONSTANT;
 }
 
-static bool is_called_as_member(const Upload *upload, const Block *block)
+/* Whether its variable is called as a member of this block, and of none that has other members. */
+static bool is_named_for(const BlockCheck *check, const Upload *upload)
 {
-    FOR_EACH_VALUE (const Member, member, upload->name ? block->type->members : NULL)
-        if (name_key(member->name) == name_key(upload->name))
-            return true;
-    return false;
+    FOR_EACH (const SideResult, side, check->file->sides)
+        FOR_EACH_VALUE (const Block, other, side->model ? side->model->blocks : NULL)
+            if (other->kind == check->block->kind && block_has_member(other, upload->name) &&
+                block_signature(other) != block_signature(check->block))
+                return false;
+    return block_has_member(check->block, upload->name);
 }
 
 static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined *joined)
@@ -125,7 +128,7 @@ static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined
             lacks_bytes |= difference->used;
     }
     /* One vec4 or one float is much like another, and the one that is meant may not have been followed. */
-    if (others->len && !is_own_struct && !is_called_as_member(joined->first, check->block) &&
+    if (others->len && !is_own_struct && !is_named_for(check, joined->first) &&
         block_uploads_tie(check->uploads, joined->first, check->side, check->block) != TIE_CERTAIN) {
         block_note_gap(check, RULE_NOT_PAIRED, "what the host pushes for its pipeline was not followed",
                        "mend the host's errors, if it has any, or push a struct with the block's names");

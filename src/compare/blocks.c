@@ -68,11 +68,13 @@ static BlockDifferences differences_of(const BlockCheck *check, const HostStruct
 {
     BlockDifferences found = block_compare(check->block, host->record.type, shader.type, shader.holder,
                                            start_of(check, host->record.type, shader));
-    /* The host only makes room for the elements, and shaders may keep what they like in its padding. */
+    /* The host only makes room for the elements, and shaders may keep in them what they like. */
     bool is_room = host->only_gives_size && shader.holder && shader.holder->type->resizable;
-    for (unsigned i = is_room ? found.differences->len : 0; i-- > 0;)
-        if (g_array_index(found.differences, BlockDifference, i).rule == RULE_MEMBER_MISSING)
+    for (unsigned i = is_room ? found.differences->len : 0; i-- > 0;) {
+        Rule rule = g_array_index(found.differences, BlockDifference, i).rule;
+        if (rule != RULE_STRIDE && rule != RULE_OFFSET)
             g_array_remove_index(found.differences, i);
+    }
     return found;
 }
 
@@ -90,6 +92,13 @@ static bool is_certain(BlockCheck *check, const GArray *hosts, ShaderStruct shad
     bool is_divided = false;
     FOR_EACH_VALUE (const HostStruct, host, hosts->len > 1 && first->certainty != PAIRED_BY_USER ? hosts : NULL)
         is_divided |= host->record.problem || differs(check, host, shader) != differs(check, first, shader);
+    /* One name says little, so another upload that has it and fits may be the one that is meant. */
+    if ((first->certainty == PAIRED_BY_NAMES || first->certainty == PAIRED_BY_UPLOAD) && !first->record.problem &&
+        type_member_count(shader.type) == 1 && differs(check, first, shader)) {
+        g_autoptr(GArray) others = host_structs_with_same_members(check->structs, shader);
+        FOR_EACH_VALUE (const HostStruct, other, others)
+            is_divided |= !other->record.problem && !differs(check, other, shader);
+    }
     if (first->certainty != PAIRED_BY_GUESS && !is_divided)
         return true;
     if (shader.holder ? shader.holder->used : block_is_used(check->block))

@@ -18,7 +18,7 @@ static void add_exposed(const Flow *flow, unsigned source, GArray *uploads)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Node, node, flow->nodes) {
         UploadStep step = node->kind == NODE_NUMBER ? STEP_MEASURE : STEP_EXPOSE;
-        if ((node->kind != NODE_TYPED && node->kind != NODE_NUMBER) || !node->type ||
+        if ((node->kind != NODE_TYPED && node->kind != NODE_CAST && node->kind != NODE_NUMBER) || !node->type ||
             !g_hash_table_add(seen, (void *)intern_format("%d %p", step, (const void *)node->type)))
             continue;
         Upload upload = upload_new(GRAPHICS_UNKNOWN, step, UPLOAD_ANYWHERE);
@@ -84,6 +84,19 @@ static void drop_attributes_seen_twice(GArray *uploads)
     }
 }
 
+/* Some number in a large program changes with every round, so the walk ends when two rounds in a row have found the
+ * same uploads. `last` is the sum of the hashes of the round before. */
+static bool has_settled(const Followed *followed, void *last)
+{
+    unsigned sum = 1;
+    FOR_EACH (const Fact, fact, followed->facts)
+        if (fact->data && (fact->api == API_GRAPHICS || fact->api == API_DIRECT3D))
+            sum += g_str_hash(upload_identity(fact->data));
+    bool is_same = sum == *(unsigned *)last;
+    *(unsigned *)last = sum;
+    return is_same;
+}
+
 GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *text))
 {
     GArray *uploads = g_array_new(false, false, sizeof(Upload));
@@ -91,7 +104,9 @@ GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *t
     FOR_EACH (HostSource, source, sources)
         if (!walked->len || is_worth_a_walk(source->flow))
             g_ptr_array_add(walked, source);
-    Followed followed = follow_calls(walked, &(FollowOptions){.is_shader = is_shader});
+    unsigned last = 0;
+    Followed followed =
+        follow_calls(walked, &(FollowOptions){.is_shader = is_shader, .is_outdated = has_settled, .context = &last});
     FOR_EACH (const Fact, fact, followed.facts) {
         if (fact->api != API_GRAPHICS && fact->api != API_DIRECT3D)
             continue;

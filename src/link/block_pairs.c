@@ -18,6 +18,7 @@ typedef struct {
     bool is_copied;     /* its bytes may be: a pointer to it loses or gains its type */
     bool is_vertex;
     bool is_claimed;     /* its names prove it to be some block's */
+    bool has_twin;       /* some block has just its members */
     const Type *element; /* a shader's struct whose members are its own, or NULL */
 } HostRecord;
 
@@ -132,6 +133,7 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
         Likeness names = shares_a_key(structs, candidate, wanted.type) ? names_of(candidate, wanted) : (Likeness){0};
         if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)))
             is_proven = candidate->is_claimed = true;
+        candidate->has_twin |= likeness_is_whole(names);
         if (wanted.holder && !candidate->element && likeness_is_whole(names_of(candidate, wanted)))
             candidate->element = wanted.type;
     }
@@ -348,7 +350,9 @@ enum {
     TEST_DECLARED,
     TEST_SAME_MEMBERS,
     TEST_SAME_NAME,
-    TEST_SHARE, /* of all members' names, in thousandths */
+    TEST_SHARED_NAMES,
+    TEST_NO_OTHERS, /* no other block has just its members */
+    TEST_SHARE,     /* of all members' names, in thousandths */
     TEST_VARIABLE_NAME,
     TEST_EXPOSED,
     TEST_PLAIN,
@@ -377,9 +381,9 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     Tie tie = tie_of(structs, candidate, wanted, names);
     bool is_declared = is_same_declaration(candidate->record, wanted);
     bool is_plain = is_plain_data(structs, candidate->record->type);
-    bool is_uploaded =
-        tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
-                (tie == TIE_CERTAIN && names.telling && (!candidate->is_claimed || names.shared == names.shader)));
+    bool is_uploaded = tie && (is_declared || likeness_proves_upload(names, !candidate->is_claimed) ||
+                               (tie == TIE_CERTAIN && names.telling &&
+                                (!candidate->is_claimed || (names.shared == names.shader && names.shared > 1))));
     is_uploaded |= tie == TIE_BOUND && names.telling && !names.abbreviated && 2 * names.shared >= names.shader;
     bool is_copy = tie && is_copy_of_element(candidate, wanted);
     is_uploaded |= is_copy || is_left_for(structs, candidate, wanted);
@@ -406,6 +410,8 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     tests[TEST_DECLARED] = is_declared;
     tests[TEST_SAME_MEMBERS] = likeness_is_whole(names);
     tests[TEST_SAME_NAME] = names.has_same_name;
+    tests[TEST_SHARED_NAMES] = names.shared;
+    tests[TEST_NO_OTHERS] = !candidate->has_twin || likeness_is_whole(names);
     tests[TEST_SHARE] = 1000 * names.shared / MAX(likeness_all(names), 1);
     tests[TEST_VARIABLE_NAME] = has_name_like(candidate, name_of(wanted)) +
                                 has_name_like(candidate, wanted.holder ? wanted.holder->name : wanted.block->variable);
@@ -476,12 +482,25 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
     bool rests_on_names = search.best.certainty == PAIRED_BY_NAMES && !best[TEST_SAME_NAME] &&
                           !best[TEST_VARIABLE_NAME] && !best[TEST_EXPOSED];
     bool is_unused = search.best.certainty == PAIRED_BY_DECLARATION && !best[TEST_USED_NAMESAKE];
-    if (search.found->len > MOST_EQUALS ||
+    /* Where uploads are seen, a struct that has no part in them and only most of the names is likely another's. */
+    bool is_bystander = rests_on_names && !best[TEST_SAME_MEMBERS] && structs->uploaded->len;
+    if (search.found->len > MOST_EQUALS || is_bystander ||
         ((rests_on_names || is_unused || search.best.is_borrowed) && has_free_upload(structs, wanted))) {
         g_array_set_size(search.found, 1);
         g_array_index(search.found, HostStruct, 0).certainty = PAIRED_BY_GUESS;
     }
     return search.found;
+}
+
+GArray *host_structs_with_same_members(const HostStructs *structs, ShaderStruct wanted)
+{
+    GArray *found = g_array_new(false, false, sizeof(HostStruct));
+    FOR_EACH (const HostRecord, candidate, structs->uploaded) {
+        HostStruct host = {.side = candidate->side, .record = *candidate->record, .certainty = PAIRED_BY_UPLOAD};
+        if (likeness_is_whole(names_of(candidate, wanted)))
+            g_array_append_val(found, host);
+    }
+    return found;
 }
 
 /* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
@@ -494,9 +513,8 @@ static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigne
     FOR_EACH (const Upload, range, block_uploads_of(structs->uploads, STEP_RANGE))
         if (range->type && block_uploads_tie(structs->uploads, range, side, block) == TIE_CERTAIN)
             return host_types_are_one(range->type, push->type);
-    FOR_EACH_VALUE (const Member, member, block->type->members)
-        if (push->name && name_key(member->name) == name_key(push->name))
-            return true;
+    if (block_has_member(block, push->name))
+        return true;
     return g_hash_table_size(structs->loose_pushes) == 1 &&
            g_hash_table_contains(structs->loose_pushes, block_signature(block));
 }

@@ -39,6 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostStructs, host_structs_free)
 
 /* An array of HostStruct. It has several if they fit equally well. */
 GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted);
+/* The HostStructs that are uploaded, and have just its members' names. */
+GArray *host_structs_with_same_members(const HostStructs *structs, ShaderStruct wanted);
 /* The Uploads that send something to this block, whatever its names. Of the pushes whose pipelines are not known, these
  * are those that no other block can be meant by. */
 GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const Block *block);

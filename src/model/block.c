@@ -31,6 +31,14 @@ bool block_is_used(const Block *block)
     return false;
 }
 
+bool block_has_member(const Block *block, const char *name)
+{
+    FOR_EACH_VALUE (const Member, member, name && block->type ? block->type->members : NULL)
+        if (name_key(member->name) == name_key(name))
+            return true;
+    return false;
+}
+
 static size_t type_prefix_length(const char *name)
 {
     static const char *const prefixes[] = {"m",  "v",  "f",  "i",  "n",  "b",  "u", "ui",
@@ -60,5 +68,6 @@ const char *name_key(const char *name)
 
 bool name_is_padding(const char *name)
 {
-    return name && text_matches(name_key(name), "\\A(\\d*|(pad|padding|unused|reserved|dummy|filler)(\\d+[a-z]?)?)\\z");
+    return name &&
+           text_matches(name_key(name), "\\A(\\d*|(pads?|padding|unused|reserved|dummy|filler)(\\d+[a-z]?)?)\\z");
 }

@@ -290,8 +290,9 @@ static GPtrArray *users_of(const ShaderHosts *hosts, const Compilation *near, co
 }
 
 /* A project of samples has many structs of one look, each for the shaders of its own sample. So a source that names
- * shaders itself, or that is nearer to another that does, is taken only if one uses the other. */
-static void add_users(ShaderHosts *hosts, const TextRecord *record, GPtrArray *sources)
+ * shaders itself, or that is nearer to another that does, is taken only if one uses the other, or if it lies beside
+ * the source and its struct `is_better` than all that the sources have. */
+static void add_users(ShaderHosts *hosts, const TextRecord *record, bool is_better, GPtrArray *sources)
 {
     const Compilation *source = sources->pdata[0];
     g_autoptr(GPtrArray) users = users_of(hosts, source, record->file, record->name);
@@ -300,6 +301,7 @@ static void add_users(ShaderHosts *hosts, const TextRecord *record, GPtrArray *s
         if (added < MOST_USERS &&
             (may_upload(user->file, record->file, record->name) || !any_reaches(hosts, sources, record->file)) &&
             (is_nearest(hosts, source, user) || uses(hosts, user, source) || uses(hosts, source, user) ||
+             (is_better && path_folder(user->file) == path_folder(source->file)) ||
              (source->target && source->target == user->target)))
             added += add_once(sources, user);
 }
@@ -330,7 +332,7 @@ static void add_holders_of(ShaderHosts *hosts, const TextRecord *wanted, const G
         unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(likely, record));
         if (count > known ||
             (count == known && !path_is_source(record->file) && any_reaches(hosts, sources, record->file)))
-            add_users(hosts, record, sources);
+            add_users(hosts, record, count > known, sources);
     }
 }
 

@@ -35,9 +35,28 @@ typedef struct {
     GHashTable *by_file;
 } Users;
 
+static bool names_one_of(const ShaderUser *user, const GArray *shaders)
+{
+    FOR_EACH_VALUE (const NamedShader, own, user->shaders)
+        FOR_EACH_VALUE (const NamedShader, other, shaders)
+            if (own->path == other->path)
+                return true;
+    return false;
+}
+
+/* A header that lists shaders is there for the sources that load them, where those name them too. */
+static GPtrArray *sources_loading(const Users *all, const char *file, const GArray *shaders)
+{
+    g_autoptr(GPtrArray) loading = g_ptr_array_new();
+    FOR_EACH (const ShaderUser, user, path_is_source(file) ? NULL : all->users)
+        if (reach_has(compilation_reach(user->source), file) && names_one_of(user, shaders))
+            g_ptr_array_add(loading, (void *)user->source);
+    return loading->len ? g_steal_pointer(&loading) : sources_reading(all->project, file);
+}
+
 static void add_naming_file(Users *all, const char *file, const GArray *shaders, const GArray *missing)
 {
-    g_autoptr(GPtrArray) sources = sources_reading(all->project, file);
+    g_autoptr(GPtrArray) sources = sources_loading(all, file, shaders);
     FOR_EACH (const Compilation, source, sources) {
         ShaderUser *user = g_hash_table_lookup(all->by_file, source->file);
         if (!user) {
@@ -104,12 +123,19 @@ static void drop_labels(const GPtrArray *users)
     }
 }
 
+static int sources_first(const void *a, const void *b)
+{
+    return path_is_source(*(const char *const *)b) - path_is_source(*(const char *const *)a);
+}
+
 GPtrArray *shader_users_find(Project *project)
 {
     g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
     g_autoptr(ShaderIndex) index = shader_index_new(project->tree);
     Users all = {.project = project, .users = g_ptr_array_new_with_free_func(user_free), .by_file = by_file};
-    FOR_EACH (const char, file, project->tree->files) {
+    g_autoptr(GPtrArray) files = g_ptr_array_copy(project->tree->files, NULL, NULL);
+    g_ptr_array_sort(files, sources_first);
+    FOR_EACH (const char, file, files) {
         g_autoptr(GArray) shaders = g_array_new(false, false, sizeof(NamedShader));
         g_autoptr(GArray) missing = g_array_new(false, false, sizeof(MissingShader));
         if (!project_excludes(project, file))

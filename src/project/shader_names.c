@@ -14,22 +14,25 @@ struct ShaderIndex {
     GHashTable *by_name;    /* in small letters -> the files that are no C or C++ */
     GHashTable *by_stem;    /* "haze" and "haze_frag" -> haze.frag and haze.frag.glsl */
     GHashTable *by_stage;   /* "frag" -> the same */
+    GPtrArray *sources;     /* those of them that are shaders, and no binaries */
     GPtrArray *build_files; /* which may say what a shader is called once it is built */
     bool adds_extensions;   /* some source has a string such as ".frag", so a bare "haze" may be a name */
 };
 
+static const char *in_small_letters(const char *text)
+{
+    g_autofree char *small = g_ascii_strdown(text, -1);
+    return intern(small);
+}
+
 static void add_under(GHashTable *table, const char *key, const char *path)
 {
-    g_autofree char *small = g_ascii_strdown(key, -1);
-    if (!g_hash_table_contains(table, small))
-        g_hash_table_insert(table, (void *)intern(small), g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(table, small), (void *)path);
+    table_add_under(table, in_small_letters(key), path);
 }
 
 static const GPtrArray *files_under(GHashTable *table, const char *key)
 {
-    g_autofree char *small = g_ascii_strdown(key, -1);
-    return g_hash_table_lookup(table, small);
+    return g_hash_table_lookup(table, in_small_letters(key));
 }
 
 /* "haze" for "haze.frag.glsl". */
@@ -49,6 +52,7 @@ static void index_file(ShaderIndex *index, const char *path)
     if (!path_is_shader(name) || path_has_extension(name, BINARIES))
         return;
     const char *stage = text_capture(name, "\\.(" SHADER_STAGES ")(?:\\.\\w+)?\\z");
+    strings_add(index->sources, path, NULL);
     add_under(index->by_stem, stem_of(name), path);
     if (!stage)
         return;
@@ -57,18 +61,14 @@ static void index_file(ShaderIndex *index, const char *path)
     add_under(index->by_stage, stage, path);
 }
 
-static GHashTable *lists_by_text(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 ShaderIndex *shader_index_new(const Tree *tree)
 {
     ShaderIndex *index = g_new(ShaderIndex, 1);
     *index = (ShaderIndex){.tree = tree,
-                           .by_name = lists_by_text(),
-                           .by_stem = lists_by_text(),
-                           .by_stage = lists_by_text(),
+                           .by_name = table_of_lists(),
+                           .by_stem = table_of_lists(),
+                           .by_stage = table_of_lists(),
+                           .sources = g_ptr_array_new(),
                            .build_files = g_ptr_array_new()};
     FOR_EACH (const char, path, tree->others)
         index_file(index, path);
@@ -87,6 +87,7 @@ void shader_index_free(ShaderIndex *index)
     g_hash_table_unref(index->by_stem);
     g_hash_table_unref(index->by_stage);
     g_ptr_array_unref(index->build_files);
+    g_ptr_array_unref(index->sources);
     g_free(index);
 }
 
@@ -97,6 +98,7 @@ typedef struct {
     GPtrArray *statement; /* the strings of the statement at hand */
     GHashTable *folders;  /* the parts of the paths in all of the file's strings */
     bool takes_stems;     /* the statement speaks of shaders, so that a bare "haze" in it may name one */
+    bool pastes_endings;  /* the file has `name##_spv` */
     GArray *shaders;
 } NameSearch;
 
@@ -273,8 +275,10 @@ static bool add_named(const NameSearch *search, const char *written)
 /* A build that embeds haze.frag calls the array haze_frag_spv, or the like. */
 static void add_embedded(const NameSearch *search, const char *word)
 {
+    /* `LOAD(haze_frag)`, for a macro that pastes the rest on. */
+    const char *whole = search->pastes_endings ? intern_format("%s_spv", word) : word;
     const char *name =
-        text_capture(word, "(?i)\\A(\\w+?_(?:" SHADER_STAGES "))(?:_(?:spv|spirv|glsl|data|code|src|source|bin))+\\z");
+        text_capture(whole, "(?i)\\A(\\w+?_(?:" SHADER_STAGES "))(?:_(?:spv|spirv|glsl|data|code|src|source|bin))+\\z");
     for (; name && strchr(name, '_'); name = strchr(name, '_') + 1) {
         const GPtrArray *found = files_under(search->index->by_stem, name);
         /* A source that holds the array itself may have made it of any file, unless it says which. */
@@ -316,6 +320,34 @@ static void end_statement(NameSearch *search, Token last, GArray *missing)
     search->takes_stems = false;
 }
 
+static bool is_made_of(const char *name, GHashTable *pieces)
+{
+    size_t length = strlen(name);
+    g_autofree bool *ends_piece = g_new0(bool, length + 1);
+    ends_piece[0] = true;
+    for (size_t start = 0; start < length; start++)
+        for (size_t end = start + 1; ends_piece[start] && end <= length; end++)
+            ends_piece[end] |= g_hash_table_contains(pieces, intern_span(name + start, end - start));
+    return length && ends_piece[length];
+}
+
+/* `name = "lit"; name += "Bump"; load(name + "_PS.cso")` names each shader that the file's strings can spell. */
+static void add_composed(const NameSearch *search)
+{
+    g_autoptr(GPtrArray) endings = g_ptr_array_new();
+    text_capture_all(search->source->code, "\"(_\\w+(?:\\.\\w+)+|(?:\\.\\w+){1,3})\"", endings);
+    FOR_EACH (const char, ending, endings) {
+        const char *kept = text_capture(ending, "\\A(.*?)(?:" ADDED_ENDING "|\\.[gh]lsl)*\\z");
+        bool is_shaders = path_is_shader(ending) || path_has_extension(ending, BINARIES);
+        FOR_EACH (const char, path, is_shaders ? search->index->sources : NULL) {
+            const char *start =
+                text_capture(path_name(path), intern_format("\\A(.+?)\\Q%s\\E(?:\\.[gh]lsl)?\\z", kept ? kept : ""));
+            if (start && is_made_of(start, search->folders))
+                add_named(search, intern_format("%s%s", start, ending));
+        }
+    }
+}
+
 /* Most projects have no shader, and their sources need not be read for names. */
 static bool may_name_shaders(const ShaderIndex *index, const Source *source)
 {
@@ -331,8 +363,12 @@ static void add_all_named(ShaderIndex *index, const Source *source, GArray *shad
     text_capture_all(source->code, "(?<=[\"/])([-\\w.]+)(?=[\"/])", words);
     FOR_EACH (char, word, words)
         g_hash_table_add(folders, word);
-    NameSearch search = {
-        .index = index, .source = source, .statement = statement, .folders = folders, .shaders = shaders};
+    NameSearch search = {.index = index,
+                         .source = source,
+                         .statement = statement,
+                         .folders = folders,
+                         .pastes_endings = text_matches(source->code, "##\\s*_(spv|spirv)\\b"),
+                         .shaders = shaders};
     Tokenizer tokenizer = tokenizer_new(source->text, source->length);
     Token last = {0};
     for (Token token; tokenizer_next(&tokenizer, &token);) {
@@ -350,6 +386,7 @@ static void add_all_named(ShaderIndex *index, const Source *source, GArray *shad
         }
     }
     end_statement(&search, last, missing);
+    add_composed(&search);
 }
 
 void shaders_named_in(ShaderIndex *index, const char *file, GArray *shaders, GArray *missing)

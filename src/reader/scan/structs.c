@@ -114,12 +114,13 @@ static Type *outline_of(Scanner *scanner, CXCursor record)
     return type;
 }
 
-/* Many projects carry a copy of Vulkan's headers, with a thousand structs that are none of theirs. */
+/* Many projects carry a copy of Vulkan's or Direct3D's headers, with a thousand structs that are none of theirs. */
 static bool is_projects(Location location)
 {
     if (text_matches(location.file, "/vulkan/(vulkan|vk_)\\w*\\.h(pp)?\\z"))
         return !location.system && !path_exists(path_join(path_folder(location.file), "vulkan_core.h"));
-    return !location.system && !text_matches(location.file, "/vk_video/\\w+\\.h\\z");
+    return !location.system &&
+           !text_matches(location.file, "/(vk_video/\\w+|d3d1[012](_\\d|sdklayers|shader|video)?|dxgi[_\\d]*)\\.h\\z");
 }
 
 /* An unnamed struct is known by the first thing that has it as its type. */

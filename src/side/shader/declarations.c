@@ -31,7 +31,10 @@ static void end_statement(DeclarationReader *reader)
         /* A block whose layout is the driver's is told by its own text later on. */
         g_autofree char *portable = g_regex_replace_literal(pattern("(?<=[(,] )(shared|packed)(?= [),])"),
                                                             reader->text->str, -1, 0, "std140", 0, NULL);
-        declaration.text = intern(portable);
+        /* SPIR-V has no bindless textures. In a block, each is a handle of 64 bits. */
+        g_autofree char *plain = g_regex_replace_literal(
+            pattern("(?<=[{;] )[iu]?(sampler|image)(\\dD|Cube|Buffer)\\w*"), portable, -1, 0, "uvec2", 0, NULL);
+        declaration.text = intern(plain);
         g_array_append_val(reader->found->declarations, declaration);
     }
     g_string_truncate(reader->text, 0);
@@ -87,7 +90,9 @@ ShaderDeclarations shader_declarations(const char *code, bool with_inputs)
                                 .declarations = g_array_new(false, false, sizeof(ShaderDeclaration)),
                                 .words = g_hash_table_new(NULL, NULL)};
     g_autoptr(GPtrArray) extensions = g_ptr_array_new();
-    text_capture_all(code, "^[ \\t]*#[ \\t]*extension[ \\t]+(GL_\\w+)[ \\t]*:[ \\t]*(?:enable|require)", extensions);
+    text_capture_all(code,
+                     "^[ \\t]*#[ \\t]*extension[ \\t]+(?!GL_\\w+_bindless)(GL_\\w+)[ \\t]*:[ \\t]*(?:enable|require)",
+                     extensions);
     FOR_EACH (const char, extension, extensions)
         g_string_append_printf(found.directives, "#extension %s : enable\n", extension);
     g_autoptr(GString) text = g_string_new("");

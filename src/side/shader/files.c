@@ -1,24 +1,69 @@
 #include "side/shader/files.h"
 
+#include "project/tree.h"
 #include "side/flags.h"
 #include "side/shader/texts.h"
 #include "text/include_path.h"
 
+#define INCLUDE "^[ \\t]*#[ \\t]*(?:pragma[ \\t]+)?include[ \\t(]*[\"<]?/?([^\\s\">);]*(?:[ \\w.-]+(?=[\">]))?).*"
+
+/* With includes that have no guards, a text can double at each level. */
+enum { MOST_JOINED_BYTES = 4 << 20 };
+
+/* Many programs do the including themselves, with any brackets or none, and from their own root. */
+static const char *included_file(const ShaderFiles *shader, const char *includer, const char *name)
+{
+    g_autoptr(GPtrArray) searched = g_ptr_array_new();
+    for (unsigned i = shader->files->len; i-- > 0;)
+        strings_add_once(searched, path_folder(shader->files->pdata[i]));
+    strings_extend(searched, shader->folders);
+    const char *root = tree_checkout(path_folder(includer));
+    for (const char *folder = path_folder(includer); folder != root && strlen(folder) > 1; folder = path_folder(folder))
+        strings_add(searched, path_folder(folder), NULL);
+    const char *file = include_file((IncludeName){name, true}, path_folder(includer), searched);
+    return source_get(file) ? file : NULL;
+}
+
 static void add_included(ShaderFiles *shader)
 {
-    /* glslang searches the folder of each includer, the innermost first. */
-    g_autoptr(GPtrArray) searched = g_ptr_array_copy(shader->folders, NULL, NULL);
     for (unsigned i = 0; i < shader->files->len; i++) {
-        const char *folder = path_folder(shader->files->pdata[i]);
-        g_autoptr(GPtrArray) operands = g_ptr_array_new();
-        g_ptr_array_insert(searched, 0, (void *)folder);
-        text_capture_all(shader_file_text(shader, i), "^[ \\t]*#[ \\t]*include[ \\t]*(.*)", operands);
-        FOR_EACH (const char, operand, operands) {
-            const char *included = include_file(include_name(operand), folder, searched);
-            if (source_get(included))
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        text_capture_all(shader_file_text(shader, i), INCLUDE, names);
+        FOR_EACH (const char, name, names) {
+            const char *included = included_file(shader, shader->files->pdata[i], name);
+            if (included)
                 strings_add_once(shader->files, included);
         }
     }
+}
+
+/* `open` are the files that are being included, and those that have a `#pragma once` and have been. */
+static void join_file(const ShaderFiles *shader, const char *file, const char *text, GPtrArray *open, GString *joined)
+{
+    g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\n", -1);
+    const char *own_name = file == shader->view->file ? "0" : intern_format("\"%s\"", file);
+    strings_add(open, file, NULL);
+    for (unsigned i = 0; lines[i]; i++) {
+        const char *name = strstr(lines[i], "include") ? text_capture(lines[i], INCLUDE) : NULL;
+        const char *included = name && joined->len < MOST_JOINED_BYTES ? included_file(shader, file, name) : NULL;
+        if (included && !strings_contain(open, included)) {
+            g_string_append_printf(joined, "#line 1 \"%s\"\n", included);
+            join_file(shader, included, source_get(included)->text, open, joined);
+            g_string_append_printf(joined, "#line %u %s\n", i + 2, own_name);
+        } else {
+            g_string_append_printf(joined, "%s\n", included ? "" : lines[i]);
+        }
+    }
+    if (!text_matches(text, "^[ \\t]*#[ \\t]*pragma[ \\t]+once"))
+        g_ptr_array_remove(open, (void *)file);
+}
+
+char *shader_joined_text(const ShaderFiles *shader)
+{
+    GString *joined = g_string_new("");
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    join_file(shader, shader->view->file, shader->text, open, joined);
+    return g_string_free(joined, false);
 }
 
 ShaderFiles *shader_files_new(const View *view)

@@ -30,3 +30,5 @@ bool shader_files_match(const ShaderFiles *shader, const char *expression);
 const char *shader_named_stage(const ShaderFiles *shader);
 /* The same, or else what the code shows. `code` is the preprocessed shader, or NULL for its files as they are. */
 const char *shader_stage(const ShaderFiles *shader, const char *code);
+/* Its text with that of each included file in the place of the #include. #line directives keep the places. */
+char *shader_joined_text(const ShaderFiles *shader);

@@ -15,6 +15,7 @@ enum { MOST_DROPPED = 24 };
 
 typedef struct {
     GlslangJob job;
+    const char *text; /* with what it includes */
     SideResult *result;
     GraphicsApi api;
     bool knows_stage;
@@ -34,11 +35,9 @@ static char *without(const char *text, const char *expression)
     return g_regex_replace_literal(pattern(expression), text, -1, 0, "", 0, NULL);
 }
 
-/* Builds that use glslc or shaderc may #include with no #extension, and a program may add the #version as it runs.
- * Lines keep their numbers. */
+/* A program may add the #version as it runs, and an included file may have it. Lines keep their numbers. */
 static char *text_to_compile(const char *text)
 {
-    text += g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
     const char *version = text_capture(text, "^[ \\t]*#[ \\t]*version[ \\t]+(\\d+(?:[ \\t]+\\w+)?)");
     g_autofree char *rest = without(text, "^[ \\t]*#[ \\t]*version\\b[ \\t\\w]*|^[ \\t]{80,}+");
     return g_strdup_printf("#version %s\n#extension GL_GOOGLE_include_directive : enable\n#line 1\n%s\n",
@@ -71,7 +70,7 @@ static bool read_module(const GlslReading *reading, GBytes *spirv, GError **erro
 static bool compile_whole(GlslReading *reading, GlslangResult *compiled, GError **error)
 {
     GlslangJob job = reading->job;
-    g_autofree char *text = text_to_compile(job.shader->text);
+    g_autofree char *text = text_to_compile(reading->text);
     job.text = text;
     job.target = reading->api == GRAPHICS_OPENGL ? GLSLANG_OPENGL : GLSLANG_VULKAN;
     if (!glslang_run(&job, compiled, error))
@@ -93,8 +92,8 @@ static bool preprocess(const GlslReading *reading, GlslangResult *preprocessed, 
 {
     GlslangJob job = reading->job;
     g_autofree char *plain = without(
-        job.shader->text,
-        "^[ \\t]*(@|#(?![ \\t]*(version|define|undef|if|ifdef|ifndef|elif|else|endif|include|extension)\\b)).*");
+        reading->text,
+        "^[ \\t]*(@|#(?![ \\t]*(version|define|undef|if|ifdef|ifndef|elif|else|endif|include|extension|line)\\b)).*");
     g_autofree char *lenient = g_regex_replace_literal(pattern(":\\s*require\\b"), plain, -1, 0, ": enable", 0, NULL);
     g_autofree char *text = text_to_compile(lenient);
     job.text = text;
@@ -199,7 +198,9 @@ bool glsl_read(const View *view, SideResult *result, GError **error)
         return false;
     result->compiler = side->description;
     const char *stage = shader_stage(shader, NULL);
+    g_autofree char *text = shader_joined_text(shader);
     GlslReading reading = {.job = {.shader = shader, .tool = side->tool, .stage = stage ? stage : "comp"},
+                           .text = text,
                            .result = result,
                            .api = side->architecture ? GRAPHICS_OPENGL : GRAPHICS_VULKAN,
                            .knows_stage = stage != NULL};

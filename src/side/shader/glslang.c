@@ -52,15 +52,12 @@ static void add_arguments(const GlslangJob *job, GPtrArray *arguments)
     static const char *const environments[] = {
         [GLSLANG_VULKAN] = "vulkan1.2", [GLSLANG_VULKAN_1_3] = "vulkan1.3", [GLSLANG_OPENGL] = "opengl"};
     const View *view = job->shader->view;
-    strings_add(arguments, job->tool, "-S", job->stage, "--quiet", intern_format("-I%s", path_folder(view->file)),
-                NULL);
+    strings_add(arguments, job->tool, "-S", job->stage, "--quiet", NULL);
     if (job->target == GLSLANG_PREPROCESS)
         strings_add(arguments, "-E", view->side->architecture ? "-UVULKAN" : "-DVULKAN=100", NULL);
     else
         strings_add(arguments, "--target-env", environments[job->target], "--auto-map-bindings", "--auto-map-locations",
                     "-o", "product", NULL);
-    FOR_EACH (const char, folder, job->shader->folders)
-        strings_add(arguments, intern_format("-I%s", folder), NULL);
     FOR_EACH (const char, flag, view->side->flags)
         if (text_matches(flag, "\\A-[DU]\\w"))
             strings_add(arguments, flag, NULL);
@@ -104,8 +101,8 @@ static GBytes *work(void *context, GBytes **dependencies, GError **error)
     scratch_release(folder);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     if (result)
-        *dependencies = dependencies_collect(
-            &(Inputs){.own = job->shader->files, .system = none, .folders = job->shader->folders, .started = started});
+        *dependencies =
+            dependencies_collect(&(Inputs){.own = none, .system = none, .folders = none, .started = started});
     return result;
 }
 
