@@ -223,3 +223,57 @@ facts() {
     write_host 'struct Scene { XMFLOAT2 where; XMFLOAT4 glow; };'
     check 1
 }
+
+# A cbuffer of other names in each of two files, both at b0. Each buffer is a class's, and is filled through a cast.
+write_stages() {
+    git init -q .
+    echo 'cbuffer Move : register(b0) { float4 shift; }; float4 main() : SV_Position { return shift; }' >move.hlsl
+    echo "cbuffer Paint : register(b0) { $1 }; float4 main() : SV_Target { return tint; }" >scene.hlsl
+    write_host '#include <atlbase.h>' 'const char *other = "move.hlsl";' \
+        'struct First { XMFLOAT4 a; };' 'struct Second { XMINT4 b; XMFLOAT4 c; };' \
+        'template <class T> struct Buffer { CComPtr<ID3D11Buffer> buffer; IDXGIInfoQueue *log; D3D11_TEXTURE2D_DESC unknown;' \
+        'Buffer(ID3D11Device *device) noexcept(QUIET) {' \
+        'CD3D11_BUFFER_DESC size(sizeof(T), D3D11_BIND_CONSTANT_BUFFER); device->CreateBuffer(&size, nullptr, &buffer); } };' \
+        'void draw(ID3D11Device *device, ID3D11DeviceContext *context) { Buffer<First> first(device); Buffer<Second> second(device);' \
+        'context->VSSetConstantBuffers(0, 1, &first.buffer); context->PSSetConstantBuffers(0, 1, &second.buffer); }'
+    printf '%s\n' '<ClCompile><PreprocessorDefinitions>_DEBUG;QUIET=true</PreprocessorDefinitions></ClCompile>' \
+        '<ClCompile><PreprocessorDefinitions>QUIET=false;%(More)</PreprocessorDefinitions></ClCompile>' \
+        '<ClCompile Include="app.cpp" />' >app.vcxproj
+}
+
+@test "a template's buffers are told apart by their stages, though it has types that the stand-ins lack" {
+    write_stages 'int4 mode; float4 tint;'
+    check_json 0
+    reports .summary.crossings.matched 2
+    write_stages 'float4 tint; int4 mode;'
+    check_json 1
+    finds representation
+}
+
+@test "a struct with a member of an unknown type of the SDK is not checked" {
+    write_shader 'uint4 box; float4 tint;' tint
+    write_host 'struct Scene { D3D11_QUERY_DESC box; XMFLOAT4 tint; };'
+    check 2 app.cpp --shader scene.hlsl
+    says "a member of it does not compile"
+}
+
+@test "a root signature in the shader ties root constants to their cbuffer" {
+    git init -q .
+    printf '%s\n' 'cbuffer Range : register(b1) { uint first; uint count; };' 'cbuffer Other : register(b2) { uint level; };' \
+        '[RootSignature("DescriptorTable(CBV(b0), SRV(t0)), " "RootConstants(b1, num32BitConstants=2), RootConstants(b2, num32BitConstants=1)")]' \
+        'float4 main() : SV_Target { return first + count + level; }' >scene.hlsl
+    write_host '#include <d3d12.h>' 'void draw(ID3D12GraphicsCommandList *list, UINT a) { list->SetGraphicsRoot32BitConstant(2, a, 0);' \
+        'list->SetGraphicsRoot32BitConstant(1, a, 0); list->SetGraphicsRoot32BitConstant(1, a, 1); }'
+    check_json 0
+    reports .summary.crossings.matched 2
+    sed -i 's/uint first;/uint2 first;/; s/first + /first.x + /' scene.hlsl
+    check_json 1
+    finds upload-size
+}
+
+@test "names with the prefixes of their types pair" {
+    write_shader 'float2 g_vShift; float4 tint;' tint
+    write_host 'struct Constants { XMFLOAT2 vShift; XMFLOAT4 f4Tint; };'
+    check 1 app.cpp --shader scene.hlsl
+    says "'Constants::f4Tint' is at offset 8 on msvc, 16"
+}

@@ -18,12 +18,14 @@ static const Value *field(Walker *walker, const Value *pointer, const char *name
     return load(walker, field_address(walker, pointer, name));
 }
 
-static void describe(Walker *walker, const Invoked *call)
+static const Value *describe(Walker *walker, const Invoked *call)
 {
     static const char *const members[] = {"ByteWidth",      "BindFlags", "Usage",
                                           "CPUAccessFlags", "MiscFlags", "StructureByteStride"};
-    for (int i = 0; given(call, 3) && i < (int)G_N_ELEMENTS(members); i++)
-        store(walker, field_address(walker, given(call, 1), members[i]), given(call, i + 2));
+    const Value *description = address_value(walker, new_place(walker, PLACE_VARIABLE, call->node));
+    for (int i = 0; given(call, 2) && i < (int)G_N_ELEMENTS(members); i++)
+        store(walker, field_address(walker, description, members[i]), given(call, i + 1));
+    return load(walker, description);
 }
 
 static UploadKind kind_described(Walker *walker, const Value *description)
@@ -206,8 +208,7 @@ const Value *follow_direct3d_call(Walker *walker, const Invoked *call, const Run
     case DIRECT3D_POINTER_ADDRESS:
         return given(call, 1);
     case DIRECT3D_11_DESCRIBE:
-        describe(walker, call);
-        break;
+        return describe(walker, call);
     case DIRECT3D_11_CREATE:
         make_buffer(walker, call, function);
         break;

@@ -62,6 +62,32 @@ static void take_kinds_of_buffers(GArray *uploads)
     }
 }
 
+/* The one struct of the project that is sent to the start of the buffer, or NULL. */
+static const Type *vertex_sent(const GPtrArray *sends)
+{
+    const Type *vertex = NULL;
+    FOR_EACH (const Upload, send, sends) {
+        const Type *own = send->type ? type_element(send->type) : NULL;
+        if (!own || send->offset || !type_is_record(own) || own->location.system ||
+            (vertex && !location_same_line(vertex->location, own->location)))
+            return NULL;
+        vertex = own;
+    }
+    return vertex;
+}
+
+/* OpenGL's buffer may be filled long after its attributes were set. */
+static void take_vertices_of_buffers(GArray *uploads)
+{
+    g_autoptr(GHashTable) sends = table_of_lists();
+    FOR_EACH_VALUE (const Upload, send, uploads)
+        for (unsigned i = 0; send->step == STEP_SEND && i < send->objects.count; i++)
+            table_add_under(sends, GUINT_TO_POINTER(send->objects.numbers[i]), send);
+    FOR_EACH_VALUE (Upload, attribute, uploads)
+        if (attribute->step == STEP_ATTRIBUTE && attribute->api == GRAPHICS_OPENGL && !attribute->type)
+            attribute->type = vertex_sent(g_hash_table_lookup(sends, GUINT_TO_POINTER(attribute->buffer)));
+}
+
 static const char *attribute_key(const Upload *attribute)
 {
     return intern_format("%p %p %d %d", (const void *)attribute->type, (const void *)attribute->format.name,
@@ -119,6 +145,7 @@ GArray *follow_uploads(const GPtrArray *sources, bool (*is_shader)(const char *t
     }
     followed_clear(&followed);
     take_kinds_of_buffers(uploads);
+    take_vertices_of_buffers(uploads);
     drop_attributes_seen_twice(uploads);
     for (unsigned i = 0; i < sources->len; i++)
         add_exposed(((const HostSource *)sources->pdata[i])->flow, i, uploads);

@@ -2,6 +2,8 @@
 
 #include "compare/block_members.h"
 
+enum { MOST_FOR_ONE_NAME = 4 };
+
 /* `Light *lights` holds what `Light lights[]` does, but is not it. */
 static bool only_refers_to(const Type *host, const Type *shader)
 {
@@ -76,6 +78,9 @@ bool likeness_proves_upload(Likeness names, bool is_free)
         return true;
     /* One name that only begins alike is chance. */
     if (!is_free || !names.telling || (names.abbreviated && is_slight(names)))
+        return false;
+    /* So is one name among many. */
+    if (is_slight(names) && names.host > MOST_FOR_ONE_NAME)
         return false;
     return has_all || names.shared == names.host || (names.shared >= 2 && has_half_of_shader(names));
 }

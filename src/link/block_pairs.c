@@ -18,7 +18,6 @@ typedef struct {
     bool is_copied;     /* its bytes may be: a pointer to it loses or gains its type */
     bool is_vertex;
     bool is_claimed;     /* its names prove it to be some block's */
-    bool has_twin;       /* some block has just its members */
     const Type *element; /* a shader's struct whose members are its own, or NULL */
 } HostRecord;
 
@@ -31,6 +30,7 @@ struct HostStructs {
     GHashTable *by_key;           /* the key of a member's name -> HostRecords */
     GHashTable *by_name;          /* the key of its own name -> HostRecords */
     GHashTable *plain;            /* a type -> whether it is plain data */
+    GHashTable *member_lists;     /* the member_list() of each block */
     GArray *loose_cbuffers;       /* ShaderStruct: those of Direct3D for which no names prove a struct */
     GHashTable *loose_pushes;     /* the signatures of the push constants for which no names prove a struct */
 };
@@ -133,7 +133,6 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
         Likeness names = shares_a_key(structs, candidate, wanted.type) ? names_of(candidate, wanted) : (Likeness){0};
         if (likeness_proves_pair(names) || (names.telling && likeness_is_whole(names)))
             is_proven = candidate->is_claimed = true;
-        candidate->has_twin |= likeness_is_whole(names);
         if (wanted.holder && !candidate->element && likeness_is_whole(names_of(candidate, wanted)))
             candidate->element = wanted.type;
     }
@@ -143,8 +142,18 @@ static bool claim(HostStructs *structs, ShaderStruct wanted)
     return is_proven;
 }
 
+static const char *member_list(const Type *record)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    FOR_EACH_VALUE (const Member, member, record->members)
+        if (!name_is_padding(member->name))
+            strings_add(keys, name_key(member->name), NULL);
+    return strings_join(keys, " ");
+}
+
 static void claim_or_note(HostStructs *structs, ShaderStruct wanted)
 {
+    g_hash_table_add(structs->member_lists, (void *)member_list(wanted.type));
     if (claim(structs, wanted))
         return;
     if (wanted.block->kind == BLOCK_PUSH_CONSTANT)
@@ -166,6 +175,7 @@ HostStructs *host_structs_new(const FileResult *file, const Selection *selection
                              .by_key = table_of_lists(),
                              .by_name = table_of_lists(),
                              .plain = g_hash_table_new(NULL, NULL),
+                             .member_lists = g_hash_table_new(NULL, NULL),
                              .loose_cbuffers = g_array_new(false, false, sizeof(ShaderStruct)),
                              .loose_pushes = g_hash_table_new(NULL, NULL)};
     for (unsigned i = 0; i < file->sides->len; i++)
@@ -188,6 +198,7 @@ void host_structs_free(HostStructs *structs)
     g_hash_table_unref(structs->by_key);
     g_hash_table_unref(structs->by_name);
     g_hash_table_unref(structs->plain);
+    g_hash_table_unref(structs->member_lists);
     g_array_unref(structs->loose_cbuffers);
     g_hash_table_unref(structs->loose_pushes);
     g_free(structs);
@@ -411,7 +422,8 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     tests[TEST_SAME_MEMBERS] = likeness_is_whole(names);
     tests[TEST_SAME_NAME] = names.has_same_name;
     tests[TEST_SHARED_NAMES] = names.shared;
-    tests[TEST_NO_OTHERS] = !candidate->has_twin || likeness_is_whole(names);
+    tests[TEST_NO_OTHERS] =
+        likeness_is_whole(names) || !g_hash_table_contains(structs->member_lists, member_list(candidate->record->type));
     tests[TEST_SHARE] = 1000 * names.shared / MAX(likeness_all(names), 1);
     tests[TEST_VARIABLE_NAME] = has_name_like(candidate, name_of(wanted)) +
                                 has_name_like(candidate, wanted.holder ? wanted.holder->name : wanted.block->variable);

@@ -6,7 +6,7 @@
 #include "text/outline.h"
 
 /* Beyond these, a block's struct is not found, which is then reported. */
-enum { MOST_CALLERS = 32, MOST_USERS = 3 };
+enum { MOST_CALLERS = 32, MOST_BETWEEN = 12, MOST_USERS = 3 };
 
 /* A struct or a block, by its text. */
 typedef struct {
@@ -169,8 +169,8 @@ static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Comp
 static bool uses(const ShaderHosts *hosts, const Compilation *user, const Compilation *library)
 {
     bool includes = false;
-    FOR_EACH (const char, file, compilation_reach(library)->files)
-        includes |= path_stem(file) == path_stem(library->file) && reaches(hosts, user, file);
+    FOR_EACH (const char, file, shader_hosts_reach(hosts, library)->namesakes)
+        includes |= reaches(hosts, user, file);
     FOR_EACH_VALUE (const Declaration, declaration, includes ? outline_get(library->file)->declarations : NULL)
         if (declaration->is_function && g_hash_table_contains(outline_get(user->file)->words, declaration->name))
             return true;
@@ -209,6 +209,29 @@ static GraphicsApi api_of(const Compilation *source)
     return found;
 }
 
+static bool is_for_api(const Compilation *source, GraphicsApi api)
+{
+    return !api || !api_of(source) || api_of(source) == api;
+}
+
+/* A source may come to a caller through another, such as a factory or a class of meshes. */
+static void add_go_betweens(const ShaderHosts *hosts, const GPtrArray *callers, GPtrArray *sources)
+{
+    const Compilation *source = sources->pdata[0];
+    unsigned most = MIN(sources->len + MOST_BETWEEN, MOST_CALLERS);
+    FOR_EACH (const Compilation, other, hosts->project->hosts) {
+        if (sources->len >= most || !uses(hosts, source, other) || names_shaders(hosts, other) ||
+            are_two_programs(hosts, source, other) || g_ptr_array_find((GPtrArray *)callers, other, NULL))
+            continue;
+        FOR_EACH (const Compilation, caller, callers) {
+            if (uses(hosts, other, caller) && !names_shaders(hosts, caller) && is_for_api(caller, api_of(source))) {
+                add_once(sources, other);
+                add_once(sources, caller);
+            }
+        }
+    }
+}
+
 GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
 {
     GPtrArray *sources = g_ptr_array_new();
@@ -220,9 +243,9 @@ GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
         if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(hosts, source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) &&
-            (!api || !api_of(other) || api_of(other) == api))
+        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) && is_for_api(other, api))
             add_once(sources, other);
+    add_go_betweens(hosts, callers, sources);
     return sources;
 }
 

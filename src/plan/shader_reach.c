@@ -19,6 +19,7 @@ static void reach_free(void *data)
 {
     HostReach *reach = data;
     g_hash_table_unref(reach->files);
+    g_ptr_array_unref(reach->namesakes);
     g_ptr_array_unref(reach->folders);
     g_ptr_array_unref(reach->definitions);
     g_free(reach);
@@ -94,6 +95,7 @@ const HostReach *host_reach(HostReaches *reaches, const Compilation *source)
     reach = g_new(HostReach, 1);
     *reach =
         (HostReach){.files = g_hash_table_new(NULL, NULL),
+                    .namesakes = g_ptr_array_new(),
                     .folders = g_ptr_array_new(),
                     .definitions = visual_studio_definitions(source->listed ? NULL : reaches->projects, source->file)};
     g_hash_table_insert(reaches->known, (void *)source->file, reach);
@@ -101,6 +103,8 @@ const HostReach *host_reach(HostReaches *reaches, const Compilation *source)
     FOR_EACH (const char, file, pending) {
         if (!g_hash_table_add(reach->files, (void *)file))
             continue;
+        if (path_stem(file) == path_stem(source->file))
+            strings_add(reach->namesakes, file, NULL);
         FOR_EACH_VALUE (const Include, include, search_includes(source->search, file)) {
             if (include->folder)
                 strings_add_once(reach->folders, include->folder);

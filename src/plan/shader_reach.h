@@ -6,6 +6,7 @@
 
 typedef struct {
     GHashTable *files;      /* the set of the source and all that it leads to */
+    GPtrArray *namesakes;   /* those of them that have its stem: itself, and its own header */
     GPtrArray *folders;     /* in which those were found, although no flag names them */
     GPtrArray *definitions; /* flags: those that Visual Studio gives the source, if no database lists it */
 } HostReach;

@@ -20,7 +20,7 @@ static const RuntimeFunction functions[] = {
     {POINTERS, "ReleaseAndGetAddressOf", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
     {POINTERS, "put", DIRECT3D_POINTER_ADDRESS, .is_common = true, .result = RETURNED},
 
-    {"CD3D11_BUFFER_DESC::", "CD3D11_BUFFER_DESC", DIRECT3D_11_DESCRIBE, .handle = 1},
+    {"CD3D11_BUFFER_DESC::", "CD3D11_BUFFER_DESC", DIRECT3D_11_DESCRIBE, .result = RETURNED},
     {"ID3D11Device::", "CreateBuffer", DIRECT3D_11_CREATE, .extra = 2, .value = 3, .result = 4},
     {CONTEXT, "Map", DIRECT3D_11_MAP, .handle = 2, .result = 6},
     {CONTEXT, "UpdateSubresource", DIRECT3D_11_UPDATE, .handle = 2, .extra = 4, .value = 5},
