@@ -118,3 +118,17 @@ verdicts() {
     check_json 1
     verdicts '[["launch-argument",5]]'
 }
+
+@test "HIPRT builds a program and gives its kernels in one call" {
+    write trace.h 'extern "C" __global__ void trace(REAL depth) {}'
+    write main.cpp '#include <fstream>' '#include <sstream>' 'typedef struct Kernel *Function;' \
+        'int hiprtBuildTraceKernels(void *, unsigned, const char **, const char *, const char *, unsigned, const char **,' \
+        '    const char **, unsigned, const char **, unsigned, unsigned, void *, Function *, void *, bool);' \
+        'int oroModuleLaunchKernel(Function, int, int, int, int, int, int, int, void *, void **, void **);' \
+        'void run(float depth) {' '    std::stringstream text;' '    text << std::ifstream("trace.h").rdbuf();' \
+        '    const char *name = "trace", *options[] = {"-DREAL=double"};' '    Function kernel;' \
+        '    hiprtBuildTraceKernels(0, 1, &name, text.str().c_str(), "", 0, 0, 0, 1, options, 0, 0, 0, &kernel, 0, true);' \
+        '    void *arguments[] = {&depth};' '    oroModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);' '}'
+    check_json 1
+    verdicts '[["launch-argument",13]]'
+}

@@ -4,6 +4,9 @@
 /* Stands before a name that NVRTC or hipRTC has turned into a symbol. They take "&fill" for "fill" themselves. */
 #define LOWERED "&"
 
+/* In one call. */
+enum { MOST_KERNELS = 256 };
+
 Handle *handle_get(Walker *walker, Handle handle)
 {
     handle.source = walker->frame->source->file;
@@ -156,6 +159,22 @@ static const Value *linked_programs(Walker *walker, const Invoked *call, const R
     return load(walker, advance(walker, given(call, function->handle), index));
 }
 
+static void build_kernels(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+{
+    const Value *programs = function->text ? create_program(walker, call, function) : NULL;
+    if (programs)
+        build_program(walker, call, &(RuntimeFunction){.count = function->extra - 1, .text = function->extra},
+                      programs);
+    const Value *count = given(call, function->value - 1);
+    bool is_counted = value_is_one(count, VALUE_NUMBER) && count->number <= MOST_KERNELS;
+    for (int64_t i = 0; i < (is_counted ? count->number : 1); i++) {
+        const Value *index = is_counted ? number_value(walker, i) : unknown_value(walker, call->node);
+        const Value *names = text_of(walker, load(walker, advance(walker, given(call, function->value), index)));
+        store(walker, advance(walker, given(call, function->result), index),
+              make_handles(walker, call, names, programs, (Handle){0}));
+    }
+}
+
 /* The handle that the call gives, or NULL. */
 static const Value *handle_made(Walker *walker, const Invoked *call, const RuntimeFunction *function)
 {
@@ -203,12 +222,14 @@ const Value *follow_kernel_call(Walker *walker, const Invoked *call, const Runti
         return function->crosses ? number_value(walker, 0) : NULL;
     }
     if (function->action == ACTION_BUILD_PROGRAM)
-        build_program(walker, call, function);
+        build_program(walker, call, function, handle_given(walker, call, function->handle));
+    else if (function->action == ACTION_BUILD_KERNELS)
+        build_kernels(walker, call, function);
     else if (function->action == ACTION_COPY_BUFFER)
         copy_buffer(walker, call, function);
     else if (function->action == ACTION_PUSH_ARGUMENT)
         push_argument(walker, call, function);
-    if (!function->result)
+    if (!function->result || function->action == ACTION_BUILD_KERNELS)
         return NULL;
     const Value *made = handle_made(walker, call, function);
     if (function->result != RETURNED) {

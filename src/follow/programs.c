@@ -171,7 +171,7 @@ const Value *create_program(Walker *walker, const Invoked *call, const RuntimeFu
     return programs;
 }
 
-void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function)
+void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *programs)
 {
     const Value *given_options = text_given(walker, call, function, " "), *options = NULL;
     note_lacking(walker, given_options);
@@ -184,7 +184,6 @@ void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *f
         options = value_add(walker->arena, text, options);
     }
     options = texts_fold(walker, options, MOST_APART);
-    const Value *programs = handle_given(walker, call, function->handle);
     FOR_EACH_ALTERNATIVE (program, programs)
         if (program->place)
             store(walker, options_of(walker, program), options);

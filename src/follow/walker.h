@@ -314,7 +314,7 @@ bool is_file_name(Walker *walker, const Value *value);
 /* What is read from the files of these names. */
 const Value *file_contents(Walker *walker, const Node *origin, const Value *names);
 const Value *create_program(Walker *walker, const Invoked *call, const RuntimeFunction *function);
-void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function);
+void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *function, const Value *programs);
 /* An alternative for each program and each set of options with which it has been built. */
 const Value *programs_as_built(Walker *walker, const Value *programs);
 /* Notes that a program or a name would be better known if the sources of what it lacks were read. */

@@ -50,7 +50,7 @@ static void cuda_declares_every_function_of_the_table(void)
 
 static void hip_declares_every_function_of_the_table(void)
 {
-    expect_all_declared("hip", "-include hip/hip_ext.h -include hip/hiprtc.h", "\\Ahip");
+    expect_all_declared("hip", "-include hip/hip_ext.h -include hip/hiprtc.h", "\\Ahip(?!rt[A-Z])");
 }
 
 int main(int argc, char **argv)
