@@ -79,6 +79,13 @@ static const Value *tuple_as_key(Walker *walker)
     return one_value(walker, (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = key, .frame = walker->frame});
 }
 
+/* Such as a std::initializer_list that a constructor was given. */
+static bool is_list(Walker *walker, const Value *value)
+{
+    return value_is_one(value, VALUE_UNKNOWN) && value->place && value->place->has_parts &&
+           memory_stored(walker, length_of(walker, address_value(walker, value->place))->place);
+}
+
 void construct_in_library(Walker *walker, const Node *call, const Value *object)
 {
     const Node *first = node_child(call, 0);
@@ -99,6 +106,8 @@ void construct_in_library(Walker *walker, const Node *call, const Value *object)
     const Value *value = given(&made, 1);
     if (is_of_class(call, "fstream") && first) {
         store(walker, object, file_contents(walker, call, value));
+    } else if (is_of_class(call, "vector") && is_list(walker, value)) {
+        store(walker, object, value);
     } else if (is_of_class(call, "vector") && !(value && value->program)) {
         store(walker, object, NULL);
         store(walker, length_of(walker, object), first ? value : number_value(walker, 0));

@@ -37,6 +37,23 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
     }
 }
 
+/* An engine has an interface for its buffers, and one implementation of it for each API. */
+static void index_only_implementations(Walker *walker, const GPtrArray *sources)
+{
+    g_autoptr(GHashTable) implementations = table_of_lists();
+    FOR_EACH (const HostSource, source, sources)
+        FOR_EACH (const Node, node, source->flow->top->children)
+            if (node->kind == NODE_OVERRIDE)
+                strings_add_once(table_list(implementations, node->key), node->text);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, implementations);
+    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+        const GPtrArray *keys = value, *defined = g_hash_table_lookup(walker->functions, keys->pdata[0]);
+        if (keys->len == 1 && defined)
+            table_add_under(walker->functions, key, defined->pdata[0]);
+    }
+}
+
 bool is_crossing(const Walker *walker, const Node *node)
 {
     const RuntimeFunction *function = kernel_function(walker, node->text);
@@ -60,6 +77,9 @@ static void scan_function(Walker *walker, Function *function, const Node *node)
         g_ptr_array_add(function->sites, (void *)node);
     if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL || is_part_of_program(node) ||
         (node->traits & TRAIT_KERNEL_HANDLE) || (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
+        function->matters = true;
+    /* It describes a vertex for Vulkan. */
+    if (walker->options.is_shader && node->kind == NODE_MEMBER && !node->key && node->text == intern("location"))
         function->matters = true;
     bool may_change = node->kind == NODE_ASSIGN || node->kind == NODE_STEP || node->kind == NODE_ADDRESS;
     if (may_change && node_child(node, 0)->kind == NODE_GLOBAL)
@@ -118,6 +138,7 @@ GPtrArray *functions_index(Walker *walker, const GPtrArray *sources)
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     FOR_EACH (const HostSource, source, sources)
         index_source(walker, source, functions, defined);
+    index_only_implementations(walker, sources);
     FOR_EACH (Function, function, functions)
         scan_function(walker, function, function->node);
     spread_to_callers(functions, offsetof(Function, matters));

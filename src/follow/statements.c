@@ -1,7 +1,7 @@
 /* Branches, loops and jumps. A branch that constants rule out is not taken, and a loop over constants is unrolled. */
 #include "follow/walker.h"
 
-enum { MOST_TURNS = 1024, MOST_IDLE_TURNS = 3, MOST_STEPS_IN_LOOP = 200000 };
+enum { MOST_TURNS = 1024, MOST_IDLE_TURNS = 3, MOST_ATTRIBUTES = 16, MOST_STEPS_IN_LOOP = 200000 };
 /* Each level of loops multiplies the work. Past these, with nothing new to show for it, a loop gets one turn. */
 enum { MOST_NESTED_LOOPS = 2, MOST_IDLE_STEPS = 10000 };
 
@@ -198,6 +198,8 @@ static bool unroll(Walker *walker, Loop *loop)
         walk_turn(walker, loop);
         bool is_new = g_hash_table_add(turns, GUINT_TO_POINTER(walker->turn));
         walker->turn += outer_turn;
+        /* A short list may be of a vertex's attributes, whose offsets the loop adds up. */
+        is_new |= walker->options.is_shader && loop->range && turn < MOST_ATTRIBUTES;
         idle = is_new || progress != walker->progress ? 0 : idle + 1;
     }
     return false;

@@ -53,6 +53,7 @@ typedef enum {
     NODE_COMMENT, /* a launch comment that names the kernel `text`; its child is the array that it stands above */
 
     NODE_FUNCTION, /* its parameters, and then its body. Locals below `number` are those that it captures. */
+    NODE_OVERRIDE, /* in a shader's host: the function whose key is `text` implements the pure virtual one `key` */
     NODE_VARIABLE, /* a device variable */
     NODE_RECORD,   /* a struct of a source that holds kernels in strings */
     NODE_LOST,     /* a call of the function `text` that did not compile */

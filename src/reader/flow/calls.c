@@ -146,6 +146,23 @@ static Node *translate_construction(Translator *translator, CXCursor call, CXTyp
     return node;
 }
 
+Node *translate_braced_construction(Translator *translator, CXCursor list, const GArray *values, CXType type)
+{
+    Overload overload = {.arguments = values->len, .found = clang_getNullCursor()};
+    if (values->len && type.kind == CXType_Record)
+        clang_visitCXXMethods(type, find_constructor, &overload);
+    if (clang_Cursor_isNull(overload.found) || !queue_function(translator, overload.found))
+        return NULL;
+    Node *node = new_call(translator, list, overload.found);
+    for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(overload.found); i++) {
+        CXCursor usual = clang_Cursor_getVarDeclInitializer(clang_Cursor_getArgument(overload.found, i));
+        if (i < values->len || !clang_Cursor_isNull(usual))
+            node_add(node, translate_argument(translator, i < values->len ? cursor_at(values, i) : usual,
+                                              parameter_type(overload.found, i)));
+    }
+    return node;
+}
+
 static void note_runtime_call(Translator *translator, Node *node, CXCursor call, CXCursor function)
 {
     /* setArg(index, size, pointer) is clSetKernelArg. */

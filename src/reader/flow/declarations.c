@@ -244,6 +244,22 @@ static Node *class_of(Translator *translator, CXCursor method)
     return node;
 }
 
+static void list_overridden(Translator *translator, CXCursor method, const char *key)
+{
+    CXCursor *overridden = NULL;
+    unsigned count = 0;
+    clang_getOverriddenCursors(method, &overridden, &count);
+    for (unsigned i = 0; i < count; i++) {
+        list_overridden(translator, overridden[i], key);
+        if (!clang_CXXMethod_isPureVirtual(overridden[i]))
+            continue;
+        node_add(translator->flow->top, new_node(translator, NODE_OVERRIDE));
+        node_last(translator->flow->top)->key = take_string(clang_getCursorUSR(overridden[i]));
+        node_last(translator->flow->top)->text = key;
+    }
+    clang_disposeOverriddenCursors(overridden);
+}
+
 static void translate_function(Translator *translator, CXCursor function)
 {
     Node *node = new_node(translator, NODE_FUNCTION), *body = new_node(translator, NODE_BLOCK);
@@ -257,6 +273,8 @@ static void translate_function(Translator *translator, CXCursor function)
         node->traits |= TRAIT_TEMPLATE;
     if (function.kind != CXCursor_FunctionDecl)
         node->traits |= TRAIT_METHOD;
+    if (translator->scanner->options->structs && function.kind == CXCursor_CXXMethod)
+        list_overridden(translator, function, node->key);
     if (is_lambda(function))
         node->traits |= TRAIT_LAMBDA;
     if (clang_getCursorLinkage(function) != CXLinkage_External)

@@ -204,6 +204,9 @@ static Node *translate_list(Translator *translator, CXCursor list, CXType type)
     g_autoptr(GArray) values = cursor_children(list);
     g_autoptr(GArray) fields = fields_of(type);
     type = clang_getCanonicalType(type);
+    Node *construction = translate_braced_construction(translator, list, values, type);
+    if (construction)
+        return construction;
     /* A std::array is its one member, which may have braces of its own. */
     if (fields->len == 1 && g_str_equal(cursor_name(clang_getTypeDeclaration(type)), "array")) {
         bool braced = values->len == 1 && cursor_at(values, 0).kind == CXCursor_InitListExpr;

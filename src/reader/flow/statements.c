@@ -103,6 +103,27 @@ static Node *translate_do(Translator *translator, const GArray *children)
     return node_add(node_add(loop, body), new_node(translator, NODE_BLOCK));
 }
 
+static enum CXVisitorResult collect_container(CXCursor field, CXClientData containers)
+{
+    if (text_matches(take_string(clang_getTypeSpelling(canonical_type_of(field))), "\\Astd::(vector|array)<"))
+        g_array_append_val(containers, field);
+    return CXVisit_Continue;
+}
+
+/* A class of the project that a loop can run over, and that holds one vector, lists that vector's elements. */
+static Node *translate_range(Translator *translator, CXCursor range)
+{
+    Node *node = translate_part(translator, range);
+    g_autoptr(GArray) containers = g_array_new(false, false, sizeof(CXCursor));
+    if (translator->scanner->options->structs && canonical_type_of(range).kind == CXType_Record)
+        clang_Type_visitFields(canonical_type_of(range), collect_container, containers);
+    if (containers->len != 1)
+        return node;
+    node = wrap(translator, NODE_MEMBER, node);
+    name_member(translator, node, cursor_at(containers, 0));
+    return node;
+}
+
 static Node *translate_each(Translator *translator, const GArray *children)
 {
     CXCursor variable = cursor_at(children, 0);
@@ -111,7 +132,7 @@ static Node *translate_each(Translator *translator, const GArray *children)
         note_bindings(translator, variable);
     if (type_is_reference(clang_getCursorType(variable)))
         each->traits = TRAIT_BY_REFERENCE;
-    node_add(each, wrap(translator, NODE_ADDRESS, translate_part(translator, cursor_at(children, 1))));
+    node_add(each, wrap(translator, NODE_ADDRESS, translate_range(translator, cursor_at(children, 1))));
     return node_add(each, translate_part(translator, cursor_at(children, children->len - 1)));
 }
 

@@ -141,6 +141,9 @@ Node *translate_vulkan_call(Translator *translator, CXCursor call, CXCursor func
 /* calls.c */
 /* A library's function goes by its outermost namespace, its class and its name: "std::vector::push_back". */
 const char *library_name(CXCursor function);
+/* libclang shows `{kind, "name"}` inside a list as it was written. NULL unless a constructor of the project takes it.
+ */
+Node *translate_braced_construction(Translator *translator, CXCursor list, const GArray *values, CXType type);
 Node *translate_call(Translator *translator, CXCursor call);
 
 /* structured_bindings.c */
