@@ -133,7 +133,7 @@ static ProbeBuild *plan_build(Prober *prober, const Check *check, unsigned side)
         return NULL;
     /* Reading code takes one more compile, which most of a project's sources can do without. */
     bool skips_plain = check->unit->in_project && !build.sends && prober->settings->generated != WHEN_ALWAYS;
-    g_autoptr(GHashTable) plain = skips_plain ? plain_subjects(check->file) : NULL;
+    g_autoptr(GHashTable) plain = skips_plain ? plain_subjects(check->file) : g_hash_table_new(NULL, NULL);
     build.collection = collection_new(check->file, side, plain);
     if (skips_plain && !build.collection->probed_types->len) {
         collection_free(build.collection);

@@ -201,15 +201,14 @@ static void want_parameters(GArray *list, const FileResult *file, unsigned side,
     }
 }
 
-static GArray *list_wanted(const FileResult *file, unsigned side, GHashTable *left_out)
+static GArray *list_wanted(const FileResult *file, unsigned side)
 {
     GArray *list = g_array_new(false, false, sizeof(WantedType));
     for (SubjectKind kind = SUBJECT_TYPE; kind <= SUBJECT_GLOBAL; kind++) {
         FOR_EACH (Subject, subject, file->subjects) {
             const Layout *layout = &subject->layouts[side];
             bool compared = subject->status == STATUS_MATCH || subject->status == STATUS_MISMATCH;
-            if (subject->kind != kind || subject->excluded || !compared || !layout->type ||
-                (left_out && g_hash_table_contains(left_out, subject)))
+            if (subject->kind != kind || subject->excluded || !compared || !layout->type)
                 continue;
             if (kind == SUBJECT_KERNEL) {
                 want_parameters(list, file, side, subject);
@@ -253,12 +252,14 @@ static void add_wanted(Collection *collection, const WantedType *wanted, GHashTa
 }
 
 /* Whether a kernel or variable leads to a type that the user left out. */
-static bool is_ignored(const FileResult *file, unsigned side, const WantedType *wanted)
+static bool is_ignored(const FileResult *file, unsigned side, const WantedType *wanted, GHashTable *left_out)
 {
+    if (g_hash_table_contains(left_out, wanted->root.subject))
+        return true;
     if (wanted->root.subject->kind == SUBJECT_TYPE)
         return false;
     FOR_EACH (const Subject, subject, file->subjects)
-        if (subject->excluded && subject->layouts[side].type &&
+        if ((subject->excluded || g_hash_table_contains(left_out, subject)) && subject->layouts[side].type &&
             type_resolve(subject->layouts[side].type) == type_element(wanted->type))
             return true;
     return false;
@@ -269,7 +270,7 @@ Collection *collection_new(const FileResult *file, unsigned side, GHashTable *le
     Collection *collection = g_new(Collection, 1);
     *collection = (Collection){side, g_ptr_array_new_with_free_func(probed_type_free),
                                g_array_new(false, false, sizeof(Root)), g_hash_table_new(NULL, NULL), 1};
-    g_autoptr(GArray) list = list_wanted(file, side, left_out);
+    g_autoptr(GArray) list = list_wanted(file, side);
     g_autoptr(GHashTable) taken_names = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Entity, entity, file_side(file, side)->model->entities)
         if (entity_is_type(entity) && entity->spelling)
@@ -278,14 +279,14 @@ Collection *collection_new(const FileResult *file, unsigned side, GHashTable *le
     unsigned opened = 0;
     for (int guessing = 0; guessing <= 1; guessing++) {
         FOR_EACH_VALUE (const WantedType, wanted, list)
-            if (guessing == !wanted->spelling && !is_ignored(file, side, wanted))
+            if (guessing == !wanted->spelling && !is_ignored(file, side, wanted, left_out))
                 add_wanted(collection, wanted, taken_names);
         while (opened < collection->probed_types->len)
             add_held(collection, collection->probed_types->pdata[opened++]);
     }
     FOR_EACH_VALUE (WantedType, wanted, list) {
         wanted->root.probed = g_hash_table_lookup(collection->by_type, type_element(wanted->type));
-        if (wanted->root.probed && !is_ignored(file, side, wanted))
+        if (wanted->root.probed && !is_ignored(file, side, wanted, left_out))
             g_array_append_val(collection->roots, wanted->root);
     }
     return collection;

@@ -56,7 +56,7 @@ typedef struct {
     unsigned slots;      /* one more than the last; slot 0 is not used */
 } Collection;
 
-/* `left_out` is a set of subjects, or NULL. */
+/* `left_out` is a set of subjects. */
 Collection *collection_new(const FileResult *file, unsigned side, GHashTable *left_out);
 void collection_free(Collection *collection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Collection, collection_free)
