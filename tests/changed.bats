@@ -158,6 +158,25 @@ same_verdict() {
     [[ $output == "$cached" ]]
 }
 
+@test "nvcc does not compile a slice again whose lines have only moved, and the report is that of a fresh run" {
+    need_nvcc
+    git init -q
+    write params.h '#ifdef __CUDA_ARCH__' 'typedef float real;' '#else' 'typedef double real;' '#endif' 'struct Params {' \
+        '    real first;' '    int last;' '};'
+    write run.cu '#include "params.h"' 'int helper() { return 1; }' 'template <class F> __global__ void run(Params, F) {}' \
+        'void start() { float r = 0; run<<<1, 1>>>(Params(), [=] __device__() { return r; }); }'
+    check 1
+    sed -i 's/real first;/&\n#ifdef TRACE\n    int trace;\n#endif/' params.h
+    sed -i 's/return 1;/\n    return 2;\n/' run.cu
+    check 1 -v --changed params.h run.cu
+    never_says " --keep "
+    check_json 1 --changed params.h run.cu
+    cached=$output
+    check_json 1 --changed params.h run.cu --no-cache
+    [[ $output == "$cached" ]]
+    reports '[.findings[] | select(.member == "last") | .location.line]' '[11]'
+}
+
 @test "after a comment no call is read again, and one that fails has moved with its line" {
     write k.cl '__kernel void fill(long n) {}'
     opencl_host main.c int

@@ -51,6 +51,26 @@ bool edits_add(Edits *edits, const char *path, const char *sum)
     return edit != NULL;
 }
 
+bool edits_add_lines(Edits *edits, const GPtrArray *files, const unsigned *before, const unsigned *after)
+{
+    g_autoptr(GHashTable) moved = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (unsigned i = 0; i < files->len; i++)
+        if (before[i] != after[i] && !g_hash_table_contains(moved, files->pdata[i]))
+            g_hash_table_insert(moved, files->pdata[i], g_array_new(false, false, sizeof(MovedLine)));
+    for (unsigned i = 0; i < files->len; i++)
+        if (g_hash_table_contains(moved, files->pdata[i]))
+            g_array_append_vals(g_hash_table_lookup(moved, files->pdata[i]), &(MovedLine){before[i], after[i]}, 1);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, moved);
+    for (void *file, *lines; g_hash_table_iter_next(&each, &file, &lines);) {
+        Edit *edit = edit_of_lines(lines);
+        if (!edit)
+            return false;
+        g_hash_table_insert(edits->by_file, file, edit);
+    }
+    return true;
+}
+
 static bool move_place(const char *file, unsigned *line, unsigned *column, const void *context)
 {
     const Edit *edit = g_hash_table_lookup(((const Edits *)context)->by_file, file);

@@ -315,6 +315,27 @@ Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary
     return old.at == old.tokens->len && new.at == new.tokens->len ? g_steal_pointer(&edit) : NULL;
 }
 
+static int order_moves(const void *a, const void *b)
+{
+    unsigned first = ((const Move *)a)->before.line, second = ((const Move *)b)->before.line;
+    return (first > second) - (first < second);
+}
+
+Edit *edit_of_lines(const GArray *lines)
+{
+    g_autoptr(Edit) edit = g_new(Edit, 1);
+    edit->moves = g_array_new(false, false, sizeof(Move));
+    FOR_EACH_VALUE (const MovedLine, line, lines)
+        g_array_append_vals(edit->moves, &(Move){.before = {line->before, 1}, .after = {line->after, 1}}, 1);
+    g_array_sort(edit->moves, order_moves);
+    for (unsigned i = 1; i < edit->moves->len; i++) {
+        const Move *move = &g_array_index(edit->moves, Move, i);
+        if (move[-1].before.line == move->before.line && move[-1].after.line != move->after.line)
+            return NULL;
+    }
+    return g_steal_pointer(&edit);
+}
+
 void edit_free(Edit *edit)
 {
     g_array_unref(edit->moves);

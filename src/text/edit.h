@@ -20,6 +20,13 @@ typedef struct Edit Edit;
 
 /* NULL if the edit may count. */
 Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary);
+
+typedef struct {
+    unsigned before, after;
+} MovedLine;
+
+/* The edit that only moves these lines (MovedLine). NULL if one would have two places. */
+Edit *edit_of_lines(const GArray *lines);
 void edit_free(Edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
 

@@ -5,6 +5,7 @@
 #include "jobs/cache.h"
 #include "jobs/dependencies.h"
 #include "model/harness_names.h"
+#include "side/c/slice_lines.h"
 #include "side/c/sliced.h"
 
 /* The first byte of a cached compile. */
@@ -171,32 +172,60 @@ static GPtrArray *compile_parts(const Job *job)
     return parts;
 }
 
+static bool is_accepted(GBytes *result)
+{
+    return result && *(const char *)g_bytes_get_data(result, NULL) == ACCEPTED;
+}
+
 typedef struct {
     const Job *job;
     const Sliced *sliced;
+    const SliceLines *lines; /* NULL if the result names no place */
+    bool has_run;
 } SliceJob;
 
-static GBytes *compile_code_slice(void *context, GBytes **dependencies, GError **error)
+/* The slice is the key, so the result rests on no file. */
+static GBytes *run_slice(void *context, GBytes **dependencies, GError **error)
 {
-    const SliceJob *work = context;
-    GBytes *result = run_compiler(work->job, &work->sliced->side, work->sliced->call, NULL, NULL, error);
+    SliceJob *work = context;
+    work->has_run = true;
+    g_autoptr(GBytes) result = run_compiler(work->job, &work->sliced->side, work->sliced->call, NULL, NULL, error);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    if (result && *(const char *)g_bytes_get_data(result, NULL) == ACCEPTED)
+    if (is_accepted(result))
         *dependencies = dependencies_collect(&(Inputs){.own = none, .system = none, .folders = none});
-    return result;
+    return result && work->lines ? slice_lines_attach(work->lines, result) : g_steal_pointer(&result);
 }
 
 /* Code names no place, so the sources that share a header share the compile of its slice. */
-static GBytes *compile_slice(const Job *job, const Sliced *sliced, GBytes **dependencies)
+static GBytes *compile_code_slice(const Job *job, const Sliced *sliced)
 {
-    if (job->request.goal != GOAL_CODE)
-        return run_compiler(job, &sliced->side, sliced->call, sliced->read, dependencies, NULL);
     g_autofree char *code = sliced_without_places(sliced);
     g_autoptr(GPtrArray) parts = compile_parts(job);
     g_ptr_array_add(parts, code);
-    GBytes *result = cache_get(parts, compile_code_slice, &(SliceJob){job, sliced}, NULL);
-    if (result && *(const char *)g_bytes_get_data(result, NULL) == ACCEPTED)
-        *dependencies = job_dependencies(job, job->inventory, sliced->read, true);
+    return cache_get(parts, run_slice, &(SliceJob){.job = job, .sliced = sliced}, NULL);
+}
+
+static GBytes *compile_layout_slice(const Job *job, const Sliced *sliced)
+{
+    g_auto(SliceLines) lines = slice_lines_read(sliced->text, job->folder);
+    g_autoptr(GPtrArray) parts = compile_parts(job);
+    strings_add(parts, job->request.both_passes ? "both passes" : "one pass", NULL);
+    g_ptr_array_add(parts, lines.code->str);
+    SliceJob work = {.job = job, .sliced = sliced, .lines = &lines};
+    g_autoptr(GBytes) kept = cache_get(parts, run_slice, &work, NULL);
+    g_autoptr(GBytes) moved = kept ? slice_lines_move(&lines, kept) : NULL;
+    /* The places in a compiler's errors cannot be moved. */
+    if (work.has_run || is_accepted(moved))
+        return g_steal_pointer(&moved);
+    return run_compiler(job, &sliced->side, sliced->call, NULL, NULL, NULL);
+}
+
+static GBytes *compile_slice(const Job *job, const Sliced *sliced, GBytes **dependencies)
+{
+    GBytes *result =
+        job->request.goal == GOAL_CODE ? compile_code_slice(job, sliced) : compile_layout_slice(job, sliced);
+    if (is_accepted(result) || (result && is_sources_fault(job, g_bytes_get_data(result, NULL))))
+        *dependencies = job_dependencies(job, job->inventory, sliced->read, is_accepted(result));
     return result;
 }
 
