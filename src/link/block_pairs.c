@@ -494,8 +494,10 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
     bool rests_on_names = search.best.certainty == PAIRED_BY_NAMES && !best[TEST_SAME_NAME] &&
                           !best[TEST_VARIABLE_NAME] && !best[TEST_EXPOSED];
     bool is_unused = search.best.certainty == PAIRED_BY_DECLARATION && !best[TEST_USED_NAMESAKE];
-    /* Where uploads are seen, a struct that has no part in them and only most of the names is likely another's. */
-    bool is_bystander = rests_on_names && !best[TEST_SAME_MEMBERS] && structs->uploaded->len;
+    /* Where uploads are seen, a struct that has no part in them is likely a library's, unless it has just the block's
+     * names and the host has a variable of it. */
+    bool is_bystander = rests_on_names && structs->uploaded->len &&
+                        (!best[TEST_SAME_MEMBERS] || candidate_of(structs, g_array_index(search.found, HostStruct, 0).record.type)->names->len == 1);
     if (search.found->len > MOST_EQUALS || is_bystander ||
         ((rests_on_names || is_unused || search.best.is_borrowed) && has_free_upload(structs, wanted))) {
         g_array_set_size(search.found, 1);
@@ -518,6 +520,8 @@ GArray *host_structs_with_same_members(const HostStructs *structs, ShaderStruct 
 /* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
 static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigned side, const Block *block)
 {
+    if (push->kind == UPLOAD_UNIFORM && push->binding != NOT_CONSTANT)
+        return block_has_member(block, push->name);
     if (block->api == GRAPHICS_DIRECT3D)
         return is_only_cbuffer_left(structs, push, side, block);
     if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))

@@ -209,12 +209,7 @@ static GraphicsApi api_of(const Compilation *source)
     return found;
 }
 
-static bool is_for_api(const Compilation *source, GraphicsApi api)
-{
-    return !api || !api_of(source) || api_of(source) == api;
-}
-
-/* A source may come to a caller through another, such as a factory or a class of meshes. */
+/* A source that calls no API itself may come to a caller through another, such as a factory or a class of meshes. */
 static void add_go_betweens(const ShaderHosts *hosts, const GPtrArray *callers, GPtrArray *sources)
 {
     const Compilation *source = sources->pdata[0];
@@ -224,7 +219,7 @@ static void add_go_betweens(const ShaderHosts *hosts, const GPtrArray *callers, 
             are_two_programs(hosts, source, other) || g_ptr_array_find((GPtrArray *)callers, other, NULL))
             continue;
         FOR_EACH (const Compilation, caller, callers) {
-            if (uses(hosts, other, caller) && !names_shaders(hosts, caller) && is_for_api(caller, api_of(source))) {
+            if (uses(hosts, other, caller) && !names_shaders(hosts, caller)) {
                 add_once(sources, other);
                 add_once(sources, caller);
             }
@@ -243,9 +238,10 @@ GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
         if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(hosts, source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) && is_for_api(other, api))
+        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) && (!api || !api_of(other) || api_of(other) == api))
             add_once(sources, other);
-    add_go_betweens(hosts, callers, sources);
+    if (!api)
+        add_go_betweens(hosts, callers, sources);
     return sources;
 }
 
