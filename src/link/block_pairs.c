@@ -496,8 +496,10 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
     bool is_unused = search.best.certainty == PAIRED_BY_DECLARATION && !best[TEST_USED_NAMESAKE];
     /* Where uploads are seen, a struct that has no part in them is likely a library's, unless it has just the block's
      * names and the host has a variable of it. */
-    bool is_bystander = rests_on_names && structs->uploaded->len &&
-                        (!best[TEST_SAME_MEMBERS] || candidate_of(structs, g_array_index(search.found, HostStruct, 0).record.type)->names->len == 1);
+    bool is_bystander =
+        rests_on_names && structs->uploaded->len &&
+        (!best[TEST_SAME_MEMBERS] ||
+         candidate_of(structs, g_array_index(search.found, HostStruct, 0).record.type)->names->len == 1);
     if (search.found->len > MOST_EQUALS || is_bystander ||
         ((rests_on_names || is_unused || search.best.is_borrowed) && has_free_upload(structs, wanted))) {
         g_array_set_size(search.found, 1);

@@ -238,7 +238,8 @@ GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
         if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(hosts, source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) && (!api || !api_of(other) || api_of(other) == api))
+        if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) &&
+            (!api || !api_of(other) || api_of(other) == api))
             add_once(sources, other);
     if (!api)
         add_go_betweens(hosts, callers, sources);

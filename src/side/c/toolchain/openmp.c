@@ -13,11 +13,20 @@ enum { OLDEST_CLANG = 16 };
 /* The first declaration of a harness, which follows the user's text. */
 #define HARNESS_START "typedef int kabicheck_start;"
 
+/* Graphics code is full of "compute" and "target". */
+static bool has_word_omp(const char *code)
+{
+    for (const char *at = code; (at = strstr(at, "omp")); at++)
+        if (at == code || !g_ascii_isalpha(at[-1]))
+            return true;
+    return false;
+}
+
 /* The line of the first match, or 0. */
 static unsigned find(const Source *source, const char *expression, bool in_any_branch)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!source || !strstr(source->code, "target") || !strstr(source->code, "omp"))
+    if (!source || !strstr(source->code, "target") || !has_word_omp(source->code))
         return 0;
     g_regex_match(pattern(expression), source->code, 0, &match);
     for (int start = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
