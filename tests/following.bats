@@ -132,3 +132,43 @@ verdicts() {
     check_json 1
     verdicts '[["launch-argument",13]]'
 }
+
+@test "virtual calls on one object go to one class, whether or not that is known" {
+    write k.cl 'kernel void blur(int radius) {}' 'kernel void scale(double gain) {}'
+    write main.cpp "${OPENCL[@]}" 'struct Filter { virtual const char *name() = 0; virtual void set(cl_kernel) {}' \
+        '    void run(cl_program p); };' 'void Filter::run(cl_program p) { set(clCreateKernel(p, name(), 0)); }' \
+        'struct Blur : Filter { int radius; const char *name() { return "blur"; }' \
+        '    void set(cl_kernel k) { clSetKernelArg(k, 0, sizeof radius, &radius); } };' \
+        'struct Scale : Filter { double gain; const char *name() { return "scale"; }' \
+        '    void set(cl_kernel k) { clSetKernelArg(k, 0, sizeof gain, &gain); } };'
+    check 0
+    sed -i 's/double gain/float gain/' k.cl
+    check_json 1
+    verdicts '[["launch-argument",9]]'
+    echo 'void run(cl_program p) { Blur blur; Scale scale; blur.run(p); scale.run(p); }' >>main.cpp
+    check_json 1
+    verdicts '[["launch-argument",9]]'
+}
+
+@test "arguments are followed through a va_list" {
+    write k.cl 'kernel void fill(global int *out, int n, float4 colour, double gain) {}'
+    write main.c "${OPENCL[@]}" '#include <stdarg.h>' 'static void set_list(cl_kernel k, va_list list) {' \
+        '    for (int i = 0;; i++) {' '        size_t size = va_arg(list, size_t);' '        if (!size) break;' \
+        '        clSetKernelArg(k, i, size, va_arg(list, void *));' '    }' '}' \
+        'static void set(cl_kernel k, ...) { va_list list; va_start(list, k); set_list(k, list); va_end(list); }' \
+        'void run(cl_program p, cl_mem out, int n, double gain) {' '    float colour[4];' \
+        '    set(clCreateKernel(p, "fill", 0), sizeof out, &out, sizeof n, &n, sizeof colour, colour,' \
+        '        sizeof gain, &gain, (size_t)0);' '}'
+    check 0
+    sed -i 's/double gain/long gain/' k.cl
+    check_json 1
+    verdicts '[["launch-argument",14]]'
+}
+
+@test "a loop over a list whose end is not known sets no argument too many" {
+    write k.cl 'kernel void fill(int n) {}'
+    write main.c "${OPENCL[@]}" 'void run(cl_program p, void **values) {' '    cl_kernel k = clCreateKernel(p, "fill", 0);' \
+        '    for (int i = 0; i < 64; i++) { if (!values[i]) break; clSetKernelArg(k, i, 4, values[i]); }' '}'
+    check_json 2
+    finds not-followed
+}

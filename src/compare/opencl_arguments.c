@@ -158,6 +158,10 @@ void judge_opencl_argument(Judgement *judgement, const Argument *argument)
     unsigned count = type_member_count(kernel->type);
     if (!judge_knows_parameter(judgement, argument->index, false))
         return;
+    if (!judged_parameter(judgement, argument->index) && argument->kind == ARGUMENT_UNKNOWN) {
+        judgement->problem.reason = "what its pointer points to is not known";
+        return;
+    }
     if (!judged_parameter(judgement, argument->index)) {
         ArgumentFault fault = {intern_format("kernel '%s' takes %u argument%s, so it has none at index %" PRId64,
                                              kernel->text, count, plural(count), argument->index),

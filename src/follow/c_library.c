@@ -44,11 +44,33 @@ static bool copy_memory(Walker *walker, const Invoked *call)
     return true;
 }
 
+/* A va_list points to the next of the arguments. False if it is none of that list's functions. */
+static bool call_on_va_list(Walker *walker, const Invoked *call, const Value **result)
+{
+    if (!g_str_has_prefix(call->node->text, "__builtin_"))
+        return false;
+    const Value *list = targets_of(walker, given(call, 1));
+    if (g_str_has_suffix(call->node->text, "_va_start")) {
+        store(walker, list, element_of(walker, variadic_arguments(walker), number_value(walker, 0)));
+    } else if (g_str_has_suffix(call->node->text, "_va_copy")) {
+        store(walker, list, load(walker, targets_of(walker, given(call, 2))));
+    } else if (g_str_has_suffix(call->node->text, "_va_arg")) {
+        const Value *next = load(walker, list);
+        *result = load(walker, targets_of(walker, next));
+        store(walker, list, advance(walker, next, number_value(walker, 1)));
+    } else {
+        return false;
+    }
+    return true;
+}
+
 bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
 {
     const char *name = call->node->text + (g_str_has_prefix(call->node->text, "std::") ? strlen("std::") : 0);
     const Value *first = given(call, 1), *written = NULL;
     *result = first;
+    if (call_on_va_list(walker, call, result))
+        return true;
     if (g_str_equal(name, "memcpy") || g_str_equal(name, "memmove"))
         uploads_see_copy(walker, call);
     bool copies_text = g_str_equal(name, "memcpy") && value_has(text_of(walker, given(call, 2)), VALUE_TEXT);

@@ -95,6 +95,11 @@ static Value outside_value(Walker *walker, const void *origin)
     return unknown;
 }
 
+const Value *variadic_arguments(Walker *walker)
+{
+    return address_value(walker, place_get(walker->lasting, walker->frame->place, PLACE_VARIABLE, intern("..."), 0));
+}
+
 /* Parameters for which there is no argument are unknown. */
 static const Value *run_frame(Walker *walker, Frame *frame, const GPtrArray *arguments, unsigned first)
 {
@@ -114,6 +119,9 @@ static const Value *run_frame(Walker *walker, Frame *frame, const GPtrArray *arg
         memory_store(walker, place,
                      is_given ? arguments->pdata[first + i] : one_value(walker, outside_value(walker, parameter)));
     }
+    for (unsigned named = first + node_count(function->node) - 1, i = named; arguments && i < arguments->len; i++)
+        store(walker, element_of(walker, variadic_arguments(walker), number_value(walker, i - named)),
+              arguments->pdata[i]);
     walk(walker, node_last(function->node));
     function->steps += walker->steps - outer.steps;
     function->longest_visit = MAX(function->longest_visit, walker->steps - outer.steps);
@@ -232,6 +240,18 @@ static bool is_idle(const Function *function, const Invoked *call)
     return !function->matters && !function->was_of_use && function->idle_visits >= MOST_IDLE_VISITS && !takes_constants;
 }
 
+const Value *call_function(Walker *walker, const Invoked *call, Function *function)
+{
+    if (!walker->options.is_shader && is_idle(function, call))
+        return unknown_value(walker, call->node);
+    if (!is_worth_a_visit(walker, function, call)) {
+        function->was_passed_over |= function->matters;
+        return call_outside(walker, call);
+    }
+    bool is_lambda = (function->node->traits & TRAIT_LAMBDA) && (call->node->traits & TRAIT_METHOD);
+    return step_into(walker, call, function, is_lambda ? load(walker, targets_of(walker, given(call, 1))) : NULL);
+}
+
 const Value *walk_call(Walker *walker, const Node *node, const Value *object)
 {
     bool runtime = is_runtime_call(walker, node);
@@ -261,13 +281,7 @@ const Value *walk_call(Walker *walker, const Node *node, const Value *object)
     if (!node->key && !object && (g_str_has_prefix(node->text, "std::") || g_str_has_prefix(node->text, "cl::")))
         return call_cxx_library(walker, &call);
     Function *function = function_find(walker, node->key, walker->frame->source);
-    if (function && !walker->options.is_shader && is_idle(function, &call))
-        return unknown_value(walker, node);
-    if (!function || !is_worth_a_visit(walker, function, &call)) {
-        if (function && function->matters)
-            function->was_passed_over = true;
-        return call_outside(walker, &call);
-    }
-    bool is_lambda = (function->node->traits & TRAIT_LAMBDA) && (node->traits & TRAIT_METHOD);
-    return step_into(walker, &call, function, is_lambda ? load(walker, targets_of(walker, given(&call, 1))) : NULL);
+    if (function && (node->traits & TRAIT_VIRTUAL) && g_hash_table_contains(walker->overrides, node->key))
+        return call_virtual(walker, &call, function);
+    return function ? call_function(walker, &call, function) : call_outside(walker, &call);
 }

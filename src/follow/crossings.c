@@ -162,7 +162,10 @@ static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame 
     int64_t index = first->kind <= CALL_BYTES && first->arguments->len == 1
                         ? g_array_index(first->arguments, Argument, 0).index
                         : 0;
-    note_in_turn(walker, first->handle, index);
+    /* A loop over a list whose end is not known may be past that end. */
+    bool is_known = !first->arguments->len || g_array_index(first->arguments, Argument, 0).kind != ARGUMENT_UNKNOWN;
+    if (is_known)
+        note_in_turn(walker, first->handle, index);
     Location location = location_in(origin, walker->frame, visit->site->location);
     const char *identity = intern_format(
         "%s:%u:%u %p %" PRId64, location.file, location.line, location.column,
@@ -193,7 +196,7 @@ static void keep(Walker *walker, const CallVisit *visit, Call *met, const Frame 
         g_array_ref(recipient->contents);
         g_array_ref(recipient->arguments);
         g_array_append_val(call->recipients, *recipient);
-        walker->progress += !recipient->problem.reason;
+        walker->progress += is_known && !recipient->problem.reason;
     }
 }
 

@@ -268,6 +268,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Arena) lasting = arena_new();
     g_autoptr(GHashTable) by_key = table_of_lists();
+    g_autoptr(GHashTable) overrides = table_of_lists();
     g_autoptr(GHashTable) variables = table_of_lists();
     g_autoptr(GHashTable) bounds = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
@@ -281,6 +282,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .lasting = lasting,
                      .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
                      .functions = by_key,
+                     .overrides = overrides,
                      .variables = variables,
                      .bounds = bounds,
                      .made = made,

@@ -37,20 +37,16 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
     }
 }
 
-/* An engine has an interface for its buffers, and one implementation of it for each API. */
-static void index_only_implementations(Walker *walker, const GPtrArray *sources)
+/* A pure virtual function is found as its first implementation. */
+static void index_overrides(Walker *walker, const HostSource *source)
 {
-    g_autoptr(GHashTable) implementations = table_of_lists();
-    FOR_EACH (const HostSource, source, sources)
-        FOR_EACH (const Node, node, source->flow->top->children)
-            if (node->kind == NODE_OVERRIDE)
-                strings_add_once(table_list(implementations, node->key), node->text);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, implementations);
-    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-        const GPtrArray *keys = value, *defined = g_hash_table_lookup(walker->functions, keys->pdata[0]);
-        if (keys->len == 1 && defined)
-            table_add_under(walker->functions, key, defined->pdata[0]);
+    FOR_EACH (const Node, node, source->flow->top->children) {
+        Function *function = node->kind == NODE_OVERRIDE ? function_find(walker, node->text, source) : NULL;
+        if (!function || g_ptr_array_find(table_list(walker->overrides, node->key), function, NULL))
+            continue;
+        table_add_under(walker->overrides, node->key, function);
+        if (!g_hash_table_contains(walker->functions, node->key))
+            table_add_under(walker->functions, node->key, function);
     }
 }
 
@@ -86,6 +82,10 @@ static void scan_function(Walker *walker, Function *function, const Node *node)
         g_hash_table_insert(walker->bounds, (void *)node_child(node, 0)->key, NULL);
     if (callee && callee != function)
         g_ptr_array_add(callee->callers, function);
+    FOR_EACH (Function, override,
+              node->traits & TRAIT_VIRTUAL ? g_hash_table_lookup(walker->overrides, node->key) : NULL)
+        if (override != function)
+            g_ptr_array_add(override->callers, function);
     FOR_EACH (const Node, child, node->children)
         scan_function(walker, function, child);
 }
@@ -138,7 +138,8 @@ GPtrArray *functions_index(Walker *walker, const GPtrArray *sources)
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     FOR_EACH (const HostSource, source, sources)
         index_source(walker, source, functions, defined);
-    index_only_implementations(walker, sources);
+    FOR_EACH (const HostSource, source, sources)
+        index_overrides(walker, source);
     FOR_EACH (Function, function, functions)
         scan_function(walker, function, function->node);
     spread_to_callers(functions, offsetof(Function, matters));

@@ -94,26 +94,6 @@ static bool steps_agree(const Place *a, const Place *b)
     return (is_part(a) || a->kind == PLACE_POINTEE) && a->kind == b->kind && a->key == b->key && a->index == b->index;
 }
 
-static bool is_kind_of(const Node *derived, const Node *base)
-{
-    FOR_EACH (const Node, own, derived->children)
-        if (own->key == base->key)
-            return true;
-    return derived->key == base->key;
-}
-
-static bool may_be_kind_of(const Place *object, const Place *other)
-{
-    return is_kind_of(object->of_class, other->of_class) &&
-           (!other->is_constructed || is_kind_of(other->of_class, object->of_class));
-}
-
-/* Sibling classes, and two instances of a template, have the same members and never the same object. */
-static bool classes_differ(const Place *a, const Place *b)
-{
-    return a->of_class && b->of_class && !may_be_kind_of(a, b) && !may_be_kind_of(b, a);
-}
-
 /* How many members two paths end with alike, if they may be one place; else 0. */
 static unsigned likeness(const Place *a, const Place *b)
 {

@@ -381,19 +381,6 @@ static void walk_comment(Walker *walker, const Node *comment)
         walker->comment = (Comment){.node = comment};
 }
 
-/* The outermost constructor tells an object's class. Where a walk begins at a method, it knows at least a base. */
-static void walk_class(Walker *walker, const Node *node)
-{
-    const Frame *frame = walker->frame;
-    if (frame->call && !(frame->call->traits & TRAIT_CONSTRUCTOR))
-        return;
-    const Value *object = targets_of(walker, frame->self);
-    if (object->next || object->place->of_class)
-        return;
-    object->place->of_class = node;
-    object->place->is_constructed = frame->call != NULL;
-}
-
 static void walk_declaration(Walker *walker, const Node *node)
 {
     const Value *variable = walk_address(walker, node_child(node, 0));

@@ -63,6 +63,7 @@ typedef struct {
     Arena *lasting; /* places, frames, and the values in `earlier` and `current` */
     Place *globals;
     GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
+    GHashTable *overrides; /* key of a virtual function -> GPtrArray of the Function that override it */
     GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
     GHashTable
         *bounds;      /* "key definer" -> the NODE_NUMBER that a global starts with; its key -> NULL if it may change */
@@ -187,6 +188,8 @@ const Value *apply_operator(Walker *walker, const char *name, const Value *left,
 Function *function_find(const Walker *walker, const char *key, const HostSource *source);
 /* `object` is where a constructor is to make its object; NULL for any other call. */
 const Value *walk_call(Walker *walker, const Node *node, const Value *object);
+/* The address of an array of what the function at hand was given after its named parameters. */
+const Value *variadic_arguments(Walker *walker);
 /* With parameters that are not known. */
 void walk_function(Walker *walker, Function *function);
 
@@ -202,11 +205,20 @@ static inline const Value *given(const Invoked *call, int number)
     return number > 0 && (unsigned)number <= call->values->len ? call->values->pdata[number - 1] : NULL;
 }
 
+/* It steps into the function if that is worth a visit. */
+const Value *call_function(Walker *walker, const Invoked *call, Function *function);
 const Value *call_through(Walker *walker, const Invoked *call, const Value *callables);
 /* A lambda that goes to a library, such as to a thread, is run there. */
 void run_lambda(Walker *walker, const Invoked *call, const Value *value);
 /* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
 const Value *passed_value(const Walker *walker, const Value *argument);
+
+/* classes.c */
+void walk_class(Walker *walker, const Node *node);
+/* Sibling classes, and two instances of a template, have the same members and never the same object. */
+bool classes_differ(const Place *a, const Place *b);
+/* `named` is the function that the call's text names, which some others override. */
+const Value *call_virtual(Walker *walker, const Invoked *call, Function *named);
 
 /* graphics.c: a memcpy, and a call of a function whose body is not known, may send a struct to a shader */
 void uploads_see_copy(Walker *walker, const Invoked *call);

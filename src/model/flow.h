@@ -53,7 +53,7 @@ typedef enum {
     NODE_COMMENT, /* a launch comment that names the kernel `text`; its child is the array that it stands above */
 
     NODE_FUNCTION, /* its parameters, and then its body. Locals below `number` are those that it captures. */
-    NODE_OVERRIDE, /* in a shader's host: the function whose key is `text` implements the pure virtual one `key` */
+    NODE_OVERRIDE, /* the function whose key is `text` overrides the virtual one `key` */
     NODE_VARIABLE, /* a device variable */
     NODE_RECORD,   /* a struct of a source that holds kernels in strings */
     NODE_LOST,     /* a call of the function `text` that did not compile */
@@ -85,6 +85,7 @@ typedef enum {
     TRAIT_CHARACTER = 1 << 20,      /* an argument of type `char` */
     TRAIT_OPENCL_3_1 = 1 << 21,     /* a call in a source that is written for that version, or a later one */
     TRAIT_STREAM = 1 << 22,         /* an argument that is a C++ stream to write to */
+    TRAIT_VIRTUAL = 1 << 23,        /* a call that goes by its object's class */
 } Trait;
 
 /* How OpenCL wants a parameter to be set. In CUDA and HIP, each is a value. */

@@ -103,6 +103,9 @@ static void add_arguments(Translator *translator, Node *node, CXCursor call, CXC
         CXType type = parameter_type(function, i - objects);
         node_add(node, is_library ? translate_library_argument(translator, argument, type)
                                   : translate_argument(translator, argument, type));
+        /* What `...` takes has lost its type, as a `void *` has. */
+        if (type.kind == CXType_Invalid && node->key && !type_is_text(clang_getCursorType(argument)))
+            node->children->pdata[node_count(node) - 1] = without_type(translator, node_last(node), argument);
         /* printf("%s", name) leaves the name as it is. */
         if (type.kind == CXType_Invalid && type_is_text(clang_getCursorType(argument)) && !strstr(node->text, "scan"))
             node_last(node)->traits |= TRAIT_READ_ONLY;
@@ -284,6 +287,8 @@ static Node *translate_direct_call(Translator *translator, CXCursor call, CXCurs
         node_add(node, translate_object(translator, callee));
     if (node_count(node))
         node->traits |= TRAIT_METHOD;
+    if (node->key && clang_CXXMethod_isVirtual(function) && clang_Cursor_isDynamicCall(call))
+        node->traits |= TRAIT_VIRTUAL;
 
     CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
     if (g_str_equal(node->text, "std::vector::emplace_back"))

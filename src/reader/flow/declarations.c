@@ -79,7 +79,9 @@ const char *queue_function(Translator *translator, CXCursor function)
 {
     CXCursor definition = clang_getCursorDefinition(function);
     bool defined = !clang_Cursor_isNull(definition);
-    if (!is_projects(translator, defined ? definition : function) || is_runtimes(function))
+    /* clang declares a built-in function where it is first used. */
+    if (!is_projects(translator, defined ? definition : function) || is_runtimes(function) ||
+        g_str_has_prefix(cursor_name(function), "__builtin_"))
         return NULL;
     if (defined && runs_on_host(definition) && cursor_set_add(translator->queued, definition))
         g_array_append_val(translator->functions, definition);
@@ -251,8 +253,6 @@ static void list_overridden(Translator *translator, CXCursor method, const char 
     clang_getOverriddenCursors(method, &overridden, &count);
     for (unsigned i = 0; i < count; i++) {
         list_overridden(translator, overridden[i], key);
-        if (!clang_CXXMethod_isPureVirtual(overridden[i]))
-            continue;
         node_add(translator->flow->top, new_node(translator, NODE_OVERRIDE));
         node_last(translator->flow->top)->key = take_string(clang_getCursorUSR(overridden[i]));
         node_last(translator->flow->top)->text = key;
@@ -273,7 +273,7 @@ static void translate_function(Translator *translator, CXCursor function)
         node->traits |= TRAIT_TEMPLATE;
     if (function.kind != CXCursor_FunctionDecl)
         node->traits |= TRAIT_METHOD;
-    if (translator->scanner->options->structs && function.kind == CXCursor_CXXMethod)
+    if (function.kind == CXCursor_CXXMethod)
         list_overridden(translator, function, node->key);
     if (is_lambda(function))
         node->traits |= TRAIT_LAMBDA;

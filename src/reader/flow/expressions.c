@@ -23,12 +23,34 @@ static bool passes_argument_on(CXCursor call)
            clang_Location_isInSystemHeader(clang_getCursorLocation(clang_getCursorReferenced(call)));
 }
 
+static bool is_va_list(CXCursor expression)
+{
+    CXType type = canonical_type_of(expression);
+    CXType tag = type.kind == CXType_Pointer ? type_pointee(type) : clang_getArrayElementType(type);
+    return tag.kind == CXType_Record && g_str_equal(cursor_name(clang_getTypeDeclaration(tag)), "__va_list_tag");
+}
+
+/* libclang shows `va_arg(list, T)` as a conversion of the list. */
+static bool is_va_arg(CXCursor expression, const GArray *children)
+{
+    return expression.kind == CXCursor_UnexposedExpr && children->len &&
+           is_va_list(cursor_at(children, children->len - 1)) && !is_va_list(expression);
+}
+
+static Node *translate_va_arg(Translator *translator, const GArray *children)
+{
+    Node *call = wrap(translator, NODE_CALL, translate_expression(translator, cursor_at(children, children->len - 1)));
+    call->text = intern("__builtin_va_arg");
+    return call;
+}
+
 CXCursor expression_core(CXCursor expression)
 {
     for (;;) {
         g_autoptr(GArray) children = cursor_children(expression);
         CXCursor inner = cursor_at(children, children->len - 1);
-        bool implicit = expression.kind == CXCursor_UnexposedExpr && children->len == 1;
+        bool implicit =
+            expression.kind == CXCursor_UnexposedExpr && children->len == 1 && !is_va_arg(expression, children);
         bool wraps = implicit || is_cast(expression) || expression.kind == CXCursor_ParenExpr ||
                      expression.kind == CXCursor_CompoundLiteralExpr || passes_argument_on(expression);
         if (!wraps || !clang_isExpression(inner.kind))
@@ -135,6 +157,17 @@ static Node *convert_pointer(Translator *translator, Node *node, CXCursor core, 
     if (object.kind == CXCursor_ArraySubscriptExpr || object.kind == CXCursor_CallExpr)
         node->traits = 0;
     return node;
+}
+
+Node *without_type(Translator *translator, Node *node, CXCursor pointer)
+{
+    CXCursor core = expression_core(pointer);
+    if (node->kind == NODE_TYPED || (!is_array(core) && canonical_type_of(core).kind != CXType_Pointer))
+        return node;
+    Node *typed = with_type(translator, node, core,
+                            is_array(core) ? clang_getCursorType(core) : pointee_of(clang_getCursorType(core)));
+    typed->traits = node->traits | (is_array(core) || is_address_of(core) ? TRAIT_WHOLE : 0);
+    return typed;
 }
 
 static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields)
@@ -493,6 +526,8 @@ static Node *translate_core(Translator *translator, CXCursor core)
     default: {
         if (cursor_is_short_choice(core, children))
             return translate_short_choice(translator, children);
+        if (is_va_arg(core, children))
+            return translate_va_arg(translator, children);
         Node *constant = translate_constant(translator, core);
         /* offsetof(Vertex, normal) */
         if (constant && children->len > 1 && cursor_at(children, children->len - 1).kind == CXCursor_MemberRef)

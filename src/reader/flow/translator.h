@@ -109,6 +109,8 @@ Node *translate_as(Translator *translator, CXCursor expression, CXType type);
 Node *translate_children(Translator *translator, NodeKind kind, const GArray *children);
 /* Says that the node points to this expression, which has this type. */
 Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
+/* The same for a pointer, which says what it points to. Anything else stays as it is. */
+Node *without_type(Translator *translator, Node *node, CXCursor pointer);
 /* CXCursor; none if it is no struct. */
 GArray *fields_of(CXType type);
 /* NULL if the compiler cannot work it out. */
