@@ -60,7 +60,9 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
         helpers += !frame->function->matters;
     }
     /* A long function that is given no kernel is walked by itself later, so that this walk gets to its end. */
-    if (walker_should_hurry(walker) && function->longest_visit > VERY_LONG_VISIT && !takes_name_or_handle(walker, call))
+    bool uploads_for_caller = walker->options.is_shader && function->is_wrapper;
+    if (walker_should_hurry(walker) && function->longest_visit > VERY_LONG_VISIT && !uploads_for_caller &&
+        !takes_name_or_handle(walker, call))
         return false;
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
