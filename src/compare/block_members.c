@@ -1,22 +1,13 @@
 #include "compare/block_members.h"
 
-static bool has_member(const Type *shader, const char *name)
-{
-    const char *key = name_key(name);
-    FOR_EACH_VALUE (const Member, member, shader->members)
-        if (key && name_key(member->name) == key)
-            return !name_is_padding(name);
-    return false;
-}
-
 static bool is_group(const Field *field, const Type *shader)
 {
     const Type *type = type_resolve(field->member->type);
-    if (type->kind != TYPE_STRUCT || block_host_array(type) || has_member(shader, field->name))
+    if (type->kind != TYPE_STRUCT || block_host_array(type) || block_type_has_member(shader, field->name))
         return false;
     /* The x and y of a vector class are not the shader's x and y. */
     FOR_EACH_VALUE (const Member, member, type->members)
-        if (has_member(shader, member->name) && strlen(member->name) > 1)
+        if (block_type_has_member(shader, member->name) && strlen(member->name) > 1)
             return true;
     return false;
 }
@@ -50,7 +41,7 @@ static const Field *partner_in_order(const GArray *fields, const Type *shader, c
 bool block_shares_a_name(const GArray *fields, const Type *shader)
 {
     FOR_EACH_VALUE (const Field, field, fields)
-        if (has_member(shader, field->name))
+        if (block_type_has_member(shader, field->name))
             return true;
     return false;
 }

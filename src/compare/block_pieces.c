@@ -103,10 +103,10 @@ static bool is_named_for(const BlockCheck *check, const Upload *upload)
 {
     FOR_EACH (const SideResult, side, check->file->sides)
         FOR_EACH_VALUE (const Block, other, side->model ? side->model->blocks : NULL)
-            if (other->kind == check->block->kind && block_has_member(other, upload->name) &&
+            if (other->kind == check->block->kind && block_type_has_member(other->type, upload->name) &&
                 block_signature(other) != block_signature(check->block))
                 return false;
-    return block_has_member(check->block, upload->name);
+    return block_type_has_member(check->block->type, upload->name);
 }
 
 static void report_joined(BlockCheck *check, const GPtrArray *sent, const Joined *joined)
@@ -184,6 +184,12 @@ static Upload over_array(const BlockCheck *check, Upload upload)
 {
     const Member *member = type_member_count(check->block->type) == 1 ? type_member_at(check->block->type, 0) : NULL;
     const Type *array = member ? member->type : NULL;
+    /* One buffer may have the block's one value for each draw. */
+    if (member && upload.type && upload.size == NOT_CONSTANT && (array->kind != TYPE_ARRAY || array->matrix) &&
+        block_type_has_member(check->block->type, upload.name)) {
+        upload.offset = 0;
+        upload.size = (int64_t)upload.type->size;
+    }
     if (!array || array->kind != TYPE_ARRAY || array->matrix || member->bit_offset || !upload.type ||
         type_element(array)->kind == TYPE_STRUCT)
         return upload;

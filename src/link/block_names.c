@@ -2,7 +2,7 @@
 
 #include "compare/block_members.h"
 
-enum { MOST_FOR_ONE_NAME = 4 };
+enum { MOST_FOR_ONE_NAME = 4, SHORTEST_PART = 4 };
 
 /* `Light *lights` holds what `Light lights[]` does, but is not it. */
 static bool only_refers_to(const Type *host, const Type *shader)
@@ -12,11 +12,30 @@ static bool only_refers_to(const Type *host, const Type *shader)
            (shader->kind == TYPE_ARRAY || shader->kind == TYPE_STRUCT);
 }
 
+static bool starts_or_ends(const char *part, const char *whole)
+{
+    return strlen(part) >= SHORTEST_PART && (g_str_has_prefix(whole, part) || g_str_has_suffix(whole, part));
+}
+
+/* `deltaT` and `delta_time`, or `view` and `modelView`, where neither has a partner. It speaks for the structs, and is
+ * too little to pair the members. */
+static bool has_near_name(const GArray *fields, const Type *shader, const Member *member, GHashTable *taken)
+{
+    FOR_EACH_VALUE (const Field, field, member->name ? fields : NULL) {
+        const char *own = name_key(field->name), *wanted = name_key(member->name);
+        if (own && field->bit_size == 8 * member->type->size && !block_type_has_member(shader, field->name) &&
+            (starts_or_ends(own, wanted) || starts_or_ends(wanted, own)) && g_hash_table_add(taken, (void *)field))
+            return true;
+    }
+    return false;
+}
+
 Likeness likeness_of(const Type *host, const char *name, const Type *shader, const char *wanted)
 {
     g_autoptr(GArray) fields = block_host_fields(host, shader);
     Likeness names = {.abbreviated = !block_shares_a_name(fields, shader),
                       .has_same_name = name && name_key(name_last_word(name)) == name_key(wanted)};
+    g_autoptr(GHashTable) near = g_hash_table_new(NULL, NULL);
     unsigned direct = 0;
     FOR_EACH_VALUE (const Field, field, fields)
         names.host += field->name && !name_is_padding(field->name);
@@ -31,6 +50,8 @@ Likeness likeness_of(const Type *host, const char *name, const Type *shader, con
             names.shared++;
             names.telling += strlen(member->name) > 1;
             direct += type_find_field(host, partner->name, &own);
+        } else if (!partner && !names.abbreviated && has_near_name(fields, shader, member, near)) {
+            names.shared++;
         }
     }
     /* Namesakes with as many members as each other are a pair, whatever they call those. */

@@ -522,8 +522,11 @@ GArray *host_structs_with_same_members(const HostStructs *structs, ShaderStruct 
 /* The block's range has the size of its type, its variable is called as a member, or no other block is left for it. */
 static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigned side, const Block *block)
 {
-    if (push->kind == UPLOAD_UNIFORM && push->binding != NOT_CONSTANT)
-        return block_has_member(block, push->name);
+    bool is_named = block_type_has_member(block->type, push->name);
+    bool may_be_all = push->binding != NOT_CONSTANT || (type_member_count(block->type) == 1 && push->offset <= 0 &&
+                                                        upload_is_own(structs->uploads, push));
+    if (is_named && may_be_all && block->kind == BLOCK_UNIFORM && push->kind != UPLOAD_PUSH_CONSTANT)
+        return true;
     if (block->api == GRAPHICS_DIRECT3D)
         return is_only_cbuffer_left(structs, push, side, block);
     if (push->kind != UPLOAD_PUSH_CONSTANT || !upload_is_own(structs->uploads, push))
@@ -531,7 +534,7 @@ static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigne
     FOR_EACH (const Upload, range, block_uploads_of(structs->uploads, STEP_RANGE))
         if (range->type && block_uploads_tie(structs->uploads, range, side, block) == TIE_CERTAIN)
             return host_types_are_one(range->type, push->type);
-    if (block_has_member(block, push->name))
+    if (is_named)
         return true;
     return g_hash_table_size(structs->loose_pushes) == 1 &&
            g_hash_table_contains(structs->loose_pushes, block_signature(block));

@@ -31,11 +31,12 @@ bool block_is_used(const Block *block)
     return false;
 }
 
-bool block_has_member(const Block *block, const char *name)
+bool block_type_has_member(const Type *shader, const char *name)
 {
-    FOR_EACH_VALUE (const Member, member, name && block->type ? block->type->members : NULL)
-        if (name_key(member->name) == name_key(name))
-            return true;
+    const char *key = name_key(name);
+    FOR_EACH_VALUE (const Member, member, key && shader ? shader->members : NULL)
+        if (name_key(member->name) == key)
+            return !name_is_padding(name);
     return false;
 }
 

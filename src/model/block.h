@@ -54,8 +54,8 @@ static inline bool block_is_memory(const Block *block)
 Location block_location(const Block *block);
 /* Whether the shader's code touches any of it. */
 bool block_is_used(const Block *block);
-/* By name_key(). NULL is no member's name. */
-bool block_has_member(const Block *block, const char *name);
+/* By name_key(). Padding does not count, and either may be NULL. */
+bool block_type_has_member(const Type *shader, const char *name);
 
 /* What `baseColour`, `base_colour` and `m_baseColour` have in common. NULL gives NULL. */
 const char *name_key(const char *name);
