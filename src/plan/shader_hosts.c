@@ -2,17 +2,11 @@
 
 #include "base/path.h"
 #include "compare/pair_comments.h"
-#include "model/block.h"
+#include "plan/shader_records.h"
 #include "text/outline.h"
 
 /* Beyond these, a block's struct is not found, which is then reported. */
 enum { MOST_CALLERS = 32, MOST_BETWEEN = 12, MOST_USERS = 3 };
-
-/* A struct or a block, by its text. */
-typedef struct {
-    const char *file, *name; /* the name may be NULL */
-    GPtrArray *keys;         /* of its members' names */
-} TextRecord;
 
 struct ShaderHosts {
     const Project *project;
@@ -21,49 +15,9 @@ struct ShaderHosts {
     GPtrArray *callers;  /* Compilation: those that have a word of a graphics API */
     GHashTable *nearest; /* a source -> how near the nearest source is that names shaders, plus 1 */
     GHashTable *mains;   /* the sources that have a main() */
-    GPtrArray *records;  /* TextRecord: the project's */
-    GHashTable *by_key;  /* the key of a member's name -> TextRecords */
-    GPtrArray *marked;   /* the files that have a `kabicheck: pair` comment */
+    ProjectRecords records;
+    GPtrArray *marked; /* the files that have a `kabicheck: pair` comment */
 };
-
-static void record_free(void *data)
-{
-    g_ptr_array_unref(((TextRecord *)data)->keys);
-    g_free(data);
-}
-
-/* A member's name is the word before a semicolon, a comma, a bracket or a value. */
-static void add_records(const char *file, const char *text, GPtrArray *records)
-{
-    g_autoptr(GPtrArray) open = g_ptr_array_new(); /* for each bracket, its TextRecord or NULL */
-    Tokenizer tokenizer = tokenizer_new(text, strlen(text));
-    Token before = {.kind = TOKEN_PUNCTUATION, .start = ";"};
-    const char *name = NULL;
-    bool has_keyword = false;
-    for (Token token; tokenizer_next_code(&tokenizer, &token); before = token) {
-        TextRecord *record = open->len ? open->pdata[open->len - 1] : NULL;
-        if (record && before.kind == TOKEN_WORD && !has_keyword && token.length == 1 &&
-            strchr(";,[={:", *token.start) && !name_is_padding(token_text(before)))
-            strings_add_once(record->keys, name_key(token_text(before)));
-        if (has_keyword && !name && token.kind == TOKEN_WORD && !token_is(token, "alignas"))
-            name = token_text(token);
-        has_keyword |=
-            token_is(token, "struct") || token_is(token, "class") ||
-            (!open->len && (token_is(token, "uniform") || token_is(token, "buffer") || token_is(token, "cbuffer")));
-        if (token_is(token, "{") && has_keyword) {
-            g_ptr_array_add(records, g_memdup2(&(TextRecord){file, name, g_ptr_array_new()}, sizeof(TextRecord)));
-            g_ptr_array_add(open, records->pdata[records->len - 1]);
-        } else if (token_nesting(token) > 0) {
-            g_ptr_array_add(open, NULL);
-        } else if (token_nesting(token) < 0 && open->len) {
-            g_ptr_array_remove_index(open, open->len - 1);
-        }
-        if (token.kind == TOKEN_PUNCTUATION && strchr(";{}", *token.start)) {
-            has_keyword = false;
-            name = NULL;
-        }
-    }
-}
 
 static bool calls_graphics(const char *file)
 {
@@ -86,8 +40,7 @@ ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
                            .callers = g_ptr_array_new(),
                            .nearest = g_hash_table_new(NULL, NULL),
                            .mains = g_hash_table_new(NULL, NULL),
-                           .records = g_ptr_array_new_with_free_func(record_free),
-                           .by_key = table_of_lists(),
+                           .records = project_records_new(project->tree),
                            .marked = g_ptr_array_new()};
     FOR_EACH (Compilation, source, project->hosts) {
         if (calls_graphics(source->file))
@@ -96,16 +49,9 @@ ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
             text_matches(source_get(source->file)->code, "\\bint\\s+(\\w+\\s+)?(main|w?WinMain)\\s*\\("))
             g_hash_table_add(hosts->mains, source);
     }
-    FOR_EACH (const char, file, project->tree->files) {
-        const Source *source = source_get(file);
-        if (source)
-            add_records(file, source->text, hosts->records);
-        if (source && strstr(source->text, "kabicheck:"))
+    FOR_EACH (const char, file, project->tree->files)
+        if (source_get(file) && strstr(source_get(file)->text, "kabicheck:"))
             strings_add(hosts->marked, file, NULL);
-    }
-    FOR_EACH (TextRecord, record, hosts->records)
-        FOR_EACH (const char, key, record->keys)
-            table_add_under(hosts->by_key, key, record);
     return hosts;
 }
 
@@ -115,8 +61,7 @@ void shader_hosts_free(ShaderHosts *hosts)
     g_ptr_array_unref(hosts->callers);
     g_hash_table_unref(hosts->nearest);
     g_hash_table_unref(hosts->mains);
-    g_ptr_array_unref(hosts->records);
-    g_hash_table_unref(hosts->by_key);
+    project_records_clear(&hosts->records);
     g_ptr_array_unref(hosts->marked);
     g_free(hosts);
 }
@@ -256,28 +201,6 @@ bool shader_hosts_is_own(ShaderHosts *hosts, const Compilation *source, const Co
     return is_nearest(hosts, source, other);
 }
 
-/* A TextRecord -> how many names it shares with the shader's, for those that share enough to be worth a parse. */
-static GHashTable *likely_records(const ShaderHosts *hosts, const TextRecord *wanted)
-{
-    GHashTable *counts = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const char, key, wanted->keys)
-        FOR_EACH (TextRecord, record, (const GPtrArray *)g_hash_table_lookup(hosts->by_key, key))
-            g_hash_table_insert(counts, record,
-                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, record)) + 1));
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, counts);
-    for (void *key, *count; g_hash_table_iter_next(&each, &key, &count);) {
-        const TextRecord *record = key;
-        unsigned shared = GPOINTER_TO_UINT(count);
-        bool same_name = record->name && name_key(record->name) == name_key(wanted->name);
-        bool has_same_members = shared == wanted->keys->len && shared == record->keys->len;
-        if (2 * shared < wanted->keys->len ||
-            (!same_name && !has_same_members && (shared < 2 || 2 * shared < record->keys->len)))
-            g_hash_table_iter_remove(&each);
-    }
-    return counts;
-}
-
 static bool any_reaches(const ShaderHosts *hosts, const GPtrArray *sources, const char *file)
 {
     FOR_EACH (const Compilation, source, sources)
@@ -334,7 +257,7 @@ static int order_records(const void *a, const void *b)
 
 static void add_holders_of(ShaderHosts *hosts, const TextRecord *wanted, const GPtrArray *files, GPtrArray *sources)
 {
-    g_autoptr(GHashTable) likely = likely_records(hosts, wanted);
+    g_autoptr(GHashTable) likely = project_records_like(&hosts->records, wanted);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     unsigned known = 0;
     GHashTableIter each;
@@ -376,36 +299,16 @@ static void add_paired(const ShaderHosts *hosts, const char *text, const Selecti
                 add_reacher(hosts, file, NULL, sources);
     }
     FOR_EACH_VALUE (const TypePair, pair, selection->pairs)
-        FOR_EACH (const TextRecord, record, g_hash_table_contains(words, intern(pair->device)) ? hosts->records : NULL)
+        FOR_EACH (const TextRecord, record,
+                  g_hash_table_contains(words, intern(pair->device)) ? hosts->records.all : NULL)
             if (record->name == name_last_word(pair->host))
                 add_reacher(hosts, record->file, record->name, sources);
-}
-
-/* The blocks, and the structs that they hold. */
-static GPtrArray *crossing_records(const ShaderFiles *shader)
-{
-    GPtrArray *records = g_ptr_array_new_with_free_func(record_free);
-    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < shader->files->len; i++) {
-        g_autoptr(GPtrArray) bodies = g_ptr_array_new();
-        add_records(NULL, shader_file_text(shader, i), records);
-        text_capture_all(shader_file_text(shader, i),
-                         "(?|\\b(?:uniform|[ct]?buffer)\\s+(\\w+[^;{(]*+(?:\\([^)]*\\)\\s*)?\\{[^}]*)|Buffer\\s*<([^>]*"
-                         ")|push_constant\\s*\\]\\]([^;]*))",
-                         bodies);
-        FOR_EACH (const char, body, bodies)
-            words_add(held, body);
-    }
-    for (unsigned i = records->len; i-- > 0;)
-        if (!g_hash_table_contains(held, ((const TextRecord *)records->pdata[i])->name))
-            g_ptr_array_remove_index(records, i);
-    return records;
 }
 
 void shader_hosts_add_holders(ShaderHosts *hosts, const ShaderFiles *shader, const Selection *selection,
                               GPtrArray *sources)
 {
-    g_autoptr(GPtrArray) records = crossing_records(shader);
+    g_autoptr(GPtrArray) records = shader_records(shader);
     FOR_EACH (const TextRecord, wanted, records)
         add_holders_of(hosts, wanted, shader->files, sources);
     for (unsigned i = 0; i < shader->files->len; i++)
@@ -414,12 +317,12 @@ void shader_hosts_add_holders(ShaderHosts *hosts, const ShaderFiles *shader, con
 
 const Compilation *shader_hosts_likeliest(ShaderHosts *hosts, const ShaderFiles *shader)
 {
-    g_autoptr(GPtrArray) records = crossing_records(shader);
+    g_autoptr(GPtrArray) records = shader_records(shader);
     const TextRecord *best = NULL;
     unsigned most = 0;
     FOR_EACH (const TextRecord, wanted, records) {
-        g_autoptr(GHashTable) likely = likely_records(hosts, wanted);
-        FOR_EACH (const TextRecord, record, g_hash_table_size(likely) ? hosts->records : NULL) {
+        g_autoptr(GHashTable) likely = project_records_like(&hosts->records, wanted);
+        FOR_EACH (const TextRecord, record, g_hash_table_size(likely) ? hosts->records.all : NULL) {
             if (GPOINTER_TO_UINT(g_hash_table_lookup(likely, record)) > most) {
                 most = GPOINTER_TO_UINT(g_hash_table_lookup(likely, record));
                 best = record;

@@ -2,18 +2,13 @@
 
 #include "base/path.h"
 #include "project/visual_studio.h"
+#include "side/windows_includes.h"
 
 struct HostReaches {
     GHashTable *by_name; /* in small letters -> the project's files */
     GHashTable *known;   /* a source's file -> HostReach */
     GPtrArray *projects; /* Visual Studio's */
 };
-
-static const char *in_small_letters(const char *text)
-{
-    g_autofree char *small = g_strdelimit(g_ascii_strdown(text, -1), "\\", '/');
-    return intern(small);
-}
 
 static void reach_free(void *data)
 {
@@ -34,10 +29,10 @@ HostReaches *host_reaches_new(const Tree *tree)
     GHashTableIter each;
     g_hash_table_iter_init(&each, tree->by_name);
     for (void *name, *files; g_hash_table_iter_next(&each, &name, &files);)
-        g_ptr_array_extend(table_list(reaches->by_name, in_small_letters(name)), files, NULL, NULL);
+        g_ptr_array_extend(table_list(reaches->by_name, windows_path_key(name)), files, NULL, NULL);
     /* A header that a shader shares may have the shader's extension. */
     FOR_EACH (const char, file, tree->others) {
-        table_add_under(reaches->by_name, in_small_letters(path_name(file)), file);
+        table_add_under(reaches->by_name, windows_path_key(path_name(file)), file);
         if (path_has_extension(file, "vcxproj"))
             strings_add(reaches->projects, file, NULL);
     }
@@ -66,7 +61,7 @@ static const char *likeliest_file(const HostReaches *reaches, const char *source
     const char *best = NULL;
     bool has_equal = false;
     FOR_EACH (const char, file, (const GPtrArray *)g_hash_table_lookup(reaches->by_name, path_name(ending))) {
-        if (file == best || !g_str_has_suffix(in_small_letters(file), ending))
+        if (file == best || !g_str_has_suffix(windows_path_key(file), ending))
             continue;
         int order = best ? likelihood_order(source, file, best) : 1;
         has_equal = order == 0 || (has_equal && order < 0);
@@ -80,7 +75,7 @@ static const char *guess_file(const HostReaches *reaches, const char *source, co
 {
     /* <Windows.h> is no windows.h of the project's. */
     bool may_be_own = include->candidates || *include->directive->rest == '"' || strpbrk(include->name, "/\\");
-    const char *name = text_capture(in_small_letters(include->name), "\\A(?:\\.\\.?/+)*(.+)");
+    const char *name = text_capture(windows_path_key(include->name), "\\A(?:\\.\\.?/+)*(.+)");
     const char *file = may_be_own && name ? likeliest_file(reaches, source, intern_format("/%s", name)) : NULL;
     if (file && *include->name != '.')
         strings_add_once(reach->folders, intern_span(file, strlen(file) - strlen(name) - 1));

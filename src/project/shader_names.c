@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "side/shader/texts.h"
+#include "side/windows_includes.h"
 
 #define BINARIES "spv|spirv|cso|dxil|dxbc|fxo"
 /* What builds put after a shader's name, when they compile or embed it. */
@@ -19,20 +20,14 @@ struct ShaderIndex {
     bool adds_extensions;   /* some source has a string such as ".frag", so a bare "haze" may be a name */
 };
 
-static const char *in_small_letters(const char *text)
-{
-    g_autofree char *small = g_ascii_strdown(text, -1);
-    return intern(small);
-}
-
 static void add_under(GHashTable *table, const char *key, const char *path)
 {
-    table_add_under(table, in_small_letters(key), path);
+    table_add_under(table, windows_path_key(key), path);
 }
 
 static const GPtrArray *files_under(GHashTable *table, const char *key)
 {
-    return g_hash_table_lookup(table, in_small_letters(key));
+    return g_hash_table_lookup(table, windows_path_key(key));
 }
 
 /* "haze" for "haze.frag.glsl". */

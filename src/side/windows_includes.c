@@ -6,6 +6,12 @@
 #include "jobs/store.h"
 #include "text/include_path.h"
 
+const char *windows_path_key(const char *path)
+{
+    g_autofree char *small = g_strdelimit(g_ascii_strdown(path, -1), "\\", '/');
+    return intern(small);
+}
+
 static const char *entry_in_any_case(const char *folder, const char *name)
 {
     if (path_exists(path_join(folder, name)))

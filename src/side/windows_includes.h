@@ -10,6 +10,8 @@ typedef struct {
     bool has_backslash; /* one that was found */
 } WindowsIncludes;
 
+/* In small letters and with slashes, so that it is equal for all spellings of one path. */
+const char *windows_path_key(const char *path);
 /* `folders` are searched in their order. Those of the files that lie in `system` are not read. */
 WindowsIncludes windows_includes(const char *file, const GPtrArray *folders, const GPtrArray *system);
 /* Lets clang find `file` by this name in the folder. */
