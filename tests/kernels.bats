@@ -249,3 +249,15 @@ write_lambdas() {
     check_json 0 a.cu --sides nvcc-host,nvcc -std=c++14
     reports '[.files[].types[] | [.name, .status]]' '[["Owner","match"]]'
 }
+
+@test "a type that a kernel assigns or uses in a lambda stays on the device, until any source's host code names it" {
+    printf '%s\n' 'struct Scratch {' '#ifdef __CUDA_ARCH__' 'int lane;' '#endif' 'int sum; };' >scratch.cuh
+    printf '%s\n' '#include "scratch.cuh"' '__global__ void add(int *out) { Scratch a, b; a = b;' \
+        '*out = [](Scratch all) { return all.sum; }(a); }' >a.cu
+    git init -q .
+    check_json 0 --sides cuda-host,nvptx --builtin-headers
+    reports '[.findings[].severity] | unique' '["note"]'
+    printf '%s\n' '#include "scratch.cuh"' '__global__ void clear(void *) {}' 'int size() { return sizeof(Scratch); }' >b.cu
+    check 1 --sides cuda-host,nvptx --builtin-headers
+    never_says 'cannot cross'
+}

@@ -202,7 +202,11 @@ void run_add_file(Run *run, FileResult *file)
             strings_add_once(earlier->crossings, key);
         strings_sort(earlier->files);
         earlier->was_error |= finding->was_error;
-        earlier->severity = MIN(earlier->severity, finding->severity);
+        /* A milder finding's message says why it is harmless. */
+        if (finding->severity < earlier->severity) {
+            earlier->severity = finding->severity;
+            earlier->message = finding->message;
+        }
         earlier->turned_off |= finding->turned_off;
         finding_free(finding);
     }

@@ -56,7 +56,9 @@ static bool starts_host_code(CXCursor cursor)
 {
     if (cursor.kind == CXCursor_VarDecl)
         return !clang_isConstQualifiedType(clang_getCursorType(cursor));
-    if (!cursor_is_function(cursor))
+    /* A member that the compiler writes, and a lambda, are for whichever side uses them. */
+    if (!cursor_is_function(cursor) || clang_CXXMethod_isDefaulted(cursor) ||
+        cursor_is_closure(clang_getCursorSemanticParent(cursor)))
         return false;
     bool is_local = clang_Cursor_isFunctionInlined(cursor) || clang_getCursorLinkage(cursor) != CXLinkage_External;
     return !is_local || !cursor_has_child(cursor, CXCursor_CUDADeviceAttr);
