@@ -33,6 +33,8 @@ static void prepare_process(void)
 {
     /* Past `ulimit -f`, a write then fails with a message, and what was begun is removed. */
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* A compiler that runs for a fraction of a second spends a tenth of it on page faults, unless it has huge pages. */
+    g_setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", false);
     /* A container may run as a user with no home, of which GLib would warn. Such a run has no cache. */
     const char *home = g_getenv("HOME");
     if (!home || !*home) {
