@@ -134,10 +134,14 @@ void store_trim(void)
         g_array_append_val(entries, entry);
     }
     g_array_sort(entries, newest_first);
-    uint64_t bound = size_bound(), total = 0;
+    uint64_t bound = size_bound(), total = 0, precompiled = 0;
     FOR_EACH_VALUE (const StoredFile, entry, entries) {
-        total += entry->size;
-        if (total > bound)
+        /* One of torch's has 130 MB. They get half of the room, so that they push no result out. */
+        bool is_precompiled = path_has_extension(entry->path, "pch|gch");
+        precompiled += is_precompiled ? entry->size : 0;
+        bool is_kept = !is_precompiled || precompiled <= bound / 2;
+        total += is_kept ? entry->size : 0;
+        if (!is_kept || total > bound)
             g_unlink(entry->path);
     }
 }

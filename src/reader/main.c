@@ -43,6 +43,8 @@ static char *scan(const Request *request, Origins *origins, GError **error)
                            .structs = request->structs,
                            .flow = request->flow};
     g_autoptr(Inventory) inventory = scan_file(&options, error);
+    if (inventory && precompiled)
+        strings_extend(inventory->linked, precompiled->linked);
     return inventory ? inventory_to_line(inventory) : NULL;
 }
 
