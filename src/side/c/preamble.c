@@ -339,7 +339,8 @@ GArray *preambles_of(const Side *side, const char *text)
             continue;
         done = lasts[i];
         Preamble preamble = preamble_up_to(&walk, (unsigned)lasts[i]);
-        preamble.is_heavy |= done == common;
+        /* Few plain hosts are scanned, and every device source. */
+        preamble.is_heavy |= done == common && side->kind->family;
         g_array_append_val(preambles, preamble);
     }
     return preambles;

@@ -57,13 +57,18 @@ static bool run_once(const PreprocessorJob *job, const char *folder, bool lists_
     if (job->missing)
         strings_add(side->last_folders, stub_folder(job), NULL);
     g_autoptr(GPtrArray) extra = g_ptr_array_new();
-    if (side->kind->vendors_own)
-        strings_add(extra, "-Xcompiler", NULL);
     if (lists_missing)
         strings_add(extra, "-M", "-MG", NULL);
-    else
+    else if (job->headers && side->kind->vendors_own)
+        strings_add(extra, "-Xcompiler", "-dI", NULL);
+    else if (job->headers)
         strings_add(extra, "-dI", NULL);
-    Invocation call = {.goal = GOAL_PREPROCESS, .text = job->text, .extra = extra, .folder = folder};
+    /* Only an excerpt needs the definitions, which are a third of the text. */
+    Invocation call = {.goal = GOAL_PREPROCESS,
+                       .text = job->text,
+                       .slice_step = !job->headers && side->can.gnu_precompiled ? SLICE_PREPROCESS : SLICE_NONE,
+                       .extra = extra,
+                       .folder = folder};
     bool ready = g_mkdir_with_parents(folder, 0700) == 0 && side_invoke(side, &call, error);
     g_auto(Command) command = call.command;
     if (ready)
