@@ -172,3 +172,27 @@ verdicts() {
     check_json 2
     finds not-followed
 }
+
+@test "a loader may read a file behind a preamble, and give a null pointer if it fails" {
+    write k.cl "${REAL[@]}" 'kernel void scale(real gain) {}'
+    write other/k2.cl 'kernel void scale(float gain) {}'
+    write main.c "${OPENCL[@]}" '#include <stdio.h>' '#include <stdlib.h>' '#include <string.h>' 'char *find(const char *);' \
+        'static char *load(const char *path, const char *preamble) {' '    size_t length = strlen(preamble);' \
+        '    char *text = malloc(9999);' '    memcpy(text, preamble, length);' \
+        '    return fread(text + length, 1, 9000, fopen(path, "r")) ? text : NULL;' '}' 'void run(float gain) {' \
+        '    const char *text = load(find("k.cl"), "#define WIDE\n");' \
+        '    cl_program p = clCreateProgramWithSource(0, 1, &text, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "scale", 0), 0, sizeof gain, &gain);' '}'
+    check_json 1
+    verdicts '[["launch-argument",16]]'
+}
+
+@test "a branch that today's constants rule out is checked as if they allowed it" {
+    write k.cl "${REAL[@]}" 'kernel void scale(real gain) {}'
+    write main.c "${OPENCL[@]}" 'static cl_kernel build(cl_program p, int wide) {' \
+        '    clBuildProgram(p, 0, 0, wide ? "-DWIDE" : "", 0, 0);' '    return clCreateKernel(p, "scale", 0);' '}' \
+        'void run(cl_program p, float small, double large) {' '    int wide = 0;' \
+        '    if (wide) clSetKernelArg(build(p, wide), 0, sizeof large, &large);' \
+        '    else clSetKernelArg(build(p, wide), 0, sizeof small, &small);' '}'
+    check 0
+}

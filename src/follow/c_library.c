@@ -44,6 +44,22 @@ static bool copy_memory(Walker *walker, const Invoked *call)
     return true;
 }
 
+static const Node *destination_of(const Invoked *call)
+{
+    const Node *destination = node_child(call->node, 0);
+    while (destination->kind == NODE_TYPED)
+        destination = node_child(destination, 0);
+    return destination;
+}
+
+/* sprintf(options + length, ...) adds to what is there. */
+static bool is_past_start(Walker *walker, const Invoked *call)
+{
+    const Place *target = targets_of(walker, given(call, 1))->place;
+    return destination_of(call)->kind == NODE_OPERATOR || target->kind == PLACE_ANY_ELEMENT ||
+           (target->kind == PLACE_ELEMENT && target->index);
+}
+
 /* A va_list points to the next of the arguments. False if it is none of that list's functions. */
 static bool call_on_va_list(Walker *walker, const Invoked *call, const Value **result)
 {
@@ -103,20 +119,17 @@ bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
         written = print(walker, call, 2);
     else if (g_str_equal(name, "snprintf"))
         written = print(walker, call, 3);
+    else if (g_str_equal(name, "fread") && is_past_start(walker, call))
+        written = text_append(walker, text_value(walker, ""), given(call, 4));
     if (!written)
         return false;
-    /* sprintf(options + length, ...) adds to what is there. */
-    const Node *destination = node_child(call->node, 0);
-    while (destination->kind == NODE_TYPED)
-        destination = node_child(destination, 0);
+    const Node *destination = destination_of(call);
     if (destination->kind == NODE_OPERATOR && node_count(destination) == 2 && !value_has(first, VALUE_ADDRESS))
         first = walk(walker, node_child(destination, 0));
-    const Place *target = targets_of(walker, first)->place;
-    if (destination->kind == NODE_OPERATOR || target->kind == PLACE_ANY_ELEMENT ||
-        (target->kind == PLACE_ELEMENT && target->index))
+    if (is_past_start(walker, call))
         written = text_append(walker, load(walker, arrays_of(walker, first)), written);
     store(walker, arrays_of(walker, first), written);
-    if (strstr(name, "printf"))
+    if (strstr(name, "printf") || g_str_equal(name, "fread"))
         *result = unknown_value(walker, call->node);
     return true;
 }

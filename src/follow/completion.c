@@ -79,11 +79,20 @@ static void complete_enqueues(Walker *walker, bool has_errors)
     }
 }
 
+static bool has_lost_calls(const Walker *walker)
+{
+    FOR_EACH (const Call, call, walker->result.calls)
+        FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
+            if (!recipient->handle && !call->is_guess)
+                return true;
+    return false;
+}
+
 void calls_complete(Walker *walker, bool has_errors)
 {
     allow_shared_arrays(walker->result.calls);
     complete_enqueues(walker, has_errors);
-    FOR_EACH (const Handle, handle, has_errors ? NULL : walker->result.handles)
+    FOR_EACH (const Handle, handle, has_errors && has_lost_calls(walker) ? NULL : walker->result.handles)
         if (handle->name && !handle->is_guess && !g_hash_table_contains(walker->escaped, handle->name))
             strings_add(walker->result.kept, handle->name, NULL);
 }

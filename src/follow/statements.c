@@ -53,9 +53,32 @@ static Truth truth_of(const Walker *walker, const Node *node, const Value *value
     return may_be_true ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
+static void forget_number(Walker *walker, const Node *variable)
+{
+    Place *place = variable_place(walker, variable);
+    if (value_has(memory_stored(walker, place), VALUE_NUMBER))
+        memory_store(walker, place, unknown_value(walker, variable));
+}
+
+static void forget_tested(Walker *walker, const Node *node)
+{
+    if (node->kind == NODE_LOCAL || node->kind == NODE_GLOBAL)
+        forget_number(walker, node);
+    FOR_EACH (const Node, operand, node->kind == NODE_OPERATOR ? node->children : NULL)
+        forget_tested(walker, operand);
+}
+
+/* A branch that is taken though its variables rule it out must not go on with their values. */
+static const Value *walk_condition(Walker *walker, const Node *node)
+{
+    if (takes_every_branch(walker))
+        forget_tested(walker, node);
+    return walk(walker, node);
+}
+
 static Condition test(Walker *walker, const Node *node)
 {
-    const Value *value = walk(walker, node);
+    const Value *value = walk_condition(walker, node);
     Truth truth = truth_of(walker, node, value);
     if (truth != TRUTH_OPEN)
         return (Condition){.truth = truth};
@@ -222,11 +245,8 @@ static void walk_open_turns(Walker *walker, Loop *loop, int turns)
 static void forget_counters(Walker *walker, const Node *node)
 {
     bool assigns = node->kind == NODE_ASSIGN || node->kind == NODE_STEP;
-    if (assigns && node_child(node, 0)->kind == NODE_LOCAL) {
-        Place *variable = variable_place(walker, node_child(node, 0));
-        if (value_has(memory_stored(walker, variable), VALUE_NUMBER))
-            memory_store(walker, variable, unknown_value(walker, node));
-    }
+    if (assigns && node_child(node, 0)->kind == NODE_LOCAL)
+        forget_number(walker, node_child(node, 0));
     FOR_EACH (const Node, child, node->children)
         forget_counters(walker, child);
 }
@@ -325,7 +345,9 @@ static void walk_switch(Walker *walker, const Node *node)
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(int64_t));
     const Node *body = node_child(node, 1);
     collect_cases(body, numbers);
-    const Value *value = walk(walker, node_child(node, 0));
+    const Value *value = walk_condition(walker, node_child(node, 0));
+    if (value && value->next)
+        value = one_value(walker, new_flag(walker, value));
     const struct Switch within = {value, walker->state, numbers}, *outer = walker->within;
     State *outer_break = walker->at_break, after = {0};
     unsigned exits = walker->exits, breaks = walker->breaks;

@@ -243,6 +243,16 @@ const Value *text_append(Walker *walker, const Value *left, const Value *right)
     return texts;
 }
 
+/* A loader that fails gives a null pointer, which is never compiled. */
+static const Value *without_null(Walker *walker, const Value *pointers)
+{
+    const Value *others = NULL;
+    FOR_EACH_ALTERNATIVE (one, pointers)
+        if (!value_is_null(one))
+            others = value_prepend(walker->arena, *one, others);
+    return others;
+}
+
 const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *count, const char *separator)
 {
     bool is_counted = value_is_one(count, VALUE_NUMBER) && count->number <= MOST_STRINGS;
@@ -253,7 +263,7 @@ const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *c
             break;
         /* The C++ bindings have pairs of a string and its length. */
         const Value *first = member_of(walker, element, "first", NULL);
-        const Value *piece = load(walker, memory_stored(walker, first->place) ? first : element);
+        const Value *piece = without_null(walker, load(walker, memory_stored(walker, first->place) ? first : element));
         if (!is_counted && i && !value_has(text_of(walker, piece), VALUE_TEXT) && !(piece && piece->program))
             break;
         text = text_append(walker, text_append(walker, text, piece), text_value(walker, separator));

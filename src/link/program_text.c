@@ -157,7 +157,8 @@ static void add_flag(Surroundings around, Version *version, const char *flag)
         strings_add_once(version->open_macros, replace_all(name, HOLE, "*"));
     if (folder) {
         folder = find_path(around, replace_all(folder, ".*" HOLE, "./"), G_FILE_TEST_IS_DIR);
-        strings_add(version->flags, folder ? intern_format("-I%s", folder) : NULL, NULL);
+        if (folder)
+            strings_add_once(version->flags, intern_format("-I%s", folder));
     } else if (name ? text_matches(name, "\\A\\w+(\\([\\w, ]*\\))?\\z") : text_matches(flag, STANDARD)) {
         strings_add(version->flags, replace_all(flag, WORD_WITH_HOLE, UNKNOWN_WORD), NULL);
     }

@@ -65,8 +65,10 @@ const Readable *callees_host(const Callees *callees, const Handle *handle)
 
 const char *kernel_word(const char *name)
 {
-    if (!name || strstr(name, PART_OF_NAME))
+    if (!name)
         return NULL;
+    if (strstr(name, PART_OF_NAME))
+        return text_capture(name, "(\\w{3,})");
     if (!g_str_has_prefix(name, "_Z"))
         return name_last_word(name);
     const char *at = name + strcspn(name, "0123456789"), *word = name;
@@ -79,12 +81,19 @@ const char *kernel_word(const char *name)
     return word;
 }
 
-static bool has_word(const Readable *device, const char *word)
+static bool file_has_name(const char *file, const char *name)
+{
+    if (!strstr(name, PART_OF_NAME))
+        return file_has_word(file, kernel_word(name));
+    return source_get(file) && strstr(source_get(file)->code, kernel_word(name));
+}
+
+static bool has_name(const Readable *device, const char *name)
 {
     if (!device->compilation)
         return true;
     FOR_EACH (const char, file, compilation_reach(device->compilation)->files)
-        if (file_has_word(file, word))
+        if (file_has_name(file, name))
             return true;
     return false;
 }
@@ -166,14 +175,19 @@ static void add_with_options(const Callees *callees, Callee callee, GArray *cand
     }
 }
 
-/* The last hole of a text that lacks the kernel is taken for the file that has it. */
+/* The last hole of a text that lacks the kernel is taken for the file that has it. Failing one that all the text's
+ * versions have, the file comes at the end. */
 static Program program_around(const Program *program, const char *file)
 {
     Program around = program ? *program : (Program){0};
-    const char *hole = around.text ? strrchr(around.text, *HOLE) : NULL;
-    around.text = hole ? intern_format("%.*s" FILE_START "%s" FILE_END "%s", (int)(hole - around.text), around.text,
-                                       file, hole + 1)
-                       : NULL;
+    if (!around.text)
+        return around;
+    const char *hole = strrchr(around.text, *HOLE);
+    if (hole && strstr(hole, CHOICE_END))
+        hole = NULL;
+    size_t length = hole ? (size_t)(hole - around.text) : strlen(around.text);
+    around.text =
+        intern_format("%.*s" FILE_START "%s" FILE_END "%s", (int)length, around.text, file, hole ? hole + 1 : "");
     return around;
 }
 
@@ -195,7 +209,7 @@ static void add_device_sources(const Callees *callees, const Handle *handle, GAr
         if (!speaks_to(device, handle->runtime))
             continue;
         if (rank >= BY_FILE_NAME ||
-            (word && has_word(device, word) && !is_of_another_program(callees, host, device, word)))
+            (word && has_name(device, handle->name) && !is_of_another_program(callees, host, device, word)))
             add_device_source(callees, handle, device, rank, candidates);
     }
     if (candidates->len || handle->is_guess || !word)
@@ -205,13 +219,13 @@ static void add_device_sources(const Callees *callees, const Handle *handle, GAr
             add_device_source(callees, handle, device, 0, candidates);
 }
 
-static bool text_may_have(Surroundings around, const char *text, const char *word)
+static bool text_may_have(Surroundings around, const char *text, const char *name)
 {
     g_autoptr(GPtrArray) files = program_files(around, text);
     FOR_EACH (const char, file, files)
-        if (!word || file_has_word(file, word) || file_has_word(file, "include") || pastes_names(file))
+        if (!name || file_has_name(file, name) || file_has_word(file, "include") || pastes_names(file))
             return true;
-    return !word || strstr(text, word);
+    return !name || strstr(text, kernel_word(name)) || strstr(text, "include") || strstr(text, "##");
 }
 
 static Surroundings surroundings(const Callees *callees, const char *host)
@@ -273,8 +287,7 @@ static bool add_own_text(const Callees *callees, const Handle *handle, GArray *c
                 return false;
         program.text = file ? intern_format(FILE_START "%s" FILE_END, file) : NULL;
     }
-    if (!program.text || !program.runtime ||
-        (strstr(program.text, HOLE) && !text_may_have(around, program.text, kernel_word(handle->name))))
+    if (!program.text || !program.runtime || !text_may_have(around, program.text, handle->name))
         return false;
     add_with_options(callees, (Callee){host, .program = program}, candidates);
     return true;

@@ -47,5 +47,5 @@ const GArray *callees_find(Callees *callees, const Handle *handle);
 GPtrArray *callees_files(Callees *callees, const Handle *handle);
 const Readable *callees_host(const Callees *callees, const Handle *handle);
 Surroundings callee_surroundings(const Callees *callees, const Callee *callee);
-/* "fill" for "fill<int>", "ns::fill" and "_ZN2ns4fillEPf"; NULL for NULL, and for a name that is only partly known. */
+/* "fill" for "fill<int>", "ns::fill" and "_ZN2ns4fillEPf"; a known part of "fill_..."; NULL for NULL. */
 const char *kernel_word(const char *name);
