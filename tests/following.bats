@@ -196,3 +196,13 @@ verdicts() {
         '    else clSetKernelArg(build(p, wide), 0, sizeof small, &small);' '}'
     check 0
 }
+
+@test "a wrapper that nothing in a program calls is no gap, though the source with main() calls no runtime" {
+    write k.cl 'kernel void fill(int n) {}'
+    write gpu.h 'void run(void);'
+    write gpu.c "${OPENCL[@]}" '#include "gpu.h"' 'void unused(cl_kernel k, int n) { clSetKernelArg(k, 0, sizeof n, &n); }' \
+        'void run(void) { int n; clSetKernelArg(clCreateKernel(0, "fill", 0), 0, sizeof n, &n); }'
+    check 2
+    write main.c '#include "gpu.h"' 'int main(void) { run(); }'
+    check 0
+}

@@ -131,6 +131,12 @@ static void add_fault(Judgement *judgement, int64_t index, const Argument *conte
     fault->device_type = theirs;
 }
 
+static bool is_chosen_by_macro(const Definition *definition, int64_t index)
+{
+    const Node *macros = node_last(node_child(definition->kernel, (unsigned)index));
+    return macros && *macros->key;
+}
+
 /* What is seen to fill the buffer counts before what only hints at it. False if none says anything. */
 static bool judge_contents(Judgement *judgement, int64_t index, ArgumentKind kind)
 {
@@ -151,6 +157,9 @@ static bool judge_contents(Judgement *judgement, int64_t index, ArgumentKind kin
     }
     if (!differing || kind == ARGUMENT_UNKNOWN)
         return seen[ELEMENTS_AGREE] && (!differing || !is_own_struct(target));
+    /* A host that builds a kernel for halves and for floats fills its buffer with each in its turn. */
+    if (seen[ELEMENTS_AGREE] && is_chosen_by_macro(judgement->definition, index))
+        return true;
     if (seen[ELEMENTS_DIFFER] && !seen[ELEMENTS_AGREE])
         add_fault(judgement, index, differing, &mismatch);
     else

@@ -30,10 +30,10 @@ static bool sets_argument(const Recipient *recipient)
 static bool collect_set_arguments(Walker *walker, GHashTable *by_kernel)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool all_are_known = true;
     FOR_EACH (const Call, call, walker->result.calls) {
         FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
-            if (!recipient->handle && recipient->kind != CALL_ENQUEUE && !call->is_guess)
-                return false;
+            all_are_known &= recipient->handle || recipient->kind == CALL_ENQUEUE || call->is_guess;
             if (!recipient->handle || recipient->kind == CALL_ENQUEUE)
                 continue;
             const char *name = recipient->handle->name;
@@ -46,7 +46,7 @@ static bool collect_set_arguments(Walker *walker, GHashTable *by_kernel)
                     g_array_append_vals(g_hash_table_lookup(by_kernel, name), argument, 1);
         }
     }
-    return true;
+    return all_are_known;
 }
 
 /* A launch with the arguments that have been set is a crossing where all of those are known. Where they are not, the

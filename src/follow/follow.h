@@ -22,6 +22,7 @@ typedef struct {
     /* Greater for sources that are likelier to be parts of one program. It is needed where two define one name. */
     unsigned (*nearness)(const HostSource *a, const HostSource *b);
     const GArray *functions; /* RuntimeFunction: the project's own rows for API_KERNELS; or NULL */
+    bool has_main;           /* a source that is not followed has the program's `main` */
     /* Whether a string is a shader's name or its text. Uploads are followed only if it is set. */
     bool (*is_shader)(const char *text);
     /* It is asked after each round but the first, and ends the walk if the sources are to be followed again, with more.

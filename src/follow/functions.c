@@ -31,7 +31,7 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
         }
         Function *function = g_new(Function, 1);
         *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
-        walker->has_main |= node->text == intern("main");
+        walker->options.has_main |= node->text == intern("main");
         g_ptr_array_add(functions, function);
         table_add_under(walker->functions, key, function);
     }

@@ -140,7 +140,8 @@ bool walk_is_unused(const Walker *walker)
     const Node *node = start->node;
     if (!path_is_included_source(node->location.file) && node->location.file != start->source->file)
         return true;
-    return walker->has_main && node->text != intern("main") && !(node->traits & TRAIT_METHOD) && start->is_wrapper;
+    return walker->options.has_main && node->text != intern("main") && !(node->traits & TRAIT_METHOD) &&
+           start->is_wrapper;
 }
 
 void fact_add(const Passing *passing, const Invoked *call, Api api, const char *identity, const void *data, size_t size)

@@ -91,8 +91,7 @@ typedef struct {
     bool is_aside;            /* the walk at hand began at a function that leads to no runtime */
     bool revisiting;          /* the walk takes every branch, to reach the crossings that constants kept it from */
     bool counts_turns;        /* the walk is in a loop's condition */
-    bool has_main;
-    bool keeps_numbers; /* the walk is in the initializer of a constant or a table */
+    bool keeps_numbers;       /* the walk is in the initializer of a constant or a table */
 
     /* Of the point at hand: */
     Frame *frame;

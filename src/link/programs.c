@@ -28,6 +28,15 @@ bool sources_are_related(const Compilation *a, const Compilation *b)
     return shares && compilations_can_link(a, b) && (a->file == b->file || !source_has_main(a) || !source_has_main(b));
 }
 
+bool program_has_main(const Project *project, const GPtrArray *sources)
+{
+    FOR_EACH (const Compilation, host, project->hosts)
+        FOR_EACH (const Compilation, source, source_has_main(host) ? sources : NULL)
+            if (sources_are_related(host, source))
+                return true;
+    return false;
+}
+
 GPtrArray *programs_divide(const GPtrArray *sources)
 {
     GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);

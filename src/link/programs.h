@@ -31,6 +31,8 @@ GPtrArray *programs_naming(const Programs *programs, const Compilation *device);
 /* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b);
 bool source_has_main(const Compilation *source);
+/* Whether a host source that may be linked with one of these has it. */
+bool program_has_main(const Project *project, const GPtrArray *sources);
 /* Whether one source may keep a handle for the other: they share a folder, a target or a header, and not both have a
  * `main`. */
 bool sources_are_related(const Compilation *a, const Compilation *b);

@@ -250,6 +250,7 @@ static Followed *follow_reading(const CallScope *scope, unsigned number, Widenin
         return NULL;
     FollowOptions options = {.nearness = host_nearness,
                              .functions = scope->planner->settings->config->functions,
+                             .has_main = widening && program_has_main(scope->planner->project, widening->program),
                              .is_outdated = widening ? widens_program : NULL,
                              .context = widening};
     Followed followed = follow_calls(sources, &options);
