@@ -94,7 +94,7 @@ library() {
         echo "#include <lib/part$i.h>"
     done >system/lib/parts.h
     printf '%s\n' '#pragma once' '#include <lib/parts.h>' '#define HAS_LIBRARY' '#ifdef WIDE' 'typedef long double wide;' \
-        '#else' 'typedef int wide;' '#endif' >system/lib/all.h
+        '#else' 'typedef int wide;' '#endif' '#undef REAL' '#define REAL long double' >system/lib/all.h
 }
 
 # precompiles STATUS LINE...: a source with these lines has this status with a cache as without.
@@ -116,6 +116,8 @@ precompiles() {
     precompiles 1 '#ifndef HAS_LIBRARY' 'struct A { long double x; };' '#else' 'struct A { int x; };' '#endif' \
         '#include <lib/all.h>'
     says "some system headers are not precompiled"
+    precompiles 1 '#define REAL int' '#include <lib/all.h>' 'struct A { REAL x; };'
+    says "a header redefines the macro 'REAL'"
     precompiles 1 'struct A { long double HAS_LIBRARY; };' '#include <lib/all.h>'
     precompiles 0 'enum { HAS_LIBRARY, MORE };' '#include <lib/all.h>' 'struct A { wide w; };'
     says "the scan is tried with less precompiled"

@@ -229,7 +229,32 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
     return CXChildVisit_Continue;
 }
 
+typedef struct {
+    Inventory *inventory;
+    GHashTable *own; /* the macros that the source itself has defined so far */
+} MacroOrder;
+
+/* The text that follows a precompiled header defines its own macros again, and would undo a header's redefinition. */
+static enum CXChildVisitResult find_redefinition(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
+{
+    MacroOrder *order = data;
+    if (cursor.kind != CXCursor_MacroDefinition)
+        return CXChildVisit_Continue;
+    CXFile file = NULL;
+    CXSourceLocation place = clang_getCursorLocation(cursor);
+    clang_getExpansionLocation(place, &file, NULL, NULL, NULL);
+    if (clang_Location_isFromMainFile(place))
+        g_hash_table_add(order->own, (void *)cursor_name(cursor));
+    else if (file && g_hash_table_contains(order->own, cursor_name(cursor)))
+        order->inventory->errors = intern_format("a header redefines the macro '%s'", cursor_name(cursor));
+    return CXChildVisit_Continue;
+}
+
 void scan_declarations(Scanner *scanner)
 {
-    clang_visitChildren(clang_getTranslationUnitCursor(scanner->unit), visit, scanner);
+    CXCursor top = clang_getTranslationUnitCursor(scanner->unit);
+    clang_visitChildren(top, visit, scanner);
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    if (scanner->options->save)
+        clang_visitChildren(top, find_redefinition, &(MacroOrder){.inventory = scanner->inventory, .own = own});
 }
