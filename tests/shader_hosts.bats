@@ -193,7 +193,7 @@ END
     mkdir -p data/parts
     printf '%s\n' '#pragma once' '#include point.glsl' 'layout(std140) uniform Lamp { POINT origin; POINT tint; };' >data/parts/lamp.glsl
     echo '#define POINT vec3' >data/parts/point.glsl
-    vertex data/a.vert $'#include <data/parts/lamp.glsl>\n#include "/parts/lamp.glsl"' 'tint, 1'
+    vertex data/a.vert $'#if 0\n#include "parts/lamp.glsl"\n#endif\n#include <data/parts/lamp.glsl>\n#include "/parts/lamp.glsl"' 'tint, 1'
     check 1
     says "'Lamp::tint' is at offset 12 on host, 16"
     echo '#include <absent.glsl>' >>data/parts/lamp.glsl
@@ -233,4 +233,15 @@ END
     echo 'const char *another = "d.vert";' >>main.cpp
     check_json 2
     reports '[.summary.crossings | .matched, .mismatched]' '[1,0]'
+}
+
+@test "a block whose offsets the host asks of the driver needs no check" {
+    opengl 'const char *shader = "a.vert", *names[] = {"Lamp.origin", "tint"};' \
+        'void ask(GLuint program, GLuint *members, GLint *offsets) { glGetActiveUniformsiv(program, 2, members, GL_UNIFORM_OFFSET, offsets); }' \
+        'void describe() { glVertexAttribPointer(0, 1, GL_FLOAT, 0, 0, 0); }'
+    vertex a.vert 'layout(location = 0) in float x; uniform Lamp { vec3 origin; vec3 tint; float gain; };' 'origin * tint, x'
+    check 0
+    sed -i 's/tint, x/tint, gain/' a.vert
+    check 2
+    says "leaves its layout to the driver"
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "compare/block_check.h"
 #include "compare/block_members.h"
+#include "text/source.h"
 
 #include <inttypes.h>
 
@@ -312,9 +313,23 @@ static void compare_memory(BlockCheck *check)
     block_check_sizes(check, g_array_index(hosts, HostStruct, 0).record.type);
 }
 
+/* Such a host has no layout of its own, like one that sets loose uniforms. */
+static bool asks_driver_for_offsets(const BlockCheck *check)
+{
+    const Source *host = source_get(file_side(check->file, 0)->file);
+    if (!host || !check->block->type || !text_matches(host->code, "\\bGL_(UNIFORM_)?OFFSET\\b"))
+        return false;
+    FOR_EACH_VALUE (const Member, member, check->block->type->members)
+        if (member->used && !text_matches(host->code, intern_format("[\".]\\Q%s\\E[\".[]", member->name)))
+            return false;
+    return true;
+}
+
 static void compare_block(BlockCheck *check)
 {
     const Block *block = check->block;
+    if (block->is_drivers && asks_driver_for_offsets(check))
+        return;
     if (block->problem) {
         Subject *subject = block_is_memory(block) ? block_add_subject(check, block->type) : NULL;
         if (subject)

@@ -38,6 +38,7 @@ struct Block {
     unsigned root_constants; /* of a cbuffer: 1 more than the index of the root constants that the shader says fill it;
                                 or 0 */
     unsigned used;           /* of a vertex input: as Member.used */
+    bool is_drivers;         /* OpenGL leaves its layout to the driver, which is its `problem` */
     const char *problem;     /* why it has no layout that can be compared, or NULL */
     const char *remedy;      /* for that problem, or NULL */
 };

@@ -5,7 +5,9 @@
 #include "side/shader/texts.h"
 #include "text/include_path.h"
 
-#define INCLUDE "^[ \\t]*#[ \\t]*(?:pragma[ \\t]+)?include[ \\t(]*[\"<]?/?([^\\s\">);]*(?:[ \\w.-]+(?=[\">]))?).*"
+#define INCLUDE "^[ \\t]*#[ \\t]*(?:pragma[ \\t]+)?include\\b[ \\t(]*(?|[\"<]([^\">\\n]+)|([^\\s);]+))"
+#define ONCE "^[ \\t]*#[ \\t]*pragma[ \\t]+once"
+#define GUARD "\\A\\W*#\\s*ifndef\\s+(\\w+)\\s*#\\s*define\\s+\\1\\b"
 
 /* With includes that have no guards, a text can double at each level. */
 enum { MOST_JOINED_BYTES = 4 << 20 };
@@ -21,6 +23,8 @@ static const char *included_file(const ShaderFiles *shader, const char *includer
     for (const char *folder = path_folder(includer); folder != root && strlen(folder) > 1; folder = path_folder(folder))
         strings_add(searched, path_folder(folder), NULL);
     const char *file = include_file((IncludeName){name, true}, path_folder(includer), searched);
+    if (!file && *name == '/')
+        return included_file(shader, includer, name + 1);
     return source_get(file) ? file : NULL;
 }
 
@@ -37,33 +41,59 @@ static void add_included(ShaderFiles *shader)
     }
 }
 
-/* `open` are the files that are being included, and those that have a `#pragma once` and have been. */
-static void join_file(const ShaderFiles *shader, const char *file, const char *text, GPtrArray *open, GString *joined)
+typedef struct {
+    const ShaderFiles *shader;
+    GString *text;
+    GPtrArray *closed; /* the files that are being included, and those with a guard that surely have been */
+} Joining;
+
+static void join_lines(Joining *joining, const char *file, const char *text, bool is_certain);
+
+/* glslang knows no `#pragma once`, so such a file is given a guard. */
+static void join_included(Joining *joining, const Source *source, bool is_certain)
 {
+    bool is_once = text_matches(source->code, ONCE);
+    unsigned number = 0;
+    g_ptr_array_find(joining->shader->files, source->path, &number);
+    if (is_once)
+        g_string_append_printf(joining->text, "#ifndef KABICHECK_ONCE_%1$u\n#define KABICHECK_ONCE_%1$u\n", number);
+    g_string_append_printf(joining->text, "#line 1 \"%s\"\n", source->path);
+    strings_add(joining->closed, source->path, NULL);
+    join_lines(joining, source->path, source->text, is_certain);
+    if (is_once)
+        g_string_append(joining->text, "#endif\n");
+    if (!is_certain || (!is_once && !text_matches(source->code, GUARD)))
+        g_ptr_array_remove(joining->closed, (void *)source->path);
+}
+
+/* `is_certain` says that no condition stands around the text. */
+static void join_lines(Joining *joining, const char *file, const char *text, bool is_certain)
+{
+    const View *view = joining->shader->view;
+    const Source *source = file != view->file || !view->text ? source_get(file) : NULL;
     g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\n", -1);
-    const char *own_name = file == shader->view->file ? "0" : intern_format("\"%s\"", file);
-    strings_add(open, file, NULL);
     for (unsigned i = 0; lines[i]; i++) {
-        const char *name = strstr(lines[i], "include") ? text_capture(lines[i], INCLUDE) : NULL;
-        const char *included = name && joined->len < MOST_JOINED_BYTES ? included_file(shader, file, name) : NULL;
-        if (included && !strings_contain(open, included)) {
-            g_string_append_printf(joined, "#line 1 \"%s\"\n", included);
-            join_file(shader, included, source_get(included)->text, open, joined);
-            g_string_append_printf(joined, "#line %u %s\n", i + 2, own_name);
-        } else {
-            g_string_append_printf(joined, "%s\n", included ? "" : lines[i]);
+        bool may_include = strstr(lines[i], "include") && joining->text->len < MOST_JOINED_BYTES &&
+                           (!source || strstr(source_code_line(source, i + 1), "include"));
+        const char *name = may_include ? text_capture(lines[i], INCLUDE) : NULL;
+        const char *included = name ? included_file(joining->shader, file, name) : NULL;
+        if (!included || strings_contain(joining->closed, included)) {
+            g_string_append_printf(joining->text, "%s\n", included ? "" : lines[i]);
+            continue;
         }
+        join_included(joining, source_get(included), is_certain && source && !source_branch_at(source, i + 1));
+        g_string_append_printf(joining->text, "#line %u %s\n", i + 2,
+                               file == view->file ? "0" : intern_format("\"%s\"", file));
     }
-    if (!text_matches(text, "^[ \\t]*#[ \\t]*pragma[ \\t]+once"))
-        g_ptr_array_remove(open, (void *)file);
 }
 
 char *shader_joined_text(const ShaderFiles *shader)
 {
-    GString *joined = g_string_new("");
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    join_file(shader, shader->view->file, shader->text, open, joined);
-    return g_string_free(joined, false);
+    g_autoptr(GPtrArray) closed = g_ptr_array_new();
+    Joining joining = {.shader = shader, .text = g_string_new(""), .closed = closed};
+    strings_add(closed, shader->view->file, NULL);
+    join_lines(&joining, shader->view->file, shader->text, true);
+    return g_string_free(joining.text, false);
 }
 
 ShaderFiles *shader_files_new(const View *view)

@@ -220,6 +220,7 @@ static void place_memory(GlslIndex *index, Block *block)
     if (block->kind != BLOCK_PUSH_CONSTANT && !text_matches(head, "[(,] (shared|packed) [),]"))
         block->packing = index->defaults[block->kind != BLOCK_UNIFORM];
     if (!block->packing && block->api == GRAPHICS_OPENGL) {
+        block->is_drivers = true;
         block->problem = "OpenGL leaves its layout to the driver";
         block->remedy = "declare it 'layout(std140)'";
     } else if (!block->packing) {
