@@ -206,3 +206,17 @@ verdicts() {
     write main.c '#include "gpu.h"' 'int main(void) { run(); }'
     check 0
 }
+
+@test "an object's handle is of the kernel that it names, wherever it is made" {
+    write k.cl 'kernel void probe() {}' 'kernel void fill(int n) {}' 'kernel void scale(double gain) {}'
+    write main.cpp "${OPENCL[@]}" 'struct Kernel { const char *label, *name; cl_kernel handle;' \
+        '    Kernel(const char *l, const char *n) : label(l), name(n) {}' \
+        '    void load(cl_program p) { handle = clCreateKernel(p, name, 0); } };' \
+        'void load_later(Kernel *kernel, cl_program p) { kernel->load(p); }' \
+        'void test(cl_program p) { Kernel probe("test", "probe"); probe.load(p); }' \
+        'struct Engine { Kernel fill, scale; Engine(); void run(int n); };' \
+        'Engine::Engine() : fill("first", "fill"), scale("second", "scale") {}' 'void Engine::run(int n) {' \
+        '    clSetKernelArg(fill.handle, 0, sizeof n, &n);' '    clSetKernelArg(scale.handle, 0, sizeof n, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",12]]'
+}

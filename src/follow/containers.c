@@ -227,7 +227,7 @@ static const Value *call_map(Walker *walker, const Invoked *call, const Value *o
 static const Value *call_holder(Walker *walker, const Invoked *call, const Value *object)
 {
     const char *name = method_of(call->node);
-    if (is_any_of(name, "operator= assign reset str set_value") && given(call, 2)) {
+    if (is_any_of(name, "operator= assign reset str set_value emplace") && given(call, 2)) {
         store(walker, object, is_of_text(call->node) ? text_of(walker, given(call, 2)) : given(call, 2));
         return object;
     }
@@ -260,7 +260,8 @@ const Value *call_cxx_library(Walker *walker, const Invoked *call)
         const Value *object = targets_of(walker, given(call, 1));
         if (is_of_class(node, "map"))
             result = call_map(walker, call, object);
-        else if (is_of_class(node, "vector") || is_of_class(node, "array") || is_of_class(node, "initializer_list"))
+        else if (is_of_class(node, "vector") || is_of_class(node, "array") || is_of_class(node, "deque") ||
+                 is_of_class(node, "list"))
             result = call_sequence(walker, call, object);
         else if (is_of_text(node) || g_str_equal(node->text, "std::operator<<"))
             result = call_string_method(walker, call, object);

@@ -269,6 +269,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
     g_autoptr(Arena) lasting = arena_new();
     g_autoptr(GHashTable) by_key = table_of_lists();
     g_autoptr(GHashTable) overrides = table_of_lists();
+    g_autoptr(GHashTable) name_members = table_of_lists();
     g_autoptr(GHashTable) variables = table_of_lists();
     g_autoptr(GHashTable) bounds = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
@@ -283,6 +284,7 @@ Followed follow_calls(const GPtrArray *sources, const FollowOptions *options)
                      .globals = place_get(lasting, NULL, PLACE_SCOPE, NULL, 0),
                      .functions = by_key,
                      .overrides = overrides,
+                     .name_members = name_members,
                      .variables = variables,
                      .bounds = bounds,
                      .made = made,

@@ -368,6 +368,7 @@ static void put(Walker *walker, Place *place, const Value *value)
     }
     if (place_is_local_variable(walker, place) || walker->revisiting)
         return;
+    named_objects_learn(walker, place, value);
     if (leads_on || !is_passing(walker, place))
         remember(walker, place, value);
     else if (last_member(place) == place->key)
@@ -424,7 +425,7 @@ static bool is_chosen_here(const Walker *walker, const Value *value)
 static const Value *load_one(Walker *walker, const Value *address)
 {
     Place *place = address->place;
-    const Value *found = memory_find(walker, place), *result = NULL;
+    const Value *found = named_objects_correct(walker, place, memory_find(walker, place)), *result = NULL;
     Value itself = {.kind = VALUE_UNKNOWN, .place = place, .frame = address->frame};
     bool is_object = place->has_parts && !value_has(found, VALUE_TEXT) && !(found && found->program);
     if (!found || is_object)

@@ -62,9 +62,10 @@ typedef struct {
     Arena *arena;   /* the values, guards and states of the walk at hand, which starts at one function */
     Arena *lasting; /* places, frames, and the values in `earlier` and `current` */
     Place *globals;
-    GHashTable *functions; /* key -> GPtrArray of Function: several programs may have one name */
-    GHashTable *overrides; /* key of a virtual function -> GPtrArray of the Function that override it */
-    GHashTable *variables; /* key of a global -> GPtrArray of the HostSource that define it */
+    GHashTable *functions;    /* key -> GPtrArray of Function: several programs may have one name */
+    GHashTable *overrides;    /* key of a virtual function -> GPtrArray of the Function that override it */
+    GHashTable *name_members; /* key of a member with a handle -> GPtrArray of Place: those that may hold its name */
+    GHashTable *variables;    /* key of a global -> GPtrArray of the HostSource that define it */
     GHashTable
         *bounds;      /* "key definer" -> the NODE_NUMBER that a global starts with; its key -> NULL if it may change */
     GHashTable *made; /* Place -> Program, and a handle's identity -> Handle */
@@ -211,6 +212,11 @@ const Value *call_through(Walker *walker, const Invoked *call, const Value *call
 void run_lambda(Walker *walker, const Invoked *call, const Value *value);
 /* For an argument that is passed by reference, what was stored there. Otherwise the argument itself. */
 const Value *passed_value(const Walker *walker, const Value *argument);
+
+/* named_objects.c */
+void named_objects_learn(Walker *walker, const Place *place, const Value *value);
+/* Takes what was found in a place, and gives the handle that its object names if that is more to the point. */
+const Value *named_objects_correct(Walker *walker, const Place *place, const Value *found);
 
 /* classes.c */
 void walk_class(Walker *walker, const Node *node);

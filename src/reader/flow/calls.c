@@ -291,7 +291,7 @@ static Node *translate_direct_call(Translator *translator, CXCursor call, CXCurs
         node->traits |= TRAIT_VIRTUAL;
 
     CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
-    if (g_str_equal(node->text, "std::vector::emplace_back"))
+    if (text_matches(node->text, "\\Astd::((vector|deque|list)::emplace_back|optional::emplace)\\z"))
         node_add(node, translate_construction(translator, call, first_template_argument(owner)));
     else
         add_arguments(translator, node, call, function, is_operator);
