@@ -65,6 +65,16 @@ write_c_source() {
     finds
 }
 
+@test "a source whose regions come from a header's macro is a device source, and one that only includes it is not" {
+    git init -q .
+    printf '%s\n' '#define PRAGMA(x) _Pragma(#x)' '#ifdef _OPENMP' '#define OFFLOAD(x) PRAGMA(omp target x)' '#endif' >port.h
+    printf '%s\n' '#include "port.h"' 'struct Cell {' '#ifdef __NVPTX__' 'int lane;' '#endif' 'int id; };' \
+        'void step(Cell cell) {' 'OFFLOAD(map(cell))' 'cell.id++; }' >step.cpp
+    echo '#include "port.h"' >other.cpp
+    check_json 1 "${NVPTX[@]}"
+    reports '[.files[].path]' '["step.cpp"]'
+}
+
 @test "regions under a macro that no build gives are not checked" {
     printf '%s\n' 'struct Cell { int id; };' 'void f(Cell cell) {' '#ifdef ON_GPU' '#pragma omp target' '#endif' \
         'cell.id++;' '}' >a.cpp

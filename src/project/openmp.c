@@ -1,6 +1,7 @@
 #include "project/openmp.h"
 
 #include "side/c/toolchain/openmp.h"
+#include "text/outline.h"
 
 /* What clang, GCC, Intel's, NVIDIA's and IBM's compilers take. */
 #define ENABLES "\\A-(fopenmp(=\\w+)?|fiopenmp|qopenmp|qsmp=omp|mp(=\\S+)?)\\z"
@@ -70,13 +71,28 @@ static bool may_offload_unasked(const Compilation *source)
     return compiler && !compiler->clang_major;
 }
 
+/* As in `OFFLOAD(teams)`, after a header's `#define OFFLOAD(x) PRAGMA(omp target x)`. */
+static bool uses_macro_for_region(const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files) {
+        if (!openmp_first_region(source_get(file)))
+            continue;
+        FOR_EACH_VALUE (const Directive, directive, source_directives(file))
+            if (directive_macro(directive) && text_matches(directive->rest, "\\bomp\\s+target\\b") &&
+                g_hash_table_contains(outline_get(source->file)->words, directive_macro(directive)))
+                return true;
+    }
+    return false;
+}
+
 /* Portable code has such pragmas under a condition in a header that all sources include. Unless the build says that it
  * offloads, only a region of the source's own is then evidence. */
 static bool has_device_code(const Compilation *source)
 {
     const Reach *reach = compilation_reach(source);
     bool (*shows_it)(const Source *) = source->offloads ? openmp_may_have_device_code : openmp_has_device_code;
-    if (openmp_first_region(source_get(source->file)) || shows_it(source_get(source->file)))
+    if (openmp_first_region(source_get(source->file)) || shows_it(source_get(source->file)) ||
+        uses_macro_for_region(source))
         return true;
     FOR_EACH (const Include, include, source->offloads ? reach->includes : reach->certain)
         if (shows_it(source_get(include->path)) ||
