@@ -1,4 +1,4 @@
-/* How a state keeps its places. Only memory.c and merge.c look inside. */
+/* How a state keeps its places. Only memory.c, recall.c and merge.c look inside. */
 #pragma once
 
 #include "follow/walker.h"
@@ -20,4 +20,12 @@ const Value *cells_find(Walker *walker, const Cell *cells, Place *place, unsigne
 const Value *cells_find_in_original(Walker *walker, const Cell *cells, Place *place, unsigned copies);
 bool place_is_local_variable(const Walker *walker, const Place *place);
 bool place_is_local(const Walker *walker, const Place *place);
+
+/* recall.c */
+/* What any function stored in the last round in a place that may be this one, or NULL. */
+const Value *recall(Walker *walker, Place *place);
+/* `leads_on` says that some alternative of the value is worth keeping. */
+void remember(Walker *walker, Place *place, const Value *value, bool leads_on);
+bool is_worth_keeping(const Walker *walker, const Value *one);
+const Value *unless_too_many(Walker *walker, const Value *found, Place *place);
 bool value_leads_to_kernels(const Value *value);

@@ -69,7 +69,7 @@ static const Value *merge_plain(const Merge *merge, const Value *a, const Value 
 /* Whether it is a part of an object that came whole from code that was not read. */
 static bool is_inside_unknown(State state, const Place *place)
 {
-    while (place->kind == PLACE_MEMBER || place_is_element(place)) {
+    while (place_is_part(place)) {
         place = place->parent;
         if (value_has(cells_stored(state.cells, place), VALUE_UNKNOWN))
             return true;

@@ -77,6 +77,11 @@ static inline bool place_is_element(const Place *place)
     return place->kind == PLACE_ELEMENT || place->kind == PLACE_ANY_ELEMENT;
 }
 
+static inline bool place_is_part(const Place *place)
+{
+    return place->kind == PLACE_MEMBER || place_is_element(place);
+}
+
 /* A list of conditions, the latest first. Each is `subject == number` or `subject != number`. */
 typedef struct Guard {
     const Place *subject;

@@ -121,10 +121,12 @@ GPtrArray *functions_index(Walker *walker, const GPtrArray *sources);
 /* Whether a call must end in a verdict. */
 bool is_crossing(const Walker *walker, const Node *node);
 
-/* memory.c */
+/* recall.c */
 Stores stores_new(void);
 void stores_clear(Stores *stores);
 bool stores_equal(const Stores *a, const Stores *b);
+
+/* memory.c */
 /* NULL if nothing is known to be there. */
 const Value *memory_find(Walker *walker, Place *place);
 /* The same, of what was stored there on the way here. */
@@ -172,9 +174,11 @@ const Frame *frames_meet(const Frame *a, const Frame *b);
 /* statements.c */
 /* Whether the walk is in a function that it revisits. Those that this calls go by their arguments, as always. */
 bool takes_every_branch(const Walker *walker);
+const Value *walk_statement(Walker *walker, const Node *node);
+
+/* loops.c */
 /* Tells the loop at hand what its turn works on. It goes on while its turns differ in that. */
 void note_in_turn(Walker *walker, const void *thing, int64_t index);
-const Value *walk_statement(Walker *walker, const Node *node);
 
 /* expressions.c */
 const Value *walk(Walker *walker, const Node *node);

@@ -107,18 +107,30 @@ Node *translate_expression(Translator *translator, CXCursor expression);
 Node *translate_as(Translator *translator, CXCursor expression, CXType type);
 /* A node of that kind, with each expression and statement among the cursors below it. */
 Node *translate_children(Translator *translator, NodeKind kind, const GArray *children);
-/* Says that the node points to this expression, which has this type. */
-Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
-/* The same for a pointer, which says what it points to. Anything else stays as it is. */
-Node *without_type(Translator *translator, Node *node, CXCursor pointer);
-/* CXCursor; none if it is no struct. */
-GArray *fields_of(CXType type);
 /* NULL if the compiler cannot work it out. */
 Node *translate_constant(Translator *translator, CXCursor expression);
 /* The address of the object that `expression.member` or `expression->member` is part of. */
 Node *translate_object(Translator *translator, CXCursor member);
 /* Without parentheses, casts and the like. */
 CXCursor expression_core(CXCursor expression);
+
+/* pointers.c */
+/* Says that the node points to this expression, which has this type. */
+Node *with_type(Translator *translator, Node *node, CXCursor expression, CXType type);
+/* The same for a pointer, which says what it points to. Anything else stays as it is. */
+Node *without_type(Translator *translator, Node *node, CXCursor pointer);
+/* Gives the node of `core` as a pointer of the type `to`. */
+Node *convert_pointer(Translator *translator, Node *node, CXCursor core, CXType to);
+CXType pointee_of(CXType type);
+bool points_to_bytes(CXType type);
+
+/* lists.c */
+/* CXCursor; none if it is no struct. */
+GArray *fields_of(CXType type);
+Node *translate_list(Translator *translator, CXCursor list, CXType type);
+
+/* functions.c */
+void translate_function(Translator *translator, CXCursor function);
 
 /* scan/as_written.c */
 unsigned constant_traits(CXCursor expression);
