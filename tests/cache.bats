@@ -198,3 +198,15 @@ precompiles() {
     chmod +x tools/c++
     CXX='' PATH=$PWD/tools:$PATH check 1 "${QUICK[@]}" a.h -I second
 }
+
+@test "a project's own cuda.h does not keep libclang from the SDK's, which is precompiled" {
+    need_nvcc
+    own_cache
+    mkdir include
+    echo 'struct Params { int count; };' >include/cuda.h
+    printf '%s\n' '#include "cuda.h"' '__constant__ int limit;' '__global__ void run(Params) {}' \
+        'void set(double value) { cudaMemcpyToSymbol(limit, &value, sizeof value); }' >a.cu
+    check 1 --sides nvcc-host,nvcc -Iinclude a.cu -v
+    says include-pch
+    never_says "not precompiled"
+}

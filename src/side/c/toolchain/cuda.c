@@ -33,6 +33,14 @@ static void add_sdk_arguments(const Sdk *sdk, GPtrArray *arguments)
                 path_join(sdk_builtin_folder(), "common/after_cuda_sdk.h"), NULL);
 }
 
+static bool has_own_cuda_h(const Side *side)
+{
+    FOR_EACH (const char, flag, side->flags)
+        if (flag_folder(flag) && path_exists(path_join(flag_folder(flag), "cuda.h")))
+            return !path_exists(path_join(flag_folder(flag), "cuda_runtime.h"));
+    return false;
+}
+
 void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
 {
     builtin = builtin || !sdk_find(VENDOR_NVIDIA)->include;
@@ -42,7 +50,11 @@ void cuda_add_arguments(Side *side, GPtrArray *arguments, bool builtin)
     if (is_microsoft_target(side->host_target) && side->compiler && side->compiler->clang_major)
         microsoft_add_arguments(side, side->host_target, arguments);
     if (!builtin) {
-        add_sdk_arguments(sdk_find(VENDOR_NVIDIA), arguments);
+        const Sdk *sdk = sdk_find(VENDOR_NVIDIA);
+        add_sdk_arguments(sdk, arguments);
+        if (has_own_cuda_h(side))
+            strings_add(arguments, "-iquote", path_join(sdk_builtin_folder(), "own_cuda_h"),
+                        intern_format("-DKABICHECK_CUDA_H=\"%s/cuda.h\"", sdk->include), NULL);
         return;
     }
     /* Without the SDK's headers __CUDACC__ is not defined, and a header would silently take its host branch. */
