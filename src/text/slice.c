@@ -8,7 +8,7 @@ enum { MANY_OVERLOADS = 6 };
 
 /* What the language and nvcc's launch stubs use without the text naming it. */
 static const char implied_names[] =
-    "std initializer_list type_info bad_alloc align_val_t nothrow_t tuple_size tuple_element get begin end "
+    "initializer_list type_info bad_alloc align_val_t nothrow_t tuple_size tuple_element get begin end "
     "strong_ordering weak_ordering partial_ordering coroutine_traits size_t dim3 uint3 cudaStream_t cudaError_t "
     "cudaKernel_t cudaLaunchKernel exit free atexit textureReference surfaceReference "
     "threadIdx blockIdx blockDim gridDim warpSize __nv_lambda_preheader_injection";
@@ -35,11 +35,6 @@ typedef struct {
     GHashTable *used;         /* the hashes of the words in all that stays */
     GHashTable *sleepers;     /* a word's hash -> the pieces (GPtrArray) that wait for its first use */
 } Slicer;
-
-static Token token_of(const char *word)
-{
-    return (Token){.kind = TOKEN_WORD, .start = word, .length = strlen(word)};
-}
 
 static bool is_used(const Slicer *slicer, Token word)
 {
@@ -131,9 +126,6 @@ static void keep(Slicer *slicer, SlicePiece *piece)
     const Statement *statement = piece->statement;
     const char *open = NULL, *close = NULL;
     piece->stays = true;
-    for (const Scope *scope = statement->scope; scope; scope = scope->outer)
-        if (scope->name)
-            use(slicer, token_of(scope->name));
     if (statement_find_members(statement, &open, &close)) {
         keep_class(slicer, piece, open, close);
         return;
@@ -177,26 +169,15 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
     return found;
 }
 
-/* What is in a namespace cannot be found until something has named that. */
-static Token unused_namespace(const Slicer *slicer, const Statement *statement)
-{
-    for (const Scope *scope = statement->scope; scope; scope = scope->outer)
-        if (scope->name && !is_used(slicer, token_of(scope->name)))
-            return !statement->is_template && statement_marks(statement).is_kernel ? (Token){0} : token_of(scope->name);
-    return (Token){0};
-}
-
-/* `swap` or `size` would bring in every class of a library that has one. Gives the name to wait for, if any. */
-static Token name_to_wait_for(const Slicer *slicer, const SlicePiece *piece)
+/* `swap` or `size` would bring in every class of a library that has one. Gives the class to wait for, if any. */
+static Token class_to_wait_for(const Slicer *slicer, const SlicePiece *piece)
 {
     const Statement *statement = piece->statement;
-    if (piece->owner != OWNER_LIBRARY || statement != piece->outermost)
+    if (piece->owner != OWNER_LIBRARY || statement != piece->outermost || statement->kind != STATEMENT_FUNCTION ||
+        !statement->name_count)
         return (Token){0};
-    Token scope = unused_namespace(slicer, statement);
-    if (scope.start || statement->kind != STATEMENT_FUNCTION || !statement->name_count)
-        return scope;
-    Token name = statement_name(piece->cut, statement, 0);
-    Token holder = statement_class_of_definition(piece->cut, statement);
+    Token name = statement_name(piece->cut, statement, 0),
+          holder = statement_class_of_definition(piece->cut, statement);
     if (holder.start)
         return is_unused_class(slicer, holder) ? holder : (Token){0};
     return emitted_declarers(slicer->emitted, name)->len >= MANY_OVERLOADS
@@ -209,7 +190,7 @@ static void keep_all_woken(Slicer *slicer)
     FOR_EACH (SlicePiece, piece, slicer->woken) {
         if (piece->stays)
             continue;
-        Token awaited = name_to_wait_for(slicer, piece);
+        Token awaited = class_to_wait_for(slicer, piece);
         if (awaited.start)
             wake_on(slicer, piece, awaited);
         else
@@ -262,10 +243,6 @@ static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, GHashTabl
                      .used = g_hash_table_new(NULL, NULL),
                      .sleepers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
     use_words(&slicer, implied_names, implied_names + strlen(implied_names));
-    /* Only its first opening need say that a namespace is inline. */
-    FOR_EACH (const Scope, scope, emitted->cut->scopes)
-        if (scope->name && strstr(scope->opening, "inline"))
-            use(&slicer, token_of(scope->name));
     for (unsigned i = 0; i < emitted->cut->statements->len; i++) {
         const EmittedFile *file = emitted_place(emitted, i)->file;
         SlicePiece piece = {.cut = emitted->cut, .statement = emitted_statement(emitted, i), .owner = OWNER_GENERATED};

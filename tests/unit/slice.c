@@ -26,15 +26,6 @@ static void a_library_keeps_what_is_named(void)
                     "template <class T> struct B {}; template <> struct B<int> { int n; }; B<int> b;");
 }
 
-static void a_namespace_waits_for_its_name(void)
-{
-    g_assert_cmpstr(
-        slice_of(
-            "namespace a { struct T { int x; }; } namespace b { inline namespace v {} namespace v { struct T {}; } }",
-            "b::T t;"),
-        ==, "namespace a { } namespace b { inline namespace v {} namespace v { struct T {}; } } b::T t;");
-}
-
 static void an_overload_stays_unless_its_class_goes(void)
 {
     const char *library = "struct map {}; int f(const map &); int f(int map); int f(map *, int); "
@@ -83,7 +74,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/slice/a-library-keeps-what-is-named", a_library_keeps_what_is_named);
     g_test_add_func("/slice/a-label-outlasts-its-first-member", a_label_outlasts_its_first_member);
-    g_test_add_func("/slice/a-namespace-waits-for-its-name", a_namespace_waits_for_its_name);
     g_test_add_func("/slice/an-overload-stays-unless-its-class-goes", an_overload_stays_unless_its_class_goes);
     g_test_add_func("/slice/a-class-keeps-all-that-shapes-it", a_class_keeps_all_that_shapes_it);
     g_test_add_func("/slice/packing-outlasts-what-is-gone", packing_outlasts_what_is_gone);
