@@ -187,6 +187,16 @@ verdicts() {
     verdicts '[["launch-argument",16]]'
 }
 
+@test "a program may be in a file of any name that a library reads, and its options in a string from asprintf" {
+    write k.txt 'kernel void fill(T n) {}'
+    write main.c '#define _GNU_SOURCE' "${OPENCL[@]}" '#include <stdio.h>' 'char *slurp(const char *);' 'void run(int n) {' \
+        '    char *options, *text = slurp("k.txt");' '    asprintf(&options, "-DT=%s", "long");' \
+        '    cl_program p = clCreateProgramWithSource(0, 1, (const char **)&text, 0, 0);' \
+        '    clBuildProgram(p, 0, 0, options, 0, 0);' '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",11]]'
+}
+
 @test "a branch that today's constants rule out is checked as if they allowed it" {
     write k.cl "${REAL[@]}" 'kernel void scale(real gain) {}'
     write main.c "${OPENCL[@]}" 'static cl_kernel build(cl_program p, int wide) {' \

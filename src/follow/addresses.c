@@ -146,7 +146,9 @@ static Place *element_at(Walker *walker, Place *array, int64_t start, const Valu
                          (int64_t)((uint64_t)start + (uint64_t)index->number));
     if (index->kind == VALUE_TEXT && !strstr(index->text, HOLE))
         return place_get(walker->lasting, array, PLACE_ELEMENT, index->text, 0);
-    const void *key = index->kind == VALUE_TEXT ? (const void *)index->text : index->place;
+    const void *key = index->place;
+    if (index->kind == VALUE_TEXT && index->text[strspn(index->text, HOLE)])
+        key = index->text;
     Place *element = place_get(walker->lasting, array, PLACE_ANY_ELEMENT, key, start);
     element->picked_by = index->kind == VALUE_UNKNOWN ? index->place : NULL;
     return element;

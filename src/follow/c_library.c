@@ -107,6 +107,11 @@ bool call_c_library(Walker *walker, const Invoked *call, const Value **result)
         *result = file_contents(walker, call->node, first);
         return true;
     }
+    if (g_str_equal(name, "asprintf")) {
+        store(walker, targets_of(walker, first), print(walker, call, 2));
+        *result = unknown_value(walker, call->node);
+        return true;
+    }
     if (g_str_equal(name, "strdup")) {
         *result = text_of(walker, first);
         return true;

@@ -33,6 +33,9 @@ static const Value *result_of(Walker *walker, const Invoked *call)
             if (program_named_by(walker, one))
                 sources = argument;
     }
+    /* A kernel's file may have any name. */
+    if (!sources && (call->node->traits & TRAIT_GIVES_TEXT) && call->values->len == 1)
+        sources = file_contents(walker, call->node, passed_value(walker, given(call, 1)));
     if (sources && sources->kind == VALUE_TEXT && text_is_code(sources->text))
         sources = without_placeholders(walker, call, sources);
     FOR_EACH_ALTERNATIVE (source, sources) {

@@ -88,6 +88,25 @@ static bool is_in_entry(const Place *place)
     return place->is_entry;
 }
 
+/* Adds what is stored in `other`, which may be the place. A table's element is had only where the index is its own. */
+static const Value *add_stored(Walker *walker, const Place *place, const Place *other, const Value *found)
+{
+    const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
+    const Place *any = element_around(place), *own = element_around(other);
+    bool is_picked =
+        any && own && any->kind == PLACE_ANY_ELEMENT && own->kind == PLACE_ELEMENT && any->parent == own->parent;
+    const Guard *pick = NULL;
+    if (is_picked && any->picked_by && !own->key)
+        pick = guard_add(walker->arena, NULL, (Guard){any->picked_by, own->index - any->index, .equal = true});
+    FOR_EACH_ALTERNATIVE (one, stored) {
+        Value element = *one;
+        element.is_picked = is_picked && is_one_thing(stored) && !one->is_doubtful;
+        element.guard = pick;
+        found = value_add(walker->arena, element, found);
+    }
+    return found;
+}
+
 /* Of the places that may be this one, those count whose paths are most like its own. */
 static const Value *stored_earlier(Walker *walker, const Place *place)
 {
@@ -106,21 +125,8 @@ static const Value *stored_earlier(Walker *walker, const Place *place)
         best = MAX(best, score);
     }
     const Value *found = NULL;
-    FOR_EACH (const Place, other, likest) {
-        const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
-        const Place *any = element_around(place), *own = element_around(other);
-        bool is_picked =
-            any && own && any->kind == PLACE_ANY_ELEMENT && own->kind == PLACE_ELEMENT && any->parent == own->parent;
-        const Guard *pick = NULL;
-        if (is_picked && any->picked_by && !own->key)
-            pick = guard_add(walker->arena, NULL, (Guard){any->picked_by, own->index - any->index, .equal = true});
-        FOR_EACH_ALTERNATIVE (one, stored) {
-            Value element = *one;
-            element.is_picked = is_picked && is_one_thing(stored) && !one->is_doubtful;
-            element.guard = pick;
-            found = value_add(walker->arena, element, found);
-        }
-    }
+    FOR_EACH (const Place, other, likest)
+        found = add_stored(walker, place, other, found);
     return found;
 }
 
