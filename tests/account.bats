@@ -114,3 +114,15 @@ gaps() {
     check_json 2 --builtin-headers
     gaps '["not-followed driver.c:6"]'
 }
+
+@test "a loaded pointer is known by its type, and is a gap where an error hides that" {
+    host 'void run(cl_program p, cl_long n) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n); }'
+    printf '%s\n' '#include <cuda.h>' 'extern __typeof__(cuLaunchKernel) *loaded;' 'CUfunction library_kernel(void);' \
+        'void start(int n) { void *all[] = {&n}; loaded(library_kernel(), 1, 1, 1, 1, 1, 1, 0, 0, all, 0); }' >driver.c
+    check_json 2 --builtin-headers
+    gaps '["not-followed driver.c:4"]'
+    printf '%s\n' '#include "absent.h"' 'extern __typeof__(clSetKernelArg) *loaded;' \
+        'void start(int n) { loaded(library_kernel(), 0, sizeof n, &n); }' >driver.c
+    check_json 2 --builtin-headers
+    gaps '["not-followed driver.c:2"]'
+}

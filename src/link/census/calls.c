@@ -22,6 +22,7 @@ typedef struct {
     GHashTable *seen;     /* "file:line" of each call that the reader has translated or lost */
     GHashTable *own;      /* the names of the functions that it saw the project define */
     GHashTable *followed; /* the sources that it read */
+    GHashTable *broken;   /* those of them that have an error, and in which it saw no such call */
     Enclosures *enclosures;
     Location last; /* of the call before, in the text */
 } CallCensus;
@@ -29,13 +30,17 @@ typedef struct {
 static void note_calls(CallCensus *calls, const HostSource *source)
 {
     g_hash_table_add(calls->followed, (void *)source->file);
+    bool has_crossing = false;
     FOR_EACH (const Node, node, source->flow->nodes) {
         bool is_crossing = node->kind == NODE_LOST || (node->kind == NODE_CALL && runtime_function_crosses(node->text));
         if (is_crossing && node->location.file)
             g_hash_table_add(calls->seen, (void *)intern_format("%s:%u", node->location.file, node->location.line));
+        has_crossing |= is_crossing && (!node->text || runtime_function_crosses(node->text));
         if (node->kind == NODE_FUNCTION)
             g_hash_table_add(calls->own, (void *)node->text);
     }
+    if (source->errors && !has_crossing)
+        g_hash_table_add(calls->broken, (void *)source->file);
 }
 
 static bool was_seen(const CallCensus *calls, Location place, Location before)
@@ -93,6 +98,17 @@ static void count_call(CallCensus *calls, const Source *source, Token word, bool
                 "in " CONFIG_NAME);
 }
 
+/* Such a source may keep the function in a pointer, whose calls only clang would show. */
+static void count_mention(CallCensus *calls, const Source *source, Token word)
+{
+    if (!g_hash_table_contains(calls->broken, source->path) || !runtime_function_crosses(token_text(word)))
+        return;
+    Location place = census_location(source, word.start);
+    if (census_line_is_compiled(calls->census, place) && g_hash_table_remove(calls->broken, source->path))
+        add_gap(calls, place, intern_format("an error may hide calls of '%s' from clang", token_text(word)),
+                "mend the source's errors");
+}
+
 static bool has_runtime_prefix(Token word)
 {
     return g_str_has_prefix(word.start, "cl") || g_str_has_prefix(word.start, "cu") ||
@@ -117,8 +133,12 @@ static void count_calls(CallCensus *calls, const Source *source)
     for (Token before = {.kind = TOKEN_PUNCTUATION, .start = ";", .length = 1}, token;
          tokenizer_next_code(&tokenizer, &token); before = token) {
         follows_template |= token_is(token, "template");
-        if (token_is(token, "(") && before.kind == TOKEN_WORD && has_runtime_prefix(before))
+        if (before.kind != TOKEN_WORD || !has_runtime_prefix(before))
+            continue;
+        if (token_is(token, "("))
             count_call(calls, source, before, follows_template);
+        else
+            count_mention(calls, source, before);
     }
 }
 
@@ -127,8 +147,13 @@ void census_add_calls(Census *census)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
-    CallCensus calls = {
-        .census = census, .seen = seen, .own = own, .followed = followed, .enclosures = enclosures_new()};
+    g_autoptr(GHashTable) broken = g_hash_table_new(NULL, NULL);
+    CallCensus calls = {.census = census,
+                        .seen = seen,
+                        .own = own,
+                        .followed = followed,
+                        .broken = broken,
+                        .enclosures = enclosures_new()};
     FOR_EACH (const HostSource, source, census->scope->followed)
         note_calls(&calls, source);
     FOR_EACH (const char, file, census->host_files)
