@@ -210,3 +210,24 @@ precompiles() {
     says include-pch
     never_says "not precompiled"
 }
+
+@test "GCC gets a slice of a host that includes a large library, with the layouts of the whole text" {
+    own_cache
+    git init -q
+    mkdir -p ../system/lib
+    for i in {1..500}; do
+        echo "struct Part$i { char bytes[$i]; };" >"../system/lib/part$i.h"
+        echo "#include <lib/part$i.h>"
+    done >../system/lib/all.h
+    echo 'struct A { Part3 part; long double last; };' >a.h
+    printf '%s\n' '#include <lib/all.h>' '#include "a.h"' >main.cpp
+    printf '%s\n' '#include <lib/part3.h>' '#include "a.h"' '__attribute__((global)) void run(A) {}' >a.hip
+    check 1 "${QUICK[@]}" -isystem ../system -v
+    never_says "the slice does not compile"
+    slice=$(grep -l 'struct Part3 ' "$XDG_CACHE_HOME"/kabicheck/verbose/*/*/kabicheck-unit.cpp)
+    run ! grep -q Part4 "$slice"
+    check_json 1 "${QUICK[@]}" -isystem ../system
+    sliced=$output
+    KABICHECK_WHOLE_SOURCES=1 check_json 1 "${QUICK[@]}" -isystem ../system
+    [[ $output == "$sliced" ]]
+}

@@ -163,9 +163,10 @@ same_verdict() {
     git init -q
     write params.h '#ifdef __CUDA_ARCH__' 'typedef float real;' '#else' 'typedef double real;' '#endif' 'struct Params {' \
         '    real first;' '    int last;' '};'
-    write run.cu '#include "params.h"' 'int helper() { return 1; }' 'template <class F> __global__ void run(Params, F) {}' \
-        'void start() { float r = 0; run<<<1, 1>>>(Params(), [=] __device__() { return r; }); }'
-    check 1
+    write run.cu '#include <sstream>' '#include "params.h"' 'int helper() { return 1; }' 'template <class F> __global__ void run(Params, F) {}' \
+        'void start(std::stringstream) { float r = 0; run<<<1, 1>>>(Params(), [=] __device__() { return r; }); }'
+    check 1 -v
+    never_says "the slice does not compile"
     sed -i 's/real first;/&\n#ifdef TRACE\n    int trace;\n#endif/' params.h
     sed -i 's/return 1;/\n    return 2;\n/' run.cu
     check 1 -v --changed params.h run.cu
