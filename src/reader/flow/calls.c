@@ -194,16 +194,34 @@ static const char *function_behind(const char *pointer)
     return runtime_has_function(prefixed) ? prefixed : pointer;
 }
 
+/* The runtime's function that has this type, or NULL. */
+static const char *function_of_type(CXType type)
+{
+    static const struct {
+        const char *name, *parameters;
+    } functions[] = {
+        {"clSetKernelArg",
+         "\\((struct )?_cl_kernel \\*, unsigned int, unsigned (long|long long|int), const void \\*\\)"},
+        {"cuLaunchKernel",
+         "\\((struct )?CUfunc_st \\*, (unsigned int, ){7}(struct )?CUstream_st \\*(, void \\*\\*){2}\\)"},
+        {"hipModuleLaunchKernel",
+         "\\((struct )?ihipModuleSymbol_t \\*, (unsigned int, ){7}(struct )?ihipStream_t \\*(, void \\*\\*){2}\\)"},
+    };
+    const char *spelling = take_string(clang_getTypeSpelling(type));
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
+        if (text_matches(spelling, functions[i].parameters))
+            return intern(functions[i].name);
+    return NULL;
+}
+
 static Node *translate_indirect_call(Translator *translator, CXCursor call, CXCursor pointer)
 {
     Node *node = new_node(translator, NODE_CALL);
     CXType type = clang_getCanonicalType(type_pointee(canonical_type_of(pointer)));
     node->text = function_behind(cursor_name(expression_core(pointer)));
-    /* Only one other function of OpenCL has this type. */
-    if (!strstr(node->text, "ExecInfo") &&
-        text_matches(take_string(clang_getTypeSpelling(type)),
-                     "\\((struct )?_cl_kernel \\*, unsigned int, unsigned (long|long long|int), const void \\*\\)"))
-        node->text = intern("clSetKernelArg");
+    /* Only one other function of OpenCL has the type of its setter. */
+    if (!strstr(node->text, "ExecInfo") && function_of_type(type))
+        node->text = function_of_type(type);
     node->location = written_location(translator, call);
     for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(call); i++)
         node_add(node, translate_argument(translator, clang_Cursor_getArgument(call, i), clang_getArgType(type, i)));
