@@ -73,7 +73,7 @@ Condition test_condition(Walker *walker, const Node *node)
         return (Condition){.truth = truth};
     if (value && value->next && !takes_every_branch(walker))
         value = one_value(walker, new_flag(walker, value));
-    if (!value_is_one(value, VALUE_UNKNOWN) || !value->place)
+    if (!value || !value_is_one(value, VALUE_UNKNOWN) || !value->place)
         return (Condition){truth, unrelated_condition(walker, node)};
     Guard holds = guard_simplest_form((Guard){.subject = value->place});
     Guard fails = {holds.subject, holds.number, .equal = !holds.equal};
