@@ -66,6 +66,17 @@ load shader_hosts
     finds upload-size
 }
 
+@test "a source and its stale binary are no rivals for a push" {
+    vulkan 'const char *shader = "a.vert.spv";' \
+        'void push(VkCommandBuffer c, VkPipelineLayout l) { float all[4] = {}; vkCmdPushConstants(c, l, 1, 0, sizeof all, all); }'
+    vertex a.vert 'layout(push_constant) uniform Push { vec2 scale, shift; };' 'scale, shift'
+    glslangValidator --quiet -V a.vert -o a.vert.spv
+    check 0
+    sed -i 's/vec2 scale/vec4 tint; &/' a.vert
+    check_json 1
+    finds upload-size
+}
+
 @test "a pipeline ties pushes and attributes to its own shader, whatever the names" {
     vulkan 'struct Corner { float place[3]; int bone; };' \
         'void make(VkDevice d, VkCommandBuffer c, const char *path, VkFormat format, const void *data) {' \

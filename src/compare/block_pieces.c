@@ -98,11 +98,14 @@ static bool may_be_incomplete(const BlockCheck *check, const GPtrArray *sent)
     return check->block->kind != BLOCK_PUSH_CONSTANT && ((const Upload *)sent->pdata[0])->kind != UPLOAD_PUSH_CONSTANT;
 }
 
-/* Whether its variable is called as a member of this block, and of none that has other members. */
+/* Whether its variable is called as a member of this block, and of none that has other members. A source and its
+ * binary are one shader, though they may differ. */
 static bool is_named_for(const BlockCheck *check, const Upload *upload)
 {
     FOR_EACH (const SideResult, side, check->file->sides)
-        FOR_EACH_VALUE (const Block, other, side->model ? side->model->blocks : NULL)
+        FOR_EACH_VALUE (const Block, other,
+                        side->model && side->name == file_side(check->file, check->side)->name ? side->model->blocks
+                                                                                               : NULL)
             if (other->kind == check->block->kind && block_type_has_member(other->type, upload->name) &&
                 block_signature(other) != block_signature(check->block))
                 return false;

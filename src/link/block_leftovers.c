@@ -67,8 +67,8 @@ static bool is_meant_for(const HostStructs *structs, const Upload *push, unsigne
             return host_types_are_one(range->type, push->type);
     if (is_named)
         return true;
-    return g_hash_table_size(structs->loose_pushes) == 1 &&
-           g_hash_table_contains(structs->loose_pushes, block_signature(block));
+    const GPtrArray *loose = g_hash_table_lookup(structs->loose_pushes, file_side(structs->file, side)->name);
+    return loose && loose->len == 1 && loose->pdata[0] == block_signature(block);
 }
 
 GPtrArray *host_structs_sent_to(const HostStructs *structs, unsigned side, const Block *block)

@@ -130,7 +130,8 @@ static void claim_or_note(HostStructs *structs, ShaderStruct wanted)
     if (claim(structs, wanted))
         return;
     if (wanted.block->kind == BLOCK_PUSH_CONSTANT)
-        g_hash_table_add(structs->loose_pushes, (void *)block_signature(wanted.block));
+        strings_add_once(table_list(structs->loose_pushes, file_side(structs->file, wanted.side)->name),
+                         block_signature(wanted.block));
     else if (wanted.block->kind == BLOCK_UNIFORM && wanted.block->api == GRAPHICS_DIRECT3D &&
              block_is_used(wanted.block))
         g_array_append_val(structs->loose_cbuffers, wanted);
@@ -139,7 +140,8 @@ static void claim_or_note(HostStructs *structs, ShaderStruct wanted)
 HostStructs *host_structs_new(const FileResult *file, const Selection *selection, const BlockUploads *uploads)
 {
     HostStructs *structs = g_new(HostStructs, 1);
-    *structs = (HostStructs){.selection = selection,
+    *structs = (HostStructs){.file = file,
+                             .selection = selection,
                              .uploads = uploads,
                              .candidates = g_ptr_array_new_with_free_func(candidate_free),
                              .uploaded = g_ptr_array_new(),
@@ -150,7 +152,7 @@ HostStructs *host_structs_new(const FileResult *file, const Selection *selection
                              .plain = g_hash_table_new(NULL, NULL),
                              .member_lists = g_hash_table_new(NULL, NULL),
                              .loose_cbuffers = g_array_new(false, false, sizeof(ShaderStruct)),
-                             .loose_pushes = g_hash_table_new(NULL, NULL)};
+                             .loose_pushes = table_of_lists()};
     for (unsigned i = 0; i < file->sides->len; i++)
         if (file_side(file, i)->role == ROLE_HOST && file_side(file, i)->status == SIDE_OK)
             add_side(structs, file_side(file, i), i);

@@ -20,6 +20,7 @@ typedef struct {
 } HostRecord;
 
 struct HostStructs {
+    const FileResult *file;
     const Selection *selection;
     const BlockUploads *uploads;
     GPtrArray *candidates;
@@ -30,7 +31,9 @@ struct HostStructs {
     GHashTable *plain;            /* a type -> whether it is plain data */
     GHashTable *member_lists;     /* the member_names() of each block */
     GArray *loose_cbuffers;       /* ShaderStruct: those of Direct3D for which no names prove a struct */
-    GHashTable *loose_pushes;     /* the signatures of the push constants for which no names prove a struct */
+    /* A language's side -> the signatures of its push constants for which no names prove a struct. A source and its
+     * binary are one shader, and no rivals. */
+    GHashTable *loose_pushes;
 };
 
 /* block_records.c */

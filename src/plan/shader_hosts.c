@@ -137,10 +137,10 @@ static int order_by_nearness(const void *a, const void *b, void *source)
            (int)sources_nearness(source, *(Compilation *const *)a);
 }
 
-/* The one that it calls. */
+/* The one that it calls. SDL_GPU and WebGPU take Vulkan's shaders. */
 static GraphicsApi api_of(const Compilation *source)
 {
-    static const char *const signs[] = {[GRAPHICS_VULKAN] = "\\b[vV]k(::|[A-Z])\\w",
+    static const char *const signs[] = {[GRAPHICS_VULKAN] = "\\b([vV]k(::|[A-Z])|SDL_GPU|WGPU)\\w",
                                         [GRAPHICS_OPENGL] = "\\bgl[A-Z]\\w+\\s*\\(",
                                         [GRAPHICS_DIRECT3D] = "\\bI?D3D(1[012]|Compile)"};
     GraphicsApi found = GRAPHICS_UNKNOWN;

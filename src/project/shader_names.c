@@ -277,7 +277,8 @@ static void add_embedded(const NameSearch *search, const char *word)
     for (; name && strchr(name, '_'); name = strchr(name, '_') + 1) {
         const GPtrArray *found = files_under(search->index->by_stem, name);
         /* A source that holds the array itself may have made it of any file, unless it says which. */
-        if (found && strstr(search->source->code, "7230203") &&
+        if (found &&
+            text_matches(search->source->code, intern_format("\\b%s\\s*\\[\\w*\\]\\s*=\\s*\\{\\s*\\d", word)) &&
             !strstr(search->source->text, intern_format("/%s", path_name(found->pdata[0]))))
             return;
         if (found) {

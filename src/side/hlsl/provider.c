@@ -80,6 +80,9 @@ static void place(Location *location, const char *name, const Shader *shader)
 static void complete_blocks(const Shader *shader, const Side *side, const HlslShader *parsed, Model *model)
 {
     bool is_for_vulkan = target_of(side) != HLSL_FOR_DIRECT3D;
+    /* A build may shift a register to any binding of Vulkan's. SDL_GPU's slots are the registers. */
+    const Source *host = source_get(shader->host);
+    bool keeps_registers = !is_for_vulkan || (host && strstr(host->code, "SDL_GPU"));
     Macros macros = {.side = side, .files = shader->includes->files, .host = shader->host};
     for (unsigned i = 0; i < model->blocks->len; i++) {
         Block *block = &g_array_index(model->blocks, Block, i);
@@ -89,8 +92,7 @@ static void complete_blocks(const Shader *shader, const Side *side, const HlslSh
         block->api = is_for_vulkan ? GRAPHICS_VULKAN : GRAPHICS_DIRECT3D;
         block->location = buffer->location;
         place(&block->location, block->variable ? block->variable : block->name, shader);
-        /* A build may shift a register to any binding of Vulkan's. */
-        int64_t binding = is_for_vulkan ? buffer->vulkan_binding : buffer->slot;
+        int64_t binding = keeps_registers ? buffer->slot : buffer->vulkan_binding;
         block->binding = binding == HLSL_UNSET ? NOT_CONSTANT : binding;
         if (macro) {
             block->problem = "its members depend on a macro that the program may define";
