@@ -75,3 +75,14 @@ launcher() {
     [[ $output == *"kabicheck-reader scan"*"-x c++ "* ]]
     says "'Point' is copied to the device"
 }
+
+@test "in a folder of several programs, a source takes definitions only from one that calls it" {
+    git init -q .
+    printf '%s\n' '__attribute__((global)) void run(int) {}' 'extern "C" void init(double) {}' 'int main() {}' >one.hip
+    printf '%s\n' '__attribute__((global)) void run(int) {}' 'int main() {}' >two.hip
+    printf '%s\n' 'void init(float);' 'void prepare(void) { init(1); }' >part.c
+    check 0 --sides host-c,hip-host,amdgcn --builtin-headers
+    sed -i 's/^int main() {}/extern "C" void prepare(); int main() { prepare(); }/' one.hip
+    check_json 1 --sides host-c,hip-host,amdgcn --builtin-headers
+    reports '[.findings[] | select(.severity == "error") | .rule]' '["declaration"]'
+}

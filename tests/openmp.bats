@@ -131,3 +131,11 @@ write_c_source() {
     diff <("$LLVM/clang" -S -o - -include omp.h sizes.c) \
         <("$LLVM/clang" -S -o - -include "$ROOT/src/builtin/openmp/omp.h" sizes.c)
 }
+
+@test "a source that is written for OpenMP 5.2 is read as that" {
+    git init -q .
+    printf '%s\n' 'int count;' '#pragma omp declare target enter(count)' 'void add(int n) {' '#pragma omp target' \
+        'count += n; }' >a.c
+    check_json 0 "${NVPTX[@]}"
+    reports '.summary.crossings.matched' 2
+}

@@ -114,6 +114,27 @@ static bool may_differ(Links *all, const Mention *declaration, const Compilation
            names_of_kernels_may_differ(all->names, sources, sides);
 }
 
+static bool calls_into(const Links *all, const Compilation *caller, const Compilation *source)
+{
+    FOR_EACH_VALUE (const Mention, mention, outline_mentions(source->file))
+        if (mention->kind == MENTION_DEFINES && !names_find(all->names, mention->name, MENTION_DEFINES, caller) &&
+            uses_beyond(caller, mention->name, NULL))
+            return true;
+    return false;
+}
+
+/* Whether a source may take a definition from one that has a main(). In a folder of several programs, it belongs to
+ * those that call it. */
+static bool is_part_of(const Links *all, const Compilation *source, const Compilation *start)
+{
+    if (has_nearer_main(all, source, start))
+        return false;
+    FOR_EACH (const Compilation, other, all->mains)
+        if (other->file != start->file && sources_nearness(source, other) == sources_nearness(source, start))
+            return source->listed || calls_into(all, start, source);
+    return true;
+}
+
 /* The linker takes the definition of the source's own program, which is most likely the nearest. A source that has a
  * main() of its own is no library. */
 static void link_declaration(Links *all, const char *name, const Mention *declaration, const GPtrArray *definers)
@@ -131,7 +152,7 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
         g_autoptr(GPtrArray) others = g_ptr_array_new();
         FOR_EACH (Compilation, definer, definers)
             if ((!any_includes || reach_has(compilation_reach(definer), declaration->file)) &&
-                (!g_ptr_array_find(all->mains, definer, NULL) || !has_nearer_main(all, source, definer)))
+                (!g_ptr_array_find(all->mains, definer, NULL) || is_part_of(all, source, definer)))
                 g_ptr_array_add(others, definer);
         g_autoptr(GPtrArray) nearest = nearest_to(source, others);
         FOR_EACH (const Compilation, device, nearest) {

@@ -101,6 +101,16 @@ static bool has_device_code(const Compilation *source)
     return false;
 }
 
+/* clang reads 5.1 unless it is told otherwise, and each of the two refuses the other's word for this clause. */
+static bool needs_version_5_2(const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (source_get(file) &&
+            text_matches(source_get(file)->code, "\\bomp\\s+declare[\\s_]+target\\b.*\\benter\\s*\\("))
+            return true;
+    return false;
+}
+
 GPtrArray *openmp_take_sources(GPtrArray *hosts, GPtrArray *devices)
 {
     GPtrArray *taken = g_ptr_array_new();
@@ -113,6 +123,8 @@ GPtrArray *openmp_take_sources(GPtrArray *hosts, GPtrArray *devices)
     FOR_EACH (Compilation, source, taken) {
         source->languages = LANGUAGE_BIT(LANGUAGE_OPENMP);
         g_ptr_array_add(devices, source);
+        if (!source->listed && needs_version_5_2(source))
+            strings_add(source->flags, "-fopenmp-version=52", NULL);
     }
     /* A header may test _OPENMP, and the sources of one program agree on that. */
     FOR_EACH (Compilation, source, hosts)
