@@ -116,6 +116,12 @@ precompiles() {
     precompiles 1 '#ifndef HAS_LIBRARY' 'struct A { long double x; };' '#else' 'struct A { int x; };' '#endif' \
         '#include <lib/all.h>'
     says "some system headers are not precompiled"
+    printf '%s\n' '#pragma once' '#define WIDE' >wide.h
+    precompiles 1 '#ifdef UNSET' '#include "wide.h"' '#endif' '#include "wide.h"' '#include <lib/all.h>' 'struct A { wide w; };'
+    says include-pch
+    precompiles 0 '#ifndef UNSET' '#include "wide.h"' '#endif' '#undef WIDE' '#include "wide.h"' '#include <lib/all.h>' \
+        'struct A { wide w; };'
+    says include-pch
     precompiles 1 '#define REAL int' '#include <lib/all.h>' 'struct A { REAL x; };'
     says "a header redefines the macro 'REAL'"
     precompiles 1 'struct A { long double HAS_LIBRARY; };' '#include <lib/all.h>'

@@ -29,12 +29,19 @@ typedef struct {
     bool passes_code;
 } Step;
 
+#define NO_BRANCH UINT_MAX
+
+typedef struct {
+    unsigned branch;  /* the step of the one in which it was last read, or NO_BRANCH */
+    const char *mark; /* the macro that stands for its guard, if it was read in a branch */
+} GuardedFile;
+
 typedef struct {
     const Side *side;
     GPtrArray *folders;
     GArray *steps;        /* Step */
     GArray *branches;     /* unsigned: the steps of those that the walk is in */
-    GHashTable *entered;  /* a file with a guard -> 1 + the step of the branch in which it was first included, or 0 */
+    GHashTable *entered;  /* a path -> GuardedFile */
     GHashTable *guards;   /* their macros, which are left out, as each source has others */
     GHashTable *declared; /* a name that the code seems to declare -> 1 + the steps before it; the most for a macro */
     int braces;
@@ -65,28 +72,51 @@ static bool is_in_branch(const PreambleWalk *walk, unsigned step)
 
 static void walk_source(PreambleWalk *walk, const Source *source);
 
+static void walk_conditional(PreambleWalk *walk, const char *name, const char *line)
+{
+    bool opens = g_str_has_prefix(name, "if"), closes = g_str_equal(name, "endif");
+    if (!opens && !walk->branches->len) {
+        walk->has_ended = true;
+        return;
+    }
+    if (!opens)
+        g_array_set_size(walk->branches, walk->branches->len - 1);
+    if (!closes)
+        g_array_append_val(walk->branches, walk->steps->len);
+    add_step(walk, closes ? STEP_ENDIF : STEP_BRANCH, line, NULL);
+}
+
 static void walk_file(PreambleWalk *walk, const char *path)
 {
-    void *value = NULL;
-    if (g_hash_table_lookup_extended(walk->entered, path, NULL, &value)) {
-        /* Whether it is read again depends on a branch that has ended. */
-        if (value && !is_in_branch(walk, GPOINTER_TO_UINT(value) - 1))
-            stop(walk);
-    } else if (source_get(path) && walk->depth < DEEPEST_INCLUDE) {
-        walk->depth++;
-        walk_source(walk, source_get(path));
-        walk->depth--;
-    } else {
+    const GuardedFile *known = g_hash_table_lookup(walk->entered, path);
+    if (known && (known->branch == NO_BRANCH || is_in_branch(walk, known->branch)))
+        return;
+    if (!source_get(path) || walk->depth == DEEPEST_INCLUDE) {
         walk->has_ended = true;
+        return;
     }
+    /* Whether it is read again depends on a branch that has ended. */
+    if (known)
+        walk_conditional(walk, "ifndef", intern_format("#ifndef %s\n", known->mark));
+    walk->depth++;
+    walk_source(walk, source_get(path));
+    walk->depth--;
+    if (known)
+        walk_conditional(walk, "endif", "#endif\n");
 }
 
 static void enter_once(PreambleWalk *walk, const Source *source)
 {
+    GuardedFile *file = g_hash_table_lookup(walk->entered, source->path);
+    if (!file) {
+        file = g_new(GuardedFile, 1);
+        file->mark = intern_format("KABICHECK_READ_%u", walk->steps->len);
+        g_hash_table_insert(walk->entered, (void *)source->path, file);
+    }
     unsigned count = walk->branches->len;
-    if (source->path && !g_hash_table_contains(walk->entered, source->path))
-        g_hash_table_insert(walk->entered, (void *)source->path,
-                            GUINT_TO_POINTER(count ? 1 + g_array_index(walk->branches, unsigned, count - 1) : 0));
+    file->branch = count ? g_array_index(walk->branches, unsigned, count - 1) : NO_BRANCH;
+    if (count)
+        add_step(walk, STEP_MACRO, intern_format("#define %s\n", file->mark), file->mark);
 }
 
 static void walk_include(PreambleWalk *walk, const Source *source, IncludeName include)
@@ -136,20 +166,6 @@ static bool needs_its_place(const PreambleWalk *walk, const Directive *directive
            (strstr(directive->rest, "ragma") && !text_matches(directive->rest, "diag|warning|unroll|message"));
 }
 
-static void walk_conditional(PreambleWalk *walk, const Directive *directive, const char *line)
-{
-    bool opens = g_str_has_prefix(directive->name, "if"), closes = g_str_equal(directive->name, "endif");
-    if (!opens && !walk->branches->len) {
-        walk->has_ended = true;
-        return;
-    }
-    if (!opens)
-        g_array_set_size(walk->branches, walk->branches->len - 1);
-    if (!closes)
-        g_array_append_val(walk->branches, walk->steps->len);
-    add_step(walk, closes ? STEP_ENDIF : STEP_BRANCH, line, NULL);
-}
-
 static void walk_directive(PreambleWalk *walk, const Source *source, const Directive *directive)
 {
     const char *name = directive->name, *line = intern_format("#%s %s\n", name, directive->rest);
@@ -160,7 +176,7 @@ static void walk_directive(PreambleWalk *walk, const Source *source, const Direc
             enter_once(walk, source);
     } else if (g_str_has_prefix(name, "if") || g_str_has_prefix(name, "el") || g_str_equal(name, "endif")) {
         walk->has_ended |= needs_its_place(walk, directive);
-        walk_conditional(walk, directive, line);
+        walk_conditional(walk, name, line);
     } else if ((g_str_equal(name, "define") || g_str_equal(name, "undef")) && !needs_its_place(walk, directive) &&
                text_matches(directive->rest, "\\A\\w")) {
         add_step(walk, STEP_MACRO, line, directive_macro(directive));
@@ -181,11 +197,12 @@ static void walk_source(PreambleWalk *walk, const Source *source)
 {
     size_t at = 0;
     unsigned end = source->directives->len;
+    bool is_read_again = g_hash_table_contains(walk->entered, source->path);
     for (unsigned i = 0; i < end && !walk->has_ended; i++) {
         const Directive *directive = &g_array_index(source->directives, Directive, i);
         walk_code(walk, source->code + at, source->code + directive->start);
         if (opens_guard(directive)) {
-            walk->has_ended |= needs_its_place(walk, directive);
+            walk->has_ended |= !is_read_again && needs_its_place(walk, directive);
             directive = &g_array_index(source->directives, Directive, ++i);
             g_hash_table_add(walk->guards, (void *)directive_macro(directive));
             enter_once(walk, source);
@@ -311,7 +328,7 @@ GArray *preambles_of(const Side *side, const char *text)
     g_autoptr(GPtrArray) folders = side_search_folders(side);
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(unsigned));
-    g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) entered = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) guards = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
     PreambleWalk walk = {.side = side,
