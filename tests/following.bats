@@ -230,3 +230,16 @@ verdicts() {
     check_json 1
     verdicts '[["launch-argument",12]]'
 }
+
+@test "a long walk leaves long functions to walks of their own, but never a part of a constructor" {
+    write main.cpp "${OPENCL[@]}" '#define TEN(x) x x x x x x x x x x' '#define WORK TEN(TEN(TEN(n++;)))' \
+        'struct Base { const char *text; cl_program program; Base(const char *t) : text(t) { build(); }' \
+        '    void build() { int n = 0; WORK WORK program = clCreateProgramWithSource(0, 1, &text, 0, 0); } };' \
+        'struct Narrow : Base { Narrow() : Base("kernel void scale(float gain) {}") {}' \
+        '    void run(float gain) { clSetKernelArg(clCreateKernel(program, "scale", 0), 0, sizeof gain, &gain); } };' \
+        'struct Wide : Base { Wide(const char *text = "kernel void scale(double gain) {}") : Base(text) {}' \
+        '    void run(float gain) { clSetKernelArg(clCreateKernel(program, "scale", 0), 0, sizeof gain, &gain); } };' \
+        'void start(int n) { Narrow narrow; n = 0; TEN(TEN(WORK)) Wide wide; }'
+    check_json 1
+    verdicts '[["launch-argument",10]]'
+}

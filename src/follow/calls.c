@@ -49,6 +49,15 @@ static bool takes_name_or_handle(Walker *walker, const Invoked *call)
     return false;
 }
 
+/* An object that is only half made would get its program from others of its base class. */
+static bool is_in_constructor(const Frame *frame)
+{
+    for (; frame->call; frame = frame->caller)
+        if (frame->call->traits & TRAIT_CONSTRUCTOR)
+            return true;
+    return false;
+}
+
 static bool is_worth_a_visit(Walker *walker, const Function *function, const Invoked *call)
 {
     if (walker->frame->depth >= MOST_DEPTH)
@@ -62,7 +71,7 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
     /* A long function that is given no kernel is walked by itself later, so that this walk gets to its end. */
     bool uploads_for_caller = walker->options.is_shader && function->is_wrapper;
     if (walker_should_hurry(walker) && function->longest_visit > VERY_LONG_VISIT && !uploads_for_caller &&
-        !takes_name_or_handle(walker, call))
+        !is_in_constructor(walker->frame) && !takes_name_or_handle(walker, call))
         return false;
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
