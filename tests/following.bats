@@ -243,3 +243,14 @@ verdicts() {
     check_json 1
     verdicts '[["launch-argument",10]]'
 }
+
+@test "an object keeps its own kernel after a method that was not visited" {
+    write k.cl 'kernel void fill(int n) {}' 'kernel void scale(double gain) {}'
+    write main.cpp "${OPENCL[@]}" '#define TEN(x) x x x x x x x x x x' \
+        'struct Kernel { cl_kernel handle; int runs; void count() { TEN(TEN(TEN(runs++;))) } };' \
+        'void run(cl_program p, int n) {' \
+        '    Kernel fill = {clCreateKernel(p, "fill", 0)}, scale = {clCreateKernel(p, "scale", 0)};' '    scale.count();' \
+        '    clSetKernelArg(scale.handle, 0, sizeof n, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",8]]'
+}

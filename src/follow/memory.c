@@ -176,6 +176,13 @@ void memory_store(Walker *walker, Place *place, const Value *value)
         copy_parts(walker, before, place, value->place, 0);
 }
 
+void memory_forget_object(Walker *walker, Place *place)
+{
+    forget(walker, place);
+    put(walker, place,
+        one_value(walker, (Value){.kind = VALUE_UNKNOWN, .is_foreign = true, .place = place, .frame = walker->frame}));
+}
+
 void memory_forget_numbers_behind(Walker *walker, const Place *object)
 {
     for (const Place *part = first_written(walker, object); part; part = part->next_written) {

@@ -130,6 +130,8 @@ const Value *call_outside(Walker *walker, const Invoked *call)
         store(walker, given(call, 1), result);
     /* A method that was not visited may have changed its object. */
     else if (has_object && function_find(walker, call->node->key, walker->frame->source))
-        overwrite(walker, call->node, given(call, 1), unknown_value(walker, call->node));
+        FOR_EACH_ALTERNATIVE (object, given(call, 1))
+            if (object->kind == VALUE_ADDRESS)
+                memory_forget_object(walker, object->place);
     return result;
 }

@@ -132,6 +132,8 @@ const Value *memory_find(Walker *walker, Place *place);
 /* The same, of what was stored there on the way here. */
 const Value *memory_stored(const Walker *walker, const Place *place);
 void memory_store(Walker *walker, Place *place, const Value *value);
+/* It stays the same object, whose parts then have whatever any function stores in them. */
+void memory_forget_object(Walker *walker, Place *place);
 /* Code that is given an object may change the numbers to which its members point. */
 void memory_forget_numbers_behind(Walker *walker, const Place *object);
 /* These take a set of addresses. */
