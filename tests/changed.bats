@@ -209,7 +209,7 @@ same_verdict() {
     write tool.cpp '#include <stddef.h>' '#include "params.h"'
     sed -i 's/int last/long double last/' params.h
     check 1 "${QUICK[@]}" --no-cache -v --changed params.h
-    [[ $(grep -c ' -dI ' <<<"$output") == 1 ]] || fail "more than one host was preprocessed"
+    [[ $(grep -c ' -E .*/run0/' <<<"$output") == 1 ]] || fail "more than one host was preprocessed"
     says "before 1 more file"
     params params.h
     write tool.cpp '#define WIDE' '#include "params.h"'
@@ -311,4 +311,18 @@ same_verdict() {
     check 0 "${QUICK[@]}"
     write host/main.cpp ''
     same_verdict 1 host/main.cpp
+}
+
+@test "a source that the configuration does not list has its calls checked as by a full run" {
+    write a/k.cl '__kernel void fill(int n) {}'
+    write b/k.cl '__kernel void other(long n) {}'
+    opencl_host a/main.c int
+    opencl_host b/main.c int
+    sed -i s/fill/other/ b/main.c
+    write .kabicheck.yaml 'files: [a/k.cl]'
+    check 0
+    check 0 --changed b/main.c
+    opencl_host a/main.c long
+    check 1
+    check 1 --changed a/main.c
 }

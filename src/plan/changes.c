@@ -6,6 +6,7 @@
 #include "plan/peers.h"
 #include "plan/prefix.h"
 #include "project/git.h"
+#include "project/glob.h"
 #include "side/shader/files.h"
 #include "text/outline.h"
 
@@ -196,9 +197,28 @@ static const char *edit_of_device(const Changes *changes, const Compilation *dev
     return edit;
 }
 
+/* The calls of a source that the configuration does not list count only as those of a kernel that is checked. */
+static const char *edit_of_unlisted_caller(const Changes *changes, const Compilation *device)
+{
+    const Planner *planner = changes->planner;
+    const GPtrArray *globs = planner->settings->config->files;
+    if (!globs->len)
+        return NULL;
+    g_autoptr(GPtrArray) naming = programs_naming(planner->programs, device);
+    const GPtrArray *const lists[] = {changes->reached_hosts, changes->reached_devices};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (const Compilation, source, lists[i])
+            if (!globs_cover(globs, tree_relative(planner->plan->root, source->file)) &&
+                (g_ptr_array_find(naming, source, NULL) || changes_reach_program(changes, device->file)))
+                return edit_of_source(changes, source);
+    return NULL;
+}
+
 static const char *edit_of_target(const Changes *changes, const Target *target)
 {
     const char *edit = target->device ? edit_of_device(changes, target->device) : NULL;
+    if (!edit && target->device)
+        edit = edit_of_unlisted_caller(changes, target->device);
     if (edit || target_is_source(target))
         return edit;
     g_autoptr(GHashTable) header = g_hash_table_new(NULL, NULL);
