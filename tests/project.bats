@@ -376,6 +376,15 @@ device_sources() {
     reports '[.findings[]]' '[]'
 }
 
+@test "a library that is installed in a folder of its own needs no flag, and its types are not the project's" {
+    [[ -d /usr/include/eigen3 ]] || skip "Eigen is not installed"
+    write params.h '#include <Eigen/src/Core/util/Macros.h>' 'struct Params { char version[EIGEN_WORLD_VERSION]; };'
+    kernel run.hip params.h
+    write main.cpp '#include "params.h"'
+    check_json 0 "${QUICK[@]}"
+    reports '[.files[].types[] | [.name, .layouts.host.size]]' '[["Params",3]]'
+}
+
 @test "of several copies of one header, the nearest serves" {
     params one/include/params.h
     params two/include/params.h

@@ -195,6 +195,26 @@ static void infer(Search *search, Include *include, bool quoted, bool in_system)
         include->option = quoted ? "-iquote" : "-I";
 }
 
+/* A distribution gives some libraries a folder of their own, which a build learns from pkg-config or a wrapper. */
+static const char *installed_folder_with(Graph *graph, const char *name)
+{
+    static const struct {
+        const char *headers, *folder;
+    } libraries[] = {
+        {"\\Ampi\\.h\\z", "mpi"},          {"\\A(unsupported/)?Eigen/", "eigen3"},
+        {"\\Aopencv2/", "opencv4"},        {"\\A(hdf5(_hl)?|H5Cpp)\\.h\\z", "hdf5/serial"},
+        {"\\ASDL(_\\w+)?\\.h\\z", "SDL2"}, {"\\Aft2build\\.h\\z", "freetype2"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        if (!text_matches(name, libraries[i].headers))
+            continue;
+        FOR_EACH (const char, system, system_folders(graph))
+            if (holds(path_join(system, libraries[i].folder), name))
+                return path_join(system, libraries[i].folder);
+    }
+    return NULL;
+}
+
 static void resolve(Search *search, Include *include)
 {
     bool quoted = *include->directive->rest == '"';
@@ -211,7 +231,11 @@ static void resolve(Search *search, Include *include)
                 infer(search, include, quoted, in_system);
             folder = include->folder;
         }
-        include->missing = !folder && !in_system;
+        if (search->infers && !folder && !in_system && !include->candidates) {
+            include->folder = installed_folder_with(search->graph, name);
+            include->option = include->folder ? "-isystem" : NULL;
+        }
+        include->missing = !include->folder && !in_system;
     }
     include->path = folder ? path_real(path_join(folder, name)) : NULL;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *name;            /* as written; NULL if a macro gives it */
     const char *path;            /* the project's file, or NULL */
     const char *folder;          /* where it was found although no flag names that folder, or NULL */
-    const char *option;          /* "-I" or "-iquote" if that folder must come before the system's, or NULL */
+    const char *option;          /* the flag for that folder, unless it may come after the system's; or NULL */
     const GPtrArray *candidates; /* the files that it might mean, if there are several; else NULL */
     bool missing;
     bool computed; /* a macro that the project or a flag defines gives its name, so it may be any file */
