@@ -245,3 +245,15 @@ END
     check 2
     says "leaves its layout to the driver"
 }
+
+@test "a library's own struct wins over a namesake of the block in the program that uses it" {
+    opengl '#include "blur.h"' 'struct Frame { float view[16], old_view[16], eye[4]; };' \
+        'int main() { Frame frame; load("b.vert"); glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, 0); blur({}); }'
+    printf '%s\n' 'struct Camera { float view[16], eye[4], jitter[4], depth[4], size[4]; };' 'void blur(Camera camera);' >blur.h
+    printf '%s\n' '#include "blur.h"' 'const char *shader = "a.vert"; void send(const void *, unsigned);' \
+        'void blur(Camera camera) { send(&camera, sizeof camera); }' >blur.cpp
+    vertex a.vert 'layout(std140, binding = 0) uniform Frame { mat4 view; vec4 eye; };' 'view * eye'
+    vertex b.vert 'layout(std140, binding = 0) uniform Frame { mat4 view, old_view; vec4 eye; };' 'view * eye'
+    check_json 0
+    reports .summary.crossings.matched 2
+}

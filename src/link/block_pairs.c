@@ -115,6 +115,7 @@ enum {
     TEST_SAME_MEMBERS,
     TEST_SAME_NAME,
     TEST_SHARED_NAMES,
+    TEST_NOT_PRIVATE,
     TEST_NO_OTHERS, /* no other block has just its members */
     TEST_SHARE,     /* of all members' names, in thousandths */
     TEST_VARIABLE_NAME,
@@ -169,13 +170,14 @@ static bool weigh(const HostStructs *structs, const HostRecord *candidate, Shade
     unsigned *tests = result->tests;
     tests[TEST_PROVEN] = result->certainty != PAIRED_BY_GUESS;
     tests[TEST_TIED] = is_uploaded && tie == TIE_CERTAIN;
-    tests[TEST_USED_NAMESAKE] = is_used && is_namesake;
-    tests[TEST_UPLOADED] = is_uploaded;
+    tests[TEST_USED_NAMESAKE] = is_used && is_namesake && !candidate->is_private;
+    tests[TEST_UPLOADED] = is_uploaded && !candidate->is_private;
     tests[TEST_TWIN] = !is_declared && candidate->record->location.file != wanted.type->location.file;
     tests[TEST_DECLARED] = is_declared;
     tests[TEST_SAME_MEMBERS] = likeness_is_whole(names);
-    tests[TEST_SAME_NAME] = names.has_same_name;
+    tests[TEST_SAME_NAME] = names.has_same_name && !candidate->is_private;
     tests[TEST_SHARED_NAMES] = names.shared;
+    tests[TEST_NOT_PRIVATE] = !candidate->is_private;
     tests[TEST_NO_OTHERS] = likeness_is_whole(names) ||
                             !g_hash_table_contains(structs->member_lists, member_names(candidate->record->type));
     tests[TEST_SHARE] = 1000 * names.shared / MAX(likeness_all(names), 1);
@@ -242,7 +244,7 @@ GArray *host_structs_find(const HostStructs *structs, ShaderStruct wanted)
         return search.found;
     consider(&search, g_hash_table_lookup(structs->by_name, name_key(shader_struct_name(wanted))));
     const unsigned *best = search.best.tests;
-    bool is_settled = best[TEST_SAME_MEMBERS] && !best[TEST_DECLARED];
+    bool is_settled = best[TEST_SAME_MEMBERS] && !best[TEST_DECLARED] && best[TEST_NOT_PRIVATE];
     if (!is_settled || !best[TEST_UPLOADED])
         consider(&search, structs->uploaded);
     FOR_EACH_VALUE (const Member, member, is_settled ? NULL : wanted.type->members)

@@ -20,6 +20,8 @@ static void add_candidate(HostStructs *structs, const SideResult *side, unsigned
                               .source_text = source_get(side->file) ? source_get(side->file)->code : "",
                               .names = g_ptr_array_new(),
                               .uploads = g_ptr_array_new(),
+                              .is_private = record->location.file == side->file &&
+                                            block_uploads_has_own_shaders(structs->uploads, index),
                               .marked = pair_comment_of(record->type).name,
                               .in_own_file = path_stem(record->location.file) == path_stem(side->file)};
     strings_add(candidate->names, record->name, NULL);

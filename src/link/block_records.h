@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *uploads;      /* Upload: those that send it, or that have its size */
     const char *marked;      /* the name in its `kabicheck: pair` comment, or NULL */
     bool in_own_file;        /* the host's source, or the header of its name */
+    bool is_private;         /* it is defined in another source, which has shaders of its own */
     bool is_exposed;         /* its address loses its type, or its size is taken */
     bool is_copied;          /* its bytes may be: a pointer to it loses or gains its type */
     bool is_vertex;

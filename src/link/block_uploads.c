@@ -147,6 +147,11 @@ bool upload_is_own(const BlockUploads *uploads, const Upload *upload)
     return shader_view_plan(uploads->plan, upload->source)->is_own;
 }
 
+bool block_uploads_has_own_shaders(const BlockUploads *uploads, unsigned side)
+{
+    return shader_view_plan(uploads->plan, side)->has_own_shaders;
+}
+
 bool uploads_share_object(const Upload *a, const Upload *b)
 {
     for (unsigned i = 0; i < a->objects.count; i++)

@@ -25,6 +25,8 @@ const GPtrArray *block_uploads_of(const BlockUploads *uploads, UploadStep step);
 Tie block_uploads_tie(const BlockUploads *uploads, const Upload *upload, unsigned side, const Block *block);
 /* Whether it was made by a source that feeds no other unit's shaders. */
 bool upload_is_own(const BlockUploads *uploads, const Upload *upload);
+/* Whether the side reads a source that is the first of another unit. */
+bool block_uploads_has_own_shaders(const BlockUploads *uploads, unsigned side);
 bool uploads_share_object(const Upload *a, const Upload *b);
 /* Equal for one struct, as two sources see it. */
 const char *host_type_key(const Type *type);

@@ -5,9 +5,10 @@
 
 /* Of one of the unit's views. */
 typedef struct {
-    bool is_own;         /* a host's source that feeds no shader of another unit */
-    bool is_guess;       /* a shader that the host may not mean: others have its name */
-    GPtrArray *mentions; /* of a shader: see Upload.shader. NULL for a host. */
+    bool is_own;          /* a host's source that feeds no shader of another unit */
+    bool has_own_shaders; /* a host's source that names shaders, and is not the unit's own */
+    bool is_guess;        /* a shader that the host may not mean: others have its name */
+    GPtrArray *mentions;  /* of a shader: see Upload.shader. NULL for a host. */
 } ShaderViewPlan;
 
 /* A string that names a shader, where the project has none of that name. */

@@ -81,7 +81,7 @@ static bool are_two_programs(const ShaderHosts *hosts, const Compilation *a, con
     return a != b && g_hash_table_contains(hosts->mains, a) && g_hash_table_contains(hosts->mains, b);
 }
 
-static bool names_shaders(const ShaderHosts *hosts, const Compilation *source)
+bool shader_hosts_names_shaders(const ShaderHosts *hosts, const Compilation *source)
 {
     return g_ptr_array_find((GPtrArray *)hosts->naming, source, NULL);
 }
@@ -105,7 +105,7 @@ static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Comp
         if (!are_two_programs(hosts, rival, other))
             best = MAX(best, sources_nearness(rival, other) + 1);
     g_hash_table_insert(hosts->nearest, (void *)other, GUINT_TO_POINTER(best));
-    return !names_shaders(hosts, other) && !are_two_programs(hosts, source, other) &&
+    return !shader_hosts_names_shaders(hosts, other) && !are_two_programs(hosts, source, other) &&
            sources_nearness(source, other) + 1 >= best &&
            !(has_nearer_main(hosts, source, other) && has_nearer_main(hosts, other, source));
 }
@@ -160,11 +160,11 @@ static void add_go_betweens(const ShaderHosts *hosts, const GPtrArray *callers, 
     const Compilation *source = sources->pdata[0];
     unsigned most = MIN(sources->len + MOST_BETWEEN, MOST_CALLERS);
     FOR_EACH (const Compilation, other, hosts->project->hosts) {
-        if (sources->len >= most || !uses(hosts, source, other) || names_shaders(hosts, other) ||
+        if (sources->len >= most || !uses(hosts, source, other) || shader_hosts_names_shaders(hosts, other) ||
             are_two_programs(hosts, source, other) || g_ptr_array_find((GPtrArray *)callers, other, NULL))
             continue;
         FOR_EACH (const Compilation, caller, callers) {
-            if (uses(hosts, other, caller) && !names_shaders(hosts, caller)) {
+            if (uses(hosts, other, caller) && !shader_hosts_names_shaders(hosts, caller)) {
                 add_once(sources, other);
                 add_once(sources, caller);
             }

@@ -13,6 +13,7 @@ void shader_hosts_free(ShaderHosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderHosts, shader_hosts_free)
 
 const HostReach *shader_hosts_reach(const ShaderHosts *hosts, const Compilation *source);
+bool shader_hosts_names_shaders(const ShaderHosts *hosts, const Compilation *source);
 /* The source itself, and then the others of its program that call a graphics API for it. */
 GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source);
 /* Adds the sources that may have or upload a struct for a block of the shader, where `sources` have none as good. The

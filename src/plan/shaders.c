@@ -116,7 +116,10 @@ static bool add_user(const Planner *planner, ShaderHosts *hosts, const ShaderUse
         FOR_EACH (const Compilation, source, sources) {
             add_host_view(planner, unit, name, source->file, source, shader_hosts_reach(hosts, source));
             g_array_append_vals(unit->shaders->views,
-                                &(ShaderViewPlan){.is_own = shader_hosts_is_own(hosts, user->source, source)}, 1);
+                                &(ShaderViewPlan){.is_own = shader_hosts_is_own(hosts, user->source, source),
+                                                  .has_own_shaders = source->file != draft.file &&
+                                                                     shader_hosts_names_shaders(hosts, source)},
+                                1);
         }
         finish_unit(&draft, unit);
     }
