@@ -210,7 +210,7 @@ static const char *installed_folder_with(Graph *graph, const char *name)
             continue;
         FOR_EACH (const char, system, system_folders(graph))
             if (holds(path_join(system, libraries[i].folder), name))
-                return path_join(system, libraries[i].folder);
+                return path_real(path_join(system, libraries[i].folder));
     }
     return NULL;
 }
