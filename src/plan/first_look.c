@@ -23,17 +23,21 @@ static bool has_its_flags(const Planner *planner, const Compilation *device)
     return true;
 }
 
-/* A source that was edited itself comes before those that only include an edit. */
+/* A source that was edited itself comes first, then one that includes an edit, and last one whose partner has it. */
 static const Target *choose_target(const Planner *planner, const GArray *targets)
 {
-    const Target *chosen = NULL;
+    const Target *includer = NULL, *any = NULL;
     FOR_EACH_VALUE (const Target, target, targets) {
-        if (target_is_source(target) && strings_contain(planner->settings->files, target->file))
+        if (!target_is_source(target))
+            continue;
+        if (strings_contain(planner->settings->files, target->file))
             return target;
-        if (target_is_source(target) && !chosen)
-            chosen = target;
+        FOR_EACH (const char, file, planner->settings->files)
+            if (!includer && reach_has(compilation_reach(target->device), file))
+                includer = target;
+        any = any ? any : target;
     }
-    return chosen;
+    return includer ? includer : any;
 }
 
 Plan *plan_first_look(const Planner *planner, const GArray *targets)
