@@ -160,6 +160,9 @@ static bool judge_contents(Judgement *judgement, int64_t index, ArgumentKind kin
     /* A host that builds a kernel for halves and for floats fills its buffer with each in its turn. */
     if (seen[ELEMENTS_AGREE] && is_chosen_by_macro(judgement->definition, index))
         return true;
+    /* Sixteen bits are then halves, and no mere words. */
+    if (is_chosen_by_macro(judgement->definition, index) && type_element(differing->type)->size == 2)
+        seen[ELEMENTS_DIFFER] = true;
     if (seen[ELEMENTS_DIFFER] && !seen[ELEMENTS_AGREE])
         add_fault(judgement, index, differing, &mismatch);
     else

@@ -3,7 +3,7 @@
 
 enum { MOST_TURNS = 1024, MOST_IDLE_TURNS = 3, MOST_ATTRIBUTES = 16, MOST_STEPS_IN_LOOP = 200000 };
 /* Each level of loops multiplies the work. Past these, with nothing new to show for it, a loop gets one turn. */
-enum { MOST_NESTED_LOOPS = 2, MOST_IDLE_STEPS = 10000 };
+enum { MOST_SITES_OF_SETTER = 3, MOST_NESTED_LOOPS = 2, MOST_IDLE_STEPS = 10000 };
 
 typedef struct {
     const Node *node;
@@ -107,6 +107,21 @@ static bool must_hurry(Walker *walker)
     return walker->loops >= MOST_NESTED_LOOPS && walker->steps - walker->useful_step > MOST_IDLE_STEPS;
 }
 
+static bool has_crossing(const Walker *walker, const Node *node)
+{
+    FOR_EACH (const Node, child, node->children)
+        if (has_crossing(walker, child))
+            return true;
+    return node->kind == NODE_CALL && is_crossing(walker, node);
+}
+
+/* A wrapper's loop over a list of arguments needs each of its turns, and they cost little. */
+static bool only_sets_arguments(const Walker *walker, const Node *loop)
+{
+    const Function *function = walker->frame->function;
+    return function && function->sites->len <= MOST_SITES_OF_SETTER && has_crossing(walker, loop);
+}
+
 void walk_loop(Walker *walker, const Node *node)
 {
     Loop loop = {.node = node};
@@ -116,7 +131,7 @@ void walk_loop(Walker *walker, const Node *node)
         loop.range = targets_of(walker, walk(walker, node_child(node, 1)));
         loop.length = load(walker, length_of(walker, loop.range));
     }
-    bool hurries = must_hurry(walker);
+    bool hurries = must_hurry(walker) && !only_sets_arguments(walker, node);
     walker->loops++;
     if (hurries)
         forget_counters(walker, node);
