@@ -154,11 +154,12 @@ static GPtrArray *scan_hosts(const CallScope *scope, unsigned number)
 static bool is_in_scope(const CallScope *scope, const Compilation *source)
 {
     const Config *config = scope->planner->settings->config;
+    bool is_reached = !scope->edited && path_is_within(source->file, scope->folder);
     FOR_EACH (const char, file, scope->edited)
-        if (reach_has(compilation_reach(source), file))
-            return true;
-    if (scope->edited || !path_is_within(source->file, scope->folder))
-        return false;
+        is_reached = is_reached || reach_has(compilation_reach(source), file);
+    /* A file that the user names is checked whatever the configuration lists. The hook keeps to the list. */
+    if (!is_reached || (scope->edited && !scope->planner->settings->changed))
+        return is_reached;
     FOR_EACH (const char, glob, config->files)
         if (glob_covers(glob, tree_relative(scope->planner->plan->root, source->file)))
             return true;
