@@ -139,17 +139,19 @@ static const char *edit_of_pairing(const Changes *changes, const Compilation *ho
     return edit ? edit : edit_of_nearer(changes, host, device, changes->reached_devices);
 }
 
-/* Since the last commit, in the index or in the work tree. */
-static bool has_lost_directive(const Changes *changes, const char *file)
+/* Git knows if the edit is not yet committed. Otherwise it is taken to, where the file is a likely host. */
+static bool may_have_lost_include(const Changes *changes, const char *file, const Compilation *device)
 {
     const char *const ways[][7] = {{"diff-index", "-pU0", "--cached", "HEAD", "--", file, NULL},
                                    {"diff-index", "-pU0", "HEAD", "--", file, NULL}};
+    bool is_known = false;
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         g_autoptr(GString) difference = git_output(changes->planner->plan->root, NULL, ways[i], NULL);
-        if (difference && text_matches(difference->str, "^-\\s*#"))
+        if (difference && text_matches(difference->str, "^-\\s*#|^[-+].*(/\\*|\\*/)"))
             return true;
+        is_known |= difference && difference->len;
     }
-    return false;
+    return !is_known && (path_has_extension(device->file, "cl") || path_folder(file) == path_folder(device->file));
 }
 
 /* Once no host includes a device's headers, a plain host may read them as the device does. */
@@ -162,8 +164,7 @@ static const char *edit_of_last_host(const Changes *changes, const Compilation *
     FOR_EACH (const Compilation, host, changes->reached_hosts)
         strings_add_once(edits, edit_of_source(changes, host));
     FOR_EACH (const char, edit, edits)
-        if (path_has_extension(device->file, "cl") || path_folder(edit) == path_folder(device->file) ||
-            has_lost_directive(changes, edit))
+        if (may_have_lost_include(changes, edit, device))
             return edit;
     return NULL;
 }
