@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # HLSL shaders, and hosts that are written for Windows. tests/unit/hlsl.c has the rules of packing.
+# shellcheck disable=SC2016
 
 load common
 
@@ -20,6 +21,16 @@ write_host() {
     write_host '#include <vector>' 'struct Scene { long count; char low : 1; int high : 1; BOOL mode; XMMATRIX view; };'
     check 1 app.cpp --shader scene.hlsl
     says "'Scene::mode' is at offset 12 on msvc, 8 in"
+}
+
+@test "a host that includes the header which Visual Studio makes of a shader uses that shader" {
+    git init -q .
+    write_shader 'float3 light; float3 color;' 'float4(light + color, 1)'
+    printf '%s\r\n' '<Project><ItemGroup>' '<FxCompile Include="unused.hlsl" />' '<FxCompile Include="scene.hlsl">' \
+        '<HeaderFileOutput>$(IntDir)\Bytes.h</HeaderFileOutput>' '</FxCompile></ItemGroup></Project>' >app.vcxproj
+    printf '%s\n' '#include <d3d11.h>' '#include "Bytes.h"' 'struct Scene { float light[3], color[3]; };' >app.cpp
+    check 1
+    says "'Scene::color' is at offset 12 on msvc, 16 in"
 }
 
 @test "includes are found with backslashes and in another case, on both sides" {

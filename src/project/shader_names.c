@@ -15,6 +15,7 @@ struct ShaderIndex {
     GHashTable *by_name;    /* in small letters -> the files that are no C or C++ */
     GHashTable *by_stem;    /* "haze" and "haze_frag" -> haze.frag and haze.frag.glsl */
     GHashTable *by_stage;   /* "frag" -> the same */
+    GHashTable *by_output;  /* the name of what a Visual Studio project compiles them to -> the same */
     GPtrArray *sources;     /* those of them that are shaders, and no binaries */
     GPtrArray *build_files; /* which may say what a shader is called once it is built */
     bool adds_extensions;   /* some source has a string such as ".frag", so a bare "haze" may be a name */
@@ -56,6 +57,21 @@ static void index_file(ShaderIndex *index, const char *path)
     add_under(index->by_stage, stage, path);
 }
 
+/* <FxCompile Include="Blur.hlsl"><HeaderFileOutput>BlurCode.h</HeaderFileOutput></FxCompile> */
+static void index_outputs(ShaderIndex *index, const Source *project)
+{
+    g_autoptr(GPtrArray) elements = g_ptr_array_new();
+    text_capture_all(project->text, "(?s)(<FxCompile Include=\"[^\"]+\"\\s*>.*?)</FxCompile>", elements);
+    FOR_EACH (const char, element, elements) {
+        const char *shader = text_capture(element, "([^\"\\\\/]+)\"\\s*>");
+        g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+        text_capture_all(element, "([^<>\\\\/)]+)</(?:Header|Object)FileOutput>", outputs);
+        FOR_EACH (const char, output, outputs)
+            FOR_EACH (const char, path, files_under(index->by_name, shader))
+                add_under(index->by_output, output, path);
+    }
+}
+
 ShaderIndex *shader_index_new(const Tree *tree)
 {
     ShaderIndex *index = g_new(ShaderIndex, 1);
@@ -63,10 +79,14 @@ ShaderIndex *shader_index_new(const Tree *tree)
                            .by_name = table_of_lists(),
                            .by_stem = table_of_lists(),
                            .by_stage = table_of_lists(),
+                           .by_output = table_of_lists(),
                            .sources = g_ptr_array_new(),
                            .build_files = g_ptr_array_new()};
     FOR_EACH (const char, path, tree->others)
         index_file(index, path);
+    FOR_EACH (const char, path, tree->others)
+        if (path_has_extension(path, "vcxproj") && source_get(path))
+            index_outputs(index, source_get(path));
     FOR_EACH (const char, file, g_hash_table_size(index->by_stem) ? tree->files : NULL)
         index->adds_extensions =
             index->adds_extensions ||
@@ -81,6 +101,7 @@ void shader_index_free(ShaderIndex *index)
     g_hash_table_unref(index->by_name);
     g_hash_table_unref(index->by_stem);
     g_hash_table_unref(index->by_stage);
+    g_hash_table_unref(index->by_output);
     g_ptr_array_unref(index->build_files);
     g_ptr_array_unref(index->sources);
     g_free(index);
@@ -256,6 +277,8 @@ static bool add_named(const NameSearch *search, const char *written)
         if (!last)
             break;
     }
+    if (!found->len)
+        add_within(files_under(search->index->by_output, name), "", found);
     /* An HLSL file has several entry points, and a build makes scene_VSMain.cso of one. */
     const char *before_entry = text_capture(name, "(?i)\\A(.+)[_.]\\w+?\\.(?:cso|dxil|dxbc|fxo)\\z");
     if (!found->len && before_entry)
