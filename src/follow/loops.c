@@ -115,11 +115,19 @@ static bool has_crossing(const Walker *walker, const Node *node)
     return node->kind == NODE_CALL && is_crossing(walker, node);
 }
 
+static bool holds_loop(const Node *node)
+{
+    FOR_EACH (const Node, child, node->children)
+        if (child->kind == NODE_LOOP || child->kind == NODE_EACH || holds_loop(child))
+            return true;
+    return false;
+}
+
 /* A wrapper's loop over a list of arguments needs each of its turns, and they cost little. */
 static bool only_sets_arguments(const Walker *walker, const Node *loop)
 {
     const Function *function = walker->frame->function;
-    return function && function->sites->len <= MOST_SITES_OF_SETTER && has_crossing(walker, loop);
+    return function && function->sites->len <= MOST_SITES_OF_SETTER && !holds_loop(loop) && has_crossing(walker, loop);
 }
 
 void walk_loop(Walker *walker, const Node *node)
