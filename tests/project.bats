@@ -385,6 +385,19 @@ device_sources() {
     reports '[.files[].types[] | [.name, .layouts.host.size]]' '[["Params",3]]'
 }
 
+@test "where no form of a host source compiles, the error is that of its own text" {
+    write library/tools.h 'Count tool_count();'
+    write project/loader.h 'typedef int Count;'
+    write project/params.h '#ifndef __HIP__' 'int broken = no_such_name;' '#endif' 'struct Params { int last; };'
+    write project/main.cpp '#include "loader.h"' '#include <tools.h>' '#include "params.h"'
+    cd project
+    git init -q .
+    kernel run.hip params.h
+    check 2 "${QUICK[@]}" -isystem ../library
+    says no_such_name
+    never_says Count
+}
+
 @test "of several copies of one header, the nearest serves" {
     params one/include/params.h
     params two/include/params.h

@@ -127,13 +127,15 @@ TextTry *includer_next_try(Includer *includer, GHashTable *headers, bool wants_w
 {
     const TextKind kinds[] = {wants_whole ? TEXT_WHOLE : TEXT_PREFIX, wants_whole ? TEXT_PREFIX : TEXT_WHOLE,
                               TEXT_EXCERPT};
-    TextTry *attempt = NULL;
+    TextTry *attempt = NULL, *before = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && (!attempt || attempt->errors); i++) {
+        before = attempt;
         bool possible = kinds[i] == TEXT_EXCERPT ? includer->keys != NULL : !includer->incomplete || !includer->keys;
         if (possible && (kinds[i] != TEXT_PREFIX || includer->prefix))
             attempt = find_attempt(includer, kinds[i], headers);
     }
-    return attempt;
+    /* An excerpt's errors may be about what it left out, so the user gets those of the source's own text. */
+    return before && attempt->errors ? before : attempt;
 }
 
 const char *text_errors(const Side *side, const char *file, const char *text, const Selection *selection)
