@@ -1,15 +1,7 @@
 #!/usr/bin/env bats
 # How kernels, programs and numbers are followed through a host's classes, flags, caches and loops.
 
-load project
-
-OPENCL=('#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>')
-REAL=('#ifdef WIDE' 'typedef double real;' '#else' 'typedef float real;' '#endif')
-
-# verdicts JSON: the rule and the line of each error.
-verdicts() {
-    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]] | sort' "$1"
-}
+load opencl
 
 @test "each class has its own program in a member of their common base, and in a cache" {
     write main.cpp "${OPENCL[@]}" '#include <map>' '#include <string>' '#include <tuple>' \

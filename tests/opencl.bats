@@ -1,15 +1,7 @@
 #!/usr/bin/env bats
 # Programs that are built while the host runs. Whole samples of each kind are in fixtures/programs/run-time.
 
-load project
-
-OPENCL=('#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>')
-REAL=('#ifdef WIDE' 'typedef double real;' '#else' 'typedef float real;' '#endif')
-
-# verdicts JSON: the rule and the line of each error.
-verdicts() {
-    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]] | sort' "$1"
-}
+load opencl
 
 @test "an argument that is set through a pointer to a function is checked, or else is a gap" {
     write k.cl 'kernel void fill(int n, long count) {}'

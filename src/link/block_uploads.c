@@ -105,7 +105,7 @@ BlockUploads *block_uploads_new(const FileResult *file, const ShaderPlan *plan, 
     *uploads = (BlockUploads){.file = file,
                               .plan = plan,
                               .users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
-                              .binds = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                              .binds = table_of_lists(),
                               .bindings = table_of_lists(),
                               .laid_out = g_hash_table_new(NULL, NULL)};
     for (UploadStep step = 0; step < STEP_COUNT; step++)

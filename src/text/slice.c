@@ -65,9 +65,7 @@ static void wake_on(Slicer *slicer, SlicePiece *piece, Token word)
         g_ptr_array_add(slicer->woken, piece);
         return;
     }
-    if (!g_hash_table_contains(slicer->sleepers, key))
-        g_hash_table_insert(slicer->sleepers, key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(slicer->sleepers, key), piece);
+    table_add_under(slicer->sleepers, key, piece);
 }
 
 static void add_piece(Slicer *slicer, SlicePiece made, bool is_wanted)
@@ -241,7 +239,7 @@ static Slicer slicer_run(const Emitted *emitted, SlicePurpose purpose, GHashTabl
                      .cuts = g_ptr_array_new_with_free_func((GDestroyNotify)statements_free),
                      .woken = g_ptr_array_new(),
                      .used = g_hash_table_new(NULL, NULL),
-                     .sleepers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+                     .sleepers = table_of_lists()};
     use_words(&slicer, implied_names, implied_names + strlen(implied_names));
     for (unsigned i = 0; i < emitted->cut->statements->len; i++) {
         const EmittedFile *file = emitted_place(emitted, i)->file;

@@ -93,9 +93,7 @@ static void end_definition(PlaceReader *reader)
     GHashTableIter each;
     g_hash_table_iter_init(&each, definition->words);
     for (void *word; g_hash_table_iter_next(&each, &word, NULL);) {
-        if (!g_hash_table_contains(index->by_word, word))
-            g_hash_table_insert(index->by_word, word, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(index->by_word, word), definition);
+        table_add_under(index->by_word, word, definition);
     }
 }
 
@@ -276,7 +274,7 @@ void blocks_place(GArray *blocks, const ShaderFiles *shader, GraphicsApi api)
 {
     g_autoptr(GHashTable) macros = known_macros(shader);
     g_autoptr(GPtrArray) definitions = g_ptr_array_new_with_free_func(definition_free);
-    g_autoptr(GHashTable) by_word = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_word = table_of_lists();
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
     GlslIndex index = {
         .shader = shader, .macros = macros, .definitions = definitions, .by_word = by_word, .placed = placed};
