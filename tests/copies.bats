@@ -107,6 +107,25 @@ H
     check 0 --sides host,cuda-host,nvptx --builtin-headers -isystem ../library
 }
 
+@test "a copy is a gap if two kernels have a local struct of its name, and it fits only one" {
+    cat >a.cu <<'H'
+__global__ void narrow(void *data) { struct Cell { int id; float mass; }; ((Cell *)data)->mass = 1; }
+__global__ void wide(void *data) { struct Cell { int id; double mass; }; ((Cell *)data)->mass = 1; }
+void run(void *device) {
+    struct Cell { int id; float mass; } cells[4];
+    cudaMemcpy(device, cells, sizeof cells, cudaMemcpyHostToDevice);
+    wide<<<1, 1>>>(device);
+}
+H
+    check_json 2 a.cu "${CLANG[@]}"
+    finds_lines not-paired 5
+    sed -i 's/double mass/float mass/' a.cu
+    check 0 a.cu "${CLANG[@]}"
+    sed -i '4s/float mass/double mass/' a.cu
+    check_json 1 a.cu "${CLANG[@]}"
+    finds_lines copy 5
+}
+
 @test "a device source is parsed once for its types and its copies" {
     printf '%s\n' '__constant__ float gain;' 'void set(float x) { cudaMemcpyToSymbol(gain, &x, sizeof x); }' >a.cu
     check 0 a.cu "${CLANG[@]}" -v

@@ -246,3 +246,59 @@ load opencl
     check_json 1
     verdicts '[["launch-argument",8]]'
 }
+
+# The host reads trace.h, and launches its kernel through a class that compiles it when it is first needed.
+write_tracer() {
+    mkdir -p lib/hiprt/impl
+    write lib/hiprt/impl/hiprt_device_impl.h '#define ON_DEVICE'
+    write scene.h '#ifdef ON_DEVICE' 'typedef float2 Pair;' '#else' 'struct Pair { float x, y; };' '#endif' \
+        'struct Hit { float t; Pair uv; };' 'struct Scene { int count; float *points; };'
+    write trace.h '#include "scene.h"' '#ifdef ON_DEVICE' \
+        'extern "C" __global__ void trace(Scene scene, void *hits) { Hit hit; hit.t = BOUNCES; }' '#endif'
+    write main.cpp '#include "scene.h"' '#include <fstream>' '#include <map>' '#include <memory>' '#include <sstream>' \
+        'typedef struct Code *Function;' \
+        'int hiprtBuildTraceKernels(void *, unsigned, const char **, const char *, const char *, unsigned, const char **,' \
+        '    const char **, unsigned, const char **, unsigned, unsigned, void *, Function *, void *, bool);' \
+        'int oroModuleLaunchKernel(Function, int, int, int, int, int, int, int, void *, void **, void **);' \
+        'struct Kernel { std::string file, name; Function code = nullptr; void compile(const char *option); void run(void **); };' \
+        'void Kernel::compile(const char *option) { std::stringstream text; text << std::ifstream(file).rdbuf();' \
+        '    const char *word = name.c_str();' \
+        '    hiprtBuildTraceKernels(0, 1, &word, text.str().c_str(), "", 0, 0, 0, 1, &option, 0, 0, 0, &code, 0, true); }' \
+        'void Kernel::run(void **arguments) { oroModuleLaunchKernel(code, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0); }' \
+        'float on_the_processor(Hit hit) { return hit.t; }' \
+        'void draw(Scene scene, void *hits, const char *option) { Kernel kernel; kernel = Kernel{"trace.h", "trace"};' \
+        '    kernel.compile(option); void *arguments[] = {&scene, &hits}; kernel.run(arguments); }'
+}
+
+@test "a header that is built at run time has no host pass, gets what HIPRT includes, and may lack its bodies' macros" {
+    write_tracer
+    check_json 0 --builtin-headers
+    reports '[.files[] | select(.path == "trace.h") | .sides[].name]' '["host","amdgcn","nvptx"]'
+    reports '[.findings[] | select(.type == "Hit") | .severity] | unique' '["note"]'
+    sed -i 's/int count;/int count; Pair size;/' scene.h
+    check 1 --builtin-headers
+}
+
+@test "a type of such a header may cross if the device's text casts to it" {
+    write_tracer
+    sed -i 's/Hit hit; hit.t/((Hit *)hits)->t/' trace.h
+    check_json 1 --builtin-headers
+    reports '[.findings[] | select(.type == "Hit") | .severity] | unique' '["error"]'
+}
+
+@test "nvcc's code is read for such a header, though a method needs a macro of the run" {
+    need_nvcc
+    write_tracer
+    sed -i 's/struct Scene {/struct Base { int id; }; struct Scene : Base {\n#ifdef ON_DEVICE\n__device__ int depth() { return BOUNCES; }\n#endif\n/' scene.h
+    check_json 0
+    reports '[.files[] | select(.path == "trace.h") | .sides[].name]' '["host","amdgcn","nvcc"]'
+}
+
+@test "a pointer that a loop sets keeps its object's kernel" {
+    write k.cl 'kernel void blur(int radius) {}' 'kernel void scale(double gain) {}'
+    write main.cpp "${OPENCL[@]}" 'struct Step { cl_kernel kernel; };' 'int more();' \
+        'void run(cl_program p, float gain) { Step other{clCreateKernel(p, "blur", 0)}, *step = nullptr;' \
+        '    while (more()) step = new Step{clCreateKernel(p, "scale", 0)};' \
+        '    clSetKernelArg(step->kernel, 0, sizeof gain, &gain); }'
+    check 1
+}

@@ -202,12 +202,16 @@ static bool peer_reads_itself(const Uploads *uploads, const Type *host)
     return strings_contain(model->exchange->cast_types, host->name);
 }
 
+static bool fits(const Type *host, const Type *device)
+{
+    return !mismatch_find(host, device, "", "").text;
+}
+
 static bool a_rival_has(const Uploads *uploads, const Type *host)
 {
     FOR_EACH (const Model, rival, uploads->peer->rivals) {
         FOR_EACH (const Type, type, rival->types)
-            if (type_is_record(type) && type->name && type_bare_name(type) == type_bare_name(host) &&
-                !mismatch_find(host, type, "", "").text)
+            if (type_is_record(type) && type->name && type_bare_name(type) == type_bare_name(host) && fits(host, type))
                 return true;
     }
     return false;
@@ -250,18 +254,29 @@ static void compare_with_cast(const Uploads *uploads, const Copy *copy)
     const Type *host = type_element(copy->value);
     const Model *model = file_side(uploads->file, uploads->device)->model;
     const Type *namesake = NULL;
+    bool namesakes_disagree = false;
     FOR_EACH (const Type, cast, model->exchange->unlisted_cast_types) {
         const Type *device = type_resolve(cast);
         if (are_one_definition(host, device)) {
             compare_upload(uploads, copy, device, RULE_COPY);
             return;
         }
-        /* Two kernels may each have a struct of this name, and the copy is then for the one that it fits. */
-        if (are_meant_as_one(host, device) && (!namesake || !mismatch_find(host, device, "", "").text))
-            namesake = device;
+        if (!are_meant_as_one(host, device))
+            continue;
+        namesakes_disagree |= namesake && fits(host, namesake) != fits(host, device);
+        namesake = device;
     }
-    if (namesake && !device_reads_itself(uploads, host))
+    if (!namesake || device_reads_itself(uploads, host))
+        return;
+    if (!namesakes_disagree)
         compare_upload(uploads, copy, namesake, RULE_COPY);
+    else if (selection_takes(uploads->selection, host->name, host))
+        file_add_gap(uploads->file,
+                     (Crossing){.kind = CROSSING_COPY,
+                                .status = CROSSING_NOT_FOLLOWED,
+                                .location = copy->location,
+                                .reason = "several kernels have a struct of its name, and it fits only some of them"},
+                     RULE_NOT_PAIRED, "give the structs different names, or let the host and the kernel share one");
 }
 
 static void compare_copies_of(const Uploads *uploads, const Model *host)

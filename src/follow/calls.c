@@ -39,10 +39,17 @@ static bool takes_file_name(Walker *walker, const Invoked *call)
     return false;
 }
 
-static bool takes_name_or_handle(Walker *walker, const Invoked *call)
+/* Whether it is given a name, a handle or an array of arguments. */
+static bool takes_part_of_launch(Walker *walker, const Invoked *call)
 {
+    FOR_EACH (const Node, argument, call->node->children)
+        if (argument->traits & TRAIT_POINTERS)
+            return true;
     for (unsigned i = 1; i <= call->values->len; i++) {
-        const Value *value = passed_value(walker, given(call, (int)i));
+        const Value *value = given(call, (int)i);
+        /* A reference may be to an entry of a table, which another walk has filled. */
+        if (value_is_one(value, VALUE_ADDRESS))
+            value = memory_find(walker, value->place);
         if (value_has(value, VALUE_TEXT) || value_has(value, VALUE_HANDLE))
             return true;
     }
@@ -71,13 +78,13 @@ static bool is_worth_a_visit(Walker *walker, const Function *function, const Inv
     /* A long function that is given no kernel is walked by itself later, so that this walk gets to its end. */
     bool uploads_for_caller = walker->options.is_shader && function->is_wrapper;
     if (walker_should_hurry(walker) && function->longest_visit > VERY_LONG_VISIT && !uploads_for_caller &&
-        !is_in_constructor(walker->frame) && !takes_name_or_handle(walker, call))
+        !is_in_constructor(walker->frame) && !takes_part_of_launch(walker, call))
         return false;
     if (function->matters)
         return function->steps < (function->is_wrapper ? MOST_STEPS : OTHERS_MOST_STEPS);
     /* Code that leads to no runtime at all, such as a renderer for the CPU, is read for what it stores. */
     bool is_aside = helpers > walker->frame->depth;
-    if (is_aside && walker->steps - walker->first_step > ASIDE_MOST_STEPS && !takes_name_or_handle(walker, call))
+    if (is_aside && walker->steps - walker->first_step > ASIDE_MOST_STEPS && !takes_part_of_launch(walker, call))
         return false;
     /* What a function makes of a file's name is better told by that name than by its body. */
     bool reads_file = !(call->node->traits & TRAIT_CONSTRUCTOR) && takes_file_name(walker, call);

@@ -142,6 +142,19 @@ static void walk_alone(Walker *walker, Function *function)
     function->was_cut_short = function->matters && walker_is_exhausted(walker);
 }
 
+/* A caller that is still to be walked may step into the function, and knows more than the function does by itself. */
+static void walk_after_callers(Walker *walker, Function *function)
+{
+    if (function->turn_taken == walker->round)
+        return;
+    function->turn_taken = walker->round;
+    if (function->round != walker->round)
+        FOR_EACH (Function, caller, function->callers)
+            walk_after_callers(walker, caller);
+    if (function->round != walker->round || (function->was_passed_over && function->is_wrapper))
+        walk_alone(walker, function);
+}
+
 static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray *functions)
 {
     walker->round++;
@@ -167,8 +180,7 @@ static void walk_round(Walker *walker, const GPtrArray *sources, const GPtrArray
     /* Those that were too large to step into, that call each other, or that are called only through pointers. A
      * wrapper that a caller had to pass over says so here, as its calls cannot be followed. */
     FOR_EACH (Function, function, functions)
-        if (function->round != walker->round || (function->was_passed_over && function->is_wrapper))
-            walk_alone(walker, function);
+        walk_after_callers(walker, function);
 }
 
 static void add_lost_call(Walker *walker, const HostSource *source, const Node *node, Problem problem)

@@ -116,6 +116,12 @@ static bool stores_in_any(const Node *node, bool is_target, GHashTable *keys)
     return false;
 }
 
+/* The flow has a plain assignment for each call of one. By itself, it would give each object what any other holds. */
+static bool is_copy_assignment(const Function *function)
+{
+    return !function->callers->len && function->node->text == intern("operator=");
+}
+
 /* Sets one of a function's flags in all that lead to one which has it. */
 static void spread_to_callers(const GPtrArray *functions, size_t flag)
 {
@@ -148,7 +154,7 @@ GPtrArray *functions_index(Walker *walker, const GPtrArray *sources)
         if (function->matters)
             add_named_places(walker, function, function->node, keys);
     FOR_EACH (Function, function, functions)
-        function->stores_for_others = stores_in_any(function->node, false, keys);
+        function->stores_for_others = !is_copy_assignment(function) && stores_in_any(function->node, false, keys);
     spread_to_callers(functions, offsetof(Function, stores_for_others));
     return functions;
 }

@@ -241,15 +241,24 @@ bool guard_implies_any(const Guard *guard, const Guard *other)
     return false;
 }
 
+/* Each value that two branches share comes through here, so it looks into no flag. */
+static bool implies_plainly(const Guard *guard, const Guard *conditions, const Guard *end)
+{
+    for (; conditions != end; conditions = conditions->next)
+        if (!conditions->assumed && !implies_within(guard, conditions, 0))
+            return false;
+    return true;
+}
+
 const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b)
 {
     const Guard *tail = guard_common_tail(a, b), *both = tail;
-    if (tail == a || guard_implies(b, a))
+    if (implies_plainly(b, a, tail))
         return a;
-    if (tail == b || guard_implies(a, b))
+    if (implies_plainly(a, b, tail))
         return b;
     for (; a != tail; a = a->next)
-        if (implies_condition(b, a))
+        if (implies_within(b, a, 0))
             both = guard_add(arena, both, *a);
     return both;
 }

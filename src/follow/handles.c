@@ -5,7 +5,7 @@
 #define LOWERED "&"
 
 /* In one call. */
-enum { MOST_KERNELS = 256 };
+enum { MOST_KERNELS = 256, MOST_NAMES_BY_FILES = 64 };
 
 Handle *handle_get(Walker *walker, Handle handle)
 {
@@ -85,6 +85,16 @@ static const char *name_in(const char *text)
     return intern(name->str);
 }
 
+/* A method that is walked by itself gets the names and the files of all its objects. Nothing then says which goes with
+ * which, and the name alone finds a kernel's file. */
+static bool are_mixed_up(const Value *names, const Value *programs)
+{
+    FOR_EACH_ALTERNATIVE (one, programs)
+        if (one->program && (one->program->text || one->program->is_binary))
+            return false;
+    return names->is_doubtful && value_count(names) * value_count(programs) > MOST_NAMES_BY_FILES;
+}
+
 static const Value *make_handles(Walker *walker, const Invoked *call, const Value *names, const Value *programs,
                                  Handle handle)
 {
@@ -94,6 +104,8 @@ static const Value *make_handles(Walker *walker, const Invoked *call, const Valu
     if (!names)
         names = unknown_value(walker, call->node);
     note_lacking(walker, names);
+    if (are_mixed_up(names, programs))
+        programs = NULL;
     FOR_EACH_ALTERNATIVE (name, names) {
         note_wrappers(walker, name->frame);
         if (value_is_null(name) || (name->kind == VALUE_UNKNOWN && !name->is_foreign && names->next))
@@ -163,8 +175,10 @@ static void build_kernels(Walker *walker, const Invoked *call, const RuntimeFunc
 {
     const Value *programs = function->text ? create_program(walker, call, function) : NULL;
     if (programs)
-        build_program(walker, call, &(RuntimeFunction){.count = function->extra - 1, .text = function->extra},
-                      programs);
+        build_program(
+            walker, call,
+            &(RuntimeFunction){.count = function->extra - 1, .text = function->extra, .details = function->details},
+            programs);
     const Value *count = given(call, function->value - 1);
     bool is_counted = value_is_one(count, VALUE_NUMBER) && count->number <= MOST_KERNELS;
     for (int64_t i = 0; i < (is_counted ? count->number : 1); i++) {

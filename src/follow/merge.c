@@ -77,6 +77,19 @@ static bool is_inside_unknown(State state, const Place *place)
     return false;
 }
 
+/* A counter does, and a pointer that has left the start of its array. One that was null and gets an object does not. */
+static bool may_move_on(const Value *value)
+{
+    FOR_EACH_ALTERNATIVE (one, value) {
+        const Place *place = one->place;
+        if (one->kind == VALUE_NUMBER
+                ? one->number != 0
+                : place && (place->kind == PLACE_ANY_ELEMENT || (place->kind == PLACE_ELEMENT && place->index)))
+            return true;
+    }
+    return false;
+}
+
 static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *b, Place *place)
 {
     Walker *walker = merge->walker;
@@ -98,8 +111,7 @@ static const Value *merge_values(const Merge *merge, const Cell *a, const Cell *
     const Value *both = value_merge(walker->arena, first, merge->a.path, second, merge->b.path, merge->path);
     if (!merge->widens || !first || !both->next || value_has(both, VALUE_HANDLE) || both->typed)
         return both;
-    bool moves = value_has(both, VALUE_NUMBER) || (both->place && place_is_element(both->place));
-    return moves ? unknown_value(walker, place) : both;
+    return may_move_on(both) ? unknown_value(walker, place) : both;
 }
 
 static const Cell *merge_cells(const Merge *merge, const Cell *a, const Cell *b)

@@ -179,6 +179,8 @@ void build_program(Walker *walker, const Invoked *call, const RuntimeFunction *f
         Value text = *one;
         text.kind = VALUE_TEXT;
         text.text = one->kind == VALUE_TEXT ? one->text : intern(value_is_null(one) ? "" : HOLE);
+        if (function->details)
+            text.text = intern_format("%s%s", (const char *)function->details, text.text);
         text.place = NULL;
         note_wrappers(walker, one->frame);
         options = value_add(walker->arena, text, options);

@@ -256,7 +256,7 @@ static const Value *without_null(Walker *walker, const Value *pointers)
 const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *count, const char *separator)
 {
     bool is_counted = value_is_one(count, VALUE_NUMBER) && count->number <= MOST_STRINGS;
-    const Value *text = text_value(walker, "");
+    const Value *text = text_value(walker, ""), *last = NULL;
     for (int64_t i = 0; i < (is_counted ? count->number : MOST_STRINGS); i++) {
         const Value *element = advance(walker, pointers, number_value(walker, i));
         if (!is_counted && (!memory_find(walker, element->place) || (i && !place_is_element(element->place))))
@@ -266,6 +266,10 @@ const Value *texts_of_list(Walker *walker, const Value *pointers, const Value *c
         const Value *piece = without_null(walker, load(walker, memory_stored(walker, first->place) ? first : element));
         if (!is_counted && i && !value_has(text_of(walker, piece), VALUE_TEXT) && !(piece && piece->program))
             break;
+        /* What was stored at unknown indexes is found at every one. */
+        if (!is_counted && piece && piece->is_recalled && values_equal(piece, last))
+            break;
+        last = piece;
         text = text_append(walker, text_append(walker, text, piece), text_value(walker, separator));
     }
     bool is_few = count && count->next && !value_has(count, VALUE_UNKNOWN);

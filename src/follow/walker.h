@@ -29,6 +29,7 @@ typedef struct {
     unsigned size;          /* in nodes */
     unsigned steps;         /* that were spent in it in this round */
     unsigned round;         /* in which it was last walked */
+    unsigned turn_taken;    /* the last round in which it was considered for a walk of its own */
     unsigned longest_visit; /* in steps, in any round */
     unsigned idle_visits;   /* the long ones in this round that changed nothing outside it, and gave nothing known */
     bool was_of_use;        /* some other visit in this round did */

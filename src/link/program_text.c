@@ -150,6 +150,17 @@ static const char *replace_all(const char *text, const char *expression, const c
     return intern(replaced);
 }
 
+/* A library's header includes the others by their paths from the same folder. */
+static void add_first_include(Surroundings around, Version *version, const char *name)
+{
+    const char *file = strstr(name, HOLE) ? NULL : program_find_file(around, name);
+    if (!file)
+        return;
+    strings_add_once(version->flags, intern_format("-include%s", file));
+    if (strchr(name, '/') && g_str_has_suffix(file, intern_format("/%s", name)))
+        strings_add_once(version->flags, intern_format("-I%.*s", (int)(strlen(file) - strlen(name) - 1), file));
+}
+
 static void add_flag(Surroundings around, Version *version, const char *flag)
 {
     const char *name = text_capture(flag, "\\A-[DU]([^=]*)"), *folder = flag_folder(flag);
@@ -159,6 +170,8 @@ static void add_flag(Surroundings around, Version *version, const char *flag)
         folder = find_path(around, replace_all(folder, ".*" HOLE, "./"), G_FILE_TEST_IS_DIR);
         if (folder)
             strings_add_once(version->flags, intern_format("-I%s", folder));
+    } else if (flag_included_file(flag)) {
+        add_first_include(around, version, flag_included_file(flag));
     } else if (name ? text_matches(name, "\\A\\w+(\\([\\w, ]*\\))?\\z") : text_matches(flag, STANDARD)) {
         strings_add(version->flags, replace_all(flag, WORD_WITH_HOLE, UNKNOWN_WORD), NULL);
     }
@@ -173,6 +186,7 @@ static const char *in_compilers_terms(const char *options)
     options = replace_all(options, "(?<!\\S)--define-macro[= ]", "-D ");
     options = replace_all(options, "(?<!\\S)--undefine-macro[= ]", "-U ");
     options = replace_all(options, "(?<!\\S)--include-path[= ]", "-I ");
+    options = replace_all(options, "(?<!\\S)(?:--pre-include[= ]|-include=)", "-include ");
     options = replace_all(options, "(?<!\\S)--?std[= ]\\s*", "-std=");
     return replace_all(options, "(?<!\\S)(?:--gpu-architecture|--offload-arch|-arch)[= ]\\s*", ARCHITECTURE_FLAG);
 }
@@ -199,6 +213,16 @@ static void read_options(Surroundings around, Version *version, const char *opti
             break;
         add_flag(around, version, flag.next ? intern_format("%s%s", flag.word, flag.next) : flag.word);
     }
+}
+
+/* A list of options whose length is not known has a choice for each element. A folder too many does no harm, if it is
+ * searched last. */
+static void add_folders_of_choices(Surroundings around, Version *version, const char *options)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    text_capture_all(options, "[" CHOICE_START CHOICE_OR "](-I[^\\s" MARKS CHOICE_OR CHOICE_END "]+)", folders);
+    FOR_EACH (const char, flag, folders)
+        add_flag(around, version, flag);
 }
 
 /* A text that only includes a file of the project finds it as if it had read it. */
@@ -277,7 +301,8 @@ static const char *with_headers(const char *text, const char *headers)
 
 static Version *version_of(Surroundings around, const Program *program, const char *chosen, bool stands_for_others)
 {
-    const char *identity = intern_format("%p %s %d", (const void *)chosen, around.host, stands_for_others);
+    const char *identity = intern_format("%p %p %s %d", (const void *)chosen, (const void *)program->options,
+                                         around.host, stands_for_others);
     Version *version = g_hash_table_lookup(around.versions, identity);
     if (version)
         return version;
@@ -286,6 +311,7 @@ static Version *version_of(Surroundings around, const Program *program, const ch
     *version = (Version){.files = g_ptr_array_new(), .flags = g_ptr_array_new(), .open_macros = g_ptr_array_new()};
     size_t length = strcspn(chosen, END_OF_OPTIONS);
     read_options(around, version, intern_span(chosen, length));
+    add_folders_of_choices(around, version, program->options ? program->options : "");
     if (program->text)
         version->text = intern_format(
             "%s\n",

@@ -14,24 +14,39 @@ unsigned sources_nearness(const Compilation *a, const Compilation *b)
     return a->target && a->target == b->target ? SAME_TARGET : files_nearness(a->file, b->file);
 }
 
-bool source_has_main(const Compilation *source)
+bool sources_both_have_main(const Compilation *a, const Compilation *b)
 {
-    const Source *text = source_get(source->file);
-    return text && strstr(text->code, "main") && text_matches(text->code, "\\b(int|void)\\s+main\\s*\\(");
+    return a->file != b->file && a->has_main && b->has_main;
+}
+
+bool programs_has_nearer_main(const Programs *programs, const Compilation *source, const Compilation *other)
+{
+    FOR_EACH (const Compilation, start, programs->mains)
+        if (start == source || sources_nearness(source, start) > sources_nearness(source, other))
+            return true;
+    return false;
+}
+
+bool programs_are_two(const Programs *programs, const Compilation *a, const Compilation *b)
+{
+    return !compilations_can_link(a, b) ||
+           (programs_has_nearer_main(programs, a, b) && programs_has_nearer_main(programs, b, a));
 }
 
 bool sources_are_related(const Compilation *a, const Compilation *b)
 {
+    if (!compilations_can_link(a, b) || sources_both_have_main(a, b))
+        return false;
     bool shares = path_folder(a->file) == path_folder(b->file) || (a->target && a->target == b->target);
     FOR_EACH (const char, file, compilation_reach(a)->files)
         shares = shares || reach_has(compilation_reach(b), file);
-    return shares && compilations_can_link(a, b) && (a->file == b->file || !source_has_main(a) || !source_has_main(b));
+    return shares;
 }
 
 bool program_has_main(const Project *project, const GPtrArray *sources)
 {
     FOR_EACH (const Compilation, host, project->hosts)
-        FOR_EACH (const Compilation, source, source_has_main(host) ? sources : NULL)
+        FOR_EACH (const Compilation, source, host->has_main ? sources : NULL)
             if (sources_are_related(host, source))
                 return true;
     return false;
@@ -81,14 +96,18 @@ Programs *programs_new(const Project *project)
     Programs *programs = g_new(Programs, 1);
     *programs = (Programs){.hosts = g_hash_table_new(NULL, NULL),
                            .devices = g_hash_table_new(NULL, NULL),
+                           .mains = g_ptr_array_new(),
                            .computing = g_ptr_array_new(),
                            .vague = g_hash_table_new(NULL, NULL),
                            .strings = g_hash_table_new(NULL, NULL),
                            .types = g_hash_table_new(NULL, NULL),
                            .nearest = g_hash_table_new(NULL, NULL)};
-    FOR_EACH (const Compilation, device, project->devices)
+    FOR_EACH (Compilation, device, project->devices) {
         FOR_EACH (const char, file, compilation_reach(device)->files)
             list_source(programs->devices, file, device);
+        if (device->has_main)
+            g_ptr_array_add(programs->mains, device);
+    }
     FOR_EACH (Compilation, host, project->hosts) {
         const Reach *reach = compilation_reach(host);
         FOR_EACH (const char, file, reach->files)
@@ -97,6 +116,8 @@ Programs *programs_new(const Project *project)
             if (include->candidates)
                 list_source(programs->vague, include->candidates, host);
         add_strings(programs, host);
+        if (host->has_main)
+            g_ptr_array_add(programs->mains, host);
         if (reach->computed)
             g_ptr_array_add(programs->computing, host);
     }

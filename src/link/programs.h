@@ -9,6 +9,7 @@
 /* It stays for the run. For one thread at a time. */
 typedef struct {
     GHashTable *hosts, *devices; /* a file -> the sources (Compilation) that may include it */
+    GPtrArray *mains;            /* the sources that define main() */
     GPtrArray *computing;        /* host sources with an #include that a macro names */
     GHashTable *vague;           /* the candidates of an ambiguous #include -> the host sources that have one */
     GHashTable *strings;         /* a word or a file's name -> the host sources that have it as a string */
@@ -30,8 +31,12 @@ GPtrArray *programs_naming(const Programs *programs, const Compilation *device);
 
 /* Greater for sources that are likelier to be parts of one program: by their target, or else by their folders. */
 unsigned sources_nearness(const Compilation *a, const Compilation *b);
-bool source_has_main(const Compilation *source);
-/* Whether a host source that may be linked with one of these has it. */
+bool sources_both_have_main(const Compilation *a, const Compilation *b);
+/* Whether the source has a `main`, or one lies nearer to it than the other source does. */
+bool programs_has_nearer_main(const Programs *programs, const Compilation *source, const Compilation *other);
+/* Whether the build keeps the sources apart, or each has a nearer `main`. */
+bool programs_are_two(const Programs *programs, const Compilation *a, const Compilation *b);
+/* Whether a host source that may be linked with one of these has a `main`. */
 bool program_has_main(const Project *project, const GPtrArray *sources);
 /* Whether one source may keep a handle for the other: they share a folder, a target or a header, and not both have a
  * `main`. */

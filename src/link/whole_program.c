@@ -1,6 +1,5 @@
 #include "link/whole_program.h"
 
-#include "link/programs.h"
 #include "model/runtime.h"
 #include "text/outline.h"
 
@@ -55,7 +54,7 @@ static bool takes_from_others(const Compilation *source, const char *file, GHash
 
 bool source_is_whole_program(const Compilation *source)
 {
-    if (!source_has_main(source) || compilation_reach(source)->computed)
+    if (!source->has_main || compilation_reach(source)->computed)
         return false;
     g_autoptr(GHashTable) defined = definitions_of(source);
     if (!defined)

@@ -5,3 +5,5 @@
 #define HARNESS_ENTRY "kabicheck_entry_"
 /* Entry N stands on line N of this file, by a #line directive. No such file exists. */
 #define HARNESS_FILE "/kabicheck-entries"
+/* The first declaration of a harness, which follows the user's text. */
+#define HARNESS_START "typedef int kabicheck_start;"

@@ -158,9 +158,10 @@ static void add_with_options(const Callees *callees, Callee callee, GArray *cand
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     bool is_opencl = callee.device ? is_opencl_device(callee.device) : callee.program.runtime == RUNTIME_OPENCL;
+    bool is_run_time = callee.device && callee.device->compilation && callee.device->compilation->is_built_at_run_time;
     bool any_is_built = false;
     FOR_EACH (const Program, other, callee.program.options ? NULL : callees->followed->programs) {
-        bool is_unknown = !other->file && !other->text && is_opencl;
+        bool is_unknown = !other->file && !other->text && (is_opencl || is_run_time);
         bool is_same = callee.device ? rank_by_file(other, callee.device->file) >= BY_FILE_NAME
                                      : other->text == callee.program.text;
         any_is_built |= other->options && (is_opencl || !callee.device);

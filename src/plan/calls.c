@@ -424,6 +424,8 @@ void crossings_add_definitions(const Planner *planner, const char *file, Side *s
     if (!side->kind->family)
         return;
     const GPtrArray *flags = planner->crossings ? g_hash_table_lookup(planner->crossings->definitions, file) : NULL;
+    if (!flags && planner->crossings && side->stands_for_run_time)
+        flags = g_hash_table_lookup(planner->crossings->definitions, ANY_RUN_TIME_SOURCE);
     side_add_program_flags(side, flags, source_get(file) ? source_get(file)->code : NULL);
 }
 

@@ -321,11 +321,9 @@ static void add_generated(Changes *changes, GHashTable *readers)
             strings_add_once(changes->edited, file);
 }
 
-static void find_starts(Changes *changes, const GPtrArray *sources)
+static void find_starts(Changes *changes)
 {
-    FOR_EACH (const Compilation, source, sources) {
-        if (!source_has_main(source))
-            continue;
+    FOR_EACH (const Compilation, source, changes->planner->programs->mains) {
         const char *folder = path_folder(source->file);
         while (g_hash_table_add(changes->starts, (void *)folder))
             folder = path_folder(folder);
@@ -357,7 +355,7 @@ static void find_programs(Changes *changes)
     const Project *project = changes->planner->project;
     g_autoptr(GPtrArray) sources = g_ptr_array_copy(project->devices, NULL, NULL);
     g_ptr_array_extend(sources, project->hosts, NULL, NULL);
-    find_starts(changes, sources);
+    find_starts(changes);
     FOR_EACH (Compilation, source, sources) {
         if (!edit_of_source(changes, source))
             continue;

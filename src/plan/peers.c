@@ -19,7 +19,7 @@ typedef struct {
 struct Links {
     const Planner *planner; /* NULL until the links have been made */
     const Names *names;
-    GPtrArray *mains;    /* Compilation: the sources that define main() */
+    const Programs *programs;
     GHashTable *links;   /* a device source -> GPtrArray of Link */
     GHashTable *sides;   /* a source -> the Side that reads it as a host, or NULL */
     GHashTable *copiers; /* a file -> whether it names a function that copies */
@@ -48,19 +48,6 @@ static const Side *host_side_of(Links *all, const Compilation *source)
         g_hash_table_insert(all->sides, (void *)source, side);
     }
     return g_hash_table_lookup(all->sides, source);
-}
-
-static bool has_nearer_main(const Links *all, const Compilation *source, const Compilation *other)
-{
-    FOR_EACH (const Compilation, start, all->mains)
-        if (start == source || sources_nearness(source, start) > sources_nearness(source, other))
-            return true;
-    return false;
-}
-
-static bool are_two_programs(const Links *all, const Compilation *a, const Compilation *b)
-{
-    return !compilations_can_link(a, b) || (has_nearer_main(all, a, b) && has_nearer_main(all, b, a));
 }
 
 /* Those of the candidates that are nearest to the source. */
@@ -127,9 +114,9 @@ static bool calls_into(const Links *all, const Compilation *caller, const Compil
  * those that call it. */
 static bool is_part_of(const Links *all, const Compilation *source, const Compilation *start)
 {
-    if (has_nearer_main(all, source, start))
+    if (programs_has_nearer_main(all->programs, source, start))
         return false;
-    FOR_EACH (const Compilation, other, all->mains)
+    FOR_EACH (const Compilation, other, all->programs->mains)
         if (other->file != start->file && sources_nearness(source, other) == sources_nearness(source, start))
             return source->listed || calls_into(all, start, source);
     return true;
@@ -152,7 +139,7 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
         g_autoptr(GPtrArray) others = g_ptr_array_new();
         FOR_EACH (Compilation, definer, definers)
             if ((!any_includes || reach_has(compilation_reach(definer), declaration->file)) &&
-                (!g_ptr_array_find(all->mains, definer, NULL) || is_part_of(all, source, definer)))
+                (!definer->has_main || is_part_of(all, source, definer)))
                 g_ptr_array_add(others, definer);
         g_autoptr(GPtrArray) nearest = nearest_to(source, others);
         FOR_EACH (const Compilation, device, nearest) {
@@ -207,7 +194,7 @@ static bool takes_from_other_program(const Links *all, const Compilation *source
                                      const Compilation *device)
 {
     FOR_EACH (const Compilation, reader, g_hash_table_lookup(all->names->readers, header))
-        if (reader != source && compilation_is_for_device(reader) && are_two_programs(all, reader, device) &&
+        if (reader != source && compilation_is_for_device(reader) && programs_are_two(all->programs, reader, device) &&
             sources_nearness(source, reader) >= sources_nearness(source, device))
             return true;
     return false;
@@ -221,7 +208,8 @@ static void link_namesakes(Links *all, const char *name, const Mention *ours, co
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
-            if (!compilation_is_for_device(definers->pdata[i]) || are_two_programs(all, source, definers->pdata[i]) ||
+            if (!compilation_is_for_device(definers->pdata[i]) ||
+                programs_are_two(all->programs, source, definers->pdata[i]) ||
                 takes_from_other_program(all, source, ours->file, definers->pdata[i]))
                 g_ptr_array_remove_index(definers, i);
         g_autoptr(GPtrArray) nearest = nearest_to(source, definers);
@@ -258,7 +246,7 @@ static void link_records(Links *all, const char *name, const GArray *mentions)
 
 /* A kernel may cast an untyped address to a struct of its own function or of a library, which another source uploads.
  */
-static void link_casts(Links *all, const Compilation *device)
+static void link_casts(Links *all, const Compilation *device, const GPtrArray *copying)
 {
     const Source *text = source_get(device->file);
     if (!text || !text_matches(text->code, "\\b(void|char|u?int8_t)\\s*(const\\s*)?\\*"))
@@ -269,9 +257,9 @@ static void link_casts(Links *all, const Compilation *device)
     FOR_EACH (char, name, types) {
         if (!g_hash_table_add(seen, name) || names_find(all->names, name, MENTION_RECORD, device))
             continue;
-        FOR_EACH (const Compilation, host, all->planner->project->hosts)
-            if (source_get(host->file) && strstr(source_get(host->file)->code, name) && source_may_copy(all, host) &&
-                !are_two_programs(all, host, device))
+        FOR_EACH (const Compilation, host, copying)
+            if (g_hash_table_contains(outline_get(host->file)->words, name) &&
+                !programs_are_two(all->programs, host, device))
                 add_name(all, host, device, name, NULL);
     }
 }
@@ -307,7 +295,7 @@ static void link_virtual_copies(Links *all, const Compilation *source)
     if (compilation_is_for_device(source) || !may_upload_virtual(all, source))
         return;
     g_autoptr(GPtrArray) nearest = nearest_to(source, all->planner->project->devices);
-    if (nearest->len && !are_two_programs(all, source, nearest->pdata[0]))
+    if (nearest->len && !programs_are_two(all->programs, source, nearest->pdata[0]))
         link_between(all, source, nearest->pdata[0])->is_nearest = true;
 }
 
@@ -333,7 +321,7 @@ static Links *links_of_project(const Planner *planner)
         return all;
     const Names *names = peers_names(planner);
     all->planner = planner;
-    all->mains = names_sources(names, intern("main"), MENTION_DEFINES);
+    all->programs = planner->programs;
     g_autoptr(GPtrArray) repeated = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, names->mentions);
@@ -345,10 +333,14 @@ static Links *links_of_project(const Planner *planner)
         link_declarations(all, name, names_mentions(names, name));
         link_records(all, name, names_mentions(names, name));
     }
-    FOR_EACH (const Compilation, source, planner->project->hosts)
-        link_virtual_copies(all, source);
+    g_autoptr(GPtrArray) copying = g_ptr_array_new();
+    FOR_EACH (Compilation, host, planner->project->hosts)
+        if (source_may_copy(all, host))
+            g_ptr_array_add(copying, host);
+    FOR_EACH (const Compilation, host, copying)
+        link_virtual_copies(all, host);
     FOR_EACH (const Compilation, device, planner->project->devices)
-        link_casts(all, device);
+        link_casts(all, device, copying);
     return all;
 }
 

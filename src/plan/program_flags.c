@@ -8,7 +8,8 @@ static const char *flag_name(const char *flag)
     return text_capture(flag, "\\A([^=]*)");
 }
 
-/* A source that is built in several ways has one unit. It gets the first value of each flag that all ways have. */
+/* A source that is built in several ways has one unit. It gets the first value of each flag that all ways have,
+ * and the folders of any. */
 static void note_definitions(GHashTable *definitions, const char *file, GPtrArray *flags)
 {
     GPtrArray *known = g_hash_table_lookup(definitions, file);
@@ -17,12 +18,15 @@ static void note_definitions(GHashTable *definitions, const char *file, GPtrArra
         return;
     }
     for (unsigned i = known->len; i-- > 0;) {
-        bool is_common = false;
+        bool is_common = flag_folder(known->pdata[i]) != NULL;
         FOR_EACH (const char, flag, flags)
             is_common |= flag_name(flag) == flag_name(known->pdata[i]);
         if (!is_common)
             g_ptr_array_remove_index(known, i);
     }
+    FOR_EACH (const char, flag, flags)
+        if (flag_folder(flag))
+            strings_add_once(known, flag);
 }
 
 /* The folders that a host gives its program decide what the source includes. */
@@ -59,6 +63,11 @@ void program_flags_take(GHashTable *definitions, Callees *callees, const GPtrArr
             FOR_EACH (const char, file, files) {
                 g_autoptr(GPtrArray) flags = version_flags_for(version, file);
                 note_definitions(definitions, file, flags);
+            }
+            if (callee->device && callee->device->compilation && callee->device->compilation->is_built_at_run_time &&
+                *program->options) {
+                g_autoptr(GPtrArray) flags = g_ptr_array_copy(version->flags, NULL, NULL);
+                note_definitions(definitions, ANY_RUN_TIME_SOURCE, flags);
             }
         }
     }

@@ -10,11 +10,11 @@ enum { MOST_CALLERS = 32, MOST_BETWEEN = 12, MOST_USERS = 3 };
 
 struct ShaderHosts {
     const Project *project;
+    const Programs *programs;
     const GPtrArray *naming;
     HostReaches *reaches;
     GPtrArray *callers;  /* Compilation: those that have a word of a graphics API */
     GHashTable *nearest; /* a source -> how near the nearest source is that names shaders, plus 1 */
-    GHashTable *mains;   /* the sources that have a main() */
     ProjectRecords records;
     GPtrArray *marked; /* the files that have a `kabicheck: pair` comment */
 };
@@ -31,24 +31,20 @@ static bool calls_graphics(const char *file)
     return false;
 }
 
-ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming)
+ShaderHosts *shader_hosts_new(const Project *project, const Programs *programs, const GPtrArray *naming)
 {
     ShaderHosts *hosts = g_new(ShaderHosts, 1);
     *hosts = (ShaderHosts){.project = project,
+                           .programs = programs,
                            .naming = naming,
                            .reaches = host_reaches_new(project->tree),
                            .callers = g_ptr_array_new(),
                            .nearest = g_hash_table_new(NULL, NULL),
-                           .mains = g_hash_table_new(NULL, NULL),
                            .records = project_records_new(project->tree),
                            .marked = g_ptr_array_new()};
-    FOR_EACH (Compilation, source, project->hosts) {
+    FOR_EACH (Compilation, source, project->hosts)
         if (calls_graphics(source->file))
             g_ptr_array_add(hosts->callers, source);
-        if (source_get(source->file) &&
-            text_matches(source_get(source->file)->code, "\\bint\\s+(\\w+\\s+)?(main|w?WinMain)\\s*\\("))
-            g_hash_table_add(hosts->mains, source);
-    }
     FOR_EACH (const char, file, project->tree->files)
         if (source_get(file) && strstr(source_get(file)->text, "kabicheck:"))
             strings_add(hosts->marked, file, NULL);
@@ -60,7 +56,6 @@ void shader_hosts_free(ShaderHosts *hosts)
     host_reaches_free(hosts->reaches);
     g_ptr_array_unref(hosts->callers);
     g_hash_table_unref(hosts->nearest);
-    g_hash_table_unref(hosts->mains);
     project_records_clear(&hosts->records);
     g_ptr_array_unref(hosts->marked);
     g_free(hosts);
@@ -76,25 +71,9 @@ static bool reaches(const ShaderHosts *hosts, const Compilation *source, const c
     return g_hash_table_contains(shader_hosts_reach(hosts, source)->files, file);
 }
 
-static bool are_two_programs(const ShaderHosts *hosts, const Compilation *a, const Compilation *b)
-{
-    return a != b && g_hash_table_contains(hosts->mains, a) && g_hash_table_contains(hosts->mains, b);
-}
-
 bool shader_hosts_names_shaders(const ShaderHosts *hosts, const Compilation *source)
 {
     return g_ptr_array_find((GPtrArray *)hosts->naming, source, NULL);
-}
-
-/* Whether a main() lies nearer to the source than `other` does. */
-static bool has_nearer_main(const ShaderHosts *hosts, const Compilation *source, const Compilation *other)
-{
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, hosts->mains);
-    for (void *with_main; g_hash_table_iter_next(&each, &with_main, NULL);)
-        if (sources_nearness(source, with_main) > sources_nearness(source, other))
-            return true;
-    return false;
 }
 
 /* Whether no source that names shaders is nearer to `other` than `source` is. */
@@ -102,12 +81,11 @@ static bool is_nearest(ShaderHosts *hosts, const Compilation *source, const Comp
 {
     unsigned best = GPOINTER_TO_UINT(g_hash_table_lookup(hosts->nearest, other));
     FOR_EACH (const Compilation, rival, best ? NULL : hosts->naming)
-        if (!are_two_programs(hosts, rival, other))
+        if (!sources_both_have_main(rival, other))
             best = MAX(best, sources_nearness(rival, other) + 1);
     g_hash_table_insert(hosts->nearest, (void *)other, GUINT_TO_POINTER(best));
-    return !shader_hosts_names_shaders(hosts, other) && !are_two_programs(hosts, source, other) &&
-           sources_nearness(source, other) + 1 >= best &&
-           !(has_nearer_main(hosts, source, other) && has_nearer_main(hosts, other, source));
+    return !shader_hosts_names_shaders(hosts, other) && sources_nearness(source, other) + 1 >= best &&
+           !programs_are_two(hosts->programs, source, other);
 }
 
 /* Whether `user` includes the header of the library's name, and has the name of one of its functions. */
@@ -161,7 +139,7 @@ static void add_go_betweens(const ShaderHosts *hosts, const GPtrArray *callers, 
     unsigned most = MIN(sources->len + MOST_BETWEEN, MOST_CALLERS);
     FOR_EACH (const Compilation, other, hosts->project->hosts) {
         if (sources->len >= most || !uses(hosts, source, other) || shader_hosts_names_shaders(hosts, other) ||
-            are_two_programs(hosts, source, other) || g_ptr_array_find((GPtrArray *)callers, other, NULL))
+            sources_both_have_main(source, other) || g_ptr_array_find((GPtrArray *)callers, other, NULL))
             continue;
         FOR_EACH (const Compilation, caller, callers) {
             if (uses(hosts, other, caller) && !shader_hosts_names_shaders(hosts, caller)) {
@@ -180,7 +158,7 @@ GPtrArray *shader_hosts_callers(ShaderHosts *hosts, const Compilation *source)
     add_once(sources, source);
     GraphicsApi api = api_of(source);
     FOR_EACH (const Compilation, other, callers)
-        if (sources->len < MOST_CALLERS && !are_two_programs(hosts, source, other) && uses(hosts, source, other))
+        if (sources->len < MOST_CALLERS && !sources_both_have_main(source, other) && uses(hosts, source, other))
             add_once(sources, other);
     FOR_EACH (const Compilation, other, callers)
         if (sources->len < MOST_CALLERS && is_nearest(hosts, source, other) &&
@@ -223,7 +201,7 @@ static GPtrArray *users_of(const ShaderHosts *hosts, const Compilation *near, co
     GPtrArray *users = g_ptr_array_new();
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     FOR_EACH (Compilation, source, hosts->project->hosts)
-        if (!are_two_programs(hosts, near, source) && reaches(hosts, source, file))
+        if (!sources_both_have_main(near, source) && reaches(hosts, source, file))
             g_ptr_array_add(may_upload(source->file, file, name) ? users : others, source);
     g_ptr_array_sort_with_data(users, order_by_nearness, (void *)near);
     g_ptr_array_sort_with_data(others, order_by_nearness, (void *)near);

@@ -8,7 +8,7 @@
 typedef struct ShaderHosts ShaderHosts;
 
 /* `naming` are all of the project's sources (Compilation) that name shaders. */
-ShaderHosts *shader_hosts_new(const Project *project, const GPtrArray *naming);
+ShaderHosts *shader_hosts_new(const Project *project, const Programs *programs, const GPtrArray *naming);
 void shader_hosts_free(ShaderHosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderHosts, shader_hosts_free)
 

@@ -147,7 +147,7 @@ static ShaderHosts *hosts_for(const Planner *planner, const GPtrArray *users, GP
     FOR_EACH (const ShaderUser, user, users)
         if (user->shaders->len)
             g_ptr_array_add(naming, (void *)user->source);
-    return shader_hosts_new(planner->project, naming);
+    return shader_hosts_new(planner->project, planner->programs, naming);
 }
 
 bool shaders_plan_project(Planner *planner, const char **folder, const GPtrArray *changed)

@@ -26,7 +26,7 @@ static bool speaks(const Compilation *source, const SideKind *kind)
 /* A source is checked with the compiler that builds it. With no database, that is the vendor's own if there is one. */
 static bool is_default_for(const Settings *settings, const SideKind *kind, const Compilation *source)
 {
-    if (kind->run_time || !speaks(source, kind))
+    if (kind->run_time || !speaks(source, kind) || (source->is_built_at_run_time && kind->role == ROLE_HOST))
         return false;
     g_autoptr(GPtrArray) installed = side_default_names("", false);
     bool vendors_own = false;
@@ -193,6 +193,7 @@ Side *side_for_source(const Planner *planner, const char *name, const Compilatio
     g_autoptr(GPtrArray) users = side->flags;
     side->flags = g_ptr_array_new();
     add_build(side, source);
+    side->stands_for_run_time = source->is_built_at_run_time && side->kind->role == ROLE_DEVICE;
     strings_extend(side->flags, users);
     imitate_nvcc(side, source);
     restore_old_names(side, source);

@@ -4,6 +4,7 @@
 #include "compare/mismatch.h"
 #include "link/regions.h"
 #include "model/exchange.h"
+#include "text/source.h"
 
 static bool is_read(const FileResult *file, Role role, const char *path)
 {
@@ -163,6 +164,43 @@ static bool host_code_is_known(const FileResult *file, const char *source)
     return known && path_is_source(source);
 }
 
+static bool is_built_at_run_time(const Unit *unit)
+{
+    FOR_EACH (const View, view, unit->views)
+        if (view->side->kind->family && !view->side->stands_for_run_time)
+            return false;
+    return true;
+}
+
+/* As in `(Hit *)`, `load<Hit>`, `(Tile<4> &)` and `READ(Hit, address)`. */
+static bool names_as_type_alone(const char *code, const char *name)
+{
+    for (const char *at = code; (at = strstr(at, name));) {
+        bool starts_word = at == code || !byte_is_of_word(at[-1]);
+        at += strlen(name);
+        const char *next = at + strspn(at, " \t\r\n*&");
+        if (starts_word && !byte_is_of_word(*at) && (strchr("<>),", *next) || g_str_has_prefix(next, "const")))
+            return true;
+    }
+    return false;
+}
+
+/* The text shows that whether or not the bodies compile. `files` are those that a device reads. */
+static bool may_be_cast_to(const Subject *subject, const GPtrArray *files)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    strings_add(names, name_last_word(subject->name), NULL);
+    FOR_EACH (const char, alias, subject->aliases)
+        strings_add_once(names, name_last_word(alias));
+    FOR_EACH (const char, path, files) {
+        const Source *source = source_get(path);
+        FOR_EACH (const char, name, names)
+            if (!source || !*name || names_as_type_alone(source->code, name))
+                return true;
+    }
+    return false;
+}
+
 static bool passes_agree_on_size(const FileResult *file, const Subject *subject)
 {
     FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
@@ -192,13 +230,24 @@ static bool is_named_on_a_host(const FileResult *file, const Subject *subject, c
     return false;
 }
 
-static GHashTable *types_that_may_cross(const FileResult *file, const char *source, bool in_project)
+/* What shows that a type cannot cross, if no kernel or variable leads to it. */
+typedef enum { PROOF_NONE, PROOF_REGIONS, PROOF_HOST_CODE, PROOF_DEVICE_CODE } Proof;
+
+static GHashTable *types_that_may_cross(const FileResult *file, const Unit *unit, Proof proof)
 {
     g_autoptr(GPtrArray) crossing = g_ptr_array_new();
+    g_autoptr(GPtrArray) device_files = g_ptr_array_new();
+    FOR_EACH (const SideResult, side, proof == PROOF_DEVICE_CODE ? file->sides : NULL)
+        FOR_EACH (const char, path, side->role == ROLE_DEVICE ? side->sources : NULL)
+            strings_add_once(device_files, path);
     FOR_EACH (Subject, subject, file->subjects) {
-        bool host_may_send = !regions_are_used(file) && ((!in_project && subject->location.file != source) ||
-                                                         is_named_on_a_host(file, subject, source));
-        if (subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len || host_may_send)
+        bool may_cross = subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len;
+        if (!may_cross && proof == PROOF_DEVICE_CODE)
+            may_cross = is_uploaded(file, subject) || may_be_cast_to(subject, device_files);
+        if (!may_cross && proof == PROOF_HOST_CODE)
+            may_cross = (!unit->in_project && subject->location.file != unit->file) ||
+                        is_named_on_a_host(file, subject, unit->file);
+        if (may_cross)
             g_ptr_array_add(crossing, subject);
     }
     return types_within(file, crossing);
@@ -227,29 +276,43 @@ static bool is_gap_in_a_hosts_class(const FileResult *file, const Finding *findi
     return false;
 }
 
-void ownership_note_device_types(FileResult *file, const char *source, bool in_project)
+static Proof proof_for(const FileResult *file, const Unit *unit)
 {
+    if (regions_are_used(file))
+        return regions_show_all_types(file) ? PROOF_REGIONS : PROOF_NONE;
+    if (!has_kernels(file))
+        return PROOF_NONE;
+    if (host_code_is_known(file, unit->file))
+        return PROOF_HOST_CODE;
+    return is_built_at_run_time(unit) ? PROOF_DEVICE_CODE : PROOF_NONE;
+}
+
+void ownership_note_device_types(FileResult *file, const Unit *unit)
+{
+    static const char *const reasons[] = {
+        [PROOF_REGIONS] = "no target region captures it",
+        [PROOF_HOST_CODE] = "no kernel takes it and no host code names it",
+        [PROOF_DEVICE_CODE] = "no kernel takes it or casts an address to it",
+    };
     FOR_EACH (Finding, finding, file->findings) {
-        if ((in_project || path_is_source(source)) && is_gap_in_a_hosts_class(file, finding)) {
+        if ((unit->in_project || path_is_source(unit->file)) && is_gap_in_a_hosts_class(file, finding)) {
             ((Subject *)finding->subject)->stays_on_one_side = true;
             finding->severity = SEVERITY_NOTE;
         }
     }
-    bool regions = regions_are_used(file);
-    if (regions ? !regions_show_all_types(file) : !has_kernels(file) || !host_code_is_known(file, source))
+    Proof proof = proof_for(file, unit);
+    if (proof == PROOF_NONE)
         return;
     g_autoptr(GHashTable) crossing = NULL;
     FOR_EACH (Finding, finding, file->findings) {
         if (!is_difference_of_a_type(finding))
             continue;
         if (!crossing)
-            crossing = types_that_may_cross(file, source, in_project);
+            crossing = types_that_may_cross(file, unit, proof);
         if (is_among(file, finding->subject, crossing))
             continue;
         ((Subject *)finding->subject)->stays_on_one_side = true;
         finding->severity = SEVERITY_NOTE;
-        finding->message =
-            intern_format("%s; it cannot cross, since %s", finding->message,
-                          regions ? "no target region captures it" : "no kernel takes it and no host code names it");
+        finding->message = intern_format("%s; it cannot cross, since %s", finding->message, reasons[proof]);
     }
 }

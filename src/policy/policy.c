@@ -67,7 +67,7 @@ void policy_weigh(Policy *policy, const Plan *plan, const Unit *unit, FileResult
     if (unit->in_project)
         ownership_weigh(file, plan->borrowed, unit->paired);
     if (!unit->selection.types->len)
-        ownership_note_device_types(file, unit->file, unit->in_project);
+        ownership_note_device_types(file, unit);
     FOR_EACH_VALUE (const Warning, warning, unit->warnings) {
         Finding *finding = file_add_finding(file, RULE_PARTLY_CHECKED, NULL, warning->message);
         finding->location = (Location){.file = warning->file, .line = warning->line, .column = 1};

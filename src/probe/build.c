@@ -54,7 +54,9 @@ static char *write_source(ProbeBuild *build)
         choose_samples(build);
     g_ptr_array_set_size(build->kernels, 0);
     const Reading *reading = build->reading;
-    return probe_source_write(&(ProbeSource){reading->includes, reading->entries, reading->skip_bodies},
+    /* nvcc skips none itself, and its slice keeps all that we generate. */
+    bool compiler_skips_bodies = reading->skip_bodies && !reading->side->kind->vendors_own;
+    return probe_source_write(&(ProbeSource){reading->includes, reading->entries, compiler_skips_bodies},
                               build->collection, build->kernels);
 }
 

@@ -6,6 +6,7 @@
 #include "side/side.h"
 
 #define LANGUAGE_BIT(language) (1U << (language))
+#define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
 
 /* A macro of which it is not known whether the build defines it, or how. No verdict may rest on one. */
 typedef struct {
@@ -36,7 +37,9 @@ typedef struct {
     GArray *guesses;        /* Guess */
 
     /* Set by the project: */
-    GPtrArray *given; /* the flags from the user and the configuration */
+    bool is_built_at_run_time; /* a header with kernels, which only NVRTC or hipRTC compiles */
+    bool has_main;             /* its own text defines main() or WinMain() */
+    GPtrArray *given;          /* the flags from the user and the configuration */
     Search *search;
     GPtrArray *other_builds; /* of a device source: the targets that build its program's host code in another way */
 } Compilation;

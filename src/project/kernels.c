@@ -1,6 +1,7 @@
 #include "project/kernels.h"
 
 #include "base/path.h"
+#include "model/runtime/kernels.h"
 #include "side/c/toolchain/sdk.h"
 #include "text/outline.h"
 
@@ -174,4 +175,56 @@ bool source_marks_launch(const char *host)
 {
     const Source *source = source_get(host);
     return source && strstr(source->text, "kabicheck:") && text_matches(source->text, "kabicheck:\\s*launch");
+}
+
+/* HIPRT and Orochi compile for either vendor. */
+static unsigned languages_of_compiler(const char *function)
+{
+    if (g_str_has_prefix(function, "nvrtc"))
+        return LANGUAGE_BIT(LANGUAGE_CUDA);
+    if (g_str_has_prefix(function, "hiprtc"))
+        return LANGUAGE_BIT(LANGUAGE_HIP);
+    return runtime_of(function) == RUNTIME_OPENCL ? 0 : GPU_LANGUAGES;
+}
+
+static unsigned languages_compiled_at_run_time(const Tree *tree)
+{
+    unsigned languages = 0;
+    FOR_EACH (const char, file, tree->files) {
+        if (!runtime_is_called_in(file, API_KERNELS))
+            continue;
+        g_autoptr(GPtrArray) words = strings_of_set(outline_get(file)->words);
+        FOR_EACH (const char, word, words) {
+            const RuntimeFunction *function = runtime_function(API_KERNELS, word);
+            if (function && function->text &&
+                (function->action == ACTION_CREATE_PROGRAM || function->action == ACTION_BUILD_KERNELS))
+                languages |= languages_of_compiler(word);
+        }
+    }
+    return languages;
+}
+
+static bool is_header_without_launches(const Compilation *source)
+{
+    if (source->listed || path_is_source(source->file) || !(source->languages & GPU_LANGUAGES))
+        return false;
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if (source_get(file) && strstr(source_get(file)->code, "<<<"))
+            return false;
+    return true;
+}
+
+void mark_sources_built_at_run_time(const Tree *tree, const GPtrArray *devices)
+{
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    FOR_EACH (Compilation, source, devices)
+        if (is_header_without_launches(source))
+            g_ptr_array_add(headers, source);
+    unsigned languages = headers->len ? languages_compiled_at_run_time(tree) : 0;
+    FOR_EACH (Compilation, header, headers) {
+        if (!(header->languages & languages))
+            continue;
+        header->languages &= languages;
+        header->is_built_at_run_time = true;
+    }
 }

@@ -29,3 +29,6 @@ unsigned languages_mentioned(const char *path);
 bool source_names_kernel(const char *host, const char *device);
 /* Whether it has a launch comment. */
 bool source_marks_launch(const char *host);
+/* Where a project calls NVRTC or hipRTC, those compile its device sources (Compilation) that no build could: the
+ * headers that launch nothing. */
+void mark_sources_built_at_run_time(const Tree *tree, const GPtrArray *devices);

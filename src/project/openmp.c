@@ -78,7 +78,7 @@ static bool uses_macro_for_region(const Compilation *source)
         if (!openmp_first_region(source_get(file)))
             continue;
         FOR_EACH_VALUE (const Directive, directive, source_directives(file))
-            if (directive_macro(directive) && text_matches(directive->rest, "\\bomp\\s+target\\b") &&
+            if (directive_macro(directive) && openmp_has_region(directive->rest) &&
                 g_hash_table_contains(outline_get(source->file)->words, directive_macro(directive)))
                 return true;
     }

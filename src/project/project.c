@@ -14,8 +14,6 @@
 #include "side/c/toolchain/sdk.h"
 #include "side/flags.h"
 
-#define GPU_LANGUAGES (LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_CUDA))
-
 bool project_excludes(const Project *project, const char *file)
 {
     return library_file_is_unused(project, file) ||
@@ -38,8 +36,17 @@ static void add_given_flags(const Settings *settings, Compilation *source)
     }
 }
 
-static void set_search(const Project *project, Compilation *source)
+static bool defines_main(const char *file)
 {
+    const Source *text = source_get(file);
+    return text && (strstr(text->code, "main") || strstr(text->code, "WinMain")) &&
+           text_matches(text->code, "\\b(int|void|auto)\\s+(\\w+\\s+)?(main|w?WinMain)\\s*\\(");
+}
+
+/* Sets what follows from its file and its flags. */
+static void complete_source(const Project *project, Compilation *source)
+{
+    source->has_main = defines_main(source->file);
     g_autoptr(GPtrArray) flags = g_ptr_array_copy(source->flags, NULL, NULL);
     g_ptr_array_set_size(source->given, 0);
     add_given_flags(project->settings, source);
@@ -52,7 +59,7 @@ static Compilation *infer(Project *project, const char *file, unsigned languages
     Compilation *source = compilation_new(file);
     source->languages = languages;
     strings_extend(source->flags, compilation_is_for_device(source) ? project->torch.device : project->torch.host);
-    set_search(project, source);
+    complete_source(project, source);
     g_ptr_array_add(project->made, source);
     return source;
 }
@@ -78,7 +85,7 @@ static void choose_languages(const Project *project, Compilation *source)
     source->languages = languages ? languages : GPU_LANGUAGES;
     if (source_needs_relocatable_code(source))
         strings_add_once(source->nvcc_flags, "-rdc=true");
-    set_search(project, source);
+    complete_source(project, source);
 }
 
 Compilation *project_as_device(Project *project, const char *file)
@@ -100,7 +107,7 @@ Compilation *project_as_shared(Project *project, const char *file)
             if (flag_is(flag, FLAG_FOR_ANY))
                 strings_add(source->flags, flag, NULL);
     }
-    set_search(project, source);
+    complete_source(project, source);
     choose_languages(project, source);
     return source;
 }
@@ -134,7 +141,7 @@ static GHashTable *take_listed(Project *project)
         source_sort_folders(project, source, own_folders);
         if (compilation_is_for_device(source) && architectures_join_twin(project->devices, source))
             continue;
-        set_search(project, source);
+        complete_source(project, source);
         g_ptr_array_add(compilation_is_for_device(source) ? project->devices : project->hosts, source);
         project->languages |= source->languages & GPU_LANGUAGES;
         FOR_EACH (const char, flag, source->flags)
@@ -237,7 +244,7 @@ static void place_unlisted(Project *project, Survey *survey, Compilation *source
     }
     if (standing == STANDING_OMITTED) {
         source_borrow_flags(project, source);
-        set_search(project, source);
+        complete_source(project, source);
     }
     g_ptr_array_add(project->devices, source);
 }
@@ -261,10 +268,11 @@ static void take_unlisted(Project *project, GHashTable *listed)
         choose_languages(project, source);
         place_unlisted(project, survey, source);
     }
+    mark_sources_built_at_run_time(project->tree, project->devices);
     FOR_EACH (Compilation, host, project->hosts) {
         if (project->database && !host->listed) {
             source_borrow_flags(project, host);
-            set_search(project, host);
+            complete_source(project, host);
         }
     }
 }
@@ -273,7 +281,7 @@ static void take_openmp_sources(Project *project)
 {
     g_autoptr(GPtrArray) offloaded = openmp_take_sources(project->hosts, project->devices);
     FOR_EACH (Compilation, source, offloaded)
-        set_search(project, source);
+        complete_source(project, source);
 }
 
 static void index_by_file(Project *project, const GPtrArray *sources)

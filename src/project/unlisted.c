@@ -1,7 +1,6 @@
 #include "project/unlisted.h"
 
 #include "base/path.h"
-#include "link/programs.h"
 #include "project/kernels.h"
 #include "side/flags.h"
 #include "text/outline.h"
@@ -125,7 +124,7 @@ static Overlap overlap_of(Survey *survey, const Compilation *device)
 
 static bool is_looked_up(const Survey *survey, const Compilation *device)
 {
-    if (source_has_main(device))
+    if (device->has_main)
         return false;
     FOR_EACH (const Compilation, source, survey->project->listed)
         if (source->search && source_names_kernel(source->file, device->file))
@@ -164,7 +163,7 @@ Standing survey_standing(Survey *survey, const Compilation *source)
     if (overlap.repeated > overlap.supplied && overlap.repeated > 1)
         return STANDING_UNBUILT;
     /* bear, and CMake's custom commands, may leave all device sources out. */
-    bool is_needed = overlap.supplied > 0 && !source_has_main(source);
+    bool is_needed = overlap.supplied > 0 && !source->has_main;
     return !survey->languages || is_needed ? STANDING_OMITTED : STANDING_UNBUILT;
 }
 

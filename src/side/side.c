@@ -124,6 +124,7 @@ Side *side_copy(const Side *side)
     copy->builtin_headers = side->builtin_headers;
     copy->builds_it = side->builds_it;
     copy->built_apart = side->built_apart;
+    copy->stands_for_run_time = side->stands_for_run_time;
     copy->reads_c = side->reads_c;
     copy->assumption = side->assumption;
     strings_extend(copy->found_folders, side->found_folders);

@@ -37,7 +37,7 @@ typedef enum {
 typedef struct {
     Goal goal;
     const char *text; /* the source */
-    bool skip_bodies; /* only after side_prepare_to_skip_bodies() */
+    bool skip_bodies; /* only after side_prepare_to_skip_bodies(), or for a slice */
     bool both_passes; /* of nvcc's host pass: the run gives the device pass's layouts too */
     SliceStep slice_step;
     const GPtrArray *extra;  /* more arguments, in the compiler's own terms; or NULL */
@@ -99,6 +99,7 @@ struct Side {
     bool builtin_headers;     /* the stand-ins serve, even if an SDK is installed */
     bool builds_it;           /* the compile database gives the source to this compiler, so it is not skipped either */
     bool built_apart;         /* a host pass for another target than that of the device passes' own host */
+    bool stands_for_run_time; /* only NVRTC or hipRTC compiles its header */
     bool reads_c;             /* a side that takes both C and C++ has a source in C */
     const char *assumption;   /* a sentence for the user, if the architecture is a guess at the build's; or NULL */
 

@@ -36,6 +36,11 @@ typedef struct {
     GHashTable *sleepers;     /* a word's hash -> the pieces (GPtrArray) that wait for its first use */
 } Slicer;
 
+static bool is_for_code(SlicePurpose purpose)
+{
+    return purpose == SLICE_FOR_CODE || purpose == SLICE_FOR_BARE_CODE;
+}
+
 static bool is_used(const Slicer *slicer, Token word)
 {
     return g_hash_table_contains(slicer->used, hash_key(hash_token(word)));
@@ -107,8 +112,9 @@ static bool needs_body(const Slicer *slicer, const SlicePiece *piece)
     if (piece->owner == OWNER_GENERATED)
         return true;
     Marks marks = statement_marks(statement);
-    if (slicer->purpose == SLICE_FOR_CODE)
-        return piece->owner != OWNER_PROJECT || marks.on_device || statement->evaluable;
+    if (is_for_code(slicer->purpose))
+        return piece->owner != OWNER_PROJECT || statement->evaluable ||
+               (marks.on_device && slicer->purpose == SLICE_FOR_CODE);
     if (marks.is_kernel || statement->evaluable)
         return !marks.is_kernel;
     if (marks.on_device && !marks.on_host)
@@ -218,7 +224,7 @@ static bool is_root(const Slicer *slicer, const SlicePiece *piece)
     Token name = statement_name(piece->cut, statement, 0);
     if (token_is(name, "operator") || g_str_has_prefix(name.start, "__cuda"))
         return true;
-    if (slicer->purpose == SLICE_FOR_CODE)
+    if (is_for_code(slicer->purpose))
         return false;
     if (statement->is_template)
         return piece->owner == OWNER_PROJECT && is_explicit_instance(statement);
@@ -312,7 +318,7 @@ void slice_write(GString *slice, const GString *text, const Emitted *emitted, Sl
     Slicer slicer = slicer_run(emitted, purpose, NULL);
     /* Host code matters only for the instances that it makes. Any of it may lead to a kernel of Thrust's. */
     g_autoptr(GHashTable) launchers =
-        purpose == SLICE_FOR_CODE || slicer.has_library_kernels ? NULL : launchers_find(emitted);
+        is_for_code(purpose) || slicer.has_library_kernels ? NULL : launchers_find(emitted);
     if (launchers) {
         slicer_clear(&slicer);
         slicer = slicer_run(emitted, purpose, launchers);

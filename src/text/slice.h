@@ -13,8 +13,9 @@
 
 typedef enum {
     SLICE_FOR_CODE, /* all that the generated text needs, which stands in no file; the project's host code is emptied */
-    SLICE_FOR_LAYOUTS, /* also the project's types and device variables, and every kernel and instance of one */
-    SLICE_PAST_ERRORS, /* the same, where host code does not compile: a function that names no template is emptied */
+    SLICE_FOR_BARE_CODE, /* the same, and so is its device code */
+    SLICE_FOR_LAYOUTS,   /* also the project's types and device variables, and every kernel and instance of one */
+    SLICE_PAST_ERRORS,   /* the same, where host code does not compile: a function that names no template is emptied */
 } SlicePurpose;
 
 /* Appends the slice of the text that `emitted` was parsed from. */

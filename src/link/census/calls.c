@@ -109,18 +109,21 @@ static void count_mention(CallCensus *calls, const Source *source, Token word)
                 "mend the source's errors");
 }
 
+static const char *const runtime_prefixes[] = {"cl", "cu", "hip"};
+
 static bool has_runtime_prefix(Token word)
 {
-    return g_str_has_prefix(word.start, "cl") || g_str_has_prefix(word.start, "cu") ||
-           g_str_has_prefix(word.start, "hip");
+    for (size_t i = 0; i < G_N_ELEMENTS(runtime_prefixes); i++)
+        if (g_str_has_prefix(word.start, runtime_prefixes[i]))
+            return true;
+    return false;
 }
 
 /* Most files have no word such as clSetKernelArg, and need not be cut into tokens. */
 static bool may_have_calls(const Source *source)
 {
-    static const char *const prefixes[] = {"cl", "cu", "hip"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        for (const char *at = source->code; (at = strstr(at, prefixes[i])); at++)
+    for (size_t i = 0; i < G_N_ELEMENTS(runtime_prefixes); i++)
+        for (const char *at = source->code; (at = strstr(at, runtime_prefixes[i])); at++)
             if (g_ascii_isupper(at[strspn(at, G_CSET_a_2_z "_")]))
                 return true;
     return false;

@@ -56,8 +56,8 @@ static const RuntimeFunction functions[] = {
     {"hiprtc orortc", "GetCode", ACTION_GET_CODE, .result = 2, .handle = 1},
     {COMPILERS, "GetLoweredName", ACTION_LOWER_NAME, .result = 3, .handle = 1, .text = 2},
 
-    {"hiprt", "BuildTraceKernels", ACTION_BUILD_KERNELS, .result = 14, .value = 3, .text = 4, .headers = 6,
-     .extra = 10},
+    {"hiprt", "BuildTraceKernels", ACTION_BUILD_KERNELS, .result = 14, .value = 3, .text = 4, .headers = 6, .extra = 10,
+     .details = "-include hiprt/impl/hiprt_device_impl.h -D__USE_HIP__ -std=c++17 "},
     {"hiprt", "BuildTraceKernelsFromBitcode", ACTION_BUILD_KERNELS, .result = 10, .value = 3},
 
     {DRIVERS, "ModuleGetFunction", ACTION_GET_KERNEL, .result = 1, .handle = 2, .text = 3},

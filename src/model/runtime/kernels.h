@@ -11,7 +11,8 @@ typedef enum {
     ACTION_GET_CODE, /* of a program that has been built */
     ACTION_GET_KERNEL,
     ACTION_GET_ALL_KERNELS,
-    ACTION_BUILD_KERNELS,   /* of HIPRT: `value` is a list of names and `extra` one of options, each after its count */
+    ACTION_BUILD_KERNELS,   /* of HIPRT: `value` is a list of names and `extra` one of options, each after its count.
+                             * `details` are the options that it adds. */
     ACTION_COPY_HANDLE,     /* gives another handle of the same kernel or module */
     ACTION_LOWER_NAME,      /* gives the symbol of an expression such as "fill<int>" */
     ACTION_CREATE_PIPELINE, /* of OptiX, whose options name the variable of the launch parameters */

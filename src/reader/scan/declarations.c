@@ -194,17 +194,19 @@ static void note_word(Scanner *scanner, CXCursor cursor)
 {
     if (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor))
         g_hash_table_add(scanner->words, (void *)intern_format("#%s", cursor_name(cursor)));
-    bool is_only_declared = cursor_is_record(cursor) && !is_defined(cursor) && !cursor_location(scanner, cursor).system;
-    if (declares_type_name(cursor) && !is_only_declared)
+    bool is_only_declared = (cursor_is_record(cursor) || cursor.kind == CXCursor_ClassTemplate) &&
+                            !is_defined(cursor) && !cursor_location(scanner, cursor).system;
+    bool is_namespace = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_NamespaceAlias;
+    if ((declares_type_name(cursor) && !is_only_declared) || is_namespace)
         g_hash_table_add(scanner->words, (void *)cursor_name(cursor));
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
     Scanner *scanner = data;
+    note_word(scanner, cursor);
     if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
         return CXChildVisit_Recurse;
-    note_word(scanner, cursor);
     if (cursor.kind == CXCursor_InclusionDirective)
         note_include(scanner->inventory, cursor);
     if (clang_isPreprocessing(cursor.kind))

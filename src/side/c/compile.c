@@ -232,10 +232,15 @@ static GBytes *compile_slice(const Job *job, const Sliced *sliced, GBytes **depe
 static GBytes *compile_with_slices(const Job *job, Invocation call, GBytes **dependencies, GError **error)
 {
     g_auto(Sliced) sliced = {0};
-    bool is_sliced =
-        sliced_prepare(&sliced, job->side, &call, call.goal == GOAL_CODE ? SLICE_FOR_CODE : SLICE_FOR_LAYOUTS);
+    SlicePurpose for_code = call.skip_bodies ? SLICE_FOR_BARE_CODE : SLICE_FOR_CODE;
+    bool is_sliced = sliced_prepare(&sliced, job->side, &call, call.goal == GOAL_CODE ? for_code : SLICE_FOR_LAYOUTS);
     if (is_sliced) {
         g_autoptr(GBytes) result = compile_slice(job, &sliced, dependencies);
+        const char *certain = result && !is_accepted(result)
+                                  ? sliced_certain_errors(&sliced, (const char *)g_bytes_get_data(result, NULL) + 1)
+                                  : NULL;
+        if (certain)
+            return g_bytes_new_take(g_strdup_printf("%c%s", REFUSED, certain), 1 + strlen(certain));
         if (result && slice_will_do(job, g_bytes_get_data(result, NULL)))
             return g_steal_pointer(&result);
         g_clear_pointer(dependencies, g_bytes_unref);

@@ -105,13 +105,15 @@ static void ask_foreign(Asked *asked, const Entity *entity, bool discovered)
     bool may_be_hidden = !reading->side->can.exact_scan && !reading->side->can.lists_types &&
                          (discovered || reading->inventory->compiler_tests) &&
                          strings_contain(reading->inventory->own, entity->location.file);
-    if (!may_be_hidden && !knows_word(asked, name_last_word(entity->name)))
-        return;
     Entry entry = entry_for(entity);
     g_autofree char *unscoped =
         asked->dropped_scope ? g_regex_replace_literal(pattern(asked->dropped_scope), entity->name, -1, 0, "", 0, NULL)
                              : NULL;
     entry.spelling = unscoped ? intern(unscoped) : entity->name;
+    /* Each entry that fails costs the whole compile once more. */
+    const char *scope = text_capture(entry.spelling, "\\A(\\w+)::");
+    if (!may_be_hidden && (!knows_word(asked, name_last_word(entity->name)) || (scope && !knows_word(asked, scope))))
+        return;
     if (!side_is_cxx(reading->side) && entity->spelling != entity->name)
         entry.alternative = entity->spelling;
     entry.if_defined = reading->side->can.exact_scan && !has_word(asked, name_last_word(entity->name));

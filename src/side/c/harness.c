@@ -30,19 +30,19 @@ const char *harness_line(const char *path, unsigned line)
 /* A constant alignof is the one measure that holds for abstract classes, flexible arrays and an open #pragma pack.
  * An error that an unfinished file causes falls on the first declaration, which belongs to no entry. */
 static const char prologue[] =
-    "typedef int kabicheck_start;\n"
-    "#if !defined __cplusplus\n"
-    "#define KABICHECK_ALIGN _Alignof\n"
-    "#elif __cplusplus < 201103L\n"
-    "#define KABICHECK_ALIGN __alignof__\n"
-    "#else\n"
-    "#define KABICHECK_ALIGN alignof\n"
-    "#endif\n"
-    "#define KABICHECK_ENTRY(n, keep, count, ...) \\\n"
-    "    struct " HARNESS_ENTRY "##n { __VA_ARGS__ *kabicheck_type; char kabicheck_number[count]; }; \\\n"
-    "    keep struct " HARNESS_ENTRY "##n KABICHECK_VARIABLE(n) = {0};\n"
-    "#define KABICHECK_ADDRESS(pointer) ((char *)(void *)(pointer))\n"
-    "#define KABICHECK_FOLD(value) (__builtin_constant_p(value) ? (value) : (value))\n";
+    HARNESS_START "\n"
+                  "#if !defined __cplusplus\n"
+                  "#define KABICHECK_ALIGN _Alignof\n"
+                  "#elif __cplusplus < 201103L\n"
+                  "#define KABICHECK_ALIGN __alignof__\n"
+                  "#else\n"
+                  "#define KABICHECK_ALIGN alignof\n"
+                  "#endif\n"
+                  "#define KABICHECK_ENTRY(n, keep, count, ...) \\\n"
+                  "    struct " HARNESS_ENTRY "##n { __VA_ARGS__ *kabicheck_type; char kabicheck_number[count]; }; \\\n"
+                  "    keep struct " HARNESS_ENTRY "##n KABICHECK_VARIABLE(n) = {0};\n"
+                  "#define KABICHECK_ADDRESS(pointer) ((char *)(void *)(pointer))\n"
+                  "#define KABICHECK_FOLD(value) (__builtin_constant_p(value) ? (value) : (value))\n";
 
 static void write_entry(GString *text, const Entry *entry, unsigned number, unsigned lines_before, const char *keep)
 {

@@ -162,7 +162,7 @@ static void take_artifact(Reading *reading, GBytes *product)
     if (reading->forced_include)
         process_remark("%s: %s is included first, as the file does not compile without it", reading->side->name,
                        reading->forced_include);
-    if (reading->skip_bodies)
+    if (reading->result->body_error)
         process_remark("%s: function bodies are skipped, as one does not compile", reading->side->name);
 }
 

@@ -14,7 +14,7 @@ typedef struct Reading {
     const char *handles;         /* declarations that a plain host is lent, as the file needs them; or NULL */
     const char *includes;        /* the start of any source that is generated for this side */
     bool in_project;             /* other files are likely read with the same flags */
-    bool skip_bodies;            /* a function's body does not compile, so all are skipped */
+    bool skip_bodies;            /* as a rule, because one of them does not compile */
     bool refused_bodies_only;    /* the side failed, and each error lies in the body of a function */
     bool scanned_as_host;        /* a device pass whose inventory is that of its host pass */
     struct Reading *device_pass; /* of a host pass: the one that its next compile gives too; or NULL */

@@ -12,6 +12,9 @@ bool reading_force_include(Reading *reading, const char *forced_include, GError 
     g_autoptr(GPtrArray) includes = g_ptr_array_new();
     if (forced_include)
         strings_add(includes, forced_include, NULL);
+    /* hipRTC includes it unasked. */
+    if (reading->side->stands_for_run_time && reading->side->runtime_header)
+        strings_add_once(includes, reading->side->runtime_header);
     FOR_EACH (const char, flag, reading->side->flags)
         if (flag_included_file(flag))
             strings_add(includes, flag_included_file(flag), NULL);
@@ -33,7 +36,8 @@ const char *reading_include_for(const Reading *reading, const char *errors)
     if (text_matches(errors, "file not found|No such file"))
         return NULL;
     /* A file with the other vendor's extension is not made to compile: that it does not is what skips the side. */
-    if (side->runtime_header && (side->named || side->builds_it || !vendor || vendor == side->kind->vendor) &&
+    if (side->runtime_header && !side->stands_for_run_time &&
+        (side->named || side->builds_it || !vendor || vendor == side->kind->vendor) &&
         reading->forced_include != intern(side->runtime_header))
         return intern(side->runtime_header);
     bool has_library = side->kind->language != LANGUAGE_OPENCL && !side->kind->run_time;
@@ -58,7 +62,7 @@ static bool tells_passes_apart(const Side *side, const Inventory *inventory)
  * host pass's scan has the same. NULL otherwise. */
 static Inventory *scan_as_host_pass(Reading *reading, const ScanJob *job)
 {
-    if (reading->side->kind != side_kind_named("nvcc"))
+    if (reading->side->kind != side_kind_named("nvcc") || reading->side->stands_for_run_time)
         return NULL;
     g_autoptr(Side) host = side_copy(reading->view->side);
     host->kind = side_kind_named("nvcc-host");
@@ -148,15 +152,19 @@ void reading_scan(Reading *reading, const Check *check)
 {
     g_autoptr(GError) error = NULL;
     /* A header's kernels and launches rarely need bodies, and a source's usually do. */
+    bool bodies = reading->view->text || path_is_source(reading->view->file);
     bool located = side_locate(reading->side, &error);
     if (located)
         side_search_around(reading->side, reading->view->file);
     if (located && reading_force_include(reading, NULL, &error))
-        reading->inventory = scan(reading, check, reading->view->text || path_is_source(reading->view->file), &error);
+        reading->inventory = scan(reading, check, bodies, &error);
     if (reading->inventory)
         try_forced_include(reading, check);
     else
         reading_fail(reading, error->message);
+    /* The host names the instances that it wants, and bodies often need macros that it defines as it runs. */
+    reading->skip_bodies =
+        reading->side->stands_for_run_time && (reading->side->can.skips_bodies || reading->side->kind->vendors_own);
     if (reading->inventory && !reading->side->kind->family)
         lend_handles(reading, check);
     describe(reading);

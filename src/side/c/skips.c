@@ -134,7 +134,7 @@ static bool was_refused(const Reading *reading)
 
 static bool vendor_refused(const Reading *reading, Vendor vendor)
 {
-    return may_skip(reading, vendor) && (was_refused(reading) || reading->skip_bodies);
+    return may_skip(reading, vendor) && (was_refused(reading) || reading->result->body_error);
 }
 
 static bool is_vendors_own(const Reading *reading, Vendor vendor)
@@ -268,7 +268,7 @@ static void skip_plain_host(Check *check, Reading *reading)
 static bool vendor_works(const Reading *reading, Vendor vendor)
 {
     return reading->side->kind->vendor == vendor && reading->result->role == ROLE_DEVICE && reading_is_ok(reading) &&
-           !reading->skip_bodies;
+           !reading->result->body_error;
 }
 
 /* A source that may be either vendor's is checked as each that compiles it. A header is, if it fails for the other

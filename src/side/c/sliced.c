@@ -2,11 +2,13 @@
 
 #include "base/path.h"
 #include "model/closures.h"
+#include "model/harness_names.h"
 #include "side/flags.h"
 
 void sliced_clear(Sliced *sliced)
 {
     g_clear_pointer(&sliced->side.flags, g_ptr_array_unref);
+    g_clear_pointer(&sliced->wholes, g_ptr_array_unref);
     g_clear_pointer(&sliced->read, g_ptr_array_unref);
     if (sliced->text)
         g_string_free(sliced->text, true);
@@ -46,12 +48,20 @@ static bool add_pass(Sliced *sliced, const Side *side, const Invocation *request
     FOR_EACH (const EmittedFile, file, emitted->files)
         if (file->path)
             strings_add(sliced->read, emitted_file_as_opened(file, call.folder), NULL);
+    const char *harness = g_strrstr(output.out->str, HARNESS_START);
+    if (harness)
+        g_string_truncate(output.out, (size_t)(harness - output.out->str));
+    g_ptr_array_add(sliced->wholes, g_string_free(g_steal_pointer(&output.out), false));
     return true;
 }
 
 bool sliced_prepare(Sliced *sliced, const Side *side, const Invocation *call, SlicePurpose purpose)
 {
-    *sliced = (Sliced){.side = *side, .call = *call, .text = g_string_new(""), .read = g_ptr_array_new()};
+    *sliced = (Sliced){.side = *side,
+                       .call = *call,
+                       .text = g_string_new(""),
+                       .wholes = g_ptr_array_new_with_free_func(g_free),
+                       .read = g_ptr_array_new()};
     sliced->side.flags = g_ptr_array_new();
     FOR_EACH (const char, flag, side->flags)
         if (!flag_is(flag, FLAG_MACRO | FLAG_FILE))
@@ -94,6 +104,22 @@ char *sliced_without_places(const Sliced *sliced)
                               g_ascii_isspace(token.start[token.length]) ? ' ' : '\f');
     }
     return g_string_free(code, false);
+}
+
+const char *sliced_certain_errors(const Sliced *sliced, const char *errors)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autoptr(GPtrArray) certain = g_ptr_array_new();
+    text_capture_all(errors, "^(" HARNESS_FILE "\\(\\d+\\): error: identifier \"\\w+\" is undefined)$", lines);
+    FOR_EACH (const char, line, lines) {
+        const char *word = intern_format("\\b%s\\b", text_capture(line, "\"(\\w+)\""));
+        bool is_absent = true;
+        FOR_EACH (const char, whole, sliced->wholes)
+            is_absent = is_absent && !text_matches(whole, word);
+        if (is_absent)
+            strings_add(certain, line, NULL);
+    }
+    return certain->len ? strings_join(certain, "\n") : NULL;
 }
 
 bool slice_leaves_doubt(const Model *host_pass)

@@ -1,6 +1,7 @@
 #include "side/c/toolchain/openmp.h"
 
 #include "base/own_clang.h"
+#include "model/harness_names.h"
 #include "side/c/toolchain/toolchain.h"
 
 #define BLANK "(?:[ \\t]|\\\\\\r?\\n)+"
@@ -9,9 +10,6 @@
 
 /* Older ones have another driver for OpenMP, which cannot stop after one pass. */
 enum { OLDEST_CLANG = 16 };
-
-/* The first declaration of a harness, which follows the user's text. */
-#define HARNESS_START "typedef int kabicheck_start;"
 
 /* Graphics code is full of "compute" and "target". */
 static bool has_word_omp(const char *code)
@@ -41,6 +39,11 @@ static unsigned find(const Source *source, const char *expression, bool in_any_b
 unsigned openmp_first_region(const Source *source)
 {
     return find(source, REGION, true);
+}
+
+bool openmp_has_region(const char *text)
+{
+    return text_matches(text, REGION);
 }
 
 bool openmp_may_have_device_code(const Source *source)
