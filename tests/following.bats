@@ -302,3 +302,28 @@ write_tracer() {
         '    clSetKernelArg(step->kernel, 0, sizeof gain, &gain); }'
     check 1
 }
+
+@test "of kernels that are written out for several sizes, one that no call fits is an error" {
+    write k.cl 'kernel void fft_8(int n) {}' 'kernel void fft_16(int n) {}' 'kernel void fft_32(int n) {}'
+    write main.c "${OPENCL[@]}" '#include <stdio.h>' 'void run(cl_program p, int n) { char name[20];' \
+        '    sprintf(name, "fft_%d", n); clSetKernelArg(clCreateKernel(p, name, 0), 0, sizeof n, &n); }'
+    check 0
+    sed -i '3s/int n/long n/' k.cl
+    check 1
+    sed -i 1d k.cl
+    check 2
+}
+
+@test "a kernel's twin under an option is an error if the host names that option, and otherwise a gap" {
+    write k.cl '#if TENSOR == 1' 'kernel void multiply(long n, float gain) {}' '#else' \
+        'kernel void multiply(int n, float gain) {}' '#endif'
+    write main.c "${OPENCL[@]}" 'const char *options_of(const char *);' 'void run(cl_program p, int n, float gain) {' \
+        '    clBuildProgram(p, 0, 0, options_of("TENSOR"), 0, 0);' '    cl_kernel k = clCreateKernel(p, "multiply", 0);' \
+        '    clSetKernelArg(k, 0, sizeof n, &n); clSetKernelArg(k, 1, sizeof gain, &gain); }'
+    check 1
+    sed -i 's/"TENSOR"/"all"/' main.c
+    check 2
+    sed -i 's/"all"/"TENSOR"/' main.c
+    sed -i 's/long n, float/int n, double/' k.cl
+    check 2
+}

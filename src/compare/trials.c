@@ -1,6 +1,7 @@
 #include "compare/trials.h"
 
 #include "compare/buffers.h"
+#include "compare/mismatch.h"
 
 static void trial_free(void *data)
 {
@@ -101,6 +102,55 @@ static bool differs_wherever_it_is_built(const Trial *trial, const Recipient *re
     return true;
 }
 
+static bool have_same_parameter_names(const Node *a, const Node *b)
+{
+    for (unsigned i = 0; i < type_member_count(a->type); i++)
+        if (!type_member_at(b->type, i) || type_member_at(a->type, i)->name != type_member_at(b->type, i)->name)
+            return false;
+    return type_member_count(a->type) == type_member_count(b->type);
+}
+
+/* "fft_16" and "fft_128" are one. */
+static bool are_one_but_for_numbers(const char *a, const char *b)
+{
+    while (*a || *b) {
+        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
+            a += strspn(a, G_CSET_DIGITS);
+            b += strspn(b, G_CSET_DIGITS);
+        } else if (*a++ != *b++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A kernel may be written out several times: for each size, or for an option that the host sets. One of those that no
+ * call fits, where this one fits its twins, has had a slip. A twin for another precision may just not be in use. */
+static bool is_odd_one_out(const Trial *trial, const Judgement *odd)
+{
+    const Node *kernel = odd->definition->kernel;
+    const ArgumentFault *fault = &g_array_index(odd->faults, ArgumentFault, 0);
+    if (odd->definition->is_unasked || trial->buffer != NOT_CONSTANT || !fault->parameter ||
+        type_element(fault->parameter->type)->kind != TYPE_SCALAR)
+        return false;
+    g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Judgement, other, trial->judgements) {
+        if (outcome_of(other) != OUTCOME_AGREES)
+            continue;
+        const Node *twin = other->definition->kernel;
+        if (location_same_line(twin->location, kernel->location) || !have_same_parameter_names(twin, kernel) ||
+            !are_one_but_for_numbers(twin->text, kernel->text))
+            return false;
+        FOR_EACH_VALUE (const Member, parameter, twin->type->members)
+            if (parameter->name == fault->parameter->name && type_is_floating(parameter->type) &&
+                type_is_floating(fault->parameter->type))
+                return false;
+        g_hash_table_add(twins, (void *)twin->text);
+    }
+    /* Of two names alone, such as "sum32" and "sum64", the number may be the argument's width. */
+    return g_hash_table_contains(twins, kernel->text) || g_hash_table_size(twins) > 1;
+}
+
 /* A host that builds a kernel for floats and for doubles passes each in its turn. Which goes with which may not show,
  * so such calls agree if each fits one version, and each version has a call that fits it. A version that lacks the
  * kernel is not the one that the call gets. */
@@ -125,6 +175,8 @@ static void weigh_versions(Trial *trial, GHashTable *served)
             alone = judgement;
     }
     trial->outcome = OUTCOME_UNKNOWN;
+    if (!alone && unserved && is_odd_one_out(trial, unserved))
+        alone = unserved;
     if (alone || (first[OUTCOME_DIFFERS] && !first[OUTCOME_AGREES] && !first[OUTCOME_UNKNOWN])) {
         trial->outcome = OUTCOME_DIFFERS;
         trial->deciding = alone ? alone : first[OUTCOME_DIFFERS];
@@ -142,14 +194,6 @@ static void weigh_versions(Trial *trial, GHashTable *served)
     }
 }
 
-static bool have_same_parameter_names(const Node *a, const Node *b)
-{
-    for (unsigned i = 0; i < type_member_count(a->type); i++)
-        if (!type_member_at(b->type, i) || type_member_at(a->type, i)->name != type_member_at(b->type, i)->name)
-            return false;
-    return type_member_count(a->type) == type_member_count(b->type);
-}
-
 /* Kernels that want unlike things of one argument are not all meant, so the one that is may be none of them. */
 static bool differ_alike(const Trial *a, const Trial *b)
 {
@@ -164,9 +208,11 @@ static bool differ_alike(const Trial *a, const Trial *b)
  */
 static bool is_meant_for(const Trial *trial, const GPtrArray *trials)
 {
-    Arrival arrival = ARRIVES_PERHAPS;
+    Arrival arrival = ARRIVES_IF_FLAGGED;
     FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
         arrival = MAX(arrival, judgement->recipient->arrival);
+    if (arrival == ARRIVES_IF_FLAGGED)
+        return false;
     bool others_differ = true, has_sibling = false;
     FOR_EACH (const Trial, other, trials) {
         if (other->kernel == trial->kernel)

@@ -205,8 +205,11 @@ static Arrival arrival_of(const Walker *walker, const Value *candidate)
     /* A test of the index into a table says which of its kernels the call is for. */
     if (candidate->is_picked && guard_implies_any(candidate->guard, walker->state.path))
         return ARRIVES_IF_PICKED;
-    if (!guard_implies(candidate->guard, walker->state.path))
-        return ARRIVES_PERHAPS;
+    if (!guard_implies(candidate->guard, walker->state.path)) {
+        bool was_chosen = !guard_implies(walker->state.path, candidate->guard);
+        return was_chosen && guard_leaves_flag_open(candidate->guard, walker->state.path) ? ARRIVES_IF_FLAGGED
+                                                                                          : ARRIVES_PERHAPS;
+    }
     if (!candidate->is_doubtful)
         return ARRIVES_SURELY;
     return candidate->is_picked ? ARRIVES_IF_PICKED : ARRIVES_PERHAPS;

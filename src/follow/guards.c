@@ -225,12 +225,25 @@ bool guards_conflict(const Guard *a, const Guard *b)
     return conflict_within(a, b, MOST_NESTED_FLAGS);
 }
 
-bool guard_implies(const Guard *guard, const Guard *other)
+static bool implies_up_to(const Guard *guard, const Guard *other, const Guard *end)
 {
-    for (; other; other = other->next)
+    for (; other != end; other = other->next)
         if (!other->assumed && !implies_condition(guard, other))
             return false;
     return true;
+}
+
+bool guard_implies(const Guard *guard, const Guard *other)
+{
+    return implies_up_to(guard, other, NULL);
+}
+
+bool guard_leaves_flag_open(const Guard *guard, const Guard *other)
+{
+    for (; other; other = other->next)
+        if (!other->assumed && other->subject->choices && !implies_condition(guard, other))
+            return true;
+    return false;
 }
 
 bool guard_implies_any(const Guard *guard, const Guard *other)
@@ -241,24 +254,15 @@ bool guard_implies_any(const Guard *guard, const Guard *other)
     return false;
 }
 
-/* Each value that two branches share comes through here, so it looks into no flag. */
-static bool implies_plainly(const Guard *guard, const Guard *conditions, const Guard *end)
-{
-    for (; conditions != end; conditions = conditions->next)
-        if (!conditions->assumed && !implies_within(guard, conditions, 0))
-            return false;
-    return true;
-}
-
 const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b)
 {
     const Guard *tail = guard_common_tail(a, b), *both = tail;
-    if (implies_plainly(b, a, tail))
+    if (implies_up_to(b, a, tail))
         return a;
-    if (implies_plainly(a, b, tail))
+    if (implies_up_to(a, b, tail))
         return b;
     for (; a != tail; a = a->next)
-        if (implies_within(b, a, 0))
+        if (implies_condition(b, a))
             both = guard_add(arena, both, *a);
     return both;
 }

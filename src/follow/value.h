@@ -107,6 +107,8 @@ const Guard *guard_meet(Arena *arena, const Guard *a, const Guard *b);
 Guard guard_simplest_form(Guard condition);
 bool guards_conflict(const Guard *a, const Guard *b);
 bool guard_implies(const Guard *guard, const Guard *other);
+/* Whether the other tests a flag that branches have set, in a way that the guard does not imply. */
+bool guard_leaves_flag_open(const Guard *guard, const Guard *other);
 /* Whether it implies at least one of the other's conditions. */
 bool guard_implies_any(const Guard *guard, const Guard *other);
 

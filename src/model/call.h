@@ -25,6 +25,7 @@ typedef struct {
     const char *side;
     const char *errors; /* of its compile, or NULL */
     bool in_string;
+    bool is_unasked; /* it is there only with a macro that no string of the host names */
     /* These are NULL if the host source declares the kernel itself.
      * For each parameter, a macro that the running host may define and on which its type depends, or NULL: */
     GPtrArray *open_types;
@@ -83,9 +84,10 @@ typedef enum {
 
 /* How sure it is that a kernel gets to a call. */
 typedef enum {
-    ARRIVES_PERHAPS,   /* a condition that cannot be evaluated may keep them apart */
-    ARRIVES_IF_PICKED, /* it is an element of a table, and whichever is picked gets to the call */
-    ARRIVES_SURELY,    /* whenever the handle has this kernel, the call is made */
+    ARRIVES_IF_FLAGGED, /* a branch chose it, and a flag that leads to the call may have been set in another */
+    ARRIVES_PERHAPS,    /* a condition that cannot be evaluated may keep them apart */
+    ARRIVES_IF_PICKED,  /* it is an element of a table, and whichever is picked gets to the call */
+    ARRIVES_SURELY,     /* whenever the handle has this kernel, the call is made */
 } Arrival;
 
 /* One kernel that may reach a call, with what the call then gives it. */

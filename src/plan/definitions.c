@@ -197,12 +197,23 @@ static bool define_from_build(const KernelSearch *search, const Callee *callee, 
     return found;
 }
 
+static bool host_names_macro(const KernelSearch *search, const char *macro)
+{
+    const char *option = intern_format("\\A%1$s\\z|-D\\s*%1$s\\b", macro);
+    FOR_EACH (const Flow, flow, search->callees->followed->flows)
+        FOR_EACH (const Node, node, flow->nodes)
+            if (node->kind == NODE_TEXT && strstr(node->text, macro) && text_matches(node->text, option))
+                return true;
+    return false;
+}
+
 /* The host gets the kernel, so something defines what its conditionals ask for. If it is there without that, the one
  * that was left out is another version only where the host may define those macros. */
 static bool define_hidden(const KernelSearch *search, const Callee *callee, Version *version, const Build *build,
                           const Node *hidden, bool found)
 {
-    unsigned count = version->flags->len;
+    GArray *known = search->handle->definitions;
+    unsigned count = version->flags->len, first = known->len;
     bool may_be_defined = true;
     g_auto(GStrv) definitions = g_strsplit(hidden->key, " ", -1);
     for (char **definition = definitions; *definition; definition++) {
@@ -212,6 +223,10 @@ static bool define_hidden(const KernelSearch *search, const Callee *callee, Vers
     bool is_defined = (may_be_defined || (!found && search->reveals)) &&
                       define_from_build(search, callee, version, build_of(search, callee, version));
     g_ptr_array_set_size(version->flags, (int)count);
+    for (unsigned i = first; i < known->len; i++)
+        for (char **definition = definitions; *definition; definition++)
+            g_array_index(known, Definition, i).is_unasked |=
+                !host_names_macro(search, text_capture(*definition, "(\\w*)"));
     return is_defined;
 }
 
