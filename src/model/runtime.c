@@ -1,5 +1,6 @@
 #include "model/runtime.h"
 
+#include "base/memo.h"
 #include "text/source.h"
 
 extern const RuntimeTable kernels_table;
@@ -130,22 +131,29 @@ bool runtime_has_word(Api api, const char *word)
     return found && found->is_word[api];
 }
 
+/* Beside a bit for each API whose functions the file has. */
+enum { NAMES_RUNTIME = 1 << API_COUNT };
+
+static unsigned apis_in(const char *file)
+{
+    unsigned apis = 0;
+    const char *at = source_get(file) ? source_get(file)->code : "";
+    for (const Name *name; (name = next_name(&at));) {
+        for (Api api = 0; api < API_COUNT; api++)
+            apis |= name->functions[api] ? 1U << api : 0;
+        apis |= name->is_word[API_KERNELS] || name->is_word[API_COPIES] ? NAMES_RUNTIME : 0;
+    }
+    return apis;
+}
+
 bool runtime_is_called_in(const char *file, Api api)
 {
-    const char *at = source_get(file) ? source_get(file)->code : "";
-    for (const Name *name; (name = next_name(&at));)
-        if (name->functions[api])
-            return true;
-    return false;
+    return memo_answer(apis_in, file) & (1U << api);
 }
 
 bool file_names_runtime(const char *file)
 {
-    const char *at = source_get(file) ? source_get(file)->code : "";
-    for (const Name *name; (name = next_name(&at));)
-        if (name->is_word[API_KERNELS] || name->is_word[API_COPIES])
-            return true;
-    return false;
+    return memo_answer(apis_in, file) & NAMES_RUNTIME;
 }
 
 Runtime runtime_of(const char *function)

@@ -20,9 +20,8 @@ struct Links {
     const Planner *planner; /* NULL until the links have been made */
     const Names *names;
     const Programs *programs;
-    GHashTable *links;   /* a device source -> GPtrArray of Link */
-    GHashTable *sides;   /* a source -> the Side that reads it as a host, or NULL */
-    GHashTable *copiers; /* a file -> whether it names a function that copies */
+    GHashTable *links; /* a device source -> GPtrArray of Link */
+    GHashTable *sides; /* a source -> the Side that reads it as a host, or NULL */
 };
 
 static Link *link_between(Links *all, const Compilation *source, const Compilation *device)
@@ -123,7 +122,7 @@ static bool is_part_of(const Links *all, const Compilation *source, const Compil
 }
 
 /* The linker takes the definition of the source's own program, which is most likely the nearest. A source that has a
- * main() of its own is no library. */
+ * main() of its own is no library. A declaration that may be a definition too needs nothing of another program. */
 static void link_declaration(Links *all, const char *name, const Mention *declaration, const GPtrArray *definers)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, declaration->file)) {
@@ -139,7 +138,8 @@ static void link_declaration(Links *all, const char *name, const Mention *declar
         g_autoptr(GPtrArray) others = g_ptr_array_new();
         FOR_EACH (Compilation, definer, definers)
             if ((!any_includes || reach_has(compilation_reach(definer), declaration->file)) &&
-                (!definer->has_main || is_part_of(all, source, definer)))
+                (!definer->has_main || is_part_of(all, source, definer)) &&
+                !(own && !is_class && programs_are_two(all->programs, source, definer)))
                 g_ptr_array_add(others, definer);
         g_autoptr(GPtrArray) nearest = nearest_to(source, others);
         FOR_EACH (const Compilation, device, nearest) {
@@ -173,18 +173,11 @@ static void link_declarations(Links *all, const char *name, const GArray *mentio
             link_declaration(all, name, mention, definers);
 }
 
-static bool file_copies(Links *all, const char *file)
-{
-    if (!g_hash_table_contains(all->copiers, file))
-        g_hash_table_insert(all->copiers, (void *)file, GINT_TO_POINTER(runtime_is_called_in(file, API_COPIES)));
-    return g_hash_table_lookup(all->copiers, file) != NULL;
-}
-
 /* A call may stand in a wrapper in a header. */
-static bool source_may_copy(Links *all, const Compilation *source)
+static bool source_may_copy(const Compilation *source)
 {
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (file_copies(all, file))
+        if (runtime_is_called_in(file, API_COPIES))
             return true;
     return false;
 }
@@ -204,7 +197,7 @@ static bool takes_from_other_program(const Links *all, const Compilation *source
 static void link_namesakes(Links *all, const char *name, const Mention *ours, const Mention *theirs)
 {
     FOR_EACH (const Compilation, source, g_hash_table_lookup(all->names->readers, ours->file)) {
-        if (!uses_beyond(source, name, ours->file) || !source_may_copy(all, source))
+        if (!uses_beyond(source, name, ours->file) || !source_may_copy(source))
             continue;
         g_autoptr(GPtrArray) definers = names_sources(all->names, name, MENTION_RECORD);
         for (unsigned i = definers->len; i-- > 0;)
@@ -284,7 +277,7 @@ static bool may_upload_virtual(Links *all, const Compilation *source)
     if (!has_virtual)
         return false;
     FOR_EACH (const char, file, files)
-        if (file_copies(all, file) && (file == source->file || names_declaration(source, file)))
+        if (runtime_is_called_in(file, API_COPIES) && (file == source->file || names_declaration(source, file)))
             return true;
     return false;
 }
@@ -301,9 +294,7 @@ static void link_virtual_copies(Links *all, const Compilation *source)
 
 Links *links_new(void)
 {
-    Links links = {.links = g_hash_table_new(NULL, NULL),
-                   .sides = g_hash_table_new(NULL, NULL),
-                   .copiers = g_hash_table_new(NULL, NULL)};
+    Links links = {.links = g_hash_table_new(NULL, NULL), .sides = g_hash_table_new(NULL, NULL)};
     return g_memdup2(&links, sizeof links);
 }
 
@@ -335,7 +326,7 @@ static Links *links_of_project(const Planner *planner)
     }
     g_autoptr(GPtrArray) copying = g_ptr_array_new();
     FOR_EACH (Compilation, host, planner->project->hosts)
-        if (source_may_copy(all, host))
+        if (source_may_copy(host))
             g_ptr_array_add(copying, host);
     FOR_EACH (const Compilation, host, copying)
         link_virtual_copies(all, host);

@@ -161,11 +161,14 @@ bool shaders_plan_project(Planner *planner, const char **folder, const GPtrArray
         if (lies_within(user, path_real(".")))
             *folder = path_real(".");
     g_autoptr(GPtrArray) naming = g_ptr_array_new();
-    g_autoptr(ShaderHosts) hosts = hosts_for(planner, users, naming);
+    g_autoptr(ShaderHosts) hosts = NULL;
     unsigned planned = 0;
-    FOR_EACH (const ShaderUser, user, users)
-        if (is_wanted(planner, user, *folder))
-            planned += add_user(planner, hosts, user, changed, planned % settings->shards == settings->shard - 1);
+    FOR_EACH (const ShaderUser, user, users) {
+        if (!is_wanted(planner, user, *folder))
+            continue;
+        hosts = hosts ? hosts : hosts_for(planner, users, naming);
+        planned += add_user(planner, hosts, user, changed, planned % settings->shards == settings->shard - 1);
+    }
     return planned > 0;
 }
 

@@ -1,5 +1,6 @@
 #include "project/kernels.h"
 
+#include "base/memo.h"
 #include "base/path.h"
 #include "model/runtime/kernels.h"
 #include "side/c/toolchain/sdk.h"
@@ -109,12 +110,17 @@ bool source_quotes_kernels(const Compilation *source)
            text_matches(text->code, "(kernel|__global__)\\s+void\\s+\\w+\\s*\\(");
 }
 
+static unsigned declares_extern_variable(const char *file)
+{
+    return source_get(file) && strstr(source_get(file)->code, "extern") &&
+           text_matches(source_get(file)->code, "\\bextern\\s+(const\\s+)?__(device|constant|managed)__\\b|"
+                                                "\\b__(device|constant|managed)__\\s+extern\\b");
+}
+
 bool source_needs_relocatable_code(const Compilation *source)
 {
     FOR_EACH (const char, file, compilation_reach(source)->files)
-        if (source_get(file) && strstr(source_get(file)->code, "extern") &&
-            text_matches(source_get(file)->code, "\\bextern\\s+(const\\s+)?__(device|constant|managed)__\\b|"
-                                                 "\\b__(device|constant|managed)__\\s+extern\\b"))
+        if (memo_answer(declares_extern_variable, file))
             return true;
     return false;
 }
@@ -152,11 +158,16 @@ unsigned languages_shown(const Compilation *source)
     return !vendor ? 0 : LANGUAGE_BIT(vendor == VENDOR_AMD ? LANGUAGE_HIP : LANGUAGE_CUDA);
 }
 
-unsigned languages_mentioned(const char *path)
+static unsigned find_languages(const char *path)
 {
     const char *code = source_get(path) ? source_get(path)->code : "";
     return (text_matches(code, HIP_WORDS) ? LANGUAGE_BIT(LANGUAGE_HIP) : 0) |
            (text_matches(code, CUDA_WORDS) ? LANGUAGE_BIT(LANGUAGE_CUDA) : 0);
+}
+
+unsigned languages_mentioned(const char *path)
+{
+    return memo_answer(find_languages, path);
 }
 
 bool source_names_kernel(const char *host, const char *device)

@@ -12,13 +12,14 @@
 
 struct ShaderIndex {
     const Tree *tree;
-    GHashTable *by_name;    /* in small letters -> the files that are no C or C++ */
-    GHashTable *by_stem;    /* "haze" and "haze_frag" -> haze.frag and haze.frag.glsl */
-    GHashTable *by_stage;   /* "frag" -> the same */
-    GHashTable *by_output;  /* the name of what a Visual Studio project compiles them to -> the same */
-    GPtrArray *sources;     /* those of them that are shaders, and no binaries */
-    GPtrArray *build_files; /* which may say what a shader is called once it is built */
-    bool adds_extensions;   /* some source has a string such as ".frag", so a bare "haze" may be a name */
+    GHashTable *by_name;     /* in small letters -> the files that are no C or C++ */
+    GHashTable *by_stem;     /* "haze" and "haze_frag" -> haze.frag and haze.frag.glsl */
+    GHashTable *by_stage;    /* "frag" -> the same */
+    GHashTable *by_output;   /* the name of what a Visual Studio project compiles them to -> the same */
+    GHashTable *first_words; /* the set of the keys of `by_name`, up to their first dot */
+    GPtrArray *sources;      /* those of them that are shaders, and no binaries */
+    GPtrArray *build_files;  /* which may say what a shader is called once it is built */
+    bool adds_extensions;    /* some source has a string such as ".frag", so a bare "haze" may be a name */
 };
 
 static void add_under(GHashTable *table, const char *key, const char *path)
@@ -43,6 +44,7 @@ static void index_file(ShaderIndex *index, const char *path)
 {
     const char *name = path_name(path);
     add_under(index->by_name, name, path);
+    g_hash_table_add(index->first_words, (void *)windows_path_key(path_stem(name)));
     if (text_matches(name, BUILD_FILE))
         strings_add(index->build_files, path, NULL);
     if (!path_is_shader(name) || path_has_extension(name, BINARIES))
@@ -80,6 +82,7 @@ ShaderIndex *shader_index_new(const Tree *tree)
                            .by_stem = table_of_lists(),
                            .by_stage = table_of_lists(),
                            .by_output = table_of_lists(),
+                           .first_words = g_hash_table_new(NULL, NULL),
                            .sources = g_ptr_array_new(),
                            .build_files = g_ptr_array_new()};
     FOR_EACH (const char, path, tree->others)
@@ -102,6 +105,7 @@ void shader_index_free(ShaderIndex *index)
     g_hash_table_unref(index->by_stem);
     g_hash_table_unref(index->by_stage);
     g_hash_table_unref(index->by_output);
+    g_hash_table_unref(index->first_words);
     g_ptr_array_unref(index->build_files);
     g_ptr_array_unref(index->sources);
     g_free(index);
@@ -113,7 +117,8 @@ typedef struct {
     const Source *source;
     GPtrArray *statement; /* the strings of the statement at hand */
     GHashTable *folders;  /* the parts of the paths in all of the file's strings */
-    bool takes_stems;     /* the statement speaks of shaders, so that a bare "haze" in it may name one */
+    const char *start;    /* of that statement */
+    bool takes_stems;     /* it speaks of shaders, so that a bare "haze" in it may name one */
     bool pastes_endings;  /* the file has `name##_spv` */
     GArray *shaders;
 } NameSearch;
@@ -290,6 +295,20 @@ static bool add_named(const NameSearch *search, const char *written)
     return found->len > 0;
 }
 
+/* Every word of a project comes through here. */
+static bool may_be_embedded(const NameSearch *search, Token word)
+{
+    const char *end = word.start + word.length;
+    for (const char *at = word.start; (at = memchr(at, '_', (size_t)(end - at))); at++) {
+        const char *next = memchr(at + 1, '_', (size_t)(end - at - 1));
+        size_t length = (size_t)((next ? next : end) - at - 1);
+        if ((next || search->pastes_endings) && (length == strlen("vert") || length == strlen("rmiss")) &&
+            files_under(search->index->by_stage, intern_span(at + 1, length)))
+            return true;
+    }
+    return false;
+}
+
 /* A build that embeds haze.frag calls the array haze_frag_spv, or the like. */
 static void add_embedded(const NameSearch *search, const char *word)
 {
@@ -321,10 +340,30 @@ static const char *path_in(Token token)
     return intern(plain);
 }
 
-static void end_statement(NameSearch *search, Token last, GArray *missing)
+static bool speaks_of_shaders(const NameSearch *search, const char *end)
 {
+    const Source *source = search->source;
+    g_autofree char *code = g_strndup(source->code + (search->start - source->text), (size_t)(end - search->start));
+    return text_matches(code, "(?i)shader|program|pipeline|effect|sp(ir)?v|[gh]lsl");
+}
+
+/* Most strings are messages and labels. */
+static bool may_be_name(const NameSearch *search, const char *text)
+{
+    const char *name = text + strlen(text);
+    while (name > text && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    const char *dot = strrchr(name, '.');
+    if (dot)
+        return g_ascii_isalpha(dot[1]);
+    return search->takes_stems || g_hash_table_contains(search->index->first_words, windows_path_key(name));
+}
+
+static void end_statement(NameSearch *search, Token last, const char *end, GArray *missing)
+{
+    search->takes_stems = search->statement->len && search->index->adds_extensions && speaks_of_shaders(search, end);
     FOR_EACH (const char, text, search->statement) {
-        if (add_named(search, text) ||
+        if (!may_be_name(search, text) || add_named(search, text) ||
             !text_matches(text, "(\\A|[/\\\\])[A-Za-z\\d][-\\w.]*\\.(spv|vert|frag|glsl|hlsl|cso)\\z"))
             continue;
         const Source *source = search->source;
@@ -337,6 +376,7 @@ static void end_statement(NameSearch *search, Token last, GArray *missing)
     }
     g_ptr_array_set_size(search->statement, 0);
     search->takes_stems = false;
+    search->start = end;
 }
 
 static bool is_made_of(const char *name, GHashTable *pieces)
@@ -379,12 +419,13 @@ static void add_all_named(ShaderIndex *index, const Source *source, GArray *shad
     g_autoptr(GPtrArray) statement = g_ptr_array_new();
     g_autoptr(GHashTable) folders = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    text_capture_all(source->code, "(?<=[\"/])([-\\w.]+)(?=[\"/])", words);
+    text_capture_all(source->code, "[\"/]([-\\w.]++)(?=[\"/])", words);
     FOR_EACH (char, word, words)
         g_hash_table_add(folders, word);
     NameSearch search = {.index = index,
                          .source = source,
                          .statement = statement,
+                         .start = source->text,
                          .folders = folders,
                          .pastes_endings = text_matches(source->code, "##\\s*_(spv|spirv)\\b"),
                          .shaders = shaders};
@@ -392,19 +433,16 @@ static void add_all_named(ShaderIndex *index, const Source *source, GArray *shad
     Token last = {0};
     for (Token token; tokenizer_next(&tokenizer, &token);) {
         const char *text = path_in(token);
-        if (index->adds_extensions && (text || token.kind == TOKEN_WORD) && !search.takes_stems)
-            search.takes_stems = text_matches(token_text(token), "(?i)shader|program|pipeline|effect|sp(ir)?v|[gh]lsl");
         if (text && !strpbrk(text, "\n;")) {
             strings_add(statement, text, NULL);
             last = token;
-        } else if (token.kind == TOKEN_WORD && memchr(token.start, '_', token.length) &&
-                   g_hash_table_size(index->by_stage)) {
+        } else if (token.kind == TOKEN_WORD && may_be_embedded(&search, token)) {
             add_embedded(&search, token_text(token));
         } else if (token.kind == TOKEN_DIRECTIVE || token_is(token, ";") || token_is(token, "}")) {
-            end_statement(&search, last, missing);
+            end_statement(&search, last, token.start, missing);
         }
     }
-    end_statement(&search, last, missing);
+    end_statement(&search, last, source->text + source->length, missing);
     add_composed(&search);
 }
 

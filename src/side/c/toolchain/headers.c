@@ -30,9 +30,10 @@ void side_describe_headers(const Side *side, const GPtrArray *headers, SideResul
     /* A plain host that read one vendor's headers says nothing about the other's devices. */
     Vendor stand_ins = VENDOR_NONE;
     FOR_EACH (const char, path, headers) {
-        result->vendor |= header_vendor(path);
-        if (sdk_is_stand_in(path))
-            stand_ins |= header_vendor(path);
+        Vendor vendor = header_vendor(path);
+        result->vendor |= vendor;
+        if (vendor && sdk_is_stand_in(path))
+            stand_ins |= vendor;
     }
     for (Vendor vendor = VENDOR_AMD; vendor <= VENDOR_NVIDIA; vendor++)
         if (result->vendor & vendor)

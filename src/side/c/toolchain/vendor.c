@@ -1,6 +1,7 @@
 /* Whose a header or a source is. */
 #include "side/c/toolchain/sdk.h"
 
+#include "base/memo.h"
 #include "base/path.h"
 
 #define AMD_HEADER \
@@ -15,7 +16,7 @@
     "cuda/\\w+)$"
 #define NVIDIA_FOLDER "/(cuda[-\\d.]*/include|targets/[^/]+-linux/include|builtin/cuda)/"
 
-Vendor header_vendor(const char *header)
+static unsigned find_vendor(const char *header)
 {
     if (text_matches(header, AMD_HEADER))
         return VENDOR_AMD;
@@ -24,6 +25,11 @@ Vendor header_vendor(const char *header)
     bool in_sdk = header && g_path_is_absolute(header) && text_matches(path_name(header), NVIDIA_PLAIN_NAME) &&
                   path_folder(header) == sdk_find(VENDOR_NVIDIA)->include;
     return in_sdk ? VENDOR_NVIDIA : VENDOR_NONE;
+}
+
+Vendor header_vendor(const char *header)
+{
+    return (Vendor)memo_answer(find_vendor, header);
 }
 
 Vendor extension_vendor(const char *path)
