@@ -3,6 +3,7 @@
 #include "base/redirect.h"
 #include "base/seen.h"
 
+#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -194,4 +195,11 @@ bool file_changed_since(const char *path, int64_t time)
 {
     struct stat status;
     return stat(path, &status) == 0 && nanoseconds(status.st_ctim) / 1000 >= time;
+}
+
+bool file_write(const char *path, const char *bytes, gssize length, int mode, GError **error)
+{
+    /* GLib 2.74 leaves the end of a longer file in place. */
+    g_unlink(path);
+    return g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, mode, error);
 }

@@ -48,3 +48,6 @@ static inline void file_watch(const char *path)
 bool file_was_settled(const char *path, int64_t time);
 /* Whether the file or folder was changed at or after this time of g_get_real_time(). */
 bool file_changed_since(const char *path, int64_t time);
+
+/* Makes the file anew, in a folder of our own. `length` may be -1. A user's file is written by base/replace.h. */
+bool file_write(const char *path, const char *bytes, gssize length, int mode, GError **error);

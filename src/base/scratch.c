@@ -44,7 +44,7 @@ const char *scratch_folder(GError **error)
 const char *scratch_write(const char *folder, const char *name, const char *text, GError **error)
 {
     const char *path = path_join(folder, name);
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) ? path : NULL;
+    return file_write(path, text, -1, 0600, error) ? path : NULL;
 }
 
 bool scratch_holds(const char *path)

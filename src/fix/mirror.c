@@ -21,7 +21,7 @@ static bool copy_file(const char *mirror, const char *path, const GPtrArray *rew
     for (const char *folder = path_folder(path); strlen(folder) > 1; folder = path_folder(folder))
         if (path_exists(path_join(folder, ".git")))
             g_mkdir_with_parents(path_join(mirror, path_join(folder, ".git")), 0700);
-    return g_file_set_contents_full(copy, text, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return file_write(copy, text, (gssize)length, 0600, error);
 }
 
 static const char *mirrored(const char *mirror, const char *path)

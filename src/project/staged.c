@@ -123,7 +123,7 @@ static bool write_copy(const StagedCopy *copy, const char *path, GString *text, 
         g_string_insert(text, end, copy->prefix);
     }
     const char *written = path_join(copy->prefix, path);
-    if (!g_file_set_contents_full(written, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    if (!file_write(written, text->str, (gssize)text->len, 0600, error))
         return false;
     utimensat(AT_FDCWD, written, (struct timespec[]){modified, modified}, 0);
     return true;

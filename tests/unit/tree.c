@@ -159,6 +159,15 @@ static void a_source_outside_a_sparse_checkout_is_named(void)
     g_assert_cmpstr(g_array_index(tree->unread, Unread, 0).path, ==, path_join(root, "src/d.cu"));
 }
 
+static void a_shorter_text_replaces_a_longer(void)
+{
+    const char *folder = scratch_folder(NULL);
+    scratch_write(folder, "unit.c", "struct Slice { int a, b, c; };", NULL);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(scratch_write(folder, "unit.c", "int a;", NULL), &text, NULL, NULL));
+    g_assert_cmpstr(text, ==, "int a;");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -171,6 +180,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tree/in a hook", a_hook_does_not_hide_a_nested_repository);
     g_test_add_func("/tree/git refuses", nothing_is_ignored_if_git_cannot_say_what_is_committed);
     g_test_add_func("/tree/sparse checkout", a_source_outside_a_sparse_checkout_is_named);
+    g_test_add_func("/scratch/written twice", a_shorter_text_replaces_a_longer);
     int status = g_test_run();
     scratch_remove();
     return status;

@@ -28,8 +28,7 @@ static bool compile(char **words, GError **error)
         return false;
     g_autoptr(GBytes) code =
         run_time_compile(words[0], words[1], path_name(words[2]), source, (const char *const *)words + 4, error);
-    return code && g_file_set_contents_full(words[3], g_bytes_get_data(code, NULL), (gssize)g_bytes_get_size(code),
-                                            G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return code && file_write(words[3], g_bytes_get_data(code, NULL), (gssize)g_bytes_get_size(code), 0600, error);
 }
 
 static json_t *read_programs(GError **error)

@@ -50,7 +50,7 @@ static bool copy_file(const char *path, const struct stat *status, const char *t
     if (!g_file_get_contents(path, &bytes, &length, NULL))
         return true;
     int mode = (int)(status->st_mode & S_IRWXU) | S_IWUSR;
-    if (!g_file_set_contents_full(to, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, mode, error))
+    if (!file_write(to, bytes, (gssize)length, mode, error))
         return false;
     return utimensat(AT_FDCWD, to, (struct timespec[]){status->st_atim, status->st_mtim}, 0) == 0 ||
            fail_to_write(to, error);
@@ -135,7 +135,7 @@ static bool save_file(const WorkCopy *copy, const char *path, bool is_link, cons
     g_autofree char *restored = work_copy_restore_paths(copy, is_link ? target : text);
     if (is_link)
         return make_link(restored, to, error);
-    return g_file_set_contents_full(to, restored, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return file_write(to, restored, -1, 0600, error);
 }
 
 static bool save_folder(const WorkCopy *copy, const char *folder, const char *to, GPtrArray *gained, GError **error)
