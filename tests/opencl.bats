@@ -156,3 +156,39 @@ load opencl
     check_json 0
     reports '.summary.crossings.matched' 5000
 }
+
+@test "of two files with a kernel's name, the one that the host embeds is its program" {
+    write blur.cl 'kernel void run(int n) {}'
+    write trial.cl 'kernel void run(float x) {}'
+    write main.c "${OPENCL[@]}" 'extern const char blur_cl[];' 'void start(cl_context c, int n) {' \
+        '    const char *text = blur_cl;' \
+        '    cl_kernel k = clCreateKernel(clCreateProgramWithSource(c, 1, &text, 0, 0), "run", 0);' \
+        '    clSetKernelArg(k, 0, sizeof n, &n);' '}'
+    check 0
+    sed -i 's/int n/long n/' blur.cl
+    check 1
+}
+
+@test "a host of the first C++ bindings is checked, also with its includes spelt as on Windows" {
+    write k.cl 'kernel void fill(long n) {}'
+    write main.cpp '#define __CL_ENABLE_EXCEPTIONS' '#include <CL/cl.hpp>' 'void run(cl::Program p, int n) {' \
+        '    cl::size_t<3> origin;' '    cl::Kernel(p, "fill").setArg(0, n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",5]]'
+    sed -i 's|CL/cl|CL\\cl|' main.cpp
+    check_json 1
+    verdicts '[["launch-argument",5]]'
+}
+
+@test "a library's call for a format that the program never picks is no error" {
+    write k.cl 'kernel void split(global float *re, global float *im) {}' 'kernel void packed(global float *both, int n) {}'
+    write fft.c "${OPENCL[@]}" 'struct Plan { int is_split; cl_kernel kernel; };' \
+        'static void make(struct Plan *plan, cl_program p, int is_split) {' \
+        '    if (is_split) plan->kernel = clCreateKernel(p, "split", 0);' \
+        '    else plan->kernel = clCreateKernel(p, "packed", 0);' '}' \
+        'void start(struct Plan *plan, cl_program p) { make(plan, p, 0); }' \
+        'void run_packed(struct Plan *plan, int n) { clSetKernelArg(plan->kernel, 1, sizeof n, &n); }' \
+        'void run_split(struct Plan *plan, cl_mem im) { clSetKernelArg(plan->kernel, 1, sizeof im, &im); }'
+    check_json 2
+    verdicts '[["not-followed",10]]'
+}

@@ -28,7 +28,7 @@ static bool insert(Mend *mend, Code code, size_t offset, const char *text, const
     /* A shader that reads the same header would not take either. */
     if (code.location.system || strings_contain(mend->shader->sources, source->path))
         return false;
-    Edit edit = {source->path, offset, 0, intern(text)};
+    Splice edit = {source->path, offset, 0, intern(text)};
     g_array_append_val(mend->edits, edit);
     if (!mend->help) {
         mend->help = help;
@@ -183,7 +183,7 @@ void block_propose_mend(Cause *cause, const Finding *finding)
 {
     const Subject *subject = finding->subject;
     const Type *host = subject->layouts[finding->host].type, *shader = subject->layouts[finding->device].type;
-    g_autoptr(GArray) edits = g_array_new(false, false, sizeof(Edit));
+    g_autoptr(GArray) edits = g_array_new(false, false, sizeof(Splice));
     Mend mend = {file_side(finding->file, finding->host), file_side(finding->file, finding->device), edits, NULL, {0}};
     uint64_t stride = 0;
     for (const Type *array = subject->holder ? subject->holder->type : shader; array->kind == TYPE_ARRAY;

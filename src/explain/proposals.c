@@ -16,9 +16,9 @@ Cause *propose(Cause *cause, Location at, const char *help)
 
 static void add_edit(Cause *cause, const Source *source, size_t offset, size_t length, const char *text)
 {
-    Edit edit = {source->path, offset, length, intern(text)};
+    Splice edit = {source->path, offset, length, intern(text)};
     if (!cause->edits)
-        cause->edits = g_array_new(false, false, sizeof(Edit));
+        cause->edits = g_array_new(false, false, sizeof(Splice));
     g_array_append_val(cause->edits, edit);
 }
 

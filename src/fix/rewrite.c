@@ -13,7 +13,7 @@ static void rewrite_free(void *data)
 
 static int order_edits(const void *a, const void *b)
 {
-    const Edit *first = a, *second = b;
+    const Splice *first = a, *second = b;
     if (first->file != second->file)
         return strcmp(first->file, second->file);
     if (first->offset != second->offset)
@@ -27,12 +27,12 @@ GPtrArray *rewrites_from_edits(GArray *edits)
 {
     GPtrArray *rewrites = g_ptr_array_new_with_free_func(rewrite_free);
     Rewrite *rewrite = NULL;
-    const Edit *last = NULL;
+    const Splice *last = NULL;
     g_array_sort(edits, order_edits);
-    FOR_EACH_VALUE (const Edit, edit, edits) {
+    FOR_EACH_VALUE (const Splice, edit, edits) {
         if (!last || last->file != edit->file) {
             rewrite = g_new(Rewrite, 1);
-            *rewrite = (Rewrite){source_get(edit->file), g_array_new(false, false, sizeof(Edit)), g_string_new("")};
+            *rewrite = (Rewrite){source_get(edit->file), g_array_new(false, false, sizeof(Splice)), g_string_new("")};
             g_ptr_array_add(rewrites, rewrite);
         } else if (order_edits(last, edit) == 0 || edit->offset < last->offset + last->length) {
             continue;
@@ -42,7 +42,7 @@ GPtrArray *rewrites_from_edits(GArray *edits)
     }
     FOR_EACH (Rewrite, each, rewrites) {
         size_t done = 0;
-        FOR_EACH_VALUE (const Edit, edit, each->edits) {
+        FOR_EACH_VALUE (const Splice, edit, each->edits) {
             g_string_append(g_string_append_len(each->text, each->source->text + done, (gssize)(edit->offset - done)),
                             edit->text);
             done = edit->offset + edit->length;

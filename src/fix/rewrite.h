@@ -6,7 +6,7 @@
 
 typedef struct {
     const Source *source;
-    GArray *edits; /* Edit, in order */
+    GArray *edits; /* Splice, in order */
     GString *text; /* the file with the edits */
 } Rewrite;
 

@@ -46,7 +46,7 @@ static bool is_generated(const Project *project, const char *file)
 static void add_finding(Proposal *proposal, Finding *finding, const Project *project, const char *root)
 {
     g_ptr_array_add(proposal->findings, finding);
-    FOR_EACH_VALUE (const Edit, edit, finding->cause->edits) {
+    FOR_EACH_VALUE (const Splice, edit, finding->cause->edits) {
         g_array_append_val(proposal->edits, *edit);
         if (!path_is_within(edit->file, root))
             proposal->refusal = intern_format("it would change '%s', which is outside the project", edit->file);
@@ -66,7 +66,7 @@ static GPtrArray *collect_proposals(const Run *run, const Project *project, cons
         Proposal *proposal = g_hash_table_lookup(known, finding->cause->key);
         if (!proposal) {
             proposal = g_new(Proposal, 1);
-            *proposal = (Proposal){g_ptr_array_new(), g_array_new(false, false, sizeof(Edit)), NULL};
+            *proposal = (Proposal){g_ptr_array_new(), g_array_new(false, false, sizeof(Splice)), NULL};
             g_hash_table_insert(known, (void *)finding->cause->key, proposal);
             g_ptr_array_add(proposals, proposal);
         }
@@ -82,7 +82,7 @@ static GPtrArray *collect_proposals(const Run *run, const Project *project, cons
 
 static GPtrArray *rewrite_for(const GPtrArray *proposals)
 {
-    g_autoptr(GArray) edits = g_array_new(false, false, sizeof(Edit));
+    g_autoptr(GArray) edits = g_array_new(false, false, sizeof(Splice));
     FOR_EACH (const Proposal, proposal, proposals)
         if (!proposal->refusal)
             g_array_append_vals(edits, proposal->edits->data, proposal->edits->len);

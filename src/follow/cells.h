@@ -26,6 +26,8 @@ bool place_is_local(const Walker *walker, const Place *place);
 const Value *recall(Walker *walker, Place *place);
 /* `leads_on` says that some alternative of the value is worth keeping. */
 void remember(Walker *walker, Place *place, const Value *value, bool leads_on);
+/* For a store in a branch that only a revisit takes: marks the kernels that are kept in that place instead. */
+void note_unused_kernels(Walker *walker, const Place *place, const Value *value);
 bool is_worth_keeping(const Walker *walker, const Value *one);
 const Value *unless_too_many(Walker *walker, const Value *found, Place *place);
 bool value_leads_to_kernels(const Value *value);

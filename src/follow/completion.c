@@ -20,6 +20,15 @@ static void allow_shared_arrays(const GPtrArray *calls)
     }
 }
 
+/* A library has calls for each of its formats, and a program that picks one format uses only some of them. */
+static void doubt_unused_calls(const GPtrArray *calls)
+{
+    FOR_EACH (const Call, call, calls)
+        FOR_EACH_VALUE (Recipient, recipient, call->recipients)
+            if (recipient->is_uncalled && recipient->handle && recipient->handle->has_unused_rival)
+                recipient->arrival = ARRIVES_IF_FLAGGED;
+}
+
 static bool sets_argument(const Recipient *recipient)
 {
     return recipient->kind == CALL_ARGUMENT || recipient->kind == CALL_BYTES;
@@ -91,6 +100,7 @@ static bool has_lost_calls(const Walker *walker)
 void calls_complete(Walker *walker, bool has_errors)
 {
     allow_shared_arrays(walker->result.calls);
+    doubt_unused_calls(walker->result.calls);
     complete_enqueues(walker, has_errors);
     FOR_EACH (const Handle, handle, has_errors && has_lost_calls(walker) ? NULL : walker->result.handles)
         if (handle->name && !handle->is_guess && !g_hash_table_contains(walker->escaped, handle->name))

@@ -237,6 +237,8 @@ static void record(Walker *walker, const CallVisit *visit)
         recipient->arrival = arrival_of(walker, candidate);
         recipient->allows_empty_local = visit->site->traits & TRAIT_OPENCL_3_1;
         recipient->is_alone = !candidates->next;
+        recipient->is_uncalled = candidate->is_recalled && walk_start(walker) && !walk_start(walker)->callers->len &&
+                                 !g_str_equal(walk_start(walker)->node->text, "main");
         recipient->runtime = runtime_at(visit);
         Passing passing = {walker, guard_join(walker->arena, walker->state.path, candidate->guard, NULL), origin,
                            recipient};

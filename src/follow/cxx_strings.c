@@ -132,9 +132,19 @@ static const Value *changed_by(Walker *walker, const Invoked *call, const Value 
     return call_is_named(node, "insert erase pop_back") ? changed_somehow(walker, text) : NULL;
 }
 
+/* Nothing is read back from there, and all of a program's messages would pile up in it. */
+static bool is_terminal(const Walker *walker, const Value *stream)
+{
+    if (!value_is_one(stream, VALUE_ADDRESS) || stream->place->parent != walker->globals)
+        return false;
+    return text_matches(stream->place->name, "\\A(std::)?w?c(out|err|log)\\z");
+}
+
 const Value *call_string_method(Walker *walker, const Invoked *call, const Value *object)
 {
     const Node *node = call->node;
+    if (call_is_named(node, "operator<<") && is_terminal(walker, object))
+        return object;
     const Value *text = load(walker, object);
     const Value *first = element_of(walker, object, number_value(walker, 0));
     if (call_is_named(node, "c_str data str string") && !given(call, 2))

@@ -127,6 +127,9 @@ static bool has_unvisited_site(const Walker *walker, const Function *function)
         if (site_counts(walker, function, site) && !g_hash_table_contains(walker->visited, identity))
             return true;
     }
+    FOR_EACH (const Node, lookup, function->lookups)
+        if (!g_hash_table_contains(walker->visited, lookup))
+            return true;
     return false;
 }
 

@@ -9,6 +9,7 @@ static void function_free(void *data)
     Function *function = data;
     g_ptr_array_unref(function->callers);
     g_ptr_array_unref(function->sites);
+    g_ptr_array_unref(function->lookups);
     g_free(function);
 }
 
@@ -30,7 +31,8 @@ static void index_source(Walker *walker, const HostSource *source, GPtrArray *fu
             continue;
         }
         Function *function = g_new(Function, 1);
-        *function = (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new()};
+        *function =
+            (Function){node, source, g_ptr_array_new(), .sites = g_ptr_array_new(), .lookups = g_ptr_array_new()};
         walker->options.has_main |= node->text == intern("main");
         g_ptr_array_add(functions, function);
         table_add_under(walker->functions, key, function);
@@ -71,6 +73,9 @@ static void scan_function(Walker *walker, Function *function, const Node *node)
                            : NULL;
     if (node->kind == NODE_COMMENT || (runtime ? is_crossing(walker, node) : callee && node->kind == NODE_CALL))
         g_ptr_array_add(function->sites, (void *)node);
+    const RuntimeFunction *row = runtime ? kernel_function(walker, node->text) : NULL;
+    if (row && row->action == ACTION_GET_KERNEL)
+        g_ptr_array_add(function->lookups, (void *)node);
     if (runtime || node->kind == NODE_COMMENT || node->kind == NODE_KERNEL || is_part_of_program(node) ||
         (node->traits & TRAIT_KERNEL_HANDLE) || (node->kind == NODE_DECAY && (node->traits & TRAIT_POINTERS)))
         function->matters = true;

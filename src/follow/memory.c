@@ -141,8 +141,12 @@ static void put(Walker *walker, Place *place, const Value *value)
         part->parent->has_contents = true;
         part->parent->leads_on |= leads_on;
     }
-    if (place_is_local_variable(walker, place) || walker->revisiting)
+    if (place_is_local_variable(walker, place))
         return;
+    if (walker->revisiting) {
+        note_unused_kernels(walker, place, value);
+        return;
+    }
     named_objects_learn(walker, place, value);
     remember(walker, place, value, leads_on);
 }

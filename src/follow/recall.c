@@ -238,3 +238,21 @@ void remember(Walker *walker, Place *place, const Value *value, bool leads_on)
     else if (last_member(place) == place->key)
         add_to_stores(walker, in_any_object(walker, place), value);
 }
+
+static bool has_kernel(const Value *value, const char *name)
+{
+    FOR_EACH_ALTERNATIVE (one, value)
+        if (one->handle && one->handle->name == name)
+            return true;
+    return false;
+}
+
+void note_unused_kernels(Walker *walker, const Place *place, const Value *value)
+{
+    const Value *kept = value_has(value, VALUE_HANDLE) ? stored_earlier(walker, place) : NULL;
+    FOR_EACH_ALTERNATIVE (stored, value)
+        if (stored->handle && !has_kernel(kept, stored->handle->name))
+            FOR_EACH_ALTERNATIVE (one, kept)
+                if (one->handle)
+                    one->handle->has_unused_rival = true;
+}

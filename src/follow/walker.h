@@ -24,6 +24,7 @@ typedef struct {
     const HostSource *source;
     GPtrArray *callers;     /* Function */
     GPtrArray *sites;       /* Node: its crossings, launch comments and calls of the project's functions */
+    GPtrArray *lookups;     /* Node: its calls that ask a runtime for a kernel */
     bool matters;           /* it leads to a call of a runtime */
     bool stores_for_others; /* it leads to a store in a member or a global that a function which matters names */
     unsigned size;          /* in nodes */

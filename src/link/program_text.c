@@ -244,7 +244,8 @@ static const char *with_files(Surroundings around, Version *version, const char 
             g_string_append_printf(result, "\n#include \"%s\"\n", file);
             strings_add(version->files, file, NULL);
         } else if (!file) {
-            g_string_append(result, "\n" HOLE "\n");
+            bool begins_line = !result->len || result->str[result->len - 1] == '\n';
+            g_string_append(result, begins_line ? HOLE "\n" : HOLE);
         }
     }
     return intern(g_string_append(result, text)->str);

@@ -48,6 +48,8 @@ typedef struct Handle {
     bool is_only_one; /* it has no name: it is one of all the kernels of its program */
     bool is_guess;    /* the name only went into a function whose body is not known */
 
+    bool has_unused_rival; /* a branch that nothing takes would keep another kernel in the same member or global */
+
     /* Set by the planner: */
     GArray *definitions; /* Definition: any one of them may be what the handle holds */
     Problem problem;     /* why there is none, or why one is missing */
@@ -84,7 +86,7 @@ typedef enum {
 
 /* How sure it is that a kernel gets to a call. */
 typedef enum {
-    ARRIVES_IF_FLAGGED, /* a branch chose it, and a flag that leads to the call may have been set in another */
+    ARRIVES_IF_FLAGGED, /* a branch chose it, and the call may well be for the kernel of another branch */
     ARRIVES_PERHAPS,    /* a condition that cannot be evaluated may keep them apart */
     ARRIVES_IF_PICKED,  /* it is an element of a table, and whichever is picked gets to the call */
     ARRIVES_SURELY,     /* whenever the handle has this kernel, the call is made */
@@ -95,7 +97,8 @@ typedef struct {
     CallKind kind;
     Handle *handle; /* NULL if the kernel is not known */
     Arrival arrival;
-    bool is_alone;      /* no other handle, not even of a kernel of the same name, came to the call with it */
+    bool is_alone;    /* no other handle, not even of a kernel of the same name, came to the call with it */
+    bool is_uncalled; /* the call is in a function that nothing calls, and takes its handle from a member or a global */
     const Node *route;  /* the runtime's call, if a wrapper makes it under a condition that is not known; else NULL */
     const char *passed; /* equal for recipients that pass the same */
     Problem problem;    /* why the kernel or the arguments are not known */

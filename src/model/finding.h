@@ -58,7 +58,7 @@ typedef struct {
     size_t offset;
     size_t length;
     const char *text;
-} Edit;
+} Splice;
 
 typedef enum {
     CAUSE_UNKNOWN,
@@ -91,7 +91,7 @@ typedef struct {
     Location location;
     const char *help; /* what to change, or NULL */
     Location help_location;
-    GArray *edits; /* Edit: the help as a change that loses nothing, or NULL if it is only a suggestion */
+    GArray *edits; /* Splice: the help as a change that loses nothing, or NULL if it is only a suggestion */
     bool checked;  /* the change has been tried */
 } Cause;
 

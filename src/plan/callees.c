@@ -220,6 +220,30 @@ static void add_device_sources(const Callees *callees, const Handle *handle, GAr
             add_device_source(callees, handle, device, 0, candidates);
 }
 
+/* `xxd -i` and its like make the array `blur_cl` of "blur.cl". */
+static bool is_embedded(const Callees *callees, const Readable *device)
+{
+    g_autofree char *array =
+        g_strcanon(g_strdup(path_name(device->file)), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+    FOR_EACH (const Compilation, host, device->compilation ? callees->planner->project->hosts : NULL)
+        if (file_has_word(host->file, intern(array)))
+            return true;
+    return false;
+}
+
+/* Of several sources that are as likely to have the kernel, the host builds the one that it holds. */
+static void sort_candidates(const Callees *callees, GArray *candidates)
+{
+    g_array_sort(candidates, by_rank);
+    unsigned likeliest = candidates->len > 1 ? g_array_index(candidates, Callee, 0).rank : BY_STEM;
+    if (likeliest >= BY_STEM || g_array_index(candidates, Callee, 1).rank < likeliest)
+        return;
+    FOR_EACH_VALUE (Callee, callee, candidates)
+        if (callee->rank == likeliest && callee->device && is_embedded(callees, callee->device))
+            callee->rank++;
+    g_array_sort(candidates, by_rank);
+}
+
 static bool text_may_have(Surroundings around, const char *text, const char *name)
 {
     g_autoptr(GPtrArray) files = program_files(around, text);
@@ -310,7 +334,7 @@ const GArray *callees_find(Callees *callees, const Handle *handle)
         add_strings(callees, handle, candidates);
     if (!candidates->len)
         add_literals(callees, handle, candidates);
-    g_array_sort(candidates, by_rank);
+    sort_candidates(callees, candidates);
     return candidates;
 }
 

@@ -102,7 +102,7 @@ static bool device_reads(const Cover *cover, const char *header)
 {
     if (!cover->device || reach_is_certain(cover->reach, header))
         return true;
-    g_auto(Preprocessed) preprocessed = {0};
+    g_auto(HeaderDigests) preprocessed = {0};
     return !view_preprocess(cover->device, &preprocessed) || g_hash_table_contains(preprocessed.digests, header);
 }
 

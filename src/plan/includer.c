@@ -49,7 +49,7 @@ void includer_preprocess(Includer *includer)
     uint64_t compilers = includer_compilers(includer, false);
     FOR_EACH (const Side, side, includer->sides) {
         g_autoptr(View) view = view_new(side_copy(side), includer->source->file, includer->prefix);
-        g_auto(Preprocessed) preprocessed = {0};
+        g_auto(HeaderDigests) preprocessed = {0};
         if (!view_preprocess(view, &preprocessed))
             return;
         includer->incomplete |= preprocessed.incomplete;

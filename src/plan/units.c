@@ -127,7 +127,7 @@ static void add_computed_headers(void *data, G_GNUC_UNUSED void *context)
 {
     const Draft *draft = data;
     FOR_EACH (const View, view, draft->unit->views) {
-        g_auto(Preprocessed) preprocessed = {0};
+        g_auto(HeaderDigests) preprocessed = {0};
         if (view->side->kind->family && view_preprocess(view, &preprocessed))
             add_keys(draft->headers, preprocessed.digests);
     }

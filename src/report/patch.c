@@ -31,7 +31,7 @@ static GArray *changes_of(const Rewrite *rewrite)
     const Source *source = rewrite->source;
     GArray *changes = g_array_new(false, false, sizeof(Change));
     g_array_set_clear_func(changes, change_clear);
-    const Edit *edit = (const Edit *)(void *)rewrite->edits->data, *end = edit + rewrite->edits->len;
+    const Splice *edit = (const Splice *)(void *)rewrite->edits->data, *end = edit + rewrite->edits->len;
     while (edit < end) {
         Change change = {line_start(source, edit->offset), 0, g_string_new("")};
         size_t done = change.start;

@@ -21,7 +21,7 @@ typedef struct {
     const char *label;
     const char *value;
     CellKind kind;
-} Cell;
+} TableCell;
 
 typedef struct {
     GPtrArray *sides;
@@ -51,7 +51,7 @@ static const char *span(uint64_t start, uint64_t end, bool in_bits)
     return intern_format("%" PRIu64 "..%" PRIu64, start / 8, end / 8);
 }
 
-static void add_cell(GArray *cells, GHashTable *keys, const char *key, Cell cell)
+static void add_cell(GArray *cells, GHashTable *keys, const char *key, TableCell cell)
 {
     for (cell.key = intern(key); !g_hash_table_add(keys, (void *)cell.key);)
         cell.key = intern_format("%s'", cell.key);
@@ -84,33 +84,34 @@ static const char *label_of(const Field *field)
 
 static GArray *cells_of(const Table *table, const Type *type, uint64_t align, bool parameters)
 {
-    GArray *cells = g_array_new(false, false, sizeof(Cell));
+    GArray *cells = g_array_new(false, false, sizeof(TableCell));
     g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) fields = fields_of(type, parameters);
     uint64_t end = 0;
     FOR_EACH_VALUE (const Field, field, fields) {
         const char *label = label_of(field);
         if (field->member->bit_offset == OFFSET_UNKNOWN) {
-            add_cell(cells, keys, label, (Cell){.label = label, .value = "not measured", .kind = CELL_OTHER});
+            add_cell(cells, keys, label, (TableCell){.label = label, .value = "not measured", .kind = CELL_OTHER});
             continue;
         }
         const char *key = table->loose_names ? name_key(label) : label;
         if (field->bit_offset > end)
-            add_cell(cells, keys, intern_format("before %s", key),
-                     (Cell){.label = "(padding)", .value = span(end, field->bit_offset, false), .kind = CELL_PADDING});
-        add_cell(
-            cells, keys, key,
-            (Cell){.label = label,
-                   .value = span(field->bit_offset, field->bit_offset + field->bit_size, field->member->bit_size)});
+            add_cell(
+                cells, keys, intern_format("before %s", key),
+                (TableCell){.label = "(padding)", .value = span(end, field->bit_offset, false), .kind = CELL_PADDING});
+        add_cell(cells, keys, key,
+                 (TableCell){
+                     .label = label,
+                     .value = span(field->bit_offset, field->bit_offset + field->bit_size, field->member->bit_size)});
         end = MAX(end, field->bit_offset + field->bit_size);
     }
     if (fields->len && 8 * type->size > end)
         add_cell(cells, keys, " tail",
-                 (Cell){.label = "(padding)", .value = span(end, 8 * type->size, false), .kind = CELL_PADDING});
+                 (TableCell){.label = "(padding)", .value = span(end, 8 * type->size, false), .kind = CELL_PADDING});
     const char *total =
         align ? intern_format("%" PRIu64 ", %" PRIu64, type->size, align) : intern_format("%" PRIu64, type->size);
     add_cell(cells, keys, " total",
-             (Cell){.label = align ? "size, align" : "size", .value = total, .kind = CELL_OTHER});
+             (TableCell){.label = align ? "size, align" : "size", .value = total, .kind = CELL_OTHER});
     return cells;
 }
 
@@ -118,7 +119,7 @@ static void add_column(Table *table, const char *side, const Type *type, uint64_
 {
     g_autoptr(GArray) cells = cells_of(table, type, align, parameters);
     g_autoptr(GString) content = g_string_new("");
-    FOR_EACH_VALUE (const Cell, cell, cells)
+    FOR_EACH_VALUE (const TableCell, cell, cells)
         g_string_append_printf(content, "%s=%s;", cell->key, cell->value);
     FOR_EACH (Column, column, table->columns) {
         if (g_str_equal(column->content, content->str)) {
@@ -133,7 +134,7 @@ static void add_column(Table *table, const char *side, const Type *type, uint64_
 }
 
 typedef struct {
-    Cell cell;
+    TableCell cell;
     bool differs;
     const char *values[]; /* by column */
 } Row;
@@ -147,7 +148,7 @@ static GPtrArray *merge_rows(const Table *table)
         const GArray *cells = ((const Column *)table->columns->pdata[i])->cells;
         unsigned place = rows->len;
         for (unsigned j = cells->len; j-- > 0;) {
-            const Cell *cell = &g_array_index(cells, Cell, j);
+            const TableCell *cell = &g_array_index(cells, TableCell, j);
             Row *row = g_hash_table_lookup(known, cell->key);
             if (row) {
                 g_ptr_array_find(rows, row, &place);

@@ -150,6 +150,16 @@ static bool is_unused_class(const Slicer *slicer, Token word)
     return false;
 }
 
+/* A template's parameter may have the name of a class. */
+static bool is_template_parameter(const Statement *statement, Token name, Token word)
+{
+    Tokenizer tokenizer = tokenizer_new(statement->start, (size_t)(name.start - statement->start));
+    for (Token before = name, token; tokenizer_next_code(&tokenizer, &token); before = token)
+        if (hash_token(token) == hash_token(word) && (token_is(before, "typename") || token_is(before, "class")))
+            return true;
+    return false;
+}
+
 /* A class among the parameters that nothing uses yet, not counting those in templates' arguments or in traits. */
 static Token unused_parameter_class(const Slicer *slicer, const Statement *statement, Token name)
 {
@@ -165,7 +175,8 @@ static Token unused_parameter_class(const Slicer *slicer, const Statement *state
         /* A parameter may be called `map`. */
         bool starts_type = token_is(previous, "(") || token_is(previous, ",") || token_is(previous, "::") ||
                            token_is(previous, "const");
-        if (depth == 1 && !angles && starts_type && is_unused_class(slicer, token))
+        if (depth == 1 && !angles && starts_type && is_unused_class(slicer, token) &&
+            !is_template_parameter(statement, name, token))
             found = token;
         if ((depth == 1 && !angles && token_is(token, ",") && found.start) || (!depth && token_is(token, ")")))
             break;

@@ -36,6 +36,9 @@ static void an_overload_stays_unless_its_class_goes(void)
     library = "struct map {}; int f(const map &); int f(int); int f(map *, int); "
               "int f(map *, long); int f(map *, char); int f(map *, short);";
     g_assert_cmpstr(slice_of(library, "decltype(f(1)) n;"), ==, "int f(int); decltype(f(1)) n;");
+    library = "struct map {}; template <class map> int f(map); int f(const map &); int f(map *, int); "
+              "int f(map *, long); int f(map *, char); int f(map *, short);";
+    g_assert_nonnull(strstr(slice_of(library, "decltype(f(1)) n;"), "template <class map> int f(map);"));
 }
 
 static void a_class_keeps_all_that_shapes_it(void)

@@ -28,14 +28,12 @@ const Type *valid_layout(Translator *translator, CXType type)
 }
 
 /* OpenCL's C++ bindings are a library even where a project keeps a copy of them. */
-static bool is_of_opencl_bindings(CXCursor declaration, const char *path)
+static bool is_opencl_bindings(const char *path)
 {
-    if (!g_str_has_suffix(path, "/cl.hpp") && !g_str_has_suffix(path, "/cl2.hpp") &&
-        !g_str_has_suffix(path, "/opencl.hpp"))
+    if (!path || !(g_str_has_suffix(path, "/cl.hpp") || g_str_has_suffix(path, "/cl2.hpp") ||
+                   g_str_has_suffix(path, "/opencl.hpp")))
         return false;
-    while (clang_isDeclaration(clang_getCursorSemanticParent(declaration).kind))
-        declaration = clang_getCursorSemanticParent(declaration);
-    return declaration.kind == CXCursor_Namespace && g_str_equal(cursor_name(declaration), "cl");
+    return source_get(path) && strstr(source_get(path)->code, "struct KernelArgumentHandler");
 }
 
 /* So are Vulkan's headers, its allocator and GLM, whose many thousands of functions would each be walked. */
@@ -53,8 +51,7 @@ static bool is_projects(Translator *translator, CXCursor declaration)
     /* The text of a kernel in a string is in the generated source itself. */
     if (location.file == translator->own_file)
         return true;
-    return !location.system && !is_of_graphics_library(location.file) &&
-           !is_of_opencl_bindings(declaration, location.file);
+    return !location.system && !is_of_graphics_library(location.file) && !is_opencl_bindings(location.file);
 }
 
 static bool is_kernel(CXCursor function)
@@ -313,7 +310,7 @@ static GPtrArray *own_sources(const Translator *translator)
     GPtrArray *sources = g_ptr_array_new();
     const Inventory *inventory = translator->scanner->inventory;
     FOR_EACH (const char, path, inventory->own)
-        if (source_get(path) && path != translator->own_file)
+        if (source_get(path) && path != translator->own_file && !is_opencl_bindings(path))
             g_ptr_array_add(sources, (void *)source_get(path));
     if (!inventory->bodies && source_get(translator->own_file))
         g_ptr_array_add(sources, (void *)source_get(translator->own_file));

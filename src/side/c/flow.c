@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "model/runtime.h"
 #include "side/c/reading.h"
+#include "side/c/toolchain/windows.h"
 
 static Inventory *scan(Reading *reading, const char *forced_include, bool bodies, GError **error)
 {
@@ -26,19 +27,16 @@ static FlowScan scan_as_checked(const View *view)
                       reading.includes};
 }
 
-FlowScan view_scan_flow(const View *view, bool bodies)
+/* With `as_on_windows`, it gives nothing unless some include is spelt as only Windows takes it. */
+static FlowScan scan_by_itself(const View *view, bool bodies, bool as_on_windows)
 {
-    bool has_flow = view->side->kind->family || runtime_is_called_in(view->file, API_KERNELS) ||
-                    runtime_is_called_in(view->file, API_COPIES);
-    bool is_checked = bodies && has_flow && path_is_source(view->file);
-    FlowScan checked = is_checked ? scan_as_checked(view) : (FlowScan){0};
-    if (checked.flow)
-        return checked;
     g_autoptr(Side) side = side_copy(view->side);
     g_autoptr(GError) error = NULL;
     if (!side_locate(side, &error))
         return (FlowScan){.errors = intern(error->message)};
     side_search_around(side, view->file);
+    if (as_on_windows && !windows_follow_includes(side, view->file))
+        return (FlowScan){0};
     Reading reading = {.view = view, .side = side};
     g_autoptr(Inventory) inventory = scan(&reading, NULL, bodies, &error);
     if (!inventory)
@@ -52,4 +50,19 @@ FlowScan view_scan_flow(const View *view, bool bodies)
         text = reading.includes;
     }
     return (FlowScan){flow_from_line(best->flow, g_steal_pointer(&best->model)), best->errors, text};
+}
+
+FlowScan view_scan_flow(const View *view, bool bodies)
+{
+    bool is_plain = !view->side->kind->family;
+    bool has_flow =
+        !is_plain || runtime_is_called_in(view->file, API_KERNELS) || runtime_is_called_in(view->file, API_COPIES);
+    FlowScan found = bodies && has_flow && path_is_source(view->file) ? scan_as_checked(view) : (FlowScan){0};
+    if (!found.flow)
+        found = scan_by_itself(view, bodies, false);
+    FlowScan respelt = found.flow && found.errors && is_plain ? scan_by_itself(view, bodies, true) : (FlowScan){0};
+    if (!respelt.flow)
+        return found;
+    flow_free(found.flow);
+    return respelt;
 }

@@ -27,7 +27,7 @@ typedef struct {
     const char *name; /* of the macro or the header */
     unsigned open;    /* conditionals, after it */
     bool passes_code;
-} Step;
+} PreambleStep;
 
 #define NO_BRANCH UINT_MAX
 
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     const Side *side;
     GPtrArray *folders;
-    GArray *steps;        /* Step */
+    GArray *steps;        /* PreambleStep */
     GArray *branches;     /* unsigned: the steps of those that the walk is in */
     GHashTable *entered;  /* a path -> GuardedFile */
     GHashTable *guards;   /* their macros, which are left out, as each source has others */
@@ -51,7 +51,8 @@ typedef struct {
 
 static void add_step(PreambleWalk *walk, StepKind kind, const char *line, const char *name)
 {
-    Step step = {.kind = kind, .line = line, .name = name, .open = walk->branches->len, .passes_code = walk->has_code};
+    PreambleStep step = {
+        .kind = kind, .line = line, .name = name, .open = walk->branches->len, .passes_code = walk->has_code};
     g_array_append_val(walk->steps, step);
     walk->has_ended |= walk->steps->len > MOST_STEPS;
 }
@@ -220,7 +221,7 @@ static void walk_source(PreambleWalk *walk, const Source *source)
 static void write_steps(GString *text, const GArray *steps, unsigned last, bool is_first)
 {
     for (unsigned i = 0; i <= last; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
+        const PreambleStep *step = &g_array_index(steps, PreambleStep, i);
         if (step->kind == STEP_MACRO)
             g_string_append_printf(text, "#pragma push_macro(\"%s\")\n", step->name);
         if (step->kind != STEP_HEADER)
@@ -233,11 +234,11 @@ static void write_steps(GString *text, const GArray *steps, unsigned last, bool 
             g_string_append_printf(text, "#ifndef KABICHECK_TAKEN_%1$u\n#error\n#endif\n#undef KABICHECK_TAKEN_%1$u\n",
                                    i);
     }
-    for (unsigned open = g_array_index(steps, Step, last).open; open; open--)
+    for (unsigned open = g_array_index(steps, PreambleStep, last).open; open; open--)
         g_string_append(text, "#endif\n");
     /* What was not pushed, in a branch that was not taken, is not popped either. */
     for (unsigned i = 0; i <= last; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
+        const PreambleStep *step = &g_array_index(steps, PreambleStep, i);
         if (step->kind == STEP_MACRO)
             g_string_append_printf(text, "#pragma pop_macro(\"%s\")\n", step->name);
         if (step->kind == STEP_BRANCH && !is_first)
@@ -246,7 +247,7 @@ static void write_steps(GString *text, const GArray *steps, unsigned last, bool 
     g_string_append(text, "#undef KABICHECK_STOPPED\n");
 }
 
-static bool is_of_library(const Step *step)
+static bool is_of_library(const PreambleStep *step)
 {
     return step->kind == STEP_HEADER && (header_vendor(step->name) || text_matches(step->name, LIBRARY_HEADER));
 }
@@ -278,7 +279,7 @@ bool preamble_hides_name(const Preamble *preamble, const char *words)
 static Preamble preamble_up_to(const PreambleWalk *walk, unsigned last)
 {
     const GArray *steps = walk->steps;
-    const Step *step = &g_array_index(steps, Step, last);
+    const PreambleStep *step = &g_array_index(steps, PreambleStep, last);
     g_autoptr(GString) text = g_string_new("");
     write_steps(text, steps, last, true);
     write_steps(text, steps, last, false);
@@ -295,7 +296,7 @@ static Preamble preamble_up_to(const PreambleWalk *walk, unsigned last)
                       .declared = declared_before(walk, last)};
 }
 
-static bool is_standard(const Step *step)
+static bool is_standard(const PreambleStep *step)
 {
     return step->kind == STEP_HEADER && !step->open && !step->passes_code && !strpbrk(step->name, "./");
 }
@@ -305,7 +306,7 @@ static bool is_standard(const Step *step)
 static int put_common_first(GArray *steps)
 {
     static const char *const common[] = {"string", "vector", "iostream"};
-    Step *all = (Step *)(void *)steps->data;
+    PreambleStep *all = (PreambleStep *)(void *)steps->data;
     unsigned start = 0;
     while (start < steps->len && !is_standard(&all[start]))
         start++;
@@ -314,7 +315,7 @@ static int put_common_first(GArray *steps)
         for (unsigned at = next; at < steps->len && is_standard(&all[at]); at++) {
             if (!g_str_equal(all[at].name, common[i]))
                 continue;
-            Step found = all[at];
+            PreambleStep found = all[at];
             all[at] = all[next];
             all[next++] = found;
             break;
@@ -326,7 +327,7 @@ static int put_common_first(GArray *steps)
 GArray *preambles_of(const Side *side, const char *text)
 {
     g_autoptr(GPtrArray) folders = side_search_folders(side);
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(PreambleStep));
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(unsigned));
     g_autoptr(GHashTable) entered = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) guards = g_hash_table_new(NULL, NULL);
@@ -344,7 +345,7 @@ GArray *preambles_of(const Side *side, const char *text)
     g_array_set_clear_func(preambles, preamble_clear);
     int common = put_common_first(steps), first_library = -1, last_library = -1, last = -1;
     for (int i = 0; i < (int)steps->len; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
+        const PreambleStep *step = &g_array_index(steps, PreambleStep, i);
         last = step->kind == STEP_HEADER ? i : last;
         last_library = is_of_library(step) ? i : last_library;
         first_library = first_library < 0 ? last_library : first_library;

@@ -211,13 +211,13 @@ static GBytes *ask(const View *view, GHashTable *headers)
     return cache_get(parts, work, &(PreprocessorJob){view, side, text, .headers = headers}, NULL);
 }
 
-void preprocessed_clear(Preprocessed *preprocessed)
+void header_digests_clear(HeaderDigests *preprocessed)
 {
     g_clear_pointer(&preprocessed->digests, g_hash_table_unref);
     g_clear_pointer(&preprocessed->libraries, g_array_unref);
 }
 
-bool view_preprocess(const View *view, Preprocessed *preprocessed)
+bool view_preprocess(const View *view, HeaderDigests *preprocessed)
 {
     g_autoptr(GBytes) answer = ask(view, NULL);
     size_t size = 0;
@@ -225,9 +225,9 @@ bool view_preprocess(const View *view, Preprocessed *preprocessed)
     if (!end)
         return false;
     g_auto(WireReader) wire = wire_reader_new(data);
-    *preprocessed = (Preprocessed){.digests = g_hash_table_new(NULL, NULL),
-                                   .libraries = g_array_new(false, false, sizeof(LibraryName)),
-                                   .incomplete = wire_take_number(&wire)};
+    *preprocessed = (HeaderDigests){.digests = g_hash_table_new(NULL, NULL),
+                                    .libraries = g_array_new(false, false, sizeof(LibraryName)),
+                                    .incomplete = wire_take_number(&wire)};
     g_array_append_vals(preprocessed->libraries, end + 1, (size - (size_t)(end + 1 - data)) / sizeof(LibraryName));
     for (uint64_t left = wire_take_number(&wire); left; left--) {
         const char *file = wire_take_text(&wire);

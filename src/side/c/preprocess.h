@@ -13,12 +13,12 @@ typedef struct {
     GHashTable *digests;
     GArray *libraries; /* LibraryName: needs_of_libraries() */
     bool incomplete;   /* a header was missing */
-} Preprocessed;
+} HeaderDigests;
 
-void preprocessed_clear(Preprocessed *preprocessed);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preprocessed, preprocessed_clear)
+void header_digests_clear(HeaderDigests *preprocessed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HeaderDigests, header_digests_clear)
 
 /* False if the preprocessor cannot run. A scan of the view then says why. */
-bool view_preprocess(const View *view, Preprocessed *preprocessed);
+bool view_preprocess(const View *view, HeaderDigests *preprocessed);
 /* The view's excerpt for this set of headers, or NULL. */
 const char *view_excerpt(const View *view, GHashTable *headers);

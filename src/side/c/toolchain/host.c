@@ -1,6 +1,8 @@
 /* The plain hosts: the system's compilers, and clang for other targets. */
 #include "side/c/toolchain/toolchain.h"
 
+#include "base/path.h"
+
 /* Host code includes the vendors' headers too, so their folders are searched. No header is included unasked. */
 static void finish(Side *side, bool freestanding)
 {
@@ -15,6 +17,8 @@ static void finish(Side *side, bool freestanding)
     /* Some of CUDA's that have no stand-in do without one. */
     if (freestanding && !side->builtin_headers && sdk_find(VENDOR_NVIDIA)->include)
         sdk_add_folders(side->last_folders, VENDOR_NVIDIA, false);
+    if (side_is_cxx(side))
+        strings_add_once(side->last_folders, path_join(sdk_builtin_folder(), "old_opencl"));
     strings_extend(side->scan_arguments, side->arguments);
 }
 

@@ -99,7 +99,7 @@ static bool needs_cxx_20(const GPtrArray *files)
     return false;
 }
 
-void windows_follow_includes(Side *side, const char *file)
+bool windows_follow_includes(Side *side, const char *file)
 {
     bool is_for_windows = side->kind->toolchain == &windows_toolchain;
     g_autoptr(GPtrArray) folders = side_search_folders(side);
@@ -108,7 +108,8 @@ void windows_follow_includes(Side *side, const char *file)
         if (stand_in_for(name))
             windows_includes_respell(&includes, stand_in_folder(), name, stand_in_for(name));
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    if (is_for_windows || includes.respelt->len || includes.has_backslash)
+    bool is_respelt = includes.respelt->len || includes.has_backslash;
+    if (is_for_windows || is_respelt)
         windows_includes_add_arguments(&includes, arguments);
     if (side_is_cxx(side) && needs_cxx_20(includes.files))
         strings_add(arguments, is_for_windows ? "-std=c++20" : "-std=gnu++20", NULL);
@@ -116,4 +117,5 @@ void windows_follow_includes(Side *side, const char *file)
         strings_add(arguments, "-std=c++17", NULL);
     strings_extend(side->arguments, arguments);
     strings_extend(side->scan_arguments, arguments);
+    return is_respelt;
 }

@@ -9,5 +9,6 @@ extern const Toolchain windows_toolchain;
 
 /* Whether the file leads to a header of Direct3D or of its mathematics, in any branch. */
 bool windows_reaches_direct3d(const Side *side, const char *file);
-/* Lets a located side find what the file includes, however that is spelt. One of this toolchain gets stand-ins too. */
-void windows_follow_includes(Side *side, const char *file);
+/* Lets a located side find what the file includes, however that is spelt. One of this toolchain gets stand-ins too.
+ * Gives true if clang would have missed a file without it. */
+bool windows_follow_includes(Side *side, const char *file);
