@@ -184,7 +184,7 @@ void compare_file(FileResult *file, const Selection *selection)
         if (!subject->excluded && (settle_coverage(&comparison, subject) || subject->kind == SUBJECT_KERNEL))
             comparers[subject->kind](&comparison, subject);
     compare_lambdas(&comparison);
-    compare_launches(&comparison);
+    compare_named_buffers(&comparison);
     compare_copies(&comparison);
     list_holders(&comparison);
 }

@@ -35,8 +35,8 @@ void compare_kernel(Comparison *comparison, Subject *kernel);
 void compare_global(Comparison *comparison, Subject *global);
 /* lambdas.c */
 void compare_lambdas(Comparison *comparison);
-/* launches.c */
-void compare_launches(Comparison *comparison);
+/* named_buffers.c */
+void compare_named_buffers(Comparison *comparison);
 
 /* copy_findings.c */
 void compare_copies(Comparison *comparison);

@@ -15,19 +15,11 @@ static void type_free(void *data)
     g_free(type);
 }
 
-static void entity_free(void *data)
-{
-    Entity *entity = data;
-    if (entity->kernels)
-        g_ptr_array_unref(entity->kernels);
-    g_free(entity);
-}
-
 Model *model_new(void)
 {
     Model *model = g_atomic_rc_box_new(Model);
     *model = (Model){.types = g_ptr_array_new_with_free_func(type_free),
-                     .entities = g_ptr_array_new_with_free_func(entity_free),
+                     .entities = g_ptr_array_new_with_free_func(g_free),
                      .exchange = exchange_new()};
     return model;
 }

@@ -109,7 +109,7 @@ typedef struct {
     Type *type;          /* NULL if it was not laid out */
     uint64_t align;      /* of `type` under this name, or 0 */
     const char *problem; /* why it was not laid out, although this side defines it */
-    GPtrArray *kernels;  /* of a buffer: the name that the user gave for its kernel; else NULL */
+    const char *kernel;  /* of a buffer: the name that the user gave for its kernel; else NULL */
     bool emitted;        /* of a kernel: the side has code for it */
     bool unscoped;       /* of a binary's record: its name lacks its namespaces and classes */
     bool specialized;    /* of an instance: the project writes out its data members, so it does exist */

@@ -59,9 +59,7 @@ static void write_entity(WireWriter *wire, const Entity *entity)
     wire_put_number(wire, entity->emitted);
     wire_put_number(wire, entity->unscoped);
     wire_put_number(wire, entity->specialized);
-    wire_put_number(wire, entity->kernels != NULL);
-    if (entity->kernels)
-        wire_put_texts(wire, entity->kernels);
+    wire_put_text(wire, entity->kernel);
 }
 
 static void write_exchange(WireWriter *wire, const Exchange *exchange)
@@ -181,10 +179,7 @@ static void read_entity(WireReader *wire, Model *model)
     entity->emitted = wire_take_number(wire);
     entity->unscoped = wire_take_number(wire);
     entity->specialized = wire_take_number(wire);
-    if (wire_take_number(wire)) {
-        entity->kernels = g_ptr_array_new();
-        wire_take_texts(wire, entity->kernels);
-    }
+    entity->kernel = wire_take_text(wire);
 }
 
 static void read_exchange(WireReader *wire, const Model *model, Exchange *exchange)

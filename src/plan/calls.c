@@ -1,154 +1,28 @@
-#include "plan/calls.h"
+#include "plan/planned_calls.h"
 
 #include "base/path.h"
 #include "follow/follow.h"
-#include "jobs/progress.h"
 #include "link/copies.h"
 #include "plan/callers.h"
-#include "plan/definitions.h"
 #include "plan/program_flags.h"
 #include "plan/target.h"
 #include "project/glob.h"
 #include "project/kernels.h"
-#include "side/c/flow.h"
 #include "side/c/toolchain/sdk.h"
 #include "text/source.h"
 
-/* It stays for the run. */
-struct Crossings {
-    GPtrArray *calls;        /* Call: those that no unit has yet */
-    GHashTable *targets;     /* the files of the device sources that are checked, in any shard */
-    GHashTable *definitions; /* a device source -> the flags with which it is built at run time */
-    GHashTable *scans;       /* a source, its flags and a side -> HostScan */
-    GPtrArray *followed;     /* Followed: owns the calls */
-    Builds *builds;
-};
-
-/* What is to be checked. */
-typedef struct {
-    Planner *planner;
-    const char *folder;      /* NULL for a file by itself */
-    const GPtrArray *edited; /* or NULL */
-    GPtrArray *hosts;        /* Readable */
-    GPtrArray *devices;
-} CallScope;
-
-typedef struct {
-    View *view;
-    HostSource source;
-} HostScan;
-
-static Crossings *crossings_of(Planner *planner)
+static PlannedCalls *planned_calls_of(Planner *planner)
 {
-    if (!planner->crossings) {
-        Crossings made = {.calls = g_ptr_array_new(),
-                          .targets = g_hash_table_new(NULL, NULL),
-                          .definitions = g_hash_table_new(NULL, NULL),
-                          .scans = g_hash_table_new(NULL, NULL),
-                          .followed = g_ptr_array_new(),
-                          .builds = builds_new()};
-        planner->crossings = g_memdup2(&made, sizeof made);
+    if (!planner->calls) {
+        PlannedCalls made = {.waiting = g_ptr_array_new(),
+                             .targets = g_hash_table_new(NULL, NULL),
+                             .definitions = g_hash_table_new(NULL, NULL),
+                             .scans = g_hash_table_new(NULL, NULL),
+                             .followed = g_ptr_array_new(),
+                             .builds = builds_new()};
+        planner->calls = g_memdup2(&made, sizeof made);
     }
-    return planner->crossings;
-}
-
-/* A device source's host code is read by the host pass of one compiler, and any other source by each plain host. */
-static GPtrArray *host_sides(const Readable *host)
-{
-    GPtrArray *plain = g_ptr_array_new();
-    const char *pass = NULL;
-    Vendor vendor = extension_vendor(host->file);
-    if (host->compilation && (host->compilation->languages & LANGUAGE_BIT(LANGUAGE_HIP)))
-        vendor = VENDOR_AMD;
-    FOR_EACH (const char, name, host->names) {
-        const SideKind *kind = side_kind_named(name);
-        if (kind->role == ROLE_HOST && !kind->family)
-            strings_add(plain, name, NULL);
-        else if (kind->role == ROLE_HOST &&
-                 (!pass || (kind->vendor == vendor && side_kind_named(pass)->vendor != vendor)))
-            pass = name;
-    }
-    if (pass && (!plain->len || extension_vendor(host->file) || file_has_word(host->file, "__global__"))) {
-        g_ptr_array_set_size(plain, 0);
-        strings_add(plain, pass, NULL);
-    }
-    return plain;
-}
-
-static void scan_host(void *data, G_GNUC_UNUSED void *context)
-{
-    HostScan *host = data;
-    progress_begin_step(intern_format("reading the calls of %s", path_name(host->view->file)));
-    FlowScan scan = view_scan_flow(host->view, true);
-    progress_end_step();
-    if (!scan.flow) {
-        /* The whole source stands for the calls that it may have. */
-        scan.flow = flow_new(model_new());
-        Node *lost = flow_add_node(scan.flow, NODE_LOST);
-        lost->location = (Location){.file = host->view->file, .line = 1, .column = 1};
-        node_add(scan.flow->top, lost);
-    }
-    host->source.flow = scan.flow;
-    host->source.errors = scan.errors;
-}
-
-static void add_scan(const CallScope *scope, const Readable *host, const char *name, GPtrArray *list)
-{
-    GHashTable *scans = crossings_of(scope->planner)->scans;
-    const char *flags = host->compilation ? strings_join(host->compilation->flags, "\n") : "";
-    const char *identity = intern_format("%s %s %s", host->file, name, flags);
-    HostScan *scan = g_hash_table_lookup(scans, identity);
-    if (!scan) {
-        scan = g_new(HostScan, 1);
-        *scan = (HostScan){view_new(readable_side(scope->planner, host, name), host->file, NULL),
-                           {.file = host->file, .side = name, .owner = host->compilation}};
-        g_hash_table_insert(scans, (void *)identity, scan);
-    }
-    if (!g_ptr_array_find(list, scan, NULL))
-        g_ptr_array_add(list, scan);
-}
-
-/* A HostScan for each side, and for each set of flags with which the build compiles the source. */
-static GPtrArray *readings_of(const CallScope *scope, const Readable *host)
-{
-    GPtrArray *scans = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = host_sides(host);
-    FOR_EACH (const char, name, names)
-        add_scan(scope, host, name, scans);
-    const Compilation *first = host->compilation;
-    FOR_EACH (const Compilation, entry,
-              first ? g_hash_table_lookup(scope->planner->project->by_file, host->file) : NULL) {
-        if (entry == first || !entry->listed)
-            continue;
-        g_autoptr(Readable) other = readable_of_source(scope->planner, entry);
-        g_autoptr(GPtrArray) other_names = host_sides(other);
-        FOR_EACH (const char, name, other_names)
-            add_scan(scope, other, name, scans);
-    }
-    return scans;
-}
-
-/* Gives the sources (HostSource) in their Nth reading, or in their last. NULL if none has so many. */
-static GPtrArray *scan_hosts(const CallScope *scope, unsigned number)
-{
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_autoptr(GPtrArray) unscanned = g_ptr_array_new();
-    bool has_reading = false;
-    FOR_EACH (const Readable, host, scope->hosts) {
-        g_autoptr(GPtrArray) readings = readings_of(scope, host);
-        if (!readings->len)
-            continue;
-        has_reading |= number < readings->len;
-        HostScan *scan = readings->pdata[MIN(number, readings->len - 1)];
-        if (!scan->source.flow)
-            g_ptr_array_add(unscanned, scan);
-        g_ptr_array_add(all, &scan->source);
-    }
-    if (!has_reading)
-        return NULL;
-    progress_expect(unscanned->len, false);
-    parallel_each(unscanned, process_jobs(), scan_host, NULL);
-    return g_steal_pointer(&all);
+    return planner->calls;
 }
 
 static bool is_in_scope(const CallScope *scope, const Compilation *source)
@@ -194,7 +68,7 @@ static bool is_wanted(const CallScope *scope, Callees *callees, const Call *call
             continue;
         g_autoptr(GPtrArray) files = callees_files(callees, recipient->handle);
         FOR_EACH (const char, file, files)
-            if (g_hash_table_contains(scope->planner->crossings->targets, file))
+            if (g_hash_table_contains(scope->planner->calls->targets, file))
                 return true;
         if (file_is_in_scope(scope, recipient->handle->source) || string_is_in_scope(scope, recipient->handle->program))
             return true;
@@ -205,7 +79,7 @@ static bool is_wanted(const CallScope *scope, Callees *callees, const Call *call
 /* Takes `followed`. */
 static void take_calls(const CallScope *scope, Followed *followed)
 {
-    Crossings *crossings = scope->planner->crossings;
+    PlannedCalls *planned = scope->planner->calls;
     g_autoptr(Callees) callees = callees_new(scope->planner, scope->hosts, scope->devices, followed);
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -213,14 +87,14 @@ static void take_calls(const CallScope *scope, Followed *followed)
     FOR_EACH (Call, call, followed->calls) {
         if (scope->planner->settings->shaders->len || !is_wanted(scope, callees, call))
             continue;
-        g_ptr_array_add(crossings->calls, call);
+        g_ptr_array_add(planned->waiting, call);
         FOR_EACH_VALUE (const Recipient, recipient, call->recipients)
             if (recipient->handle && g_hash_table_add(taken, recipient->handle))
                 g_ptr_array_add(handles, recipient->handle);
     }
-    handles_define(crossings->builds, callees, handles);
-    program_flags_take(crossings->definitions, callees, followed->handles);
-    g_ptr_array_add(crossings->followed, followed);
+    handles_define(planned->builds, callees, handles);
+    program_flags_take(planned->definitions, callees, followed->handles);
+    g_ptr_array_add(planned->followed, followed);
 }
 
 static unsigned host_nearness(const HostSource *a, const HostSource *b)
@@ -368,9 +242,9 @@ static void follow_programs(const CallScope *scope, GPtrArray *callers)
     }
 }
 
-bool crossings_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited)
+bool calls_follow_project(Planner *planner, const GArray *targets, const char *folder, const GPtrArray *edited)
 {
-    Crossings *crossings = crossings_of(planner);
+    PlannedCalls *planned = planned_calls_of(planner);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     CallScope scope = {planner, folder, edited, hosts, devices};
@@ -380,17 +254,17 @@ bool crossings_follow_project(Planner *planner, const GArray *targets, const cha
         return callers->len > 0;
     FOR_EACH_VALUE (const Target, target, targets)
         if (target->device)
-            g_hash_table_add(crossings->targets, (void *)target->device->file);
+            g_hash_table_add(planned->targets, (void *)target->device->file);
     add_project_devices(&scope);
     follow_programs(&scope, callers);
-    return crossings->calls->len > 0;
+    return planned->waiting->len > 0;
 }
 
-void crossings_follow_file(Planner *planner, const char *file, const char *device_file)
+void calls_follow_file(Planner *planner, const char *file, const char *device_file)
 {
     if (path_has_extension(file, "cl") || !file_may_call(planner, file))
         return;
-    crossings_of(planner);
+    planned_calls_of(planner);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func((GDestroyNotify)readable_free);
     CallScope scope = {planner, .hosts = hosts, .devices = devices};
@@ -402,86 +276,17 @@ void crossings_follow_file(Planner *planner, const char *file, const char *devic
     follow_other_readings(&scope, 0);
 }
 
-const GPtrArray *crossings_results(const Planner *planner)
+const GPtrArray *calls_results(const Planner *planner)
 {
-    return planner->crossings ? planner->crossings->followed : NULL;
+    return planner->calls ? planner->calls->followed : NULL;
 }
 
-GPtrArray *crossings_sources(const Planner *planner)
-{
-    GPtrArray *sources = g_ptr_array_new();
-    if (!planner->crossings)
-        return sources;
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, planner->crossings->scans);
-    for (void *scan; g_hash_table_iter_next(&each, NULL, &scan);)
-        g_ptr_array_add(sources, &((HostScan *)scan)->source);
-    return sources;
-}
-
-void crossings_add_definitions(const Planner *planner, const char *file, Side *side)
+void calls_add_definitions(const Planner *planner, const char *file, Side *side)
 {
     if (!side->kind->family)
         return;
-    const GPtrArray *flags = planner->crossings ? g_hash_table_lookup(planner->crossings->definitions, file) : NULL;
-    if (!flags && planner->crossings && side->stands_for_run_time)
-        flags = g_hash_table_lookup(planner->crossings->definitions, ANY_RUN_TIME_SOURCE);
+    const GPtrArray *flags = planner->calls ? g_hash_table_lookup(planner->calls->definitions, file) : NULL;
+    if (!flags && planner->calls && side->stands_for_run_time)
+        flags = g_hash_table_lookup(planner->calls->definitions, ANY_RUN_TIME_SOURCE);
     side_add_program_flags(side, flags, source_get(file) ? source_get(file)->code : NULL);
-}
-
-static void give(Unit *unit, const Call *call)
-{
-    if (!unit->calls->len || unit->calls->pdata[unit->calls->len - 1] != call)
-        g_ptr_array_add(unit->calls, (void *)call);
-}
-
-static Unit *unit_of_host(Planner *planner, GHashTable *by_file, const char *file)
-{
-    Unit *unit = g_hash_table_lookup(by_file, file);
-    if (!unit) {
-        unit = planner_new_unit(planner, file, "it passes arguments to kernels");
-        g_ptr_array_add(planner->plan->units, unit);
-        g_hash_table_insert(by_file, (void *)file, unit);
-    }
-    return unit;
-}
-
-/* A call of a kernel that another shard has is that shard's. */
-static void assign(Planner *planner, GHashTable *by_file, GHashTable *by_device, const Call *call)
-{
-    const Settings *settings = planner->settings;
-    bool is_given = false;
-    FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
-        if (!recipient->handle)
-            continue;
-        FOR_EACH_VALUE (const Definition, definition, recipient->handle->definitions) {
-            Unit *unit = g_hash_table_lookup(by_device, definition->source);
-            if (unit)
-                give(unit, call);
-            is_given |=
-                unit || (settings->sharded && g_hash_table_contains(planner->crossings->targets, definition->source));
-        }
-    }
-    if (is_given || (call->is_guess && !g_hash_table_contains(by_file, call->source) && !call_has_kernel(call)))
-        return;
-    if (settings->shard == 1 || g_hash_table_contains(by_file, call->source))
-        give(unit_of_host(planner, by_file, call->source), call);
-}
-
-void crossings_assign(Planner *planner)
-{
-    if (!planner->crossings)
-        return;
-    g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) by_device = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Unit, unit, planner->plan->units) {
-        if (unit->shaders)
-            continue;
-        g_hash_table_insert(by_file, (void *)unit->file, unit);
-        FOR_EACH (const View, view, unit->views)
-            if (view->side->kind->role == ROLE_DEVICE && !view->text)
-                g_hash_table_insert(by_device, (void *)view->file, unit);
-    }
-    FOR_EACH (const Call, call, planner->crossings->calls)
-        assign(planner, by_file, by_device, call);
 }

@@ -19,7 +19,7 @@ GPtrArray *hosts_tied_to(const Planner *planner, const Compilation *device)
     GPtrArray *tied = g_ptr_array_new();
     g_autoptr(GPtrArray) naming = programs_naming(planner->programs, device);
     FOR_EACH (Compilation, host, naming)
-        if (crossings_tie(planner, host, device))
+        if (calls_tie(planner, host, device))
             g_ptr_array_add(tied, host);
     return tied;
 }

@@ -84,7 +84,7 @@ static bool plan_named_files(Planner *planner, GError **error)
         strings_add(planner->plan->notes,
                     intern_format("the compile database was not used: %s", planner->project->database_fault), NULL);
     if (sources->len)
-        crossings_follow_project(planner, targets, planner->plan->root, sources);
+        calls_follow_project(planner, targets, planner->plan->root, sources);
     units_add(planner, targets);
     peers_add(planner, targets);
     return true;
@@ -120,13 +120,13 @@ static void say_nothing_was_found(const Planner *planner)
 /* A shard settles only its own calls, so it counts none that another may have. */
 static GArray *take_census(const Planner *planner, const char *folder)
 {
-    g_autoptr(GPtrArray) followed = crossings_sources(planner);
+    g_autoptr(GPtrArray) followed = calls_sources(planner);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     return census_take(
         &(CensusScope){.project = planner->project,
                        .folder = folder,
                        .followed = followed,
-                       .results = crossings_results(planner),
+                       .results = calls_results(planner),
                        .edited = planner->settings->shards > 1 ? none : changes_programs(planner->changes)});
 }
 
@@ -160,7 +160,7 @@ static bool plan_project(Planner *planner, PlanTrial fails, GError **error)
         plan->unplanned = plan->first_look->unplanned;
         return true;
     }
-    bool has_calls = crossings_follow_project(planner, targets, folder, changes_programs(changes));
+    bool has_calls = calls_follow_project(planner, targets, folder, changes_programs(changes));
     plan->census = take_census(planner, folder);
     if (!targets->len && !has_shaders && !has_calls && !plan->census->len)
         say_nothing_was_found(planner);
@@ -219,7 +219,7 @@ bool plan_make(Plan *plan, const Settings *settings, Project *project, PlanTrial
         planned = plan_named_files(planner, error);
     else
         planned = plan_project(planner, fails, error);
-    crossings_assign(planner);
+    calls_assign(planner);
     if (settings->sharded)
         strings_add(plan->notes,
                     intern_format("this is shard %u of %u; the other files were not checked", settings->shard,

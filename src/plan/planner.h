@@ -5,7 +5,7 @@
 #include "plan/plan.h"
 
 typedef struct Changes Changes;
-typedef struct Crossings Crossings;
+typedef struct PlannedCalls PlannedCalls;
 typedef struct Links Links;
 
 struct Planner {
@@ -15,7 +15,7 @@ struct Planner {
     const Programs *programs; /* NULL with no project */
     GHashTable *shared;       /* the set of files that any device source may read */
     Changes *changes;         /* NULL unless the run is narrowed to what an edit reaches */
-    Crossings *crossings;     /* NULL until a source may hold one */
+    PlannedCalls *calls;      /* NULL until a source may hold one */
     Links *links;             /* which sources are peers of which */
     /* What has been worked out once, and is asked for again: */
     GHashTable *includers, *goals;

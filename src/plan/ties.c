@@ -30,7 +30,7 @@ static bool declare_one_name(const Compilation *host, const Compilation *device)
     return false;
 }
 
-bool crossings_tie(const Planner *planner, const Compilation *host, const Compilation *device)
+bool calls_tie(const Planner *planner, const Compilation *host, const Compilation *device)
 {
     if (!source_marks_launch(host->file) && !declare_one_name(host, device))
         return false;

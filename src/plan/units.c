@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "plan/calls.h"
-#include "plan/launches.h"
 #include "plan/lone_host.h"
+#include "plan/named_buffers.h"
 #include "plan/offers.h"
 #include "plan/sides.h"
 #include "plan/views.h"
@@ -33,13 +33,13 @@ void units_add_file(Planner *planner, const char *file, const char *device_file)
 {
     g_autoptr(GPtrArray) names = sides_for_file(planner, file, device_file);
     Unit *unit = planner_new_unit(planner, file, "named");
-    crossings_follow_file(planner, file, device_file);
+    calls_follow_file(planner, file, device_file);
     FOR_EACH (const char, name, names) {
         const char *own = side_kind_named(name)->role == ROLE_DEVICE ? device_file : file;
         Side *side = settings_side(planner->settings, name, file, own);
         if (planner->project)
             side_add_found_folders(side, project_as_device(planner->project, own));
-        crossings_add_definitions(planner, own, side);
+        calls_add_definitions(planner, own, side);
         g_ptr_array_add(unit->views, (void *)planner_share_view(planner, view_new(side, own, NULL)));
     }
     g_ptr_array_add(planner->plan->units, unit);
@@ -140,8 +140,8 @@ static void add_buffers(const Planner *planner, const Draft *draft)
     for (unsigned i = launches->len; i-- > 0;) {
         LaunchPair launch = g_array_index(launches, LaunchPair, i);
         const char *file = NULL;
-        const Compilation *host = launch_find_buffer(planner->project, launch.buffer, &file);
-        if (!launch_concerns(planner->project, draft->device, launch.kernel))
+        const Compilation *host = named_buffer_find(planner->project, launch.buffer, &file);
+        if (!named_buffer_concerns(planner->project, draft->device, launch.kernel))
             g_array_remove_index(launches, i);
         else if (host)
             g_hash_table_add(draft->headers, (void *)file);

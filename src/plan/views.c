@@ -70,7 +70,7 @@ void views_add(const Planner *planner, Unit *unit, const Compilation *source, co
     g_autoptr(GPtrArray) names = sides_for_source(planner, source, unit->file);
     for (unsigned i = 0; i < names->len; i++) {
         Side *side = side_for_source(planner, free_name(unit, names->pdata[i], source), source, unit->file);
-        crossings_add_definitions(planner, source->file, side);
+        calls_add_definitions(planner, source->file, side);
         View *view = view_new(side, source->file, texts ? texts->pdata[i < texts->len ? i : 0] : NULL);
         view->files = headers ? with_includes(source, headers) : NULL;
         insert_view(unit, planner_share_view(planner, view));

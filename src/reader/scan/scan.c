@@ -88,7 +88,7 @@ static Inventory *take_inventory(CXTranslationUnit unit, const ScanOptions *opti
             g_ptr_array_add(inventory->system, path);
     clang_getInclusions(unit, note_file, &scanner);
     FOR_EACH (const char, path, inventory->own) {
-        if (!bodies && !options->structs && !options->flow && launches_need_bodies(path))
+        if (!bodies && !options->structs && !options->flow && named_buffers_need_bodies(path))
             return NULL;
         inventory->compiler_tests |= tests_for_compiler(path);
     }

@@ -81,8 +81,8 @@ void scan_exchange(Scanner *scanner);
 /* host_code.c: adds the flow, and the copies with memory */
 void scan_host_code(Scanner *scanner);
 
-/* launches.c */
-bool launches_need_bodies(const char *path);
+/* named_buffers.c */
+bool named_buffers_need_bodies(const char *path);
 void scan_marked_struct(Scanner *scanner, CXCursor declaration, CXType type);
 void scan_local_marked_structs(Scanner *scanner, CXCursor function);
 

@@ -35,8 +35,6 @@ static Entity *copy_entity(Model *model, const Entity *from)
 {
     Entity *entity = model_add_entity(model, from->kind, from->name);
     *entity = *from;
-    if (from->kernels)
-        g_ptr_array_ref(from->kernels);
     return entity;
 }
 
@@ -256,7 +254,7 @@ static GHashTable *add_entries(const Reading *reading, Model *model)
 static void add_scanned(const Reading *reading, Model *model, GHashTable *named)
 {
     FOR_EACH (const Entity, scanned, reading->inventory->model->entities) {
-        bool launch = scanned->kernels && reading->result->role == ROLE_HOST;
+        bool launch = scanned->kernel && reading->result->role == ROLE_HOST;
         if (!launch && !(scanned->kind == ENTITY_GLOBAL && scanned->type && reading->side->can.scans_kernels))
             continue;
         Entity *entity = copy_entity(model, scanned);

@@ -11,34 +11,38 @@ static bool names_kernel(const char *name, const Subject *kernel, unsigned devic
             (!strchr(kernel->name, '<') && name == name_last_word(kernel->name)));
 }
 
-static GPtrArray *kernels_named(const FileResult *file, const GPtrArray *names, unsigned device)
+static GPtrArray *kernels_named(const FileResult *file, const char *name, unsigned device)
 {
     GPtrArray *kernels = g_ptr_array_new();
     FOR_EACH (Subject, kernel, file->subjects)
-        FOR_EACH (const char, name, names)
-            if (names_kernel(name, kernel, device) && !g_ptr_array_find(kernels, kernel, NULL))
-                g_ptr_array_add(kernels, kernel);
+        if (names_kernel(name, kernel, device))
+            g_ptr_array_add(kernels, kernel);
     return kernels;
 }
 
-static void compare_launch(FileResult *file, const Entity *buffer, SidePair pair, Subject *kernel)
+/* Gives the reason if it cannot be judged. */
+static const char *compare_launch(FileResult *file, const Entity *buffer, SidePair pair, Subject *kernel)
 {
     Node declaration = {NODE_KERNEL, .text = kernel->name, .type = kernel->layouts[pair.device].type};
     Definition definition = {&declaration, .side = file_side(file, pair.device)->name};
     Recipient recipient = {CALL_BUFFER, .side = file_side(file, pair.host)->name,
                            .holder = {.type = buffer->type, .name = buffer->name}};
     g_auto(Judgement) judgement = arguments_judge(&recipient, &definition);
+    if (!judgement.faults->len && judgement.problem.reason)
+        return problem_text(judgement.problem);
+    Crossing crossing = {CROSSING_LAUNCH, judgement.faults->len ? CROSSING_MISMATCH : CROSSING_MATCH, buffer->location,
+                         .kernel = kernel->name};
+    file_add_crossing(file, crossing);
     FOR_EACH_VALUE (const ArgumentFault, fault, judgement.faults) {
         Finding *finding = report_argument_fault(file, &judgement, fault, buffer->location);
+        finding_concerns(finding, &crossing);
         if (finding->subject)
             continue;
         finding->subject = kernel;
         finding->host = pair.host;
         finding->device = pair.device;
     }
-    Crossing crossing = {CROSSING_LAUNCH, judgement.faults->len ? CROSSING_MISMATCH : CROSSING_MATCH, buffer->location,
-                         .kernel = kernel->name};
-    file_add_crossing(file, crossing);
+    return NULL;
 }
 
 static const char *unknown_kernel(const FileResult *file, const char *name)
@@ -57,16 +61,18 @@ static const char *follow(Comparison *comparison, const Entity *entity, unsigned
     FileResult *file = comparison->file;
     if (entity->problem)
         return entity->problem;
-    const char *problem = unknown_kernel(file, entity->kernels->pdata[0]);
+    const char *problem = unknown_kernel(file, entity->kernel);
     FOR_EACH_VALUE (const SidePair, pair, file->pairs) {
         if (pair->host != host)
             continue;
-        g_autoptr(GPtrArray) kernels = kernels_named(file, entity->kernels, pair->device);
+        g_autoptr(GPtrArray) kernels = kernels_named(file, entity->kernel, pair->device);
         if (kernels->len > 1 && problem)
             problem = "several kernels have that name; give the one that is meant by its symbol";
         if (kernels->len != 1)
             continue;
-        compare_launch(file, entity, *pair, kernels->pdata[0]);
+        const char *unjudged = compare_launch(file, entity, *pair, kernels->pdata[0]);
+        if (unjudged)
+            return unjudged;
         problem = NULL;
     }
     return problem;
@@ -82,7 +88,7 @@ static void note_outcome(GArray *outcomes, const Entity *entity, const char *pro
 {
     FOR_EACH_VALUE (LaunchOutcome, known, outcomes) {
         if (location_order(known->entity->location, entity->location) == 0 && known->entity->name == entity->name &&
-            strings_join(known->entity->kernels, " ") == strings_join(entity->kernels, " ")) {
+            known->entity->kernel == entity->kernel) {
             known->problem = problem ? known->problem : NULL;
             return;
         }
@@ -96,8 +102,7 @@ static void add_named_launches(Comparison *comparison, unsigned host, Model *nam
     FOR_EACH_VALUE (const LaunchPair, pair, comparison->selection->launches) {
         const Subject *buffer = g_hash_table_lookup(comparison->by_name, pair->buffer);
         Entity *entity = model_add_entity(named, ENTITY_BUFFER, pair->buffer);
-        entity->kernels = g_ptr_array_new();
-        strings_add(entity->kernels, pair->kernel, NULL);
+        entity->kernel = intern(pair->kernel);
         entity->location = buffer ? buffer->location
                                   : (Location){.file = file_side(comparison->file, host)->file, .line = 1, .column = 1};
         entity->type = buffer ? (Type *)buffer->layouts[host].type : NULL;
@@ -112,7 +117,7 @@ static void add_named_launches(Comparison *comparison, unsigned host, Model *nam
     }
 }
 
-void compare_launches(Comparison *comparison)
+void compare_named_buffers(Comparison *comparison)
 {
     FileResult *file = comparison->file;
     g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(LaunchOutcome));
@@ -125,14 +130,14 @@ void compare_launches(Comparison *comparison)
         for (unsigned i = first; i < named->entities->len; i++)
             note_outcome(outcomes, named->entities->pdata[i], follow(comparison, named->entities->pdata[i], host));
         FOR_EACH (const Entity, entity, file_side(file, host)->model->entities)
-            if (entity->kernels)
+            if (entity->kernel)
                 note_outcome(outcomes, entity, follow(comparison, entity, host));
     }
     FOR_EACH_VALUE (const LaunchOutcome, outcome, outcomes) {
         file->launches += !outcome->problem;
         if (!outcome->problem)
             continue;
-        const char *kernel = outcome->entity->kernels->pdata[0];
+        const char *kernel = outcome->entity->kernel;
         Finding *finding =
             file_add_finding(file, RULE_UNCHECKED, NULL,
                              intern_format("the launch of '%s' was not checked: %s", kernel, outcome->problem));

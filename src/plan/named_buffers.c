@@ -1,4 +1,4 @@
-#include "plan/launches.h"
+#include "plan/named_buffers.h"
 
 #include "text/outline.h"
 
@@ -10,7 +10,7 @@ static bool mentions(const Compilation *source, const char *name)
     return false;
 }
 
-bool launch_concerns(const Project *project, const Compilation *device, const char *kernel)
+bool named_buffer_concerns(const Project *project, const Compilation *device, const char *kernel)
 {
     if (mentions(device, kernel))
         return true;
@@ -20,7 +20,7 @@ bool launch_concerns(const Project *project, const Compilation *device, const ch
     return true;
 }
 
-const Compilation *launch_find_buffer(const Project *project, const char *buffer, const char **file)
+const Compilation *named_buffer_find(const Project *project, const char *buffer, const char **file)
 {
     FOR_EACH (const Compilation, host, project->hosts) {
         FOR_EACH (const char, path, compilation_reach(host)->files) {

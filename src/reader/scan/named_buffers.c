@@ -4,7 +4,7 @@
 #include "model/runtime.h"
 #include "text/source.h"
 
-bool launches_need_bodies(const char *path)
+bool named_buffers_need_bodies(const char *path)
 {
     const Source *source = source_get(path);
     return source && strstr(source->text, "kabicheck:") && text_matches(source->text, LAUNCH_COMMENT);
@@ -22,8 +22,7 @@ void scan_marked_struct(Scanner *scanner, CXCursor declaration, CXType type)
     Entity *launch = model_add_entity(scanner->inventory->model, ENTITY_BUFFER, cursor_name(declaration));
     launch->location = location;
     launch->type = scan_layout(scanner, type);
-    launch->kernels = g_ptr_array_new();
-    strings_add(launch->kernels, launch_comment_kernel(location.file, line), NULL);
+    launch->kernel = launch_comment_kernel(location.file, line);
 }
 
 static enum CXChildVisitResult visit_body(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData scanner)
