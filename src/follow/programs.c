@@ -2,10 +2,10 @@
  * points to, so that they have the conditions and the order of any other store. */
 #include "follow/walker.h"
 
-#define DEVICE_FILE                                                                                                    \
-    "([\\w./"                                                                                                          \
-    "+-]+\\.(?:cl|ocl|opencl|clh|cu|cuh|hip|ptx|cubin|fatbin|hsaco|co|code|optixir|spv|glsl|hlsl|vert|frag|comp|geom)" \
-    ")\\z"
+#include "base/path.h"
+
+#define DEVICE_EXTENSIONS \
+    "cl|ocl|opencl|clh|cu|cuh|hip|ptx|cubin|fatbin|hsaco|co|code|optixir|spv|glsl|hlsl|vert|frag|comp|geom"
 #define ANY_FILE "([\\w./+-]*\\w\\.\\w+)\\z"
 #define OPTIONS "build options"
 
@@ -45,7 +45,8 @@ const Program *program_named_by(Walker *walker, const Value *one)
                            (strchr(one->text, '{') && (strstr(one->text, "kernel") || strstr(one->text, "__global__")));
         return has_kernels ? program_get(walker, program_of_text(one)) : NULL;
     }
-    const char *file = strchr(one->text, '.') ? text_capture(one->text, DEVICE_FILE) : NULL;
+    const char *file =
+        path_has_extension(one->text, DEVICE_EXTENSIONS) ? text_capture(one->text, "([\\w./+-]+\\.\\w+)\\z") : NULL;
     return file ? program_get(walker, (Program){.file = file}) : NULL;
 }
 

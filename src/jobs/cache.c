@@ -8,7 +8,8 @@
 #include "jobs/run_record.h"
 #include "jobs/store.h"
 
-/* Results of this run are kept in memory up to this many bytes. A large one that the store has is read again. */
+/* Results of this run are kept in memory up to this many bytes. One that the store has is read again, if it is large or
+ * if a quarter of that is spent. */
 static const size_t memory_bound = (size_t)256 << 20, large_result = (size_t)1 << 20;
 
 typedef struct {
@@ -104,7 +105,8 @@ GBytes *cache_get(const GPtrArray *parts, CacheWork work, void *context, GError 
         else
             run_record_forbid();
     }
-    if (!result || (is_stored && g_bytes_get_size(result) > large_result))
+    bool is_tight = (size_t)g_atomic_pointer_get(&held) > memory_bound / 4;
+    if (!result || (is_stored && (is_tight || g_bytes_get_size(result) > large_result)))
         return result;
     if ((size_t)g_atomic_pointer_add(&held, (gssize)g_bytes_get_size(result)) < memory_bound)
         slot->result = g_bytes_ref(result);
