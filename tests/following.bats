@@ -327,3 +327,24 @@ write_tracer() {
     sed -i 's/long n, float/int n, double/' k.cl
     check 2
 }
+
+@test "a table's kernel is known although several objects may hold the table" {
+    write k.cl 'kernel void first(int n) {}' 'kernel void second(long n) {}'
+    write main.c "${OPENCL[@]}" 'struct Gpu { cl_kernel kernels[2]; } left, right, *current;' \
+        'static void make(struct Gpu *gpu, cl_program p) {' \
+        '    gpu->kernels[0] = clCreateKernel(p, "first", 0);' '    gpu->kernels[1] = clCreateKernel(p, "second", 0);' '}' \
+        'void use_left(cl_program p) { make(&left, p); current = &left; }' \
+        'void use_right(cl_program p) { make(&right, p); current = &right; }' \
+        'void run(int wide, int n) { clSetKernelArg(current->kernels[wide ? 1 : 0], 0, sizeof n, &n); }'
+    check_json 1
+    verdicts '[["launch-argument",10]]'
+}
+
+@test "a library's method or a member that has a wrapper's name is no lost call" {
+    write k.cl 'kernel void fill(int n) {}'
+    write main.cpp "${OPENCL[@]}" '#include <atomic>' '#include "absent.h"' 'std::atomic<int> count;' \
+        'void load(cl_kernel k, int n) { clSetKernelArg(k, 0, sizeof n, &n); }' \
+        'struct Timer { int load; Timer() : load(0) {} };' \
+        'void run(cl_program p) { int n = count.load();' '    load(clCreateKernel(p, "fill", 0), n); }'
+    check_json 0
+}

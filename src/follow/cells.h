@@ -30,4 +30,6 @@ void remember(Walker *walker, Place *place, const Value *value, bool leads_on);
 void note_unused_kernels(Walker *walker, const Place *place, const Value *value);
 bool is_worth_keeping(const Walker *walker, const Value *one);
 const Value *unless_too_many(Walker *walker, const Value *found, Place *place);
+/* One kernel has a handle for each way in which its program is built. */
+bool value_is_one_thing(const Value *value);
 bool value_leads_to_kernels(const Value *value);

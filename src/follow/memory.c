@@ -227,11 +227,36 @@ static const Value *load_one(Walker *walker, const Value *address)
     return result;
 }
 
+/* NULL unless the place holds one kernel, whichever way its program is built. */
+static const char *only_kernel_in(Walker *walker, Place *place)
+{
+    const Value *found = memory_find(walker, place);
+    return found && found->handle && !found->is_doubtful && value_is_one_thing(found) ? found->handle->name : NULL;
+}
+
+/* It does not matter which of several objects is meant, if each has the same kernel there. */
+static bool all_objects_agree(Walker *walker, const Value *addresses, const Value *address)
+{
+    const char *kernel = addresses->next && address->is_doubtful ? only_kernel_in(walker, address->place) : NULL;
+    unsigned objects = 0;
+    FOR_EACH_ALTERNATIVE (other, kernel ? addresses : NULL) {
+        if (other->place->key != address->place->key || other->place->index != address->place->index)
+            continue;
+        if (only_kernel_in(walker, other->place) != kernel)
+            return false;
+        objects++;
+    }
+    return objects > 1;
+}
+
 const Value *load(Walker *walker, const Value *addresses)
 {
     const Value *result = NULL;
-    FOR_EACH_ALTERNATIVE (address, addresses)
-        result = value_union(walker->arena, load_one(walker, address), result);
+    FOR_EACH_ALTERNATIVE (address, addresses) {
+        Value one = *address;
+        one.is_doubtful &= !all_objects_agree(walker, addresses, address);
+        result = value_union(walker->arena, load_one(walker, &one), result);
+    }
     return result;
 }
 

@@ -72,8 +72,7 @@ static const Place *element_around(const Place *place)
     return place_is_element(place) ? place : NULL;
 }
 
-/* One kernel has a handle for each way in which its program is built. */
-static bool is_one_thing(const Value *value)
+bool value_is_one_thing(const Value *value)
 {
     FOR_EACH_ALTERNATIVE (one, value->next)
         if (!one->handle || !value->handle || one->handle->name != value->handle->name)
@@ -100,7 +99,7 @@ static const Value *add_stored(Walker *walker, const Place *place, const Place *
         pick = guard_add(walker->arena, NULL, (Guard){any->picked_by, own->index - any->index, .equal = true});
     FOR_EACH_ALTERNATIVE (one, stored) {
         Value element = *one;
-        element.is_picked = is_picked && is_one_thing(stored) && !one->is_doubtful;
+        element.is_picked = is_picked && value_is_one_thing(stored) && !one->is_doubtful;
         element.guard = pick;
         found = value_add(walker->arena, element, found);
     }
@@ -156,9 +155,10 @@ const Value *recall(Walker *walker, Place *place)
     const Value *found = g_hash_table_lookup(walker->recalled, place), *result = NULL;
     if (found && found->frame == walker->frame && found->is_recalled)
         return found;
+    bool are_several = found && !value_is_one_thing(found);
     FOR_EACH_ALTERNATIVE (one, found) {
         Value recalled = *one;
-        recalled.is_doubtful |= found->next != NULL;
+        recalled.is_doubtful |= are_several;
         recalled.frame = walker->frame;
         if (recalled.kind == VALUE_UNKNOWN && !recalled.place)
             recalled.place = place;

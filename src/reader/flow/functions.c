@@ -35,10 +35,14 @@ static void add_initializers(Translator *translator, CXCursor constructor, const
     Construction construction = {translator, body};
     clang_Type_visitFields(clang_getCursorType(clang_getCursorSemanticParent(constructor)), add_default_value,
                            &construction);
-    for (unsigned i = 1; i < children->len; i++)
-        if (clang_isExpression(cursor_at(children, i).kind))
-            initialize_member(&construction, clang_getCursorReferenced(cursor_at(children, i - 1)),
-                              cursor_at(children, i));
+    for (unsigned i = 1; i < children->len; i++) {
+        CXCursor member = cursor_at(children, i - 1);
+        if (!clang_isExpression(cursor_at(children, i).kind))
+            continue;
+        initialize_member(&construction, clang_getCursorReferenced(member), cursor_at(children, i));
+        /* In the text, `start(0)` looks like a call. */
+        account_for_call(translator, cursor_location(translator->scanner, member), cursor_name(member));
+    }
 }
 
 static enum CXVisitorResult add_base(CXCursor base, CXClientData data)

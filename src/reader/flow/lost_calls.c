@@ -16,7 +16,7 @@ void account_for(Translator *translator, Location location)
 void account_for_call(Translator *translator, Location location, const char *name)
 {
     if (translator->scanner->inventory->errors)
-        g_hash_table_add(translator->lines, (void *)intern_format("%s %s", line_key(location), name));
+        g_hash_table_add(translator->lines, (void *)intern_format("%s %s", line_key(location), name_last_word(name)));
 }
 
 bool is_unaccounted(Translator *translator, Location location)
