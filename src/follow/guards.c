@@ -49,6 +49,7 @@ static unsigned guard_length(const Guard *guard)
 const Guard *guard_add(Arena *arena, const Guard *guard, Guard condition)
 {
     condition.next = guard;
+    condition.last_other = NULL;
     condition.length = guard_length(guard) + 1;
     return arena_copy(arena, &condition, sizeof condition);
 }
@@ -222,7 +223,15 @@ static bool conflict_within(const Guard *a, const Guard *b, unsigned flags)
 
 bool guards_conflict(const Guard *a, const Guard *b)
 {
-    return conflict_within(a, b, MOST_NESTED_FLAGS);
+    if (!a || !b)
+        return false;
+    /* A value is held against one path again and again, as its function goes on. */
+    Guard *asked = (Guard *)a;
+    if (asked->last_other != b) {
+        asked->last_conflicts = conflict_within(a, b, MOST_NESTED_FLAGS);
+        asked->last_other = b;
+    }
+    return asked->last_conflicts;
 }
 
 static bool implies_up_to(const Guard *guard, const Guard *other, const Guard *end)

@@ -1,5 +1,5 @@
 /* What an expression may be, where things are kept, and under which conditions. Nothing here changes once it is made,
- * but for the marks on a place, and all of it lives as long as its arena. */
+ * but for the marks on a place or a guard, and all of it lives as long as its arena. */
 #pragma once
 
 #include "model/call.h"
@@ -87,10 +87,11 @@ typedef struct Guard {
     const Place *subject;
     int64_t number;
     bool equal;
-    bool assumed;    /* the program would have stopped otherwise */
-    bool is_check;   /* it stands for a check that has been passed, and for no branch that the walk is in */
-    unsigned length; /* of the list from here on */
-    const struct Guard *next;
+    bool assumed;        /* the program would have stopped otherwise */
+    bool is_check;       /* it stands for a check that has been passed, and for no branch that the walk is in */
+    bool last_conflicts; /* what guards_conflict() gave for `last_other` */
+    unsigned length;     /* of the list from here on */
+    const struct Guard *next, *last_other;
 } Guard;
 
 /* False if the operator is not known, or the result is not defined. */

@@ -44,6 +44,7 @@ Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrA
                        .devices = devices,
                        .followed = followed,
                        .versions = versions_new(),
+                       .macros = g_hash_table_new(NULL, NULL),
                        .candidates = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     return g_memdup2(&callees, sizeof callees);
 }
@@ -52,7 +53,26 @@ void callees_free(Callees *callees)
 {
     g_hash_table_unref(callees->candidates);
     g_hash_table_unref(callees->versions);
+    g_hash_table_unref(callees->macros);
     g_free(callees);
+}
+
+static bool strings_name_macro(const GPtrArray *flows, const char *macro)
+{
+    const char *option = intern_format("\\A%1$s\\z|-D\\s*%1$s\\b", macro);
+    FOR_EACH (const Flow, flow, flows)
+        FOR_EACH (const Node, node, flow->nodes)
+            if (node->kind == NODE_TEXT && strstr(node->text, macro) && text_matches(node->text, option))
+                return true;
+    return false;
+}
+
+bool callees_name_macro(Callees *callees, const char *macro)
+{
+    if (!g_hash_table_contains(callees->macros, macro))
+        g_hash_table_insert(callees->macros, (void *)macro,
+                            GINT_TO_POINTER(strings_name_macro(callees->followed->flows, macro)));
+    return g_hash_table_lookup(callees->macros, macro) != NULL;
 }
 
 const Readable *callees_host(const Callees *callees, const Handle *handle)
@@ -265,9 +285,9 @@ static void add_strings(const Callees *callees, const Handle *handle, GArray *ca
     const char *word = kernel_word(handle->name);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Program, program, callees->followed->programs) {
-        if (!program->text || !program->runtime || !word || !strstr(program->text, word) ||
+        if (!program->text || !program->runtime || !word ||
             (handle->runtime && (program->runtime == RUNTIME_OPENCL) != (handle->runtime == RUNTIME_OPENCL)) ||
-            !g_hash_table_add(taken, (void *)program->text))
+            !g_hash_table_add(taken, (void *)program->text) || !strstr(program->text, word))
             continue;
         FOR_EACH (const Readable, holder, callees->hosts) {
             if (holder->file != program->source)

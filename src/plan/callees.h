@@ -34,6 +34,7 @@ typedef struct {
     const Followed *followed;
     GHashTable *candidates; /* Handle -> GArray of Callee */
     GHashTable *versions;
+    GHashTable *macros; /* a name -> what callees_name_macro() gave */
 } Callees;
 
 Callees *callees_new(const Planner *planner, const GPtrArray *hosts, const GPtrArray *devices,
@@ -45,6 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callees, callees_free)
 const GArray *callees_find(Callees *callees, const Handle *handle);
 /* The files of the likeliest. */
 GPtrArray *callees_files(Callees *callees, const Handle *handle);
+/* Whether any string of the hosts is the macro's name, or has a -D for it. */
+bool callees_name_macro(Callees *callees, const char *macro);
 const Readable *callees_host(const Callees *callees, const Handle *handle);
 Surroundings callee_surroundings(const Callees *callees, const Callee *callee);
 /* "fill" for "fill<int>", "ns::fill" and "_ZN2ns4fillEPf"; a known part of "fill_..."; NULL for NULL. */

@@ -197,16 +197,6 @@ static bool define_from_build(const KernelSearch *search, const Callee *callee, 
     return found;
 }
 
-static bool host_names_macro(const KernelSearch *search, const char *macro)
-{
-    const char *option = intern_format("\\A%1$s\\z|-D\\s*%1$s\\b", macro);
-    FOR_EACH (const Flow, flow, search->callees->followed->flows)
-        FOR_EACH (const Node, node, flow->nodes)
-            if (node->kind == NODE_TEXT && strstr(node->text, macro) && text_matches(node->text, option))
-                return true;
-    return false;
-}
-
 /* The host gets the kernel, so something defines what its conditionals ask for. If it is there without that, the one
  * that was left out is another version only where the host may define those macros. */
 static bool define_hidden(const KernelSearch *search, const Callee *callee, Version *version, const Build *build,
@@ -226,7 +216,7 @@ static bool define_hidden(const KernelSearch *search, const Callee *callee, Vers
     for (unsigned i = first; i < known->len; i++)
         for (char **definition = definitions; *definition; definition++)
             g_array_index(known, Definition, i).is_unasked |=
-                !host_names_macro(search, text_capture(*definition, "(\\w*)"));
+                !callees_name_macro(search->callees, text_capture(*definition, "(\\w*)"));
     return is_defined;
 }
 
