@@ -311,6 +311,8 @@ same_verdict() {
     check 0 "${QUICK[@]}"
     write host/main.cpp ''
     same_verdict 1 host/main.cpp
+    save
+    same_verdict 1 host/main.cpp
 }
 
 @test "a source that the configuration does not list has its calls checked as by a full run" {

@@ -139,17 +139,21 @@ static const char *edit_of_pairing(const Changes *changes, const Compilation *ho
     return edit ? edit : edit_of_nearer(changes, host, device, changes->reached_devices);
 }
 
-/* Git knows if the edit is not yet committed. Otherwise it is taken to, where the file is a likely host. */
+/* An edit that is committed already may be any of the file's past ones. Its history may be cut short, so a likely
+ * host is then taken to have lost one. */
 static bool may_have_lost_include(const Changes *changes, const char *file, const Compilation *device)
 {
-    const char *const ways[][7] = {{"diff-index", "-pU0", "--cached", "HEAD", "--", file, NULL},
-                                   {"diff-index", "-pU0", "HEAD", "--", file, NULL}};
+    enum { STAGED, UNSTAGED, COMMITTED };
+    const char *const ways[][9] = {[STAGED] = {"diff-index", "-pU0", "--cached", "HEAD", "--", file, NULL},
+                                   [UNSTAGED] = {"diff-index", "-pU0", "HEAD", "--", file, NULL},
+                                   [COMMITTED] = {"log", "-pU0", "--format=", "--no-ext-diff", "--no-textconv",
+                                                  "--no-show-signature", "--", file, NULL}};
     bool is_known = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+    for (size_t i = STAGED; i <= (is_known ? UNSTAGED : COMMITTED); i++) {
         g_autoptr(GString) difference = git_output(changes->planner->plan->root, NULL, ways[i], NULL);
         if (difference && text_matches(difference->str, "^-\\s*#|^[-+].*(/\\*|\\*/)"))
             return true;
-        is_known |= difference && difference->len;
+        is_known |= i != COMMITTED && difference && difference->len;
     }
     return !is_known && (path_has_extension(device->file, "cl") || path_folder(file) == path_folder(device->file));
 }
