@@ -158,6 +158,19 @@ same_verdict() {
     [[ $output == "$cached" ]]
 }
 
+@test "after a comment nothing is compiled, although a typedef names an instance that cannot be made" {
+    write params.h 'template <class T> struct Space { typename T::vector at; };' 'struct Turn { float angle; };' \
+        'typedef Space<Turn> Unused;' 'struct Params { double first; };'
+    write run.hip '#include <hip/hip_runtime.h>' '#include "params.h"' '__global__ void run(Params p) {}'
+    write main.cpp '#include "params.h"'
+    check 0 --builtin-headers
+    sed -i '1i // A comment.' params.h
+    check 0 --builtin-headers -v --changed params.h
+    never_says kabicheck-unit
+    sed -i 's/float angle;/& typedef long double vector;/' params.h
+    check_json 1 --builtin-headers --changed params.h
+}
+
 @test "nvcc does not compile a slice again whose lines have only moved, and the report is that of a fresh run" {
     need_nvcc
     git init -q

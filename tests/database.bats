@@ -252,6 +252,11 @@ END
     database run.hip "$HIP -Iexternal/kokkos run.hip"
     check_json 0 --builtin-headers
     reports '[.files[0].types[].name | select(. == "Unused")]' '[]'
+    mkdir external/kokkos/torch
+    mv external/kokkos/Kokkos_Core.hpp external/kokkos/torch/extension.h
+    kernel run.hip torch/extension.h View
+    check_json 0 --builtin-headers
+    reports '[.files[0].types[].name | select(. == "Unused")]' '[]'
 }
 
 @test "a build of the same code for the CPU alone is another program, and so is the tool that goes with it" {

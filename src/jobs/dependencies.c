@@ -170,7 +170,7 @@ static void watch_file(Collector *collector, const char *path, bool own)
     bool settled = file_was_settled(path, collector->started);
     const char *sum = own || !settled ? content_sum(path, stamp) : unknown;
     write_row(collector->rows, (DependencyRow){own ? ROW_OWN_FILE : ROW_FILE, path, settled ? stamp : unknown, sum});
-    if (own && collector->outlasts != OUTLASTS_NO_EDIT)
+    if (own && collector->outlasts.edits != HARMLESS_NONE)
         edits_keep_text(path, intern_span(sum, strcspn(sum, " ")));
     if (own || !settled)
         collector->changed |= file_changed_since(path, collector->started);
@@ -206,7 +206,8 @@ GBytes *dependencies_collect(const Inputs *inputs)
     g_autofree char **list = (char **)g_hash_table_get_keys_as_array(names, NULL);
     g_autofree char *joined = g_strjoinv("/", list);
     GString *all = g_string_new("");
-    write_row(all, (DependencyRow){ROW_NAMES, joined, intern_format("%d", inputs->outlasts), unknown});
+    write_row(all, (DependencyRow){ROW_NAMES, joined, intern_format("%d", inputs->outlasts.edits),
+                                   intern_format("%d", inputs->outlasts.names_places)});
     return g_string_free_to_bytes(g_string_append_len(all, rows->str, (gssize)rows->len));
 }
 
@@ -232,7 +233,7 @@ GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
     size_t size = 0;
     const char *at = g_bytes_get_data(dependencies, &size), *end = at + size;
     DependencyRow first = read_row(&at);
-    Outlasting outlasts = (Outlasting)(*first.stamp - '0');
+    Outlasting outlasts = {.edits = (Harmless)(*first.stamp - '0'), .names_places = *first.sum == '1'};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     g_autoptr(GArray) edited = g_array_new(false, false, sizeof(DependencyRow));
@@ -242,7 +243,7 @@ GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
             strings_add(own, path_real(row.path), NULL);
         if (row_holds(row, first.path, names))
             continue;
-        if (row.kind != ROW_OWN_FILE || outlasts == OUTLASTS_NO_EDIT)
+        if (row.kind != ROW_OWN_FILE || outlasts.edits == HARMLESS_NONE)
             return NULL;
         g_array_append_val(edited, row);
     }
@@ -250,8 +251,8 @@ GBytes *dependencies_renew(GBytes *dependencies, GBytes *result)
     FOR_EACH_VALUE (const DependencyRow, row, edited) {
         const char *place = strchr(row->sum, ' ') + 1;
         if (!g_str_equal(place, path_real(row->path)) ||
-            !edits_add(edits, row->path, intern_span(row->sum, strcspn(row->sum, " "))))
+            !edits_add(edits, row->path, intern_span(row->sum, strcspn(row->sum, " ")), outlasts.edits))
             return NULL;
     }
-    return outlasts == OUTLASTS_MOVED ? edits_apply(edits, result) : g_bytes_ref(result);
+    return outlasts.names_places ? edits_apply(edits, result) : g_bytes_ref(result);
 }

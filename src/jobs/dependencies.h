@@ -1,13 +1,12 @@
 /* What a cached result rests on: the files that were read, and the absence of any that would be read instead. */
 #pragma once
 
-#include "base/text.h"
+#include "text/edit.h"
 
 /* Which edits of the project's files a result outlasts. See jobs/edited.h. */
-typedef enum {
-    OUTLASTS_NO_EDIT,
-    OUTLASTS_AS_IT_IS, /* harmless ones, since it names no place */
-    OUTLASTS_MOVED,    /* harmless ones, once its places are moved; it is made of lines of base/wire.h */
+typedef struct {
+    Harmless edits;
+    bool names_places; /* which are then moved; such a result is made of lines of base/wire.h */
 } Outlasting;
 
 /* Paths are absolute, and spelt as the compiler opened them: a link on the way may come to lead elsewhere. */

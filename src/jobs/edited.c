@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/wire.h"
 #include "jobs/store.h"
-#include "text/edit.h"
 #include "text/source.h"
 
 struct Edits {
@@ -36,7 +35,7 @@ void edits_keep_text(const char *path, const char *sum)
         store_put(sum, source->text, source->length);
 }
 
-bool edits_add(Edits *edits, const char *path, const char *sum)
+bool edits_add(Edits *edits, const char *path, const char *sum, Harmless harmless)
 {
     g_autoptr(GBytes) kept = store_get(sum);
     const char *before = kept ? g_bytes_get_data(kept, NULL) : NULL;
@@ -45,7 +44,7 @@ bool edits_add(Edits *edits, const char *path, const char *sum)
         return false;
     if (!edits->vocabulary)
         edits->vocabulary = vocabulary_new(edits->files);
-    Edit *edit = edit_compare(before, now->text, edits->vocabulary);
+    Edit *edit = edit_compare(before, now->text, edits->vocabulary, harmless);
     if (edit)
         g_hash_table_insert(edits->by_file, (void *)now->path, edit);
     return edit != NULL;

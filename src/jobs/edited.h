@@ -2,7 +2,7 @@
  * the result was made from, and the result's places move with the edit. */
 #pragma once
 
-#include "base/text.h"
+#include "text/edit.h"
 
 /* The harmless edits of the files that one result rests on. */
 typedef struct Edits Edits;
@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 /* Keeps the file's text under the SHA-1 sum that it has now. */
 void edits_keep_text(const char *path, const char *sum);
 /* Compares the file with the text that had this sum. False if the difference may count. */
-bool edits_add(Edits *edits, const char *path, const char *sum);
+bool edits_add(Edits *edits, const char *path, const char *sum, Harmless harmless);
 /* Each of these lines of the files had the first number, and has the second. False if one would have two places. */
 bool edits_add_lines(Edits *edits, const GPtrArray *files, const unsigned *before, const unsigned *after);
 /* The result, which is made of lines of base/wire.h, with its places moved. NULL if one lay in text that is gone. */

@@ -38,10 +38,13 @@ void libraries_find_used(Project *project)
             strings_add(project->vendored, path_relative(file), NULL);
 }
 
-/* These stand between a program and the GPU as an SDK does. Their thousands of types count where a kernel takes one. */
+/* These stand between a program and the GPU, or Python, as an SDK does. Their thousands of types count where a kernel
+ * takes one. */
 static bool holds_framework(const char *folder)
 {
-    static const char *const headers[] = {"Kokkos_Core.hpp", "RAJA/RAJA.hpp", "alpaka/alpaka.hpp", "cutlass/cutlass.h"};
+    static const char *const headers[] = {"Kokkos_Core.hpp",     "RAJA/RAJA.hpp",     "alpaka/alpaka.hpp",
+                                          "cutlass/cutlass.h",   "torch/extension.h", "torch/torch.h",
+                                          "pybind11/pybind11.h", "Python.h"};
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
         if (path_exists(path_join(folder, headers[i])))
             return true;

@@ -285,7 +285,8 @@ static bool may_move(const TextVersion *before, const TextVersion *after, Vocabu
     return old->token.in_directive || !g_hash_table_contains(vocabulary->line_words, token_text(old->token));
 }
 
-static bool compare_token(Edit *edit, TextVersion *before, TextVersion *after, Vocabulary *vocabulary)
+static bool compare_token(Edit *edit, TextVersion *before, TextVersion *after, Vocabulary *vocabulary,
+                          Harmless harmless)
 {
     const PlacedToken *old = token_at(before, before->at), *new = token_at(after, after->at);
     if (!are_alike(old, new) || !may_move(before, after, vocabulary))
@@ -300,17 +301,19 @@ static bool compare_token(Edit *edit, TextVersion *before, TextVersion *after, V
     if (!old_body || !new_body)
         return true;
     before->in_body = old_body->end;
-    return !old_body->is_devices || pass_changed_body(edit, before, after, old_body, new_body, vocabulary);
+    if (!old_body->is_devices || harmless != HARMLESS_DEVICE_BODIES)
+        return true;
+    return pass_changed_body(edit, before, after, old_body, new_body, vocabulary);
 }
 
-Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary)
+Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary, Harmless harmless)
 {
     g_autoptr(Edit) edit = g_new(Edit, 1);
     edit->moves = g_array_new(false, false, sizeof(Move));
     g_auto(TextVersion) old = version_new(before, vocabulary);
     g_auto(TextVersion) new = version_new(after, vocabulary);
     for (; old.at < old.tokens->len && new.at < new.tokens->len; old.at++, new.at++)
-        if (!compare_token(edit, &old, &new, vocabulary))
+        if (!compare_token(edit, &old, &new, vocabulary, harmless))
             return NULL;
     return old.at == old.tokens->len && new.at == new.tokens->len ? g_steal_pointer(&edit) : NULL;
 }

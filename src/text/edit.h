@@ -18,8 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_free)
 
 typedef struct Edit Edit;
 
+/* Which edits cannot bear on a result. Each kind takes in those before it. */
+typedef enum { HARMLESS_NONE, HARMLESS_COMMENTS, HARMLESS_DEVICE_BODIES } Harmless;
+
 /* NULL if the edit may count. */
-Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary);
+Edit *edit_compare(const char *before, const char *after, Vocabulary *vocabulary, Harmless harmless);
 
 typedef struct {
     unsigned before, after;

@@ -11,7 +11,7 @@ static const char header[] = "#define KERNEL __global__\n"
                              "struct Params { int n; };\n"
                              "template <class T> KERNEL void each(T) {}\n";
 
-static Edit *compare(const char *before, const char *after)
+static Edit *compare_for(Harmless harmless, const char *before, const char *after)
 {
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
@@ -19,9 +19,22 @@ static Edit *compare(const char *before, const char *after)
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     strings_add(files, path_real(path), NULL);
     g_autoptr(Vocabulary) vocabulary = vocabulary_new(files);
-    Edit *edit = edit_compare(before, after, vocabulary);
+    Edit *edit = edit_compare(before, after, vocabulary, harmless);
     g_unlink(path);
     return edit;
+}
+
+static Edit *compare(const char *before, const char *after)
+{
+    return compare_for(HARMLESS_DEVICE_BODIES, before, after);
+}
+
+static void a_body_counts_where_only_comments_are_harmless(void)
+{
+    const char *before = "KERNEL void k(int *p) { *p = 1; }";
+    g_autoptr(Edit) comment = compare_for(HARMLESS_COMMENTS, before, "KERNEL void k(int *p) { /* One. */ *p = 1; }");
+    g_assert_nonnull(comment);
+    g_assert_null(compare_for(HARMLESS_COMMENTS, before, "KERNEL void k(int *p) { *p = 2; }"));
 }
 
 static void harmless_edits_are_told(void)
@@ -88,6 +101,7 @@ static void places_move_with_their_tokens(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/edit/comments alone", a_body_counts_where_only_comments_are_harmless);
     g_test_add_func("/edit/harmless-edits-are-told", harmless_edits_are_told);
     g_test_add_func("/edit/any-other-edit-counts", any_other_edit_counts);
     g_test_add_func("/edit/places-move-with-their-tokens", places_move_with_their_tokens);

@@ -104,6 +104,20 @@ static bool is_sources_fault(const Job *job, const char *errors)
            !text_matches(errors, "(?i)fatal|catastrophic|internal compiler|no space|out of memory|killed");
 }
 
+static Outlasting outlasting_of(const Invocation *call, bool may_be_sliced, const char *result)
+{
+    if (call->goal != GOAL_LAYOUTS && call->goal != GOAL_CODE)
+        return (Outlasting){.edits = HARMLESS_NONE};
+    /* The places in the user's own errors are shown. Where an entry is to blame, only its number counts. */
+    if (*result == REFUSED)
+        return (Outlasting){.edits = call->goal == GOAL_LAYOUTS && strstr(result, HARNESS_FILE) ? HARMLESS_COMMENTS
+                                                                                                : HARMLESS_NONE};
+    /* Where a slice would not do, device code may be what decides. */
+    bool needs_bodies = may_be_sliced && call->slice_step == SLICE_NONE;
+    return (Outlasting){needs_bodies ? HARMLESS_COMMENTS : HARMLESS_DEVICE_BODIES,
+                        .names_places = call->goal == GOAL_LAYOUTS};
+}
+
 /* `read` holds the files that are known to be read, besides those that the compiler lists. */
 static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, GPtrArray *read, GBytes **dependencies,
                             GError **error)
@@ -131,9 +145,8 @@ static GBytes *run_compiler(const Job *job, const Side *side, Invocation call, G
                        !job->inventory->compiler_tests;
     if (dependencies && files_known && (!output.status || is_sources_fault(job, result->str))) {
         add_dependencies(job, call.dependencies, read);
-        /* Where a slice would not do, device code may be what decides. */
-        bool needs_all = call.slice_step == SLICE_NONE && slice_may_serve(side, job->inventory, call.goal);
-        *dependencies = job_dependencies(job, job->inventory, read, !output.status && !needs_all);
+        bool may_be_sliced = slice_may_serve(side, job->inventory, call.goal);
+        *dependencies = job_dependencies(job, job->inventory, read, outlasting_of(&call, may_be_sliced, result->str));
     }
     return g_string_free_to_bytes(g_steal_pointer(&result));
 }
@@ -224,8 +237,9 @@ static GBytes *compile_slice(const Job *job, const Sliced *sliced, GBytes **depe
 {
     GBytes *result =
         job->request.goal == GOAL_CODE ? compile_code_slice(job, sliced) : compile_layout_slice(job, sliced);
-    if (is_accepted(result) || (result && is_sources_fault(job, g_bytes_get_data(result, NULL))))
-        *dependencies = job_dependencies(job, job->inventory, sliced->read, is_accepted(result));
+    const char *text = result ? g_bytes_get_data(result, NULL) : NULL;
+    if (text && (*text == ACCEPTED || is_sources_fault(job, text)))
+        *dependencies = job_dependencies(job, job->inventory, sliced->read, outlasting_of(&sliced->call, true, text));
     return result;
 }
 

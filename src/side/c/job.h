@@ -1,6 +1,7 @@
 /* What the jobs of side/c/jobs.h share. */
 #pragma once
 
+#include "jobs/dependencies.h"
 #include "side/c/jobs.h"
 
 /* A preamble as libclang has precompiled it. */
@@ -30,7 +31,7 @@ typedef struct Job {
 GBytes *job_work(void *context, GBytes **dependencies, GError **error);
 GBytes *job_run_reader(GPtrArray *arguments, const char *folder, GError **error);
 /* What the result rests on: the files of the scan, and `more`, which may be NULL. */
-GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool may_outlast_edits);
+GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, Outlasting outlasts);
 const char *job_precompiled_path(const char *extension);
 
 /* Precompiles a preamble on top of `before`, which may be NULL. False if it has an error, or reads a project's file. */

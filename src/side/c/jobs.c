@@ -42,17 +42,7 @@ GBytes *job_run_reader(GPtrArray *arguments, const char *folder, GError **error)
     return NULL;
 }
 
-static Outlasting outlasting_of(const Job *job, bool may_outlast_edits)
-{
-    /* The name of an OpenMP region holds its line. */
-    if (!may_outlast_edits || job->saves || job->side->kind->language == LANGUAGE_OPENMP)
-        return OUTLASTS_NO_EDIT;
-    if (job->scan || job->request.goal == GOAL_LAYOUTS)
-        return OUTLASTS_MOVED;
-    return job->request.goal == GOAL_CODE ? OUTLASTS_AS_IT_IS : OUTLASTS_NO_EDIT;
-}
-
-GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, bool may_outlast_edits)
+GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrArray *more, Outlasting outlasts)
 {
     if (!store_folder())
         return NULL;
@@ -77,12 +67,15 @@ GBytes *job_dependencies(const Job *job, const Inventory *inventory, const GPtrA
     g_autoptr(GPtrArray) flags = g_ptr_array_copy(job->side->flags, NULL, NULL);
     FOR_EACH (const char, name, inventory->missing)
         strings_add(flags, intern_format("<%s>", name), NULL);
+    /* The name of an OpenMP region holds its line. */
+    if (job->saves || job->side->kind->language == LANGUAGE_OPENMP)
+        outlasts.edits = HARMLESS_NONE;
     return dependencies_collect(&(Inputs){.own = own,
                                           .system = system,
                                           .folders = folders,
                                           .started = job->started,
                                           .flags = flags,
-                                          .outlasts = outlasting_of(job, may_outlast_edits)});
+                                          .outlasts = outlasts});
 }
 
 static Inventory *parse_inventory(GBytes *reply, GError **error)
@@ -201,7 +194,7 @@ static GBytes *scan(Job *job, GBytes **dependencies, GError **error)
     }
     if (!inventory || !stayed_in_commit(inventory, error))
         return NULL;
-    *dependencies = job_dependencies(job, inventory, NULL, true);
+    *dependencies = job_dependencies(job, inventory, NULL, (Outlasting){HARMLESS_DEVICE_BODIES, .names_places = true});
     return with_second_line(reply, intern_format("%u", count));
 }
 
@@ -216,7 +209,7 @@ static GBytes *precompile(Job *job, GBytes **dependencies, GError **error)
     g_autoptr(Inventory) inventory = source ? run_reader(job, source, &reply, error) : NULL;
     if (!inventory)
         return NULL;
-    *dependencies = job_dependencies(job, inventory, NULL, true);
+    *dependencies = job_dependencies(job, inventory, NULL, (Outlasting){HARMLESS_DEVICE_BODIES, .names_places = true});
     return with_second_line(reply, job->saves);
 }
 

@@ -151,7 +151,7 @@ static GBytes *collect_dependencies(const PreprocessorJob *job, const Emitted *e
                                           .folders = folders,
                                           .flags = job->side->flags,
                                           .started = started,
-                                          .outlasts = job->headers ? OUTLASTS_NO_EDIT : OUTLASTS_AS_IT_IS});
+                                          .outlasts.edits = job->headers ? HARMLESS_NONE : HARMLESS_DEVICE_BODIES});
 }
 
 static GBytes *work(void *context, GBytes **dependencies, GError **error)
