@@ -49,6 +49,14 @@ static void add_flagged(const char *file, const char *code, GArray *macros, GHas
     }
 }
 
+/* Leaves "ROOT" of `ROOT="${TOP}/data"`, and of setuptools' `('ROOT', 'data')`. */
+static const char *without_values(const GPtrArray *lists)
+{
+    const GRegex *value = pattern("=(\\\\?\"[^\"\\s][^\"\\n]*\"|[^\\s\"';,>]*)|,\\s*(['\"])[^'\"\\n]*\\2(?=\\s*\\))");
+    g_autofree char *names = g_regex_replace_literal(value, strings_join(lists, "\n"), -1, 0, " ", 0, NULL);
+    return intern(names);
+}
+
 void build_file_macros(const char *file, const char *text, GArray *macros)
 {
     g_autofree char *code = g_regex_replace_literal(pattern("^[ \\t]*#.*"), text, -1, 0, "", 0, NULL);
@@ -57,17 +65,17 @@ void build_file_macros(const char *file, const char *text, GArray *macros)
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
     text_capture_all(code, LIST_OF_DEFINITIONS, lists);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    text_capture_all(strings_join(lists, "\n"), "(?<![-\\w${=])([A-Za-z_]\\w*)", names);
+    text_capture_all(without_values(lists), "(?<![-\\w${])([A-Za-z_]\\w*)", names);
     /* Where a variable gives the names, they are among its values. */
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    text_capture_all(strings_join(lists, "\n"), "(?<![=\"\\w])\\$\\{(\\w+)", variables);
+    text_capture_all(without_values(lists), "(?<!\\w)\\$\\{(\\w+)", variables);
     text_capture_all(code, "-D[,'\"]? ?\\$[({](\\w+)", variables);
     text_capture_all(code, "\\$[({](\\w+):%=-D%", variables);
     FOR_EACH (const char, variable, variables) {
         g_autoptr(GPtrArray) values = g_ptr_array_new();
         text_capture_all(code, intern_format("(?|\\b%1$s\\s*[+:?]?=(.*)|(?:\\(|APPEND)\\s*%1$s\\s([^)]*))", variable),
                          values);
-        text_capture_all(strings_join(values, "\n"), "(?<![-\\w${(=])([A-Za-z_]\\w*)", names);
+        text_capture_all(without_values(values), "(?<![-\\w${(])([A-Za-z_]\\w*)", names);
     }
     if (text_matches(code, "(?<![-\\w])-m(avx|arch=)"))
         strings_add(names, "__AVX__", "__AVX2__", "__AVX512F__", NULL);

@@ -76,7 +76,11 @@ static void build_files_mention_macros(void)
          "list(APPEND MORE C)",
          "A:-DUSE_CUDA=ON B C"},
         {"CMakeLists.txt", "target_compile_definitions(app PRIVATE A)", "A"},
-        {"setup.py", "define_macros=[('A', None)]", "A"},
+        {"CMakeLists.txt", "add_compile_definitions(A=\"${TOP}/data/my files\" B=src/size.h \"C=1;D\" \"E=\" F \"G\")",
+         "A B C D E F G"},
+        {"CMakeLists.txt", "set(MORE A=\\\"lib/data\\\" B)\nadd_compile_definitions(\"${MORE}\")", "A B"},
+        {"BUILD", "defines = [\"A=\",\"B=lib/data\", \"C\"]", "A B C"},
+        {"setup.py", "define_macros=[('A', None), ('B', 'data'), ('C', '1')]", "A B C"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GArray) macros = g_array_new(false, false, sizeof(BuildMacro));
