@@ -279,6 +279,15 @@ write_tracer() {
     check 1 --builtin-headers
 }
 
+@test "such a header gets what HIPRT includes, also where HIPRT is installed outside the project" {
+    mkdir project
+    cd project
+    write_tracer
+    mv lib ../installed
+    check_json 0 --builtin-headers -isystem ../installed
+    reports '[.findings[] | select(.type == "Hit") | .severity] | unique' '["note"]'
+}
+
 @test "a type of such a header may cross if the device's text casts to it" {
     write_tracer
     sed -i 's/Hit hit; hit.t/((Hit *)hits)->t/' trace.h

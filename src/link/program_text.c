@@ -150,15 +150,37 @@ static const char *replace_all(const char *text, const char *expression, const c
     return intern(replaced);
 }
 
+/* The host's include folder that has the file, or NULL. */
+static const char *folder_of_installed(Surroundings around, const char *name)
+{
+    FOR_EACH (const Compilation, host,
+              around.project ? g_hash_table_lookup(around.project->by_file, around.host) : NULL) {
+        g_autoptr(GPtrArray) flags = g_ptr_array_copy(host->flags, NULL, NULL);
+        strings_extend(flags, host->given);
+        FOR_EACH (const char, flag, flags)
+            if (flag_folder(flag) && path_exists(path_join(flag_folder(flag), name)))
+                return flag_folder(flag);
+    }
+    return NULL;
+}
+
 /* A library's header includes the others by their paths from the same folder. */
 static void add_first_include(Surroundings around, Version *version, const char *name)
 {
-    const char *file = strstr(name, HOLE) ? NULL : program_find_file(around, name);
-    if (!file)
+    if (strstr(name, HOLE))
         return;
-    strings_add_once(version->flags, intern_format("-include%s", file));
-    if (strchr(name, '/') && g_str_has_suffix(file, intern_format("/%s", name)))
-        strings_add_once(version->flags, intern_format("-I%.*s", (int)(strlen(file) - strlen(name) - 1), file));
+    const char *file = program_find_file(around, name);
+    if (file) {
+        strings_add_once(version->flags, intern_format("-include%s", file));
+        if (strchr(name, '/') && g_str_has_suffix(file, intern_format("/%s", name)))
+            strings_add_once(version->flags, intern_format("-I%.*s", (int)(strlen(file) - strlen(name) - 1), file));
+        return;
+    }
+    const char *folder = *name == '/' ? NULL : folder_of_installed(around, name);
+    if (folder) {
+        strings_add_once(version->flags, intern_format("-include%s", path_join(folder, name)));
+        strings_add_once(version->flags, intern_format("-isystem%s", folder));
+    }
 }
 
 static void add_flag(Surroundings around, Version *version, const char *flag)
