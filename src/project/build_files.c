@@ -64,11 +64,12 @@ void build_file_macros(const char *file, const char *text, GArray *macros)
     add_flagged(file, code, macros, seen);
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
     text_capture_all(code, LIST_OF_DEFINITIONS, lists);
+    const char *listed = without_values(lists);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    text_capture_all(without_values(lists), "(?<![-\\w${])([A-Za-z_]\\w*)", names);
+    text_capture_all(listed, "(?<![-\\w${])([A-Za-z_]\\w*)", names);
     /* Where a variable gives the names, they are among its values. */
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    text_capture_all(without_values(lists), "(?<!\\w)\\$\\{(\\w+)", variables);
+    text_capture_all(listed, "(?<!\\w)\\$\\{(\\w+)", variables);
     text_capture_all(code, "-D[,'\"]? ?\\$[({](\\w+)", variables);
     text_capture_all(code, "\\$[({](\\w+):%=-D%", variables);
     FOR_EACH (const char, variable, variables) {
