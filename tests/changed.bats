@@ -166,6 +166,8 @@ same_verdict() {
     check 0 --builtin-headers
     sed -i '1i // A comment.' params.h
     check 0 --builtin-headers -v --changed params.h
+    # A script in nvcc's place is asked in each run where it is installed, which compiles nothing.
+    output=$(grep -v -e --dryrun <<<"$output")
     never_says kabicheck-unit
     sed -i 's/float angle;/& typedef long double vector;/' params.h
     check_json 1 --builtin-headers --changed params.h
