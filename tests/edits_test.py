@@ -78,6 +78,31 @@ void launch(void *module, Params p, Count count) {
     "one/host.cpp": "#define BOTH int\n@host includes@\n",
     "two/run.hip": '#define BOTH long\n#include "../both.h"\n__attribute__((global)) void two(Both) {}\n',
     "two/host.cpp": '#define BOTH long\n#include "../both.h"\n',
+    # Most sources of this header use nothing of an edit, so --staged leaves some out.
+    "crowd/common.h": """#ifndef COMMON_H
+#define COMMON_H
+#define KERNEL __attribute__((global))
+#ifndef WORD
+#define WORD int
+#endif
+struct Cell;
+struct Idle { char first; @idle@ };
+struct Tag { @tag@ };
+struct Wrap { Tag tag; };
+template <class T> struct Box { T value; @box@ };
+@addition@
+#endif
+""",
+    "crowd/cell.h": "struct Cell { long double heat; };\n",
+    "crowd/host.cpp": '#include "common.h"\nIdle unused;\n',
+    "crowd/a.hip": '#include "common.h"\nKERNEL void a(int) {}\n',
+    "crowd/b.hip": '#include <signal.h>\n#include "common.h"\nKERNEL void b(int) {}\n',
+    "crowd/c.hip": '#include "common.h"\nKERNEL void c(Box<short>) {}\n',
+    "crowd/d.hip": '#include "common.h"\n#define JOIN(a, b) a##b\n'
+                   "struct Own { char c[sizeof(JOIN(Wr, ap)) == 2 ? sizeof(long double) : 1]; };\nKERNEL void d(Own) {}\n",
+    "crowd/e.hip": '#define WORD long double\n#include "common.h"\nKERNEL void e(int) {}\n',
+    "crowd/f.hip": '#include "common.h"\n#include "cell.h"\nKERNEL void f(int) {}\n',
+    "crowd/g.hip": '#include "common.h"\n#ifdef EXTRA\nKERNEL void g(long double) {}\n#endif\n',
     "bridged.h": "typedef @bridged@ bridged_t;\n",
     "config.h.in": '#include "../bridged.h"\ntypedef @template@ config_t;\n',
     "Makefile": "TYPE = @build@\n",
@@ -96,7 +121,8 @@ void run(void *program) { int n = 1; clSetKernelArg(clCreateKernel(program, "fil
 }
 # A run costs by the source, so each seed has one of these groups, or sometimes two.
 GROUPS = [["a.hip", "module.cpp"], ["b.hip", "main.cpp"], ["c.hip", "tool.cpp", "main.cpp"],
-          ["one/run.hip", "one/host.cpp", "two/run.hip", "two/host.cpp"]]
+          ["one/run.hip", "one/host.cpp", "two/run.hip", "two/host.cpp"],
+          ["crowd/common.h", "crowd/host.cpp", *(f"crowd/{name}.hip" for name in "abcdefg")]]
 # None deletes the file that has the hole. The first of each is how the project starts.
 CHOICES = {
     "member": ["int n;", "int n; float dt;", "uint64_t n;", "long double n;", "REAL n;", "\n" + ON_DEVICE.format("long n;", "int n;") + "\n"],
@@ -125,6 +151,10 @@ CHOICES = {
     "bridged": ["int", "short", "long double"],
     "host includes": ['#include "../both.h"', "", None],
     "device includes": ['#include "../both.h"\n__attribute__((global)) void take(Both) {}', ""],
+    "idle": ["", "int n;", "WORD n;", "Cell *cells;", "\n#if defined SIGINT && __HIP_DEVICE_COMPILE__\nint n;\n#endif\n"],
+    "tag": ["char c;", "int c;", "short c;", "char c; /* its kind */"],
+    "box": ["", "int more;", "char c[sizeof(T) == 2 ? sizeof(long double) : 1];"],
+    "addition": ["", "struct New { int n; };", "#define EXTRA", "KERNEL void idle(Idle);", "inline int one() { return 1; }"],
     "main": ["", "return 1;"],
     "before": ["", "#define PRECISE", "#pragma pack(1)"],
 }
@@ -143,7 +173,7 @@ def put(path, text):
 
 
 def files_of(sources):
-    return {name: text for name, text in FILES.items() if name in sources or not name.endswith((".hip", ".cpp"))}
+    return {name: text for name, text in FILES.items() if name in sources or not name.endswith((".hip", ".cpp", "common.h"))}
 
 
 def holes_of(sources):
@@ -179,7 +209,7 @@ def stage(folder, sources, chosen):
     put(folder / "generated/config.h", (folder / "config.h.in").read_text())
     entries = [{"directory": str(folder), "file": name,
                 "arguments": ["hipcc" if name.endswith(".hip") else "c++", f"-DFROM_BUILD={chosen['build']}", "-c", name]}
-               for name in sources if (folder / name).exists()]
+               for name in sources if (folder / name).exists() and not name.endswith(".h")]
     put(folder / "compile_commands.json", json.dumps(entries))
     git(folder / "library", "add", "-A")
     if git(folder / "library", "status", "--porcelain"):

@@ -141,3 +141,68 @@ snapshot() {
     check 2 "${QUICK[@]}" --staged
     says ".kabicheck.yaml:"
 }
+
+# crowd COUNT: that many device sources which include common.h, and use nothing of it.
+crowd() {
+    write common.h '#pragma once' '#ifndef WORD' '#define WORD int' '#endif' 'struct Tag { char c; };' 'struct Wrap { Tag tag; };'
+    for ((i = 1; i <= $1; i++)); do
+        write "idle$i.hip" '#include "common.h"' "__attribute__((global)) void idle$i(int) {}"
+    done
+}
+
+@test "after an edit of a shared struct, one source stands for those that do not use it" {
+    start_repository
+    crowd 3
+    sed -i '1i #include <stddef.h>' idle3.hip
+    write main.cpp '#include "common.h"' 'Wrap wrap;'
+    save
+    sed -i 's/char c;/int c;/' common.h
+    git add -u
+    check_json 0 --builtin-headers --staged
+    checks idle1.hip
+    check_json 0 --builtin-headers --changed common.h
+    checks idle1.hip idle2.hip idle3.hip
+    sed -i 's/int c;/long double c;/' common.h
+    git add -u
+    check 1 --builtin-headers --staged
+}
+
+@test "a source is still checked if it uses the edited struct in any way, or sees the header in another" {
+    start_repository
+    crowd 2
+    write holds.hip '#include "common.h"' 'struct Own { Wrap w; };' '__attribute__((global)) void holds(Own) {}'
+    write pastes.hip '#include "common.h"' '#define JOIN(a, b) a##b' '__attribute__((global)) void pastes(JOIN(Wr, ap)) {}'
+    write sets.hip '#define WORD long' '#include "common.h"' '__attribute__((global)) void sets(int) {}'
+    write tested.hip '#include <signal.h>' '#include "common.h"' '__attribute__((global)) void tested(int) {}'
+    save
+    sed -i 's/char c;/WORD c;\n#ifdef SIGINT\nint more;\n#endif\n/' common.h
+    git add -u
+    check_json 0 --builtin-headers --staged
+    checks holds.hip pastes.hip sets.hip tested.hip
+}
+
+@test "no source stands for another that has other hosts, or after a macro or a link has changed" {
+    start_repository
+    crowd 0
+    for program in one two; do
+        write $program/run.hip '#include "../common.h"' '__attribute__((global)) void run(int) {}'
+        write $program/main.cpp '#include "../common.h"' 'int main() {}'
+    done
+    cp one/run.hip one/second.hip
+    sed -i '1i #define WORD long' two/main.cpp
+    ln -s one link
+    save
+    sed -i 's/char c;/WORD c;/' common.h
+    git add -u
+    check_json 1 --builtin-headers --staged
+    checks one/run.hip two/run.hip
+    ln -sfn two link
+    git add -u
+    check_json 1 --builtin-headers --staged
+    checks one/run.hip one/second.hip two/run.hip
+    git checkout -q HEAD link
+    echo '#define OTHER' >>common.h
+    git add -u
+    check_json 1 --builtin-headers --staged
+    checks one/run.hip one/second.hip two/run.hip
+}

@@ -1,7 +1,9 @@
 #include "plan/changes.h"
 
 #include "base/path.h"
+#include "plan/bystanders.h"
 #include "plan/lone_host.h"
+#include "plan/named_edits.h"
 #include "plan/offers.h"
 #include "plan/peers.h"
 #include "plan/prefix.h"
@@ -23,6 +25,7 @@ struct Changes {
     GPtrArray *deleted;                         /* the edited sources that are gone */
     GPtrArray *folders;                         /* those of the programs that the edit reaches */
     GPtrArray *programs;                        /* as changes_programs() gives them */
+    const NamedEdits *named; /* edits that are not in `edited`, and count only where their names stand; or NULL */
 };
 
 /* An edited file may be new or gone, so a name is enough: in an #include, in __has_include, or in a macro for either.
@@ -73,10 +76,14 @@ static const char *edit_of_files(const Changes *changes, const Compilation *sour
 
 static const char *edit_of_source(const Changes *changes, const Compilation *source)
 {
-    if (!g_hash_table_contains(changes->touched, source))
-        g_hash_table_insert(changes->touched, (void *)source,
-                            (void *)edit_of_files(changes, source, compilation_reach(source)->files));
-    return g_hash_table_lookup(changes->touched, source);
+    void *edit = NULL;
+    if (g_hash_table_lookup_extended(changes->touched, source, NULL, &edit))
+        return edit;
+    edit = (void *)edit_of_files(changes, source, compilation_reach(source)->files);
+    if (!edit && changes->named && named_edits_reach(changes->named, compilation_reach(source)->files))
+        edit = changes->named->headers->pdata[0];
+    g_hash_table_insert(changes->touched, (void *)source, edit);
+    return edit;
 }
 
 static void add_reach(const Compilation *source, const char *file, GHashTable *files)
@@ -104,6 +111,8 @@ static const char *edit_of_prefix(const Changes *changes, const Compilation *sou
     g_hash_table_add(set, (void *)source->file);
     add_prefix_files(source, headers, set);
     g_autoptr(GPtrArray) files = strings_of_set(set);
+    if (changes->named && named_edits_reach_headers(changes->named, files, headers))
+        return changes->named->headers->pdata[0];
     return edit_of_files(changes, source, files);
 }
 
@@ -308,11 +317,11 @@ static bool has_edited_template(const GPtrArray *edited, const char *file)
     return false;
 }
 
-static void add_generated(Changes *changes, GHashTable *readers)
+static void add_generated(const Planner *planner, GPtrArray *found, GHashTable *readers)
 {
-    const GPtrArray *edited = changes->planner->settings->files;
+    const GPtrArray *edited = planner->settings->files;
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
-    FOR_EACH (char, file, changes->planner->project->tree->files)
+    FOR_EACH (char, file, planner->project->tree->files)
         g_hash_table_add(own, file);
     g_autoptr(GPtrArray) templates = g_ptr_array_new();
     FOR_EACH (const char, file, edited)
@@ -322,7 +331,7 @@ static void add_generated(Changes *changes, GHashTable *readers)
     g_autoptr(GPtrArray) files = strings_of_set(readers);
     FOR_EACH (const char, file, files)
         if (g_hash_table_contains(own, file) ? has_edited_template(templates, file) : time_of(file) >= first)
-            strings_add_once(changes->edited, file);
+            strings_add_once(found, file);
 }
 
 static void find_starts(Changes *changes)
@@ -376,13 +385,12 @@ static void find_programs(Changes *changes)
             strings_add(changes->programs, source->file, NULL);
 }
 
-Changes *changes_new(const Planner *planner)
+/* Takes `edited`. */
+static Changes *changes_of_files(const Planner *planner, GPtrArray *edited)
 {
-    if (!planner->settings->changed || bears_on_everything(planner))
-        return NULL;
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){.planner = planner,
-                         .edited = g_ptr_array_copy(planner->settings->files, NULL, NULL),
+                         .edited = edited,
                          .names = g_hash_table_new(NULL, NULL),
                          .includable = g_hash_table_new(NULL, NULL),
                          .touched = g_hash_table_new(NULL, NULL),
@@ -392,8 +400,6 @@ Changes *changes_new(const Planner *planner)
                          .deleted = g_ptr_array_new(),
                          .folders = g_ptr_array_new(),
                          .programs = g_ptr_array_new()};
-    add_generated(changes, planner->programs->devices);
-    add_generated(changes, planner->programs->hosts);
     FOR_EACH (char, file, changes->edited) {
         g_hash_table_add(changes->names, (void *)path_name(file));
         if (path_is_source(file) && !path_exists(file))
@@ -405,6 +411,29 @@ Changes *changes_new(const Planner *planner)
     return changes;
 }
 
+static void changes_free(Changes *changes)
+{
+    GHashTable *const tables[] = {changes->names, changes->includable, changes->touched, changes->starts};
+    GPtrArray *const lists[] = {changes->edited,  changes->reached_hosts, changes->reached_devices,
+                                changes->deleted, changes->folders,       changes->programs};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_free(changes);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, changes_free)
+
+Changes *changes_new(const Planner *planner)
+{
+    if (!planner->settings->changed || bears_on_everything(planner))
+        return NULL;
+    GPtrArray *edited = g_ptr_array_copy(planner->settings->files, NULL, NULL);
+    add_generated(planner, edited, planner->programs->devices);
+    add_generated(planner, edited, planner->programs->hosts);
+    return changes_of_files(planner, edited);
+}
+
 const GPtrArray *changes_files(const Changes *changes)
 {
     return changes ? changes->edited : NULL;
@@ -413,6 +442,28 @@ const GPtrArray *changes_files(const Changes *changes)
 const GPtrArray *changes_programs(const Changes *changes)
 {
     return changes ? changes->programs : NULL;
+}
+
+static void spare_bystanders(const Changes *changes, GArray *targets)
+{
+    g_auto(NamedEdits) named = named_edits_find(changes->planner);
+    if (!named.headers->len)
+        return;
+    GPtrArray *edited = g_ptr_array_new();
+    FOR_EACH (const char, file, changes->edited)
+        if (!strings_contain(named.headers, file))
+            strings_add(edited, file, NULL);
+    g_autoptr(Changes) others = changes_of_files(changes->planner, edited);
+    /* The names count only from here on, since they change no source's partners. */
+    others->named = &named;
+    g_hash_table_remove_all(others->touched);
+    g_autoptr(GHashTable) bystanders = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Target, target, targets)
+        if (target_is_source(target) && !edit_of_target(others, target) &&
+            !named_edits_reach_structs(&named, target->device))
+            g_hash_table_add(bystanders, (void *)target->device);
+    if (g_hash_table_size(bystanders))
+        bystanders_leave_out(changes->planner, named.headers, bystanders, targets);
 }
 
 void changes_keep_affected(Changes *changes, GArray *targets)
@@ -428,4 +479,5 @@ void changes_keep_affected(Changes *changes, GArray *targets)
         g_array_index(targets, Target, kept++) = *target;
     }
     g_array_set_size(targets, kept);
+    spare_bystanders(changes, targets);
 }

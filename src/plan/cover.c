@@ -180,14 +180,6 @@ void cover_choose(Cover *cover, GPtrArray *untried)
     }
 }
 
-static void preprocess(void *data, G_GNUC_UNUSED void *context)
-{
-    Includer *includer = data;
-    progress_begin_step(intern_format("preprocessing %s", path_name(includer->source->file)));
-    includer_preprocess(includer);
-    progress_end_step();
-}
-
 static void try(void *data, void *selection)
 {
     TextTry *attempt = data;
@@ -204,9 +196,7 @@ void covers_settle(const Planner *planner, const GPtrArray *covers)
         FOR_EACH_VALUE (const Candidate, candidate, cover->candidates)
             if (!candidate->includer->keys && g_hash_table_add(seen, candidate->includer))
                 g_ptr_array_add(includers, candidate->includer);
-    progress_expect(includers->len, false);
-    parallel_each(includers, process_jobs(), preprocess, NULL);
-    includers_tell_apart(includers);
+    includers_preprocess(includers);
 
     /* Each round takes it that what is untried compiles, so the choice does not depend on which scan ends first. */
     for (;;) {

@@ -1,27 +1,8 @@
 #include "plan/first_look.h"
 
 #include "base/path.h"
-#include "model/runtime.h"
+#include "plan/sides.h"
 #include "plan/units.h"
-
-/* The calls are not followed, and a host that builds a source at run time gives it macros. */
-static bool has_its_flags(const Planner *planner, const Compilation *device)
-{
-    if (device->languages & LANGUAGE_BIT(LANGUAGE_OPENCL))
-        return false;
-    if (device->listed) {
-        g_autoptr(GPtrArray) naming = programs_naming(planner->programs, device);
-        return !naming->len;
-    }
-    GHashTable *const readers[] = {planner->programs->hosts, planner->programs->devices};
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        g_autoptr(GPtrArray) files = strings_of_set(readers[i]);
-        FOR_EACH (const char, file, files)
-            if (runtime_is_called_in(file, API_KERNELS))
-                return false;
-    }
-    return true;
-}
 
 /* A source that was edited itself comes first, then one that includes an edit, and last one whose partner has it. */
 static const Target *choose_target(const Planner *planner, const GArray *targets)
@@ -44,7 +25,7 @@ Plan *plan_first_look(const Planner *planner, const GArray *targets)
 {
     /* A baseline knows a finding by the names of its sides, which depend on how many hosts there are. */
     const Target *target = targets->len > 1 && !planner->settings->baseline ? choose_target(planner, targets) : NULL;
-    if (!target || !has_its_flags(planner, target->device))
+    if (!target || !sides_have_all_flags(planner, target->device))
         return NULL;
     Plan *plan = g_memdup2(planner->plan, sizeof *plan);
     plan->units = g_ptr_array_new();

@@ -1,6 +1,8 @@
 #include "plan/includer.h"
 
 #include "base/hash.h"
+#include "base/path.h"
+#include "jobs/progress.h"
 #include "plan/prefix.h"
 #include "plan/sides.h"
 #include "side/c/preprocess.h"
@@ -25,7 +27,11 @@ Includer *includer_get(const Planner *planner, const Compilation *source, const 
     Includer *includer = g_hash_table_lookup(planner->includers, identity);
     if (!includer) {
         includer = g_new(Includer, 1);
-        *includer = (Includer){source, g_ptr_array_new(), prefix_write(source, headers), .attempts = g_ptr_array_new(),
+        *includer = (Includer){source,
+                               g_ptr_array_new(),
+                               prefix_write(source, headers),
+                               .attempts = g_ptr_array_new(),
+                               .codes = g_hash_table_new(NULL, NULL),
                                .libraries = g_array_new(false, false, sizeof(LibraryName))};
         g_autoptr(GPtrArray) names = sides_for_source(planner, source, file);
         FOR_EACH (const char, name, names)
@@ -43,7 +49,7 @@ uint64_t includer_compilers(const Includer *includer, bool all_flags)
     return hash;
 }
 
-void includer_preprocess(Includer *includer)
+static void preprocess(Includer *includer)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
     uint64_t compilers = includer_compilers(includer, false);
@@ -65,6 +71,9 @@ void includer_preprocess(Includer *includer)
                 key += hash_join(hash_join(compilers, hash_text(side->name)),
                                  hash_join(hash_text(file), (uintptr_t)digest));
             g_hash_table_insert(keys, file, hash_key(key));
+            uint64_t code = hash_join((uintptr_t)g_hash_table_lookup(includer->codes, file),
+                                      (uintptr_t)g_hash_table_lookup(preprocessed.codes, file));
+            g_hash_table_insert(includer->codes, file, hash_key(code));
         }
     }
     includer->keys = g_steal_pointer(&keys);
@@ -100,6 +109,21 @@ void includers_tell_apart(const GPtrArray *includers)
             if (key)
                 g_hash_table_iter_replace(&each, hash_key(hash_join((uintptr_t)key, number)));
     }
+}
+
+static void preprocess_as_step(void *data, G_GNUC_UNUSED void *context)
+{
+    Includer *includer = data;
+    progress_begin_step(intern_format("preprocessing %s", path_name(includer->source->file)));
+    preprocess(includer);
+    progress_end_step();
+}
+
+void includers_preprocess(const GPtrArray *includers)
+{
+    progress_expect(includers->len, false);
+    parallel_each(includers, process_jobs(), preprocess_as_step, NULL);
+    includers_tell_apart(includers);
 }
 
 static bool sets_equal(GHashTable *a, GHashTable *b)

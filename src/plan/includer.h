@@ -13,10 +13,11 @@ typedef struct {
     GPtrArray *attempts; /* TextTry */
     bool chosen;         /* for some unit, so that another gets its compile for nothing */
 
-    /* Set by includer_preprocess(): */
+    /* Set by includers_preprocess(): */
     /* Each file that it reads -> a key for how it sees that, or NULL if there is nothing to lay out. Equal keys mean
      * equal layouts. The table is NULL if a preprocessor could not tell. */
     GHashTable *keys;
+    GHashTable *codes; /* the same files -> a hash of all their code on all sides, bodies too */
     GArray *libraries; /* LibraryName, with the side in each name */
     bool incomplete;   /* a header is missing */
 } Includer;
@@ -39,11 +40,12 @@ uint64_t includer_compilers(const Includer *includer, bool all_flags);
 /* The first way to compile these headers that is not known to fail, or else the last. */
 TextTry *includer_next_try(Includer *includer, GHashTable *headers, bool wants_whole);
 
+/* Runs their preprocessors, several at a time, and then tells them apart. */
+void includers_preprocess(const GPtrArray *includers);
 /* Makes the keys of preprocessed includers differ where they set a library up in different ways. */
 void includers_tell_apart(const GPtrArray *includers);
 
 /* These run compilers, and any thread may call them. */
-void includer_preprocess(Includer *includer);
 void text_try_run(TextTry *attempt, const Selection *selection);
 /* What a scan of the text says against it, or NULL. */
 const char *text_errors(const Side *side, const char *file, const char *text, const Selection *selection);

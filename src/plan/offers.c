@@ -95,15 +95,11 @@ Cover *offer_hosts(const Planner *planner, const Target *target, GHashTable *hea
     return cover;
 }
 
-/* A set of one header. It is the same table each time, so that includers are found again. */
 static GHashTable *only(const Planner *planner, const char *header)
 {
-    if (!g_hash_table_contains(planner->goals, header)) {
-        GHashTable *set = g_hash_table_new(NULL, NULL);
-        g_hash_table_add(set, (void *)header);
-        g_hash_table_insert(planner->goals, (void *)header, set);
-    }
-    return g_hash_table_lookup(planner->goals, header);
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    strings_add(headers, header, NULL);
+    return planner_header_set(planner, headers);
 }
 
 /* Of the sources that read the same text before the header, with the same flags, one is enough. */
@@ -117,7 +113,7 @@ static Cover *offer_includers(const Planner *planner, const char *header, const 
     FOR_EACH (const Compilation, source, sources) {
         Includer *includer = includer_get(planner, source, header, only(planner, header));
         if (!includer || !g_hash_table_add(lead_ins, hash_key(hash_join(includer_compilers(includer, true),
-                                                                        prefix_lead_in(source, header)))))
+                                                                        prefix_lead_in(source, header, true)))))
             continue;
         if (is_named && cover->candidates->len == most)
             left_out++;

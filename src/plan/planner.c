@@ -44,3 +44,15 @@ const View *planner_share_view(const Planner *planner, View *view)
     g_hash_table_insert(planner->plan->views, (void *)identity, view);
     return view;
 }
+
+GHashTable *planner_header_set(const Planner *planner, const GPtrArray *headers)
+{
+    const char *key = strings_join(headers, "\n");
+    if (!g_hash_table_contains(planner->goals, key)) {
+        GHashTable *set = g_hash_table_new(NULL, NULL);
+        FOR_EACH (char, header, headers)
+            g_hash_table_add(set, header);
+        g_hash_table_insert(planner->goals, (void *)key, set);
+    }
+    return g_hash_table_lookup(planner->goals, key);
+}

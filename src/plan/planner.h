@@ -25,3 +25,5 @@ struct Planner {
 Unit *planner_new_unit(const Planner *planner, const char *file, const char *reason);
 /* Takes the view, and gives it or the equal one that the plan has already. */
 const View *planner_share_view(const Planner *planner, View *view);
+/* The headers as a set. It is the same table each time, so that their includers are found again. */
+GHashTable *planner_header_set(const Planner *planner, const GPtrArray *headers);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "side/c/harness.h"
 #include "text/include_path.h"
+#include "text/outline.h"
 
 enum { DEEPEST_LEAD_IN = 32 };
 
@@ -80,24 +81,65 @@ const char *prefix_write(const Compilation *source, GHashTable *headers)
     return intern(g_string_append(text, HARNESS_OWN_LINES)->str);
 }
 
-static bool is_pragma_once(Token directive)
+static bool is_pragma_once(const Directive *directive)
 {
-    g_autofree char *line = g_strndup(directive.start, directive.length);
-    return text_matches(line, "\\A#\\s*pragma\\s+once\\s*\\z");
+    return g_str_equal(directive->name, "pragma") && text_matches(directive->rest, "\\Aonce\\s*\\z");
+}
+
+/* Whether no other file of the source can tell that the file's include guard is defined. */
+static bool has_private_guard(const Compilation *source, const Source *file)
+{
+    if (!file->guard || strstr(strings_join(source->flags, " "), directive_macro(file->guard + 1)))
+        return false;
+    FOR_EACH (const char, other, compilation_reach(source)->files)
+        if (other != file->path && g_hash_table_contains(outline_get(other)->words, directive_macro(file->guard + 1)))
+            return false;
+    return true;
+}
+
+static bool is_read_once(const Compilation *source, const Source *file)
+{
+    const Directive *all = (const Directive *)(void *)file->directives->data;
+    if (file->directives->len && is_pragma_once(all))
+        return true;
+    if (!has_private_guard(source, file))
+        return false;
+    FOR_EACH_VALUE (const Directive, directive, file->directives)
+        if (g_str_equal(directive->name, "undef") && directive_macro(directive) == directive_macro(file->guard + 1))
+            return false;
+    return strspn(file->code, " \t\r\n") == file->guard->start &&
+           !text_matches(file->code + all[file->directives->len - 1].end, "\\S");
+}
+
+static bool includes_library(const GArray *includes, const Directive *directive)
+{
+    FOR_EACH_VALUE (const Include, include, includes)
+        if (include->directive == directive)
+            return !include->path && !include->computed;
+    return false;
 }
 
 /* The file's text up to the offset, with the files that it includes there. */
-static uint64_t add_text(uint64_t hash, Search *search, const Source *source, size_t end)
+static uint64_t add_text(uint64_t hash, const Compilation *reader, const Source *source, size_t end,
+                         bool with_libraries)
 {
-    Tokenizer tokenizer = tokenizer_new(source->code, end);
+    const GArray *includes = search_includes(reader->search, source->path);
+    const Directive *directive = (const Directive *)(void *)source->directives->data;
+    const Directive *guard = has_private_guard(reader, source) ? source->guard : NULL;
+    Tokenizer tokenizer = tokenizer_new(source->text, end);
     for (Token token; tokenizer_next(&tokenizer, &token);) {
-        if (token.kind == TOKEN_DIRECTIVE)
-            token.length = (size_t)(tokenizer_skip_directive(&tokenizer) - token.start);
-        if (!is_pragma_once(token))
+        if (token.kind == TOKEN_DIRECTIVE) {
+            tokenizer_skip_directive(&tokenizer);
+            bool is_guard = is_pragma_once(directive) || (guard && (directive == guard || directive == guard + 1));
+            if (!is_guard && (with_libraries || !includes_library(includes, directive)))
+                hash = hash_join(hash, hash_bytes(source->code + directive->start, directive->end - directive->start));
+            directive++;
+        } else if (token.kind != TOKEN_COMMENT) {
             hash = hash_join(hash, hash_token(token));
+        }
     }
-    FOR_EACH_VALUE (const Include, include, search_includes(search, source->path))
-        if (include->directive->start < end)
+    FOR_EACH_VALUE (const Include, include, includes)
+        if (include->directive->start < end && include->path)
             hash = hash_join(hash, hash_text(include->path));
     /* A quoted name that no #include holds is looked for beside the file too. */
     if (g_strstr_len(source->code, (gssize)end, "__has_include"))
@@ -105,10 +147,17 @@ static uint64_t add_text(uint64_t hash, Search *search, const Source *source, si
     return hash;
 }
 
-uint64_t prefix_lead_in(const Compilation *source, const char *header)
+static bool surely_leads_to(Search *search, const Include *include, const char *header)
+{
+    return include->path && !include->directive->branch &&
+           (include->path == header || reach_is_certain(search_reach(search, include->path), header));
+}
+
+uint64_t prefix_lead_in(const Compilation *source, const char *header, bool with_libraries)
 {
     g_autoptr(GHashTable) goal = g_hash_table_new(NULL, NULL);
     g_hash_table_add(goal, (void *)header);
+    bool first_counts = source_get(header) && is_read_once(source, source_get(header));
     uint64_t hash = 0;
     const char *file = source->file;
     for (unsigned depth = 0; file != header && depth < DEEPEST_LEAD_IN; depth++) {
@@ -118,14 +167,19 @@ uint64_t prefix_lead_in(const Compilation *source, const char *header)
             if (may_lead_to(source->search, include, goal)) {
                 last = include;
                 count++;
+                if (first_counts && count == 1 && surely_leads_to(source->search, include, header))
+                    break;
             }
         }
         if (!last || compilation_reach(source)->computed)
             break;
         /* Only where one unconditional #include leads on can the text after it be left out. */
         if (count > 1 || last->directive->branch)
-            return add_text(hash, source->search, source_get(file), last->directive->end);
-        hash = add_text(hash, source->search, source_get(file), last->directive->start);
+            return add_text(hash, source, source_get(file), last->directive->end, with_libraries);
+        hash = add_text(hash, source, source_get(file), last->directive->start, with_libraries);
+        /* A header that includes this file in turn gets nothing from it. */
+        if (reach_has(search_reach(source->search, header), file))
+            hash = hash_join(hash, hash_text(file));
         file = last->path;
     }
     return hash_join(hash, hash_text(file));

@@ -1,6 +1,7 @@
 #include "plan/sides.h"
 
 #include "base/hash.h"
+#include "model/runtime.h"
 #include "project/build/nvcc_command.h"
 #include "settings/sides.h"
 #include "side/c/toolchain/sdk.h"
@@ -213,4 +214,22 @@ uint64_t side_hash(const Side *side, bool all_flags)
     if (all_flags)
         hash = hash_join(hash, hash_text(strings_join(side->found_folders, "\n")));
     return hash;
+}
+
+bool sides_have_all_flags(const Planner *planner, const Compilation *device)
+{
+    if (device->languages & LANGUAGE_BIT(LANGUAGE_OPENCL))
+        return false;
+    if (device->listed) {
+        g_autoptr(GPtrArray) naming = programs_naming(planner->programs, device);
+        return !naming->len;
+    }
+    GHashTable *const readers[] = {planner->programs->hosts, planner->programs->devices};
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        g_autoptr(GPtrArray) files = strings_of_set(readers[i]);
+        FOR_EACH (const char, file, files)
+            if (runtime_is_called_in(file, API_KERNELS))
+                return false;
+    }
+    return true;
 }

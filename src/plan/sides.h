@@ -14,3 +14,5 @@ Side *side_for_source(const Planner *planner, const char *name, const Compilatio
 void side_add_found_folders(Side *side, const Compilation *source);
 /* Stands for the side's compiler and flags: all, or only those whose effect no preprocessor shows. */
 uint64_t side_hash(const Side *side, bool all_flags);
+/* Whether a device source has them before any call is followed. A host that builds one at run time gives it macros. */
+bool sides_have_all_flags(const Planner *planner, const Compilation *device);

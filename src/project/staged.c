@@ -1,6 +1,7 @@
 #include "project/staged.h"
 
 #include "base/path.h"
+#include "base/redirect.h"
 #include "base/scratch.h"
 #include "project/git.h"
 #include "project/tree.h"
@@ -96,6 +97,28 @@ bool staged_read(Staged *staged, const char *work_tree, GError **error)
     FOR_EACH (const char, path, unstaged)
         staged->needs_copy |= !tree_is_document(path);
     return true;
+}
+
+GHashTable *staged_texts_before(const char *folder, const GPtrArray *files)
+{
+    GHashTable *texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    const char *work_tree = path_find_above(redirect_undo(folder), ".git");
+    const char *const words[] = {"diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", NULL};
+    g_autoptr(GPtrArray) records = work_tree ? git_records(work_tree, index_of_commit(work_tree), words, NULL) : NULL;
+    /* ":100644 100644 OLD NEW M", and then the path. */
+    for (unsigned i = 0; records && i + 1 < records->len; i += 2) {
+        if (!text_matches(records->pdata[i], "\\A:([01]00\\d+ ){2}")) {
+            g_hash_table_remove_all(texts);
+            break;
+        }
+        const char *path = redirect_path(path_join(work_tree, records->pdata[i + 1]));
+        const char *blob = text_capture(records->pdata[i], " (\\w+) \\w+ M\\z");
+        const char *const show[] = {"cat-file", "blob", blob, NULL};
+        GString *text = blob && strings_contain(files, path) ? git_output(work_tree, NULL, show, NULL) : NULL;
+        if (text)
+            g_hash_table_insert(texts, (void *)path, g_string_free(text, false));
+    }
+    return texts;
 }
 
 typedef struct {

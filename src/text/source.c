@@ -131,6 +131,7 @@ static void find_branches(Source *source)
     GArray *directives = source->directives;
     unsigned first = directives->len && g_array_index(directives, Directive, 0).name == intern("pragma");
     unsigned guard = has_include_guard(directives, first) ? first : UINT_MAX;
+    source->guard = guard == first ? &g_array_index(directives, Directive, guard) : NULL;
     Branch *current = NULL;
     for (unsigned i = 0; i < directives->len; i++) {
         Directive *directive = &g_array_index(directives, Directive, i);
@@ -156,7 +157,8 @@ static Source *source_new(const char *path, const char *text, size_t length)
                        g_array_new(false, false, sizeof(size_t)),
                        g_array_new(false, false, sizeof(Directive)),
                        g_ptr_array_new_with_free_func(g_free),
-                       g_array_new(false, false, sizeof(Token))};
+                       g_array_new(false, false, sizeof(Token)),
+                       NULL};
     for (size_t at = 0; at < length; at++) {
         g_array_append_val(source->line_starts, at);
         at += strcspn(text + at, "\r\n");

@@ -30,7 +30,8 @@ typedef struct {
     GArray *line_starts; /* size_t */
     GArray *directives;  /* Directive */
     GPtrArray *branches;
-    GArray *comments; /* Token */
+    GArray *comments;       /* Token */
+    const Directive *guard; /* the #ifndef of its include guard, which its #define follows; or NULL */
 } Source;
 
 static inline bool directive_includes(const Directive *directive)

@@ -109,6 +109,17 @@ static bool is_input(const PreprocessorJob *job, const EmittedFile *file)
     return file->path && !(job->view->text && file->path == job->view->file);
 }
 
+static uint64_t hash_of_file(const Emitted *emitted, const EmittedFile *file)
+{
+    uint64_t hash = 0;
+    FOR_EACH_VALUE (const unsigned, index, file->statements) {
+        Tokenizer tokenizer = statement_tokens(emitted_statement(emitted, *index));
+        for (Token token; tokenizer_next_code(&tokenizer, &token);)
+            hash = hash_join(hash, token.kind == TOKEN_LITERAL ? 0 : hash_token(token));
+    }
+    return hash;
+}
+
 /* A line of the wire, and then the libraries' names. */
 static GString *write_digests(const PreprocessorJob *job, const Emitted *emitted)
 {
@@ -124,6 +135,7 @@ static GString *write_digests(const PreprocessorJob *job, const Emitted *emitted
     for (unsigned i = 0; i < own->len; i++) {
         wire_put_text(&wire, ((const EmittedFile *)own->pdata[i])->path);
         wire_put_number(&wire, digests[i]);
+        wire_put_number(&wire, hash_of_file(emitted, own->pdata[i]));
     }
     g_autofree char *line = wire_finish(&wire);
     GString *answer = g_string_append_c(g_string_new(line), '\n');
@@ -214,6 +226,7 @@ static GBytes *ask(const View *view, GHashTable *headers)
 void header_digests_clear(HeaderDigests *preprocessed)
 {
     g_clear_pointer(&preprocessed->digests, g_hash_table_unref);
+    g_clear_pointer(&preprocessed->codes, g_hash_table_unref);
     g_clear_pointer(&preprocessed->libraries, g_array_unref);
 }
 
@@ -226,12 +239,14 @@ bool view_preprocess(const View *view, HeaderDigests *preprocessed)
         return false;
     g_auto(WireReader) wire = wire_reader_new(data);
     *preprocessed = (HeaderDigests){.digests = g_hash_table_new(NULL, NULL),
+                                    .codes = g_hash_table_new(NULL, NULL),
                                     .libraries = g_array_new(false, false, sizeof(LibraryName)),
                                     .incomplete = wire_take_number(&wire)};
     g_array_append_vals(preprocessed->libraries, end + 1, (size - (size_t)(end + 1 - data)) / sizeof(LibraryName));
     for (uint64_t left = wire_take_number(&wire); left; left--) {
         const char *file = wire_take_text(&wire);
         g_hash_table_insert(preprocessed->digests, (void *)file, hash_key(wire_take_number(&wire)));
+        g_hash_table_insert(preprocessed->codes, (void *)file, hash_key(wire_take_number(&wire)));
     }
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     /* Each of the project's files that was read -> its digest from needs_digests(), as a hash_key(). */
     GHashTable *digests;
+    GHashTable *codes; /* the same -> a hash of all its code but the strings, which may name the source */
     GArray *libraries; /* LibraryName: needs_of_libraries() */
     bool incomplete;   /* a header was missing */
 } HeaderDigests;

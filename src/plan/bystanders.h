@@ -1,0 +1,9 @@
+/* A bystander is a device source that includes an edited header, and has none of the names whose meaning the edit may
+ * change. Only the header's own types and kernels can come to differ in it. So the hook leaves it out if it checks
+ * another source that sees the header alike, and shares it with the same hosts. */
+#pragma once
+
+#include "plan/planner.h"
+
+/* Removes such targets (Target). `bystanders` is a set of sources (Compilation), and `headers` are the edited ones. */
+void bystanders_leave_out(const Planner *planner, const GPtrArray *headers, GHashTable *bystanders, GArray *targets);
