@@ -122,7 +122,7 @@ void run(void *program) { int n = 1; clSetKernelArg(clCreateKernel(program, "fil
 # A run costs by the source, so each seed has one of these groups, or sometimes two.
 GROUPS = [["a.hip", "module.cpp"], ["b.hip", "main.cpp"], ["c.hip", "tool.cpp", "main.cpp"],
           ["one/run.hip", "one/host.cpp", "two/run.hip", "two/host.cpp"],
-          ["crowd/common.h", "crowd/host.cpp", *(f"crowd/{name}.hip" for name in "abcdefg")]]
+          *(["crowd/common.h", "crowd/host.cpp", *(f"crowd/{name}.hip" for name in names)] for names in ("abcd", "aefg"))]
 # None deletes the file that has the hole. The first of each is how the project starts.
 CHOICES = {
     "member": ["int n;", "int n; float dt;", "uint64_t n;", "long double n;", "REAL n;", "\n" + ON_DEVICE.format("long n;", "int n;") + "\n"],

@@ -224,16 +224,19 @@ void compare_calls(FileResult *file, const GPtrArray *calls, const Selection *se
 
 void calls_settle_kernels(FileResult *file)
 {
+    g_autoptr(GHashTable) matching = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) differing = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+        if (crossing->status == CROSSING_MATCH || crossing->status == CROSSING_MISMATCH)
+            g_hash_table_add(crossing->status == CROSSING_MATCH ? matching : differing, (void *)crossing->kernel);
     FOR_EACH (Subject, kernel, file->subjects) {
         if (kernel->kind != SUBJECT_KERNEL)
             continue;
-        FOR_EACH_VALUE (const Crossing, crossing, file->crossings) {
-            if (crossing->kernel != kernel->name && crossing->kernel != text_capture(kernel->name, "\\A([^<]*)"))
-                continue;
-            if (crossing->status == CROSSING_MISMATCH)
-                kernel->status = STATUS_MISMATCH;
-            else if (crossing->status == CROSSING_MATCH && kernel->status == STATUS_ONE_SIDED)
-                kernel->status = STATUS_MATCH;
-        }
+        const char *template = intern_span(kernel->name, strcspn(kernel->name, "<"));
+        if (g_hash_table_contains(differing, kernel->name) || g_hash_table_contains(differing, template))
+            kernel->status = STATUS_MISMATCH;
+        else if (kernel->status == STATUS_ONE_SIDED &&
+                 (g_hash_table_contains(matching, kernel->name) || g_hash_table_contains(matching, template)))
+            kernel->status = STATUS_MATCH;
     }
 }

@@ -16,7 +16,8 @@ typedef struct {
     Location string;  /* where the text stands in a host source; with no file if it is a device source's */
     bool is_scanned;
     FlowScan scan;
-    const Side *side; /* that served */
+    const Side *side;    /* that served */
+    GHashTable *by_word; /* once it is needed: a word -> the scan's nodes that it may name */
 } Build;
 
 /* One handle's search. */
@@ -141,6 +142,24 @@ static const GPtrArray *declared_in(const KernelSearch *search, Build *build)
     return build->scan.flow ? build->scan.flow->top->children : NULL;
 }
 
+/* Those that may be the handle's. */
+static const GPtrArray *candidates_in(const KernelSearch *search, Build *build)
+{
+    const GPtrArray *all = declared_in(search, build);
+    if (!text_matches(search->handle->name, "\\A[A-Za-z]\\w*\\z"))
+        return all;
+    if (!build->by_word) {
+        build->by_word = table_of_lists();
+        FOR_EACH (const Node, node, all) {
+            const char *word = node->text ? name_last_word(node->text) : NULL;
+            table_add_under(build->by_word, word, node);
+            if (node->key != word)
+                table_add_under(build->by_word, node->key, node);
+        }
+    }
+    return g_hash_table_lookup(build->by_word, search->handle->name);
+}
+
 static void note_errors(Handle *handle, const Build *build)
 {
     const char *error = text_capture(build->scan.errors, "\\A(?:.*?error: )?(.*)");
@@ -185,15 +204,16 @@ static void add_definition(const KernelSearch *search, const Callee *callee, con
 static bool define_from_build(const KernelSearch *search, const Callee *callee, const Version *version, Build *build)
 {
     bool found = false;
-    FOR_EACH (const Node, node, declared_in(search, build)) {
-        if (node->kind == NODE_KERNEL)
-            strings_add(search->others, node->text, NULL);
+    FOR_EACH (const Node, node, candidates_in(search, build)) {
         /* A text may hold a file, and then the string that stands in for it. */
         if (!is_named(node, search->handle) || (found && (node->traits & TRAIT_BROKEN)))
             continue;
         add_definition(search, callee, version, build, node);
         found = true;
     }
+    FOR_EACH (const Node, node, found ? NULL : declared_in(search, build))
+        if (node->kind == NODE_KERNEL)
+            strings_add(search->others, node->text, NULL);
     return found;
 }
 
@@ -225,7 +245,7 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
     Build *build = build_of(search, callee, version);
     bool is_plain = define_from_build(search, callee, version, build), found = is_plain;
     bool is_left_out = false;
-    FOR_EACH (const Node, node, declared_in(search, build)) {
+    FOR_EACH (const Node, node, candidates_in(search, build)) {
         is_left_out |= is_hidden(node, search->handle);
         if (is_hidden(node, search->handle) && *node->key)
             found |= define_hidden(search, callee, version, build, node, is_plain);
@@ -255,7 +275,7 @@ static void define_from(const KernelSearch *search, const Callee *callee)
 {
     g_autoptr(GPtrArray) first = versions_of(search, callee, NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    FOR_EACH (const Node, node, declared_in(search, build_of(search, callee, first->pdata[0])))
+    FOR_EACH (const Node, node, candidates_in(search, build_of(search, callee, first->pdata[0])))
         if (is_named(node, search->handle) || is_hidden(node, search->handle))
             add_words(words, node);
     g_autoptr(GPtrArray) versions = words->len ? versions_of(search, callee, words) : g_ptr_array_ref(first);
