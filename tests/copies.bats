@@ -132,6 +132,14 @@ H
     [[ $(grep -c 'kabicheck-reader scan.*-host-only' <<<"$output") == 1 ]]
 }
 
+@test "a variable that gets the low bytes of one wider integer is a warning, and any other such copy an error" {
+    printf '%s\n' '__constant__ unsigned count[1], pair[2];' 'void put(size_t n) {' \
+        '    cudaMemcpyToSymbol(count, &n, sizeof(unsigned));' '    cudaMemcpyToSymbol(pair, &n, sizeof pair / 2);' \
+        '    cudaMemcpyFromSymbol(&n, count, sizeof(unsigned));' '}' >a.cu
+    check_json 1 a.cu "${CLANG[@]}"
+    reports '[.findings[] | select(.rule == "copy") | [.location.line, .severity]] | sort' '[[3,"warning"],[4,"error"],[5,"error"]]'
+}
+
 # The rest are about a source that nvcc accepts, and in which clang has an error.
 
 write_source() {

@@ -192,3 +192,65 @@ load opencl
     check_json 2
     verdicts '[["not-followed",10]]'
 }
+
+@test "a long list of files is read in its order" {
+    write types.cl 'typedef struct { float gain; } Params;'
+    write last.cl 'kernel void run(Params p) {}'
+    for name in a b c d; do write $name.cl "void $name(Params p) {}"; done
+    write main.cpp "${BINDINGS[@]}" '#include <fstream>' 'struct Params { double gain; };' \
+        'cl::Program make(std::vector<std::string> names) {' '    cl::Program::Sources sources;' \
+        '    for (const auto &name : names) {' '        std::ifstream file(name);' \
+        '        sources.push_back(std::string(std::istreambuf_iterator<char>(file), {}));' '    }' \
+        '    return cl::Program(cl::Context(), sources);' '}' \
+        'int main() { cl::Kernel(make({"types.cl", "a.cl", "b.cl", "c.cl", "d.cl", "last.cl"}), "run").setArg(0, Params()); }'
+    check_json 1
+    says "is given 'Params' (8 bytes) for 'Params' (4 bytes)"
+}
+
+@test "a function that looks each argument up among buffers and images takes the one that fits" {
+    write k.cl 'kernel void mix(global float *a, int n, global float *b) {}'
+    write main.cpp "${BINDINGS[@]}" '#include <map>' 'std::map<std::string, cl::Buffer> buffers;' \
+        'std::map<std::string, cl::Image2D> images;' 'void make(cl::Program p, std::string name, std::vector<std::string> names) {' \
+        '    cl::Kernel kernel(p, name.c_str());' '    for (cl_uint i = 0; i < names.size(); i++) {' \
+        '        if (names[i].empty()) continue;' '        if (buffers.count(names[i])) kernel.setArg(i, buffers[names[i]]);' \
+        '        else kernel.setArg(i, images[names[i]]);' '    }' '}' 'void run(cl::Program p) { make(p, "mix", {"a", "", "b"}); }'
+    check 0
+    write k.cl 'kernel void mix(global float *a, int n, float b) {}'
+    check 1
+}
+
+@test "a .cl file that defines a string is read through its host" {
+    write k.cl '#define QUOTE(...) #__VA_ARGS__' 'static const char *const text = QUOTE(' '__kernel void fill(long n) {}' ');'
+    write main.c "${OPENCL[@]}" '#include "k.cl"' 'void run(cl_context c, int n) {' \
+        '    cl_program p = clCreateProgramWithSource(c, 1, (const char **)&text, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",6]]'
+}
+
+@test "a buffer is followed through a pointer and an offset" {
+    write k.cl 'kernel void fill(global float *out) {}'
+    write main.c "${OPENCL[@]}" '#include <stdlib.h>' 'void run(cl_context c, cl_program p, double *values, int i) {' \
+        '    cl_mem *all = calloc(4, sizeof *all);' '    all[i] = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, 64, values, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof(cl_mem), (void *)(all + i));' '}'
+    check 1
+    says "but its buffer holds 'double'"
+}
+
+@test "a kernel that a macro names is found under an extension, also in a file that is included there" {
+    write k.cl '#ifdef cl_vendor_matrices' '#include "tiles.h"' '#endif'
+    write tiles.h '#define NAME(n) tile_##n' '#ifdef cl_vendor_blocks' 'kernel void NAME(8)(long n) {}' '#endif'
+    write main.c "${OPENCL[@]}" 'cl_program load(const char *);' 'void run(int n) {' \
+        '    clSetKernelArg(clCreateKernel(load("k.cl"), "tile_8", 0), 0, sizeof n, &n);' '}'
+    check_json 1
+    verdicts '[["launch-argument",5]]'
+}
+
+@test "a parameter that is called as a macro with arguments does not depend on that" {
+    write k.cl 'typedef struct { float mass; } Body;' '#define Y(i) Y[i * COUNT]' 'kernel void step(global Body *Y) { Y(1).mass = 0; }'
+    write main.c "${OPENCL[@]}" '#include <stdio.h>' 'typedef struct { float mass; } Body;' 'cl_program load(const char *);' \
+        'void run(cl_mem bodies, int n) {' '    char options[32];' '    sprintf(options, "-DCOUNT=%d", n);' \
+        '    cl_program p = load("k.cl");' '    clBuildProgram(p, 0, 0, options, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "step", 0), 0, sizeof bodies, &bodies);' '}'
+    check 0
+}

@@ -11,6 +11,7 @@ typedef struct {
     const Member *parameter; /* NULL if it is about the call as a whole */
     const char *member;      /* the parameter's name, or its number if it has none */
     uint64_t host, device;
+    bool is_other_object;                /* an image for a buffer, or a buffer for an image */
     const Type *host_type, *device_type; /* or NULL */
 } ArgumentFault;
 

@@ -112,7 +112,10 @@ static CopyFault number_fault(const Copy *copy, const Type *variable, uint64_t o
         return (CopyFault){0};
     const char *where = byte ? intern_format("at byte %" PRIu64 ", ", byte) : "";
     return (CopyFault){.text = intern_format("%s%s holds '%s' where the variable holds '%s'", where, value_label(copy),
-                                             type_spelling(verdict.walked.type), type_spelling(verdict.found.type))};
+                                             type_spelling(verdict.walked.type), type_spelling(verdict.found.type)),
+                       .only_narrows = copy->to_device && copy->whole && type_is_integer(copy->value) &&
+                                       type_is_integer(type_element(variable)) && length == variable->size &&
+                                       length == type_element(variable)->size};
 }
 
 /* Two records are compared member by member if they are meant as one: by their names, or by those of their members. */

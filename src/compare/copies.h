@@ -7,6 +7,7 @@
 typedef struct {
     const char *text;  /* "'dt' is 'double', and the variable is 'float'"; NULL if the copy fits */
     Mismatch mismatch; /* of two types that are meant as one, if that is the fault */
+    bool only_narrows; /* the variable gets the low bytes of a wider integer, as by an assignment */
     Problem problem;   /* why it could not be judged */
 } CopyFault;
 

@@ -81,6 +81,10 @@ static void compare_recipient(FileResult *file, const Call *call, const Recipien
     Finding *finding = report(file, (SidePair){0}, &crossing, recipient->copy, RULE_COPY, NULL, message);
     finding->other_location = definition->kernel->location;
     finding_add_mismatch(finding, &fault.mismatch, recipient->side, definition->side);
+    if (fault.only_narrows) {
+        finding->severity = SEVERITY_WARNING;
+        finding->message = intern_format("%s; this works only while the value fits the variable", message);
+    }
 }
 
 void compare_variable_copy(FileResult *file, const Call *call, const Selection *selection)

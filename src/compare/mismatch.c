@@ -18,6 +18,12 @@ bool type_is_floating(const Type *type)
     return type->kind == TYPE_SCALAR && type->encoding == ENCODING_FLOAT && type->size > 2;
 }
 
+bool type_is_integer(const Type *type)
+{
+    type = type_resolve(type);
+    return type->kind == TYPE_ENUM || (type->kind == TYPE_SCALAR && type->encoding != ENCODING_FLOAT);
+}
+
 bool types_share_member_names(const Type *host, const Type *device)
 {
     unsigned shared = 0;

@@ -22,6 +22,8 @@ Mismatch mismatch_find(const Type *host, const Type *device, const char *host_na
 bool types_share_member_names(const Type *host, const Type *device);
 /* A float or a double. Hosts commonly keep half-precision values in integers. */
 bool type_is_floating(const Type *type);
+/* An integer, or an enum. */
+bool type_is_integer(const Type *type);
 /* Why a byte copy breaks it: "'Shape' holds a pointer to the host's virtual table"; or NULL. A copy constructor is no
  * reason, since libraries pass those on purpose. */
 const char *type_uncopyable_part(const Type *type);

@@ -73,26 +73,20 @@ static bool judge_kind(Judgement *judgement, const Argument *argument, Parameter
     const Type *wanted = judged_parameter(judgement, argument->index)->type, *type = argument->type;
     Given given = given_by(argument);
     const char *what = NULL;
+    bool is_other_object = type && ((kind == PARAMETER_BUFFER && is_named(type, "\\Acl::Image")) ||
+                                    (kind == PARAMETER_IMAGE && is_named(type, "\\Acl::Buffer")));
     if (type && argument->kind == ARGUMENT_ELEMENT && is_named(type, "_cl_(mem|sampler)\\z"))
         what = "is given the handle itself, where the call takes the handle's address";
     else if (type && given == GIVES_SHARED_POINTER && type_resolve(type)->kind == TYPE_POINTER &&
              is_named(type_resolve(type)->target, "_cl_(mem|sampler)\\z"))
         what = "is given a handle, which setArg() takes for a pointer to shared virtual memory from OpenCL 2.0 on";
-    else if (!fits(given, kind) || (kind == PARAMETER_BUFFER && type && given == GIVES_NOTHING) ||
-             (kind == PARAMETER_BUFFER && type && is_named(type, "\\Acl::Image")) ||
-             (kind == PARAMETER_IMAGE && is_named(type, "\\Acl::Buffer")))
+    else if (!fits(given, kind) || (kind == PARAMETER_BUFFER && type && given == GIVES_NOTHING) || is_other_object)
         what = intern_format("is given %s for %s", describe(argument),
                              kind == PARAMETER_VALUE ? intern_format("'%s'", type_spelling(wanted))
                                                      : parameter_names[kind]);
     if (what)
-        judge_fault(judgement, argument, what, type ? type->size : 0, wanted->size);
+        judge_fault(judgement, argument, what, type ? type->size : 0, wanted->size)->is_other_object = is_other_object;
     return !what;
-}
-
-static bool is_integer(const Type *type)
-{
-    type = type_resolve(type);
-    return type->kind == TYPE_ENUM || (type->kind == TYPE_SCALAR && type->encoding != ENCODING_FLOAT);
 }
 
 static void judge_value(Judgement *judgement, const Argument *argument)
@@ -117,7 +111,7 @@ static void judge_value(Judgement *judgement, const Argument *argument)
            (type_resolve(type)->kind == TYPE_ARRAY || type_member_count(type_resolve(type))))
         type = type_resolve(type)->kind == TYPE_ARRAY ? type_resolve(type)->target
                                                       : type_member_at(type_resolve(type), 0)->type;
-    if (type->size > wanted->size && is_integer(type) && is_integer(wanted))
+    if (type->size > wanted->size && type_is_integer(type) && type_is_integer(wanted))
         return;
     Type array = {
         .kind = TYPE_ARRAY, .size = wanted->size, .count = wanted->size / MAX(type->size, 1), .target = (Type *)type};

@@ -240,6 +240,23 @@ static void weigh_routes(Trial *trial, const GPtrArray *trials)
     }
 }
 
+/* A function that looks an argument up among buffers and among images has a call for each. The runtime would refuse the
+ * wrong one. */
+static void weigh_objects(Trial *trial, GHashTable *served)
+{
+    const Judgement *deciding = trial->deciding;
+    if (trial->outcome != OUTCOME_DIFFERS || deciding->recipient->arrival == ARRIVES_SURELY ||
+        !g_array_index(deciding->faults, ArgumentFault, 0).is_other_object)
+        return;
+    g_autofree char *identity = version_identity(trial, deciding);
+    FOR_EACH (const Trial, fitting, g_hash_table_lookup(served, identity)) {
+        if (fitting->outcome == OUTCOME_AGREES && fitting->call->function == trial->call->function) {
+            trial->outcome = OUTCOME_AGREES;
+            trial->deciding = fitting->deciding;
+        }
+    }
+}
+
 /* Where several kernels may get to a call, one that differs is an error only if the call is surely meant for it. */
 static void weigh_kernels(const GPtrArray *trials)
 {
@@ -256,19 +273,33 @@ static void weigh_kernels(const GPtrArray *trials)
     }
 }
 
+static void note_served(GHashTable *served, Trial *trial)
+{
+    FOR_EACH_VALUE (const Judgement, judgement, trial->judgements) {
+        g_autofree char *identity = outcome_of(judgement) == OUTCOME_AGREES ? version_identity(trial, judgement) : NULL;
+        if (identity && !g_hash_table_contains(served, identity))
+            g_hash_table_insert(served, g_strdup(identity), g_ptr_array_new());
+        if (identity)
+            g_ptr_array_add(g_hash_table_lookup(served, identity), trial);
+    }
+}
+
 void trials_weigh(const GPtrArray *lists)
 {
-    g_autoptr(GHashTable) served = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    /* A version_identity() -> the trials that fit it */
+    g_autoptr(GHashTable) served =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     FOR_EACH (const GPtrArray, trials, lists)
-        FOR_EACH (const Trial, trial, trials)
-            FOR_EACH_VALUE (const Judgement, judgement, trial->judgements)
-                if (outcome_of(judgement) == OUTCOME_AGREES)
-                    g_hash_table_add(served, version_identity(trial, judgement));
-    FOR_EACH (const GPtrArray, trials, lists) {
+        FOR_EACH (Trial, trial, trials)
+            note_served(served, trial);
+    FOR_EACH (const GPtrArray, trials, lists)
         FOR_EACH (Trial, trial, trials)
             weigh_versions(trial, served);
-        FOR_EACH (Trial, trial, trials)
+    FOR_EACH (const GPtrArray, trials, lists) {
+        FOR_EACH (Trial, trial, trials) {
             weigh_routes(trial, trials);
+            weigh_objects(trial, served);
+        }
         weigh_kernels(trials);
     }
 }

@@ -157,6 +157,8 @@ const Value *call_string_method(Walker *walker, const Invoked *call, const Value
         return substring(walker, call, text);
     if (call_is_named(node, "size length") && constant_text(walker, text))
         return number_value(walker, (int64_t)strlen(constant_text(walker, text)));
+    if (call_is_named(node, "empty") && constant_text(walker, text))
+        return number_value(walker, !*constant_text(walker, text));
     const Value *changed = changed_by(walker, call, text);
     if (!changed)
         return NULL;

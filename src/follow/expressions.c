@@ -171,9 +171,20 @@ static const Value *walk_assignment(Walker *walker, const Node *node)
     return node->kind == NODE_STEP ? before : value;
 }
 
+/* `buffers + i` is `&buffers[i]`, also where it is not known what `buffers` points to. */
+static const Value *walk_as_pointer(Walker *walker, const Node *node)
+{
+    if (!is_subscript(node) || walker->options.is_shader)
+        return walk(walker, node);
+    const Value *left = walk(walker, node_child(node, 0)), *right = walk(walker, node_child(node, 1));
+    if (right && value_is_one(left, VALUE_UNKNOWN) && left->place)
+        return advance(walker, left, right);
+    return apply_operator(walker, "+", left, right);
+}
+
 static const Value *walk_typed(Walker *walker, const Node *node)
 {
-    const Value *pointers = walk(walker, node_child(node, 0)), *result = NULL;
+    const Value *pointers = walk_as_pointer(walker, node_child(node, 0)), *result = NULL;
     if (!pointers)
         pointers = unknown_value(walker, node);
     FOR_EACH_ALTERNATIVE (pointer, pointers) {

@@ -65,6 +65,9 @@ const Value *file_contents(Walker *walker, const Node *origin, const Value *name
         if (name->kind == VALUE_TEXT)
             file = text_capture(name->text, strstr(name->text, FILE_END) ? "([^" FILE_START "]*)" FILE_END : ANY_FILE);
         read.program = file ? program_get(walker, (Program){.file = file}) : name->program;
+        /* A loop that reads the files of a program has to be unrolled to its end. */
+        if (file)
+            note_in_turn(walker, file, 0);
         read.guard = name->guard;
         read.is_doubtful = name->is_doubtful;
         contents = value_add(walker->arena, read, contents);

@@ -31,8 +31,10 @@ bool fragment_account(FileResult *file, const Unit *unit)
     if (!failed)
         return false;
     FOR_EACH (SideResult, side, file->sides)
-        if (side->role == ROLE_DEVICE)
+        if (side->role == ROLE_DEVICE) {
             side->status = SIDE_SKIPPED;
+            side->skip_topic = intern("fragment");
+        }
     if (!has_host_source(unit))
         return true;
     Crossing crossing = {.kind = CROSSING_SOURCE,

@@ -111,6 +111,28 @@ static bool choice_matters(const char *text, const char *start, const char *end,
     return false;
 }
 
+/* Of the text with each choice made for its longest arm. It moves to the end of the text, or of the arm that it is in.
+ */
+static size_t longest_reading(const char **at)
+{
+    size_t length = 0;
+    for (; **at && **at != *CHOICE_OR && **at != *CHOICE_END; *at += **at != '\0') {
+        size_t longest = **at != *CHOICE_START;
+        for (bool has_arm = !longest; has_arm; has_arm = **at == *CHOICE_OR) {
+            ++*at;
+            size_t arm = longest_reading(at);
+            longest = MAX(longest, arm);
+        }
+        length += longest;
+    }
+    return length;
+}
+
+static bool is_shorter(const char *arm, const char *other)
+{
+    return longest_reading(&arm) < longest_reading(&other);
+}
+
 /* An arm that has the kernel is better than any other, and then a longer one, which leaves out less. */
 static void keep_best_arms(GPtrArray *arms, const char *kernel, bool matters)
 {
@@ -121,7 +143,7 @@ static void keep_best_arms(GPtrArray *arms, const char *kernel, bool matters)
         if (!has_word(arms->pdata[i], strlen(arms->pdata[i]), kernel))
             g_ptr_array_remove_index(arms, i);
     while (!matters && arms->len > 1)
-        g_ptr_array_remove_index(arms, strlen(arms->pdata[0]) < strlen(arms->pdata[1]) ? 0 : 1);
+        g_ptr_array_remove_index(arms, is_shorter(arms->pdata[0], arms->pdata[1]) ? 0 : 1);
 }
 
 /* Adds the text in each way in which its choices may be made, but for one more than the most. */
@@ -154,13 +176,9 @@ static const char *replace_all(const char *text, const char *expression, const c
 static const char *folder_of_installed(Surroundings around, const char *name)
 {
     FOR_EACH (const Compilation, host,
-              around.project ? g_hash_table_lookup(around.project->by_file, around.host) : NULL) {
-        g_autoptr(GPtrArray) flags = g_ptr_array_copy(host->flags, NULL, NULL);
-        strings_extend(flags, host->given);
-        FOR_EACH (const char, flag, flags)
-            if (flag_folder(flag) && path_exists(path_join(flag_folder(flag), name)))
-                return flag_folder(flag);
-    }
+              around.project ? g_hash_table_lookup(around.project->by_file, around.host) : NULL)
+        if (search_folder_with(host->search, name))
+            return search_folder_with(host->search, name);
     return NULL;
 }
 

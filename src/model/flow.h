@@ -33,8 +33,9 @@ typedef enum {
     NODE_KERNEL,    /* `type` is a struct of its parameters, `key` its symbol, and its children those parameters */
     NODE_PARAMETER, /* `number` is a ParameterKind. Its children tell of its type, and of what it points to: */
     NODE_MACROS,    /* `text` lists the words that a type depends on, and `key` the macros that are tested on the way */
-    NODE_HIDDEN,    /* a kernel `text` that the preprocessor left out. `key` lists definitions that would bring it in,
-                     * and its child the macros that decide on that. */
+    NODE_HIDDEN, /* a kernel `text` that the preprocessor left out; with no text, any that a macro names or an #include
+                  * brings. `key` lists definitions that would bring it in, and its child the macros that decide on
+                  * that. */
 
     NODE_BLOCK,   /* statements, or the comma operator */
     NODE_DECLARE, /* a variable, and its value if it has one */

@@ -133,7 +133,8 @@ static bool is_named(const Node *node, const Handle *handle)
 
 static bool is_hidden(const Node *node, const Handle *handle)
 {
-    return node->kind == NODE_HIDDEN && (node->text == kernel_word(handle->name) || fits_pattern(node->text, handle));
+    return node->kind == NODE_HIDDEN && node->text &&
+           (node->text == kernel_word(handle->name) || fits_pattern(node->text, handle));
 }
 
 static const GPtrArray *declared_in(const KernelSearch *search, Build *build)
@@ -240,6 +241,31 @@ static bool define_hidden(const KernelSearch *search, const Callee *callee, Vers
     return is_defined;
 }
 
+/* Takes one branch after another that may hide the kernel, until it is there. */
+static bool define_unnamed(const KernelSearch *search, const Callee *callee, Version *version, Build *build)
+{
+    enum { MOST_BRANCHES = 8 };
+    unsigned count = version->flags->len;
+    g_autoptr(GPtrArray) tried = g_ptr_array_new();
+    bool found = false;
+    while (!found && tried->len < MOST_BRANCHES) {
+        const Node *next = NULL;
+        FOR_EACH (const Node, node, declared_in(search, build))
+            if (!next && node->kind == NODE_HIDDEN && !node->text && *node->key && !strings_contain(tried, node->key))
+                next = node;
+        if (!next)
+            break;
+        strings_add(tried, next->key, NULL);
+        found = define_hidden(search, callee, version, build, next, false);
+        g_auto(GStrv) definitions = g_strsplit(next->key, " ", -1);
+        for (char **definition = definitions; *definition; definition++)
+            strings_add(version->flags, intern_format("-D%s", *definition), NULL);
+        build = build_of(search, callee, version);
+    }
+    g_ptr_array_set_size(version->flags, (int)count);
+    return found;
+}
+
 static void define_from_version(const KernelSearch *search, const Callee *callee, Version *version)
 {
     Build *build = build_of(search, callee, version);
@@ -250,6 +276,8 @@ static void define_from_version(const KernelSearch *search, const Callee *callee
         if (is_hidden(node, search->handle) && *node->key)
             found |= define_hidden(search, callee, version, build, node, is_plain);
     }
+    if (!found && search->reveals)
+        found = define_unnamed(search, callee, version, build);
     if (!found && !is_left_out && (!build->scan.flow || build->scan.errors))
         note_errors(search->handle, build);
 }

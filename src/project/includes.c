@@ -116,6 +116,11 @@ static const char *folder_with(Search *search, const GPtrArray *folders, const c
     return g_hash_table_lookup(search->answers, key);
 }
 
+const char *search_folder_with(Search *search, const char *name)
+{
+    return folder_with(search, search->angled, name);
+}
+
 static bool holds(const char *folder, const char *name)
 {
     return include_folder((IncludeName){name, true}, folder, NULL) != NULL;

@@ -39,6 +39,8 @@ Search *graph_search(Graph *graph, const GPtrArray *flags, bool infers);
 /* The file's includes (Include), in order. */
 const GArray *search_includes(Search *search, const char *path);
 
+/* The first of the flags' folders in which `#include <name>` finds a file, or NULL. */
+const char *search_folder_with(Search *search, const char *name);
 /* The files that -include names. */
 const GPtrArray *search_forced(const Search *search);
 

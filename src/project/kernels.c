@@ -80,6 +80,22 @@ bool file_has_kernels(const char *path, GHashTable *kernel_words)
     return is_sycl(source) || text_matches(code, "(?<!operator)<<<[^;]*>>>\\s*\\(|\\bhipLaunchKernelGGL\\s*\\(");
 }
 
+/* As in `const char *text = STRINGIFY( ... );`. No kernel can be declared within parentheses. */
+static bool has_kernels_only_in_strings(const Source *source)
+{
+    bool is_quoted = false;
+    int depth = 0;
+    Tokenizer tokenizer = tokenizer_new(source->text, source->length);
+    for (Token token; tokenizer_next_code(&tokenizer, &token); depth += token_nesting(token)) {
+        if (!depth && token_is(token, "{"))
+            return false;
+        bool marks_kernel = token_is(token, "kernel") || token_is(token, "__kernel") || token_is(token, "__global__");
+        is_quoted |= (marks_kernel && depth) ||
+                     (token.kind == TOKEN_LITERAL && text_matches(token_text(token), "kernel|__global__"));
+    }
+    return is_quoted;
+}
+
 bool file_looks_quoted(const char *path)
 {
     const Source *source = source_get(path);
@@ -89,7 +105,7 @@ bool file_looks_quoted(const char *path)
     Token first, token;
     if (!tokenizer_next_code(&tokenizer, &first))
         return false;
-    if (first.kind == TOKEN_LITERAL)
+    if (first.kind == TOKEN_LITERAL || has_kernels_only_in_strings(source))
         return true;
     if (first.kind != TOKEN_WORD || !tokenizer_next_code(&tokenizer, &token) || !token_is(token, "("))
         return false;

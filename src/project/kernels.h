@@ -7,7 +7,8 @@
 GHashTable *kernel_words_find(const Tree *tree);
 /* Whether the file defines a kernel or, if it is no header, launches one in a GPU language. */
 bool file_has_kernels(const char *path, GHashTable *kernel_words);
-/* Whether all of the file is a string literal, or the arguments of a macro that may make one: `STRINGIFY( ... )`. */
+/* Whether all of the file is a string literal, or the arguments of a macro that may make one: `STRINGIFY( ... )`; or it
+ * has only variables that hold such strings. */
 bool file_looks_quoted(const char *path);
 /* Whether the file has a kernel in a string, or includes a device source that is a string. */
 bool source_quotes_kernels(const Compilation *source);

@@ -31,6 +31,13 @@ static void options_are_read_in_each_spelling(void)
     g_assert_cmpuint(version->open_macros->len, ==, 0);
 }
 
+static void the_arm_that_leaves_out_least_is_taken(void)
+{
+    Program program = {
+        .text = CHOICE(CHOICE("int b;", CHOICE("int c;", "int d;")), "int a; int b;") "kernel void fill() {}"};
+    g_assert_cmpstr(only_version(program)->text, ==, "int a; int b;kernel void fill() {}\n");
+}
+
 static void a_hole_opens_only_what_it_may_define(void)
 {
     const struct {
@@ -92,6 +99,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/program-text/options-are-read-in-each-spelling", options_are_read_in_each_spelling);
+    g_test_add_func("/program-text/the-arm-that-leaves-out-least-is-taken", the_arm_that_leaves_out_least_is_taken);
     g_test_add_func("/program-text/a-hole-opens-only-what-it-may-define", a_hole_opens_only_what_it_may_define);
     g_test_add_func("/program-text/a-flag-of-the-user-settles-an-open-macro", a_flag_of_the_user_settles_an_open_macro);
     g_test_add_func("/program-text/only-choices-about-the-parameters-make-versions",

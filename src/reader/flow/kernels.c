@@ -86,6 +86,27 @@ static void add_wanted(GPtrArray *definitions, const Source *source, const Branc
     }
 }
 
+/* `name` is NULL if it is not known which kernels the line brings. */
+static void add_hidden(Translator *translator, const Source *source, unsigned line, const char *name)
+{
+    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
+    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    for (const Branch *branch = source_branch_at(source, line); branch; branch = branch->parent) {
+        if (flow_compiles_line(translator->flow, source->path, branch->last_line + 1))
+            continue;
+        add_wanted(definitions, source, branch);
+        for (const Branch *arm = branch->first; arm != branch->next; arm = arm->next)
+            text_capture_all(arm->condition, "\\b([A-Za-z_]\\w*)", tested);
+    }
+    if (!tested->len)
+        return;
+    Node *hidden = wrap(translator, NODE_HIDDEN, new_node(translator, NODE_MACROS));
+    node_last(hidden)->text = strings_join(tested, " ");
+    hidden->text = name;
+    hidden->key = strings_join(definitions, " ");
+    node_add(translator->flow->top, hidden);
+}
+
 void list_hidden_kernels(Translator *translator, const Source *source)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -93,22 +114,11 @@ void list_hidden_kernels(Translator *translator, const Source *source)
          g_match_info_next(match, NULL)) {
         int start = 0, end = 0;
         g_match_info_fetch_pos(match, 1, &start, &end);
-        g_autoptr(GPtrArray) definitions = g_ptr_array_new();
-        g_autoptr(GPtrArray) tested = g_ptr_array_new();
-        for (const Branch *branch = source_branch_at(source, source_line_of(source, (size_t)start)); branch;
-             branch = branch->parent) {
-            if (flow_compiles_line(translator->flow, source->path, branch->last_line + 1))
-                continue;
-            add_wanted(definitions, source, branch);
-            for (const Branch *arm = branch->first; arm != branch->next; arm = arm->next)
-                text_capture_all(arm->condition, "\\b([A-Za-z_]\\w*)", tested);
-        }
-        if (!tested->len)
-            continue;
-        Node *hidden = wrap(translator, NODE_HIDDEN, new_node(translator, NODE_MACROS));
-        node_last(hidden)->text = strings_join(tested, " ");
-        hidden->text = intern_span(source->code + start, (size_t)(end - start));
-        hidden->key = strings_join(definitions, " ");
-        node_add(translator->flow->top, hidden);
+        const char *name = intern_span(source->code + start, (size_t)(end - start));
+        bool is_made = g_hash_table_contains(translator->macros, name);
+        add_hidden(translator, source, source_line_of(source, (size_t)start), is_made ? NULL : name);
     }
+    FOR_EACH_VALUE (const Directive, directive, source->directives)
+        if (directive_includes(directive) && *directive->rest == '"')
+            add_hidden(translator, source, directive->line, NULL);
 }

@@ -52,6 +52,16 @@ const char *macro_crossing(Translator *translator, const char *word)
 
 static void add_word(MacroSearch *search, const char *word, bool is_tested);
 
+/* A parameter or a member may be called as such a macro is, and is then no use of it. */
+static bool takes_arguments(const MacroSearch *search, const char *word)
+{
+    const GArray *macros = g_hash_table_lookup(search->translator->macros, word);
+    FOR_EACH_VALUE (const MacroUse, macro, macros)
+        if (macro->directive->rest[strlen(word)] != '(')
+            return false;
+    return macros != NULL;
+}
+
 static void add_words(MacroSearch *search, const char *text, bool are_tested)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
@@ -151,7 +161,11 @@ static void add_text_of(MacroSearch *search, CXCursor declaration)
     if (!source || start > end || end > source->length)
         return;
     g_autofree char *text = g_strndup(source->code + start, end - start);
-    add_words(search, text, false);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    text_capture_all(text, WORD, words);
+    FOR_EACH (const char, word, words)
+        if (strchr(text, '(') || !takes_arguments(search, word))
+            add_word(search, word, false);
     add_directives(search, source, start, end);
     add_conditions(search, source, source_branch_at(source, source_line_of(source, start)));
 }
