@@ -152,3 +152,13 @@ OPENCL=('#define CL_TARGET_OPENCL_VERSION 120' '#include <CL/cl.h>')
     check_json 1
     reports '[.findings[] | [.rule, .location.line]]' '[["launch-argument",6],["launch-argument",7]]'
 }
+
+@test "an element of a launch's array may be a struct that begins with the pointer, and no other" {
+    write k.cu 'extern "C" __global__ void sort(int *keys) {}'
+    for members in 'int *keys; long count;:0' 'long count; int *keys;:1'; do
+        write main.cpp '#include <cuda.h>' "struct Buffer { ${members%:*} };" 'void run(CUmodule module, Buffer buffer) {' \
+            '    CUfunction sort;' '    cuModuleGetFunction(&sort, module, "sort");' '    void *arguments[] = {&buffer};' \
+            '    cuLaunchKernel(sort, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);' '}'
+        check "${members#*:}" --builtin-headers
+    done
+}

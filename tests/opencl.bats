@@ -254,3 +254,19 @@ load opencl
         '    clSetKernelArg(clCreateKernel(p, "step", 0), 0, sizeof bodies, &bodies);' '}'
     check 0
 }
+
+@test "a shared struct that each side keeps to itself may differ, unless any kernel may take it" {
+    write work.h 'typedef struct {' '    int next;' '#ifndef __OPENCL_VERSION__' '    int thread;' '#endif' '} Work;'
+    write k.cl '#include "work.h"' 'int take(Work *w) { return w->next++; }' 'kernel void run(global int *out) { Work w = {0}; *out = take(&w); }'
+    write main.c "${OPENCL[@]}" '#include "work.h"' 'Work own;' \
+        'void run(cl_program p, cl_mem out) { clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof out, &out); }'
+    check 0
+    says "it cannot cross"
+    cp k.cl plain
+    for use in 'int peek(global int *out) { return ((global Work *)out)[1].next; }' \
+        $'#ifdef MORE\nkernel void more(Work w) {}\n#endif' $'#define SPACE_GLOBAL global\nvoid more(SPACE_GLOBAL Work *w);'; do
+        cp plain k.cl
+        echo "$use" >>k.cl
+        check 1
+    done
+}

@@ -155,6 +155,11 @@ static void judge_element(Judgement *judgement, const Argument *argument)
                       .target = (Type *)argument->type};
         if (!judge_type(judgement, argument, &array))
             g_array_index(judgement->faults, ArgumentFault, judgement->faults->len - 1).host_type = argument->type;
+    } else if (wanted->kind == TYPE_POINTER && type->kind == TYPE_STRUCT && type->size > wanted->size &&
+               type_member_count(type) && !type_member_at(type, 0)->bit_offset &&
+               is_address(type_member_at(type, 0)->type)) {
+        /* `&buffer`, for a struct that begins with its pointer */
+        judge_type(judgement, argument, type_member_at(type, 0)->type);
     } else if (!argument->is_truth_value || wanted->name != intern("bool") || type_is_floating(type)) {
         /* The first byte of a wider 0 or 1 serves as a bool. */
         judge_type(judgement, argument, argument->type);

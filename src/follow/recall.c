@@ -2,6 +2,8 @@
  * stores in a place that may be the same: `context->scale` may be `global.scale`, but `global.shift` is not. */
 #include "follow/cells.h"
 
+#include "base/hash.h"
+
 /* More alike than any number of members can make two paths. */
 enum { SAME_OBJECT = 1000 };
 
@@ -87,8 +89,29 @@ static bool is_in_entry(const Place *place)
     return place->is_entry;
 }
 
+/* Thousands of places may hold much the same, so the list of alternatives is searched only where one may change. */
+typedef struct {
+    const Value *found;
+    GHashTable *known; /* the alternative_hash() of each -> how it last came */
+} Gathering;
+
+static void gather(Walker *walker, Gathering *gathering, Value one)
+{
+    enum { ABSENT, GUARDED, DOUBTFUL, CERTAIN };
+    void *key = hash_key(alternative_hash(&one));
+    int before = GPOINTER_TO_INT(g_hash_table_lookup(gathering->known, key));
+    int now = one.is_doubtful ? DOUBTFUL : CERTAIN;
+    if (one.guard)
+        now = GUARDED;
+    else if (now == before)
+        return;
+    g_hash_table_insert(gathering->known, key, GINT_TO_POINTER(now));
+    bool is_new = before == ABSENT && g_hash_table_size(gathering->known) <= MOST_ALTERNATIVES;
+    gathering->found = (is_new ? value_prepend : value_add)(walker->arena, one, gathering->found);
+}
+
 /* Adds what is stored in `other`, which may be the place. A table's element is had only where the index is its own. */
-static const Value *add_stored(Walker *walker, const Place *place, const Place *other, const Value *found)
+static void add_stored(Walker *walker, const Place *place, const Place *other, Gathering *gathering)
 {
     const Value *stored = g_hash_table_lookup(walker->earlier.values, other);
     const Place *any = element_around(place), *own = element_around(other);
@@ -101,9 +124,8 @@ static const Value *add_stored(Walker *walker, const Place *place, const Place *
         Value element = *one;
         element.is_picked = is_picked && value_is_one_thing(stored) && !one->is_doubtful;
         element.guard = pick;
-        found = value_add(walker->arena, element, found);
+        gather(walker, gathering, element);
     }
-    return found;
 }
 
 /* Of the places that may be this one, those count whose paths are most like its own. */
@@ -123,10 +145,12 @@ static const Value *stored_earlier(Walker *walker, const Place *place)
             g_ptr_array_add(likest, other);
         best = MAX(best, score);
     }
-    const Value *found = NULL;
+    g_autoptr(GHashTable) known = likest->len ? g_hash_table_new(NULL, NULL) : NULL;
+    Gathering gathering = {.known = known};
     FOR_EACH (const Place, other, likest)
-        found = add_stored(walker, place, other, found);
-    return found;
+        if (g_hash_table_size(known) <= MOST_ALTERNATIVES)
+            add_stored(walker, place, other, &gathering);
+    return gathering.found;
 }
 
 bool value_leads_to_kernels(const Value *value)

@@ -1,7 +1,7 @@
 #include "follow/value.h"
 
-/* A table of kernels may be long. More alternatives than this count as an unknown. */
-enum { MOST_ALTERNATIVES = 512 };
+#include "base/hash.h"
+
 enum { BLOCK_SIZE = 1 << 20 };
 /* They take about as long as the walk of one node. */
 enum { COMPARISONS_IN_A_STEP = 256 };
@@ -103,6 +103,16 @@ static bool alternatives_equal(const Value *a, const Value *b)
     return a->kind == b->kind && a->number == b->number && a->text == b->text && a->place == b->place &&
            a->handle == b->handle && a->program == b->program && a->typed == b->typed &&
            (a->kind != VALUE_CALLABLE || a->node == b->node);
+}
+
+uint64_t alternative_hash(const Value *one)
+{
+    const void *const parts[] = {one->text,    one->place, one->handle,
+                                 one->program, one->typed, one->kind == VALUE_CALLABLE ? one->node : NULL};
+    uint64_t hash = hash_join(one->kind, (uint64_t)one->number);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        hash = hash_join(hash, (uintptr_t)parts[i]);
+    return hash;
 }
 
 static const Value *find_equal(const Value *value, const Value *wanted)

@@ -142,6 +142,9 @@ typedef struct Value {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare. */
 #define FOR_EACH_ALTERNATIVE(one, value) for (const Value *one = (value); one; one = one->next)
 
+/* A table of kernels may be long. More alternatives than this count as an unknown. */
+enum { MOST_ALTERNATIVES = 512 };
+
 /* `one` and then `rest`, which may have it already. */
 const Value *value_add(Arena *arena, Value one, const Value *rest);
 /* The same, where `rest` is known not to have it. */
@@ -151,7 +154,8 @@ const Value *value_union(Arena *arena, const Value *a, const Value *b);
 const Value *value_merge(Arena *arena, const Value *a, const Guard *a_path, const Value *b, const Guard *b_path,
                          const Guard *end);
 const Value *value_guarded(Arena *arena, const Value *value, const Guard *more, const Guard *end);
-/* Guards and frames do not count. */
+/* Guards and frames count in neither of these. */
+uint64_t alternative_hash(const Value *one);
 bool values_equal(const Value *a, const Value *b);
 unsigned value_count(const Value *value);
 bool value_has(const Value *value, ValueKind kind);

@@ -167,7 +167,8 @@ static bool host_code_is_known(const FileResult *file, const char *source)
 static bool is_built_at_run_time(const Unit *unit)
 {
     FOR_EACH (const View, view, unit->views)
-        if (view->side->kind->family && !view->side->stands_for_run_time)
+        if (view->side->kind->family && !view->side->stands_for_run_time &&
+            !(unit->in_project && view->side->kind->language == LANGUAGE_OPENCL))
             return false;
     return true;
 }
@@ -185,8 +186,18 @@ static bool names_as_type_alone(const char *code, const char *name)
     return false;
 }
 
+/* A kernel under a conditional may take it. OpenCL's buffers have an address space, for which a macro may stand. */
+static bool may_be_parameter(const char *code, const char *name)
+{
+    return strstr(code, name) &&
+           text_matches(
+               code, intern_format("(?:(?i:kernel)\\w*+[^;{}\"]*|(?i:global|constant)\\w*+[\\w\\s]*)\\b\\Q%1$s\\E\\b|"
+                                   "\\b\\Q%1$s\\E\\b[\\w\\s]*(?i:global|constant)",
+                                   name));
+}
+
 /* The text shows that whether or not the bodies compile. `files` are those that a device reads. */
-static bool may_be_cast_to(const Subject *subject, const GPtrArray *files)
+static bool may_be_cast_to(const Subject *subject, const GPtrArray *files, bool is_opencl)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     strings_add(names, name_last_word(subject->name), NULL);
@@ -195,7 +206,8 @@ static bool may_be_cast_to(const Subject *subject, const GPtrArray *files)
     FOR_EACH (const char, path, files) {
         const Source *source = source_get(path);
         FOR_EACH (const char, name, names)
-            if (!source || !*name || names_as_type_alone(source->code, name))
+            if (!source || !*name || names_as_type_alone(source->code, name) ||
+                (is_opencl && may_be_parameter(source->code, name)))
                 return true;
     }
     return false;
@@ -237,13 +249,16 @@ static GHashTable *types_that_may_cross(const FileResult *file, const Unit *unit
 {
     g_autoptr(GPtrArray) crossing = g_ptr_array_new();
     g_autoptr(GPtrArray) device_files = g_ptr_array_new();
-    FOR_EACH (const SideResult, side, proof == PROOF_DEVICE_CODE ? file->sides : NULL)
+    bool is_opencl = false;
+    FOR_EACH (const SideResult, side, proof == PROOF_DEVICE_CODE ? file->sides : NULL) {
+        is_opencl |= side->family == intern("opencl");
         FOR_EACH (const char, path, side->role == ROLE_DEVICE ? side->sources : NULL)
             strings_add_once(device_files, path);
+    }
     FOR_EACH (Subject, subject, file->subjects) {
         bool may_cross = subject->kind != SUBJECT_TYPE || subject->paired || subject->kernels->len;
         if (!may_cross && proof == PROOF_DEVICE_CODE)
-            may_cross = is_uploaded(file, subject) || may_be_cast_to(subject, device_files);
+            may_cross = is_uploaded(file, subject) || may_be_cast_to(subject, device_files, is_opencl);
         if (!may_cross && proof == PROOF_HOST_CODE)
             may_cross = (!unit->in_project && subject->location.file != unit->file) ||
                         is_named_on_a_host(file, subject, unit->file);
