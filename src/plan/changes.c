@@ -458,10 +458,13 @@ static void spare_bystanders(const Changes *changes, GArray *targets)
     others->named = &named;
     g_hash_table_remove_all(others->touched);
     g_autoptr(GHashTable) bystanders = g_hash_table_new(NULL, NULL);
-    FOR_EACH_VALUE (const Target, target, targets)
+    FOR_EACH_VALUE (Target, target, targets) {
+        FOR_EACH (const char, name, named.names)
+            target->has_edited_name |= g_hash_table_contains(outline_get(target->file)->words, name);
         if (target_is_source(target) && !edit_of_target(others, target) &&
             !named_edits_reach_structs(&named, target->device))
             g_hash_table_add(bystanders, (void *)target->device);
+    }
     if (g_hash_table_size(bystanders))
         bystanders_leave_out(changes->planner, named.headers, bystanders, targets);
 }

@@ -4,10 +4,11 @@
 #include "plan/sides.h"
 #include "plan/units.h"
 
-/* A source that was edited itself comes first, then one that includes an edit, and last one whose partner has it. */
+/* A source that was edited itself comes first, then the shortest that names what was edited, then one that includes an
+ * edit, and last one whose partner has it. */
 static const Target *choose_target(const Planner *planner, const GArray *targets)
 {
-    const Target *includer = NULL, *any = NULL;
+    const Target *user = NULL, *includer = NULL, *any = NULL;
     FOR_EACH_VALUE (const Target, target, targets) {
         if (!target_is_source(target))
             continue;
@@ -16,8 +17,12 @@ static const Target *choose_target(const Planner *planner, const GArray *targets
         FOR_EACH (const char, file, planner->settings->files)
             if (!includer && reach_has(compilation_reach(target->device), file))
                 includer = target;
+        if (target->has_edited_name && (!user || source_get(target->file)->length < source_get(user->file)->length))
+            user = target;
         any = any ? any : target;
     }
+    if (user)
+        return user;
     return includer ? includer : any;
 }
 

@@ -7,6 +7,7 @@ typedef struct {
     const char *file;          /* what the report names */
     const Compilation *device; /* what the devices read whole; NULL for a header that they reach through includers */
     const char *reason;        /* why it is checked, for --plan */
+    bool has_edited_name;      /* its own text names something whose definition a commit has changed */
     struct Unit *unit;         /* once it is planned; for a header, the last of several */
 } Target;
 
