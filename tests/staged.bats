@@ -153,7 +153,8 @@ crowd() {
 @test "after an edit of a shared struct, one source stands for those that do not use it" {
     start_repository
     crowd 3
-    sed -i '1i #include <stddef.h>' idle3.hip
+    write other.h '#include <stddef.h>' 'struct Other { size_t n; };'
+    sed -i '1i #include "other.h"' idle3.hip
     write main.cpp '#include "common.h"' 'Wrap wrap;'
     save
     sed -i 's/char c;/int c;/' common.h
@@ -205,4 +206,19 @@ crowd() {
     git add -u
     check_json 1 --builtin-headers --staged
     checks one/run.hip one/second.hip two/run.hip
+}
+
+@test "a source that gives a header's function a type of its own is checked after an edit of that, and not after a comment" {
+    start_repository
+    write common.h '#include <hip/hip_runtime.h>' 'template <class T> __global__ void fill(T) {}' 'inline void start() {}'
+    write a.hip 'typedef int real;' '#include "common.h"' '__global__ void a() {}'
+    write b.hip 'typedef long double real;' '#include "common.h"' '__global__ void b() {}'
+    save
+    sed -i '1i // Why.' common.h
+    git add -u
+    check_json 0 --builtin-headers --staged
+    checks a.hip
+    sed -i 's/start() {}/start() { fill<<<1, 1>>>(real()); }/' common.h
+    git add -u
+    check_json 1 --builtin-headers --staged
 }

@@ -5,13 +5,14 @@
 #include "plan/prefix.h"
 #include "plan/sides.h"
 #include "plan/target.h"
+#include "text/outline.h"
 
 /* A source that may stand for others. */
 typedef struct {
     Includer *includer;
     bool is_bystander;
-    uint64_t setting; /* stands for all that bears on the headers' verdict, but for the libraries before them */
-    uint64_t lead_in; /* the same, with those */
+    uint64_t setting; /* stands for all that bears on the headers' verdict, but for the text before them */
+    uint64_t lead_in; /* the same, with that text, unless only comments were edited */
 } HeaderReader;
 
 static uint64_t hash_of_setting(const Planner *planner, const Includer *includer, GHashTable *headers)
@@ -31,21 +32,36 @@ static uint64_t hash_of_setting(const Planner *planner, const Includer *includer
     return hash;
 }
 
+/* Whether the header may use a type or a constant that the source declares, or that another of its headers does. */
+static bool header_takes_type_from(const char *header, const Compilation *device)
+{
+    const Reach *own = search_reach(device->search, header);
+    FOR_EACH (const char, file, compilation_reach(device)->files)
+        FOR_EACH_VALUE (const Mention, mention, reach_has(own, file) ? NULL : outline_mentions(file))
+            if ((mention->kind == MENTION_RECORD || mention->kind == MENTION_ALIAS) &&
+                g_hash_table_contains(outline_get(header)->words, mention->name))
+                return true;
+    return false;
+}
+
 /* Its includer is NULL if the source stands only for itself. */
-static HeaderReader reader_of(const Planner *planner, const Compilation *device, const GPtrArray *headers)
+static HeaderReader reader_of(const Planner *planner, const Compilation *device, const NamedEdits *edits)
 {
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
     HeaderReader reader = {0};
-    FOR_EACH (char, header, headers) {
+    FOR_EACH (char, header, edits->headers) {
         if (!reach_has(compilation_reach(device), header))
             continue;
         g_hash_table_add(read, header);
-        reader.setting = hash_join(reader.setting, hash_text(header) + prefix_lead_in(device, header, false));
-        reader.lead_in = hash_join(reader.lead_in, prefix_lead_in(device, header, true));
+        uint64_t lead_in = edits->names->len ? prefix_lead_in(device, header) : 0;
+        reader.lead_in = hash_join(reader.lead_in, lead_in);
+        /* A preprocessor's digest leaves out the types that only the header's functions use. */
+        bool takes_type = lead_in && header_takes_type_from(header, device);
+        reader.setting = hash_join(reader.setting, hash_text(header) + (takes_type ? lead_in : 0));
     }
     if (!g_hash_table_size(read) || compilation_reach(device)->computed || !sides_have_all_flags(planner, device))
         return reader;
-    reader.includer = includer_get(planner, device, device->file, planner_header_set(planner, headers));
+    reader.includer = includer_get(planner, device, device->file, planner_header_set(planner, edits->headers));
     if (reader.includer)
         reader.setting = hash_join(reader.setting, hash_of_setting(planner, reader.includer, read));
     reader.lead_in = hash_join(reader.lead_in, reader.setting);
@@ -53,14 +69,13 @@ static HeaderReader reader_of(const Planner *planner, const Compilation *device,
 }
 
 /* Those that are checked anyway come first. */
-static GArray *list_readers(const Planner *planner, const GPtrArray *headers, GHashTable *bystanders,
+static GArray *list_readers(const Planner *planner, const NamedEdits *edits, GHashTable *bystanders,
                             const GArray *targets)
 {
     GArray *readers = g_array_new(false, false, sizeof(HeaderReader));
     unsigned checked = 0;
     FOR_EACH_VALUE (const Target, target, targets) {
-        HeaderReader reader =
-            target_is_source(target) ? reader_of(planner, target->device, headers) : (HeaderReader){0};
+        HeaderReader reader = target_is_source(target) ? reader_of(planner, target->device, edits) : (HeaderReader){0};
         reader.is_bystander = g_hash_table_contains(bystanders, target->device);
         if (reader.includer)
             g_array_insert_val(readers, reader.is_bystander ? readers->len : checked++, reader);
@@ -101,7 +116,7 @@ static void keep_comparable(GArray *readers)
             g_array_remove_index(readers, i);
 }
 
-/* The same where only the libraries before the headers differ, and the preprocessors emit the headers alike. */
+/* The same where that text differs, and the preprocessors still emit the headers alike. */
 static void compare_preprocessed(GArray *readers, const GPtrArray *headers, GHashTable *left_out)
 {
     keep_comparable(readers);
@@ -123,12 +138,12 @@ static void compare_preprocessed(GArray *readers, const GPtrArray *headers, GHas
     }
 }
 
-void bystanders_leave_out(const Planner *planner, const GPtrArray *headers, GHashTable *bystanders, GArray *targets)
+void bystanders_leave_out(const Planner *planner, const NamedEdits *edits, GHashTable *bystanders, GArray *targets)
 {
-    g_autoptr(GArray) readers = list_readers(planner, headers, bystanders, targets);
+    g_autoptr(GArray) readers = list_readers(planner, edits, bystanders, targets);
     g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
     compare_lead_ins(readers, left_out);
-    compare_preprocessed(readers, headers, left_out);
+    compare_preprocessed(readers, edits->headers, left_out);
     for (unsigned i = targets->len; i-- > 0;) {
         const Target *target = &g_array_index(targets, Target, i);
         if (target_is_source(target) && g_hash_table_contains(left_out, target->device))

@@ -3,7 +3,7 @@
  * another source that sees the header alike, and shares it with the same hosts. */
 #pragma once
 
-#include "plan/planner.h"
+#include "plan/named_edits.h"
 
-/* Removes such targets (Target). `bystanders` is a set of sources (Compilation), and `headers` are the edited ones. */
-void bystanders_leave_out(const Planner *planner, const GPtrArray *headers, GHashTable *bystanders, GArray *targets);
+/* Removes such targets (Target). `bystanders` is a set of sources (Compilation). */
+void bystanders_leave_out(const Planner *planner, const NamedEdits *edits, GHashTable *bystanders, GArray *targets);

@@ -466,7 +466,7 @@ static void spare_bystanders(const Changes *changes, GArray *targets)
             g_hash_table_add(bystanders, (void *)target->device);
     }
     if (g_hash_table_size(bystanders))
-        bystanders_leave_out(changes->planner, named.headers, bystanders, targets);
+        bystanders_leave_out(changes->planner, &named, bystanders, targets);
 }
 
 void changes_keep_affected(Changes *changes, GArray *targets)

@@ -113,7 +113,7 @@ static Cover *offer_includers(const Planner *planner, const char *header, const 
     FOR_EACH (const Compilation, source, sources) {
         Includer *includer = includer_get(planner, source, header, only(planner, header));
         if (!includer || !g_hash_table_add(lead_ins, hash_key(hash_join(includer_compilers(includer, true),
-                                                                        prefix_lead_in(source, header, true)))))
+                                                                        prefix_lead_in(source, header)))))
             continue;
         if (is_named && cover->candidates->len == most)
             left_out++;

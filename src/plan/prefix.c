@@ -111,17 +111,8 @@ static bool is_read_once(const Compilation *source, const Source *file)
            !text_matches(file->code + all[file->directives->len - 1].end, "\\S");
 }
 
-static bool includes_library(const GArray *includes, const Directive *directive)
-{
-    FOR_EACH_VALUE (const Include, include, includes)
-        if (include->directive == directive)
-            return !include->path && !include->computed;
-    return false;
-}
-
 /* The file's text up to the offset, with the files that it includes there. */
-static uint64_t add_text(uint64_t hash, const Compilation *reader, const Source *source, size_t end,
-                         bool with_libraries)
+static uint64_t add_text(uint64_t hash, const Compilation *reader, const Source *source, size_t end)
 {
     const GArray *includes = search_includes(reader->search, source->path);
     const Directive *directive = (const Directive *)(void *)source->directives->data;
@@ -131,7 +122,7 @@ static uint64_t add_text(uint64_t hash, const Compilation *reader, const Source 
         if (token.kind == TOKEN_DIRECTIVE) {
             tokenizer_skip_directive(&tokenizer);
             bool is_guard = is_pragma_once(directive) || (guard && (directive == guard || directive == guard + 1));
-            if (!is_guard && (with_libraries || !includes_library(includes, directive)))
+            if (!is_guard)
                 hash = hash_join(hash, hash_bytes(source->code + directive->start, directive->end - directive->start));
             directive++;
         } else if (token.kind != TOKEN_COMMENT) {
@@ -139,7 +130,7 @@ static uint64_t add_text(uint64_t hash, const Compilation *reader, const Source 
         }
     }
     FOR_EACH_VALUE (const Include, include, includes)
-        if (include->directive->start < end && include->path)
+        if (include->directive->start < end)
             hash = hash_join(hash, hash_text(include->path));
     /* A quoted name that no #include holds is looked for beside the file too. */
     if (g_strstr_len(source->code, (gssize)end, "__has_include"))
@@ -153,7 +144,7 @@ static bool surely_leads_to(Search *search, const Include *include, const char *
            (include->path == header || reach_is_certain(search_reach(search, include->path), header));
 }
 
-uint64_t prefix_lead_in(const Compilation *source, const char *header, bool with_libraries)
+uint64_t prefix_lead_in(const Compilation *source, const char *header)
 {
     g_autoptr(GHashTable) goal = g_hash_table_new(NULL, NULL);
     g_hash_table_add(goal, (void *)header);
@@ -175,8 +166,8 @@ uint64_t prefix_lead_in(const Compilation *source, const char *header, bool with
             break;
         /* Only where one unconditional #include leads on can the text after it be left out. */
         if (count > 1 || last->directive->branch)
-            return add_text(hash, source, source_get(file), last->directive->end, with_libraries);
-        hash = add_text(hash, source, source_get(file), last->directive->start, with_libraries);
+            return add_text(hash, source, source_get(file), last->directive->end);
+        hash = add_text(hash, source, source_get(file), last->directive->start);
         /* A header that includes this file in turn gets nothing from it. */
         if (reach_has(search_reach(source->search, header), file))
             hash = hash_join(hash, hash_text(file));

@@ -9,5 +9,5 @@ unsigned prefix_length(const Compilation *source, GHashTable *headers);
 /* NULL if the text cannot be read from another folder, so that only the whole source will do. */
 const char *prefix_write(const Compilation *source, GHashTable *headers);
 /* Stands for all the text that is read before the header. Two sources that agree in this and in their flags see it
- * alike, whatever the text means. Without the includes of libraries, only a preprocessor can tell that. */
-uint64_t prefix_lead_in(const Compilation *source, const char *header, bool with_libraries);
+ * alike, whatever the text means. */
+uint64_t prefix_lead_in(const Compilation *source, const char *header);

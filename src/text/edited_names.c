@@ -86,7 +86,7 @@ static bool add_names(const HeaderParts *header, const HeaderPart *part, GHashTa
         return false;
     if (g_str_has_prefix(statement->start, "static_assert") || g_str_has_prefix(statement->start, "_Static_assert") ||
         *statement->start == ';')
-        return true;
+        return !part->is_edited;
     if (!statement->name_count || may_be_member(statement))
         return false;
     /* A specialization or an operator that is not edited itself is used only with the type that was. */

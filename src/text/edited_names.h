@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 
-/* `macros` gives for the name of each a list of what follows "#define" in its definitions. The result is sorted. It is
- * NULL if the edit may bear on any code, as that of a #define, an #include or a #pragma does. */
+/* `macros` gives for the name of each a list of what follows "#define" in its definitions. The result is sorted, and
+ * empty if only comments or spaces have changed. It is NULL if the edit may bear on any code, as that of a #define, an
+ * #include or a #pragma does. */
 GPtrArray *edited_names(const char *before, const char *after, GHashTable *macros);

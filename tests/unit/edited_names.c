@@ -59,6 +59,7 @@ static void there_is_no_answer_where_code_may_depend_on_an_edit_without_its_name
         {"@ void f();", "", "virtual", NULL},
         {"union { @ };", "int a;", "long a;", NULL},
         {"template <> struct Traits<int> { @ };", "", "int a;", NULL},
+        {"static_assert(@);", "1", "sizeof(long) == 8", NULL},
         {"@", "", "using namespace wide;", NULL},
         {"#if T\nstruct A : B {\n#else\nstruct A {\n#endif\n};\nstruct C { @ };", "", "int c;", NULL},
         {"struct\n#if T\nA\n#else\nB\n#endif\n{ @ };", "", "int c;", NULL},

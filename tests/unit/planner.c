@@ -61,15 +61,12 @@ static void a_prefix_ends_with_the_last_include_that_leads_to_a_header(void)
 
 static void only_the_same_text_before_a_header_is_the_same_lead_in(void)
 {
-    uint64_t plain = prefix_lead_in(source("d.cpp", "#include <shared.h>\nint d;\n"), shared(), true);
-    g_assert_cmpuint(prefix_lead_in(source("e.cpp", "// e\n#include <outer.h>\n#define E\n"), shared(), true), ==,
-                     plain);
-    g_assert_cmpuint(prefix_lead_in(source("f.cpp", "#define F\n#include <shared.h>\n"), shared(), true), !=, plain);
-    g_assert_cmpuint(prefix_lead_in(source("g.cpp", "#if G\n#include <shared.h>\n#endif\n"), shared(), true), !=,
-                     plain);
-    g_assert_cmpuint(
-        prefix_lead_in(source("h.cpp", "#include <shared.h>\n#define H\n#include <shared.h>\n"), shared(), true), !=,
-        plain);
+    uint64_t plain = prefix_lead_in(source("d.cpp", "#include <shared.h>\nint d;\n"), shared());
+    g_assert_cmpuint(prefix_lead_in(source("e.cpp", "// e\n#include <outer.h>\n#define E\n"), shared()), ==, plain);
+    g_assert_cmpuint(prefix_lead_in(source("f.cpp", "#define F\n#include <shared.h>\n"), shared()), !=, plain);
+    g_assert_cmpuint(prefix_lead_in(source("g.cpp", "#if G\n#include <shared.h>\n#endif\n"), shared()), !=, plain);
+    g_assert_cmpuint(prefix_lead_in(source("h.cpp", "#include <shared.h>\n#define H\n#include <shared.h>\n"), shared()),
+                     !=, plain);
 }
 
 static void a_source_belongs_with_its_nearest_partners(void)
