@@ -71,6 +71,19 @@ H
         '[["copy","damping"],["copy","gain"],["copy","spring"]]'
 }
 
+@test "a source that copies through a header's macro is read only if it may get a variable's address" {
+    git init -q .
+    printf '%s\n' '#define gpuMemcpy cudaMemcpy' '#define gpuGetSymbolAddress cudaGetSymbolAddress' 'extern void *shared;' >gpu.h
+    printf '%s\n' '#include "gpu.h"' '__device__ float gain;' 'void *shared;' 'void start(float x) {' '    float *at;' \
+        '    gpuGetSymbolAddress((void **)&at, gain);' '    gpuMemcpy(at, &x, 4, cudaMemcpyHostToDevice);' '}' >a.cu
+    printf '%s\n' '#include "gpu.h"' 'void step(double x) { gpuMemcpy(shared, &x, 8, cudaMemcpyHostToDevice); }' >b.cu
+    check 0 "${CLANG[@]}" -v
+    [[ $(grep -c -e ' --flow ' <<<"$output") -lt 3 ]] || fail "b.cu was followed with a.cu"
+    sed -i 's/^}/shared = at; }/' a.cu
+    check 1 "${CLANG[@]}"
+    says "the copy to device variable 'gain' does not fit it"
+}
+
 @test "a plain copy is compared if both of its pointers have types, and is no crossing otherwise" {
     cat >a.cu <<'H'
 __global__ void run(float *data) {}

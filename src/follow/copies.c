@@ -23,6 +23,12 @@ static Handle *variable_around(Walker *walker, const Place *place)
     return NULL;
 }
 
+void copies_see_shared(Walker *walker, const Value *value)
+{
+    FOR_EACH_ALTERNATIVE (one, value)
+        walker->result.shares_variable |= one->kind == VALUE_ADDRESS && variable_around(walker, one->place);
+}
+
 /* A device variable, as one alternative of an argument gives it. */
 typedef struct {
     const Value *given;

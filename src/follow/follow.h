@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *lacking;  /* the names of functions and globals that may hold a part of a program, and were not read */
     GPtrArray *kept;  /* the names of the kernels whose handles a runtime made, and that went to no unknown function */
     GPtrArray *flows; /* of the sources */
+    bool shares_variable; /* a device variable's address went to a global, a member, or a function that was not read */
 } Followed;
 
 typedef struct {

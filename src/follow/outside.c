@@ -110,6 +110,8 @@ const Value *call_outside(Walker *walker, const Invoked *call)
     bool is_made = call->node->traits & TRAIT_CONSTRUCTOR, has_object = is_made || (call->node->traits & TRAIT_METHOD);
     note_handles(walker, call);
     uploads_see_outside(walker, call);
+    FOR_EACH (const Value, argument, call->node->key ? call->values : NULL)
+        copies_see_shared(walker, argument);
     for (unsigned i = 1; i <= call->values->len; i++)
         run_lambda(walker, call, given(call, (int)i));
     for (unsigned i = has_object ? 2 : 1; i <= call->values->len; i++) {

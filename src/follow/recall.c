@@ -257,6 +257,8 @@ static void add_to_stores(Walker *walker, Place *place, const Value *value)
 
 void remember(Walker *walker, Place *place, const Value *value, bool leads_on)
 {
+    if (!place_is_local_variable(walker, place))
+        copies_see_shared(walker, value);
     if (leads_on || !is_passing(walker, place))
         add_to_stores(walker, place, value);
     else if (last_member(place) == place->key)

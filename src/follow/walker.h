@@ -239,6 +239,10 @@ void uploads_see_outside(Walker *walker, const Invoked *call);
 /* So may a NODE_CAST of a mapped buffer. It gives the pointer. */
 const Value *uploads_see_cast(Walker *walker, const Node *cast, const Value *pointer);
 
+/* copies.c */
+/* Code that is not being read may get the value. */
+void copies_see_shared(Walker *walker, const Value *value);
+
 /* outside.c */
 /* The result and effects of a function whose body is not known. */
 const Value *call_outside(Walker *walker, const Invoked *call);

@@ -35,5 +35,5 @@ bool copies_are_lacking(const Followed *followed)
     FOR_EACH (const Handle, handle, followed->handles)
         if (handle->is_variable && handle->name && !g_hash_table_contains(used, handle))
             return true;
-    return false;
+    return followed->shares_variable;
 }

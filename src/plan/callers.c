@@ -55,6 +55,10 @@ typedef struct {
 static bool leads_to_runtime(const Definers *definers, Token word)
 {
     const char *text = token_text(word);
+    /* Nearly every source copies ordinary memory, if only through a macro or a class of buffers. */
+    const RuntimeFunction *copy = runtime_function(API_COPIES, text);
+    if (copy && copy->is_common)
+        return false;
     return runtime_has_function(text) || (is_runtimes_word(text) && word.start[word.length] == '(') ||
            g_hash_table_contains(definers->names, text);
 }
@@ -308,6 +312,15 @@ static bool is_related_to_any(const Compilation *source, const GPtrArray *others
     return false;
 }
 
+/* A header may give the runtimes' functions other names. */
+static bool may_copy(const Compilation *source)
+{
+    FOR_EACH (const char, file, compilation_reach(source)->files)
+        if ((file == source->file || file_names_runtime(file)) && runtime_is_called_in(file, API_COPIES))
+            return true;
+    return false;
+}
+
 void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrArray *program, const Followed *followed)
 {
     g_autoptr(GPtrArray) sources = all_sources(planner->project);
@@ -320,7 +333,7 @@ void callers_add_needed(const Planner *planner, GPtrArray *callers, const GPtrAr
     bool lacks_copy = copies_are_lacking(followed);
     FOR_EACH (Compilation, source, sources)
         if ((g_hash_table_contains(naming, source) || defines_any(source, followed->lacking) ||
-             (lacks_copy && runtime_is_called_in(source->file, API_COPIES))) &&
+             (lacks_copy && may_copy(source))) &&
             !has_file(callers, source->file) && is_related_to_any(source, program))
             g_ptr_array_add(callers, source);
 }
