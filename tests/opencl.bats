@@ -270,3 +270,18 @@ load opencl
         check 1
     done
 }
+
+@test "an argument that differs is a gap while a macro of the build may choose its type, or how it is set" {
+    git init -q
+    write CMakeLists.txt 'add_definitions(-DWIDE)'
+    write k.cl 'kernel void fill(double x, int n, long count) {}'
+    write main.c "${OPENCL[@]}" "${REAL[@]}" '#ifdef WIDE' '#define SET(k, n) clSetKernelArg(k, 1, sizeof n, &n)' '#else' \
+        '#define SET(k, n) clSetKernelArgSVMPointer(k, 1, &n)' '#endif' 'void run(cl_program p, real x, int n) {' \
+        '    cl_kernel k = clCreateKernel(p, "fill", 0);' '    clSetKernelArg(k, 0, sizeof x, &x);' '    SET(k, n);' \
+        '    clSetKernelArg(k, 2, sizeof n, &n);' '}'
+    check_json 1
+    reports '[.findings[] | select(.severity == "error") | [.rule, .location.line]] | unique' \
+        '[["launch-argument",17],["partly-checked",15],["partly-checked",16]]'
+    check_json 1 -DWIDE
+    verdicts '[["launch-argument",17]]'
+}

@@ -234,6 +234,7 @@ static void record(Walker *walker, const CallVisit *visit)
     FOR_EACH_ALTERNATIVE (candidate, candidates) {
         Recipient *recipient = call_add_recipient(
             met, visit->is_unknown_setter ? CALL_ARGUMENT : call_kind_of(visit->function), walker->frame->source->side);
+        recipient->site = visit->site;
         recipient->arrival = arrival_of(walker, candidate);
         recipient->allows_empty_local = visit->site->traits & TRAIT_OPENCL_3_1;
         recipient->is_alone = !candidates->next;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "link/doubts.h"
+#include "model/call.h"
 #include "project/remarks.h"
 
 static void add_files_read(const FileResult *file, GPtrArray *files, GHashTable *seen)
@@ -64,19 +65,25 @@ static const char *macro_of_crossing(const Doubts *doubts, const Crossing *cross
     return macro;
 }
 
+/* Makes it a gap unless the macro is NULL, and adds its key to the set. */
+static void doubt_crossing(FileResult *file, const Doubts *doubts, unsigned index, const char *macro, GHashTable *keys)
+{
+    Crossing crossing = g_array_index(file->crossings, Crossing, index);
+    if (!macro)
+        return;
+    g_array_remove_index(file->crossings, index);
+    if (g_hash_table_add(keys, (void *)crossing_key(&crossing)))
+        add_gap(file, doubts, crossing, macro);
+}
+
 /* Gives the keys of those that had a verdict. */
 static GHashTable *doubt_crossings(FileResult *file, const Doubts *doubts)
 {
     GHashTable *keys = g_hash_table_new(NULL, NULL);
-    GArray *crossings = file->crossings;
-    for (unsigned i = crossings->len; i-- > 0;) {
-        Crossing crossing = g_array_index(crossings, Crossing, i);
-        const char *macro = crossing.status >= CROSSING_MATCH ? macro_of_crossing(doubts, &crossing) : NULL;
-        if (!macro)
-            continue;
-        g_array_remove_index(crossings, i);
-        if (g_hash_table_add(keys, (void *)crossing_key(&crossing)))
-            add_gap(file, doubts, crossing, macro);
+    for (unsigned i = file->crossings->len; i-- > 0;) {
+        const Crossing *crossing = &g_array_index(file->crossings, Crossing, i);
+        if (crossing->status >= CROSSING_MATCH)
+            doubt_crossing(file, doubts, i, macro_of_crossing(doubts, crossing), keys);
     }
     return keys;
 }
@@ -150,6 +157,77 @@ static void doubt_file(FileResult *file, const Unit *unit, const Project *projec
     }
 }
 
+static const char *macro_of_arguments(const Dependence *dependence, const GArray *arguments)
+{
+    const char *macro = NULL;
+    FOR_EACH_VALUE (const Argument, argument, arguments)
+        if (!macro && argument->type)
+            macro = dependence_of(dependence, type_spelling(argument->type));
+    return macro;
+}
+
+/* The build's macros may choose what is passed, or a macro that makes the runtime's call. */
+static const char *macro_of_call(const Dependence *dependence, const Call *call)
+{
+    const char *macro = NULL;
+    FOR_EACH_VALUE (const Recipient, recipient, call->recipients) {
+        const Source *source = recipient->site ? source_get(recipient->site->location.file) : NULL;
+        const char *line = source ? source_code_line(source, recipient->site->location.line) : NULL;
+        if (!macro && line && !strstr(line, name_last_word(recipient->site->text)))
+            macro = dependence_of(dependence, line);
+        if (!macro)
+            macro = macro_of_arguments(dependence, recipient->arguments);
+        if (!macro)
+            macro = macro_of_arguments(dependence, recipient->contents);
+    }
+    return macro;
+}
+
+static void *place_of(Location location)
+{
+    return (void *)crossing_key(&(Crossing){.location = location});
+}
+
+/* Each crossing of these calls of the source that differs becomes a gap, if a macro in doubt bears on its call. */
+static void doubt_calls_of(FileResult *file, const Compilation *source, const GPtrArray *calls, const Project *project)
+{
+    g_auto(Doubts) doubts = doubts_new();
+    doubts_add(&doubts, project, source, source->file, source->given);
+    if (doubts_are_none(&doubts))
+        return;
+    dependence_trace(doubts.dependence, compilation_reach(source)->files);
+    g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL); /* by place */
+    FOR_EACH (const Call, call, calls)
+        if (!g_hash_table_lookup(macros, place_of(call->location)))
+            g_hash_table_insert(macros, place_of(call->location), (void *)macro_of_call(doubts.dependence, call));
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    for (unsigned i = file->crossings->len; i-- > 0;) {
+        Crossing crossing = g_array_index(file->crossings, Crossing, i);
+        if (crossing.status == CROSSING_MISMATCH)
+            doubt_crossing(file, &doubts, i, g_hash_table_lookup(macros, place_of(crossing.location)), keys);
+    }
+    g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL);
+    drop_doubtful_findings(file, keys, none);
+}
+
+static void doubt_calls(FileResult *file, const Unit *unit, const Project *project)
+{
+    g_autoptr(GHashTable) differing = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE (const Crossing, crossing, file->crossings)
+        if (crossing->status == CROSSING_MISMATCH)
+            g_hash_table_add(differing, place_of(crossing->location));
+    g_autoptr(GHashTable) by_source = table_of_lists();
+    FOR_EACH (const Call, call, g_hash_table_size(differing) ? unit->calls : NULL)
+        if (g_hash_table_contains(differing, place_of(call->location)))
+            table_add_under(by_source, call->source, call);
+    g_autoptr(GPtrArray) files = strings_of_set(by_source);
+    FOR_EACH (const char, path, files) {
+        const GPtrArray *sources = g_hash_table_lookup(project->by_file, path);
+        if (sources)
+            doubt_calls_of(file, sources->pdata[0], g_hash_table_lookup(by_source, path), project);
+    }
+}
+
 static void report_left_out(FileResult *file, const Unit *unit, const Project *project)
 {
     g_autoptr(GArray) gaps = g_array_copy(project->gaps);
@@ -198,6 +276,7 @@ static void report_stale_files(FileResult *file, const Project *project)
 void weigh_guesses(FileResult *file, const Unit *unit, const Project *project)
 {
     doubt_file(file, unit, project);
+    doubt_calls(file, unit, project);
     report_left_out(file, unit, project);
     report_stale_files(file, project);
 }

@@ -99,6 +99,7 @@ typedef struct {
     Arrival arrival;
     bool is_alone;    /* no other handle, not even of a kernel of the same name, came to the call with it */
     bool is_uncalled; /* the call is in a function that nothing calls, and takes its handle from a member or a global */
+    const Node *site; /* the runtime's call; NULL if it was not followed */
     const Node *route;  /* the runtime's call, if a wrapper makes it under a condition that is not known; else NULL */
     const char *passed; /* equal for recipients that pass the same */
     Problem problem;    /* why the kernel or the arguments are not known */
