@@ -285,3 +285,15 @@ load opencl
     check_json 1 -DWIDE
     verdicts '[["launch-argument",17]]'
 }
+
+@test "a .cl file that is a raw string is read as its text, though only a generated source includes it" {
+    git init -q
+    write kernels/fill.cl 'R"cl(' '// Fills.' 'kernel void fill(int n) {}' ')cl"'
+    write main.c "${OPENCL[@]}" 'const char *text_of(const char *name);' 'void run(cl_context c, int n) {' \
+        '    const char *text = text_of("all");' '    cl_program p = clCreateProgramWithSource(c, 1, &text, 0, 0);' \
+        '    clSetKernelArg(clCreateKernel(p, "fill", 0), 0, sizeof n, &n);' '}'
+    check 0
+    sed -i 's/int n/long n/' kernels/fill.cl
+    check 1 --changed kernels/fill.cl
+    says "kernels/fill.cl:3:"
+}

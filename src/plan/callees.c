@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "plan/callers.h"
 #include "plan/sides.h"
+#include "project/kernels.h"
 #include "settings/sides.h"
 #include "text/source.h"
 
@@ -217,6 +218,14 @@ static void add_device_source(const Callees *callees, const Handle *handle, cons
 {
     const Readable *host = callees_host(callees, handle);
     Callee callee = {host, device, program_around(handle->program, device->file), rank + nearness(host, device)};
+    /* A source that the build generates includes it. */
+    const char *text = file_raw_string(device->file);
+    if (text) {
+        callee.device = NULL;
+        callee.program.text = text;
+        callee.program.location = (Location){.file = device->file, .line = 1, .column = 1};
+        callee.program.runtime = is_opencl_device(device) ? RUNTIME_OPENCL : handle->runtime;
+    }
     add_with_options(callees, callee, candidates);
 }
 

@@ -117,10 +117,11 @@ static void add_sources(const Planner *planner, GArray *targets, const char *fol
 {
     unsigned elsewhere = 0;
     FOR_EACH (const Compilation, source, planner->project->devices) {
-        if (path_is_within(tree_place(planner->project->tree, source->file), folder))
-            add_file(planner, targets, source->file);
-        else
+        /* The kernels of a string are found through the calls. */
+        if (!path_is_within(tree_place(planner->project->tree, source->file), folder))
             elsewhere++;
+        else if (!file_raw_string(source->file))
+            add_file(planner, targets, source->file);
     }
     if (elsewhere)
         strings_add(planner->plan->notes,

@@ -115,6 +115,23 @@ bool file_looks_quoted(const char *path)
     return has_body && (!tokenizer_next_code(&tokenizer, &token) || token_is(token, ";"));
 }
 
+const char *file_raw_string(const char *path)
+{
+    const Source *source = source_get(path);
+    Tokenizer tokenizer = tokenizer_new(source ? source->text : "", source ? source->length : 0);
+    g_autoptr(GString) text = g_string_new("");
+    for (Token token; tokenizer_next_code(&tokenizer, &token);) {
+        if (token_is(token, ";") || token_is(token, ","))
+            continue;
+        if (token.kind != TOKEN_LITERAL || !g_str_has_prefix(token.start, "R\""))
+            return NULL;
+        size_t delimiter = strcspn(token.start, "(");
+        if (token.length > 2 * delimiter)
+            g_string_append_len(text, token.start + delimiter + 1, (gssize)(token.length - 2 * delimiter - 1));
+    }
+    return text->len ? intern(text->str) : NULL;
+}
+
 bool source_quotes_kernels(const Compilation *source)
 {
     FOR_EACH (const char, file, compilation_reach(source)->files)

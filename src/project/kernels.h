@@ -10,6 +10,8 @@ bool file_has_kernels(const char *path, GHashTable *kernel_words);
 /* Whether all of the file is a string literal, or the arguments of a macro that may make one: `STRINGIFY( ... )`; or it
  * has only variables that hold such strings. */
 bool file_looks_quoted(const char *path);
+/* The text of a file that is nothing but raw string literals, or NULL. */
+const char *file_raw_string(const char *path);
 /* Whether the file has a kernel in a string, or includes a device source that is a string. */
 bool source_quotes_kernels(const Compilation *source);
 /* Whether the source includes one of these files only for a GPU compiler. */
