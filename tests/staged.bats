@@ -222,3 +222,16 @@ crowd() {
     git add -u
     check_json 1 --builtin-headers --staged
 }
+
+@test "a name is followed from one edited header through another" {
+    start_repository
+    crowd 1
+    write outer.h '#pragma once' '#include "common.h"' 'struct Outer { Tag tag; };'
+    write a.hip '#include "outer.h"' '__attribute__((global)) void a(int) {}'
+    write b.hip '#include "outer.h"' '__attribute__((global)) void b(Outer) {}'
+    save
+    sed -i 's/char c;/long double c;/' common.h
+    echo '// Why.' >>outer.h
+    git add -u
+    check 1 --builtin-headers --staged
+}

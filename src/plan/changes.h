@@ -1,5 +1,5 @@
 /* What an edit can reach, by the sources' text. The answers err towards yes. What is reached is checked just as in a
- * full run, and only the cache of jobs makes that quicker.
+ * full run, and the cache of jobs makes that quicker.
  *
  * Each function takes NULL for a run that is not narrowed. */
 #pragma once

@@ -13,17 +13,18 @@ static GHashTable *macros_of(const Project *project)
     return macros;
 }
 
-static bool flags_have_name(const Project *project, const GPtrArray *names)
+/* A flag may have a name, and the words of an outline are ASCII. */
+static bool any_may_be_unseen(const Project *project, const GPtrArray *names)
 {
     FOR_EACH (const char, name, names)
-        if (strstr(project->graph->macro_flags->str, name))
+        if (text_matches(name, "[^A-Za-z0-9_]") || strstr(project->graph->macro_flags->str, name))
             return true;
     return false;
 }
 
 NamedEdits named_edits_find(const Planner *planner)
 {
-    NamedEdits edits = {g_ptr_array_new(), g_ptr_array_new()};
+    NamedEdits edits = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
     FOR_EACH (const char, file, planner->settings->files) {
         const GPtrArray *readers = g_hash_table_lookup(planner->programs->devices, file);
@@ -37,10 +38,13 @@ NamedEdits named_edits_find(const Planner *planner)
     FOR_EACH (const char, header, shared) {
         const char *before = g_hash_table_lookup(texts, header);
         g_autoptr(GPtrArray) names = before ? edited_names(before, source_get(header)->text, macros) : NULL;
-        if (!names || flags_have_name(planner->project, names))
+        if (!names || any_may_be_unseen(planner->project, names))
             continue;
         strings_add(edits.headers, header, NULL);
-        strings_extend(edits.names, names);
+        FOR_EACH (const char, name, names) {
+            strings_add(edits.names, name, NULL);
+            strings_add(edits.owners, header, NULL);
+        }
     }
     return edits;
 }
@@ -49,6 +53,7 @@ void named_edits_clear(NamedEdits *edits)
 {
     g_ptr_array_unref(edits->headers);
     g_ptr_array_unref(edits->names);
+    g_ptr_array_unref(edits->owners);
 }
 
 static bool any_has_word(const GPtrArray *files, const char *word)
@@ -90,9 +95,10 @@ static unsigned most_joints(const GPtrArray *files)
 bool named_edits_reach(const NamedEdits *edits, const GPtrArray *files)
 {
     unsigned joints = edits->names->len ? most_joints(files) : 0;
-    FOR_EACH (const char, name, edits->names) {
+    for (unsigned i = 0; i < edits->names->len; i++) {
+        const char *name = edits->names->pdata[i];
         FOR_EACH (const char, file, files)
-            if (g_hash_table_contains(outline_get(file)->words, name) && !strings_contain(edits->headers, file))
+            if (g_hash_table_contains(outline_get(file)->words, name) && file != edits->owners->pdata[i])
                 return true;
         if (may_be_pasted(files, name, joints))
             return true;

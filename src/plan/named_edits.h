@@ -6,7 +6,8 @@
 
 typedef struct {
     GPtrArray *headers;
-    GPtrArray *names; /* those of all the headers */
+    GPtrArray *names;  /* those of all the headers */
+    GPtrArray *owners; /* the header of each name */
 } NamedEdits;
 
 /* It leaves out a header that no two device sources include. */
@@ -14,7 +15,7 @@ NamedEdits named_edits_find(const Planner *planner);
 void named_edits_clear(NamedEdits *edits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NamedEdits, named_edits_clear)
 
-/* Whether one of the files, but for the headers, has one of the names, or macros may paste one together. */
+/* Whether one of the files has a name whose header it is not, or macros may paste one together. */
 bool named_edits_reach(const NamedEdits *edits, const GPtrArray *files);
 /* The same for the files that a host reads up to the last of a set of headers, if the others among them declare
  * anything that those headers use. */

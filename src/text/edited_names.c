@@ -78,6 +78,17 @@ static bool may_be_member(const Statement *statement)
            !(statement->kind == STATEMENT_TYPE && text_matches(outside->str, "[{(] ;\\z"));
 }
 
+/* The cutter takes `Grid (*make)(int);` for a function called Grid. */
+static bool has_name_in_parentheses(const Statement *statement)
+{
+    Tokenizer tokenizer = statement_tokens(statement);
+    Token token;
+    while (tokenizer_next_code(&tokenizer, &token) && !token_is(token, "("))
+        continue;
+    return statement->kind == STATEMENT_FUNCTION && tokenizer_next_code(&tokenizer, &token) &&
+           strchr("*&", *token.start);
+}
+
 /* Adds the names by which other code may use the part. False if it may do so by none. */
 static bool add_names(const HeaderParts *header, const HeaderPart *part, GHashTable *macros, GHashTable *names)
 {
@@ -87,7 +98,7 @@ static bool add_names(const HeaderParts *header, const HeaderPart *part, GHashTa
     if (g_str_has_prefix(statement->start, "static_assert") || g_str_has_prefix(statement->start, "_Static_assert") ||
         *statement->start == ';')
         return !part->is_edited;
-    if (!statement->name_count || may_be_member(statement))
+    if (!statement->name_count || may_be_member(statement) || has_name_in_parentheses(statement))
         return false;
     /* A specialization or an operator that is not edited itself is used only with the type that was. */
     bool is_operator = token_is(statement_name(header->cut, statement, 0), "operator");

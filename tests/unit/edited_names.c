@@ -56,6 +56,7 @@ static void there_is_no_answer_where_code_may_depend_on_an_edit_without_its_name
         {"struct A { @ };", "", "tight(1)", NULL},
         {"open_class int a; @ b; };", "int", "long", NULL},
         {"struct A { @ };\nA member;", "", "int a;", NULL},
+        {"struct A { @ };\nextern A (*make)(int);", "", "int a;", NULL},
         {"@ void f();", "", "virtual", NULL},
         {"union { @ };", "int a;", "long a;", NULL},
         {"template <> struct Traits<int> { @ };", "", "int a;", NULL},
