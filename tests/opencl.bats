@@ -297,3 +297,11 @@ load opencl
     check 1 --changed kernels/fill.cl
     says "kernels/fill.cl:3:"
 }
+
+@test "a string that a parser of options may fill is not taken to stay empty" {
+    write k.cl 'kernel void plain(int n) {}' 'kernel void match(long n) {}'
+    write main.cpp "${OPENCL[@]}" '#include <string>' 'struct Parser { std::string *to; void add(std::string &s) { to = &s; } void parse(); };' \
+        'int main() {' '    std::string pattern;' '    Parser parser;' '    parser.add(pattern);' '    parser.parse();' '    int n = 1;' \
+        '    const char *name = pattern.empty() ? "plain" : "match";' '    clSetKernelArg(clCreateKernel(0, name, 0), 0, sizeof n, &n);' '}'
+    check 1
+}

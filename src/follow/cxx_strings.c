@@ -157,7 +157,8 @@ const Value *call_string_method(Walker *walker, const Invoked *call, const Value
         return substring(walker, call, text);
     if (call_is_named(node, "size length") && constant_text(walker, text))
         return number_value(walker, (int64_t)strlen(constant_text(walker, text)));
-    if (call_is_named(node, "empty") && constant_text(walker, text))
+    /* A variable that starts empty is mostly filled by code that is not followed, such as a parser of options. */
+    if (call_is_named(node, "empty") && place_is_element(object->place) && constant_text(walker, text))
         return number_value(walker, !*constant_text(walker, text));
     const Value *changed = changed_by(walker, call, text);
     if (!changed)
