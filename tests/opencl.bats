@@ -264,7 +264,9 @@ load opencl
     says "it cannot cross"
     cp k.cl plain
     for use in 'int peek(global int *out) { return ((global Work *)out)[1].next; }' \
-        $'#ifdef MORE\nkernel void more(Work w) {}\n#endif' $'#define SPACE_GLOBAL global\nvoid more(SPACE_GLOBAL Work *w);'; do
+        $'#ifdef MORE\nkernel void more(Work w) {}\n#endif' $'#define SPACE_GLOBAL global\nvoid more(SPACE_GLOBAL Work *w);' \
+        $'#define ITEM \\\n Work\nint peek(global int *out) { return ((global ITEM *)out)[1].next; }' \
+        'int peek(int3 v) { union { int3 raw; Work w; } both = {v}; return both.w.next; }'; do
         cp plain k.cl
         echo "$use" >>k.cl
         check 1

@@ -186,14 +186,17 @@ static bool names_as_type_alone(const char *code, const char *name)
     return false;
 }
 
-/* A kernel under a conditional may take it. OpenCL's buffers have an address space, for which a macro may stand. */
-static bool may_be_parameter(const char *code, const char *name)
+/* What may stand before a type that crosses in OpenCL: a kernel under a conditional, an address space or a macro for
+ * one, a macro that gives it another name, and a union with other bytes. */
+#define BEFORE_CROSSING_TYPE \
+    "(?i:kernel)\\w*+[^;{}\"]*|(?i:global|constant)\\w*+[\\w\\s]*|#\\s*define\\b(?:\\\\\\r?\\n|.)*|\\bunion\\b[^}]*"
+
+static bool may_cross_in_opencl(const char *code, const char *name)
 {
+    const char *word = intern_format("\\b\\Q%s\\E\\b", name);
     return strstr(code, name) &&
-           text_matches(
-               code, intern_format("(?:(?i:kernel)\\w*+[^;{}\"]*|(?i:global|constant)\\w*+[\\w\\s]*)\\b\\Q%1$s\\E\\b|"
-                                   "\\b\\Q%1$s\\E\\b[\\w\\s]*(?i:global|constant)",
-                                   name));
+           text_matches(code,
+                        intern_format("(?:" BEFORE_CROSSING_TYPE ")%s|%s[\\w\\s]*(?i:global|constant)", word, word));
 }
 
 /* The text shows that whether or not the bodies compile. `files` are those that a device reads. */
@@ -207,7 +210,7 @@ static bool may_be_cast_to(const Subject *subject, const GPtrArray *files, bool 
         const Source *source = source_get(path);
         FOR_EACH (const char, name, names)
             if (!source || !*name || names_as_type_alone(source->code, name) ||
-                (is_opencl && may_be_parameter(source->code, name)))
+                (is_opencl && may_cross_in_opencl(source->code, name)))
                 return true;
     }
     return false;
