@@ -176,9 +176,11 @@ static const char *replace_all(const char *text, const char *expression, const c
 static const char *folder_of_installed(Surroundings around, const char *name)
 {
     FOR_EACH (const Compilation, host,
-              around.project ? g_hash_table_lookup(around.project->by_file, around.host) : NULL)
-        if (search_folder_with(host->search, name))
-            return search_folder_with(host->search, name);
+              around.project ? g_hash_table_lookup(around.project->by_file, around.host) : NULL) {
+        const char *folder = search_folder_with(host->search, name);
+        if (folder)
+            return folder;
+    }
     return NULL;
 }
 

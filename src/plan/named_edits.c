@@ -6,7 +6,7 @@
 
 static GHashTable *macros_of(const Project *project)
 {
-    GHashTable *macros = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *macros = table_of_lists();
     g_autoptr(GPtrArray) definitions = tree_definitions(project->tree);
     FOR_EACH (const Directive, definition, definitions)
         table_add_under(macros, directive_macro(definition), definition->rest);
@@ -25,13 +25,15 @@ static bool any_may_be_unseen(const Project *project, const GPtrArray *names)
 NamedEdits named_edits_find(const Planner *planner)
 {
     NamedEdits edits = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    if (!planner->settings->staged)
+        return edits;
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
     FOR_EACH (const char, file, planner->settings->files) {
         const GPtrArray *readers = g_hash_table_lookup(planner->programs->devices, file);
         if (readers && readers->len > 1 && !g_hash_table_contains(planner->project->by_file, file) && source_get(file))
             strings_add(shared, file, NULL);
     }
-    if (!planner->settings->staged || !shared->len)
+    if (!shared->len)
         return edits;
     g_autoptr(GHashTable) texts = staged_texts_before(planner->plan->root, shared);
     g_autoptr(GHashTable) macros = macros_of(planner->project);

@@ -16,7 +16,7 @@ static void assert_names(const Sample *sample)
     static const char *const definitions[] = {"API __attribute__((visibility(\"default\")))",
                                               "tight(n) pragma(pack(n))", "pragma(text) _Pragma(#text)",
                                               "open_class struct Outer {"};
-    g_autoptr(GHashTable) macros = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) macros = table_of_lists();
     for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++)
         table_add_under(macros, text_capture(definitions[i], "\\A(\\w+)"), definitions[i]);
     g_test_message("%s", sample->text);
